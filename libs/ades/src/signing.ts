@@ -1,0 +1,17 @@
+/** What a private key is asked to sign. Every digest in Quillgate is SHA-256. */
+export interface ToBeSigned {
+  readonly digest: Buffer;
+  /** The bytes behind the digest, where they are known: some keys sign those faster. */
+  readonly message?: Buffer;
+}
+
+/** One key operation. Answers an RSASSA-PKCS1-v1_5 value, or a DER-encoded ECDSA value. */
+export type SignFunction = (toBeSigned: ToBeSigned) => Promise<Buffer>;
+
+/** Builds the detached CMS signatures of one certificate chain. */
+export interface CmsBuilder {
+  /** No CMS from this builder is longer, in bytes. */
+  readonly maxSize: number;
+  /** Give `signingTime` for CAdES, which requires it, and omit it for PAdES, which forbids it. */
+  build(contentDigest: Buffer, sign: SignFunction, signingTime?: Date): Promise<Buffer>;
+}
