@@ -1,0 +1,54 @@
+import forge from 'node-forge';
+
+export const Tag = {
+  integer: 0x02,
+  bitString: 0x03,
+  octetString: 0x04,
+  null: 0x05,
+  oid: 0x06,
+  utf8String: 0x0c,
+  utcTime: 0x17,
+  generalizedTime: 0x18,
+  sequence: 0x30,
+  set: 0x31,
+  context0: 0xa0,
+  context3: 0xa3,
+} as const;
+
+/** Wraps parts that are already encoded. An ASN.1 library would parse and encode them again. */
+export function der(tag: number, ...parts: Uint8Array[]): Buffer {
+  const length = parts.reduce((sum, part) => sum + part.length, 0);
+  const lengthBytes = length < 0x80 ? 0 : Math.ceil((32 - Math.clz32(length)) / 8);
+  const encoded = Buffer.allocUnsafe(2 + lengthBytes + length);
+  encoded[0] = tag;
+  encoded[1] = lengthBytes === 0 ? length : 0x80 | lengthBytes;
+  if (lengthBytes > 0) encoded.writeUIntBE(length, 2, lengthBytes);
+  let offset = 2 + lengthBytes;
+  for (const part of parts) {
+    encoded.set(part, offset);
+    offset += part.length;
+  }
+  return encoded;
+}
+
+export function sequence(...parts: Uint8Array[]): Buffer {
+  return der(Tag.sequence, ...parts);
+}
+
+/** DER orders the members of a SET OF by their encodings. */
+export function setOf(members: readonly Buffer[], tag: number = Tag.set): Buffer {
+  return der(tag, ...members.toSorted((a, b) => Buffer.compare(a, b)));
+}
+
+export function oid(value: string): Buffer {
+  return der(Tag.oid, Buffer.from(forge.asn1.oidToDer(value).getBytes(), 'latin1'));
+}
+
+/** RFC 5652, 11.3: UTCTime from 1950 to 2049, GeneralizedTime otherwise, and no fraction. */
+export function time(date: Date): Buffer {
+  const digits = `${date.toISOString().slice(0, 19).replace(/\D/g, '')}Z`;
+  const year = date.getUTCFullYear();
+  return year >= 1950 && year < 2050
+    ? der(Tag.utcTime, Buffer.from(digits.slice(2)))
+    : der(Tag.generalizedTime, Buffer.from(digits));
+}

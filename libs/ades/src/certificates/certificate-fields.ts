@@ -1,0 +1,26 @@
+import { Tag } from '../asn1/der.js';
+import { Element } from '../asn1/element.js';
+
+/** The parts of a certificate that node:crypto does not show in their encoded form. */
+export interface CertificateFields {
+  serialNumber: Element;
+  issuer: Element;
+  subject: Element;
+  extension: (oid: string) => Element | undefined;
+}
+
+export function certificateFields(certificate: Buffer): CertificateFields {
+  const body = Element.parse(certificate).at(0);
+  // A version 1 certificate has no version field.
+  const first = body.at(0).tag === Tag.context0 ? 1 : 0;
+  const extensions = body.children.find(({ tag }) => tag === Tag.context3)?.at(0).children;
+  return {
+    serialNumber: body.at(first),
+    issuer: body.at(first + 2),
+    subject: body.at(first + 4),
+    extension(oid) {
+      const found = extensions?.find((extension) => extension.at(0).oid === oid);
+      return found && Element.parse(found.at(-1).bytes);
+    },
+  };
+}

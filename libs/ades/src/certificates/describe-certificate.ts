@@ -1,0 +1,34 @@
+import { X509Certificate } from 'node:crypto';
+
+export interface CertificateDescription {
+  /** One line in the style of RFC 4514, with the common name first. */
+  subject: string;
+  notBefore: Date;
+  notAfter: Date;
+  keyType: 'rsa' | 'ec';
+  pem: string;
+}
+
+export function describeCertificate(der: Buffer): CertificateDescription {
+  const certificate = new X509Certificate(der);
+  return {
+    subject: subjectLine(certificate),
+    ...validityOf(certificate),
+    keyType: certificate.publicKey.asymmetricKeyType === 'ec' ? 'ec' : 'rsa',
+    pem: certificate.toString(),
+  };
+}
+
+export function validityOf(certificate: X509Certificate): { notBefore: Date; notAfter: Date } {
+  return { notBefore: new Date(certificate.validFrom), notAfter: new Date(certificate.validTo) };
+}
+
+export function subjectLine(certificate: X509Certificate): string {
+  // Node escapes the values, so these separators cannot occur in one. An empty subject is undefined.
+  const subject = certificate.subject as string | undefined;
+  const attributes = subject?.split(/\n| \+ /).reverse() ?? [];
+  const isCommonName = (attribute: string): boolean => attribute.startsWith('CN=');
+  return [...attributes.filter(isCommonName), ...attributes.filter((a) => !isCommonName(a))]
+    .join(',')
+    .replace(/[\p{Cc}\p{Zl}\p{Zp}]/gu, (c) => encodeURIComponent(c).replaceAll('%', '\\'));
+}

@@ -1,0 +1,73 @@
+import { createHash, type KeyObject, X509Certificate } from 'node:crypto';
+import { der, oid, sequence, setOf, Tag } from '../asn1/der.js';
+import { Oid } from '../asn1/oids.js';
+import { certificateFields } from '../certificates/certificate-fields.js';
+import { curveOf } from '../keys/curves.js';
+import { modulusBytes } from '../keys/rsa.js';
+import type { CmsBuilder } from '../signing.js';
+import { signedAttributes, signingCertificateAttribute } from './signed-attributes.js';
+
+const DIGEST_BYTES = 32;
+const VERSION_1 = der(Tag.integer, Buffer.of(1));
+const SHA256 = sequence(oid(Oid.sha256));
+const SIGNED_DATA = oid(Oid.signedData);
+const SIGNED_DATA_START = Buffer.concat([VERSION_1, setOf([SHA256]), sequence(oid(Oid.data))]);
+const IMPLICIT_SET_TAG = Buffer.of(Tag.context0);
+const LONGEST_TIME = new Date('2050-01-01T00:00:00Z');
+
+/** Detached SignedData (RFC 5652) with the attributes of PAdES B-B and CAdES B-B. */
+export function createCmsBuilder(chain: Buffer[]): CmsBuilder {
+  const [leaf] = chain;
+  if (!leaf) throw new RangeError('A chain needs at least one certificate.');
+  const { algorithm, maxValueSize } = signatureScheme(new X509Certificate(leaf).publicKey);
+  const { issuer, serialNumber } = certificateFields(leaf);
+  const signerStart = Buffer.concat([VERSION_1, sequence(issuer.der, serialNumber.der), SHA256]);
+  const certificates = setOf(chain, Tag.context0);
+  const signingCertificate = signingCertificateAttribute(leaf);
+
+  function assemble(attributes: Buffer, value: Buffer): Buffer {
+    const signer = sequence(
+      signerStart,
+      IMPLICIT_SET_TAG,
+      attributes.subarray(1),
+      algorithm,
+      der(Tag.octetString, value),
+    );
+    const signedData = sequence(SIGNED_DATA_START, certificates, der(Tag.set, signer));
+    return sequence(SIGNED_DATA, der(Tag.context0, signedData));
+  }
+
+  return {
+    maxSize: assemble(
+      signedAttributes(signingCertificate, Buffer.alloc(DIGEST_BYTES), LONGEST_TIME),
+      Buffer.alloc(maxValueSize),
+    ).length,
+
+    async build(contentDigest, sign, signingTime) {
+      if (contentDigest.length !== DIGEST_BYTES) {
+        throw new RangeError('A SHA-256 digest has 32 bytes.');
+      }
+      const message = signedAttributes(signingCertificate, contentDigest, signingTime);
+      const value = await sign({ digest: createHash('sha256').update(message).digest(), message });
+      if (value.length > maxValueSize) {
+        throw new RangeError("The signature value is too long for the certificate's key.");
+      }
+      return assemble(message, value);
+    },
+  };
+}
+
+function signatureScheme(key: KeyObject): { algorithm: Buffer; maxValueSize: number } {
+  if (key.asymmetricKeyType === 'rsa') {
+    return {
+      algorithm: sequence(oid(Oid.sha256WithRsa), der(Tag.null)),
+      maxValueSize: modulusBytes(key),
+    };
+  }
+  const { Point, Signature } = curveOf(key);
+  const largest = Point.Fn.ORDER - 1n;
+  return {
+    algorithm: sequence(oid(Oid.ecdsaWithSha256)),
+    maxValueSize: new Signature(largest, largest).toBytes('der').length,
+  };
+}

@@ -1,0 +1,16 @@
+export {
+  type CertificateDescription,
+  describeCertificate,
+} from './certificates/describe-certificate.js';
+export { createCmsBuilder } from './cms/cms-builder.js';
+export { CredentialInvalid, type CredentialInvalidReason } from './import/credential-invalid.js';
+export { checkSignatureValue } from './keys/check-signature-value.js';
+export type { KeyMaterial } from './keys/key-material.js';
+export { signWithKey } from './keys/sign-with-key.js';
+export * from './pades/index.js';
+export {
+  createSandboxAuthority,
+  issueSandboxCredential,
+  type SandboxAuthority,
+} from './sandbox/sandbox-authority.js';
+export type { CmsBuilder, SignFunction, ToBeSigned } from './signing.js';

@@ -1,0 +1,52 @@
+import { type KeyObject, publicDecrypt, verify, X509Certificate } from 'node:crypto';
+import { Element } from '../asn1/element.js';
+import type { ToBeSigned } from '../signing.js';
+import { curveOf } from './curves.js';
+import { digestInfo, modulusBytes } from './rsa.js';
+
+/**
+ * Verifies a value from a remote signer against its certificate. Answers the value in the form that
+ * a SignFunction gives, or undefined if it does not verify.
+ */
+export function checkSignatureValue(
+  certificate: Buffer,
+  toBeSigned: ToBeSigned,
+  value: Buffer,
+): Buffer | undefined {
+  const key = new X509Certificate(certificate).publicKey;
+  return key.asymmetricKeyType === 'rsa'
+    ? checkRsa(key, toBeSigned, value)
+    : checkEcdsa(key, toBeSigned, value);
+}
+
+function checkRsa(key: KeyObject, { digest }: ToBeSigned, value: Buffer): Buffer | undefined {
+  try {
+    // A signer that treats the value as a number drops its leading zeros. Validators need them.
+    const padded = Buffer.concat([Buffer.alloc(modulusBytes(key) - value.length), value]);
+    return publicDecrypt(key, padded).equals(digestInfo(digest)) ? padded : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function checkEcdsa(key: KeyObject, toBeSigned: ToBeSigned, value: Buffer): Buffer | undefined {
+  const { Signature } = curveOf(key);
+  // A raw r||s can begin as DER does, so only verifying tells the two apart.
+  for (const format of ['der', 'compact'] as const) {
+    let encoded: Buffer;
+    try {
+      encoded = Buffer.from(Signature.fromBytes(value, format).toBytes('der'));
+    } catch {
+      continue;
+    }
+    if (verifiesEcdsa(key, toBeSigned, encoded)) return encoded;
+  }
+  return undefined;
+}
+
+function verifiesEcdsa(key: KeyObject, { digest, message }: ToBeSigned, value: Buffer): boolean {
+  if (message) return verify('sha256', message, key, value);
+  const bitString = Element.parse(key.export({ type: 'spki', format: 'der' })).at(1).bytes;
+  const point = bitString.subarray(1);
+  return curveOf(key).verify(value, digest, point, { prehash: false, lowS: false, format: 'der' });
+}

@@ -1,0 +1,7 @@
+import type { KeyObject } from 'node:crypto';
+
+export interface KeyMaterial {
+  privateKey: KeyObject;
+  /** DER certificates, leaf first. */
+  chain: Buffer[];
+}
