@@ -1,0 +1,101 @@
+import js from '@eslint/js';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import tseslint from 'typescript-eslint';
+
+/** Lowest first. A library imports only those of the tiers before its own. */
+const TIERS = [
+  ['pdf', 'client'],
+  ['ades'],
+  ['platform'],
+  ['queue', 'signers'],
+  ['accounts'],
+  ['credentials', 'documents', 'webhooks', 'limits', 'idempotency'],
+  ['signatures', 'verifications'],
+];
+const PURE_LIBRARIES = ['pdf', 'ades'];
+const TESTS = ['**/*.test.ts', 'test/**'];
+
+const intoLibrary = { regex: '^\\.\\./(.*/)?libs/', message: 'Import a library as #name.' };
+const outOfLibrary = {
+  regex: '^\\.\\./(.*/)?(src|apps|dist)/',
+  message: 'A library imports other libraries as #name, and never an app.',
+};
+const bareBuiltIn = {
+  regex: '^(fs|net|tls|https?|http2|dns|dgram|os|child_process|worker_threads|process)(/|$)',
+  message: 'Import it with the node: prefix.',
+};
+const nestOrIo = {
+  regex:
+    '^(@nestjs/|@prisma/|@fastify/|(fastify|pg|ioredis|bullmq|undici|pino)(/|$)' +
+    '|node:(?!(assert|buffer|crypto|util|zlib)(/|$)))',
+  message: 'This library uses no Nest and does no I/O: hand it a function.',
+};
+
+function restrictImports(...patterns) {
+  return { 'no-restricted-imports': ['error', { patterns }] };
+}
+
+function libraryRules(name, lower) {
+  const upOrSideways = {
+    regex: `^#(?!(${lower.join('|')})$)`,
+    message: `libs/${name} imports only lower tiers: ${lower.join(', ') || 'there are none'}.`,
+  };
+  const tiers = [outOfLibrary, upOrSideways, bareBuiltIn];
+  const source = { files: [`libs/${name}/**/*.ts`], ignores: TESTS };
+  return [
+    { files: source.files, rules: restrictImports(...tiers) },
+    PURE_LIBRARIES.includes(name)
+      ? {
+          ...source,
+          rules: {
+            ...restrictImports(...tiers, nestOrIo),
+            'no-restricted-globals': ['error', 'fetch', 'process', 'console'],
+          },
+        }
+      : [],
+  ];
+}
+
+export default defineConfig(
+  globalIgnores(['dist', 'coverage', '.quillgate', '**/generated']),
+  js.configs.recommended,
+  {
+    files: ['**/*.js'],
+    languageOptions: { globals: { console: 'readonly', process: 'readonly' } },
+  },
+  {
+    files: ['**/*.ts'],
+    extends: [tseslint.configs.recommendedTypeChecked],
+    languageOptions: {
+      parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname },
+    },
+    rules: {
+      eqeqeq: ['error', 'always', { null: 'ignore' }],
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-unused-vars': [
+        'error',
+        { argsIgnorePattern: '^_', ignoreRestSiblings: true },
+      ],
+    },
+  },
+  { files: ['apps/**/*.ts'], rules: restrictImports(intoLibrary, bareBuiltIn) },
+  // A library that has no tier yet imports no other.
+  {
+    files: ['libs/**/*.ts'],
+    rules: restrictImports(outOfLibrary, { regex: '^#', message: 'Add this library to TIERS.' }),
+  },
+  TIERS.map((tier, level) => tier.map((name) => libraryRules(name, TIERS.slice(0, level).flat()))),
+  {
+    files: TESTS,
+    ignores: ['**/*.js'],
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': 'off',
+      '@typescript-eslint/no-explicit-any': 'off',
+      '@typescript-eslint/no-unsafe-argument': 'off',
+      '@typescript-eslint/no-unsafe-assignment': 'off',
+      '@typescript-eslint/no-unsafe-call': 'off',
+      '@typescript-eslint/no-unsafe-member-access': 'off',
+      '@typescript-eslint/no-unsafe-return': 'off',
+    },
+  },
+);

@@ -1,0 +1,20 @@
+// `npm run generate`: writes Prisma's client, unless it is up to date.
+import { whenChanged } from './setup/fingerprint.js';
+import { run } from './setup/run.js';
+
+await whenChanged(
+  {
+    inputs: ['prisma/schema.prisma', 'node_modules/prisma/package.json'],
+    stamp: 'libs/platform/src/database/generated/.fingerprint',
+  },
+  () =>
+    run([process.execPath, 'node_modules/prisma/build/index.js', 'generate', '--no-hints'], {
+      env: {
+        // Prisma downloads its native schema engine unless this names an executable, although
+        // `generate` never runs it. Other Prisma commands do, so it is set for this one alone.
+        PRISMA_SCHEMA_ENGINE_BINARY: process.execPath,
+        // No usage report or version check leaves the machine.
+        CHECKPOINT_DISABLE: '1',
+      },
+    }),
+);
