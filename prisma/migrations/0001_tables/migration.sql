@@ -1,0 +1,232 @@
+-- The tables. prisma/schema.prisma says what each column means.
+
+CREATE TYPE tier AS ENUM ('free', 'starter', 'team', 'platform');
+CREATE TYPE key_role AS ENUM ('integration', 'admin');
+CREATE TYPE priority AS ENUM ('interactive', 'bulk');
+CREATE TYPE credential_kind AS ENUM ('pkcs12', 'pem', 'sandbox', 'csc');
+CREATE TYPE pin_state AS ENUM ('untried', 'accepted', 'wrong');
+CREATE TYPE signature_status AS ENUM ('WAIT_SIGN', 'DONE', 'ERROR');
+CREATE TYPE slot_state AS ENUM ('free', 'reserved', 'granted', 'claimed', 'sent');
+
+CREATE TABLE master_keys (id text PRIMARY KEY);
+
+CREATE TABLE installation_secrets (
+  name text PRIMARY KEY,
+  sealed bytea NOT NULL
+);
+
+CREATE TABLE organizations (
+  id text PRIMARY KEY,
+  name text NOT NULL,
+  tier tier NOT NULL,
+  limits jsonb NOT NULL DEFAULT '{}',
+  suspended boolean NOT NULL DEFAULT false,
+  created_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP
+);
+
+CREATE TABLE workspaces (
+  id text PRIMARY KEY,
+  organization_id text NOT NULL REFERENCES organizations ON DELETE RESTRICT ON UPDATE CASCADE,
+  name text NOT NULL,
+  default_credential_id text,
+  created_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP
+);
+CREATE INDEX ON workspaces (organization_id);
+
+CREATE TABLE api_keys (
+  id text PRIMARY KEY,
+  workspace_id text NOT NULL REFERENCES workspaces ON DELETE RESTRICT ON UPDATE CASCADE,
+  name text NOT NULL,
+  role key_role NOT NULL,
+  priority priority NOT NULL DEFAULT 'interactive',
+  async_default boolean NOT NULL DEFAULT false,
+  expires_seconds_default integer,
+  secret_hash bytea NOT NULL,
+  created_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP
+);
+CREATE UNIQUE INDEX api_keys_secret_hash_key ON api_keys (secret_hash);
+CREATE INDEX ON api_keys (workspace_id);
+
+CREATE TABLE credentials (
+  id text PRIMARY KEY,
+  workspace_id text NOT NULL REFERENCES workspaces ON DELETE RESTRICT ON UPDATE CASCADE,
+  kind credential_kind NOT NULL,
+  signer text NOT NULL,
+  subject text NOT NULL,
+  not_after timestamptz(3) NOT NULL,
+  requires_otp boolean NOT NULL,
+  certificates bytea[],
+  sealed_secret bytea NOT NULL,
+  version integer NOT NULL DEFAULT 1,
+  pin_state pin_state,
+  pin_trial_until timestamptz(3),
+  setbacks integer NOT NULL DEFAULT 0,
+  held_until timestamptz(3),
+  rejected_codes integer NOT NULL DEFAULT 0,
+  locked_until timestamptz(3),
+  created_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP
+);
+CREATE INDEX ON credentials (workspace_id, created_at);
+
+CREATE TABLE blobs (
+  id text PRIMARY KEY,
+  sealed_key bytea NOT NULL,
+  ciphertext bytea NOT NULL,
+  reference_count integer NOT NULL DEFAULT 1
+);
+-- Ciphertext does not compress, and an uncompressed value can be read in slices.
+ALTER TABLE blobs ALTER ciphertext SET STORAGE EXTERNAL;
+
+CREATE TABLE documents (
+  id text PRIMARY KEY,
+  workspace_id text NOT NULL,
+  name text,
+  size integer NOT NULL,
+  sha256 bytea NOT NULL,
+  blob_id text,
+  created_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP
+);
+CREATE INDEX ON documents (workspace_id, created_at);
+
+CREATE TABLE idempotency_records (
+  id text PRIMARY KEY,
+  fingerprint text NOT NULL,
+  resource_id text NOT NULL,
+  memo jsonb,
+  open_until timestamptz(3) NOT NULL,
+  expires_at timestamptz(3) NOT NULL
+) WITH (fillfactor = 80);
+CREATE INDEX ON idempotency_records (expires_at);
+
+CREATE TABLE signatures (
+  id text PRIMARY KEY,
+  organization_id text NOT NULL,
+  workspace_id text NOT NULL,
+  api_key_id text NOT NULL,
+  credential_id text NOT NULL,
+  batch_id text,
+  signer text NOT NULL,
+  priority priority NOT NULL,
+  format text NOT NULL,
+  level text NOT NULL,
+  status signature_status NOT NULL DEFAULT 'WAIT_SIGN',
+  metadata jsonb NOT NULL,
+  sealed_options bytea,
+  document_name text,
+  document_size integer,
+  document_sha256 bytea NOT NULL,
+  document_blob_id text,
+  reference text,
+  reference_key text,
+  request_digest text,
+  lane_id integer,
+  position bigint,
+  lapses integer NOT NULL DEFAULT 0,
+  result_blob_id text,
+  result_size integer,
+  result_sha256 bytea,
+  error jsonb,
+  created_at timestamptz(3) NOT NULL,
+  expires_at timestamptz(3) NOT NULL,
+  started_at timestamptz(3),
+  completed_at timestamptz(3),
+  erased_at timestamptz(3)
+) WITH (fillfactor = 85);
+CREATE UNIQUE INDEX signatures_reference_key_key ON signatures (reference_key)
+  WHERE reference_key IS NOT NULL;
+CREATE INDEX ON signatures (workspace_id, created_at);
+CREATE INDEX ON signatures (workspace_id, status, created_at) WHERE status <> 'DONE';
+CREATE INDEX ON signatures (api_key_id, created_at);
+CREATE INDEX ON signatures (reference) WHERE reference IS NOT NULL;
+CREATE INDEX ON signatures (batch_id) WHERE batch_id IS NOT NULL;
+
+CREATE TABLE batches (
+  id text PRIMARY KEY,
+  workspace_id text NOT NULL,
+  signer text NOT NULL,
+  signature_ids text[],
+  total integer NOT NULL,
+  done integer NOT NULL DEFAULT 0,
+  failed integer NOT NULL DEFAULT 0,
+  created_at timestamptz(3) NOT NULL,
+  completed_at timestamptz(3)
+) WITH (fillfactor = 70);
+CREATE INDEX ON batches (workspace_id, created_at);
+
+CREATE TABLE signers (
+  name text PRIMARY KEY,
+  capacity integer NOT NULL,
+  bulk_slots integer NOT NULL,
+  paused boolean NOT NULL DEFAULT false,
+  starts_since_bulk integer NOT NULL DEFAULT 0,
+  call_seconds double precision,
+  worker_seen_at timestamptz(3),
+  failures integer NOT NULL DEFAULT 0,
+  outages integer NOT NULL DEFAULT 0,
+  probe_at timestamptz(3)
+) WITH (fillfactor = 30);
+
+CREATE TABLE slots (
+  signer text,
+  number integer,
+  state slot_state NOT NULL DEFAULT 'free',
+  signature_id text,
+  priority priority,
+  token text,
+  deadline timestamptz(3),
+  PRIMARY KEY (signer, number)
+) WITH (fillfactor = 15);
+
+CREATE TABLE slot_requests (
+  token text PRIMARY KEY,
+  signer text NOT NULL,
+  expires_at timestamptz(6) NOT NULL
+);
+
+CREATE TABLE lanes (
+  id serial PRIMARY KEY,
+  organization_id text NOT NULL,
+  priority priority NOT NULL,
+  signer text NOT NULL,
+  waiting integer NOT NULL DEFAULT 0,
+  backlogged boolean NOT NULL DEFAULT false,
+  head bigint NOT NULL DEFAULT 1,
+  tail bigint NOT NULL DEFAULT 0,
+  turn bigserial
+) WITH (fillfactor = 50);
+CREATE UNIQUE INDEX lanes_organization_id_priority_signer_key
+  ON lanes (organization_id, priority, signer);
+CREATE INDEX ON lanes (signer) WHERE backlogged;
+
+CREATE TABLE backlog (
+  lane_id integer,
+  position bigint,
+  signature_id text NOT NULL,
+  credential_id text NOT NULL,
+  accepted_at timestamptz(3) NOT NULL,
+  expires_at timestamptz(3) NOT NULL,
+  PRIMARY KEY (lane_id, position)
+) WITH (
+  autovacuum_vacuum_scale_factor = 0,
+  autovacuum_vacuum_threshold = 5000,
+  -- Truncation takes a lock that would stall the queue.
+  vacuum_truncate = false
+);
+CREATE INDEX ON backlog (lane_id, credential_id, position);
+CREATE INDEX ON backlog (expires_at);
+
+CREATE TABLE usage_counts (
+  organization_id text,
+  day date,
+  shard integer,
+  signatures integer NOT NULL,
+  PRIMARY KEY (organization_id, day, shard)
+) WITH (fillfactor = 70);
+
+CREATE TABLE events (
+  id bigserial PRIMARY KEY,
+  workspace_id text NOT NULL,
+  type text NOT NULL,
+  subject_id text NOT NULL,
+  created_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP
+);

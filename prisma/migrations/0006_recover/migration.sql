@@ -1,0 +1,83 @@
+-- Slots that end without an outcome.
+
+-- Frees a slot and puts its signature back in its place. One that came with a one-time code has
+-- no place and cannot wait, so it ends with p_error; only then is its id answered.
+CREATE FUNCTION vacate(p_slot slots, p_error jsonb) RETURNS text
+LANGUAGE plpgsql AS $$
+DECLARE
+  v_signature signatures;
+BEGIN
+  PERFORM free_slot(p_slot.signer, p_slot.number);
+  IF p_slot.state = 'reserved' THEN RETURN NULL; END IF;
+
+  SELECT * INTO STRICT v_signature FROM signatures WHERE id = p_slot.signature_id;
+  IF v_signature.lane_id IS NULL THEN
+    PERFORM end_signature(v_signature.id, p_error);
+    RETURN v_signature.id;
+  END IF;
+  INSERT INTO backlog (lane_id, position, signature_id, credential_id, accepted_at, expires_at)
+  VALUES (v_signature.lane_id, v_signature.position, v_signature.id, v_signature.credential_id,
+    v_signature.created_at, v_signature.expires_at);
+  UPDATE lanes
+  SET waiting = waiting + 1, backlogged = true, head = least(head, v_signature.position)
+  WHERE id = v_signature.lane_id;
+  RETURN NULL;
+END $$;
+
+-- The holder of a slot gives it up, having proof that no signing call was acted on.
+CREATE FUNCTION give_back(p_signer text, p_token text, p_error jsonb) RETURNS text
+LANGUAGE plpgsql AS $$
+DECLARE
+  v_slot slots;
+BEGIN
+  PERFORM lock_signer(p_signer);
+  SELECT * INTO v_slot FROM slots WHERE signer = p_signer AND token = p_token FOR NO KEY UPDATE;
+  IF NOT FOUND THEN RETURN NULL; END IF;
+  RETURN vacate(v_slot, p_error);
+END $$;
+
+-- Deals with every slot past its deadline, and answers the signatures that it ended or that need
+-- their job again. Leases are left alone unless p_reap.
+CREATE FUNCTION recover_slots(p_signer text, p_reap boolean, p_errors jsonb)
+RETURNS TABLE (id text, lane priority, ended boolean)
+LANGUAGE plpgsql AS $$
+DECLARE
+  v_now timestamptz := queue_now();
+  v_slot slots;
+  v_lapses integer;
+BEGIN
+  PERFORM FROM slots WHERE signer = p_signer AND deadline <= v_now;
+  IF NOT FOUND THEN RETURN; END IF;
+  PERFORM lock_signer(p_signer);
+
+  FOR v_slot IN
+    SELECT * FROM slots WHERE signer = p_signer AND deadline <= v_now
+      AND (p_reap OR state IN ('reserved', 'granted'))
+    FOR NO KEY UPDATE SKIP LOCKED
+  LOOP
+    id := v_slot.signature_id;
+    lane := v_slot.priority;
+    ended := true;
+    v_lapses := 0;
+    IF v_slot.state = 'claimed' THEN
+      UPDATE signatures s SET lapses = lapses + 1 WHERE s.id = v_slot.signature_id
+      RETURNING lapses INTO v_lapses;
+    END IF;
+
+    IF v_slot.state = 'sent' OR v_lapses >= 3 THEN
+      PERFORM free_slot(p_signer, v_slot.number);
+      PERFORM end_signature(id,
+        p_errors -> CASE v_slot.state WHEN 'sent' THEN 'outcomeUnknown' ELSE 'workerLost' END);
+      RETURN NEXT;
+    ELSIF v_slot.state = 'granted'
+      AND (SELECT expires_at > v_now FROM signatures s WHERE s.id = v_slot.signature_id)
+    THEN
+      UPDATE slots SET deadline = v_now + interval '3 seconds'
+      WHERE signer = p_signer AND number = v_slot.number;
+      ended := false;
+      RETURN NEXT;
+    ELSIF vacate(v_slot, p_errors -> 'codeNotUsed') IS NOT NULL THEN
+      RETURN NEXT;
+    END IF;
+  END LOOP;
+END $$;
