@@ -1,0 +1,1 @@
+export { signPdf, type PadesOptions } from './sign-pdf.js';

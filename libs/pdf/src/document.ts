@@ -1,0 +1,140 @@
+import { Budget, checkLimit } from './limits.js';
+import { damaged, PdfRejected } from './pdf-rejected.js';
+import { ObjectStream } from './streams/object-stream.js';
+import { readObjectBody, readObjectHeader } from './syntax/read-object.js';
+import { Scanner } from './syntax/scanner.js';
+import { PdfRef, PdfStream, type PdfDict, type PdfValue, type Resolve } from './syntax/values.js';
+import { readXrefChain } from './xref/read-chain.js';
+import type { XrefEntry, XrefSection } from './xref/section.js';
+
+/** Readers look for the header this far into a file. */
+const HEADER_WINDOW = 1024;
+
+/** A PDF whose objects are read when asked for. The values that it answers must not be changed. */
+export class PdfDocument {
+  /** The file from its header on, which is where cross-reference offsets count from. */
+  readonly body: Buffer;
+  /** The newest first. */
+  readonly sections: readonly [XrefSection, ...XrefSection[]];
+  readonly trailer: PdfDict;
+  readonly catalog: PdfDict;
+  readonly budget = new Budget();
+  private readonly objects = new Map<string, PdfValue>();
+  private readonly objectStreams = new Map<number, ObjectStream>();
+  /** Objects being read, each needed by the one before. A cycle runs into the limit on it. */
+  private depth = 0;
+
+  constructor(readonly file: Buffer) {
+    const header = file.subarray(0, HEADER_WINDOW + '%PDF'.length).indexOf('%PDF-');
+    if (header < 0) throw new PdfRejected('not-a-pdf', 'The file is not a PDF: it has no header.');
+    this.body = file.subarray(header);
+    this.sections = readXrefChain(this.body, this.budget);
+    this.trailer = this.sections[0].trailer;
+    if (this.sections.some(({ trailer }) => (trailer.get('Encrypt') ?? null) !== null)) {
+      throw new PdfRejected(
+        'encrypted',
+        'The PDF is encrypted, which is not supported. Remove its password or restrictions first.',
+      );
+    }
+    const catalog = this.dict(this.trailer, 'Root');
+    if (!catalog) throw damaged('it has no catalog');
+    this.catalog = catalog;
+  }
+
+  readonly resolve: Resolve = (value) =>
+    value instanceof PdfRef ? this.read(this.target(value)) : (value ?? null);
+
+  /** The object that holds the value, past any objects that hold only another reference. */
+  target(ref: PdfRef): PdfRef {
+    for (let hops = 0; ; hops++) {
+      checkLimit('nesting', hops);
+      const value = this.read(ref);
+      if (!(value instanceof PdfRef)) return ref;
+      this.budget.spend('values');
+      ref = value;
+    }
+  }
+
+  get(owner: PdfDict | undefined, key: string): PdfValue {
+    return this.resolve(owner?.get(key));
+  }
+
+  /** An entry that must be a dictionary, if it is there. */
+  dict(owner: PdfDict | undefined, key: string): PdfDict | undefined {
+    const value = this.get(owner, key);
+    if (value !== null && !(value instanceof Map)) throw damaged(`/${key} is not a dictionary`);
+    return value ?? undefined;
+  }
+
+  /** An entry that must be an array, if it is there. */
+  array(owner: PdfDict | undefined, key: string): readonly PdfValue[] {
+    const value = this.get(owner, key) ?? [];
+    if (!Array.isArray(value)) throw damaged(`/${key} is not an array`);
+    // Many owners can share one long array, and the caller walks it for each.
+    this.budget.spend('values', value.length);
+    return value;
+  }
+
+  /** The object numbers from `first` on that anything read so far refers to. */
+  referencesFrom(first: number): Set<number> {
+    const numbers = new Set<number>();
+    const visit = (value: PdfValue): void => {
+      if (value instanceof Map || Array.isArray(value)) value.forEach(visit);
+      else if (value instanceof PdfRef && value.number >= first) numbers.add(value.number);
+    };
+    visit(this.trailer);
+    this.objects.forEach(visit);
+    return numbers;
+  }
+
+  private read(ref: PdfRef): PdfValue {
+    const key = ref.toString();
+    let value = this.objects.get(key);
+    if (value === undefined) {
+      checkLimit('objectsRead', this.objects.size + 1);
+      checkLimit('nesting', this.depth + 1);
+      this.depth++;
+      try {
+        value = this.load(ref);
+      } finally {
+        this.depth--;
+      }
+      this.objects.set(key, value);
+    }
+    return value;
+  }
+
+  private load({ number, generation }: PdfRef): PdfValue {
+    const entry = this.findEntry(number);
+    if (entry?.kind === 'compressed' && generation === 0) {
+      return this.objectStream(entry.container).read(number);
+    }
+    if (entry?.kind !== 'plain' || entry.generation !== generation) return null;
+    const scanner = new Scanner(this.body, entry.offset, this.budget);
+    const found = readObjectHeader(scanner);
+    if (found?.number !== number || found.generation !== generation) {
+      throw damaged(`object ${number} is not where the cross-references say`);
+    }
+    return readObjectBody(scanner, this.resolve);
+  }
+
+  private findEntry(number: number): XrefEntry | undefined {
+    for (const section of this.sections) {
+      this.budget.spend('sectionSearches');
+      const entry = section.find(number);
+      if (entry) return entry;
+    }
+    return undefined;
+  }
+
+  private objectStream(number: number): ObjectStream {
+    let objects = this.objectStreams.get(number);
+    if (!objects) {
+      const stream = this.read(new PdfRef(number, 0));
+      if (!(stream instanceof PdfStream)) throw damaged(`object stream ${number} is missing`);
+      objects = new ObjectStream(stream, this.resolve, this.budget);
+      this.objectStreams.set(number, objects);
+    }
+    return objects;
+  }
+}

@@ -1,0 +1,5 @@
+export { PdfDocument } from './document.js';
+export { PdfRejected, type PdfRejectionReason } from './pdf-rejected.js';
+export { prepareSignature, type PreparedSignature } from './signing/prepare-signature.js';
+export { dateString, textString } from './syntax/text.js';
+export { dictOf, PdfName } from './syntax/values.js';

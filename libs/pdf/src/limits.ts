@@ -1,0 +1,45 @@
+import { PdfRejected } from './pdf-rejected.js';
+
+const MIB = 2 ** 20;
+
+export const LIMITS = {
+  /** The limit of ISO 32000-1, annex C. */
+  objectNumber: { max: 8_388_607, unit: 'objects' },
+  objectsRead: { max: 200_000, unit: 'objects read' },
+  nesting: { max: 100, unit: 'levels of nesting' },
+  tokenLength: { max: 65_535, unit: 'bytes for one name or number' },
+  filters: { max: 8, unit: 'filters on one stream' },
+  sections: { max: 4096, unit: 'cross-reference sections' },
+  sectionSearches: { max: 10_000_000, unit: 'cross-reference searches' },
+  decodedBytes: { max: 32 * MIB, unit: 'bytes of decompressed structure' },
+  /** Objects can overlap, so the file's size is no bound on this. */
+  scannedBytes: { max: 96 * MIB, unit: 'bytes of structure' },
+  values: { max: 2_000_000, unit: 'values in its structure' },
+} as const;
+
+type Limit = keyof typeof LIMITS;
+
+export function tooComplex(limit: Limit): PdfRejected {
+  const { max, unit } = LIMITS[limit];
+  return new PdfRejected(
+    'too-complex',
+    `The PDF is too complex: it needs more than ${max.toLocaleString('en-US')} ${unit}.`,
+  );
+}
+
+export function checkLimit(limit: Limit, amount: number): void {
+  if (amount > LIMITS[limit].max) throw tooComplex(limit);
+}
+
+/** The work that reading one document has cost so far. */
+export class Budget {
+  private readonly spent = { sectionSearches: 0, decodedBytes: 0, scannedBytes: 0, values: 0 };
+
+  spend(limit: keyof Budget['spent'], amount = 1): void {
+    checkLimit(limit, (this.spent[limit] += amount));
+  }
+
+  left(limit: keyof Budget['spent']): number {
+    return LIMITS[limit].max - this.spent[limit];
+  }
+}

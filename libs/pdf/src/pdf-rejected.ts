@@ -1,0 +1,18 @@
+export type PdfRejectionReason =
+  'not-a-pdf' | 'damaged' | 'encrypted' | 'password-required' | 'changes-forbidden' | 'too-complex';
+
+/** The only error that a file can cause. Its message never quotes the file, so it can be logged. */
+export class PdfRejected extends Error {
+  override readonly name = 'PdfRejected';
+
+  constructor(
+    readonly reason: PdfRejectionReason,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function damaged(cause: string): PdfRejected {
+  return new PdfRejected('damaged', `The PDF is damaged: ${cause}.`);
+}

@@ -1,0 +1,26 @@
+import { tooComplex } from '../limits.js';
+
+/** The growing output of a filter, which refuses to pass its limit. */
+export class DecodedBytes {
+  private bytes = Buffer.alloc(1024);
+  length = 0;
+
+  constructor(private readonly limit: number) {}
+
+  push(byte: number): void {
+    if (this.length >= this.limit) throw tooComplex('decodedBytes');
+    if (this.length === this.bytes.length) {
+      this.bytes = Buffer.concat([this.bytes], this.length * 2);
+    }
+    this.bytes[this.length++] = byte;
+  }
+
+  /** Appends earlier output again. The range may run into what this call appends. */
+  repeat(start: number, count: number): void {
+    for (let at = start; at < start + count; at++) this.push(this.bytes[at] ?? 0);
+  }
+
+  toBuffer(): Buffer {
+    return this.bytes.subarray(0, this.length);
+  }
+}

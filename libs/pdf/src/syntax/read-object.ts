@@ -1,0 +1,37 @@
+import { readValue } from './read-value.js';
+import { CR, LF, Scanner } from './scanner.js';
+import { isCount, PdfRef, PdfStream, type PdfValue, type Resolve } from './values.js';
+
+/** Passes `12 0 obj` if that comes next. */
+export function readObjectHeader(scanner: Scanner): PdfRef | undefined {
+  const number = scanner.count();
+  const generation = scanner.count();
+  if (number === undefined || generation === undefined || !scanner.accept('obj')) return undefined;
+  return new PdfRef(number, generation);
+}
+
+/** Reads what follows an object's header. */
+export function readObjectBody(scanner: Scanner, resolve: Resolve): PdfValue {
+  if (scanner.accept('endobj')) return null;
+  const value = readValue(scanner);
+  if (!(value instanceof Map) || !scanner.accept('stream')) return value;
+
+  const { bytes, budget } = scanner;
+  let start = scanner.position;
+  if (bytes[start] === CR) start++;
+  if (bytes[start] === LF) start++;
+  return new PdfStream(value, () =>
+    readStreamData(new Scanner(bytes, start, budget), resolve(value.get('Length'))),
+  );
+}
+
+function readStreamData(scanner: Scanner, length: PdfValue): Buffer {
+  const { bytes, position: start, budget } = scanner;
+  const end =
+    isCount(length) && new Scanner(bytes, start + length, budget).accept('endstream')
+      ? start + length
+      : bytes.indexOf('endstream', start);
+  if (end < 0) throw scanner.expected('a stream that ends');
+  scanner.moveTo(end);
+  return bytes.subarray(start, end);
+}

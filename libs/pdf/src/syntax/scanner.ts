@@ -1,0 +1,84 @@
+import type { Budget } from '../limits.js';
+import { damaged, type PdfRejected } from '../pdf-rejected.js';
+
+const REGULAR = 0;
+const SPACE = 1;
+const DELIMITER = 2;
+const KINDS = new Uint8Array(256);
+for (const byte of Buffer.from('\0\t\n\f\r ')) KINDS[byte] = SPACE;
+for (const byte of Buffer.from('()<>[]{}/%')) KINDS[byte] = DELIMITER;
+
+export const LF = 0x0a;
+export const CR = 0x0d;
+const PERCENT = 0x25;
+const ZERO = 0x30;
+
+export function isRegular(byte: number | undefined): boolean {
+  return byte !== undefined && KINDS[byte] === REGULAR;
+}
+
+export function isDigit(byte: number | undefined): byte is number {
+  return byte !== undefined && byte >= ZERO && byte <= ZERO + 9;
+}
+
+/** A cursor over PDF tokens. Every byte that it passes is charged to the budget. */
+export class Scanner {
+  constructor(
+    readonly bytes: Buffer,
+    public position: number,
+    readonly budget: Budget,
+  ) {}
+
+  moveTo(position: number): void {
+    this.budget.spend('scannedBytes', position - this.position);
+    this.position = position;
+  }
+
+  /** Skips white space and comments, and answers the byte after them. */
+  peek(): number | undefined {
+    let at = this.position;
+    let byte = this.bytes[at];
+    for (let inComment = false; byte !== undefined; byte = this.bytes[++at]) {
+      if (byte === PERCENT) inComment = true;
+      else if (byte === LF || byte === CR) inComment = false;
+      else if (!inComment && KINDS[byte] !== SPACE) break;
+    }
+    if (at > this.position) this.moveTo(at);
+    return byte;
+  }
+
+  /** Passes `text` if it comes next. */
+  accept(text: string): boolean {
+    this.peek();
+    for (let index = 0; index < text.length; index++) {
+      if (this.bytes[this.position + index] !== text.charCodeAt(index)) return false;
+    }
+    this.position += text.length;
+    return true;
+  }
+
+  /** Passes an unsigned integer if one comes next. */
+  count(): number | undefined {
+    if (!isDigit(this.peek())) return undefined;
+    let value = 0;
+    let at = this.position;
+    for (let byte = this.bytes[at]; isDigit(byte); byte = this.bytes[++at]) {
+      value = value * 10 + (byte - ZERO);
+    }
+    this.moveTo(at);
+    return Number.isSafeInteger(value) ? value : undefined;
+  }
+
+  /** Passes everything up to the next white space or delimiter. */
+  word(): string {
+    const start = this.position;
+    let end = start;
+    while (isRegular(this.bytes[end])) end++;
+    this.moveTo(end);
+    return this.bytes.toString('latin1', start, end);
+  }
+
+  expected(what: string): PdfRejected {
+    return damaged(`${what} was expected near byte ${this.position}`);
+  }
+}

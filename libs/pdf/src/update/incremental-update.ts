@@ -1,0 +1,104 @@
+import { randomBytes } from 'node:crypto';
+import type { PdfDocument } from '../document.js';
+import { checkLimit, LIMITS } from '../limits.js';
+import { damaged } from '../pdf-rejected.js';
+import { isCount, PdfRef, PdfString, type PdfDict, type PdfValue } from '../syntax/values.js';
+import { Writer } from '../syntax/writer.js';
+import { writeXrefStream, writeXrefTable } from './write-xref.js';
+
+const MAX_GENERATION = 65_535;
+
+/** Trailer entries that describe their own section rather than the document. */
+const SECTION_KEYS = new Set(
+  'XRefStm Type W Index Length Filter DecodeParms F FFilter FDecodeParms DL'.split(' '),
+);
+
+/** New and changed objects, written as a revision that follows the document's own bytes. */
+export class IncrementalUpdate {
+  private readonly objects = new Map<number, { ref: PdfRef; value: PdfValue }>();
+  private size: number;
+  private dangling?: Set<number>;
+
+  constructor(readonly document: PdfDocument) {
+    // /Size is often wrong. Freed numbers are never reused: something may still refer to them.
+    const declared = document.sections.map(({ trailer }) => trailer.get('Size')).filter(isCount);
+    this.size = Math.max(
+      ...document.sections.map(({ size }) => size),
+      ...declared.filter((size) => size < LIMITS.objectNumber.max),
+    );
+  }
+
+  add(value: PdfValue): PdfRef {
+    const ref = this.allocate();
+    this.objects.set(ref.number, { ref, value });
+    return ref;
+  }
+
+  /** The new revision's copy of a dictionary that is an object of its own. */
+  editDict(ref: PdfValue | undefined): PdfDict {
+    const copy = this.edit(ref);
+    if (!(copy instanceof Map)) throw damaged('a dictionary is missing or misplaced');
+    return copy;
+  }
+
+  /** The new revision's copy of an array that is an object of its own. */
+  editArray(ref: PdfValue | undefined): PdfValue[] {
+    const copy = this.edit(ref);
+    if (!Array.isArray(copy)) throw damaged('an array is missing or misplaced');
+    return copy;
+  }
+
+  write(): Writer {
+    const { body, sections } = this.document;
+    const writer = new Writer();
+    // The document need not end with a line end.
+    writer.text('\n');
+    const placed = [...this.objects.values()].map(({ ref, value }) => {
+      const offset = body.length + writer.length;
+      writer.object(ref, value);
+      return { ref, offset };
+    });
+
+    const offset = body.length + writer.length;
+    // The kind stays the same: not every reader follows a chain that mixes tables and streams.
+    if (sections[0].kind === 'stream') {
+      const self = { ref: this.allocate(), offset };
+      writeXrefStream(writer, placed, this.trailer(), self);
+    } else writeXrefTable(writer, placed, this.trailer());
+    writer.text(`startxref\n${offset}\n%%EOF\n`);
+    return writer;
+  }
+
+  private edit(value: PdfValue | undefined): PdfValue {
+    if (!(value instanceof PdfRef)) return null;
+    const ref = this.document.target(value);
+    if (ref.number === 0 || ref.generation > MAX_GENERATION) {
+      throw damaged(`object ${ref.number} has an impossible number or generation`);
+    }
+    const edited = this.objects.get(ref.number);
+    if (edited) return edited.value;
+    const old = this.document.resolve(ref);
+    const copy = old instanceof Map ? new Map(old) : Array.isArray(old) ? [...old] : old;
+    this.objects.set(ref.number, { ref, value: copy });
+    return copy;
+  }
+
+  private allocate(): PdfRef {
+    // A reference to a missing object means null, and must not come to mean a new object.
+    this.dangling ??= this.document.referencesFrom(this.size);
+    while (this.dangling.has(this.size)) this.size++;
+    checkLimit('objectNumber', this.size);
+    return new PdfRef(this.size++, 0);
+  }
+
+  private trailer(): PdfDict {
+    const { trailer, sections, resolve } = this.document;
+    const revisionId = new PdfString(randomBytes(16), 'hex');
+    const ids = resolve(trailer.get('ID'));
+    const permanentId = Array.isArray(ids) ? resolve(ids[0]) : null;
+    return new Map([...trailer].filter(([key]) => !SECTION_KEYS.has(key)))
+      .set('Size', this.size)
+      .set('Prev', sections[0].offset)
+      .set('ID', [permanentId instanceof PdfString ? permanentId : revisionId, revisionId]);
+  }
+}

@@ -1,0 +1,59 @@
+import { readValue } from '../syntax/read-value.js';
+import { Scanner } from '../syntax/scanner.js';
+import { XrefSection, type Subsection, type XrefEntry } from './section.js';
+
+const ENTRY_WIDTH = 20;
+const STANDARD_ENTRY = /^\d{10} \d{5} [nf][ \r][\r\n]$/;
+const HEAD_OF_FREE_LIST = '0000000000 65535 f';
+
+/** The scanner stands just past the keyword `xref`, which is at `offset`. */
+export function readXrefTable(scanner: Scanner, offset: number): XrefSection {
+  const subsections: Subsection[] = [];
+  while (!scanner.accept('trailer')) {
+    scanner.budget.spend('values', 4);
+    let first = scanner.count();
+    const count = scanner.count();
+    if (first === undefined || count === undefined) {
+      throw scanner.expected('a cross-reference subsection or the trailer');
+    }
+    scanner.peek();
+    // Some scanners number their table from 1, though it starts with the entry of object 0.
+    const startsAtOne = first === 1 && subsections.length === 0;
+    if (startsAtOne && textAt(scanner, 0).startsWith(HEAD_OF_FREE_LIST)) first = 0;
+    subsections.push({ first, count, entry: passEntries(scanner, count) });
+  }
+  const trailer = readValue(scanner);
+  if (!(trailer instanceof Map)) throw scanner.expected('the trailer dictionary');
+  return new XrefSection('table', offset, trailer, subsections);
+}
+
+/** Entries of the standard width are jumped over. Any others have to be read now. */
+function passEntries(scanner: Scanner, count: number): Subsection['entry'] {
+  const { bytes, position: start, budget } = scanner;
+  const isStandard = (index: number): boolean => STANDARD_ENTRY.test(textAt(scanner, index));
+  if (count > 1 && [0, 1, count - 1].every(isStandard)) {
+    scanner.position += count * ENTRY_WIDTH;
+    return (index) => readEntry(new Scanner(bytes, start + index * ENTRY_WIDTH, budget));
+  }
+  const entries: XrefEntry[] = [];
+  while (entries.length < count) entries.push(readEntry(scanner));
+  return (index) => entries[index] as XrefEntry;
+}
+
+function textAt({ bytes, position }: Scanner, index: number): string {
+  const start = position + index * ENTRY_WIDTH;
+  return bytes.toString('latin1', start, start + ENTRY_WIDTH);
+}
+
+function readEntry(scanner: Scanner): XrefEntry {
+  scanner.budget.spend('values');
+  const offset = scanner.count();
+  const generation = scanner.count();
+  if (offset !== undefined && generation !== undefined) {
+    if (scanner.accept('f')) return { kind: 'free' };
+    // macOS lists objects that it left out as in use, at offset 0.
+    if (scanner.accept('n'))
+      return offset ? { kind: 'plain', offset, generation } : { kind: 'free' };
+  }
+  throw scanner.expected('a cross-reference entry');
+}

@@ -1,0 +1,63 @@
+import { checkLimit } from '../limits.js';
+import { damaged } from '../pdf-rejected.js';
+import type { PdfDict } from '../syntax/values.js';
+
+export type XrefEntry =
+  | { kind: 'free' }
+  | { kind: 'plain'; offset: number; generation: number }
+  | { kind: 'compressed'; container: number };
+
+/** Consecutive object numbers, whose entries are decoded only when asked for. */
+export interface Subsection {
+  first: number;
+  count: number;
+  entry: (index: number) => XrefEntry;
+}
+
+/** One cross-reference table or stream. */
+export class XrefSection {
+  /** One past the highest object number listed. */
+  readonly size: number;
+  private readonly subsections: Subsection[];
+
+  constructor(
+    readonly kind: 'table' | 'stream',
+    readonly offset: number,
+    readonly trailer: PdfDict,
+    subsections: Subsection[],
+    /** In a hybrid file, the stream with the objects that this table hides from old readers. */
+    private readonly hidden?: XrefSection,
+  ) {
+    this.subsections = subsections.filter((it) => it.count > 0).sort((a, b) => a.first - b.first);
+    let end = 0;
+    for (const { first, count } of this.subsections) {
+      // Readers disagree on which entry wins, so no one can say what would be signed.
+      if (first < end) throw damaged(`a cross-reference section lists object ${first} twice`);
+      end = first + count;
+    }
+    checkLimit('objectNumber', end - 1);
+    this.size = Math.max(end, hidden?.size ?? 0);
+  }
+
+  withHidden(hidden: XrefSection): XrefSection {
+    return new XrefSection(this.kind, this.offset, this.trailer, this.subsections, hidden);
+  }
+
+  find(number: number): XrefEntry | undefined {
+    const entry = this.findListed(number);
+    return entry && entry.kind !== 'free' ? entry : (this.hidden?.find(number) ?? entry);
+  }
+
+  private findListed(number: number): XrefEntry | undefined {
+    let low = 0;
+    let high = this.subsections.length;
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      const { first, count, entry } = this.subsections[middle] as Subsection;
+      if (number < first) high = middle;
+      else if (number >= first + count) low = middle + 1;
+      else return entry(number - first);
+    }
+    return undefined;
+  }
+}
