@@ -10,7 +10,7 @@ const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
  * The command gets a process group of its own, so that a signal reaches all that it started. One
  * that is `interactive` stays in ours, where it can ask the terminal for a password.
  */
-export async function run([command, ...args], { env = {}, interactive = false } = {}) {
+export async function run([command, ...args], { name, env = {}, interactive = false } = {}) {
   const child = spawn(command, args, {
     env: { ...process.env, ...env },
     stdio: [interactive ? 'inherit' : 'ignore', 'inherit', 'inherit'],
@@ -29,7 +29,7 @@ export async function run([command, ...args], { env = {}, interactive = false } 
 
   if (interruption) process.exit(128 + constants.signals[interruption]);
   if (code !== 0) {
-    console.error(`Failed: ${[command, ...args].join(' ')}`);
+    console.error(`Failed: ${name ?? [command, ...args].join(' ')}`);
     process.exit(code ?? 1);
   }
 }

@@ -1,0 +1,63 @@
+import { StartupError } from '#platform';
+import type { DataFolder } from './data-folder.js';
+
+/** Saved after each step, so that a start that was interrupted goes on where it ended. */
+const PROGRESS_FILE = 'sandbox-state.json';
+
+export interface Sandbox {
+  apiKey: string;
+  rootCertificate: string;
+}
+
+interface Credential {
+  kind: string;
+  certificates: string[];
+}
+
+/** Answers the sandbox of an earlier start, or makes one through the API as any operator would. */
+export async function ensureSandbox(
+  folder: DataFolder,
+  { url, adminToken }: { url: string; adminToken: string },
+): Promise<Sandbox> {
+  let { apiKey, rootCertificate } = (await folder.read<Partial<Sandbox>>(PROGRESS_FILE)) ?? {};
+
+  // A kept key is unknown when DATABASE_URL names another database than the last time.
+  if (!apiKey || (await send(`${url}/v1/me`, apiKey)).status === 401) {
+    const organization = await call<{ apiKey: { secret: string } }>(
+      `${url}/admin/v1/organizations`,
+      adminToken,
+      { name: 'Sandbox', tier: 'team' },
+    );
+    apiKey = organization.apiKey.secret;
+    rootCertificate = undefined;
+    await folder.write(PROGRESS_FILE, { apiKey });
+  }
+
+  if (!rootCertificate) {
+    const credentials = `${url}/v1/credentials`;
+    const { data } = await call<{ data: Credential[] }>(credentials, apiKey);
+    const credential =
+      data.findLast(({ kind }) => kind === 'sandbox') ??
+      (await call<Credential>(credentials, apiKey, { kind: 'sandbox' }));
+    rootCertificate = credential.certificates.at(-1)!;
+    await folder.write(PROGRESS_FILE, { apiKey, rootCertificate });
+  }
+  return { apiKey, rootCertificate };
+}
+
+async function call<T>(url: string, token: string, body?: object): Promise<T> {
+  const response = await send(url, token, body);
+  if (response.ok) return (await response.json()) as T;
+  throw new StartupError(`The sandbox could not be made. ${url} said: ${await response.text()}`);
+}
+
+function send(url: string, token: string, body?: object): Promise<Response> {
+  return fetch(url, {
+    method: body ? 'POST' : 'GET',
+    headers: {
+      authorization: `Bearer ${token}`,
+      ...(body && { 'content-type': 'application/json' }),
+    },
+    body: body && JSON.stringify(body),
+  });
+}

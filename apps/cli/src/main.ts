@@ -1,0 +1,61 @@
+#!/usr/bin/env node
+import { readFileSync } from 'node:fs';
+import { Command } from 'commander';
+
+// This file runs from dist/apps/cli/src.
+const manifest = new URL('../../../../package.json', import.meta.url);
+const { version, description } = JSON.parse(readFileSync(manifest, 'utf8')) as {
+  version: string;
+  description: string;
+};
+
+const program = new Command('quillgate')
+  .description(description)
+  .version(version)
+  .showHelpAfterError()
+  .addHelpText(
+    'after',
+    '\nSettings come from the environment. api and worker need DATABASE_URL, REDIS_URL and\n' +
+      'QGW_MASTER_KEY (openssl rand -base64 32). migrate needs DATABASE_URL, and dev needs none.',
+  );
+
+program
+  .command('dev')
+  .description('run the whole service on loopback, with a sandbox and its own Postgres and Redis')
+  .action(async () => {
+    const { runDev } = await import('./dev/run-dev.js');
+    await runDev(process.env);
+  });
+
+program
+  .command('migrate')
+  .description("bring the database's schema up to date")
+  .action(async () => {
+    const { loadDatabaseUrl, migrate } = await import('#platform');
+    const applied = await migrate(loadDatabaseUrl(process.env));
+    for (const name of applied) console.log(`Applied ${name}`);
+    console.log('The database is up to date.');
+  });
+
+for (const [role, job] of [
+  ['api', 'serve the HTTP API'],
+  ['worker', 'sign what the API has queued'],
+] as const) {
+  program
+    .command(role)
+    .description(job)
+    .action(async () => {
+      const { runRole } = await import('./roles.js');
+      await runRole(role, process.env);
+    });
+}
+
+try {
+  await program.parseAsync();
+  process.exit(0);
+} catch (error) {
+  const { StartupError } = await import('#platform');
+  // The stack alone: an error's other properties can hold a URL with its password.
+  console.error(error instanceof StartupError ? error.message : (error as Error).stack);
+  process.exit(1);
+}

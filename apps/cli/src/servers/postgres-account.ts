@@ -1,0 +1,20 @@
+import { spawnSync } from 'node:child_process';
+import { StartupError } from '#platform';
+
+export interface Account {
+  uid: number;
+  gid: number;
+}
+
+/** Postgres refuses to run as root. Answers whom root must hand it to; anyone else keeps it. */
+export function postgresAccount(): Account | undefined {
+  if (process.getuid?.() !== 0) return undefined;
+  const [uid, gid] = ['-u', '-g'].map((flag) =>
+    Number.parseInt(spawnSync('id', [flag, 'postgres'], { encoding: 'utf8' }).stdout),
+  );
+  if (uid && gid) return { uid, gid };
+  throw new StartupError(
+    'Postgres does not run as root, and there is no user "postgres" to run it. ' +
+      'Run this as another user, or set DATABASE_URL.',
+  );
+}

@@ -1,0 +1,5 @@
+// Installs and builds all that the tests and the other checks need.
+import { prepare } from './setup/prepare.js';
+import { SERVERS, TEST_TOOLS } from './setup/programs.js';
+
+await prepare([...SERVERS, ...TEST_TOOLS]);

@@ -1,0 +1,54 @@
+import { readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { whenChanged } from './fingerprint.js';
+import { installPrograms } from './programs.js';
+import { run } from './run.js';
+
+const OLDEST_NODE = '20.19.0';
+const SOURCE_FOLDERS = ['apps', 'libs'];
+const BUILD_SETTINGS = [
+  'package.json',
+  'package-lock.json',
+  'nest-cli.json',
+  'tsconfig.json',
+  'tsconfig.build.json',
+  'prisma/schema.prisma',
+];
+
+/** Takes a clone from any state to built, doing only what is missing. */
+export async function prepare(programs) {
+  if (process.versions.node.localeCompare(OLDEST_NODE, 'en', { numeric: true }) < 0) {
+    console.error(`Quillgate needs Node.js ${OLDEST_NODE} or later. This is ${process.version}.`);
+    process.exit(1);
+  }
+  await installPrograms(programs);
+  await installPackages();
+  await build();
+}
+
+function installPackages() {
+  const stamp = 'node_modules/.quillgate-fingerprint';
+  return whenChanged({ inputs: ['package-lock.json'], stamp }, async () => {
+    console.log('Installing packages...');
+    // The build needs the development packages, which NODE_ENV=production would leave out.
+    const flags = ['--include=dev', '--no-save', '--no-audit', '--no-fund', '--loglevel=error'];
+    await run(['npm', 'install', ...flags]);
+  });
+}
+
+async function build() {
+  const inputs = [...BUILD_SETTINGS, ...SOURCE_FOLDERS.flatMap(sourceFiles)];
+  await run([process.execPath, 'scripts/generate.js']);
+  await whenChanged({ inputs, stamp: 'dist/.fingerprint' }, async () => {
+    console.log('Building...');
+    await run(['npm', 'run', '--silent', 'build']);
+  });
+}
+
+function sourceFiles(folder) {
+  return readdirSync(folder, { recursive: true })
+    .filter((name) => !/\.test\.ts$|(^|\/)(generated\/|\.)/.test(name))
+    .map((name) => join(folder, name))
+    .filter((file) => statSync(file).isFile())
+    .sort();
+}

@@ -1,0 +1,78 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { run } from './run.js';
+
+const DEBIAN_POSTGRES = '/usr/lib/postgresql';
+
+/** `unless` names the setting that makes a program needless to `npm start`. */
+export const SERVERS = [
+  { program: 'initdb', apt: 'postgresql', brew: 'postgresql', unless: 'DATABASE_URL' },
+  { program: 'redis-server', apt: 'redis-server', brew: 'redis', unless: 'REDIS_URL' },
+];
+
+export const TEST_TOOLS = [
+  { program: 'pdfsig', apt: 'poppler-utils', brew: 'poppler' },
+  { program: 'qpdf', apt: 'qpdf', brew: 'qpdf' },
+  { program: 'openssl', apt: 'openssl', brew: 'openssl' },
+  { program: 'curl', apt: 'curl', brew: 'curl' },
+  { program: 'ps', apt: 'procps' },
+];
+
+// Debian starts a server as soon as it is installed, unless policy-rc.d forbids it, and enables it
+// for every boot. Quillgate runs its own, so neither is wanted. A machine's own policy is left alone.
+const APT_INSTALL = `
+  set -e
+  export DEBIAN_FRONTEND=noninteractive
+  policy=/usr/sbin/policy-rc.d
+  if [ ! -e $policy ]; then
+    trap 'rm -f $policy' EXIT
+    trap 'exit 1' INT TERM HUP
+    printf '#!/bin/sh\\nexit 101\\n' > $policy
+    chmod 755 $policy
+  fi
+  apt-get update -qq || echo 'Going on with the package lists at hand.'
+  apt-get install -y -qq --no-install-recommends -o DPkg::Lock::Timeout=300 "$@"
+  for package; do
+    case $package in postgresql | redis-server)
+      if [ -d /run/systemd/system ]; then systemctl disable --quiet $package || true; fi
+    esac
+  done
+`;
+
+export async function installPrograms(wanted) {
+  const missing = wanted.filter(({ program }) => !isInstalled(program));
+  if (missing.length === 0) return;
+
+  const names = missing.map(({ program }) => program).join(', ');
+  const packages = missing.map(({ apt }) => apt);
+  const aptCommand = `apt-get install ${packages.join(' ')}`;
+  const isRoot = process.getuid?.() === 0;
+
+  if (!isInstalled('apt-get')) {
+    const formulas = missing.flatMap(({ brew }) => brew ?? []).join(' ');
+    giveUp(
+      `Missing: ${names}. Install with your package manager, such as: brew install ${formulas}`,
+    );
+  }
+  if (!isRoot && !isInstalled('sudo')) giveUp(`Missing: ${names}. Run as root: ${aptCommand}`);
+
+  const sudo = isRoot ? [] : ['sudo'];
+  console.log(`Missing: ${names}. Installing with: ${[...sudo, aptCommand].join(' ')}`);
+  await run([...sudo, 'sh', '-c', APT_INSTALL, 'sh', ...packages], {
+    name: aptCommand,
+    interactive: !isRoot,
+  });
+}
+
+function isInstalled(program) {
+  const releases = existsSync(DEBIAN_POSTGRES) ? readdirSync(DEBIAN_POSTGRES) : [];
+  return [
+    ...(process.env.PATH?.split(delimiter) ?? []),
+    ...releases.map((release) => join(DEBIAN_POSTGRES, release, 'bin')),
+  ].some((folder) => existsSync(join(folder, program)));
+}
+
+function giveUp(message) {
+  console.error(message);
+  process.exit(1);
+}

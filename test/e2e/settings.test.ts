@@ -1,0 +1,89 @@
+import { randomBytes } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { freePort } from '../../apps/cli/src/servers/loopback.js';
+import { type Env, runCommand } from '../support/command.js';
+import { type Stack, startStack } from '../support/stack.js';
+
+const SECRET = 'hunter2-secret';
+
+let stack: Stack;
+beforeAll(async () => {
+  stack = await startStack();
+});
+afterAll(() => stack?.stop());
+
+/** Answers the message of a start that must fail, plainly and with no secret in it. */
+async function refusal(command: string, overrides: Env) {
+  const { code, output } = await runCommand([command], { ...stack.env, PORT: '0', ...overrides });
+  expect(code, output).toBe(1);
+  expect(output).not.toMatch(/^\s+at /m);
+  const { QGW_MASTER_KEY, QGW_ADMIN_TOKEN, DATABASE_URL } = stack.env;
+  for (const secret of [SECRET, QGW_MASTER_KEY, QGW_ADMIN_TOKEN, new URL(DATABASE_URL).password]) {
+    expect(output).not.toContain(secret);
+  }
+  return output;
+}
+
+describe('the command', () => {
+  it('prints its version and its commands with no settings', async () => {
+    const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
+    expect(await runCommand(['--version'])).toEqual({ code: 0, output: `${version}\n` });
+    expect((await runCommand(['--help'])).output).toMatch(/dev .*migrate .*api .*worker /s);
+  });
+});
+
+describe('a start', () => {
+  it.each([
+    ['migrate', 'DATABASE_URL', undefined],
+    ['api', 'DATABASE_URL', undefined],
+    ['worker', 'REDIS_URL', undefined],
+    ['worker', 'QGW_MASTER_KEY', undefined],
+    ['migrate', 'DATABASE_URL', `mysql://user:${SECRET}@127.0.0.1/db`],
+    ['api', 'REDIS_URL', SECRET],
+    ['api', 'QGW_MASTER_KEY', SECRET],
+    ['api', 'QGW_ADMIN_TOKEN', SECRET],
+    ['worker', 'PORT', 'eighty'],
+    ['worker', 'QGW_SIGNERS', `[{"name": ${SECRET}`],
+  ])('of %s is stopped by %s = %s, and names it', async (command, name, value) => {
+    expect(await refusal(command, { [name]: value })).toContain(name);
+  });
+
+  it.each(['migrate', 'api'])('of %s names a database that refuses its password', async (role) => {
+    const DATABASE_URL = Object.assign(new URL(stack.postgres.url), { password: SECRET }).href;
+    expect(await refusal(role, { DATABASE_URL })).toContain('DATABASE_URL');
+  });
+
+  it('names a database that does not answer', async () => {
+    const DATABASE_URL = `postgresql://user:${SECRET}@127.0.0.1:${await freePort()}/db`;
+    expect(await refusal('worker', { DATABASE_URL })).toContain('DATABASE_URL');
+  });
+
+  it('says so when its port is in use', async () => {
+    const PORT = new URL(stack.apis[0]!.url).port;
+    expect(await refusal('api', { PORT })).toMatch(new RegExp(`${PORT}.* in use`));
+  });
+
+  it.each(['api', 'worker'])('of %s on an unmigrated database says what to run', async (role) => {
+    const DATABASE_URL = await stack.createDatabase();
+    expect(await refusal(role, { DATABASE_URL })).toContain('quillgate migrate');
+  });
+
+  it.each(['api', 'worker'])('of %s is stopped by another master key', async (role) => {
+    const QGW_MASTER_KEY = randomBytes(32).toString('base64');
+    const message = await refusal(role, { QGW_MASTER_KEY });
+    expect(message).toContain('QGW_MASTER_KEY');
+    expect(message).not.toContain(QGW_MASTER_KEY);
+  });
+});
+
+describe('SIGTERM', () => {
+  it('ends both roles with exit code 0, and they start again on their ports', async () => {
+    const processes = [...stack.apis, ...stack.workers];
+    expect(await Promise.all(processes.map((each) => each.stop()))).toEqual([0, 0]);
+    for (const each of processes) {
+      await each.restart();
+      expect((await fetch(`${each.url}/healthz`)).status).toBe(200);
+    }
+  });
+});

@@ -1,0 +1,48 @@
+import { fileURLToPath } from 'node:url';
+import { TetheredProcess } from '../../apps/cli/src/servers/tethered-process.js';
+
+const MAIN = fileURLToPath(new URL('../../dist/apps/cli/src/main.js', import.meta.url));
+
+/** A variable given as undefined is left unset. */
+export type Env = Record<string, string | undefined>;
+
+/** The built `quillgate` command, running. It inherits no setting from the tests' environment. */
+export class Command extends TetheredProcess {
+  /** Standard output and standard error, as they came. */
+  output = '';
+
+  constructor(args: string[], env: Env = {}) {
+    super(process.execPath, ['--enable-source-maps', MAIN, ...args], {
+      env: { PATH: process.env.PATH, ...env },
+      stdio: ['ignore', 'pipe', 'pipe'],
+      orphanSignal: 'KILL',
+    });
+    for (const stream of [this.child.stdout!, this.child.stderr!]) {
+      stream.setEncoding('utf8').on('data', (text: string) => (this.output += text));
+    }
+  }
+
+  get pid() {
+    return this.child.pid!;
+  }
+
+  /** Waits for a condition. Fails with the command's output if it ends first, or after a minute. */
+  async until(condition: () => boolean | Promise<boolean>) {
+    const deadline = Date.now() + 60_000;
+    while (this.running && Date.now() < deadline) {
+      if (await condition()) return;
+      await new Promise((resolve) => setTimeout(resolve, 25));
+    }
+    await this.end('SIGKILL');
+    throw new Error(`quillgate ${this.child.spawnargs.at(-1)} did not get there:\n${this.output}`);
+  }
+}
+
+/** Runs a command that ends by itself. One that does not is killed, and its code is null. */
+export async function runCommand(args: string[], env?: Env) {
+  const command = new Command(args, env);
+  const timer = setTimeout(() => command.child.kill('SIGKILL'), 45_000);
+  const code = await command.exited;
+  clearTimeout(timer);
+  return { code, output: command.output };
+}

@@ -1,0 +1,57 @@
+import { randomBytes } from 'node:crypto';
+import { Redis } from 'ioredis';
+import pg from 'pg';
+import { migrate } from '#platform';
+import { freePort } from '../../apps/cli/src/servers/loopback.js';
+import { PrivatePostgres } from '../../apps/cli/src/servers/private-postgres.js';
+import { PrivateRedis } from '../../apps/cli/src/servers/private-redis.js';
+import { temporaryFolder } from './temporary-folder.js';
+
+export type Servers = Awaited<ReturnType<typeof startServers>>;
+
+class FlushableRedis extends PrivateRedis {
+  async flush() {
+    const client = new Redis(this.url);
+    await client.flushall().finally(() => client.disconnect());
+  }
+}
+
+/** Runs SQL on a connection of its own, so that it works across a crash of Postgres. */
+export async function query<Row = any>(url: string, text: string, params?: unknown[]) {
+  const client = new pg.Client(url).on('error', () => undefined);
+  await client.connect();
+  const { rows } = await client.query(text, params).finally(() => client.end());
+  return rows as Row[];
+}
+
+/** A migrated Postgres and a Redis. Each keeps its URL when it is stopped and started again. */
+export async function startServers() {
+  const folder = await temporaryFolder();
+  const options = { folder: folder.path, password: randomBytes(16).toString('hex') };
+  const redis = new FlushableRedis({ ...options, port: await freePort() });
+  const postgres = new PrivatePostgres({ ...options, port: await freePort() });
+  const sql = <Row = any>(text: string, params?: unknown[]) =>
+    query<Row>(postgres.url, text, params);
+
+  async function stop() {
+    await Promise.all([postgres.crash(), redis.stop()]);
+    await folder.remove();
+  }
+
+  /** Answers the URL of a new, empty database. */
+  async function createDatabase() {
+    const name = `test_${randomBytes(6).toString('hex')}`;
+    await sql(`CREATE DATABASE ${name}`);
+    return Object.assign(new URL(postgres.url), { pathname: name }).href;
+  }
+
+  try {
+    await redis.start();
+    await postgres.start();
+    await migrate(postgres.url);
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+  return { postgres, redis, sql, createDatabase, stop };
+}
