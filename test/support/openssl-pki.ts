@@ -11,6 +11,8 @@ export interface IdentityOptions {
   keyType?: 'rsa' | 'ec';
   commonName?: string;
   expired?: boolean;
+  /** Days from now until it ends; it starts 30 days ago. */
+  days?: number;
   /** Certifies this key, not a new one of `keyType`. */
   privateKeyPem?: string;
   /** In OpenSSL's words. An empty text leaves the extension out. */
@@ -82,7 +84,7 @@ export async function createTestIdentity(options: IdentityOptions = {}): Promise
     key: options.privateKeyPem ?? (await generateKey(options.keyType ?? 'rsa')),
     subject: options.subject ?? `/O=Quillgate tests/CN=${commonName.replace(/[\\/+]/g, '\\$&')}`,
     extensions: `basicConstraints=CA:false\n${keyUsage && `keyUsage=critical,${keyUsage}`}`,
-    days: options.expired ? -1 : 365,
+    days: options.expired ? -1 : (options.days ?? 365),
     issuer: intermediate,
   });
   const chain = certificate + intermediate.certificate + root.certificate;

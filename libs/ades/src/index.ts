@@ -4,6 +4,9 @@ export {
 } from './certificates/describe-certificate.js';
 export { createCmsBuilder } from './cms/cms-builder.js';
 export { CredentialInvalid, type CredentialInvalidReason } from './import/credential-invalid.js';
+export { importPem } from './import/import-pem.js';
+export { importPkcs12 } from './import/import-pkcs12.js';
+export { checkSigningChain } from './import/signing-chain.js';
 export { checkSignatureValue } from './keys/check-signature-value.js';
 export type { KeyMaterial } from './keys/key-material.js';
 export { signWithKey } from './keys/sign-with-key.js';

@@ -2,7 +2,6 @@ import forge from 'node-forge';
 
 export const Tag = {
   integer: 0x02,
-  bitString: 0x03,
   octetString: 0x04,
   null: 0x05,
   oid: 0x06,

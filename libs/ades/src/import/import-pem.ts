@@ -1,0 +1,73 @@
+import { Tag } from '../asn1/der.js';
+import { Element } from '../asn1/element.js';
+import type { KeyMaterial } from '../keys/key-material.js';
+import { CIPHERS, unsupportedProtection } from './algorithms.js';
+import { asRefusal, CredentialInvalid } from './credential-invalid.js';
+import { CredentialParts } from './credential-parts.js';
+import { checkLimit } from './limits.js';
+import { type PemBlock, pemBlocks } from './pem-blocks.js';
+import { DAMAGED_CERTIFICATE } from './signing-chain.js';
+import { Unlocker } from './unlocker.js';
+
+const CERTIFICATE_LABEL = /CERTIFICATE$|^PKCS ?#?7|^CMS$/;
+
+/** Reads PEM texts, either of which may hold key and certificates. Throws CredentialInvalid. */
+export async function importPem(
+  privateKey: string,
+  certificates: string,
+  now: Date,
+  password = '',
+): Promise<KeyMaterial> {
+  const texts = [...new Set([privateKey, certificates])];
+  checkLimit(
+    'bytes',
+    texts.reduce((sum, text) => sum + text.length, 0),
+  );
+  const blocks = texts.flatMap(pemBlocks);
+  checkLimit('entries', blocks.length);
+
+  const unlocker = new Unlocker(password);
+  const parts = new CredentialParts();
+  for (const block of blocks) {
+    try {
+      if (block.label.endsWith('PRIVATE KEY')) {
+        await parts.addKey(await openKey(block, unlocker));
+      } else if (CERTIFICATE_LABEL.test(block.label)) {
+        for (const der of certificatesIn(block)) await parts.addCertificate(der);
+      }
+    } catch (error) {
+      throw asRefusal(error, `The PEM block "${block.label}" is damaged.`);
+    }
+  }
+  return parts.assemble(now).catch((error: unknown) => {
+    throw asRefusal(error, DAMAGED_CERTIFICATE);
+  });
+}
+
+async function openKey(block: PemBlock, unlocker: Unlocker): Promise<Element> {
+  const { label, content, encryption } = block;
+  if (label === 'OPENSSH PRIVATE KEY') {
+    throw new CredentialInvalid(
+      'unreadable',
+      "The private key is in OpenSSH's format. Convert it with ssh-keygen -p -m PKCS8.",
+    );
+  }
+  if (encryption) {
+    const cipher = [...CIPHERS.values()].find(({ name }) => name === encryption.cipher);
+    if (!cipher) throw unsupportedProtection(encryption.cipher);
+    return unlocker.openPemBlock(cipher, encryption.iv, content);
+  }
+  const key = Element.parse(content);
+  // An encrypted key starts with its scheme, a plain one with its version.
+  return key.at(0).tag === Tag.sequence ? unlocker.open(key.at(0), key.at(1).bytes) : key;
+}
+
+/** Goes by the structure, since Microsoft's CA labels its PKCS#7 bundles CERTIFICATE. */
+function certificatesIn({ content }: PemBlock): Buffer[] {
+  // OpenSSL's trust settings follow the certificate in a TRUSTED CERTIFICATE.
+  const structure = Element.parse(content, { allowTrailingBytes: true });
+  if (structure.at(0).tag !== Tag.oid) return [content];
+  const signedData = structure.at(1).at(0);
+  const bundled = signedData.children.find(({ tag }) => tag === Tag.context0)?.children ?? [];
+  return bundled.filter(({ tag }) => tag === Tag.sequence).map(({ der }) => der);
+}

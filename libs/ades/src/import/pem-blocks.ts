@@ -1,0 +1,42 @@
+import { CredentialInvalid } from './credential-invalid.js';
+
+export interface PemBlock {
+  label: string;
+  content: Buffer;
+  /** From the `DEK-Info` header of a key in OpenSSL's traditional encryption. */
+  encryption?: { cipher: string; iv: Buffer };
+}
+
+const MARKER = /-----(BEGIN|END) ([A-Z0-9 #.]{1,40})-----/g;
+const DEK_INFO = /DEK-Info: ?([\w-]{1,20}),([\dA-F]{16,32})/i;
+
+/** Finds the blocks in a text, whatever stands between them and however its lines are broken. */
+export function pemBlocks(text: string): PemBlock[] {
+  const blocks: PemBlock[] = [];
+  const markers = text.matchAll(MARKER);
+  for (const begin of markers) {
+    const [marker, side, label = ''] = begin;
+    const end = markers.next().value as RegExpExecArray | undefined;
+    if (side !== 'BEGIN' || end?.[0] !== `-----END ${label}-----`) {
+      throw new CredentialInvalid(
+        'unreadable',
+        `The PEM block "${label}" is cut short: it lacks its BEGIN or END line.`,
+      );
+    }
+    blocks.push(readBlock(label, text.slice(begin.index + marker.length, end.index)));
+  }
+  return blocks;
+}
+
+function readBlock(label: string, text: string): PemBlock {
+  // Text that passed through JSON or an environment file often has its line breaks spelled out.
+  const body = text.replace(/\\[nr]/g, '\n');
+  const dekInfo = DEK_INFO.exec(body);
+  if (!dekInfo) return { label, content: Buffer.from(body, 'base64') };
+  const [header, cipher = '', iv = ''] = dekInfo;
+  return {
+    label,
+    content: Buffer.from(body.slice(dekInfo.index + header.length), 'base64'),
+    encryption: { cipher: cipher.toLowerCase(), iv: Buffer.from(iv, 'hex') },
+  };
+}

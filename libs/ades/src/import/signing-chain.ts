@@ -1,0 +1,76 @@
+import { X509Certificate } from 'node:crypto';
+import { Oid } from '../asn1/oids.js';
+import { certificateFields } from '../certificates/certificate-fields.js';
+import { subjectLine, validityOf } from '../certificates/describe-certificate.js';
+import { asRefusal, CredentialInvalid } from './credential-invalid.js';
+import { Budget, checkLimit } from './limits.js';
+import { checkKeySupported } from './supported-key.js';
+
+export const DAMAGED_CERTIFICATE = 'A certificate is damaged, or is not an X.509 certificate.';
+
+/** digitalSignature and nonRepudiation, the first two bits of keyUsage. */
+const SIGNING_USAGES = 0b1100_0000;
+
+/** Checks the certificates of a key held elsewhere, given leaf first. Answers the ordered chain. */
+export function checkSigningChain(certificates: Buffer[], now: Date): Buffer[] {
+  try {
+    checkLimit('certificates', certificates.length);
+    const [leaf, ...others] = certificates.map((der) => new X509Certificate(der));
+    if (!leaf) throw noCertificate();
+    return signingChain(leaf, others, now);
+  } catch (error) {
+    throw asRefusal(error, DAMAGED_CERTIFICATE);
+  }
+}
+
+/** The leaf, if it may sign now, and then its issuers as far as `pool` has them. */
+export function signingChain(leaf: X509Certificate, pool: X509Certificate[], now: Date): Buffer[] {
+  checkKeySupported(leaf.publicKey);
+  const fault = signingFault(leaf, now);
+  if (fault) throw fault;
+
+  // An authority may appear twice, as an old certificate and its renewal.
+  const isCurrent = (certificate: X509Certificate): boolean => !validityFault(certificate, now);
+  const candidates = [...pool.filter(isCurrent), ...pool.filter((other) => !isCurrent(other))];
+  const checks = new Budget('possible issuers');
+  const chain: Buffer[] = [];
+  let next: X509Certificate | undefined = leaf;
+  while (next) {
+    const child: X509Certificate = next;
+    chain.push(child.raw);
+    if (child.checkIssued(child)) break;
+    next = candidates.find((issuer) => {
+      if (!child.checkIssued(issuer) || chain.some((der) => der.equals(issuer.raw))) return false;
+      checks.spend();
+      return child.verify(issuer.publicKey);
+    });
+  }
+  return chain;
+}
+
+export function signingFault(leaf: X509Certificate, now: Date): CredentialInvalid | undefined {
+  // A BIT STRING's first byte counts its unused bits.
+  const usage = certificateFields(leaf.raw).extension(Oid.keyUsage)?.bytes;
+  if (!usage || (usage[1] ?? 0) & SIGNING_USAGES) return validityFault(leaf, now);
+  return new CredentialInvalid(
+    'not-for-signing',
+    `The certificate "${subjectLine(leaf)}" is not for signing: ` +
+      'its key usage has neither digitalSignature nor nonRepudiation.',
+  );
+}
+
+export function noCertificate(): CredentialInvalid {
+  return new CredentialInvalid('no-certificate', 'The credential holds no certificate.');
+}
+
+function validityFault(certificate: X509Certificate, now: Date): CredentialInvalid | undefined {
+  const { notBefore, notAfter } = validityOf(certificate);
+  if (notBefore <= now && now <= notAfter) return undefined;
+  const named = `The certificate "${subjectLine(certificate)}"`;
+  return now < notBefore
+    ? new CredentialInvalid(
+        'not-yet-valid',
+        `${named} is not valid until ${notBefore.toISOString()}.`,
+      )
+    : new CredentialInvalid('expired', `${named} expired at ${notAfter.toISOString()}.`);
+}
