@@ -69,3 +69,55 @@ function noise(seed: string, length: number): Buffer {
 function latin1(part: string | Buffer): Buffer {
   return typeof part === 'string' ? Buffer.from(part, 'latin1') : part;
 }
+
+export interface OnePageOptions {
+  /** More entries for the catalog (object 1), the page (object 3) and the trailer. */
+  catalog?: string;
+  page?: string;
+  trailer?: string;
+  /** Numbered from 4. */
+  objects?: (string | Buffer)[];
+}
+
+export function onePagePdf(options: OnePageOptions = {}): Buffer {
+  const { catalog = '', page = '', trailer, objects = [] } = options;
+  return assemblePdf(
+    [
+      `<< /Type /Catalog /Pages 2 0 R ${catalog} >>`,
+      '<< /Type /Pages /Count 1 /Kids [3 0 R] /MediaBox [0 0 595 842] /Resources << >> >>',
+      `<< /Type /Page /Parent 2 0 R ${page} >>`,
+      ...objects,
+    ],
+    trailer,
+  );
+}
+
+/** Replaces text in a file, with no regard for its offsets. Throws if nothing changed. */
+export function replaceText(file: Buffer, pattern: string | RegExp, replacement: string): Buffer {
+  const edited = Buffer.from(file.toString('latin1').replace(pattern, replacement), 'latin1');
+  if (edited.equals(file)) throw new Error(`${String(pattern)} changed nothing.`);
+  return edited;
+}
+
+export function startXrefOf(file: Buffer): number {
+  return parseInt(file.toString('latin1', file.lastIndexOf('startxref') + 'startxref'.length));
+}
+
+/** Appends a revision. `objects` maps "number generation" to a body, or to null to free it. */
+export function revise(
+  file: Buffer,
+  objects: Record<string, string | null>,
+  trailer: string,
+): Buffer {
+  let body = '';
+  let table = 'xref\n0 1\n0000000000 65535 f \n';
+  for (const [id, value] of Object.entries(objects)) {
+    const [number = '', generation = ''] = id.split(' ');
+    const offset = String(value === null ? 0 : file.length + body.length).padStart(10, '0');
+    table += `${number} 1\n${offset} ${generation.padStart(5, '0')} ${value === null ? 'f' : 'n'} \n`;
+    if (value !== null) body += `${id} obj\n${value}\nendobj\n`;
+  }
+  const end = `trailer\n<< /Root 1 0 R /Prev ${startXrefOf(file)} ${trailer} >>\n`;
+  const tail = `${body}${table}${end}startxref\n${file.length + body.length}\n%%EOF\n`;
+  return Buffer.concat([file, Buffer.from(tail, 'latin1')]);
+}

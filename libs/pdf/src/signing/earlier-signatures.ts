@@ -44,7 +44,7 @@ function checkLock(document: PdfDocument, lock: PdfDict): string[] {
   if (numberOf(document.get(lock, 'P')) === NO_CHANGES) {
     throw forbidden('an earlier signature locked it against all changes');
   }
-  // Validators hold that these locks cover fields that did not exist yet.
+  // The European Commission's DSS, for one, holds that these cover fields made later too.
   const action = nameOf(document.get(lock, 'Action'));
   if (action === 'All' || action === 'Exclude') {
     throw forbidden('an earlier signature locked its form against new fields');

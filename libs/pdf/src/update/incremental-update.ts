@@ -4,7 +4,7 @@ import { checkLimit, LIMITS } from '../limits.js';
 import { damaged } from '../pdf-rejected.js';
 import { isCount, PdfRef, PdfString, type PdfDict, type PdfValue } from '../syntax/values.js';
 import { Writer } from '../syntax/writer.js';
-import { writeXrefStream, writeXrefTable } from './write-xref.js';
+import { writeXrefStream, writeXrefTable, type Placed } from './write-xref.js';
 
 const MAX_GENERATION = 65_535;
 
@@ -53,11 +53,11 @@ export class IncrementalUpdate {
     const writer = new Writer();
     // The document need not end with a line end.
     writer.text('\n');
-    const placed = [...this.objects.values()].map(({ ref, value }) => {
-      const offset = body.length + writer.length;
+    const placed = this.correctedEntries();
+    for (const { ref, value } of this.objects.values()) {
+      placed.push({ ref, offset: body.length + writer.length });
       writer.object(ref, value);
-      return { ref, offset };
-    });
+    }
 
     const offset = body.length + writer.length;
     // The kind stays the same: not every reader follows a chain that mixes tables and streams.
@@ -67,6 +67,18 @@ export class IncrementalUpdate {
     } else writeXrefTable(writer, placed, this.trailer());
     writer.text(`startxref\n${offset}\n%%EOF\n`);
     return writer;
+  }
+
+  /** Lists a misnumbered table's objects again, so that every reader finds what was signed. */
+  private correctedEntries(): Placed[] {
+    const [section] = this.document.sections;
+    if (!section.misnumbered) return [];
+    checkLimit('objectsRead', section.size);
+    return Array.from({ length: section.size }).flatMap((_, number) => {
+      const entry = section.find(number);
+      if (entry?.kind !== 'plain' || this.objects.has(number)) return [];
+      return { ref: new PdfRef(number, entry.generation), offset: entry.offset };
+    });
   }
 
   private edit(value: PdfValue | undefined): PdfValue {

@@ -11,16 +11,17 @@ export function readXrefTable(scanner: Scanner, offset: number): XrefSection {
   const subsections: Subsection[] = [];
   while (!scanner.accept('trailer')) {
     scanner.budget.spend('values', 4);
-    let first = scanner.count();
+    const first = scanner.count();
     const count = scanner.count();
     if (first === undefined || count === undefined) {
       throw scanner.expected('a cross-reference subsection or the trailer');
     }
     scanner.peek();
     // Some scanners number their table from 1, though it starts with the entry of object 0.
-    const startsAtOne = first === 1 && subsections.length === 0;
-    if (startsAtOne && textAt(scanner, 0).startsWith(HEAD_OF_FREE_LIST)) first = 0;
-    subsections.push({ first, count, entry: passEntries(scanner, count) });
+    const misnumbered =
+      first === 1 && subsections.length === 0 && textAt(scanner, 0).startsWith(HEAD_OF_FREE_LIST);
+    const entry = passEntries(scanner, count);
+    subsections.push({ first: misnumbered ? 0 : first, count, entry, misnumbered });
   }
   const trailer = readValue(scanner);
   if (!(trailer instanceof Map)) throw scanner.expected('the trailer dictionary');

@@ -12,12 +12,15 @@ export interface Subsection {
   first: number;
   count: number;
   entry: (index: number) => XrefEntry;
+  misnumbered?: boolean;
 }
 
 /** One cross-reference table or stream. */
 export class XrefSection {
   /** One past the highest object number listed. */
   readonly size: number;
+  /** Whether its entries were renumbered on reading, which not every reader does. */
+  readonly misnumbered: boolean;
   private readonly subsections: Subsection[];
 
   constructor(
@@ -37,6 +40,7 @@ export class XrefSection {
     }
     checkLimit('objectNumber', end - 1);
     this.size = Math.max(end, hidden?.size ?? 0);
+    this.misnumbered = subsections.some((it) => it.misnumbered);
   }
 
   withHidden(hidden: XrefSection): XrefSection {
