@@ -24,6 +24,7 @@ const rsa = await createTestIdentity();
 const ec = await createTestIdentity({ keyType: 'ec' });
 const LEGACY = ['-legacy'];
 const UNENCRYPTED = ['-keypbe', 'NONE', '-certpbe', 'NONE'];
+const hasPbmac1 = spawnSync('openssl', ['pkcs12', '-help']).output.join().includes('-pbmac1');
 const hasKeytool = spawnSync('keytool', ['-help']).status === 0;
 
 const blocksOf = (pem: string) => pem.split(/(?=-----BEGIN)/);
@@ -93,9 +94,9 @@ describe('a PKCS#12 file', () => {
     await expectImported(importPkcs12(Buffer.concat([file, Buffer.alloc(9)]), 'secret', now), rsa);
   });
 
-  it('imports when its empty password was encoded as no bytes', async () => {
+  it('passes its MAC check when its empty password was encoded as no bytes', async () => {
     const key = forge.pki.privateKeyFromPem(rsa.privateKeyPem);
-    const pfx = forge.pkcs12.toPkcs12Asn1(key, [], null, { algorithm: '3des' });
+    const pfx = forge.pkcs12.toPkcs12Asn1(key, null as never, null, { algorithm: '3des' });
     // It holds no certificate, and that is only found once the MAC has passed.
     await expectRefused(importPkcs12(encode(pfx), '', now), 'no-certificate');
     await expectRefused(importPkcs12(encode(pfx), 'x', now), 'wrong-password');
@@ -106,6 +107,12 @@ describe('a PKCS#12 file', () => {
     for (const written of [password.normalize('NFD'), Buffer.from(password).toString('latin1')]) {
       await expectImported(importPkcs12(await ec.pkcs12(written, LEGACY), password, now), ec);
     }
+  });
+
+  it.runIf(hasPbmac1)('imports with the PBMAC1 of OpenSSL 3.4', async () => {
+    const file = await ec.pkcs12('sécret', ['-pbmac1_pbkdf2', ...UNENCRYPTED]);
+    await expectImported(importPkcs12(file, 'sécret', now), ec);
+    await expectRefused(importPkcs12(file, 'secret', now), 'wrong-password');
   });
 
   it.runIf(hasKeytool).each([[[]], [['-J-Dkeystore.pkcs12.legacy']]])(
@@ -228,7 +235,10 @@ describe('a PEM credential', () => {
     ['its line breaks lost', (pem: string) => pem.replaceAll('\n', '')],
     ['its line breaks spelled out', (pem: string) => pem.replaceAll('\n', '\\n')],
   ])('imports with %s', async (_, save) => {
-    const key = await convertKey('pkey -traditional -des3 -passout pass:secret', rsa);
+    // A body that starts with a hex digit could be taken for more of the IV before it.
+    let key;
+    do key = await convertKey('pkey -traditional -des3 -passout pass:secret', rsa);
+    while (!/\n\n[\dA-F]/.test(key));
     await expectImported(importPem(save(key), save(rsa.chainPem), now, 'secret'), rsa);
   });
 

@@ -1,5 +1,4 @@
 import { createHash, type KeyObject, randomBytes, X509Certificate } from 'node:crypto';
-import { setImmediate } from 'node:timers/promises';
 import type { Element } from '../asn1/element.js';
 import { validityOf } from '../certificates/describe-certificate.js';
 import { checkSignatureValue } from '../keys/check-signature-value.js';
@@ -7,6 +6,7 @@ import type { KeyMaterial } from '../keys/key-material.js';
 import { signWithKey } from '../keys/sign-with-key.js';
 import { asRefusal, CredentialInvalid } from './credential-invalid.js';
 import { Budget } from './limits.js';
+import { nextTurn } from './next-turn.js';
 import { readPrivateKey } from './private-key.js';
 import { DAMAGED_CERTIFICATE, noCertificate, signingChain, signingFault } from './signing-chain.js';
 
@@ -19,7 +19,7 @@ export class CredentialParts {
   private readonly certificateBudget = new Budget('certificates');
 
   async addKey(encoded: Element): Promise<void> {
-    await setImmediate();
+    await nextTurn();
     let key: KeyObject;
     try {
       key = readPrivateKey(encoded);
@@ -37,7 +37,7 @@ export class CredentialParts {
 
   async addCertificate(der: Buffer): Promise<void> {
     this.certificateBudget.spend();
-    await setImmediate();
+    await nextTurn();
     try {
       const certificate = new X509Certificate(der);
       this.certificates.set(certificate.fingerprint256, certificate);

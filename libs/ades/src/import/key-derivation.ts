@@ -1,5 +1,4 @@
 import { createHash, pbkdf2 } from 'node:crypto';
-import { setImmediate } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import pLimit from 'p-limit';
 import { Tag } from '../asn1/der.js';
@@ -7,6 +6,7 @@ import type { Element } from '../asn1/element.js';
 import { Oid } from '../asn1/oids.js';
 import { type Hash, HMACS, lookUp, SHA1, unsupportedProtection } from './algorithms.js';
 import { Budget } from './limits.js';
+import { nextTurn } from './next-turn.js';
 
 export interface Stretching {
   hash: Hash;
@@ -82,7 +82,7 @@ async function rehash(hash: Hash, input: Buffer, iterations: number): Promise<Bu
   if (iterations < 1) throw new RangeError('The iteration count is not positive.');
   let value = input;
   for (let round = 0; round < iterations; round++) {
-    if (round % ROUNDS_BETWEEN_YIELDS === 0) await setImmediate();
+    if (round % ROUNDS_BETWEEN_YIELDS === 0) await nextTurn();
     value = createHash(hash.name).update(value).digest();
   }
   return value;

@@ -8,7 +8,7 @@ export interface PemBlock {
 }
 
 const MARKER = /-----(BEGIN|END) ([A-Z0-9 #.]{1,40})-----/g;
-const DEK_INFO = /DEK-Info: ?([\w-]{1,20}),([\dA-F]{16,32})/i;
+const DEK_INFO = /DEK-Info: ?([\w-]{1,20}),\s*/;
 
 /** Finds the blocks in a text, whatever stands between them and however its lines are broken. */
 export function pemBlocks(text: string): PemBlock[] {
@@ -16,7 +16,7 @@ export function pemBlocks(text: string): PemBlock[] {
   const markers = text.matchAll(MARKER);
   for (const begin of markers) {
     const [marker, side, label = ''] = begin;
-    const end = markers.next().value as RegExpExecArray | undefined;
+    const end = markers.next().value;
     if (side !== 'BEGIN' || end?.[0] !== `-----END ${label}-----`) {
       throw new CredentialInvalid(
         'unreadable',
@@ -33,10 +33,13 @@ function readBlock(label: string, text: string): PemBlock {
   const body = text.replace(/\\[nr]/g, '\n');
   const dekInfo = DEK_INFO.exec(body);
   if (!dekInfo) return { label, content: Buffer.from(body, 'base64') };
-  const [header, cipher = '', iv = ''] = dekInfo;
+  const [header, cipher = ''] = dekInfo;
+  const rest = body.slice(dekInfo.index + header.length);
+  // With the line breaks lost, only the cipher tells where the IV ends and the base64 begins.
+  const ivDigits = cipher.startsWith('AES') ? 32 : 16;
   return {
     label,
-    content: Buffer.from(body.slice(dekInfo.index + header.length), 'base64'),
-    encryption: { cipher: cipher.toLowerCase(), iv: Buffer.from(iv, 'hex') },
+    content: Buffer.from(rest.slice(ivDigits), 'base64'),
+    encryption: { cipher: cipher.toLowerCase(), iv: Buffer.from(rest.slice(0, ivDigits), 'hex') },
   };
 }
