@@ -143,6 +143,16 @@ describe('the new revision', () => {
     expect((await qpdfObjects(await signed(input)))['4 0 R']).toEqual([]);
   });
 
+  it("keeps the trailer's entries, but for those whose object is gone", async () => {
+    const input = onePagePdf({
+      objects: ['<< >>'],
+      trailer: '/Info 4 0 R /ID [(a) (b)] /Gone [5 0 R]',
+    });
+    const { trailer } = await qpdfObjects(await signed(input));
+    expect(trailer).toMatchObject({ '/Info': '4 0 R', '/ID': ['u:a', expect.any(String)] });
+    expect(trailer).not.toHaveProperty('/Gone');
+  });
+
   it('gives no meaning to a reference that pointed at nothing', async () => {
     const output = await signed(onePagePdf({ page: '/Contents [4 0 R 5 0 R]' }));
     expect(output.toString('latin1')).not.toMatch(/^[45] 0 obj/m);

@@ -13,8 +13,9 @@ export const LIMITS = {
   sectionSearches: { max: 10_000_000, unit: 'cross-reference searches' },
   decodedBytes: { max: 32 * MIB, unit: 'bytes of decompressed structure' },
   /** Objects can overlap, so the file's size is no bound on this. */
-  scannedBytes: { max: 96 * MIB, unit: 'bytes of structure' },
-  values: { max: 2_000_000, unit: 'values in its structure' },
+  scannedBytes: { max: 32 * MIB, unit: 'bytes of structure' },
+  values: { max: 1_000_000, unit: 'values in its structure' },
+  writtenBytes: { max: 8 * MIB, unit: 'bytes appended' },
 } as const;
 
 type Limit = keyof typeof LIMITS;

@@ -62,7 +62,8 @@ describe('refuses, before any key operation,', () => {
     ['a reference loop', 'too-complex', 'nesting', withPages('2 0 R')],
     ['an endless /Prev chain', 'too-complex', 'sections', longChain],
     ['too many objects', 'too-complex', 'objects', revise(plain, { '9000000 0': '1' }, '')],
-    ['too many values', 'too-complex', 'values', withPages(`[${'[]'.repeat(2_000_000)}]`)],
+    ['too many values', 'too-complex', 'values', withPages(`[${'[]'.repeat(1_000_000)}]`)],
+    ['a huge page', 'too-complex', 'appended', onePagePdf({ page: `/X (${'x'.repeat(2 ** 23)})` })],
     ['a certification of no changes', 'changes-forbidden', 'certified', certified('/P 1')],
     [
       'a certification that the catalog omits',

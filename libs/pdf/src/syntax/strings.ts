@@ -32,7 +32,7 @@ export function readHexString(scanner: Scanner): PdfString {
 }
 
 export function decodeHex(written: Buffer): Buffer {
-  const digits = Buffer.alloc(written.length + 1, '0');
+  const digits = Buffer.allocUnsafe(written.length + 1).fill(0x30);
   let length = 0;
   for (let at = 0; at < written.length; at++) {
     const byte = written[at] ?? 0;
@@ -47,7 +47,7 @@ export function decodeHex(written: Buffer): Buffer {
 
 function undoEscapes(written: Buffer): Buffer {
   if (!written.includes(BACKSLASH) && !written.includes(CR)) return written;
-  const bytes = Buffer.alloc(written.length);
+  const bytes = Buffer.allocUnsafe(written.length);
   let length = 0;
   for (let at = 0; at < written.length;) {
     const escaped = written[at] === BACKSLASH;

@@ -1,3 +1,4 @@
+import { checkLimit } from '../limits.js';
 import {
   PdfDecimal,
   PdfName,
@@ -19,6 +20,7 @@ export class Writer {
   }
 
   text(text: string): void {
+    checkLimit('writtenBytes', this.length + text.length);
     this.written += text;
   }
 

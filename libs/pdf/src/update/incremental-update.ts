@@ -108,7 +108,14 @@ export class IncrementalUpdate {
     const revisionId = new PdfString(randomBytes(16), 'hex');
     const ids = resolve(trailer.get('ID'));
     const permanentId = Array.isArray(ids) ? resolve(ids[0]) : null;
-    return new Map([...trailer].filter(([key]) => !SECTION_KEYS.has(key)))
+    // An entry can outlive its object when a file is rewritten, and pyHanko fails on such a one.
+    // Leaving it out is not enough: it would then be inherited from the older trailer.
+    const isStale = (value: PdfValue): boolean =>
+      [value].flat().some((item) => item instanceof PdfRef && this.dangling?.has(item.number));
+    const kept = [...trailer].filter(([key]) => !SECTION_KEYS.has(key));
+    return new Map<string, PdfValue>(
+      kept.map(([key, value]) => [key, isStale(value) ? null : value]),
+    )
       .set('Size', this.size)
       .set('Prev', sections[0].offset)
       .set('ID', [permanentId instanceof PdfString ? permanentId : revisionId, revisionId]);
