@@ -1,5 +1,12 @@
 -- Admission. It is one statement, so that no lock is held while an API process is slow or frozen.
 
+-- By the primary key alone. Being volatile, it also sees what its own statement has written.
+CREATE FUNCTION find_signature(p_id text) RETURNS SETOF signatures
+LANGUAGE plpgsql ROWS 1 AS $$
+BEGIN
+  RETURN QUERY SELECT * FROM signatures WHERE id = p_id;
+END $$;
+
 -- The first signature in a lane, from a position on, that has not expired.
 CREATE FUNCTION first_waiting(p_lane_id integer, p_from bigint) RETURNS backlog
 LANGUAGE plpgsql AS $$
@@ -79,7 +86,7 @@ END $$;
 CREATE FUNCTION admit(p_request jsonb, p_ciphertexts bytea[])
 RETURNS TABLE (
   "signatureIds" text[], admitted integer, "waitingBefore" integer, paused boolean,
-  "estimatedWaitSeconds" integer, "createdAt" timestamptz
+  "admittedAt" timestamptz
 )
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -120,8 +127,8 @@ BEGIN
 
   -- Held until the commit: positions become visible in the order that they were given out.
   PERFORM pg_advisory_xact_lock(hashtextextended(v_organization_id, 0));
-  "createdAt" := queue_now();
-  v_expires_at := "createdAt" + make_interval(secs => (p_request ->> 'expiresInSeconds')::integer);
+  "admittedAt" := queue_now();
+  v_expires_at := "admittedAt" + make_interval(secs => (p_request ->> 'expiresInSeconds')::integer);
   "signatureIds" := '{}';
 
   IF v_token IS NULL THEN
@@ -165,15 +172,15 @@ BEGIN
       v_document ->> 'blobId', v_document ->> 'reference',
       v_workspace_id || (v_document ->> 'reference'), v_document ->> 'requestDigest',
       v_lane.id, v_lane.tail + v_stored,
-      "createdAt", v_expires_at, CASE WHEN v_token IS NOT NULL THEN "createdAt" END
+      "admittedAt", v_expires_at, CASE WHEN v_token IS NOT NULL THEN "admittedAt" END
     );
   END LOOP;
   admitted := v_stored;
 
   IF v_batch_id IS NOT NULL THEN
     INSERT INTO batches (id, workspace_id, signer, signature_ids, total, created_at, completed_at)
-    VALUES (v_batch_id, v_workspace_id, v_signer, "signatureIds", admitted, "createdAt",
-      CASE WHEN admitted = 0 THEN "createdAt" END);
+    VALUES (v_batch_id, v_workspace_id, v_signer, "signatureIds", admitted, "admittedAt",
+      CASE WHEN admitted = 0 THEN "admittedAt" END);
     IF admitted = 0 THEN
       INSERT INTO events (workspace_id, type, subject_id)
       VALUES (v_workspace_id, 'signature_batch.completed', v_batch_id);
@@ -189,18 +196,17 @@ BEGIN
   IF admitted > 0 AND v_token IS NOT NULL THEN
     UPDATE slots
     SET state = 'granted', signature_id = v_new_ids[1], token = NULL,
-        deadline = "createdAt" + interval '3 seconds'
+        deadline = "admittedAt" + interval '3 seconds'
     WHERE signer = v_signer AND state = 'reserved' AND token = v_token;
     IF NOT FOUND THEN PERFORM refuse('signer-busy'); END IF;
   ELSIF admitted > 0 THEN
     "waitingBefore" := check_room(p_request, admitted);
     INSERT INTO backlog (lane_id, position, signature_id, credential_id, accepted_at, expires_at)
-    SELECT v_lane.id, v_lane.tail + n, id, p_request ->> 'credentialId', "createdAt", v_expires_at
+    SELECT v_lane.id, v_lane.tail + n, id, p_request ->> 'credentialId', "admittedAt", v_expires_at
     FROM unnest(v_new_ids) WITH ORDINALITY AS new (id, n);
     -- Last, because a grant that wants this lane waits from here until the commit.
     UPDATE lanes SET waiting = waiting + admitted, backlogged = true, tail = tail + admitted
     WHERE id = v_lane.id;
-    "estimatedWaitSeconds" := estimated_wait(v_lane.id, v_lane.tail + admitted);
   END IF;
   RETURN NEXT;
 END $$;

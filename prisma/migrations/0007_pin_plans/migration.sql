@@ -18,5 +18,5 @@ END $$;
 
 CALL pin_plans(
   'admit', 'estimated_wait', 'grant_slots', 'reserve_slot', 'take_slot', 'finish', 'end_unstarted',
-  'overdue', 'give_back', 'recover_slots', 'release_blob'
+  'overdue', 'give_back', 'recover_slots'
 );

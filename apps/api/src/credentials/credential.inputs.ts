@@ -1,0 +1,70 @@
+import { applyDecorators } from '@nestjs/common';
+import { ApiBody, ApiExtraModels, refs } from '@nestjs/swagger';
+import { InvalidField, MIB } from '#platform';
+import { Bytes, Choice, Text } from '../input/fields.js';
+import type { Form } from '../input/form-body.js';
+import type { InputClass } from '../input/input.pipe.js';
+
+const optional = true;
+const MAX_PEM_CHARACTERS = 250_000;
+
+class Pkcs12Credential {
+  @Choice(['pkcs12'])
+  kind!: 'pkcs12';
+
+  @Bytes({ of: 'a credential', bytes: MIB }, { description: 'The .p12 or .pfx file.' })
+  content!: Buffer;
+
+  @Text({ optional, min: 0, max: 1000, description: 'Opens the file. It is not stored.' })
+  password?: string;
+}
+
+class PemCredential {
+  @Choice(['pem'])
+  kind!: 'pem';
+
+  @Text({ max: MAX_PEM_CHARACTERS, description: 'PEM text.' })
+  privateKey!: string;
+
+  @Text({ max: MAX_PEM_CHARACTERS, description: 'PEM text: the chain, in any order.' })
+  certificates!: string;
+
+  @Text({ optional, min: 0, max: 1000, description: 'Opens an encrypted key. It is not stored.' })
+  password?: string;
+}
+
+class SandboxCredential {
+  @Choice(['sandbox'])
+  kind!: 'sandbox';
+
+  @Choice(['rsa', 'ec'], { optional, description: 'RSA-2048 (the default) or ECDSA P-256.' })
+  keyType?: 'rsa' | 'ec';
+}
+
+const VARIANTS = new Map<unknown, InputClass>([
+  ['pkcs12', Pkcs12Credential],
+  ['pem', PemCredential],
+  ['sandbox', SandboxCredential],
+]);
+
+/** Stands for whichever variant the body's `kind` names. */
+export class NewCredential {
+  static variantFor(body: Record<string, unknown>): InputClass {
+    const variant = VARIANTS.get(body.kind);
+    if (variant) return variant;
+    throw new InvalidField('kind', `must be one of: ${[...VARIANTS.keys()].join(', ')}`);
+  }
+
+  static fromForm(form: Form): Record<string, unknown> {
+    const file = form.onlyFile();
+    return { ...form.rest(), ...(file && { content: file.content }) };
+  }
+}
+
+export function CredentialBody(): MethodDecorator {
+  const variants = [...VARIANTS.values()];
+  return applyDecorators(
+    ApiExtraModels(...variants),
+    ApiBody({ schema: { oneOf: refs(...variants) } }),
+  );
+}

@@ -1,0 +1,60 @@
+import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
+import { z } from 'zod';
+import type { Caller } from '#accounts';
+import { type Credential, Credentials, type CredentialSource } from '#credentials';
+import { CredentialKind, type Page } from '#platform';
+import { Endpoint, TheCaller } from '../http/endpoint.js';
+import { PageQuery } from '../input/page.query.js';
+import { component, pageOf } from '../openapi/answers.js';
+import { CredentialBody, NewCredential } from './credential.inputs.js';
+
+const CredentialSchema = component<Credential>(
+  'Credential',
+  z.object({
+    id: z.string(),
+    kind: z.enum(CredentialKind),
+    signer: z.string(),
+    subject: z.string(),
+    notAfter: z.date(),
+    requiresOtp: z.boolean(),
+    certificates: z.array(z.string()).describe("PEM, the signer's own first."),
+    createdAt: z.date(),
+  }),
+);
+
+@Controller('v1/credentials')
+export class CredentialsController {
+  constructor(private readonly credentials: Credentials) {}
+
+  @Post()
+  @Endpoint('Add a credential', {
+    access: 'admin',
+    class: 'write',
+    upload: 'small-file',
+    answers: { 201: CredentialSchema },
+  })
+  @CredentialBody()
+  create(@TheCaller() caller: Caller, @Body() source: NewCredential): Promise<Credential> {
+    return this.credentials.create(caller, source as CredentialSource);
+  }
+
+  @Get()
+  @Endpoint('List credentials', {
+    access: 'key',
+    class: 'read',
+    answers: { 200: pageOf(CredentialSchema) },
+  })
+  list(@TheCaller() caller: Caller, @Query() page: PageQuery): Promise<Page<Credential>> {
+    return this.credentials.list(caller, page);
+  }
+
+  @Get(':id')
+  @Endpoint('Get a credential', {
+    access: 'key',
+    class: 'read',
+    answers: { 200: CredentialSchema },
+  })
+  get(@TheCaller() caller: Caller, @Param('id') id: string): Promise<Credential> {
+    return this.credentials.get(caller, id);
+  }
+}

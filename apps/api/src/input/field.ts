@@ -1,0 +1,61 @@
+import { applyDecorators, type Type } from '@nestjs/common';
+import { ApiProperty, type ApiPropertyOptions } from '@nestjs/swagger';
+import { IsDefined, IsOptional, ValidateBy } from 'class-validator';
+
+export interface FieldOptions {
+  description?: string;
+  optional?: boolean;
+  /** `null` is a value of its own, and not absence. */
+  nullable?: boolean;
+}
+
+/** How the pipe reads one field, before it is validated. */
+export interface FieldReader {
+  nullable?: boolean;
+  /** In a form or a query, the field's text is JSON: a number, a flag, or something nested. */
+  isJsonText?: boolean;
+  /** Leaves a value that it cannot convert as it is, for the validators to refuse. */
+  convert?: (value: unknown) => unknown;
+  nested?: Type<object>;
+}
+
+const ownFields = new Map<unknown, Map<string, FieldReader>>();
+
+/** The declared fields of an input class, the inherited ones included. */
+export function fieldsOf(type: unknown): Map<string, FieldReader> {
+  if (!type) return new Map();
+  return new Map([...fieldsOf(Object.getPrototypeOf(type)), ...(ownFields.get(type) ?? [])]);
+}
+
+/** Declares a field once, for reading, validation and the OpenAPI document. */
+export function Field(
+  { description, optional, nullable }: FieldOptions,
+  kind: FieldReader & { schema: ApiPropertyOptions; checks: PropertyDecorator[] },
+): PropertyDecorator {
+  const register: PropertyDecorator = ({ constructor }, name) => {
+    const fields = ownFields.get(constructor) ?? new Map<string, FieldReader>();
+    ownFields.set(constructor, fields.set(name as string, { ...kind, nullable }));
+  };
+  return applyDecorators(
+    register,
+    optional ? IsOptional() : IsDefined({ message: 'is required' }),
+    ...kind.checks,
+    ApiProperty({
+      ...kind.schema,
+      description,
+      nullable,
+      required: !optional,
+    } as ApiPropertyOptions),
+  );
+}
+
+/** A check of our own. `faultOf` completes a sentence that starts with the field's name. */
+export function Check(faultOf: (value: unknown) => string | undefined): PropertyDecorator {
+  return ValidateBy({
+    name: 'check',
+    validator: {
+      validate: (value: unknown) => faultOf(value) === undefined,
+      defaultMessage: (check) => faultOf(check?.value) ?? '',
+    },
+  });
+}

@@ -1,0 +1,142 @@
+import type { Type } from '@nestjs/common';
+import {
+  ArrayMaxSize,
+  ArrayMinSize,
+  IsArray,
+  IsBoolean,
+  IsDate,
+  IsIn,
+  IsInt,
+  isISO8601,
+  IsObject,
+  isObject,
+  Max,
+  Min,
+  ValidateNested,
+} from 'class-validator';
+import { TooLarge } from '#platform';
+import { decodeBase64 } from './base64.js';
+import { Check, Field, type FieldOptions } from './field.js';
+
+const UNSTORABLE = /[\0\p{Surrogate}]/u;
+const AN_OBJECT = { message: 'must be an object' };
+
+export function textFault(value: unknown, min: number, max: number): string | undefined {
+  if (typeof value !== 'string') return 'must be text';
+  if (value.length < min) return 'must not be empty';
+  if (value.length > 2 * max || [...value].length > max) return `must be at most ${max} characters`;
+  if (UNSTORABLE.test(value)) return 'must not hold a NUL or half of a surrogate pair';
+  return undefined;
+}
+
+export function Text({
+  min = 1,
+  max = 255,
+  ...options
+}: FieldOptions & { min?: 0 | 1; max?: number } = {}): PropertyDecorator {
+  return Field(options, {
+    schema: { type: String, minLength: min, maxLength: max },
+    checks: [Check((value) => textFault(value, min, max))],
+  });
+}
+
+export function Choice(values: readonly string[], options: FieldOptions = {}): PropertyDecorator {
+  return Field(options, {
+    schema: { type: String, enum: [...values] },
+    checks: [IsIn(values, { message: `must be one of: ${values.join(', ')}` })],
+  });
+}
+
+export function Integer(min: number, max: number, options: FieldOptions = {}): PropertyDecorator {
+  const fault = { message: `must be a whole number from ${min} to ${max}` };
+  return Field(options, {
+    isJsonText: true,
+    schema: { type: 'integer', minimum: min, maximum: max },
+    checks: [IsInt(fault), Min(min, fault), Max(max, fault)],
+  });
+}
+
+export function Flag(options: FieldOptions = {}): PropertyDecorator {
+  return Field(options, {
+    isJsonText: true,
+    schema: { type: Boolean },
+    checks: [IsBoolean({ message: 'must be true or false' })],
+  });
+}
+
+/** A day, which starts at midnight UTC, or a time with its offset. */
+export function Time(options: FieldOptions = {}): PropertyDecorator {
+  const form = /^[1-9]\d{3}-\d\d-\d\d(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d))?$/;
+  return Field(options, {
+    convert: (value) => {
+      // An offset's unescaped plus sign arrives in a query as a space.
+      const text = typeof value === 'string' ? value.replace(/ (?=\d\d:\d\d$)/, '+') : '';
+      return form.test(text) && isISO8601(text, { strict: true }) ? new Date(text) : value;
+    },
+    schema: { type: String, format: 'date-time' },
+    checks: [IsDate({ message: 'must be like 2026-01-31 or 2026-01-31T09:30:00Z' })],
+  });
+}
+
+/** Base64 in JSON, and a file in a form. */
+export function Bytes(
+  limit: { of: string; bytes: number },
+  options: FieldOptions,
+): PropertyDecorator {
+  return Field(options, {
+    convert: (value) => {
+      const bytes = typeof value === 'string' ? decodeBase64(value) : value;
+      if (Buffer.isBuffer(bytes) && bytes.length > limit.bytes) {
+        throw new TooLarge(limit.of, limit.bytes);
+      }
+      return bytes ?? value;
+    },
+    schema: { type: String, format: 'byte' },
+    checks: [Check((value) => (Buffer.isBuffer(value) ? undefined : 'must be base64'))],
+  });
+}
+
+/** An object whose keys the client chooses. */
+export function Pairs(
+  values: { schema: object; faultOf: (entries: [string, unknown][]) => string | undefined },
+  options: FieldOptions,
+): PropertyDecorator {
+  return Field(options, {
+    isJsonText: true,
+    schema: { type: 'object', additionalProperties: values.schema },
+    checks: [
+      Check((value) =>
+        isObject(value) ? values.faultOf(Object.entries(value)) : AN_OBJECT.message,
+      ),
+    ],
+  });
+}
+
+export function Nested(nested: Type<object>, options: FieldOptions = {}): PropertyDecorator {
+  return Field(options, {
+    nested,
+    isJsonText: true,
+    schema: { type: nested },
+    checks: [IsObject(AN_OBJECT), ValidateNested(AN_OBJECT)],
+  });
+}
+
+export function NestedList(
+  nested: Type<object>,
+  max: number,
+  options: FieldOptions = {},
+): PropertyDecorator {
+  const fault = { message: `must be a list of 1 to ${max} objects` };
+  return Field(options, {
+    nested,
+    isJsonText: true,
+    schema: { type: nested, isArray: true, minItems: 1, maxItems: max },
+    checks: [
+      IsArray(fault),
+      ArrayMinSize(1, fault),
+      ArrayMaxSize(max, fault),
+      IsObject({ ...fault, each: true }),
+      ValidateNested(fault),
+    ],
+  });
+}

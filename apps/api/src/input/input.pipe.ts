@@ -1,0 +1,91 @@
+import type { ArgumentMetadata, PipeTransform, Type } from '@nestjs/common';
+import { isObject, validateSync, type ValidationError } from 'class-validator';
+import { type FieldFault, InvalidField, InvalidRequest, NotFound } from '#platform';
+import { fieldsOf } from './field.js';
+import { Form } from './form-body.js';
+import { parseJson } from './json-body.js';
+
+const MAX_FAULTS = 20;
+const ID_FORMAT = /^[\w.-]+$/;
+
+/** The static side of an input class. */
+export interface InputClass extends Type<object> {
+  /** Lays a form out as the JSON body would be. */
+  fromForm?(form: Form): Record<string, unknown>;
+  /** The class to use for this body, where one of its fields decides. */
+  variantFor?(body: Record<string, unknown>): InputClass;
+  /** In a change, `null` is not absence, since ignoring it would hide a mistake. */
+  isChange?: boolean;
+}
+
+/** Turns bodies and queries into validated instances of their input classes. */
+export class InputPipe implements PipeTransform {
+  transform(value: unknown, { type, metatype }: ArgumentMetadata): unknown {
+    if (type === 'param' && !ID_FORMAT.test(value as string)) throw new NotFound('resource');
+    if (type !== 'body' && type !== 'query') return value;
+
+    const declared = metatype as InputClass;
+    const plain = value instanceof Form ? declared.fromForm?.(value) : (value ?? {});
+    if (!isObject<Record<string, unknown>>(plain)) {
+      throw new InvalidField('body', 'must be a JSON object');
+    }
+    const reader = new InputReader();
+    const isText = type === 'query' || value instanceof Form;
+    const input = reader.read(declared.variantFor?.(plain) ?? declared, plain, '', isText);
+    const errors = validateSync(input, { stopAtFirstError: true });
+    const faults = [...reader.faults, ...errors.flatMap((error) => faultsOf(error, ''))];
+    if (faults.length > 0) throw new InvalidRequest(faults.slice(0, MAX_FAULTS));
+    return input;
+  }
+}
+
+/** Copies declared fields alone, and a document's bytes not at all. */
+class InputReader {
+  readonly faults: FieldFault[] = [];
+
+  read(type: InputClass, plain: object, path: string, isText = false): object {
+    const fields = fieldsOf(type);
+    const input = new type() as Record<string, unknown>;
+    for (const [name, given] of Object.entries(plain)) {
+      const field = fields.get(name);
+      const place = path + name.slice(0, 100);
+      if (!field) {
+        this.faults.push({ field: place, message: 'is not a known field' });
+        continue;
+      }
+      const value = isText && field.isJsonText ? fromJsonText(given) : (given as unknown);
+      if (value === null && !field.nullable) {
+        if (type.isChange) this.faults.push({ field: place, message: 'must not be null' });
+      } else if (field.nested) {
+        input[name] = this.readNested(field.nested, value, place);
+      } else {
+        input[name] = field.convert ? field.convert(value) : value;
+      }
+    }
+    return input;
+  }
+
+  private readNested(type: InputClass, value: unknown, place: string): unknown {
+    const one = (item: unknown, at: string): unknown =>
+      isObject(item) ? this.read(type, item, `${at}.`) : item;
+    return Array.isArray(value)
+      ? value.map((item, index) => one(item, `${place}.${index}`))
+      : one(value, place);
+  }
+}
+
+/** Text that is not JSON stays text, and the field's own check says what it should have been. */
+export function fromJsonText(value: unknown): unknown {
+  try {
+    return typeof value === 'string' ? parseJson(Buffer.from(value), '') : value;
+  } catch {
+    return value;
+  }
+}
+
+function faultsOf(error: ValidationError, path: string): FieldFault[] {
+  const field = path + error.property;
+  const [message] = Object.values(error.constraints ?? {});
+  if (message) return [{ field, message }];
+  return (error.children ?? []).flatMap((child) => faultsOf(child, `${field}.`));
+}

@@ -1,0 +1,40 @@
+import { Controller, Get } from '@nestjs/common';
+import { z } from 'zod';
+import type { Caller } from '#accounts';
+import { KeyRole, Priority, Tier } from '#platform';
+import { Endpoint, TheCaller } from '../http/endpoint.js';
+import { component } from '../openapi/answers.js';
+
+type Me = Pick<Caller, 'organization' | 'workspace' | 'apiKey'> & {
+  limits: Record<string, number>;
+};
+
+const MeSchema = component<Me>(
+  'Me',
+  z.object({
+    organization: z.object({ id: z.string(), name: z.string(), tier: z.enum(Tier) }),
+    workspace: z.object({ id: z.string(), name: z.string() }),
+    apiKey: z.object({
+      id: z.string(),
+      name: z.string(),
+      role: z.enum(KeyRole),
+      priority: z.enum(Priority),
+      asyncDefault: z.boolean(),
+      expiresSecondsDefault: z.int().nullable(),
+    }),
+    limits: z.record(z.string(), z.int()),
+  }),
+);
+
+@Controller('v1/me')
+export class MeController {
+  @Get()
+  @Endpoint('Who this key is, and its limits', {
+    access: 'key',
+    class: 'read',
+    answers: { 200: MeSchema },
+  })
+  get(@TheCaller() { organization, workspace, apiKey, limits }: Caller): Me {
+    return { organization, workspace, apiKey, limits };
+  }
+}

@@ -1,0 +1,67 @@
+import { ApiResponse } from '@nestjs/swagger';
+import { z } from 'zod';
+import { ERROR_CODES, type ErrorBody, type ErrorName, type ErrorReport } from '#platform';
+
+const components = z.registry<{ id: string }>();
+
+/** Names a schema in the OpenAPI document. Given a type, the compiler holds the schema to it. */
+export function component<Type>(id: string, schema: z.ZodType<Type>): z.ZodType<Type> {
+  components.add(schema, { id });
+  return schema;
+}
+
+export function pageOf(item: z.ZodType): z.ZodType {
+  const page = z.object({ data: z.array(item), nextCursor: z.string().nullable() });
+  return component(`${components.get(item)?.id}Page`, page);
+}
+
+const errorFields = {
+  code: z.int(),
+  name: z.enum(Object.keys(ERROR_CODES) as ErrorName[]),
+  message: z.string(),
+  details: z.record(z.string(), z.unknown()),
+};
+export const ErrorReportSchema = component<ErrorReport>('ErrorReport', z.object(errorFields));
+const ErrorSchema = component<ErrorBody>(
+  'Error',
+  z.object({ error: z.string(), ...errorFields, requestId: z.string() }),
+);
+
+/** By status, the usual one lowest. `file` is a download, and `null` no body. */
+export type Answers = Record<number, z.ZodType | 'file' | null>;
+
+export function describeAnswers(answers: Answers): MethodDecorator[] {
+  return Object.entries({ ...answers, default: ErrorSchema } as Answers).map(([status, answer]) =>
+    ApiResponse({
+      status: status === 'default' ? status : Number(status),
+      description: status === 'default' ? 'An error.' : '',
+      ...(answer === 'file'
+        ? { content: { '*/*': { schema: { type: 'string', format: 'binary' } } } }
+        : answer && { schema: { $ref: uri(components.get(answer)?.id as string) } }),
+    }),
+  );
+}
+
+export function componentSchemas(): Record<string, object> {
+  const { schemas } = z.toJSONSchema(components, {
+    target: 'openapi-3.0',
+    uri,
+    io: 'input',
+    unrepresentable: 'any',
+    override: ({ zodSchema, jsonSchema }) => {
+      if (zodSchema instanceof z.ZodDate) {
+        Object.assign(jsonSchema, { type: 'string', format: 'date-time' });
+      }
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) {
+        delete jsonSchema.minimum;
+        delete jsonSchema.maximum;
+      }
+    },
+  });
+  for (const schema of Object.values(schemas)) delete schema.$id;
+  return schemas;
+}
+
+function uri(id: string): string {
+  return `#/components/schemas/${id}`;
+}

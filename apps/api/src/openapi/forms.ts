@@ -1,0 +1,42 @@
+import type { OpenAPIObject } from '@nestjs/swagger';
+
+interface Schema {
+  $ref?: string;
+  oneOf?: Schema[];
+  required?: string[];
+  properties?: Record<string, object>;
+}
+
+const FILE = { type: 'string', format: 'binary' };
+const TEXT = { type: 'string' };
+
+/** The parts that stand, in a form, for the JSON field that carries a file. */
+const FORM_PARTS: Record<string, Record<string, object>> = {
+  content: { file: FILE },
+  document: { file: FILE, reference: TEXT },
+  documents: { file: { type: 'array', items: FILE }, reference: { type: 'array', items: TEXT } },
+};
+
+/** Derives each form's schema from that of the JSON body. */
+export function describeForms(document: OpenAPIObject): void {
+  const resolve = (schema: Schema): Schema =>
+    (schema.$ref && (document.components?.schemas?.[schema.$ref.split('/').pop()!] as Schema)) ||
+    schema;
+
+  for (const { post } of Object.values(document.paths)) {
+    const content = post?.requestBody && 'content' in post.requestBody && post.requestBody.content;
+    if (!content || !content['multipart/form-data']) continue;
+    const body = resolve(content['application/json']?.schema as Schema);
+    const { properties = {}, required = [] } = resolve(body.oneOf?.[0] ?? body);
+    const parts = Object.entries(properties).flatMap(([name, property]) =>
+      Object.entries(FORM_PARTS[name] ?? { [name]: property }),
+    );
+    content['multipart/form-data'] = {
+      schema: {
+        type: 'object',
+        properties: Object.fromEntries(parts),
+        required: required.map((name) => (name in FORM_PARTS ? 'file' : name)),
+      },
+    };
+  }
+}

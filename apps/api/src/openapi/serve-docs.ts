@@ -1,0 +1,36 @@
+import type { INestApplication } from '@nestjs/common';
+import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
+import { componentSchemas } from './answers.js';
+import { describeForms } from './forms.js';
+
+/** `/openapi.json`, and `/docs` from files in the package. */
+export function serveDocs(app: INestApplication): void {
+  SwaggerModule.setup('docs', app, () => createDocument(app), {
+    jsonDocumentUrl: 'openapi.json',
+    raw: ['json'],
+    customSiteTitle: 'Quillgate API',
+    // The default sends the document's address to a public validator.
+    swaggerOptions: { validatorUrl: null },
+  });
+}
+
+function createDocument(app: INestApplication): OpenAPIObject {
+  const bearer = { type: 'http', scheme: 'bearer', bearerFormat: undefined } as const;
+  const base = new DocumentBuilder()
+    .setTitle('Quillgate')
+    .setDescription('Signs documents through a fair, durable queue.')
+    .setVersion('1')
+    .addBearerAuth({ ...bearer, description: 'An API key: `qgw_…`.' }, 'apiKey')
+    .addBearerAuth({ ...bearer, description: 'The value of `QGW_ADMIN_TOKEN`.' }, 'adminToken')
+    .build();
+  const document = SwaggerModule.createDocument(app, base, {
+    operationIdFactory: (controller, method) =>
+      `${controller.replace(/Controller$/, '')}_${method}`,
+  });
+  document.components = {
+    ...document.components,
+    schemas: { ...document.components?.schemas, ...componentSchemas() },
+  };
+  describeForms(document);
+  return document;
+}

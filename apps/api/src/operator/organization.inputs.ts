@@ -1,0 +1,31 @@
+import { LIMIT_NAMES, type LimitChanges, type LimitName, MAX_BATCH_SIZE } from '#accounts';
+import { Tier } from '#platform';
+import { Choice, Pairs, Text } from '../input/fields.js';
+
+const MAX_LIMIT = 1_000_000_000;
+
+const LIMITS = {
+  schema: { type: 'integer', minimum: 1, maximum: MAX_LIMIT, nullable: true },
+  faultOf: (entries: [string, unknown][]): string | undefined => {
+    for (const [name, value] of entries) {
+      if (!LIMIT_NAMES.includes(name as LimitName)) {
+        return `has no limit named ${JSON.stringify(name.slice(0, 100))}`;
+      }
+      const max = name === 'batch-size' ? MAX_BATCH_SIZE : MAX_LIMIT;
+      const fits = Number.isInteger(value) && (value as number) >= 1 && (value as number) <= max;
+      if (value !== null && !fits) return `"${name}" must be a whole number from 1 to ${max}`;
+    }
+    return undefined;
+  },
+};
+
+export class NewOrganizationInput {
+  @Text({ max: 200 })
+  name!: string;
+
+  @Choice(Object.values(Tier))
+  tier!: Tier;
+
+  @Pairs(LIMITS, { optional: true, description: "Overrides of the tier's limits, by name." })
+  limits?: LimitChanges;
+}

@@ -1,0 +1,42 @@
+import { Body, Controller, Post } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { z } from 'zod';
+import { type NewOrganization, Organizations } from '#accounts';
+import { Tier } from '#platform';
+import { Endpoint } from '../http/endpoint.js';
+import { component } from '../openapi/answers.js';
+import { NewOrganizationInput } from './organization.inputs.js';
+
+const organizationFields = {
+  id: z.string(),
+  name: z.string(),
+  tier: z.enum(Tier),
+  suspended: z.boolean(),
+  limits: z.record(z.string(), z.int()).describe("The operator's overrides."),
+  effectiveLimits: z.record(z.string(), z.int()),
+  createdAt: z.date(),
+};
+
+const NewOrganizationSchema = component(
+  'NewOrganization',
+  z.object({
+    ...organizationFields,
+    workspaceId: z.string(),
+    apiKey: z.object({ id: z.string(), secret: z.string().describe('Shown once.') }),
+  }),
+);
+
+@ApiTags('Operator')
+@Controller('admin/v1/organizations')
+export class OrganizationsController {
+  constructor(private readonly organizations: Organizations) {}
+
+  @Post()
+  @Endpoint('Create an organization, with a workspace and an admin key', {
+    access: 'operator',
+    answers: { 201: NewOrganizationSchema },
+  })
+  create(@Body() organization: NewOrganizationInput): Promise<NewOrganization> {
+    return this.organizations.create(organization);
+  }
+}

@@ -1,0 +1,40 @@
+import { z } from 'zod';
+import { Priority, SignatureStatus } from '#platform';
+import { FORMATS, LEVELS, type Signature } from '#signatures';
+import { component, ErrorReportSchema } from '../openapi/answers.js';
+
+export const SignatureSchema = component<Signature>(
+  'Signature',
+  z.object({
+    id: z.string(),
+    status: z.enum(SignatureStatus),
+    format: z.enum(FORMATS),
+    level: z.enum(LEVELS),
+    priority: z.enum(Priority),
+    credentialId: z.string(),
+    apiKeyId: z.string(),
+    batchId: z.string().nullable(),
+    metadata: z.record(z.string(), z.string()),
+    document: z.object({
+      name: z.string().nullable(),
+      reference: z.string().nullable(),
+      size: z.int().nullable(),
+      sha256: z.string(),
+    }),
+    createdAt: z.date(),
+    startedAt: z.date().nullable().describe('When it was first given a slot.'),
+    completedAt: z.date().nullable(),
+    expiresAt: z.date(),
+    estimatedWaitSeconds: z.int().nullable(),
+    result: z
+      .object({
+        url: z.string(),
+        contentType: z.string(),
+        size: z.int(),
+        sha256: z.string(),
+        content: z.string().optional().describe('Base64.'),
+      })
+      .nullable(),
+    error: ErrorReportSchema.nullable(),
+  }),
+);

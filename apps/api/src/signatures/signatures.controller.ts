@@ -1,0 +1,77 @@
+import { Body, Controller, Get, Param, Post, Query, Res } from '@nestjs/common';
+import { ApiHeader } from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
+import type { Caller } from '#accounts';
+import type { Page } from '#platform';
+import { type Delivery, type Signature, Signatures, Submissions } from '#signatures';
+import { Endpoint, TheCaller } from '../http/endpoint.js';
+import { asDownload } from '../http/send-file.js';
+import { pageOf } from '../openapi/answers.js';
+import { TheDelivery } from './delivery.js';
+import { IncludeQuery, NewSignature, SignatureQuery } from './signature.inputs.js';
+import { SignatureSchema } from './signature.schemas.js';
+import { POLL_AFTER, SubmissionAnswers } from './submission-answers.js';
+
+@Controller('v1/signatures')
+export class SignaturesController {
+  constructor(
+    private readonly submissions: Submissions,
+    private readonly answers: SubmissionAnswers,
+    private readonly signatures: Signatures,
+  ) {}
+
+  @Post()
+  @Endpoint('Sign a document', {
+    description:
+      'Answers within 25 seconds: 200 with the finished signature, or 202 while it still waits. ' +
+      'With `Accept: application/pdf`, the body of a 200 is the signed PDF itself.',
+    access: 'key',
+    class: 'sign',
+    upload: 'documents',
+    answers: { 200: SignatureSchema, 202: SignatureSchema },
+  })
+  @ApiHeader({ name: 'Prefer', description: '`respond-async`, or `wait=N` in seconds.' })
+  async create(
+    @TheCaller() caller: Caller,
+    @Body() request: NewSignature,
+    @Query() { include }: IncludeQuery,
+    @TheDelivery() delivery: Delivery,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<Signature | Buffer> {
+    const submitted = await this.submissions.submit(caller, request, delivery);
+    return this.answers.answer(reply, submitted, delivery, include === 'content');
+  }
+
+  @Get()
+  @Endpoint('List signatures', {
+    access: 'key',
+    class: 'read',
+    answers: { 200: pageOf(SignatureSchema) },
+  })
+  list(@TheCaller() caller: Caller, @Query() filter: SignatureQuery): Promise<Page<Signature>> {
+    return this.signatures.list(caller, filter);
+  }
+
+  @Get(':id')
+  @Endpoint('Get a signature', { access: 'key', class: 'read', answers: { 200: SignatureSchema } })
+  async get(
+    @TheCaller() caller: Caller,
+    @Param('id') id: string,
+    @Query() { include }: IncludeQuery,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<Signature> {
+    const signature = await this.signatures.get(caller, id, include === 'content');
+    if (signature.status === 'WAIT_SIGN') void reply.headers(POLL_AFTER);
+    return signature;
+  }
+
+  @Get(':id/content')
+  @Endpoint('Download the signed file', { access: 'key', class: 'read', answers: { 200: 'file' } })
+  async content(
+    @TheCaller() caller: Caller,
+    @Param('id') id: string,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<Buffer> {
+    return asDownload(reply, await this.signatures.content(caller, id));
+  }
+}

@@ -1,0 +1,20 @@
+import { type Config, type RunningService, serve } from '#platform';
+import { QueueModule } from '#queue';
+import { ApiModule } from './api.module.js';
+import { addEtags } from './http/etags.js';
+import { Gate } from './http/gate.js';
+import { addBodyReaders } from './input/body-readers.js';
+import { InputPipe } from './input/input.pipe.js';
+import { serveDocs } from './openapi/serve-docs.js';
+
+export function startApi(config: Config): Promise<RunningService> {
+  const module = { module: ApiModule, imports: [QueueModule.forRoot(config)] };
+  return serve(config, module, async (app) => {
+    const fastify = app.getHttpAdapter().getInstance();
+    app.get(Gate).install(fastify);
+    await addBodyReaders(fastify);
+    addEtags(fastify);
+    app.useGlobalPipes(new InputPipe());
+    serveDocs(app);
+  });
+}

@@ -1,0 +1,30 @@
+import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { Config, Lifecycle, Redis } from '#platform';
+import { Scheduler, SignerStates } from '#signatures';
+
+const EVERY_MS = 1000;
+
+/** Makes good whatever a crash or a lost message left undone, so that nothing relies on those. */
+@Injectable()
+export class SlotLoop implements OnApplicationBootstrap {
+  constructor(
+    private readonly scheduler: Scheduler,
+    private readonly signers: SignerStates,
+    private readonly config: Config,
+    private readonly redis: Redis,
+    private readonly lifecycle: Lifecycle,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    for (const { name } of this.config.signers) {
+      this.lifecycle.repeat('tend-slots', EVERY_MS, () => this.tend(name));
+    }
+  }
+
+  private async tend(signer: string): Promise<void> {
+    const takesJobs = this.redis.isUp && !this.lifecycle.draining.aborted;
+    if (takesJobs) await this.signers.reportForWork(signer);
+    await this.scheduler.recover(signer);
+    if (takesJobs) this.scheduler.fillSlots(signer);
+  }
+}

@@ -1,0 +1,36 @@
+import { Injectable } from '@nestjs/common';
+import { type KeyRole, newId, type Priority, type PrismaTransaction, type Rows } from '#platform';
+import { hashSecret, newSecret } from './key-secret.js';
+
+export interface NewApiKey {
+  name: string;
+  role?: KeyRole;
+  priority?: Priority;
+  asyncDefault?: boolean;
+  expiresSecondsDefault?: number;
+}
+
+export type ApiKey = Omit<Rows.ApiKey, 'secretHash'>;
+
+@Injectable()
+export class ApiKeys {
+  /** The secret is in the answer and nowhere else. */
+  async issue(
+    tx: PrismaTransaction,
+    workspaceId: string,
+    key: NewApiKey,
+  ): Promise<ApiKey & { secret: string }> {
+    const secret = newSecret();
+    const created = await tx.apiKey.create({
+      data: {
+        ...key,
+        id: newId('key'),
+        workspaceId,
+        role: key.role ?? 'integration',
+        secretHash: hashSecret(secret),
+      },
+      omit: { secretHash: true },
+    });
+    return { ...created, secret };
+  }
+}

@@ -1,0 +1,60 @@
+import { Injectable } from '@nestjs/common';
+import { Database, newId, type Rows, type Tier } from '#platform';
+import { ApiKeys } from './api-keys.js';
+import { type LimitName, type LimitOverrides, type Limits, limitsOf } from './tiers.js';
+
+/** `null` restores the tier's value. */
+export type LimitChanges = Partial<Record<LimitName, number | null>>;
+
+export interface Organization {
+  id: string;
+  name: string;
+  tier: Tier;
+  suspended: boolean;
+  /** The operator's overrides. */
+  limits: LimitOverrides;
+  effectiveLimits: Limits;
+  createdAt: Date;
+}
+
+export interface NewOrganization extends Organization {
+  workspaceId: string;
+  apiKey: { id: string; secret: string };
+}
+
+@Injectable()
+export class Organizations {
+  constructor(
+    private readonly database: Database,
+    private readonly apiKeys: ApiKeys,
+  ) {}
+
+  create(input: { name: string; tier: Tier; limits?: LimitChanges }): Promise<NewOrganization> {
+    return this.database.prisma.$transaction(async (tx) => {
+      const workspaceId = newId('ws');
+      const organization = await tx.organization.create({
+        data: {
+          id: newId('org'),
+          name: input.name,
+          tier: input.tier,
+          limits: applyChanges({}, input.limits),
+          workspaces: { create: { id: workspaceId, name: 'Default' } },
+        },
+      });
+      const key = { name: 'First key', role: 'admin' } as const;
+      const { id, secret } = await this.apiKeys.issue(tx, workspaceId, key);
+      return { ...present(organization), workspaceId, apiKey: { id, secret } };
+    });
+  }
+}
+
+function applyChanges(overrides: LimitOverrides, changes: LimitChanges = {}): LimitOverrides {
+  return Object.fromEntries(
+    Object.entries({ ...overrides, ...changes }).filter(([, value]) => value !== null),
+  );
+}
+
+function present(row: Rows.Organization): Organization {
+  const limits = row.limits as LimitOverrides;
+  return { ...row, limits, effectiveLimits: limitsOf(row.tier, limits) };
+}

@@ -1,0 +1,3 @@
+export * from './blobs.js';
+export * from './documents.module.js';
+export * from './size-limits.js';

@@ -1,0 +1,66 @@
+import type { z } from 'zod';
+import { StartupError } from '../errors/startup-error.js';
+import { SETTINGS } from './settings.js';
+
+export type Role = 'api' | 'worker';
+
+export type SignerConfig = { name: string; capacity: number; bulkSlots: number } & (
+  { kind: 'software' } | { kind: 'csc'; url: string }
+);
+
+export const SOFTWARE_SIGNER = 'software';
+const DEFAULT_PORTS = { api: 8080, worker: 8081 };
+
+/** The validated settings. A class, so that it can be injected. */
+export abstract class Config {
+  abstract readonly role: Role;
+  abstract readonly databaseUrl: string;
+  abstract readonly redisUrl: string;
+  /** The current key first. */
+  abstract readonly masterKeys: [Buffer, ...Buffer[]];
+  abstract readonly adminToken: string | undefined;
+  abstract readonly host: string;
+  abstract readonly port: number;
+  abstract readonly signers: SignerConfig[];
+  abstract readonly logLevel: string;
+}
+
+export function loadConfig(env: NodeJS.ProcessEnv, role: Role): Config {
+  const settings = parse(SETTINGS, env);
+  const previous = settings.QGW_MASTER_KEY_PREVIOUS;
+  return {
+    role,
+    databaseUrl: settings.DATABASE_URL,
+    redisUrl: settings.REDIS_URL,
+    masterKeys: [settings.QGW_MASTER_KEY, ...(previous ? [previous] : [])],
+    adminToken: settings.QGW_ADMIN_TOKEN,
+    host: settings.HOST,
+    port: settings.PORT ?? DEFAULT_PORTS[role],
+    signers: signersOf(settings),
+    logLevel: settings.QGW_LOG_LEVEL,
+  };
+}
+
+export function loadDatabaseUrl(env: NodeJS.ProcessEnv): string {
+  return parse(SETTINGS.pick({ DATABASE_URL: true }), env).DATABASE_URL;
+}
+
+function signersOf(settings: z.output<typeof SETTINGS>): SignerConfig[] {
+  const listed = settings.QGW_SIGNERS;
+  const software = listed.find((signer) => signer.kind !== 'csc');
+  return [
+    { name: SOFTWARE_SIGNER, kind: 'software' as const, capacity: software?.capacity ?? 32 },
+    ...listed.filter((signer) => signer.kind === 'csc'),
+  ].map((signer) => ({
+    ...signer,
+    // The epsilon keeps 100 * 0.29, which is 28.999… in binary, from rounding down to 28.
+    bulkSlots: Math.max(1, Math.floor(signer.capacity * settings.QGW_BULK_SHARE + 1e-9)),
+  }));
+}
+
+function parse<Schema extends z.ZodType>(schema: Schema, env: NodeJS.ProcessEnv): z.output<Schema> {
+  const parsed = schema.safeParse(Object.fromEntries(Object.entries(env).filter(([, v]) => v)));
+  if (parsed.success) return parsed.data;
+  const faults = parsed.error.issues.map((issue) => `${issue.path.join('.')}: ${issue.message}`);
+  throw new StartupError(faults.join('\n'));
+}

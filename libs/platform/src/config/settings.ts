@@ -1,0 +1,73 @@
+import { z } from 'zod';
+
+const required = { error: 'is required' };
+
+const url = (protocol: RegExp, example: string): z.ZodURL =>
+  z.url({
+    protocol,
+    error: (issue) => (issue.input === undefined ? 'is required' : `must be a URL like ${example}`),
+  });
+
+const masterKey = z
+  .string(required)
+  .trim()
+  .regex(/^[A-Za-z0-9+/]{43}=?$/, 'must be 32 bytes in base64: try `openssl rand -base64 32`')
+  .transform((text) => Buffer.from(text, 'base64'));
+
+const json = z.string().transform((text, context): unknown => {
+  try {
+    return JSON.parse(text);
+  } catch {
+    context.addIssue('must be JSON');
+    return z.NEVER;
+  }
+});
+
+const capacity = z.int().min(1).max(1000);
+
+const signer = z.discriminatedUnion('kind', [
+  z.strictObject({
+    name: z.literal('software'),
+    kind: z.literal('software').optional(),
+    capacity: capacity.default(32),
+  }),
+  z.strictObject({
+    name: z
+      .string()
+      .regex(/^[A-Za-z0-9][\w.-]{0,62}$/, 'must be letters, digits, dots, dashes or underscores')
+      .refine((name) => name !== 'software', 'is taken by the built-in signer'),
+    kind: z.literal('csc'),
+    url: url(/^https?$/, 'https://provider.example/csc/v2'),
+    capacity: capacity.default(4),
+  }),
+]);
+
+const port = 'must be a port number';
+const share = 'must be a number above 0, and at most 1';
+
+/** Every setting, once. An empty variable counts as unset. */
+export const SETTINGS = z.object({
+  DATABASE_URL: url(/^postgres(ql)?$/, 'postgres://user:password@host/database'),
+  REDIS_URL: url(/^rediss?$/, 'redis://host:6379'),
+  /** Encrypts every stored secret and document. */
+  QGW_MASTER_KEY: masterKey,
+  /** Also decrypts, during a rotation. */
+  QGW_MASTER_KEY_PREVIOUS: masterKey.optional(),
+  /** Without it there is no admin API. */
+  QGW_ADMIN_TOKEN: z.string().trim().min(32, 'must be 32 characters or more').optional(),
+  HOST: z.string().default('127.0.0.1'),
+  /** 8080 for the API and 8081 for a worker, unless given. */
+  PORT: z.coerce.number(port).int(port).min(0, port).max(65535, port).optional(),
+  QGW_SIGNERS: json
+    .pipe(z.array(signer))
+    .refine(
+      (signers) => new Set(signers.map(({ name }) => name)).size === signers.length,
+      'names a signer twice',
+    )
+    .default([]),
+  /** The share of a signer's capacity that bulk may hold. */
+  QGW_BULK_SHARE: z.coerce.number(share).gt(0, share).max(1, share).default(0.25),
+  QGW_LOG_LEVEL: z
+    .enum(['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'])
+    .default('info'),
+});

@@ -1,0 +1,21 @@
+import { createHash } from 'node:crypto';
+import { setImmediate } from 'node:timers/promises';
+
+export const MIB = 2 ** 20;
+
+/** Hands over the bytes a slice at a time, and lets other work run in between. */
+export async function forEachSlice(
+  bytes: Buffer,
+  take: (slice: Buffer, offset: number) => void,
+): Promise<void> {
+  for (let offset = 0; offset < bytes.length; offset += MIB) {
+    if (offset > 0) await setImmediate();
+    take(bytes.subarray(offset, offset + MIB), offset);
+  }
+}
+
+export async function sha256(...parts: Buffer[]): Promise<Buffer<ArrayBuffer>> {
+  const hash = createHash('sha256');
+  for (const part of parts) await forEachSlice(part, (slice) => hash.update(slice));
+  return hash.digest();
+}

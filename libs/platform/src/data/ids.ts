@@ -1,0 +1,8 @@
+import { v7 } from 'uuid';
+
+export type IdPrefix = 'org' | 'ws' | 'key' | 'cred' | 'doc' | 'sig' | 'batch' | 'blob' | 'req';
+
+/** Ids that one process makes sort in the order made, which keeps index inserts local. */
+export function newId(prefix: IdPrefix): string {
+  return `${prefix}_${v7().replaceAll('-', '')}`;
+}

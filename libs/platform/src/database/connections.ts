@@ -1,0 +1,92 @@
+import pg from 'pg';
+import { DatabaseUnavailable, translateStatementError } from './database-errors.js';
+
+/** Runs hand-written SQL. */
+export interface Sql {
+  query<Row>(text: string, values?: unknown[]): Promise<Row[]>;
+}
+
+const CONNECT_TIMEOUT_MS = 4000;
+const statementNames = new Map<string, string>();
+
+/** Statements are prepared once for each connection. Texts must come from a bounded set. */
+function nameOf(text: string): string {
+  if (!statementNames.has(text)) statementNames.set(text, `s${statementNames.size}`);
+  return statementNames.get(text) as string;
+}
+
+/** A pool that tells a statement that was never sent from one whose answer was lost. */
+export class Connections implements Sql {
+  readonly pool: pg.Pool;
+
+  constructor(url: string, options: { max: number; timeoutMs: number }) {
+    this.pool = new pg.Pool({
+      connectionString: url,
+      application_name: 'quillgate',
+      max: options.max,
+      connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+      query_timeout: options.timeoutMs,
+      idle_in_transaction_session_timeout: 10_000,
+      idleTimeoutMillis: 300_000,
+      keepAlive: true,
+      // A plan prepared while a table was tiny outlives that size. Every statement has an index.
+      // eslint-disable-next-line @typescript-eslint/no-misused-promises -- the pool awaits it
+      onConnect: (client) => client.query('SET enable_seqscan = off; SET jit = off'),
+    });
+    // A broken connection fails its statement, if it has one, and the pool replaces it. Unheard,
+    // these events would end the process.
+    this.pool.on('error', () => undefined);
+    this.pool.on('connect', (client) => client.on('error', () => undefined));
+  }
+
+  query<Row>(text: string, values: unknown[] = []): Promise<Row[]> {
+    return this.withClient((sql) => sql.query<Row>(text, values));
+  }
+
+  /** For a statement whose best plan depends on its values. */
+  queryUnprepared<Row>(text: string, values: unknown[]): Promise<Row[]> {
+    return this.withClient((_, client) => run<Row>(client, { text, values }));
+  }
+
+  transaction<Result>(work: (tx: Sql) => Promise<Result>): Promise<Result> {
+    return this.withClient(async (tx) => {
+      await tx.query('BEGIN');
+      try {
+        const result = await work(tx);
+        await tx.query('COMMIT');
+        return result;
+      } catch (error) {
+        if (!(error instanceof DatabaseUnavailable)) await tx.query('ROLLBACK');
+        throw error;
+      }
+    });
+  }
+
+  private async withClient<Result>(
+    work: (sql: Sql, client: pg.PoolClient) => Promise<Result>,
+  ): Promise<Result> {
+    const client = await this.pool.connect().catch((error: unknown) => {
+      throw new DatabaseUnavailable(false, error);
+    });
+    let broken = false;
+    try {
+      const sql: Sql = {
+        query: (text, values) => run(client, { name: nameOf(text), text, values }),
+      };
+      return await work(sql, client);
+    } catch (error) {
+      broken = error instanceof DatabaseUnavailable;
+      throw error;
+    } finally {
+      client.release(broken);
+    }
+  }
+}
+
+async function run<Row>(client: pg.PoolClient, statement: pg.QueryConfig): Promise<Row[]> {
+  try {
+    return (await client.query(statement)).rows as Row[];
+  } catch (error) {
+    throw translateStatementError(error);
+  }
+}

@@ -1,0 +1,67 @@
+import pg from 'pg';
+import { Unavailable } from '../errors/errors.js';
+
+/** Raised by `refuse()` in a database function. The statement was rolled back whole. */
+export class StatementRefused extends Error {
+  constructor(
+    readonly reason: string,
+    readonly facts: Record<string, string>,
+  ) {
+    super(reason);
+  }
+}
+
+export class DatabaseUnavailable extends Unavailable {
+  /** @param inDoubt The statement had been sent, so it may have been committed. */
+  constructor(
+    readonly inDoubt: boolean,
+    cause?: unknown,
+  ) {
+    super('The database cannot be reached. Please retry.', { reason: 'database' }, cause);
+  }
+}
+
+/** The one 503 after which something may have been created. */
+export class CommitInDoubt extends Unavailable {
+  constructor(cause: unknown) {
+    super(
+      'The database connection was lost during the commit. Retry with the same Idempotency-Key.',
+      { reason: 'database', outcome: 'unknown' },
+      cause,
+    );
+  }
+}
+
+/** SQLSTATE classes: connection, transaction rollback, resources, operator intervention, read-only. */
+const PASSING_TROUBLE = /^(08|40|53|57|25006)/;
+/** Prisma's codes for a server that cannot be reached, a timeout and a lost connection. */
+const PRISMA_TROUBLE = /^(P1001|P1002|P1008|P1017|P2024|P2028|P2034|P2037|E[A-Z]+)$/;
+/** `pg` gives these no code. */
+const DRIVER_TROUBLE =
+  /^(Connection terminated|timeout exceeded|Query read timeout|Client has enc)/;
+
+/** For an error from `pg` after a statement was sent. */
+export function translateStatementError(error: unknown): unknown {
+  if (!(error instanceof pg.DatabaseError)) return new DatabaseUnavailable(true, error);
+  if (error.code === 'QG000') {
+    return new StatementRefused(error.message, JSON.parse(error.detail ?? '{}') as never);
+  }
+  if (!PASSING_TROUBLE.test(error.code ?? '')) return error;
+  // An ERROR proves a rollback. A dying connection proves nothing.
+  return new DatabaseUnavailable(error.severity !== 'ERROR', error);
+}
+
+/** For an error from Prisma, which passes some of the driver's errors on and wraps others. */
+export function translatePrismaError(error: unknown): unknown {
+  const { code, message, cause, meta } = error as Error & {
+    code?: string;
+    cause?: { originalCode?: string };
+    meta?: { driverAdapterError?: { cause?: { originalCode?: string } } };
+  };
+  const sqlState = (meta?.driverAdapterError?.cause ?? cause)?.originalCode ?? code ?? '';
+  const passing =
+    PRISMA_TROUBLE.test(code ?? '') ||
+    PASSING_TROUBLE.test(sqlState) ||
+    DRIVER_TROUBLE.test(message);
+  return passing ? new DatabaseUnavailable(true, error) : error;
+}

@@ -1,0 +1,47 @@
+import { STATUS_CODES } from 'node:http';
+import { HttpException } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { translatePrismaError } from '../database/database-errors.js';
+import { Internal, InvalidField, NotFound, TooLarge } from '../errors/errors.js';
+import { type ErrorReport, QuillgateError } from '../errors/quillgate-error.js';
+import type { Log } from '../telemetry/log.js';
+
+export interface ErrorBody extends ErrorReport {
+  error: string;
+  requestId: string;
+}
+
+export function errorBody(error: QuillgateError, requestId: string): ErrorBody {
+  return { error: STATUS_CODES[error.status] ?? 'Error', ...error.report, requestId };
+}
+
+/** Gives every error, the framework's own included, the one shape. */
+export function sendError(thrown: unknown, reply: FastifyReply, log: Log): void {
+  const error = toQuillgateError(thrown, reply.request);
+  const requestId = reply.request.id;
+  if (error instanceof Internal) log.error({ err: error.cause, requestId }, 'request failed');
+  void reply
+    .status(error.status)
+    .headers({ ...error.headers, 'X-Request-Id': requestId })
+    .type('application/json')
+    .send(errorBody(error, requestId));
+}
+
+function toQuillgateError(thrown: unknown, request: FastifyRequest): QuillgateError {
+  const error = thrown instanceof QuillgateError ? thrown : translatePrismaError(thrown);
+  if (error instanceof QuillgateError) return error;
+
+  const status =
+    error instanceof HttpException
+      ? error.getStatus()
+      : (error as { statusCode?: number }).statusCode;
+  if (status === 404 || status === 414) return new NotFound('endpoint or resource');
+  if (status === 413) return new TooLarge('this request', request.routeOptions.bodyLimit);
+  if (status === 415) {
+    return new InvalidField('Content-Type', 'must be application/json or multipart/form-data', 415);
+  }
+  if (status && status >= 400 && status < 500) {
+    return new InvalidField('request', `is malformed: ${(error as Error).message}`);
+  }
+  return new Internal(error);
+}

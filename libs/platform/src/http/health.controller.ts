@@ -1,0 +1,25 @@
+import { Controller, Get } from '@nestjs/common';
+import { DatabaseUnavailable } from '../database/database-errors.js';
+import { DatabaseHealth } from '../database/database-health.js';
+import { Redis, RedisUnavailable } from '../redis/redis.js';
+
+@Controller()
+export class HealthController {
+  constructor(
+    private readonly database: DatabaseHealth,
+    private readonly redis: Redis,
+  ) {}
+
+  /** The process runs. It recovers from outages by itself, so they are no reason to restart it. */
+  @Get('healthz')
+  live(): { status: string } {
+    return { status: 'ok' };
+  }
+
+  @Get('readyz')
+  ready(): { status: string } {
+    if (!this.database.isUp) throw new DatabaseUnavailable(false);
+    if (!this.redis.isUp) throw new RedisUnavailable();
+    return { status: 'ok' };
+  }
+}

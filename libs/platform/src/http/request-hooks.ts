@@ -1,0 +1,48 @@
+import type { FastifyInstance } from 'fastify';
+import { Unavailable } from '../errors/errors.js';
+import type { Lifecycle } from '../lifecycle/lifecycle.js';
+import type { Log } from '../telemetry/log.js';
+
+declare module 'fastify' {
+  interface FastifyRequest {
+    /** Ids to add to the request's log line. */
+    logFields?: Record<string, string>;
+  }
+}
+
+const PROBES = new Set(['/healthz', '/readyz']);
+
+/** What every request gets: its id, its log line, and its place in a graceful stop. */
+export function addRequestHooks(fastify: FastifyInstance, lifecycle: Lifecycle, log: Log): void {
+  fastify.addHook('onRequest', (request, reply, done) => {
+    const startedAt = performance.now();
+    // The route, not the URL: a query may hold a caller's own text.
+    const route = request.routeOptions.url;
+    void reply.headers({ 'X-Request-Id': request.id, 'X-Content-Type-Options': 'nosniff' });
+
+    const closed = new Promise((resolve) => reply.raw.once('close', resolve));
+    void lifecycle.track(closed).then(() => {
+      log[PROBES.has(route ?? '') ? 'debug' : 'info'](
+        {
+          requestId: request.id,
+          method: request.method,
+          route,
+          status: reply.raw.writableFinished ? reply.statusCode : 'hung-up',
+          ms: Math.round(performance.now() - startedAt),
+          ...request.logFields,
+        },
+        'request',
+      );
+    });
+
+    const refused = lifecycle.draining.aborted && route !== '/healthz';
+    done(
+      refused ? new Unavailable('This process is stopping.', { reason: 'stopping' }) : undefined,
+    );
+  });
+
+  fastify.addHook('onSend', (_request, reply, payload, done) => {
+    if (lifecycle.draining.aborted) void reply.header('Connection', 'close');
+    done(null, payload);
+  });
+}

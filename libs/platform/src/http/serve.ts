@@ -1,0 +1,78 @@
+import 'reflect-metadata';
+import type { ArgumentsHost, DynamicModule } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import type { FastifyReply } from 'fastify';
+import type { Config } from '../config/config.js';
+import { newId } from '../data/ids.js';
+import { StartupError } from '../errors/startup-error.js';
+import { Lifecycle } from '../lifecycle/lifecycle.js';
+import { PlatformModule } from '../platform.module.js';
+import { createLog, nestLogger } from '../telemetry/log.js';
+import { answerClientError } from './client-errors.js';
+import { sendError } from './error-answer.js';
+import { addRequestHooks } from './request-hooks.js';
+
+/** Long enough for a signing call that has just begun to time out, and to be recorded. */
+const GRACE_MS = 70_000;
+
+export interface RunningService {
+  url: string;
+  /** Takes nothing new, finishes what is open, and closes every connection. */
+  stop(): Promise<void>;
+}
+
+/** Starts one role's modules behind an HTTP server. */
+export async function serve(
+  config: Config,
+  role: DynamicModule,
+  setUp?: (app: NestFastifyApplication) => Promise<void>,
+): Promise<RunningService> {
+  const log = createLog(config);
+  const adapter = new FastifyAdapter({
+    genReqId: () => newId('req'),
+    skipMiddie: true,
+    multipart: false,
+    forceCloseConnections: true,
+    return503OnClosing: false,
+    requestTimeout: 300_000,
+    clientErrorHandler: answerClientError,
+    frameworkErrors: (error: Error, _request: unknown, reply: FastifyReply) => {
+      sendError(error, reply, log);
+    },
+  });
+  const app = await NestFactory.create<NestFastifyApplication>(
+    { ...role, imports: [PlatformModule.forRoot(config, log), ...(role.imports ?? [])] },
+    adapter,
+    // Silent for now: Nest would log a failed start, which the command reports in plain words.
+    { logger: false, abortOnError: false, bodyParser: false },
+  );
+  app.useLogger(nestLogger(log));
+  app.useGlobalFilters({
+    catch: (error: unknown, host: ArgumentsHost) => {
+      sendError(error, host.switchToHttp().getResponse(), log);
+    },
+  });
+  const lifecycle = app.get(Lifecycle);
+  addRequestHooks(adapter.getInstance(), lifecycle, log);
+  await setUp?.(app);
+  await app.init();
+
+  const stop = async (): Promise<void> => {
+    await lifecycle.finishOpenWork(GRACE_MS);
+    await app.close();
+    log.info({}, 'stopped');
+  };
+  const { host, port } = config;
+  const url = await adapter
+    .getInstance()
+    .listen({ host, port })
+    .catch(async (error: unknown) => {
+      await stop();
+      const { code, syscall } = error as NodeJS.ErrnoException;
+      if (!syscall) throw error;
+      throw new StartupError(`HOST, PORT: cannot listen on ${host} port ${port} (${code}).`);
+    });
+  log.info({ url }, 'listening');
+  return { url, stop };
+}

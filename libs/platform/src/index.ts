@@ -1,0 +1,31 @@
+export * from './config/config.js';
+export * from './data/bytes.js';
+export * from './data/ids.js';
+export * from './data/pages.js';
+export type { Sql } from './database/connections.js';
+export * from './database/database.js';
+export {
+  CommitInDoubt,
+  DatabaseUnavailable,
+  StatementRefused,
+  translatePrismaError,
+} from './database/database-errors.js';
+export * from './database/database-health.js';
+export type * as Rows from './database/generated/client.js';
+export * from './database/generated/enums.js';
+export { migrate } from './database/migrate.js';
+export * from './errors/error-codes.js';
+export * from './errors/errors.js';
+export * from './errors/quillgate-error.js';
+export * from './errors/startup-error.js';
+export type { ErrorBody } from './http/error-answer.js';
+export * from './http/serve.js';
+export * from './lifecycle/deadline.js';
+export * from './lifecycle/lifecycle.js';
+export * from './lifecycle/pause.js';
+export * from './platform.module.js';
+export * from './redis/redis.js';
+export { Log } from './telemetry/log.js';
+export * from './vault/fingerprints.js';
+export * from './vault/installation-secrets.js';
+export * from './vault/vault.js';

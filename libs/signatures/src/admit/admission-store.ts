@@ -1,0 +1,131 @@
+import { Injectable } from '@nestjs/common';
+import pLimit, { type LimitFunction } from 'p-limit';
+import type { NewBlob } from '#documents';
+import {
+  CommitInDoubt,
+  Database,
+  DatabaseUnavailable,
+  type Deadline,
+  type Priority,
+  StatementRefused,
+  Unavailable,
+} from '#platform';
+import {
+  type Format,
+  type Level,
+  type Metadata,
+  SIGNATURE_COLUMNS,
+  type SignatureRow,
+} from '../records/signature-row.js';
+import { BacklogFull } from '../signature-errors.js';
+
+/** A lane's admissions take one lock. More of them at once would only empty the pool. */
+const CONNECTIONS_PER_LANE = 2;
+
+export interface AdmittedDocument {
+  /** The id that its signature gets. */
+  id: string;
+  format: Format;
+  name?: string;
+  size?: number;
+  sha256: string;
+  /** Content to store. */
+  blob?: NewBlob;
+}
+
+export interface Admission {
+  organizationId: string;
+  workspaceId: string;
+  apiKeyId: string;
+  credentialId: string;
+  signer: string;
+  priority: Priority;
+  level: Level;
+  metadata: Metadata;
+  /** Base64. */
+  sealedOptions?: string;
+  expiresInSeconds: number;
+  quota: number;
+  maxAgeSeconds: number;
+  documents: AdmittedDocument[];
+}
+
+export interface Admitted {
+  /** In the order sent. */
+  signatureIds: string[];
+  /** How many of them are new. */
+  admitted: number;
+  admittedAt: Date;
+  /** How many of the organization's signatures already waited in that lane. */
+  waitingBefore: number;
+  paused: boolean;
+  first: SignatureRow;
+}
+
+/** Commits admissions, each in one statement. */
+@Injectable()
+export class AdmissionStore {
+  private readonly gates = new Map<string, { limit: LimitFunction; users: number }>();
+
+  constructor(private readonly database: Database) {}
+
+  async commit(admission: Admission, deadline: Deadline): Promise<Admitted> {
+    const lane = `${admission.organizationId} ${admission.priority}`;
+    const gate = this.gates.get(lane) ?? { limit: pLimit(CONNECTIONS_PER_LANE), users: 0 };
+    this.gates.set(lane, gate);
+    gate.users++;
+    let sent = false;
+    const committed = gate.limit(() => {
+      if (deadline.hasPassed) throw tooSlow();
+      sent = true;
+      return this.send(admission);
+    });
+    return deadline.race(
+      committed.finally(() => --gate.users || this.gates.delete(lane)),
+      () => {
+        throw sent ? new CommitInDoubt(undefined) : tooSlow();
+      },
+    );
+  }
+
+  private async send(admission: Admission): Promise<Admitted> {
+    // Each ciphertext is a parameter of its own: only those travel as binary.
+    const ciphertexts: Buffer[] = [];
+    const documents = admission.documents.map(({ blob, ...document }) => ({
+      ...document,
+      ...(blob && {
+        blobId: blob.id,
+        sealedKey: blob.sealedKey.toString('base64'),
+        ciphertextNumber: ciphertexts.push(blob.ciphertext),
+      }),
+    }));
+    const parameters = ciphertexts.map((_, index) => `$${index + 2}`).join();
+    try {
+      const [row] = await this.database.query<Omit<Admitted, 'first'> & SignatureRow>(
+        `SELECT a.*, ${SIGNATURE_COLUMNS}
+         FROM admit($1, ARRAY[${parameters}]::bytea[]) a, find_signature(a."signatureIds"[1]) s`,
+        [JSON.stringify({ ...admission, documents }), ...ciphertexts],
+      );
+      const { signatureIds, admitted, admittedAt, waitingBefore, paused, ...first } = row!;
+      return { signatureIds, admitted, admittedAt, waitingBefore, paused, first };
+    } catch (error) {
+      if (error instanceof DatabaseUnavailable && error.inDoubt) throw new CommitInDoubt(error);
+      throw error instanceof StatementRefused ? explain(error, admission) : error;
+    }
+  }
+}
+
+function tooSlow(): Unavailable {
+  return new Unavailable('The request could not be stored in time.', { reason: 'overloaded' });
+}
+
+function explain(refusal: StatementRefused, { priority, quota }: Admission): Error {
+  switch (refusal.reason) {
+    case 'backlog-quota':
+      return new BacklogFull(priority, quota, 'quota');
+    case 'backlog-age':
+      return new BacklogFull(priority, quota, 'age');
+    default:
+      return refusal;
+  }
+}

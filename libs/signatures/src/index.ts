@@ -1,0 +1,20 @@
+export type * from './admit/signature-request.js';
+export * from './admit/submissions.js';
+export type { SignatureFilter } from './records/signature-records.js';
+export {
+  type Format,
+  FORMATS,
+  type Level,
+  LEVELS,
+  type Metadata,
+  type SignatureRow,
+} from './records/signature-row.js';
+export type { Signature } from './records/signature.js';
+export * from './records/signed-files.js';
+export * from './schedule/scheduler.js';
+export * from './schedule/signer-states.js';
+export * from './sign/leases.js';
+export * from './sign/signing-job.js';
+export { SignatureFailed } from './signature-errors.js';
+export * from './signatures.js';
+export * from './signatures.module.js';

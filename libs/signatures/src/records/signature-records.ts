@@ -1,0 +1,65 @@
+import { Injectable } from '@nestjs/common';
+import {
+  Database,
+  NotFound,
+  type Page,
+  type PageRequest,
+  readPage,
+  type SignatureStatus,
+} from '#platform';
+import { SIGNATURE_COLUMNS, type SignatureRow } from './signature-row.js';
+
+export interface SignatureFilter extends PageRequest {
+  status?: SignatureStatus;
+  batchId?: string;
+  reference?: string;
+  apiKeyId?: string;
+  createdAfter?: Date;
+  createdBefore?: Date;
+}
+
+/** Reads signatures, always within one workspace. */
+@Injectable()
+export class SignatureRecords {
+  constructor(private readonly database: Database) {}
+
+  async get(workspaceId: string, id: string): Promise<SignatureRow> {
+    const [row] = await this.database.query<SignatureRow>(
+      `SELECT ${SIGNATURE_COLUMNS} FROM find_signature($2) s WHERE s.workspace_id = $1`,
+      [workspaceId, id],
+    );
+    if (!row) throw new NotFound('signature');
+    return row;
+  }
+
+  list(workspaceId: string, filter: SignatureFilter): Promise<Page<SignatureRow>> {
+    return readPage(filter, ({ after, order }) =>
+      this.database.queryUnprepared<SignatureRow>(
+        `SELECT ${SIGNATURE_COLUMNS} FROM (
+           SELECT * FROM signatures
+           WHERE workspace_id = $1
+             AND ($2::signature_status IS NULL OR status = $2)
+             AND ($3::text IS NULL OR batch_id = $3)
+             AND ($4::text IS NULL OR reference = $4)
+             AND ($5::text IS NULL OR api_key_id = $5)
+             AND ($6::timestamptz IS NULL OR created_at > $6)
+             AND ($7::timestamptz IS NULL OR created_at < $7)
+             AND ($8::timestamptz IS NULL OR created_at <= $8 AND (created_at < $8 OR id < $9))
+           ORDER BY created_at DESC, id DESC LIMIT $10
+         ) s ORDER BY s.created_at DESC, s.id DESC`,
+        [
+          workspaceId,
+          filter.status,
+          filter.batchId,
+          filter.reference,
+          filter.apiKeyId,
+          filter.createdAfter,
+          filter.createdBefore,
+          after?.createdAt,
+          after?.id,
+          order.take,
+        ],
+      ),
+    );
+  }
+}

@@ -1,0 +1,24 @@
+import { Injectable } from '@nestjs/common';
+import { Database, type QuillgateError } from '#platform';
+
+/** The signatures that wait for a slot. */
+@Injectable()
+export class Backlog {
+  constructor(private readonly database: Database) {}
+
+  /** Ends those that have not started, and answers their ids. */
+  async end(signer: string, ids: string[], error: QuillgateError): Promise<string[]> {
+    const rows = await this.database.query<{ id: string }>(
+      'SELECT id FROM end_unstarted($1, $2, $3) AS id',
+      [signer, ids, error.report],
+    );
+    return rows.map(({ id }) => id);
+  }
+
+  /** Up to so many signatures that have waited past their expiry, by signer. */
+  overdue(limit: number): Promise<{ signer: string; ids: string[] }[]> {
+    return this.database.query('SELECT signer, array_agg(id) AS ids FROM overdue($1) GROUP BY 1', [
+      limit,
+    ]);
+  }
+}

@@ -1,0 +1,75 @@
+import { Injectable } from '@nestjs/common';
+import { DatabaseHealth, Lifecycle, type QuillgateError } from '#platform';
+import { CompletionNotices, SigningJobs } from '#queue';
+import { Expired } from '../signature-errors.js';
+import { Backlog } from './backlog.js';
+import { type Granted, Slots } from './slots.js';
+
+/** After an outage, live workers need this long to renew the leases that lapsed during it. */
+const REAP_AFTER_UP_MS = 5000;
+/** Ending signatures holds the signer's lock, so it goes in short steps. */
+const END_STEP = 100;
+
+/** Keeps the slots full, and tells workers and API processes what Postgres has decided. */
+@Injectable()
+export class Scheduler {
+  /** For each signer with a grant under way, whether another must follow it. */
+  private readonly granting = new Map<string, boolean>();
+
+  constructor(
+    private readonly slots: Slots,
+    private readonly backlog: Backlog,
+    private readonly jobs: SigningJobs,
+    private readonly notices: CompletionNotices,
+    private readonly health: DatabaseHealth,
+    private readonly lifecycle: Lifecycle,
+  ) {}
+
+  /** Calls that come while a grant is under way share the next one. */
+  fillSlots(signer: string): void {
+    const underWay = this.granting.has(signer);
+    this.granting.set(signer, true);
+    if (!underWay) void this.lifecycle.inBackground('grant', this.grantWhileAsked(signer));
+  }
+
+  /** Takes back the slots of dead workers, and adds again the jobs that nobody took. */
+  async recover(signer: string): Promise<void> {
+    const recovered = await this.slots.recover(signer, this.health.upForMs >= REAP_AFTER_UP_MS);
+    this.notices.announce(recovered.filter(({ ended }) => ended).map(({ id }) => id));
+    this.dispatch(
+      signer,
+      recovered.filter(({ ended }) => !ended),
+    );
+  }
+
+  async expire(): Promise<void> {
+    let overdue;
+    do {
+      overdue = await this.backlog.overdue(END_STEP);
+      for (const { signer, ids } of overdue) await this.endUnstarted(signer, ids, new Expired());
+    } while (overdue.length > 0 && !this.lifecycle.draining.aborted);
+  }
+
+  /** Answers the ids of those that had not started. */
+  async endUnstarted(signer: string, ids: string[], error: QuillgateError): Promise<string[]> {
+    const ended = await this.backlog.end(signer, ids, error);
+    this.notices.announce(ended);
+    return ended;
+  }
+
+  private async grantWhileAsked(signer: string): Promise<void> {
+    try {
+      while (this.granting.get(signer)) {
+        this.granting.set(signer, false);
+        this.dispatch(signer, await this.slots.grant(signer));
+      }
+    } finally {
+      this.granting.delete(signer);
+    }
+  }
+
+  /** Not waited for: a job that is lost is added again by the next recovery. */
+  private dispatch(signer: string, granted: Granted[]): void {
+    void this.lifecycle.inBackground('add-jobs', this.jobs.add(signer, granted));
+  }
+}

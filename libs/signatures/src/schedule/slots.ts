@@ -1,0 +1,110 @@
+import { randomUUID } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import type { NewBlob } from '#documents';
+import { Database, type ErrorReport, type Priority } from '#platform';
+import type { Format } from '../records/signature-row.js';
+import { OutcomeUnknown, SignerBusy, WorkerLost } from '../signature-errors.js';
+
+export const LEASE_SECONDS = 10;
+
+const RECOVERY_ERRORS = {
+  outcomeUnknown: new OutcomeUnknown().report,
+  workerLost: new WorkerLost().report,
+  codeNotUsed: new SignerBusy().report,
+};
+
+/** The right to a slot. Every step names its token, and does nothing once the slot has moved on. */
+export interface Hold {
+  signer: string;
+  token: string;
+}
+
+export interface Claim extends Hold {
+  id: string;
+  workspaceId: string;
+  credentialId: string;
+  format: Format;
+  sealedOptions: Buffer | null;
+  documentSha256: Buffer;
+  documentBlobId: string | null;
+}
+
+export interface Granted {
+  id: string;
+  lane: Priority;
+}
+
+export type Outcome =
+  { error: ErrorReport } | { result: { tail: NewBlob; size: number; sha256: Buffer } };
+
+/** The steps of a slot's life, each one statement. docs/queue.md draws them. */
+@Injectable()
+export class Slots {
+  constructor(private readonly database: Database) {}
+
+  grant(signer: string): Promise<Granted[]> {
+    return this.database.query('SELECT * FROM grant_slots($1)', [signer]);
+  }
+
+  async take(signer: string, signatureId: string): Promise<Claim | undefined> {
+    const token = randomUUID();
+    const [signature] = await this.database.query<Omit<Claim, keyof Hold>>(
+      `SELECT id, workspace_id AS "workspaceId", credential_id AS "credentialId", format,
+         sealed_options AS "sealedOptions", document_sha256 AS "documentSha256",
+         document_blob_id AS "documentBlobId"
+       FROM take_slot($1, $2, $3, $4)`,
+      [signer, signatureId, token, LEASE_SECONDS],
+    );
+    return signature && { ...signature, signer, token };
+  }
+
+  async renew(tokens: string[]): Promise<void> {
+    await this.database.control.query(
+      `UPDATE slots SET deadline = queue_now() + make_interval(secs => $2)
+       FROM commit_without_waiting()
+       WHERE (signer, number) IN (
+         SELECT signer, number FROM slots WHERE token = ANY ($1) FOR NO KEY UPDATE SKIP LOCKED
+       )`,
+      [tokens, LEASE_SECONDS],
+    );
+  }
+
+  /** False if the slot had moved on, so that the outcome counts for nothing. */
+  async finish({ signer, token }: Hold, outcome: Outcome): Promise<boolean> {
+    const result = 'result' in outcome ? outcome.result : undefined;
+    const [row] = await this.database.query<{ finished: boolean }>(
+      'SELECT finish($1, $2, $3, $4, $5, $6) AS finished',
+      [
+        signer,
+        token,
+        'error' in outcome ? outcome.error : null,
+        result && {
+          blobId: result.tail.id,
+          size: result.size,
+          sha256: result.sha256.toString('hex'),
+        },
+        result?.tail.sealedKey,
+        result?.tail.ciphertext,
+      ],
+    );
+    return row!.finished;
+  }
+
+  /** Puts the signature back in its place. True if it had none, and has ended instead. */
+  async giveBack({ signer, token }: Hold): Promise<boolean> {
+    const [row] = await this.database.query<{ ended: boolean }>(
+      'SELECT give_back($1, $2, $3) IS NOT NULL AS ended',
+      [signer, token, RECOVERY_ERRORS.codeNotUsed],
+    );
+    return row!.ended;
+  }
+
+  /** Answers the signatures that it ended, and those whose job must be added again. */
+  recover(signer: string, reapLeases: boolean): Promise<(Granted & { ended: boolean })[]> {
+    return this.database.query('SELECT * FROM recover_slots($1, $2, $3)', [
+      signer,
+      reapLeases,
+      RECOVERY_ERRORS,
+    ]);
+  }
+}

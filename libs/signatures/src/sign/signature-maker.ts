@@ -1,0 +1,51 @@
+import { Injectable } from '@nestjs/common';
+import { type CmsBuilder, type SignFunction, signPdf } from '#ades';
+import { Blobs, type NewBlob } from '#documents';
+import { PdfRejected } from '#pdf';
+import { DocumentRejected, sha256, Vault } from '#platform';
+import type { PdfOptions } from '../admit/signature-request.js';
+import type { Claim } from '../schedule/slots.js';
+
+export interface MadeSignature {
+  /** What follows the document's bytes. */
+  tail: NewBlob;
+  /** Of the whole signed file. */
+  size: number;
+  sha256: Buffer;
+}
+
+/** Makes the signed file in the format asked for, with one use of the key. */
+@Injectable()
+export class SignatureMaker {
+  constructor(
+    private readonly blobs: Blobs,
+    private readonly vault: Vault,
+  ) {}
+
+  async make(claim: Claim, cms: CmsBuilder, sign: SignFunction): Promise<MadeSignature> {
+    const document = await this.blobs.read(claim.documentBlobId as string);
+    const tail = await this.signPdf(claim, document, cms, sign);
+    return {
+      tail: await this.blobs.encrypt(tail),
+      size: document.length + tail.length,
+      sha256: await sha256(document, tail),
+    };
+  }
+
+  private async signPdf(
+    { sealedOptions, workspaceId }: Claim,
+    document: Buffer,
+    cms: CmsBuilder,
+    sign: SignFunction,
+  ): Promise<Buffer> {
+    const options =
+      sealedOptions && (this.vault.openJson(sealedOptions, workspaceId) as PdfOptions);
+    try {
+      return await signPdf(document, { ...options, signingTime: new Date() }, cms, sign);
+    } catch (error) {
+      throw error instanceof PdfRejected
+        ? new DocumentRejected(error.reason, error.message)
+        : error;
+    }
+  }
+}

@@ -1,0 +1,61 @@
+import { type ErrorReport, type Priority, QuillgateError } from '#platform';
+
+/** Ends a signature that waited past its `expiresAt`. */
+export class Expired extends QuillgateError {
+  constructor() {
+    super('RATE_LIMITED', 'The signature expired before its turn came.', {
+      details: { reason: 'expired' },
+    });
+  }
+}
+
+export class OutcomeUnknown extends QuillgateError {
+  constructor() {
+    super(
+      'OUTCOME_UNKNOWN',
+      'The remote signer may have got the call, and its answer was lost. No signed file exists.',
+    );
+  }
+}
+
+export class WorkerLost extends QuillgateError {
+  constructor() {
+    super('UNAVAILABLE', 'Three workers stopped while they worked on this signature.', {
+      details: { reason: 'worker-lost' },
+    });
+  }
+}
+
+export class SignerBusy extends QuillgateError {
+  constructor() {
+    super('RATE_LIMITED', 'The signer is not free, and a one-time code cannot wait.', {
+      details: { reason: 'signer-busy', violatedPolicies: ['signer-busy'] },
+      retryAfter: 2,
+    });
+  }
+}
+
+export class BacklogFull extends QuillgateError {
+  constructor(lane: Priority, quota: number, limit: 'quota' | 'age') {
+    const cause =
+      limit === 'quota'
+        ? `This would take the ${lane} backlog past ${quota} waiting signatures.`
+        : `The oldest signature in the ${lane} backlog has waited too long.`;
+    const retryAfter = limit === 'quota' ? 2 : 10;
+    super('RATE_LIMITED', `${cause} Please retry after ${retryAfter} seconds.`, {
+      details: { violatedPolicies: ['backlog'], lane, limit },
+      retryAfter,
+      headers: { 'RateLimit-Policy': `"backlog";q=${quota}` },
+    });
+  }
+}
+
+/** Reports an ended signature to the call that made it. Sending the same call again is no use. */
+export class SignatureFailed extends QuillgateError {
+  constructor(signatureId: string, { name, message, details }: ErrorReport) {
+    super(name, message, {
+      details: { ...details, signatureId },
+      headers: { 'QGW-Should-Retry': 'false' },
+    });
+  }
+}

@@ -1,0 +1,2 @@
+export type * from './signing-key.js';
+export * from './software-key.js';
