@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
+import type { Caller } from '#accounts';
 import { CredentialInvalid, importPem, importPkcs12, type KeyMaterial } from '#ades';
-import { CredentialRejected, SOFTWARE_SIGNER } from '#platform';
+import { CredentialRejected, KeyedLimit, SOFTWARE_SIGNER } from '#platform';
 import type { SoftwareKeySecret } from '#signers';
 import type { CredentialSource } from './credential.js';
 import { SandboxCa } from './sandbox-ca.js';
@@ -15,11 +16,16 @@ export interface ImportedCredential {
 /** Turns what a client sent into a checked chain and the secret to store. */
 @Injectable()
 export class CredentialImporter {
+  /** Deriving and making keys is slow, so an organization does one at a time. */
+  private readonly organizations = new KeyedLimit(1);
+
   constructor(private readonly sandboxCa: SandboxCa) {}
 
-  async import(source: CredentialSource, organizationName: string): Promise<ImportedCredential> {
+  async import({ organization }: Caller, source: CredentialSource): Promise<ImportedCredential> {
     try {
-      const { privateKey, chain } = await this.keyMaterial(source, organizationName);
+      const { privateKey, chain } = await this.organizations.run(organization.id, () =>
+        this.keyMaterial(source, organization.name),
+      );
       const secret = { privateKey: privateKey.export({ type: 'pkcs8', format: 'pem' }).toString() };
       return { signer: SOFTWARE_SIGNER, chain, secret, requiresOtp: false };
     } catch (error) {

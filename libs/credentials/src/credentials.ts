@@ -26,10 +26,7 @@ export class Credentials {
   ) {}
 
   async create(caller: Caller, source: CredentialSource): Promise<Credential> {
-    const { chain, secret, ...traits } = await this.importer.import(
-      source,
-      caller.organization.name,
-    );
+    const { chain, secret, ...traits } = await this.importer.import(caller, source);
     const { subject, notAfter } = describeCertificate(chain[0] as Buffer);
     const id = newId('cred');
     const workspaceId = caller.workspace.id;

@@ -21,6 +21,7 @@ export * from './errors/startup-error.js';
 export type { ErrorBody } from './http/error-answer.js';
 export * from './http/serve.js';
 export * from './lifecycle/deadline.js';
+export * from './lifecycle/keyed-limit.js';
 export * from './lifecycle/lifecycle.js';
 export * from './lifecycle/pause.js';
 export * from './platform.module.js';

@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import pLimit, { type LimitFunction } from 'p-limit';
 import type { NewBlob } from '#documents';
 import {
   CommitInDoubt,
   Database,
   DatabaseUnavailable,
   type Deadline,
+  KeyedLimit,
   type Priority,
   StatementRefused,
   Unavailable,
@@ -65,27 +65,20 @@ export interface Admitted {
 /** Commits admissions, each in one statement. */
 @Injectable()
 export class AdmissionStore {
-  private readonly gates = new Map<string, { limit: LimitFunction; users: number }>();
+  private readonly lanes = new KeyedLimit(CONNECTIONS_PER_LANE);
 
   constructor(private readonly database: Database) {}
 
-  async commit(admission: Admission, deadline: Deadline): Promise<Admitted> {
-    const lane = `${admission.organizationId} ${admission.priority}`;
-    const gate = this.gates.get(lane) ?? { limit: pLimit(CONNECTIONS_PER_LANE), users: 0 };
-    this.gates.set(lane, gate);
-    gate.users++;
+  commit(admission: Admission, deadline: Deadline): Promise<Admitted> {
     let sent = false;
-    const committed = gate.limit(() => {
+    const committed = this.lanes.run(`${admission.organizationId} ${admission.priority}`, () => {
       if (deadline.hasPassed) throw tooSlow();
       sent = true;
       return this.send(admission);
     });
-    return deadline.race(
-      committed.finally(() => --gate.users || this.gates.delete(lane)),
-      () => {
-        throw sent ? new CommitInDoubt(undefined) : tooSlow();
-      },
-    );
+    return deadline.race(committed, () => {
+      throw sent ? new CommitInDoubt(undefined) : tooSlow();
+    });
   }
 
   private async send(admission: Admission): Promise<Admitted> {
