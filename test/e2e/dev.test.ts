@@ -165,7 +165,7 @@ describe('quillgate dev', () => {
 
     const { code, output } = await runCommand(['dev'], { QGW_DATA_DIR: dataDir, PORT: `${port}` });
     expect(code).toBe(1);
-    expect(output).toMatch(new RegExp(`${port}.* in use`));
+    expect(output).toMatch(new RegExp(`PORT.*${port}.*EADDRINUSE`));
     expect(existsSync(file('sandbox.json'))).toBe(false);
     expect(existsSync(file('postgres/data/postmaster.pid'))).toBe(false);
   });

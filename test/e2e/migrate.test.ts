@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import pg from 'pg';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { migrate, pendingMigrations } from '#platform';
+import { migrate, pendingMigrations } from '../../libs/platform/src/database/migrate.js';
 import { runCommand } from '../support/command.js';
 import { schemaDiff } from '../support/schema-diff.js';
 import { query, type Servers, startServers } from '../support/servers.js';

@@ -61,7 +61,7 @@ describe('a start', () => {
 
   it('says so when its port is in use', async () => {
     const PORT = new URL(stack.apis[0]!.url).port;
-    expect(await refusal('api', { PORT })).toMatch(new RegExp(`${PORT}.* in use`));
+    expect(await refusal('api', { PORT })).toMatch(new RegExp(`PORT.*${PORT}.*EADDRINUSE`));
   });
 
   it.each(['api', 'worker'])('of %s on an unmigrated database says what to run', async (role) => {

@@ -1,7 +1,5 @@
-import { loadConfig, type RunningService, StartupError } from '#platform';
+import { loadConfig, type Role, type RunningService } from '#platform';
 import { listenForStop } from './stop-signal.js';
-
-export type Role = 'api' | 'worker';
 
 /** A process loads the code of its own role alone. */
 const STARTERS = {
@@ -12,11 +10,7 @@ const STARTERS = {
 export async function startRole(role: Role, env: NodeJS.ProcessEnv): Promise<RunningService> {
   const config = loadConfig(env, role);
   const start = await STARTERS[role]();
-  try {
-    return await start(config);
-  } catch (error) {
-    throw explainListenFailure(error);
-  }
+  return start(config);
 }
 
 /** Serves until a signal comes, then drains. */
@@ -25,17 +19,4 @@ export async function runRole(role: Role, env: NodeJS.ProcessEnv): Promise<void>
   const service = await startRole(role, env);
   await stop.received;
   await service.stop();
-}
-
-function explainListenFailure(error: unknown): unknown {
-  const { syscall, code, address, port } = error as NodeJS.ErrnoException & {
-    address?: string;
-    port?: number;
-  };
-  if (syscall !== 'listen') return error;
-  return new StartupError(
-    code === 'EADDRINUSE'
-      ? `Port ${port} on ${address} is in use. Stop what holds it, or set PORT to another.`
-      : `Cannot listen on ${address}, port ${port} (${code}). Check HOST and PORT.`,
-  );
 }
