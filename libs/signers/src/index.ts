@@ -1,2 +1,3 @@
 export type * from './signing-key.js';
 export * from './software-key.js';
+export * from './signer-errors.js';

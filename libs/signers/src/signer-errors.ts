@@ -1,0 +1,17 @@
+// How a remote key's calls fail. A definite refusal is a `CredentialRejected` from #platform.
+
+/** The provider is in trouble, and has certainly not acted on a signing call. */
+export class SignerUnreachable extends Error {}
+
+/** The provider refuses this credential for now (401 or 429), and has not acted on the call. */
+export class CredentialHeld extends Error {
+  constructor(
+    readonly reason: 'unauthorized' | 'throttled',
+    readonly retryAfterSeconds?: number,
+  ) {
+    super(`The provider holds the credential back: ${reason}.`);
+  }
+}
+
+/** A signing call may have been acted on, and no usable answer came. It must not be sent again. */
+export class AnswerLost extends Error {}
