@@ -1,0 +1,28 @@
+/** What a customer gives to reach a key: `accessToken`, or `clientId` and `clientSecret`. */
+export interface CscAccess {
+  remoteId: string;
+  accessToken?: string;
+  clientId?: string;
+  clientSecret?: string;
+  pin?: string;
+}
+
+/** The provider's names for the PIN and the one-time code, where it demands them. */
+export interface AuthObjectIds {
+  pinId?: string;
+  otpId?: string;
+}
+
+/** Everything needed to sign. It is stored as JSON, in the vault. */
+export interface CscSecret extends CscAccess, AuthObjectIds {
+  /** The OID of the signature algorithm. */
+  signAlgo: string;
+}
+
+export interface CscDescription {
+  /** DER, leaf first. */
+  certificates: Buffer[];
+  requiresOtp: boolean;
+  usesPin: boolean;
+  secret: CscSecret;
+}

@@ -1,0 +1,52 @@
+import type { CscAccess } from './csc-credential.js';
+import type { CscTransport } from './csc-transport.js';
+import type { Reply } from './exchange.js';
+import { fetchToken } from './oauth-token.js';
+import { refusesAccess } from './replies.js';
+
+/** A token must outlast the authorization and the signing call that it is taken for. */
+const RENEW_AHEAD_MS = 90_000;
+
+/** One credential's authenticated calls, and its OAuth token. */
+export class CscSession {
+  private cached: { token: string; renewAt: number } | undefined;
+  private fetching: Promise<string> | undefined;
+
+  constructor(
+    private readonly transport: CscTransport,
+    private readonly access: CscAccess,
+  ) {}
+
+  /** Calls a method that signs nothing, and once more if a new token may help. */
+  async call(method: string, body: object): Promise<{ reply: Reply; token: string }> {
+    const first = await this.callOnce(method, body);
+    const isRenewable = this.access.accessToken === undefined;
+    return isRenewable && refusesAccess(first.reply) ? this.callOnce(method, body) : first;
+  }
+
+  /** A late refusal of an old token leaves its successor in place. */
+  forget(token: string): void {
+    if (this.cached?.token === token) this.cached = undefined;
+  }
+
+  private async callOnce(method: string, body: object): Promise<{ reply: Reply; token: string }> {
+    const token = this.access.accessToken ?? (await this.oauthToken());
+    const reply = await this.transport.call(method, body, token);
+    if (refusesAccess(reply)) this.forget(token);
+    return { reply, token };
+  }
+
+  private async oauthToken(): Promise<string> {
+    if (this.cached && Date.now() < this.cached.renewAt) return this.cached.token;
+    this.fetching ??= this.renew().finally(() => (this.fetching = undefined));
+    return this.fetching;
+  }
+
+  private async renew(): Promise<string> {
+    const { clientId = '', clientSecret = '' } = this.access;
+    const askedAt = Date.now();
+    const { token, lifeMs } = await fetchToken(this.transport, clientId, clientSecret);
+    this.cached = { token, renewAt: askedAt + Math.max(lifeMs - RENEW_AHEAD_MS, lifeMs / 2) };
+    return token;
+  }
+}

@@ -1,0 +1,81 @@
+import { Agent } from 'undici';
+import { AnswerLost, SignerUnreachable } from '../signer-errors.js';
+import { exchange, type NoReply, type Outgoing, type Reply } from './exchange.js';
+
+export const DEFAULT_TIMEOUTS = { probeMs: 3000, callMs: 10_000, signingMs: 60_000 };
+export type CscTimeouts = typeof DEFAULT_TIMEOUTS;
+
+/** Below the idle limit of common servers and proxies, so that we close first. */
+const KEEP_ALIVE_MS = 1500;
+
+/** One provider's connections. It decides what a missing reply means. */
+export class CscTransport {
+  private readonly reused = new Agent({
+    keepAliveTimeout: KEEP_ALIVE_MS,
+    keepAliveMaxTimeout: KEEP_ALIVE_MS,
+  });
+  // A server may close a kept connection just as we write to it, which cannot be told from a lost
+  // answer. So each signing call has a new connection, at the price of a handshake.
+  private readonly singleUse = new Agent({ pipelining: 0 });
+
+  constructor(
+    readonly baseUrl: URL,
+    readonly timeouts: CscTimeouts,
+  ) {}
+
+  /** A CSC method that signs nothing. */
+  call(method: string, body: object, token?: string, timeoutMs?: number): Promise<Reply> {
+    return this.send(this.jsonPost(method, body, token), timeoutMs);
+  }
+
+  /** Any request that signs nothing. */
+  async send(
+    request: Omit<Outgoing, 'timeoutMs'>,
+    timeoutMs = this.timeouts.callMs,
+  ): Promise<Reply> {
+    try {
+      return await exchange(this.reused, { ...request, timeoutMs });
+    } catch (error) {
+      throw unreachable(error as NoReply);
+    }
+  }
+
+  async signHash(body: object, token: string): Promise<Reply> {
+    const request = this.jsonPost('signatures/signHash', body, token);
+    try {
+      return await exchange(this.singleUse, { ...request, timeoutMs: this.timeouts.signingMs });
+    } catch (error) {
+      const failure = error as NoReply;
+      if (!failure.wasWritten) throw unreachable(failure);
+      throw new AnswerLost(`The provider did not answer the signing call (${failure.code}).`);
+    }
+  }
+
+  /** Lets open calls finish. */
+  async close(): Promise<void> {
+    await Promise.all([this.reused.close(), this.singleUse.close()]);
+  }
+
+  private jsonPost(method: string, body: object, token?: string): Omit<Outgoing, 'timeoutMs'> {
+    return {
+      url: below(this.baseUrl, method),
+      method: 'POST',
+      headers: {
+        'content-type': 'application/json',
+        accept: 'application/json',
+        ...(token && { authorization: `Bearer ${token}` }),
+      },
+      body: JSON.stringify(body),
+    };
+  }
+}
+
+export function below(base: URL, path: string): URL {
+  const url = new URL(base);
+  url.pathname = `${base.pathname.replace(/\/$/, '')}/${path}`;
+  return url;
+}
+
+function unreachable({ code }: NoReply): SignerUnreachable {
+  return new SignerUnreachable(`The provider cannot be reached (${code}).`);
+}

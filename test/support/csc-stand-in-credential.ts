@@ -1,0 +1,129 @@
+import {
+  createPrivateKey,
+  type KeyObject,
+  privateEncrypt,
+  randomInt,
+  randomUUID,
+  X509Certificate,
+} from 'node:crypto';
+import { p256 } from '@noble/curves/nist.js';
+import type { TestIdentity } from './openssl-pki.js';
+
+export interface CredentialOptions {
+  keyType?: 'rsa' | 'ec';
+  pin?: string;
+  otp?: boolean;
+  /** Client credentials in place of a fixed access token. */
+  oauth?: boolean;
+  /** ECDSA values as r||s, not DER. */
+  rawEcdsa?: boolean;
+  /** Says `invalid_authentication_data`, not whether the PIN or the code was wrong. */
+  vagueErrors?: boolean;
+}
+
+// Not the specification's example ids, so that a client must read them from `credentials/info`.
+export const PIN_ID = 'knowledge';
+export const OTP_ID = 'possession';
+const SHA256_DIGEST_INFO = Buffer.from('3031300d060960864801650304020105000420', 'hex');
+
+/** One key at the provider, with an account of its own. */
+export class StandInCredential {
+  readonly remoteId = `key-${randomUUID()}`;
+  readonly accessToken = `token-${randomUUID()}`;
+  readonly clientId = `client-${randomUUID()}`;
+  readonly clientSecret = `secret+&=${randomUUID()}`;
+  readonly certificatePem: string;
+  readonly signAlgo: string;
+
+  /** The PIN that the provider expects now. */
+  pin: string | undefined;
+  /** Answers every call of this account with that status, the token endpoint's too. */
+  trouble: 401 | 429 | undefined;
+  /** Replaces whole fields in the answer to `credentials/info`. */
+  infoOverrides: Record<string, unknown> = {};
+  tokenLifeSeconds = 3600;
+
+  lastOtp: string | undefined;
+  /** Those that came with a good token, and met no trouble. */
+  authorizeCalls = 0;
+  wrongPins = 0;
+  tokensIssued = 0;
+
+  private readonly key: KeyObject;
+  private readonly tokenExpiries = new Map<string, number>();
+  private readonly unspentOtps = new Set<string | undefined>();
+
+  constructor(
+    readonly options: CredentialOptions,
+    private readonly identity: TestIdentity,
+  ) {
+    this.key = createPrivateKey(identity.privateKeyPem);
+    this.certificatePem = identity.certificatePem;
+    this.signAlgo = options.keyType === 'ec' ? '1.2.840.10045.4.3.2' : '1.2.840.113549.1.1.1';
+    this.pin = options.pin;
+    if (!options.oauth) this.tokenExpiries.set(this.accessToken, Infinity);
+  }
+
+  /** The JSON for `POST /v1/credentials`. */
+  body(signer: string) {
+    const { remoteId, accessToken, clientId, clientSecret, pin } = this;
+    const access = this.options.oauth ? { clientId, clientSecret } : { accessToken };
+    return { kind: 'csc' as const, signer, remoteId, ...access, ...(pin && { pin }) };
+  }
+
+  /** As `credentials/getChallenge` does. Each code is good for one authorization. */
+  issueOtp(): string {
+    this.lastOtp = String(randomInt(10_000_000, 100_000_000));
+    this.unspentOtps.add(this.lastOtp);
+    return this.lastOtp;
+  }
+
+  spendOtp(code: string | undefined): boolean {
+    return this.unspentOtps.delete(code);
+  }
+
+  issueToken(): string {
+    const token = `token-${randomUUID()}`;
+    this.tokenExpiries.set(token, Date.now() + this.tokenLifeSeconds * 1000);
+    this.tokensIssued++;
+    return token;
+  }
+
+  revokeTokens(): void {
+    this.tokenExpiries.clear();
+  }
+
+  accepts(token: string): boolean {
+    return (this.tokenExpiries.get(token) ?? 0) > Date.now();
+  }
+
+  info(wholeChain: boolean): object {
+    const pems = wholeChain ? this.identity.chainPem : this.certificatePem;
+    const certificates = pems
+      .split(/(?=-----BEGIN)/)
+      .map((pem) => new X509Certificate(pem).raw.toString('base64'));
+    const objects = [
+      ...(this.pin ? [{ type: 'Password', id: PIN_ID, format: 'A', label: 'PIN' }] : []),
+      ...(this.options.otp ? [{ type: 'Password', id: OTP_ID, generator: 'totp' }] : []),
+    ];
+    const expression = objects.map(({ id }) => id).join(' AND ') || undefined;
+    const len = this.options.keyType === 'ec' ? 256 : 2048;
+    return {
+      key: { status: 'enabled', algo: [this.signAlgo], len },
+      cert: { status: 'valid', certificates },
+      auth: { mode: 'explicit', expression, objects },
+      SCAL: '2',
+      multisign: 1,
+      ...this.infoOverrides,
+    };
+  }
+
+  sign(hash: Buffer): Buffer {
+    if (this.options.keyType !== 'ec') {
+      return privateEncrypt(this.key, Buffer.concat([SHA256_DIGEST_INFO, hash]));
+    }
+    const scalar = Buffer.from(this.key.export({ format: 'jwk' }).d ?? '', 'base64url');
+    const format = this.options.rawEcdsa ? 'compact' : 'der';
+    return Buffer.from(p256.sign(hash, scalar, { prehash: false, lowS: false, format }));
+  }
+}
