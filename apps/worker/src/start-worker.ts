@@ -1,11 +1,17 @@
 import { Module } from '@nestjs/common';
+import { IdempotencyModule } from '#idempotency';
 import { type Config, type RunningService, serve } from '#platform';
 import { QueueModule, signingProcessor } from '#queue';
 import { SignaturesModule, SigningJob } from '#signatures';
 import { LeaseLoop } from './lease-loop.js';
+import { ProbeLoop } from './probe-loop.js';
+import { PurgeLoop } from './purge-loop.js';
 import { SlotLoop } from './slot-loop.js';
 
-@Module({ imports: [SignaturesModule], providers: [LeaseLoop, SlotLoop] })
+@Module({
+  imports: [IdempotencyModule, SignaturesModule],
+  providers: [LeaseLoop, ProbeLoop, PurgeLoop, SlotLoop],
+})
 class WorkerModule {}
 
 export function startWorker(config: Config): Promise<RunningService> {

@@ -1,5 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import { type KeyRole, newId, type Priority, type PrismaTransaction, type Rows } from '#platform';
+import {
+  Database,
+  type KeyRole,
+  newId,
+  type Priority,
+  type PrismaTransaction,
+  type Rows,
+} from '#platform';
+import type { Caller } from './caller.js';
 import { hashSecret, newSecret } from './key-secret.js';
 
 export interface NewApiKey {
@@ -14,6 +22,12 @@ export type ApiKey = Omit<Rows.ApiKey, 'secretHash'>;
 
 @Injectable()
 export class ApiKeys {
+  constructor(private readonly database: Database) {}
+
+  create(caller: Caller, key: NewApiKey): Promise<ApiKey & { secret: string }> {
+    return this.issue(this.database.prisma, caller.workspace.id, key);
+  }
+
   /** The secret is in the answer and nowhere else. */
   async issue(
     tx: PrismaTransaction,

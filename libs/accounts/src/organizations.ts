@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Database, newId, type Rows, type Tier } from '#platform';
+import { Database, newId, NotFound, type Rows, type Tier } from '#platform';
 import { ApiKeys } from './api-keys.js';
 import { type LimitName, type LimitOverrides, type Limits, limitsOf } from './tiers.js';
 
@@ -20,6 +20,14 @@ export interface Organization {
 export interface NewOrganization extends Organization {
   workspaceId: string;
   apiKey: { id: string; secret: string };
+}
+
+export interface OrganizationChanges {
+  name?: string;
+  tier?: Tier;
+  suspended?: boolean;
+  /** `null` drops every override. */
+  limits?: LimitChanges | null;
 }
 
 @Injectable()
@@ -44,6 +52,25 @@ export class Organizations {
       const key = { name: 'First key', role: 'admin' } as const;
       const { id, secret } = await this.apiKeys.issue(tx, workspaceId, key);
       return { ...present(organization), workspaceId, apiKey: { id, secret } };
+    });
+  }
+
+  async get(id: string): Promise<Organization> {
+    const row = await this.database.prisma.organization.findUnique({ where: { id } });
+    if (!row) throw new NotFound('organization');
+    return present(row);
+  }
+
+  change(id: string, { limits, ...changes }: OrganizationChanges): Promise<Organization> {
+    return this.database.prisma.$transaction(async (tx) => {
+      const [current] = await tx.$queryRaw<{ limits: LimitOverrides }[]>`
+        SELECT limits FROM organizations WHERE id = ${id} FOR NO KEY UPDATE`;
+      if (!current) throw new NotFound('organization');
+      const data = {
+        ...changes,
+        limits: limits === null ? {} : applyChanges(current.limits, limits),
+      };
+      return present(await tx.organization.update({ where: { id }, data }));
     });
   }
 }

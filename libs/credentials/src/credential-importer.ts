@@ -1,16 +1,24 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '#accounts';
-import { CredentialInvalid, importPem, importPkcs12, type KeyMaterial } from '#ades';
-import { CredentialRejected, KeyedLimit, SOFTWARE_SIGNER } from '#platform';
-import type { SoftwareKeySecret } from '#signers';
+import {
+  checkSigningChain,
+  CredentialInvalid,
+  importPem,
+  importPkcs12,
+  type KeyMaterial,
+} from '#ades';
+import { CredentialRejected, InvalidField, KeyedLimit, SOFTWARE_SIGNER } from '#platform';
+import type { CscAccess, CscSecret, SoftwareKeySecret } from '#signers';
 import type { CredentialSource } from './credential.js';
+import { RemoteProviders } from './remote-providers.js';
 import { SandboxCa } from './sandbox-ca.js';
 
 export interface ImportedCredential {
   signer: string;
   chain: Buffer[];
-  secret: SoftwareKeySecret;
+  secret: SoftwareKeySecret | CscSecret;
   requiresOtp: boolean;
+  usesPin: boolean;
 }
 
 /** Turns what a client sent into a checked chain and the secret to store. */
@@ -19,29 +27,54 @@ export class CredentialImporter {
   /** Deriving and making keys is slow, so an organization does one at a time. */
   private readonly organizations = new KeyedLimit(1);
 
-  constructor(private readonly sandboxCa: SandboxCa) {}
+  constructor(
+    private readonly sandboxCa: SandboxCa,
+    private readonly providers: RemoteProviders,
+  ) {}
 
   async import({ organization }: Caller, source: CredentialSource): Promise<ImportedCredential> {
     try {
-      const { privateKey, chain } = await this.organizations.run(organization.id, () =>
-        this.keyMaterial(source, organization.name),
+      return await this.organizations.run(organization.id, () =>
+        this.read(source, organization.name),
       );
-      const secret = { privateKey: privateKey.export({ type: 'pkcs8', format: 'pem' }).toString() };
-      return { signer: SOFTWARE_SIGNER, chain, secret, requiresOtp: false };
     } catch (error) {
       if (!(error instanceof CredentialInvalid)) throw error;
       throw new CredentialRejected(error.reason, error.message);
     }
   }
 
-  private keyMaterial(source: CredentialSource, organizationName: string): Promise<KeyMaterial> {
+  private async read(source: CredentialSource, owner: string): Promise<ImportedCredential> {
+    const now = new Date();
     switch (source.kind) {
       case 'pkcs12':
-        return importPkcs12(source.content, source.password ?? '', new Date());
+        return local(await importPkcs12(source.content, source.password ?? '', now));
       case 'pem':
-        return importPem(source.privateKey, source.certificates, new Date(), source.password);
+        return local(await importPem(source.privateKey, source.certificates, now, source.password));
       case 'sandbox':
-        return this.sandboxCa.issue(organizationName, source.keyType);
+        return local(await this.sandboxCa.issue(owner, source.keyType), source.otp);
+      case 'csc': {
+        const { kind, signer, ...access } = source;
+        return this.remote(signer, access, now);
+      }
     }
   }
+
+  private async remote(signer: string, access: CscAccess, now: Date): Promise<ImportedCredential> {
+    if (!this.providers.has(signer)) {
+      throw new InvalidField('signer', 'must name a CSC signer that the operator has set up');
+    }
+    const oauthParts = [access.clientId, access.clientSecret].filter(Boolean).length;
+    if (oauthParts !== (access.accessToken ? 0 : 2)) {
+      throw new InvalidField('accessToken', 'must be given, or else clientId and clientSecret');
+    }
+    const { certificates, ...described } = await this.providers.ask(signer, (provider) =>
+      provider.describe(access),
+    );
+    return { ...described, signer, chain: checkSigningChain(certificates, now) };
+  }
+}
+
+function local({ privateKey, chain }: KeyMaterial, requiresOtp = false): ImportedCredential {
+  const secret = { privateKey: privateKey.export({ type: 'pkcs8', format: 'pem' }).toString() };
+  return { signer: SOFTWARE_SIGNER, chain, secret, requiresOtp, usesPin: false };
 }

@@ -1,10 +1,12 @@
 import { describeCertificate } from '#ades';
 import type { CredentialKind, Rows } from '#platform';
+import type { CscAccess } from '#signers';
 
 export type CredentialSource =
   | { kind: 'pkcs12'; content: Buffer; password?: string }
   | { kind: 'pem'; privateKey: string; certificates: string; password?: string }
-  | { kind: 'sandbox'; keyType?: 'rsa' | 'ec' };
+  | { kind: 'sandbox'; keyType?: 'rsa' | 'ec'; otp?: boolean }
+  | ({ kind: 'csc'; signer: string } & CscAccess);
 
 /** What clients see of a credential. */
 export interface Credential {

@@ -1,16 +1,20 @@
 import { Module } from '@nestjs/common';
 import { AccountsModule } from '#accounts';
+import { SignersModule } from '#signers';
+import { CredentialGuard } from './credential-guard.js';
 import { CredentialImporter } from './credential-importer.js';
 import { CredentialStandings } from './credential-standings.js';
 import { Credentials } from './credentials.js';
 import { KeyRing } from './key-ring.js';
+import { RemoteProviders } from './remote-providers.js';
 import { SandboxCa } from './sandbox-ca.js';
+import { SandboxCodes } from './sandbox-codes.js';
 
-const exported = [Credentials, CredentialStandings, KeyRing];
+const exported = [CredentialGuard, Credentials, CredentialStandings, KeyRing];
 
 @Module({
-  imports: [AccountsModule],
-  providers: [...exported, CredentialImporter, SandboxCa],
+  imports: [AccountsModule, SignersModule],
+  providers: [...exported, CredentialImporter, RemoteProviders, SandboxCa, SandboxCodes],
   exports: exported,
 })
 export class CredentialsModule {}

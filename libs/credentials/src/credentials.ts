@@ -3,6 +3,7 @@ import { type Caller, WorkspaceSettings } from '#accounts';
 import { describeCertificate } from '#ades';
 import {
   Database,
+  InvalidField,
   mapPage,
   newId,
   NotFound,
@@ -12,9 +13,28 @@ import {
   readPage,
   type Rows,
   Vault,
+  WrongState,
 } from '#platform';
+import type { CscSecret } from '#signers';
 import { CredentialImporter } from './credential-importer.js';
+import { assertUsable, CredentialStandings } from './credential-standings.js';
 import { type Credential, type CredentialSource, presentCredential } from './credential.js';
+import { RemoteProviders } from './remote-providers.js';
+import { SandboxCodes } from './sandbox-codes.js';
+
+const NO_TROUBLE = {
+  pinTrialUntil: null,
+  setbacks: 0,
+  heldUntil: null,
+  rejectedCodes: 0,
+  lockedUntil: null,
+};
+
+/** What a renewal replaces. */
+type KeyColumns = Omit<
+  Rows.Credential,
+  'id' | 'workspaceId' | 'version' | 'createdAt' | keyof typeof NO_TROUBLE
+>;
 
 @Injectable()
 export class Credentials {
@@ -23,28 +43,19 @@ export class Credentials {
     private readonly vault: Vault,
     private readonly importer: CredentialImporter,
     private readonly settings: WorkspaceSettings,
+    private readonly standings: CredentialStandings,
+    private readonly providers: RemoteProviders,
+    private readonly sandboxCodes: SandboxCodes,
   ) {}
 
   async create(caller: Caller, source: CredentialSource): Promise<Credential> {
-    const { chain, secret, ...traits } = await this.importer.import(caller, source);
-    const { subject, notAfter } = describeCertificate(chain[0] as Buffer);
     const id = newId('cred');
+    const columns = await this.columnsOf(caller, id, source);
     const workspaceId = caller.workspace.id;
 
     return this.database.prisma.$transaction(async (tx) => {
       const { defaultCredentialId } = await this.settings.lock(tx, workspaceId);
-      const row = await tx.credential.create({
-        data: {
-          ...traits,
-          id,
-          workspaceId,
-          kind: source.kind,
-          subject,
-          notAfter,
-          certificates: chain.map((der) => new Uint8Array(der)),
-          sealedSecret: this.vault.sealJson(secret, id),
-        },
-      });
+      const row = await tx.credential.create({ data: { ...columns, id, workspaceId } });
       if (await isFirstOfItsSort(tx, row, defaultCredentialId)) {
         await this.settings.change(tx, workspaceId, { defaultCredentialId: id });
       }
@@ -52,12 +63,34 @@ export class Credentials {
     });
   }
 
-  async get(caller: Caller, id: string): Promise<Credential> {
-    const row = await this.database.prisma.credential.findUnique({
-      where: { id, workspaceId: caller.workspace.id },
+  /** Signatures that wait for it go on with the new key, so it must stay on its signer. */
+  async renew(caller: Caller, id: string, source: CredentialSource): Promise<Credential> {
+    const { signer } = await this.row(caller, id);
+    const columns = await this.columnsOf(caller, id, source);
+    if (columns.signer !== signer) {
+      throw new InvalidField('signer', `must stay ${signer}. For another, add a new credential`);
+    }
+    const row = await this.database.prisma.credential.update({
+      where: { id },
+      data: { ...columns, ...NO_TROUBLE, version: { increment: 1 } },
     });
-    if (!row) throw new NotFound('credential');
     return presentCredential(row);
+  }
+
+  /** Has the provider send a one-time code. A sandbox credential answers with it instead. */
+  async sendCode(caller: Caller, id: string): Promise<{ otp: string | null }> {
+    const { kind, signer, requiresOtp, sealedSecret } = await this.row(caller, id);
+    if (!requiresOtp) throw new WrongState('The credential demands no one-time code.');
+    assertUsable(await this.standings.of(caller.workspace.id, id));
+    if (kind === 'sandbox') return { otp: await this.sandboxCodes.issue(id) };
+
+    const secret = this.vault.openJson(sealedSecret, id) as CscSecret;
+    await this.providers.ask(signer, (provider) => provider.sendOtp(secret));
+    return { otp: null };
+  }
+
+  async get(caller: Caller, id: string): Promise<Credential> {
+    return presentCredential(await this.row(caller, id));
   }
 
   async list(caller: Caller, request: PageRequest): Promise<Page<Credential>> {
@@ -68,6 +101,36 @@ export class Credentials {
       }),
     );
     return mapPage(page, presentCredential);
+  }
+
+  private async row(caller: Caller, id: string): Promise<Rows.Credential> {
+    const row = await this.database.prisma.credential.findUnique({
+      where: { id, workspaceId: caller.workspace.id },
+    });
+    if (!row) throw new NotFound('credential');
+    return row;
+  }
+
+  private async columnsOf(
+    caller: Caller,
+    id: string,
+    source: CredentialSource,
+  ): Promise<KeyColumns> {
+    const { chain, secret, signer, requiresOtp, usesPin } = await this.importer.import(
+      caller,
+      source,
+    );
+    const { subject, notAfter } = describeCertificate(chain[0] as Buffer);
+    return {
+      kind: source.kind,
+      signer,
+      subject,
+      notAfter,
+      requiresOtp,
+      pinState: usesPin ? 'untried' : null,
+      certificates: chain.map((der) => new Uint8Array(der)),
+      sealedSecret: this.vault.sealJson(secret, id),
+    };
   }
 }
 

@@ -1,3 +1,4 @@
+export * from './credential-guard.js';
 export * from './credential-standings.js';
 export type { Credential, CredentialSource } from './credential.js';
 export * from './credentials.js';

@@ -1,9 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { type CmsBuilder, createCmsBuilder } from '#ades';
-import { Database, Vault } from '#platform';
-import { openSoftwareKey, type SigningKey, type SoftwareKeySecret } from '#signers';
+import { Database, type Rows, Vault } from '#platform';
+import { type CscSecret, openSoftwareKey, type SigningKey, type SoftwareKeySecret } from '#signers';
 import type { Standing } from './credential-standings.js';
+import { RemoteProviders } from './remote-providers.js';
+import { SandboxCodes } from './sandbox-codes.js';
 
 export interface OpenCredential {
   key: SigningKey;
@@ -24,6 +26,8 @@ export class KeyRing {
   constructor(
     private readonly database: Database,
     private readonly vault: Vault,
+    private readonly providers: RemoteProviders,
+    private readonly sandboxCodes: SandboxCodes,
   ) {}
 
   open({ id, version }: Standing): Promise<OpenCredential> {
@@ -32,8 +36,16 @@ export class KeyRing {
 
   private async load(id: string): Promise<OpenCredential> {
     const row = await this.database.prisma.credential.findUniqueOrThrow({ where: { id } });
-    const secret = this.vault.openJson(row.sealedSecret, id) as SoftwareKeySecret;
     const chain = row.certificates.map((der) => Buffer.from(der));
-    return { key: openSoftwareKey(secret), cms: createCmsBuilder(chain) };
+    return { key: this.keyOf(row, chain[0] as Buffer), cms: createCmsBuilder(chain) };
+  }
+
+  private keyOf(row: Rows.Credential, certificate: Buffer): SigningKey {
+    const secret = this.vault.openJson(row.sealedSecret, row.id);
+    if (row.kind === 'csc') {
+      return this.providers.of(row.signer).openKey(secret as CscSecret, certificate);
+    }
+    const key = openSoftwareKey(secret as SoftwareKeySecret);
+    return row.requiresOtp ? this.sandboxCodes.protect(row.id, key) : key;
   }
 }

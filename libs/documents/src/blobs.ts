@@ -1,4 +1,4 @@
-import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
+import { createCipheriv, createDecipheriv, type DecipherGCM, randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { Database, forEachSlice, Gone, MIB, newId, Vault } from '#platform';
 
@@ -43,9 +43,7 @@ export class Blobs {
 
   async read(id: string): Promise<Buffer> {
     let slice = await this.readSlice(id, 0);
-    const keyAndTag = this.vault.open(slice.sealedKey, id);
-    const decipher = createDecipheriv(CIPHER, keyAndTag.subarray(0, KEY_BYTES), NONCE);
-    decipher.setAuthTag(keyAndTag.subarray(KEY_BYTES));
+    const decipher = this.decipherOf(id, slice.sealedKey);
 
     const content = Buffer.allocUnsafe(slice.size);
     let offset = decipher.update(slice.bytes).copy(content);
@@ -55,6 +53,27 @@ export class Blobs {
     }
     decipher.final();
     return content;
+  }
+
+  /** Many blobs of a few kilobytes, by id. Those erased meanwhile are left out. */
+  async readSmall(ids: string[]): Promise<Map<string, Buffer>> {
+    if (ids.length === 0) return new Map();
+    const rows = await this.database.query<{ id: string; sealedKey: Buffer; ciphertext: Buffer }>(
+      'SELECT id, sealed_key AS "sealedKey", ciphertext FROM blobs WHERE id = ANY ($1)',
+      [ids],
+    );
+    return new Map(
+      rows.map(({ id, sealedKey, ciphertext }) => {
+        const decipher = this.decipherOf(id, sealedKey);
+        return [id, Buffer.concat([decipher.update(ciphertext), decipher.final()])];
+      }),
+    );
+  }
+
+  private decipherOf(id: string, sealedKey: Buffer): DecipherGCM {
+    const keyAndTag = this.vault.open(sealedKey, id);
+    const decipher = createDecipheriv(CIPHER, keyAndTag.subarray(0, KEY_BYTES), NONCE);
+    return decipher.setAuthTag(keyAndTag.subarray(KEY_BYTES));
   }
 
   private async readSlice(id: string, offset: number): Promise<Slice> {

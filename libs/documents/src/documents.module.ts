@@ -1,7 +1,8 @@
 import { Module } from '@nestjs/common';
 import { Blobs } from './blobs.js';
+import { Documents } from './documents.js';
 
-const providers = [Blobs];
+const providers = [Blobs, Documents];
 
 @Module({ providers, exports: providers })
 export class DocumentsModule {}

@@ -1,5 +1,7 @@
 export type * from './admit/signature-request.js';
 export * from './admit/submissions.js';
+export * from './batches.js';
+export type { Batch } from './records/batch.js';
 export type { SignatureFilter } from './records/signature-records.js';
 export {
   type Format,
@@ -9,12 +11,14 @@ export {
   type Metadata,
   type SignatureRow,
 } from './records/signature-row.js';
-export type { Signature } from './records/signature.js';
-export * from './records/signed-files.js';
+export * from './records/signature.js';
 export * from './schedule/scheduler.js';
+export * from './schedule/signer-health.js';
 export * from './schedule/signer-states.js';
 export * from './sign/leases.js';
 export * from './sign/signing-job.js';
 export { SignatureFailed } from './signature-errors.js';
 export * from './signatures.js';
 export * from './signatures.module.js';
+export * from './signer-controls.js';
+export * from './usage.js';

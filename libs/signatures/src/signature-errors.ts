@@ -1,4 +1,4 @@
-import { type ErrorReport, type Priority, QuillgateError } from '#platform';
+import { type ErrorReport, type Priority, QuillgateError, Unavailable } from '#platform';
 
 /** Ends a signature that waited past its `expiresAt`. */
 export class Expired extends QuillgateError {
@@ -6,6 +6,12 @@ export class Expired extends QuillgateError {
     super('RATE_LIMITED', 'The signature expired before its turn came.', {
       details: { reason: 'expired' },
     });
+  }
+}
+
+export class Cancelled extends QuillgateError {
+  constructor() {
+    super('CANCELLED', 'The signature was cancelled before it started.');
   }
 }
 
@@ -32,6 +38,22 @@ export class SignerBusy extends QuillgateError {
       details: { reason: 'signer-busy', violatedPolicies: ['signer-busy'] },
       retryAfter: 2,
     });
+  }
+}
+
+export class SignerDown extends Unavailable {
+  constructor(signer: string) {
+    super(`The signer ${signer} is not answering. Accepted signatures wait.`, { reason: 'signer' });
+  }
+}
+
+export class ReferenceTaken extends QuillgateError {
+  constructor({ reference, signatureId }: Record<string, string>) {
+    super(
+      'IDEMPOTENCY_CONFLICT',
+      `The reference is that of ${signatureId}, which has another document or other options.`,
+      { details: { reason: 'reference-taken', reference, signatureId } },
+    );
   }
 }
 

@@ -1,45 +1,54 @@
 import { Module } from '@nestjs/common';
 import { CredentialsModule } from '#credentials';
 import { DocumentsModule } from '#documents';
+import { IdempotencyModule } from '#idempotency';
+import { SignersModule } from '#signers';
 import { AdmissionStore } from './admit/admission-store.js';
 import { Admissions } from './admit/admissions.js';
+import { CodeAdmissions } from './admit/code-admissions.js';
+import { CodeHandover } from './admit/code-handover.js';
+import { DocumentIntake } from './admit/document-intake.js';
 import { OutcomeWaiter } from './admit/outcome-waiter.js';
 import { Submissions } from './admit/submissions.js';
+import { Batches } from './batches.js';
 import { SignatureRecords } from './records/signature-records.js';
 import { SignedFiles } from './records/signed-files.js';
 import { Backlog } from './schedule/backlog.js';
 import { ExpiryLoop } from './schedule/expiry-loop.js';
 import { Scheduler } from './schedule/scheduler.js';
+import { SignerHealth } from './schedule/signer-health.js';
 import { SignerStates } from './schedule/signer-states.js';
 import { Slots } from './schedule/slots.js';
+import { KeyUse } from './sign/key-use.js';
 import { Leases } from './sign/leases.js';
 import { SignatureMaker } from './sign/signature-maker.js';
 import { SigningJob } from './sign/signing-job.js';
 import { Signatures } from './signatures.js';
+import { SignerControls } from './signer-controls.js';
+import { SignatureUsage } from './usage.js';
 
-const exported = [
-  Leases,
-  Scheduler,
-  Signatures,
-  SignedFiles,
-  SignerStates,
-  SigningJob,
-  Submissions,
-];
+const forApi = [Batches, Signatures, SignatureUsage, SignerControls, Submissions];
+const forWorker = [Leases, Scheduler, SignerHealth, SignerStates, SigningJob];
 
 @Module({
-  imports: [CredentialsModule, DocumentsModule],
+  imports: [CredentialsModule, DocumentsModule, IdempotencyModule, SignersModule],
   providers: [
-    ...exported,
+    ...forApi,
+    ...forWorker,
     AdmissionStore,
     Admissions,
     Backlog,
+    CodeAdmissions,
+    CodeHandover,
+    DocumentIntake,
     ExpiryLoop,
+    KeyUse,
     OutcomeWaiter,
     SignatureMaker,
     SignatureRecords,
+    SignedFiles,
     Slots,
   ],
-  exports: exported,
+  exports: [...forApi, ...forWorker],
 })
 export class SignaturesModule {}

@@ -1,9 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '#accounts';
-import type { Page } from '#platform';
+import { Gone, type Page, WrongState } from '#platform';
 import { type SignatureFilter, SignatureRecords } from './records/signature-records.js';
-import type { Signature } from './records/signature.js';
-import { type SignedFile, SignedFiles } from './records/signed-files.js';
+import type { Metadata } from './records/signature-row.js';
+import { presentSignature, type Signature, type SignedFile } from './records/signature.js';
+import { SignedFiles } from './records/signed-files.js';
+import { Scheduler } from './schedule/scheduler.js';
+import { Cancelled } from './signature-errors.js';
 
 /** What a client can do with a signature that exists. */
 @Injectable()
@@ -11,18 +14,46 @@ export class Signatures {
   constructor(
     private readonly records: SignatureRecords,
     private readonly files: SignedFiles,
+    private readonly scheduler: Scheduler,
   ) {}
 
-  async get(caller: Caller, id: string, includePdf: boolean): Promise<Signature> {
-    return this.files.present(await this.records.get(caller.workspace.id, id), includePdf);
+  async get(caller: Caller, id: string, includePdf = false): Promise<Signature> {
+    const row = await this.records.get(caller.workspace.id, id);
+    return presentSignature(row, await this.files.inlineContent(row, includePdf));
   }
 
   async list(caller: Caller, filter: SignatureFilter): Promise<Page<Signature>> {
     const page = await this.records.list(caller.workspace.id, filter);
-    return { ...page, data: await Promise.all(page.data.map((row) => this.files.present(row))) };
+    return { ...page, data: await this.files.presentAll(page.data) };
   }
 
   async content(caller: Caller, id: string): Promise<SignedFile> {
     return this.files.read(await this.records.get(caller.workspace.id, id));
+  }
+
+  /** Cancelling again is no error, so that a client can retry it. */
+  async cancel(caller: Caller, id: string): Promise<Signature> {
+    const { signer } = await this.records.get(caller.workspace.id, id);
+    await this.scheduler.endUnstarted(signer, [id], new Cancelled());
+    const row = await this.records.get(caller.workspace.id, id);
+    if (row.error?.name === 'CANCELLED') return presentSignature(row);
+    throw new WrongState(`The signature has already ${row.completedAt ? 'ended' : 'started'}.`);
+  }
+
+  async change(
+    caller: Caller,
+    id: string,
+    { metadata }: { metadata?: Metadata | null },
+  ): Promise<Signature> {
+    const { erasedAt } = await this.records.get(caller.workspace.id, id);
+    if (erasedAt) throw new Gone("signature's metadata");
+    if (metadata !== undefined) await this.records.setMetadata(id, metadata ?? {});
+    return this.get(caller, id);
+  }
+
+  async erase(caller: Caller, id: string): Promise<void> {
+    const { completedAt } = await this.records.get(caller.workspace.id, id);
+    if (!completedAt) throw new WrongState('The signature is still waiting. Cancel it first.');
+    await this.records.erase(id);
   }
 }

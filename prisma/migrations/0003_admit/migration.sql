@@ -20,11 +20,13 @@ BEGIN
   RETURN v_entry;
 END $$;
 
+CREATE FUNCTION has_worker(p_signer signers) RETURNS boolean
+LANGUAGE sql AS $$ SELECT (p_signer.worker_seen_at > queue_now() - interval '5 seconds') IS TRUE $$;
+
 -- A signer gives out slots unless it is paused, down, or has no worker to do the work.
 CREATE FUNCTION is_starting(p_signer signers) RETURNS boolean
 LANGUAGE sql AS $$
-  SELECT NOT p_signer.paused AND p_signer.probe_at IS NULL
-    AND coalesce(p_signer.worker_seen_at > queue_now() - interval '5 seconds', false)
+  SELECT NOT p_signer.paused AND p_signer.probe_at IS NULL AND has_worker(p_signer)
 $$;
 
 -- Seconds until the signature at a position should be done. Null where that cannot be known.

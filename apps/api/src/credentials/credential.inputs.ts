@@ -1,7 +1,7 @@
 import { applyDecorators } from '@nestjs/common';
 import { ApiBody, ApiExtraModels, refs } from '@nestjs/swagger';
 import { InvalidField, MIB } from '#platform';
-import { Bytes, Choice, Text } from '../input/fields.js';
+import { Bytes, Choice, Flag, Text } from '../input/fields.js';
 import type { Form } from '../input/form-body.js';
 import type { InputClass } from '../input/input.pipe.js';
 
@@ -39,12 +39,39 @@ class SandboxCredential {
 
   @Choice(['rsa', 'ec'], { optional, description: 'RSA-2048 (the default) or ECDSA P-256.' })
   keyType?: 'rsa' | 'ec';
+
+  @Flag({ optional, description: 'It demands a one-time code for each signature.' })
+  otp?: boolean;
+}
+
+class CscCredential {
+  @Choice(['csc'])
+  kind!: 'csc';
+
+  @Text({ description: 'A CSC signer that the operator has set up.' })
+  signer!: string;
+
+  @Text({ max: 1000, description: "The provider's `credentialID`." })
+  remoteId!: string;
+
+  @Text({ optional, max: 8000, description: 'A bearer token. Or give the OAuth client.' })
+  accessToken?: string;
+
+  @Text({ optional, max: 1000 })
+  clientId?: string;
+
+  @Text({ optional, max: 1000 })
+  clientSecret?: string;
+
+  @Text({ optional })
+  pin?: string;
 }
 
 const VARIANTS = new Map<unknown, InputClass>([
   ['pkcs12', Pkcs12Credential],
   ['pem', PemCredential],
   ['sandbox', SandboxCredential],
+  ['csc', CscCredential],
 ]);
 
 /** Stands for whichever variant the body's `kind` names. */

@@ -1,4 +1,4 @@
-import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
+import { Body, Controller, Get, Param, Post, Put, Query } from '@nestjs/common';
 import { z } from 'zod';
 import type { Caller } from '#accounts';
 import { type Credential, Credentials, type CredentialSource } from '#credentials';
@@ -20,6 +20,11 @@ const CredentialSchema = component<Credential>(
     certificates: z.array(z.string()).describe("PEM, the signer's own first."),
     createdAt: z.date(),
   }),
+);
+
+const SentCodeSchema = component(
+  'SentCode',
+  z.object({ otp: z.string().nullable().describe('The code itself, for a sandbox credential.') }),
 );
 
 @Controller('v1/credentials')
@@ -56,5 +61,31 @@ export class CredentialsController {
   })
   get(@TheCaller() caller: Caller, @Param('id') id: string): Promise<Credential> {
     return this.credentials.get(caller, id);
+  }
+
+  @Put(':id')
+  @Endpoint('Renew a credential in place', {
+    access: 'admin',
+    class: 'write',
+    upload: 'small-file',
+    answers: { 200: CredentialSchema },
+  })
+  @CredentialBody()
+  renew(
+    @TheCaller() caller: Caller,
+    @Param('id') id: string,
+    @Body() source: NewCredential,
+  ): Promise<Credential> {
+    return this.credentials.renew(caller, id, source as CredentialSource);
+  }
+
+  @Post(':id/otp')
+  @Endpoint('Have the provider send a one-time code', {
+    access: 'key',
+    class: 'write',
+    answers: { 200: SentCodeSchema },
+  })
+  sendCode(@TheCaller() caller: Caller, @Param('id') id: string): Promise<{ otp: string | null }> {
+    return this.credentials.sendCode(caller, id);
   }
 }

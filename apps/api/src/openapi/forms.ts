@@ -23,8 +23,9 @@ export function describeForms(document: OpenAPIObject): void {
     (schema.$ref && (document.components?.schemas?.[schema.$ref.split('/').pop()!] as Schema)) ||
     schema;
 
-  for (const { post } of Object.values(document.paths)) {
-    const content = post?.requestBody && 'content' in post.requestBody && post.requestBody.content;
+  for (const operation of Object.values(document.paths).flatMap(({ post, put }) => [post, put])) {
+    const request = operation?.requestBody;
+    const content = request && 'content' in request && request.content;
     if (!content || !content['multipart/form-data']) continue;
     const body = resolve(content['application/json']?.schema as Schema);
     const { properties = {}, required = [] } = resolve(body.oneOf?.[0] ?? body);

@@ -1,6 +1,12 @@
-import { LIMIT_NAMES, type LimitChanges, type LimitName, MAX_BATCH_SIZE } from '#accounts';
+import {
+  LIMIT_NAMES,
+  type LimitChanges,
+  type LimitName,
+  MAX_BATCH_SIZE,
+  type OrganizationChanges,
+} from '#accounts';
 import { Tier } from '#platform';
-import { Choice, Pairs, Text } from '../input/fields.js';
+import { Choice, Flag, Pairs, Text } from '../input/fields.js';
 
 const MAX_LIMIT = 1_000_000_000;
 
@@ -28,4 +34,24 @@ export class NewOrganizationInput {
 
   @Pairs(LIMITS, { optional: true, description: "Overrides of the tier's limits, by name." })
   limits?: LimitChanges;
+}
+
+export class OrganizationChangesInput implements OrganizationChanges {
+  static readonly isChange = true;
+
+  @Text({ optional: true, max: 200 })
+  name?: string;
+
+  @Choice(Object.values(Tier), { optional: true })
+  tier?: Tier;
+
+  @Flag({ optional: true, description: 'Refuses its calls, and starts none of its signatures.' })
+  suspended?: boolean;
+
+  @Pairs(LIMITS, {
+    optional: true,
+    nullable: true,
+    description: "Changes the overrides named. `null` restores the tier's value.",
+  })
+  limits?: LimitChanges | null;
 }

@@ -1,11 +1,11 @@
-import { Body, Controller, Post } from '@nestjs/common';
+import { Body, Controller, Get, Param, Patch, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
-import { type NewOrganization, Organizations } from '#accounts';
+import { type NewOrganization, type Organization, Organizations } from '#accounts';
 import { Tier } from '#platform';
 import { Endpoint } from '../http/endpoint.js';
 import { component } from '../openapi/answers.js';
-import { NewOrganizationInput } from './organization.inputs.js';
+import { NewOrganizationInput, OrganizationChangesInput } from './organization.inputs.js';
 
 const organizationFields = {
   id: z.string(),
@@ -16,6 +16,8 @@ const organizationFields = {
   effectiveLimits: z.record(z.string(), z.int()),
   createdAt: z.date(),
 };
+
+const OrganizationSchema = component('ManagedOrganization', z.object(organizationFields));
 
 const NewOrganizationSchema = component(
   'NewOrganization',
@@ -38,5 +40,20 @@ export class OrganizationsController {
   })
   create(@Body() organization: NewOrganizationInput): Promise<NewOrganization> {
     return this.organizations.create(organization);
+  }
+
+  @Get(':id')
+  @Endpoint('Get an organization', { access: 'operator', answers: { 200: OrganizationSchema } })
+  get(@Param('id') id: string): Promise<Organization> {
+    return this.organizations.get(id);
+  }
+
+  @Patch(':id')
+  @Endpoint('Change an organization', { access: 'operator', answers: { 200: OrganizationSchema } })
+  change(
+    @Param('id') id: string,
+    @Body() changes: OrganizationChangesInput,
+  ): Promise<Organization> {
+    return this.organizations.change(id, changes);
   }
 }

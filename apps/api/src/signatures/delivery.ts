@@ -1,7 +1,12 @@
 import { createParamDecorator, type ExecutionContext } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { Deadline } from '#platform';
 import type { Delivery } from '#signatures';
+import { idempotentCallOf } from '../http/idempotent-call.js';
+
+/** The client wants a signed PDF itself, and not the JSON about it. */
+export function wantsFile(request: FastifyRequest): boolean {
+  return request.headers.accept === 'application/pdf';
+}
 
 /** Reads `Prefer` (RFC 7240). Preferences that are unknown or malformed are ignored. */
 function preferences(header: unknown): Pick<Delivery, 'respondAsync' | 'waitSeconds'> {
@@ -24,7 +29,9 @@ export const TheDelivery = createParamDecorator(
     response.once('close', () => response.writableFinished || hungUp.abort());
     return {
       ...preferences(request.headers.prefer),
-      received: request.received ?? Deadline.in(0),
+      ...idempotentCallOf(request),
+      includePdf:
+        wantsFile(request) || (request.query as { include?: string }).include === 'content',
       hungUp: hungUp.signal,
     };
   },

@@ -1,7 +1,7 @@
-import { MAX_DOCUMENT_BYTES } from '#documents';
-import { InvalidField, Priority, SignatureStatus } from '#platform';
+import { MAX_BATCH_SIZE } from '#accounts';
+import { Priority, SignatureStatus } from '#platform';
 import {
-  type DocumentInput,
+  type BatchRequest,
   type Format,
   FORMATS,
   type Level,
@@ -11,9 +11,19 @@ import {
   type SignatureOptions,
   type SignatureRequest,
 } from '#signatures';
-import { Bytes, Choice, Integer, Nested, Pairs, Text, textFault, Time } from '../input/fields.js';
+import {
+  Choice,
+  Integer,
+  Nested,
+  NestedList,
+  Pairs,
+  Text,
+  textFault,
+  Time,
+} from '../input/fields.js';
 import type { Form } from '../input/form-body.js';
 import { PageQuery } from '../input/page.query.js';
+import { documentOfForm, documentsOfForm, DocumentToSign } from './document.input.js';
 
 const optional = true;
 const MAX_METADATA_PAIRS = 20;
@@ -32,16 +42,8 @@ const METADATA = {
   },
 };
 
-export class DocumentToSign implements DocumentInput {
-  @Text({ optional })
-  name?: string;
-
-  @Bytes({ of: 'a document', bytes: MAX_DOCUMENT_BYTES }, { description: 'The file.' })
-  content!: Buffer;
-}
-
 export class SignatureOptionsInput implements SignatureOptions {
-  @Choice(FORMATS, { optional })
+  @Choice(FORMATS, { optional, description: 'Default: `pades`, or `cades` for a hash.' })
   format?: Format;
 
   @Choice(LEVELS, { optional, description: 'Default: `B`. Never lowered.' })
@@ -76,11 +78,30 @@ export class NewSignature extends SignatureOptionsInput implements SignatureRequ
   @Nested(DocumentToSign)
   document!: DocumentToSign;
 
+  @Text({ optional, max: 64, description: 'One-time code, for a credential that demands one.' })
+  certificateOtp?: string;
+
   static fromForm(form: Form): Record<string, unknown> {
-    const file = form.onlyFile();
-    if (!file) throw new InvalidField('file', 'is required');
-    return { ...form.rest(), document: file };
+    const document = documentOfForm(form);
+    return { ...form.rest(), document };
   }
+}
+
+export class NewBatch extends SignatureOptionsInput implements BatchRequest {
+  @NestedList(DocumentToSign, MAX_BATCH_SIZE, { description: 'At most the `batch-size` limit.' })
+  documents!: DocumentToSign[];
+
+  static fromForm(form: Form): Record<string, unknown> {
+    const documents = documentsOfForm(form);
+    return { ...form.rest(), documents };
+  }
+}
+
+export class SignatureChanges {
+  static readonly isChange = true;
+
+  @Pairs(METADATA, { optional, nullable: true, description: 'Replaces all the pairs.' })
+  metadata?: Metadata | null;
 }
 
 export class IncludeQuery {

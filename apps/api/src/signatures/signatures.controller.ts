@@ -1,22 +1,27 @@
-import { Body, Controller, Get, Param, Post, Query, Res } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Param, Patch, Post, Query, Res } from '@nestjs/common';
 import { ApiHeader } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import type { Caller } from '#accounts';
 import type { Page } from '#platform';
 import { type Delivery, type Signature, Signatures, Submissions } from '#signatures';
 import { Endpoint, TheCaller } from '../http/endpoint.js';
+import { Idempotent, markReplay } from '../http/idempotent-call.js';
 import { asDownload } from '../http/send-file.js';
 import { pageOf } from '../openapi/answers.js';
 import { TheDelivery } from './delivery.js';
-import { IncludeQuery, NewSignature, SignatureQuery } from './signature.inputs.js';
+import {
+  IncludeQuery,
+  NewSignature,
+  SignatureChanges,
+  SignatureQuery,
+} from './signature.inputs.js';
 import { SignatureSchema } from './signature.schemas.js';
-import { POLL_AFTER, SubmissionAnswers } from './submission-answers.js';
+import { answerSubmission, POLL_AFTER } from './submission-answer.js';
 
 @Controller('v1/signatures')
 export class SignaturesController {
   constructor(
     private readonly submissions: Submissions,
-    private readonly answers: SubmissionAnswers,
     private readonly signatures: Signatures,
   ) {}
 
@@ -31,15 +36,16 @@ export class SignaturesController {
     answers: { 200: SignatureSchema, 202: SignatureSchema },
   })
   @ApiHeader({ name: 'Prefer', description: '`respond-async`, or `wait=N` in seconds.' })
+  @Idempotent()
   async create(
     @TheCaller() caller: Caller,
     @Body() request: NewSignature,
-    @Query() { include }: IncludeQuery,
+    @Query() _query: IncludeQuery,
     @TheDelivery() delivery: Delivery,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<Signature | Buffer> {
     const submitted = await this.submissions.submit(caller, request, delivery);
-    return this.answers.answer(reply, submitted, delivery, include === 'content');
+    return answerSubmission(reply, markReplay(reply, submitted), delivery);
   }
 
   @Get()
@@ -73,5 +79,39 @@ export class SignaturesController {
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<Buffer> {
     return asDownload(reply, await this.signatures.content(caller, id));
+  }
+
+  @Post(':id/cancel')
+  @Endpoint('Cancel a signature that has not started', {
+    access: 'key',
+    class: 'write',
+    answers: { 200: SignatureSchema },
+  })
+  cancel(@TheCaller() caller: Caller, @Param('id') id: string): Promise<Signature> {
+    return this.signatures.cancel(caller, id);
+  }
+
+  @Patch(':id')
+  @Endpoint("Change a signature's metadata", {
+    access: 'key',
+    class: 'write',
+    answers: { 200: SignatureSchema },
+  })
+  change(
+    @TheCaller() caller: Caller,
+    @Param('id') id: string,
+    @Body() changes: SignatureChanges,
+  ): Promise<Signature> {
+    return this.signatures.change(caller, id, changes);
+  }
+
+  @Delete(':id')
+  @Endpoint("Erase an ended signature's content, name and metadata", {
+    access: 'key',
+    class: 'write',
+    answers: { 204: null },
+  })
+  erase(@TheCaller() caller: Caller, @Param('id') id: string): Promise<void> {
+    return this.signatures.erase(caller, id);
   }
 }

@@ -30,6 +30,11 @@ export class CommitInDoubt extends Unavailable {
       cause,
     );
   }
+
+  /** For the errors of a statement that creates something. */
+  static rethrow(this: void, error: unknown): never {
+    throw error instanceof DatabaseUnavailable && error.inDoubt ? new CommitInDoubt(error) : error;
+  }
 }
 
 /** SQLSTATE classes: connection, transaction rollback, resources, operator intervention, read-only. */

@@ -1,10 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import type { NewBlob } from '#documents';
+import type { KeyClaim } from '#idempotency';
 import {
   CommitInDoubt,
   Database,
-  DatabaseUnavailable,
   type Deadline,
+  Gone,
   KeyedLimit,
   type Priority,
   StatementRefused,
@@ -17,7 +18,7 @@ import {
   SIGNATURE_COLUMNS,
   type SignatureRow,
 } from '../records/signature-row.js';
-import { BacklogFull } from '../signature-errors.js';
+import { BacklogFull, ReferenceTaken, SignerBusy, SignerDown } from '../signature-errors.js';
 
 /** A lane's admissions take one lock. More of them at once would only empty the pool. */
 const CONNECTIONS_PER_LANE = 2;
@@ -29,8 +30,12 @@ export interface AdmittedDocument {
   name?: string;
   size?: number;
   sha256: string;
+  reference?: string;
+  requestDigest?: string;
   /** Content to store. */
   blob?: NewBlob;
+  /** Or content that is stored already. */
+  blobId?: string;
 }
 
 export interface Admission {
@@ -47,6 +52,10 @@ export interface Admission {
   expiresInSeconds: number;
   quota: number;
   maxAgeSeconds: number;
+  batchId?: string;
+  idempotency?: KeyClaim;
+  /** The slot reserved for it. With one, it joins no lane. */
+  slotToken?: string;
   documents: AdmittedDocument[];
 }
 
@@ -102,8 +111,8 @@ export class AdmissionStore {
       const { signatureIds, admitted, admittedAt, waitingBefore, paused, ...first } = row!;
       return { signatureIds, admitted, admittedAt, waitingBefore, paused, first };
     } catch (error) {
-      if (error instanceof DatabaseUnavailable && error.inDoubt) throw new CommitInDoubt(error);
-      throw error instanceof StatementRefused ? explain(error, admission) : error;
+      if (error instanceof StatementRefused) throw explain(error, admission);
+      return CommitInDoubt.rethrow(error);
     }
   }
 }
@@ -112,12 +121,20 @@ function tooSlow(): Unavailable {
   return new Unavailable('The request could not be stored in time.', { reason: 'overloaded' });
 }
 
-function explain(refusal: StatementRefused, { priority, quota }: Admission): Error {
+function explain(refusal: StatementRefused, { priority, quota, signer }: Admission): Error {
   switch (refusal.reason) {
     case 'backlog-quota':
       return new BacklogFull(priority, quota, 'quota');
     case 'backlog-age':
       return new BacklogFull(priority, quota, 'age');
+    case 'signer-down':
+      return new SignerDown(signer);
+    case 'signer-busy':
+      return new SignerBusy();
+    case 'reference-taken':
+      return new ReferenceTaken(refusal.facts);
+    case 'content-gone':
+      return new Gone('document');
     default:
       return refusal;
   }

@@ -1,79 +1,108 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '#accounts';
-import { CredentialStandings } from '#credentials';
-import { Blobs } from '#documents';
+import { assertUsable, CredentialStandings, type Standing } from '#credentials';
+import type { KeyClaim } from '#idempotency';
 import {
+  Config,
+  CredentialRejected,
   type Deadline,
   InvalidField,
-  newId,
   Redis,
   RedisUnavailable,
-  sha256,
   Vault,
 } from '#platform';
 import { Scheduler } from '../schedule/scheduler.js';
-import { AdmissionStore, type Admitted } from './admission-store.js';
-import {
-  DEFAULT_EXPIRES_SECONDS,
-  laneOf,
-  pdfOptionsOf,
-  type SignatureRequest,
-} from './signature-request.js';
+import { type Admission, AdmissionStore, type Admitted } from './admission-store.js';
+import { CodeAdmissions } from './code-admissions.js';
+import { DocumentIntake, type Intake } from './document-intake.js';
+import { pdfOptionsOf, queueingOf, type SignatureOptions } from './signature-request.js';
+
+export const ANSWER_WITHIN_SECONDS = 25;
+/** The last second is for writing the answer. */
+export const MAX_WAIT_SECONDS = ANSWER_WITHIN_SECONDS - 1;
+
+export interface AdmissionRequest {
+  options: SignatureOptions;
+  documents: Intake[];
+  code?: string;
+  batchId?: string;
+  claim: KeyClaim | undefined;
+  /** When the request's last byte came. */
+  received: Deadline;
+}
 
 /** Accepts signatures: checks them, commits them, and has the scheduler look at them. */
 @Injectable()
 export class Admissions {
   constructor(
     private readonly credentials: CredentialStandings,
-    private readonly blobs: Blobs,
+    private readonly intake: DocumentIntake,
     private readonly store: AdmissionStore,
+    private readonly withCode: CodeAdmissions,
     private readonly scheduler: Scheduler,
     private readonly vault: Vault,
     private readonly redis: Redis,
+    private readonly config: Config,
   ) {}
 
-  async admit(caller: Caller, request: SignatureRequest, deadline: Deadline): Promise<Admitted> {
-    if (request.level && request.level !== 'B') {
+  async admit(caller: Caller, request: AdmissionRequest): Promise<Admitted> {
+    const { options, code } = request;
+    const level = options.level ?? 'B';
+    if (level !== 'B') {
       throw new InvalidField('level', 'must be B: this service has no timestamp authority');
     }
     if (!this.redis.isUp) throw new RedisUnavailable();
     const workspaceId = caller.workspace.id;
-    const credential = await this.credentials.usable(workspaceId, request.credentialId);
-    const priority = laneOf(caller, request);
-    const prefix = priority === 'bulk' ? 'bulk-' : '';
-    const { name, content } = request.document;
+    const credential = await this.credentials.of(workspaceId, options.credentialId);
+    this.checkCredential(credential, request);
 
-    const admitted = await this.store.commit(
-      {
-        organizationId: caller.organization.id,
-        workspaceId,
-        apiKeyId: caller.apiKey.id,
-        credentialId: credential.id,
-        signer: credential.signer,
-        priority,
-        level: 'B',
-        metadata: request.metadata ?? {},
-        sealedOptions: this.vault.sealJson(pdfOptionsOf(request), workspaceId).toString('base64'),
-        expiresInSeconds:
-          request.expiresInSeconds ??
-          caller.apiKey.expiresSecondsDefault ??
-          DEFAULT_EXPIRES_SECONDS,
-        quota: caller.limits[`${prefix}backlog`],
-        maxAgeSeconds: caller.limits[`${prefix}backlog-age`],
-        documents: [
-          {
-            id: newId('sig'),
-            format: 'pades',
-            name,
-            size: content.length,
-            sha256: (await sha256(content)).toString('hex'),
-            blob: await this.blobs.encrypt(content),
-          },
-        ],
-      },
-      deadline,
-    );
+    const pdfOptions = pdfOptionsOf(options);
+    const queueing = queueingOf(caller, options, code !== undefined);
+    const lanePrefix = queueing.priority === 'bulk' ? 'bulk-' : '';
+    const terms = { credentialId: credential.id, level };
+    const admission: Admission = {
+      ...terms,
+      ...queueing,
+      organizationId: caller.organization.id,
+      workspaceId,
+      apiKeyId: caller.apiKey.id,
+      batchId: request.batchId,
+      signer: credential.signer,
+      metadata: options.metadata ?? {},
+      sealedOptions:
+        Object.keys(pdfOptions).length > 0
+          ? this.vault.sealJson(pdfOptions, workspaceId).toString('base64')
+          : undefined,
+      quota: caller.limits[`${lanePrefix}backlog`],
+      maxAgeSeconds: caller.limits[`${lanePrefix}backlog-age`],
+      idempotency: request.claim,
+      documents: await this.intake.prepare(workspaceId, request.documents, {
+        ...terms,
+        pdfOptions,
+      }),
+    };
+
+    const deadline = request.received.plus(MAX_WAIT_SECONDS * 1000);
+    if (code !== undefined) return this.withCode.admit(admission, code, deadline);
+    const admitted = await this.store.commit(admission, deadline);
     this.scheduler.fillSlots(credential.signer);
     return admitted;
+  }
+
+  private checkCredential(credential: Standing, { code, batchId }: AdmissionRequest): void {
+    assertUsable(credential);
+    if (!this.config.signers.some(({ name }) => name === credential.signer)) {
+      const message = `The operator has removed the credential's signer, ${credential.signer}.`;
+      throw new CredentialRejected('signer-removed', message);
+    }
+    if (credential.requiresOtp && code === undefined) {
+      const remedy = batchId ? 'so it cannot sign a batch' : 'in certificateOtp';
+      const message = `The credential demands a one-time code for each signature, ${remedy}.`;
+      throw new CredentialRejected('otp-required', message);
+    }
+    // Else any text would take a request past all turns.
+    if (!credential.requiresOtp && code !== undefined) {
+      throw new InvalidField('certificateOtp', 'is only for a credential that demands a code');
+    }
   }
 }

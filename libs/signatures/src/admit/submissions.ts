@@ -1,47 +1,119 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '#accounts';
-import type { Deadline } from '#platform';
+import { Idempotency, type IdempotentCall, type Once } from '#idempotency';
+import { InvalidField, Unavailable } from '#platform';
+import { SignatureRecords } from '../records/signature-records.js';
 import type { SignatureRow } from '../records/signature-row.js';
+import { SignedFiles } from '../records/signed-files.js';
 import type { Admitted } from './admission-store.js';
-import { Admissions } from './admissions.js';
+import { Admissions, ANSWER_WITHIN_SECONDS, MAX_WAIT_SECONDS } from './admissions.js';
+import { identityOf, takeIn } from './document-intake.js';
 import { OutcomeWaiter } from './outcome-waiter.js';
 import type { SignatureRequest } from './signature-request.js';
 
-export const ANSWER_WITHIN_SECONDS = 25;
-/** The last second is for writing the answer. */
-const MAX_WAIT_SECONDS = ANSWER_WITHIN_SECONDS - 1;
-
 /** How the client wants its answer. */
-export interface Delivery {
-  /** When the request's last byte came. */
-  received: Deadline;
+export interface Delivery extends IdempotentCall {
   respondAsync?: boolean;
   waitSeconds?: number;
+  includePdf: boolean;
   hungUp: AbortSignal;
 }
+
+/** A signature as its POST answers it. */
+export interface Submitted extends SignatureRow {
+  /** The signed file, where the answer holds it. */
+  content?: Buffer;
+  /** It was made by an earlier request with the same reference. */
+  isReused?: boolean;
+}
+
+interface Memo {
+  isReused?: boolean;
+  /** Set if the first answer was a 202. */
+  waiting?: { startedAt: string | null; estimatedWaitSeconds: number | null };
+}
+
+const NO_OUTCOME = {
+  status: 'WAIT_SIGN',
+  completedAt: null,
+  resultBlobId: null,
+  resultSize: null,
+  resultSha256: null,
+  error: null,
+} as const;
 
 /** The POST of one signature. */
 @Injectable()
 export class Submissions {
   constructor(
+    private readonly idempotency: Idempotency,
     private readonly admissions: Admissions,
     private readonly waiter: OutcomeWaiter,
+    private readonly records: SignatureRecords,
+    private readonly files: SignedFiles,
   ) {}
 
   async submit(
     caller: Caller,
     request: SignatureRequest,
     delivery: Delivery,
-  ): Promise<SignatureRow> {
-    const { received, hungUp } = delivery;
-    const admitted = await this.admissions.admit(
-      caller,
-      request,
-      received.plus(MAX_WAIT_SECONDS * 1000),
-    );
-    const until = received.plus(secondsToWait(caller, admitted, delivery) * 1000);
-    return this.waiter.wait(admitted.first, until, hungUp);
+  ): Promise<Once<Submitted>> {
+    const { document, certificateOtp: code, ...options } = request;
+    const { received, hungUp, includePdf } = delivery;
+    if (document.content?.length === 0) throw new InvalidField('document.content', 'is empty');
+    const intake = await takeIn(document, options, 'document');
+
+    return this.idempotency.once<Submitted, Memo>(caller.workspace.id, delivery, {
+      content: ['signature', options, identityOf(intake)],
+      create: async (claim) => {
+        const documents = [intake];
+        const admitted = await this.admissions.admit(caller, {
+          options,
+          documents,
+          code,
+          claim,
+          received,
+        });
+        const seconds = code ? MAX_WAIT_SECONDS : secondsToWait(caller, admitted, delivery);
+        const row = await this.waiter.wait(admitted.first, received.plus(seconds * 1000), hungUp);
+        return { ...(await this.withContent(row, includePdf)), isReused: admitted.admitted === 0 };
+      },
+      memoOf: ({ status, startedAt, estimatedWaitSeconds, isReused }) => ({
+        isReused,
+        ...(status === 'WAIT_SIGN' && {
+          waiting: { startedAt: startedAt?.toISOString() ?? null, estimatedWaitSeconds },
+        }),
+      }),
+      recall: async (id, memo) => {
+        const row = await this.records.get(caller.workspace.id, id);
+        // The metadata may have been changed since. The repeated request says what it was.
+        if (memo && !memo.isReused) row.metadata = options.metadata ?? {};
+        if (!memo?.waiting || isRejectedCode(row)) return this.withContent(row, includePdf);
+        const { startedAt, estimatedWaitSeconds } = memo.waiting;
+        return {
+          ...row,
+          ...NO_OUTCOME,
+          estimatedWaitSeconds,
+          startedAt: startedAt ? new Date(startedAt) : null,
+        };
+      },
+      leavesKeyUnused: isRejectedCode,
+    });
   }
+
+  /** The signature is accepted, so an outage now must not look like a refusal: it makes a 202. */
+  private async withContent(row: SignatureRow, includePdf: boolean): Promise<Submitted> {
+    try {
+      return { ...row, content: await this.files.inlineContent(row, includePdf) };
+    } catch (error) {
+      if (error instanceof Unavailable) return { ...row, ...NO_OUTCOME };
+      throw error;
+    }
+  }
+}
+
+function isRejectedCode({ error }: SignatureRow): boolean {
+  return error?.details.reason === 'otp-invalid';
 }
 
 function secondsToWait(caller: Caller, admitted: Admitted, delivery: Delivery): number {

@@ -7,7 +7,7 @@ import {
   readPage,
   type SignatureStatus,
 } from '#platform';
-import { SIGNATURE_COLUMNS, type SignatureRow } from './signature-row.js';
+import { type Metadata, SIGNATURE_COLUMNS, type SignatureRow } from './signature-row.js';
 
 export interface SignatureFilter extends PageRequest {
   status?: SignatureStatus;
@@ -18,7 +18,7 @@ export interface SignatureFilter extends PageRequest {
   createdBefore?: Date;
 }
 
-/** Reads signatures, always within one workspace. */
+/** Signatures as stored. A change takes the id of one that was read in the caller's workspace. */
 @Injectable()
 export class SignatureRecords {
   constructor(private readonly database: Database) {}
@@ -30,6 +30,17 @@ export class SignatureRecords {
     );
     if (!row) throw new NotFound('signature');
     return row;
+  }
+
+  async setMetadata(id: string, metadata: Metadata): Promise<void> {
+    await this.database.query(
+      'UPDATE signatures SET metadata = $2 WHERE id = $1 AND erased_at IS NULL',
+      [id, JSON.stringify(metadata)],
+    );
+  }
+
+  async erase(id: string): Promise<void> {
+    await this.database.query('SELECT erase_signature($1)', [id]);
   }
 
   list(workspaceId: string, filter: SignatureFilter): Promise<Page<SignatureRow>> {

@@ -1,6 +1,6 @@
 import type { ErrorReport, Priority, SignatureStatus } from '#platform';
 
-export const FORMATS = ['pades'] as const;
+export const FORMATS = ['pades', 'cades', 'raw'] as const;
 export const LEVELS = ['B', 'T', 'LT', 'LTA'] as const;
 
 export type Format = (typeof FORMATS)[number];

@@ -2,14 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Blobs } from '#documents';
 import { Gone, WrongState } from '#platform';
 import type { SignatureRow } from './signature-row.js';
-import { FILE_TYPES, presentSignature, type Signature } from './signature.js';
-
-export interface SignedFile {
-  name: string;
-  contentType: string;
-  sha256: Buffer;
-  content: Buffer;
-}
+import { presentSignature, type Signature, type SignedFile, signedFile } from './signature.js';
 
 /** A signed file is stored as its document and the tail that follows it. */
 @Injectable()
@@ -22,19 +15,19 @@ export class SignedFiles {
     if (!row.resultBlobId) throw new WrongState('The signature failed, so it has no signed file.');
 
     const blobIds = [row.documentBlobId, row.resultBlobId].filter((id) => id !== null);
-    const { contentType, extension } = FILE_TYPES[row.format];
-    const name = row.documentName ?? row.id;
-    return {
-      name: name.toLowerCase().endsWith(extension) ? name : name + extension,
-      contentType,
-      sha256: row.resultSha256 as Buffer,
-      content: Buffer.concat(await Promise.all(blobIds.map((id) => this.blobs.read(id)))),
-    };
+    const parts = await Promise.all(blobIds.map((id) => this.blobs.read(id)));
+    return signedFile(row, Buffer.concat(parts));
   }
 
-  /** The signature object, with `result.content` where it is asked for. */
-  async present(row: SignatureRow, includePdf = false): Promise<Signature> {
-    const withContent = row.resultBlobId && includePdf;
-    return presentSignature(row, withContent ? (await this.read(row)).content : undefined);
+  /** What goes in `result.content`: a detached signature always, and a PDF when it is asked for. */
+  async inlineContent(row: SignatureRow, includePdf: boolean): Promise<Buffer | undefined> {
+    if (!row.resultBlobId || (row.format === 'pades' && !includePdf)) return undefined;
+    return (await this.read(row)).content;
+  }
+
+  async presentAll(rows: SignatureRow[]): Promise<Signature[]> {
+    const detached = rows.filter(({ format }) => format !== 'pades');
+    const contents = await this.blobs.readSmall(detached.flatMap((row) => row.resultBlobId ?? []));
+    return rows.map((row) => presentSignature(row, contents.get(row.resultBlobId ?? '')));
   }
 }

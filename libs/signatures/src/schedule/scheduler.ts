@@ -32,6 +32,11 @@ export class Scheduler {
     if (!underWay) void this.lifecycle.inBackground('grant', this.grantWhileAsked(signer));
   }
 
+  /** Not waited for: a job that is lost is added again by the next recovery. */
+  dispatch(signer: string, granted: Granted[]): void {
+    void this.lifecycle.inBackground('add-jobs', this.jobs.add(signer, granted));
+  }
+
   /** Takes back the slots of dead workers, and adds again the jobs that nobody took. */
   async recover(signer: string): Promise<void> {
     const recovered = await this.slots.recover(signer, this.health.upForMs >= REAP_AFTER_UP_MS);
@@ -50,11 +55,12 @@ export class Scheduler {
     } while (overdue.length > 0 && !this.lifecycle.draining.aborted);
   }
 
-  /** Answers the ids of those that had not started. */
-  async endUnstarted(signer: string, ids: string[], error: QuillgateError): Promise<string[]> {
-    const ended = await this.backlog.end(signer, ids, error);
-    this.notices.announce(ended);
-    return ended;
+  /** Those that have started are left alone. */
+  async endUnstarted(signer: string, ids: string[], error: QuillgateError): Promise<void> {
+    for (let from = 0; from < ids.length; from += END_STEP) {
+      const step = ids.slice(from, from + END_STEP);
+      this.notices.announce(await this.backlog.end(signer, step, error));
+    }
   }
 
   private async grantWhileAsked(signer: string): Promise<void> {
@@ -66,10 +72,5 @@ export class Scheduler {
     } finally {
       this.granting.delete(signer);
     }
-  }
-
-  /** Not waited for: a job that is lost is added again by the next recovery. */
-  private dispatch(signer: string, granted: Granted[]): void {
-    void this.lifecycle.inBackground('add-jobs', this.jobs.add(signer, granted));
   }
 }

@@ -27,12 +27,17 @@ export interface Claim extends Hold {
   sealedOptions: Buffer | null;
   documentSha256: Buffer;
   documentBlobId: string | null;
+  /** It came with a one-time code. */
+  hasCode: boolean;
 }
 
 export interface Granted {
   id: string;
   lane: Priority;
 }
+
+/** `wait` means ask again: the next slot to be freed is kept for the asker. */
+export type Reservation = 'reserved' | 'wait' | 'busy' | 'down';
 
 export type Outcome =
   { error: ErrorReport } | { result: { tail: NewBlob; size: number; sha256: Buffer } };
@@ -46,12 +51,20 @@ export class Slots {
     return this.database.query('SELECT * FROM grant_slots($1)', [signer]);
   }
 
+  async reserve({ signer, token }: Hold, organizationId: string): Promise<Reservation> {
+    const [row] = await this.database.query<{ answer: Reservation }>(
+      'SELECT reserve_slot($1, $2, $3) AS answer',
+      [signer, organizationId, token],
+    );
+    return row!.answer;
+  }
+
   async take(signer: string, signatureId: string): Promise<Claim | undefined> {
     const token = randomUUID();
     const [signature] = await this.database.query<Omit<Claim, keyof Hold>>(
       `SELECT id, workspace_id AS "workspaceId", credential_id AS "credentialId", format,
          sealed_options AS "sealedOptions", document_sha256 AS "documentSha256",
-         document_blob_id AS "documentBlobId"
+         document_blob_id AS "documentBlobId", lane_id IS NULL AS "hasCode"
        FROM take_slot($1, $2, $3, $4)`,
       [signer, signatureId, token, LEASE_SECONDS],
     );
@@ -67,6 +80,16 @@ export class Slots {
        )`,
       [tokens, LEASE_SECONDS],
     );
+  }
+
+  /** From here on, a lapsed lease ends the signature. False if the slot has moved on. */
+  async markSent({ signer, token }: Hold): Promise<boolean> {
+    const marked = await this.database.query(
+      `UPDATE slots SET state = 'sent', deadline = queue_now() + make_interval(secs => $3)
+       WHERE signer = $1 AND token = $2 RETURNING number`,
+      [signer, token, LEASE_SECONDS],
+    );
+    return marked.length > 0;
   }
 
   /** False if the slot had moved on, so that the outcome counts for nothing. */

@@ -6,6 +6,9 @@ import { DocumentRejected, sha256, Vault } from '#platform';
 import type { PdfOptions } from '../admit/signature-request.js';
 import type { Claim } from '../schedule/slots.js';
 
+/** A detached signature follows nothing: it is the whole file. */
+const NO_BYTES = Buffer.alloc(0);
+
 export interface MadeSignature {
   /** What follows the document's bytes. */
   tail: NewBlob;
@@ -23,8 +26,13 @@ export class SignatureMaker {
   ) {}
 
   async make(claim: Claim, cms: CmsBuilder, sign: SignFunction): Promise<MadeSignature> {
-    const document = await this.blobs.read(claim.documentBlobId as string);
-    const tail = await this.signPdf(claim, document, cms, sign);
+    const document = claim.documentBlobId ? await this.blobs.read(claim.documentBlobId) : NO_BYTES;
+    const digest = claim.documentSha256;
+    const tail = await {
+      pades: () => this.signPdf(claim, document, cms, sign),
+      cades: () => cms.build(digest, sign, new Date()),
+      raw: () => sign({ digest }),
+    }[claim.format]();
     return {
       tail: await this.blobs.encrypt(tail),
       size: document.length + tail.length,

@@ -1,10 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { CredentialStandings, KeyRing } from '#credentials';
+import type { SignFunction } from '#ades';
+import { assertUsable, CredentialStandings, KeyRing } from '#credentials';
 import { Internal, Log, pause, QuillgateError, translatePrismaError, Unavailable } from '#platform';
 import { CompletionNotices, type SigningJobHandler } from '#queue';
 import { Scheduler } from '../schedule/scheduler.js';
 import { SignerStates } from '../schedule/signer-states.js';
 import { type Claim, type Outcome, Slots } from '../schedule/slots.js';
+import { KeyUse, NotSigned } from './key-use.js';
 import { Leases } from './leases.js';
 import { SignatureMaker } from './signature-maker.js';
 
@@ -18,6 +20,7 @@ export class SigningJob implements SigningJobHandler {
     private readonly leases: Leases,
     private readonly standings: CredentialStandings,
     private readonly keyRing: KeyRing,
+    private readonly keyUse: KeyUse,
     private readonly maker: SignatureMaker,
     private readonly scheduler: Scheduler,
     private readonly signers: SignerStates,
@@ -49,16 +52,16 @@ export class SigningJob implements SigningJobHandler {
   /** No outcome means that nothing was signed, and the signature should wait again. */
   private async attempt(claim: Claim): Promise<Outcome | undefined> {
     try {
-      const standing = await this.standings.usable(claim.workspaceId, claim.credentialId);
+      const standing = await this.standings.of(claim.workspaceId, claim.credentialId);
+      // Held back since the grant.
+      if (standing.isHeld || standing.pinState === 'wrong') return undefined;
+      assertUsable(standing);
       const { key, cms } = await this.keyRing.open(standing);
-      const result = await this.maker.make(claim, cms, async (toBeSigned) => {
-        const call = await key.authorize(toBeSigned, undefined);
-        return call();
-      });
-      return { result };
+      const sign: SignFunction = (toBeSigned) => this.keyUse.sign(claim, standing, key, toBeSigned);
+      return { result: await this.maker.make(claim, cms, sign) };
     } catch (thrown) {
       const error = translatePrismaError(thrown);
-      if (error instanceof Unavailable) return undefined;
+      if (error instanceof NotSigned || error instanceof Unavailable) return undefined;
       if (error instanceof QuillgateError) return { error: error.report };
       this.log.error({ err: error, signatureId: claim.id }, 'signing failed');
       return { error: new Internal(error).report };

@@ -1,0 +1,81 @@
+import { Body, Controller, Get, Param, Post, Query, Res } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { z } from 'zod';
+import type { Caller } from '#accounts';
+import type { IdempotentCall } from '#idempotency';
+import type { Page } from '#platform';
+import { type Batch, Batches } from '#signatures';
+import { Endpoint, TheCaller } from '../http/endpoint.js';
+import { Idempotent, markReplay, TheCall } from '../http/idempotent-call.js';
+import { PageQuery } from '../input/page.query.js';
+import { component, pageOf } from '../openapi/answers.js';
+import { NewBatch } from '../signatures/signature.inputs.js';
+import { POLL_AFTER } from '../signatures/submission-answer.js';
+
+const BatchSchema = component<Batch>(
+  'Batch',
+  z.object({
+    id: z.string(),
+    status: z.enum(['WAIT_SIGN', 'DONE']).describe('`DONE` once each of its own has ended.'),
+    total: z.int().describe('Its own signatures: reused ones do not count.'),
+    done: z.int(),
+    failed: z.int(),
+    reused: z.int(),
+    signatureIds: z.array(z.string()).describe('One for each document, in the order sent.'),
+    createdAt: z.date(),
+    completedAt: z.date().nullable(),
+  }),
+);
+
+@Controller('v1/signature-batches')
+export class BatchesController {
+  constructor(private readonly batches: Batches) {}
+
+  @Post()
+  @Endpoint('Sign several documents', {
+    description: 'Accepted whole or not at all. A document that cannot be signed fails alone.',
+    access: 'key',
+    class: 'sign',
+    upload: 'documents',
+    answers: { 202: BatchSchema },
+  })
+  @Idempotent()
+  async create(
+    @TheCaller() caller: Caller,
+    @Body() request: NewBatch,
+    @TheCall() call: IdempotentCall,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<Batch> {
+    const batch = markReplay(reply, await this.batches.create(caller, request, call));
+    void reply.headers({ ...POLL_AFTER, Location: `/v1/signature-batches/${batch.id}` });
+    return batch;
+  }
+
+  @Get()
+  @Endpoint('List batches', { access: 'key', class: 'read', answers: { 200: pageOf(BatchSchema) } })
+  list(@TheCaller() caller: Caller, @Query() page: PageQuery): Promise<Page<Batch>> {
+    return this.batches.list(caller, page);
+  }
+
+  @Get(':id')
+  @Endpoint('Get a batch', { access: 'key', class: 'read', answers: { 200: BatchSchema } })
+  async get(
+    @TheCaller() caller: Caller,
+    @Param('id') id: string,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<Batch> {
+    const batch = await this.batches.get(caller, id);
+    if (batch.status === 'WAIT_SIGN') void reply.headers(POLL_AFTER);
+    return batch;
+  }
+
+  @Post(':id/cancel')
+  @Endpoint("Cancel a batch's signatures that have not started", {
+    access: 'key',
+    class: 'write',
+    answers: { 200: BatchSchema },
+  })
+  cancel(@TheCaller() caller: Caller, @Param('id') id: string): Promise<Batch> {
+    return this.batches.cancel(caller, id);
+  }
+}

@@ -1,0 +1,94 @@
+import { Body, Controller, Delete, Get, Param, Post, Query, Res } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { z } from 'zod';
+import type { Caller } from '#accounts';
+import { type Document, Documents } from '#documents';
+import type { IdempotentCall } from '#idempotency';
+import type { Page } from '#platform';
+import { Endpoint, TheCaller } from '../http/endpoint.js';
+import { Idempotent, markReplay, TheCall } from '../http/idempotent-call.js';
+import { asDownload } from '../http/send-file.js';
+import { PageQuery } from '../input/page.query.js';
+import { component, pageOf } from '../openapi/answers.js';
+import { NewDocument } from './document.inputs.js';
+import { Uploads } from './uploads.js';
+
+const DocumentSchema = component<Document>(
+  'Document',
+  z.object({
+    id: z.string(),
+    name: z.string().nullable(),
+    size: z.int(),
+    sha256: z.string(),
+    createdAt: z.date(),
+  }),
+);
+
+@Controller('v1/documents')
+export class DocumentsController {
+  constructor(
+    private readonly uploads: Uploads,
+    private readonly documents: Documents,
+  ) {}
+
+  @Post()
+  @Endpoint('Upload a document', {
+    access: 'key',
+    class: 'write',
+    upload: 'documents',
+    answers: { 201: DocumentSchema },
+  })
+  @Idempotent()
+  async create(
+    @TheCaller() caller: Caller,
+    @Body() document: NewDocument,
+    @TheCall() call: IdempotentCall,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<Document> {
+    return markReplay(reply, await this.uploads.upload(caller, document, call));
+  }
+
+  @Get()
+  @Endpoint('List uploaded documents', {
+    access: 'key',
+    class: 'read',
+    answers: { 200: pageOf(DocumentSchema) },
+  })
+  list(@TheCaller() caller: Caller, @Query() page: PageQuery): Promise<Page<Document>> {
+    return this.documents.list(caller.workspace.id, page);
+  }
+
+  @Get(':id')
+  @Endpoint('Get a document', { access: 'key', class: 'read', answers: { 200: DocumentSchema } })
+  get(@TheCaller() caller: Caller, @Param('id') id: string): Promise<Document> {
+    return this.documents.get(caller.workspace.id, id);
+  }
+
+  @Get(':id/content')
+  @Endpoint('Download a document', { access: 'key', class: 'read', answers: { 200: 'file' } })
+  async content(
+    @TheCaller() caller: Caller,
+    @Param('id') id: string,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<Buffer> {
+    const { name, sha256, content } = await this.documents.content(caller.workspace.id, id);
+    const isPdf = content.subarray(0, 1024).includes('%PDF-');
+    return asDownload(reply, {
+      name: name ?? id,
+      contentType: isPdf ? 'application/pdf' : 'application/octet-stream',
+      sha256: Buffer.from(sha256, 'hex'),
+      content,
+    });
+  }
+
+  @Delete(':id')
+  @Endpoint('Erase a document', {
+    description: 'Signatures made from it keep their signed files.',
+    access: 'key',
+    class: 'write',
+    answers: { 204: null },
+  })
+  erase(@TheCaller() caller: Caller, @Param('id') id: string): Promise<void> {
+    return this.documents.erase(caller.workspace.id, id);
+  }
+}

@@ -1,0 +1,31 @@
+import { Injectable } from '@nestjs/common';
+import type { Caller } from '#accounts';
+import { type Document, Documents } from '#documents';
+import { Idempotency, type IdempotentCall, type Once } from '#idempotency';
+import { InvalidField, sha256 } from '#platform';
+import type { NewDocument } from './document.inputs.js';
+
+/** Joins uploads and idempotency, two libraries of one tier. */
+@Injectable()
+export class Uploads {
+  constructor(
+    private readonly documents: Documents,
+    private readonly idempotency: Idempotency,
+  ) {}
+
+  async upload(
+    { workspace }: Caller,
+    { name, content }: NewDocument,
+    call: IdempotentCall,
+  ): Promise<Once<Document>> {
+    if (content.length === 0) throw new InvalidField('content', 'is empty');
+    const upload = { name, content, sha256: await sha256(content) };
+    return this.idempotency.once(workspace.id, call, {
+      content: ['document', name, upload.sha256.toString('hex')],
+      create: (claim) =>
+        this.documents.upload(workspace.id, upload, (tx, id) => claim?.save(tx, id)),
+      memoOf: () => ({}),
+      recall: (id) => this.documents.recall(workspace.id, id),
+    });
+  }
+}

@@ -1,0 +1,54 @@
+import { Controller, Get, Param, Post } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { z } from 'zod';
+import type { Page } from '#platform';
+import { SignerControls, type SignerStatus } from '#signatures';
+import { Endpoint } from '../http/endpoint.js';
+import { component, pageOf } from '../openapi/answers.js';
+
+const lane = z.object({ waiting: z.int(), oldestAgeSeconds: z.number().nullable() });
+
+const SignerSchema = component<SignerStatus>(
+  'Signer',
+  z.object({
+    name: z.string(),
+    kind: z.enum(['software', 'csc']),
+    capacity: z.int(),
+    bulkSlots: z.int(),
+    slotsInUse: z.int(),
+    paused: z.boolean(),
+    health: z.enum(['healthy', 'recovering', 'down']),
+    hasWorker: z.boolean(),
+    lanes: z.object({ interactive: lane, bulk: lane }),
+  }),
+);
+
+@ApiTags('Operator')
+@Controller('admin/v1/signers')
+export class SignersController {
+  constructor(private readonly signers: SignerControls) {}
+
+  @Get()
+  @Endpoint('List signers, with their load and health', {
+    access: 'operator',
+    answers: { 200: pageOf(SignerSchema) },
+  })
+  async list(): Promise<Page<SignerStatus>> {
+    return { data: await this.signers.list(), nextCursor: null };
+  }
+
+  @Post(':name/pause')
+  @Endpoint('Have a signer start nothing; requests are still accepted', {
+    access: 'operator',
+    answers: { 200: SignerSchema },
+  })
+  pause(@Param('name') name: string): Promise<SignerStatus> {
+    return this.signers.setPaused(name, true);
+  }
+
+  @Post(':name/resume')
+  @Endpoint('Resume a paused signer', { access: 'operator', answers: { 200: SignerSchema } })
+  resume(@Param('name') name: string): Promise<SignerStatus> {
+    return this.signers.setPaused(name, false);
+  }
+}

@@ -1,0 +1,92 @@
+import { isObject } from 'class-validator';
+import { InvalidField } from '#platform';
+import type { DocumentInput } from '#signatures';
+import { DocumentBytes } from '../documents/document.inputs.js';
+import { decodeBase64 } from '../input/base64.js';
+import { Check, Field } from '../input/field.js';
+import { Text } from '../input/fields.js';
+import type { Form } from '../input/form-body.js';
+import { fromJsonText } from '../input/input.pipe.js';
+
+const optional = true;
+const SHA256_BYTES = 32;
+
+function decodeHash(value: unknown): unknown {
+  if (typeof value !== 'string' || value.length > 200) return value;
+  const text = value.trim();
+  return /^[0-9a-f]{64}$/i.test(text) ? Buffer.from(text, 'hex') : (decodeBase64(text) ?? value);
+}
+
+export class DocumentToSign implements DocumentInput {
+  @Text({ optional })
+  name?: string;
+
+  @Text({
+    optional,
+    description: 'Your own id for it. A repeat gives the existing signature, unless that failed.',
+  })
+  reference?: string;
+
+  @DocumentBytes({ optional, description: 'The file. Give exactly one of content, id and hash.' })
+  content?: Buffer;
+
+  @Text({ optional, description: 'An uploaded document.' })
+  id?: string;
+
+  @Field(
+    { optional, description: "The file's SHA-256, in base64 or hex. For `cades` and `raw`." },
+    {
+      convert: decodeHash,
+      schema: { type: String },
+      checks: [
+        Check((value) =>
+          Buffer.isBuffer(value) && value.length === SHA256_BYTES
+            ? undefined
+            : 'must be a SHA-256 digest: 32 bytes, in base64 or hex',
+        ),
+      ],
+    },
+  )
+  hash?: Buffer;
+
+  @Field(
+    { optional },
+    {
+      schema: { type: String, enum: ['SHA-256'] },
+      checks: [
+        Check((value) =>
+          typeof value === 'string' && /^sha-?256$/i.test(value) ? undefined : 'must be SHA-256',
+        ),
+      ],
+    },
+  )
+  hashAlgorithm?: string;
+}
+
+/** `file` and `reference`, over whatever a `document` part says. */
+export function documentOfForm(form: Form): object {
+  const file = form.onlyFile();
+  const reference = form.take('reference');
+  const given = fromJsonText(form.take('document'));
+  if (!file && given === undefined) throw new InvalidField('file', 'is required');
+  if (given !== undefined && !isObject(given)) {
+    throw new InvalidField(
+      'document',
+      'must be a JSON object; a file goes in the part named "file"',
+    );
+  }
+  return { name: file?.name, reference, ...given, ...(file && { content: file.content }) };
+}
+
+/** Repeated `file` parts, each with the `reference` part of the same rank, or a `documents` part. */
+export function documentsOfForm(form: Form): unknown {
+  const references = form.takeAll('reference');
+  const given = fromJsonText(form.take('documents'));
+  if ((given === undefined) === (form.files.length === 0)) {
+    throw new InvalidField('file', 'must be given, or else documents');
+  }
+  if (references.length > 0 && references.length !== form.files.length) {
+    throw new InvalidField('reference', 'must be given once for each file, or not at all');
+  }
+  return given ?? form.files.map((file, index) => ({ ...file, reference: references[index] }));
+}

@@ -1,0 +1,45 @@
+import { Injectable } from '@nestjs/common';
+import { CredentialRejected, Unavailable } from '#platform';
+import { CredentialHeld, type CscProvider, CscProviders, SignerUnreachable } from '#signers';
+
+/** The providers behind remote credentials. */
+@Injectable()
+export class RemoteProviders {
+  constructor(private readonly providers: CscProviders) {}
+
+  has(signer: string): boolean {
+    return this.providers.get(signer) !== undefined;
+  }
+
+  of(signer: string): CscProvider {
+    const provider = this.providers.get(signer);
+    if (provider) return provider;
+    const message = `The operator has removed the credential's signer, ${signer}.`;
+    throw new CredentialRejected('signer-removed', message);
+  }
+
+  /** For a call that a client waits for: the provider's trouble becomes the client's error. */
+  async ask<Result>(
+    signer: string,
+    call: (provider: CscProvider) => Promise<Result>,
+  ): Promise<Result> {
+    try {
+      return await call(this.of(signer));
+    } catch (error) {
+      if (error instanceof CredentialHeld && error.reason === 'unauthorized') {
+        throw new CredentialRejected(
+          'unauthorized',
+          "The provider refuses the credential's access.",
+        );
+      }
+      if (error instanceof CredentialHeld || error instanceof SignerUnreachable) {
+        throw new Unavailable(
+          `The signer ${signer} is not answering.`,
+          { reason: 'signer' },
+          error,
+        );
+      }
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,117 @@
+import { Injectable } from '@nestjs/common';
+import {
+  CommitInDoubt,
+  Database,
+  Gone,
+  mapPage,
+  newId,
+  NotFound,
+  type Page,
+  type PageRequest,
+  readPage,
+  type Rows,
+  type Sql,
+} from '#platform';
+import { Blobs } from './blobs.js';
+
+/** What clients see of an upload. */
+export interface Document {
+  id: string;
+  name: string | null;
+  size: number;
+  sha256: string;
+  createdAt: Date;
+}
+
+export interface StoredDocument extends Document {
+  blobId: string;
+}
+
+/** Documents uploaded once, to be named by id later. */
+@Injectable()
+export class Documents {
+  constructor(
+    private readonly database: Database,
+    private readonly blobs: Blobs,
+  ) {}
+
+  /** @param alongside Runs first in the same transaction. */
+  async upload(
+    workspaceId: string,
+    { name, content, sha256 }: { name?: string; content: Buffer; sha256: Buffer },
+    alongside: (tx: Sql, id: string) => Promise<void> | undefined,
+  ): Promise<Document> {
+    const id = newId('doc');
+    const blob = await this.blobs.encrypt(content);
+    const createdAt = new Date();
+    const size = content.length;
+    await this.database
+      .transaction(async (tx) => {
+        await alongside(tx, id);
+        await tx.query(
+          `INSERT INTO documents (id, workspace_id, name, size, sha256, created_at, blob_id)
+           SELECT $1, $2, $3, $4, $5, $6, $7 FROM store_blob($7, $8, $9)`,
+          [
+            id,
+            workspaceId,
+            name,
+            size,
+            sha256,
+            createdAt,
+            blob.id,
+            blob.sealedKey,
+            blob.ciphertext,
+          ],
+        );
+      })
+      .catch(CommitInDoubt.rethrow);
+    return { id, name: name ?? null, size, sha256: sha256.toString('hex'), createdAt };
+  }
+
+  /** Also one that has been erased. */
+  async recall(workspaceId: string, id: string): Promise<Document> {
+    return present(await this.row(workspaceId, id));
+  }
+
+  async stored(workspaceId: string, id: string): Promise<StoredDocument> {
+    const row = await this.row(workspaceId, id);
+    if (!row.blobId) throw new Gone('document');
+    return { ...present(row), blobId: row.blobId };
+  }
+
+  async get(workspaceId: string, id: string): Promise<Document> {
+    const { blobId, ...document } = await this.stored(workspaceId, id);
+    return document;
+  }
+
+  async content(workspaceId: string, id: string): Promise<Document & { content: Buffer }> {
+    const { blobId, ...document } = await this.stored(workspaceId, id);
+    return { ...document, content: await this.blobs.read(blobId) };
+  }
+
+  async list(workspaceId: string, request: PageRequest): Promise<Page<Document>> {
+    const page = await readPage(request, ({ where, order }) =>
+      this.database.prisma.document.findMany({
+        where: { ...where, workspaceId, blobId: { not: null } },
+        ...order,
+      }),
+    );
+    return mapPage(page, present);
+  }
+
+  /** Signatures made from the upload keep their own reference to its content. */
+  async erase(workspaceId: string, id: string): Promise<void> {
+    await this.row(workspaceId, id);
+    await this.database.query('SELECT erase_document($1)', [id]);
+  }
+
+  private async row(workspaceId: string, id: string): Promise<Rows.Document> {
+    const row = await this.database.prisma.document.findUnique({ where: { id, workspaceId } });
+    if (!row) throw new NotFound('document');
+    return row;
+  }
+}
+
+function present({ id, name, size, sha256, createdAt }: Rows.Document): Document {
+  return { id, name, size, sha256: Buffer.from(sha256).toString('hex'), createdAt };
+}

@@ -1,0 +1,85 @@
+import { Injectable } from '@nestjs/common';
+import { Blobs, Documents } from '#documents';
+import { Fingerprints, InvalidField, newId, sha256 } from '#platform';
+import type { Format } from '../records/signature-row.js';
+import type { AdmittedDocument } from './admission-store.js';
+import { type DocumentInput, pdfOptionsOf, type SignatureOptions } from './signature-request.js';
+
+/** A checked document of a request. */
+export interface Intake extends Pick<DocumentInput, 'name' | 'reference' | 'content' | 'id'> {
+  format: Format;
+  /** Hex. Not known yet for an upload. */
+  sha256?: string;
+}
+
+/** @param field Where the document stands in the request, for errors. */
+export async function takeIn(
+  { name, reference, content, id, hash }: DocumentInput,
+  options: SignatureOptions,
+  field: string,
+): Promise<Intake> {
+  if ([content, id, hash].filter((source) => source !== undefined).length !== 1) {
+    throw new InvalidField(field, 'must have exactly one of content, id and hash');
+  }
+  const format = options.format ?? (hash ? 'cades' : 'pades');
+  if (format === 'pades' && hash) {
+    throw new InvalidField('format', 'must be cades or raw for a hash: pades needs the PDF itself');
+  }
+  const [pdfOption] = Object.keys(pdfOptionsOf(options));
+  if (format !== 'pades' && pdfOption) throw new InvalidField(pdfOption, 'applies to pades only');
+
+  const digest = content ? await sha256(content) : hash;
+  return { name, reference, content, id, format, sha256: digest?.toString('hex') };
+}
+
+/** What tells two requests' documents apart. */
+export function identityOf({ content, format, ...identity }: Intake): object {
+  return identity;
+}
+
+/** Makes documents ready to be stored. Only a PDF to be signed is kept; others need just a digest. */
+@Injectable()
+export class DocumentIntake {
+  constructor(
+    private readonly blobs: Blobs,
+    private readonly uploads: Documents,
+    private readonly fingerprints: Fingerprints,
+  ) {}
+
+  /** @param terms What a repeat under the same reference must match, beside bytes and format. */
+  async prepare(
+    workspaceId: string,
+    intakes: Intake[],
+    terms: object,
+  ): Promise<AdmittedDocument[]> {
+    const documents: AdmittedDocument[] = [];
+    for (const { id, content, format, reference, ...intake } of intakes) {
+      const upload = id === undefined ? undefined : await this.uploads.stored(workspaceId, id);
+      const sha256 = upload?.sha256 ?? (intake.sha256 as string);
+      const isKept = format === 'pades';
+      documents.push({
+        id: newId('sig'),
+        format,
+        name: intake.name ?? upload?.name ?? undefined,
+        size: upload?.size ?? content?.length,
+        sha256,
+        reference,
+        requestDigest: reference && this.fingerprints.of('reference', sha256, format, terms),
+        blob: isKept && content ? await this.blobs.encrypt(content) : undefined,
+        blobId: isKept ? upload?.blobId : undefined,
+      });
+    }
+    checkRepeatedReferences(documents);
+    return documents;
+  }
+}
+
+function checkRepeatedReferences(documents: AdmittedDocument[]): void {
+  const digests = new Map<string | undefined, string | undefined>();
+  for (const [index, { reference, requestDigest }] of documents.entries()) {
+    if ((digests.get(reference) ?? requestDigest) !== requestDigest) {
+      throw new InvalidField(`documents.${index}.reference`, 'is also that of another document');
+    }
+    digests.set(reference, requestDigest);
+  }
+}

@@ -1,0 +1,101 @@
+import { Injectable } from '@nestjs/common';
+import type { Caller } from '#accounts';
+import { Idempotency, type IdempotentCall, type Once } from '#idempotency';
+import {
+  Database,
+  InvalidField,
+  mapPage,
+  newId,
+  NotFound,
+  type Page,
+  type PageRequest,
+  readPage,
+  type Rows,
+} from '#platform';
+import { Admissions } from './admit/admissions.js';
+import { identityOf, type Intake, takeIn } from './admit/document-intake.js';
+import type { BatchRequest } from './admit/signature-request.js';
+import { type Batch, presentBatch } from './records/batch.js';
+import { Scheduler } from './schedule/scheduler.js';
+import { Cancelled } from './signature-errors.js';
+
+@Injectable()
+export class Batches {
+  constructor(
+    private readonly idempotency: Idempotency,
+    private readonly admissions: Admissions,
+    private readonly scheduler: Scheduler,
+    private readonly database: Database,
+  ) {}
+
+  async create(caller: Caller, request: BatchRequest, call: IdempotentCall): Promise<Once<Batch>> {
+    const { documents: inputs, ...options } = request;
+    const documents: Intake[] = [];
+    for (const [index, input] of inputs.entries()) {
+      documents.push(await takeIn(input, options, `documents.${index}`));
+    }
+
+    return this.idempotency.once(caller.workspace.id, call, {
+      content: ['batch', options, documents.map(identityOf)],
+      create: async (claim) => {
+        const limit = caller.limits['batch-size'];
+        if (documents.length > limit) {
+          throw new InvalidField('documents', `must be at most ${limit}, the batch-size limit`);
+        }
+        const id = newId('batch');
+        const { signatureIds, admitted, admittedAt } = await this.admissions.admit(caller, {
+          options,
+          documents,
+          batchId: id,
+          claim,
+          received: call.received,
+        });
+        return asAccepted({ id, signatureIds, total: admitted, createdAt: admittedAt });
+      },
+      memoOf: () => ({}),
+      recall: async (id) => asAccepted(await this.row(caller, id)),
+    });
+  }
+
+  async get(caller: Caller, id: string): Promise<Batch> {
+    return presentBatch(await this.row(caller, id));
+  }
+
+  async list(caller: Caller, request: PageRequest): Promise<Page<Batch>> {
+    const page = await readPage(request, ({ where, order }) =>
+      this.database.prisma.batch.findMany({
+        where: { ...where, workspaceId: caller.workspace.id },
+        ...order,
+      }),
+    );
+    return mapPage(page, presentBatch);
+  }
+
+  /** Cancels those of its own that have not started. Reused ones belong to an earlier request. */
+  async cancel(caller: Caller, id: string): Promise<Batch> {
+    const { signer } = await this.row(caller, id);
+    const own = await this.database.prisma.signature.findMany({
+      where: { batchId: id, completedAt: null },
+      select: { id: true },
+    });
+    await this.scheduler.endUnstarted(
+      signer,
+      own.map((signature) => signature.id),
+      new Cancelled(),
+    );
+    return this.get(caller, id);
+  }
+
+  private async row(caller: Caller, id: string): Promise<Rows.Batch> {
+    const row = await this.database.prisma.batch.findUnique({
+      where: { id, workspaceId: caller.workspace.id },
+    });
+    if (!row) throw new NotFound('batch');
+    return row;
+  }
+}
+
+function asAccepted(row: Pick<Rows.Batch, 'id' | 'signatureIds' | 'total' | 'createdAt'>): Batch {
+  const completedAt = row.total === 0 ? row.createdAt : null;
+  return presentBatch({ ...row, done: 0, failed: 0, completedAt });
+}

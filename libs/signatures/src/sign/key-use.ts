@@ -1,0 +1,84 @@
+import { Injectable } from '@nestjs/common';
+import type { ToBeSigned } from '#ades';
+import { CredentialGuard, type Standing } from '#credentials';
+import { Deadline, Lifecycle, Log } from '#platform';
+import { AnswerLost, CredentialHeld, SignerUnreachable, type SigningKey } from '#signers';
+import { CodeHandover } from '../admit/code-handover.js';
+import { SignerHealth } from '../schedule/signer-health.js';
+import { type Claim, LEASE_SECONDS, Slots } from '../schedule/slots.js';
+import { OutcomeUnknown } from '../signature-errors.js';
+
+/** Outlasts the first stops of the signer, so that other credentials get the trial. */
+const SUSPECT_SECONDS = 5;
+
+/** Nothing was signed, and the signature should wait again. */
+export class NotSigned extends Error {}
+
+/** The one use of a private key that a signature gets. */
+@Injectable()
+export class KeyUse {
+  constructor(
+    private readonly slots: Slots,
+    private readonly codes: CodeHandover,
+    private readonly guard: CredentialGuard,
+    private readonly health: SignerHealth,
+    private readonly lifecycle: Lifecycle,
+    private readonly log: Log,
+  ) {}
+
+  async sign(
+    claim: Claim,
+    standing: Standing,
+    key: SigningKey,
+    toBeSigned: ToBeSigned,
+  ): Promise<Buffer> {
+    const code = claim.hasCode ? await this.codes.take(claim.id) : undefined;
+    if (claim.hasCode && code === undefined) throw new NotSigned();
+    try {
+      const call = await this.guard.authorize(standing, () => key.authorize(toBeSigned, code));
+      // A local key's result that died with its worker was seen by no one, so it can be made again.
+      if (!key.isRemote) return await call();
+
+      await this.markSent(claim);
+      const value = await call();
+      await this.note(this.health.noteSuccess(claim.signer), this.guard.noteSuccess(standing));
+      return value;
+    } catch (error) {
+      throw await this.weigh(error, claim, standing);
+    }
+  }
+
+  /** Committed before the call: after a crash, "may have been sent" must be readable from the row. */
+  private async markSent(claim: Claim): Promise<void> {
+    // A process that froze just here may have lost its slot, and must not go past the capacity.
+    const lease = Deadline.in(LEASE_SECONDS * 1000);
+    if (!(await this.slots.markSent(claim)) || lease.hasPassed) throw new NotSigned();
+  }
+
+  /** Records a provider's trouble before the slot is freed, so that the next grant knows of it. */
+  private async weigh(err: unknown, { signer, id }: Claim, standing: Standing): Promise<unknown> {
+    if (err instanceof CredentialHeld) {
+      await this.note(this.guard.holdBack(standing, err.retryAfterSeconds));
+    } else if (err instanceof SignerUnreachable || err instanceof AnswerLost) {
+      await this.note(this.countFailure(signer, standing));
+    } else {
+      return err;
+    }
+    this.log.warn(
+      { err, signer, signatureId: id, credentialId: standing.id },
+      'remote call failed',
+    );
+    return err instanceof AnswerLost ? new OutcomeUnknown() : new NotSigned();
+  }
+
+  /** A provider may fail for one credential alone. That one must not keep it down for all. */
+  private async countFailure(signer: string, standing: Standing): Promise<void> {
+    const wasTrial = await this.health.noteFailure(signer);
+    if (wasTrial || standing.setbacks > 0) await this.guard.holdBack(standing, SUSPECT_SECONDS);
+  }
+
+  /** Never throws: once the call is made, no other error may stand in for its outcome. */
+  private note(...notes: Promise<void>[]): Promise<void> {
+    return this.lifecycle.inBackground('note-call', Promise.all(notes));
+  }
+}

@@ -1,0 +1,26 @@
+-- Erasure. Content that something else still refers to stays until that is erased too.
+
+CREATE FUNCTION erase_signature(p_id text) RETURNS void
+LANGUAGE plpgsql AS $$
+DECLARE
+  v_signature signatures;
+BEGIN
+  SELECT * INTO v_signature FROM signatures
+  WHERE id = p_id AND completed_at IS NOT NULL AND erased_at IS NULL FOR NO KEY UPDATE;
+  IF NOT FOUND THEN RETURN; END IF;
+  UPDATE signatures
+  SET erased_at = queue_now(), document_name = NULL, metadata = '{}', document_blob_id = NULL,
+      result_blob_id = NULL
+  WHERE id = p_id;
+  PERFORM release_blob(v_signature.document_blob_id), release_blob(v_signature.result_blob_id);
+END $$;
+
+CREATE FUNCTION erase_document(p_id text) RETURNS void
+LANGUAGE plpgsql AS $$
+DECLARE
+  v_blob_id text;
+BEGIN
+  SELECT blob_id INTO v_blob_id FROM documents WHERE id = p_id FOR NO KEY UPDATE;
+  UPDATE documents SET name = NULL, blob_id = NULL WHERE id = p_id;
+  PERFORM release_blob(v_blob_id);
+END $$;
