@@ -1,9 +1,11 @@
 import type { Queue } from 'bullmq';
-import { type Priority, type Redis, RedisUnavailable } from '#platform';
+import { Deadline, type Priority, type Redis, RedisUnavailable } from '#platform';
 import type { SigningJob } from './queue-names.js';
 
 /** BullMQ runs the lower number first. */
 const JOB_PRIORITY = { interactive: 1, bulk: 2 } as const;
+/** BullMQ waits for Redis to come back, which would hold up a stop. A lost job is added again. */
+const ADD_TIMEOUT_MS = 3000;
 
 /** Carries granted signatures to the workers. A job may be lost or come twice. */
 export class SigningJobs {
@@ -24,6 +26,9 @@ export class SigningJobs {
       data: { signatureId: id },
       opts: { priority: JOB_PRIORITY[lane], removeOnComplete: true, removeOnFail: true },
     }));
-    await this.redis.run(async () => this.queues.get(signer)?.addBulk(jobs));
+    const added = this.redis.run(async () => this.queues.get(signer)?.addBulk(jobs));
+    await Deadline.in(ADD_TIMEOUT_MS).race(added, () => {
+      throw new RedisUnavailable();
+    });
   }
 }

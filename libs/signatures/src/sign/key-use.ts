@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { ToBeSigned } from '#ades';
 import { CredentialGuard, type Standing } from '#credentials';
-import { Deadline, Lifecycle, Log } from '#platform';
+import { DatabaseUnavailable, Deadline, Lifecycle, Log } from '#platform';
 import { AnswerLost, CredentialHeld, SignerUnreachable, type SigningKey } from '#signers';
 import { CodeHandover } from '../admit/code-handover.js';
 import { SignerHealth } from '../schedule/signer-health.js';
@@ -17,6 +17,8 @@ export class NotSigned extends Error {}
 /** The one use of a private key that a signature gets. */
 @Injectable()
 export class KeyUse {
+  private readonly marked = new WeakSet<Claim>();
+
   constructor(
     private readonly slots: Slots,
     private readonly codes: CodeHandover,
@@ -48,11 +50,22 @@ export class KeyUse {
     }
   }
 
+  /** If so, a lapsed lease would end the signature, and only `NotSigned` lets it wait again. */
+  mayBeMarkedSent(claim: Claim): boolean {
+    return this.marked.has(claim);
+  }
+
   /** Committed before the call: after a crash, "may have been sent" must be readable from the row. */
   private async markSent(claim: Claim): Promise<void> {
     // A process that froze just here may have lost its slot, and must not go past the capacity.
     const lease = Deadline.in(LEASE_SECONDS * 1000);
-    if (!(await this.slots.markSent(claim)) || lease.hasPassed) throw new NotSigned();
+    this.marked.add(claim);
+    const holdsSlot = await this.slots.markSent(claim).catch((error: unknown) => {
+      if (!(error instanceof DatabaseUnavailable)) throw error;
+      if (!error.inDoubt) this.marked.delete(claim);
+      return false;
+    });
+    if (!holdsSlot || lease.hasPassed) throw new NotSigned();
   }
 
   /** Records a provider's trouble before the slot is freed, so that the next grant knows of it. */

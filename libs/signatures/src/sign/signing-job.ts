@@ -1,7 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import type { SignFunction } from '#ades';
 import { assertUsable, CredentialStandings, KeyRing } from '#credentials';
-import { Internal, Log, pause, QuillgateError, translatePrismaError, Unavailable } from '#platform';
+import {
+  Internal,
+  Lifecycle,
+  Log,
+  pause,
+  QuillgateError,
+  translatePrismaError,
+  Unavailable,
+} from '#platform';
 import { CompletionNotices, type SigningJobHandler } from '#queue';
 import { Scheduler } from '../schedule/scheduler.js';
 import { SignerStates } from '../schedule/signer-states.js';
@@ -25,6 +33,7 @@ export class SigningJob implements SigningJobHandler {
     private readonly scheduler: Scheduler,
     private readonly signers: SignerStates,
     private readonly notices: CompletionNotices,
+    private readonly lifecycle: Lifecycle,
     private readonly log: Log,
   ) {}
 
@@ -38,9 +47,7 @@ export class SigningJob implements SigningJobHandler {
       if (outcome && 'result' in outcome) {
         this.signers.noteCall(signer, (performance.now() - takenAt) / 1000);
       }
-      const ended = await untilStored(() =>
-        outcome ? this.slots.finish(claim, outcome) : this.slots.giveBack(claim),
-      );
+      const ended = await this.store(claim, outcome);
       this.scheduler.fillSlots(signer);
       if (!ended) return;
       this.notices.announce([signatureId]);
@@ -61,22 +68,28 @@ export class SigningJob implements SigningJobHandler {
       return { result: await this.maker.make(claim, cms, sign) };
     } catch (thrown) {
       const error = translatePrismaError(thrown);
-      if (error instanceof NotSigned || error instanceof Unavailable) return undefined;
+      if (error instanceof NotSigned) return undefined;
+      if (error instanceof Unavailable && !this.keyUse.mayBeMarkedSent(claim)) return undefined;
       if (error instanceof QuillgateError) return { error: error.report };
       this.log.error({ err: error, signatureId: claim.id }, 'signing failed');
       return { error: new Internal(error).report };
     }
   }
-}
 
-/** A result in hand may be the only one that the signature ever gets, so it outwaits an outage. */
-async function untilStored<Result>(step: () => Promise<Result>): Promise<Result> {
-  for (;;) {
-    try {
-      return await step();
-    } catch (error) {
-      if (!(error instanceof Unavailable)) throw error;
-      await pause(RETRY_MS);
+  /**
+   * Outwaits an outage, since a result in hand may be the only one that the signature ever gets.
+   * A stopping worker does not wait for work that is simply done again once its lease has lapsed.
+   */
+  private async store(claim: Claim, outcome: Outcome | undefined): Promise<boolean> {
+    const canBeRedone = !claim.hasCode && !this.keyUse.mayBeMarkedSent(claim);
+    for (;;) {
+      try {
+        return await (outcome ? this.slots.finish(claim, outcome) : this.slots.giveBack(claim));
+      } catch (error) {
+        if (!(error instanceof Unavailable)) throw error;
+        if (canBeRedone && this.lifecycle.draining.aborted) return false;
+        await pause(RETRY_MS);
+      }
     }
   }
 }
