@@ -1,0 +1,74 @@
+import type { RoleProcess, Stack } from '../support/stack.js';
+import type { Load } from './load.js';
+import { type HeldSlot, type Observer, until } from './observer.js';
+
+const ROUNDS_PER_FAULT = 8;
+
+export interface Havoc {
+  /** When each fault had taken hold. */
+  struckAt: Record<string, Date>;
+  heldByKilled: HeldSlot[];
+  heldByFrozen: HeldSlot[];
+}
+
+/** Sends 1,500 signatures in waves, and strikes each wave with one fault once it is under way. */
+export async function strikeInTurn(
+  stack: Stack,
+  load: Load,
+  observer: Observer,
+  isWorthLosing: (slot: HeldSlot) => boolean,
+): Promise<Havoc> {
+  const [killed, frozen] = stack.workers as [RoleProcess, RoleProcess];
+  const api = stack.apis[1]!;
+  const struckAt: Havoc['struckAt'] = {};
+
+  async function underLoad<Result>(fault: string, strike: () => Result | Promise<Result>) {
+    const since = new Date();
+    load.send(ROUNDS_PER_FAULT);
+    await until(`load is in flight for "${fault}"`, async () => {
+      const { waiting, ended } = await observer.count(since);
+      return ended > 0 && waiting >= 5;
+    });
+    const result = await strike();
+    struckAt[fault] = new Date();
+    return result;
+  }
+
+  async function untilClientsAreRefused() {
+    const from = load.client.attempts.length;
+    load.send(1);
+    await until('a client gets a 503', () => load.client.attempts.includes(503, from));
+  }
+
+  const heldByKilled = await underLoad('a worker is killed', async () => {
+    const held = await observer.freezeAtWork(killed, isWorthLosing, []);
+    await killed.kill();
+    return held;
+  });
+  await killed.start();
+
+  const heldByFrozen = await underLoad('a worker is frozen', () =>
+    observer.freezeAtWork(frozen, isWorthLosing, heldByKilled),
+  );
+  await until('its leases lapse', async () => !(await observer.stillHeld(heldByFrozen)).length);
+  await underLoad('the worker is thawed', () => frozen.thaw());
+
+  await underLoad('an API is killed', async () => {
+    await until('it has calls open', () => load.client.openCallsAt(api) >= 5);
+    await api.kill();
+  });
+  await api.start();
+
+  await underLoad('Redis is flushed', () => stack.redis.flush());
+
+  await underLoad('Redis is restarted', () => stack.redis.stop());
+  await untilClientsAreRefused();
+  await stack.redis.start();
+
+  await underLoad('Postgres crashes', () => stack.postgres.crash());
+  await untilClientsAreRefused();
+  await stack.postgres.start();
+
+  load.send(2);
+  return { struckAt, heldByKilled, heldByFrozen };
+}
