@@ -204,15 +204,20 @@ BEGIN
   RETURN v_answer;
 END $$;
 
--- Turns a granted slot into a leased one. A job that comes twice finds nothing to take.
+-- Turns a granted slot into a leased one. A job that comes twice finds nothing to take. Nor does
+-- one that lay in Redis, with no worker running, until both its grant and its signature expired.
 CREATE FUNCTION take_slot(p_signer text, p_signature_id text, p_token text, p_lease_seconds integer)
 RETURNS SETOF signatures
 LANGUAGE plpgsql AS $$
+DECLARE
+  v_now timestamptz := queue_now();
+  v_signature signatures;
 BEGIN
   PERFORM commit_without_waiting();
+  SELECT * INTO v_signature FROM signatures WHERE id = p_signature_id;
   UPDATE slots
-  SET state = 'claimed', token = p_token,
-      deadline = queue_now() + make_interval(secs => p_lease_seconds)
-  WHERE signer = p_signer AND signature_id = p_signature_id AND state = 'granted';
-  IF FOUND THEN RETURN QUERY SELECT * FROM signatures WHERE id = p_signature_id; END IF;
+  SET state = 'claimed', token = p_token, deadline = v_now + make_interval(secs => p_lease_seconds)
+  WHERE signer = p_signer AND signature_id = p_signature_id AND state = 'granted'
+    AND greatest(deadline, v_signature.expires_at) > v_now;
+  IF FOUND THEN RETURN NEXT v_signature; END IF;
 END $$;

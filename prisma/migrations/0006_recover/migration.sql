@@ -37,18 +37,20 @@ BEGIN
 END $$;
 
 -- Deals with every slot past its deadline, and answers the signatures that it ended or that need
--- their job again. Leases are left alone unless p_reap.
+-- their job again. Leases are left alone unless p_reap. A grant that no worker is left to take goes
+-- back to the backlog, where it can expire or be cancelled.
 CREATE FUNCTION recover_slots(p_signer text, p_reap boolean, p_errors jsonb)
 RETURNS TABLE (id text, lane priority, ended boolean)
 LANGUAGE plpgsql AS $$
 DECLARE
   v_now timestamptz := queue_now();
+  v_has_worker boolean;
   v_slot slots;
   v_lapses integer;
 BEGIN
   PERFORM FROM slots WHERE signer = p_signer AND deadline <= v_now;
   IF NOT FOUND THEN RETURN; END IF;
-  PERFORM lock_signer(p_signer);
+  v_has_worker := has_worker(lock_signer(p_signer));
 
   FOR v_slot IN
     SELECT * FROM slots WHERE signer = p_signer AND deadline <= v_now
@@ -69,7 +71,7 @@ BEGIN
       PERFORM end_signature(id,
         p_errors -> CASE v_slot.state WHEN 'sent' THEN 'outcomeUnknown' ELSE 'workerLost' END);
       RETURN NEXT;
-    ELSIF v_slot.state = 'granted'
+    ELSIF v_slot.state = 'granted' AND v_has_worker
       AND (SELECT expires_at > v_now FROM signatures s WHERE s.id = v_slot.signature_id)
     THEN
       UPDATE slots SET deadline = v_now + interval '3 seconds'

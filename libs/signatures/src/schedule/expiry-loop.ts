@@ -1,5 +1,5 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
-import { Lifecycle } from '#platform';
+import { Config, Lifecycle } from '#platform';
 import { Scheduler } from './scheduler.js';
 
 const EVERY_MS = 1000;
@@ -9,10 +9,19 @@ const EVERY_MS = 1000;
 export class ExpiryLoop implements OnApplicationBootstrap {
   constructor(
     private readonly scheduler: Scheduler,
+    private readonly config: Config,
     private readonly lifecycle: Lifecycle,
   ) {}
 
   onApplicationBootstrap(): void {
-    this.lifecycle.repeat('expire', EVERY_MS, () => this.scheduler.expire());
+    this.lifecycle.repeat('expire', EVERY_MS, () => this.expire());
+  }
+
+  private async expire(): Promise<void> {
+    // A signature granted just after the last worker died still waits, though it has a slot.
+    for (const { name } of this.config.signers) {
+      await this.scheduler.recover(name, { reapLeases: false });
+    }
+    await this.scheduler.expire();
   }
 }

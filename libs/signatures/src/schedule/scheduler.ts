@@ -38,8 +38,9 @@ export class Scheduler {
   }
 
   /** Takes back the slots of dead workers, and adds again the jobs that nobody took. */
-  async recover(signer: string): Promise<void> {
-    const recovered = await this.slots.recover(signer, this.health.upForMs >= REAP_AFTER_UP_MS);
+  async recover(signer: string, { reapLeases = true } = {}): Promise<void> {
+    const reaps = reapLeases && this.health.upForMs >= REAP_AFTER_UP_MS;
+    const recovered = await this.slots.recover(signer, reaps);
     this.notices.announce(recovered.filter(({ ended }) => ended).map(({ id }) => id));
     this.dispatch(
       signer,

@@ -21,6 +21,7 @@ export interface Hold {
 
 export interface Claim extends Hold {
   id: string;
+  organizationId: string;
   workspaceId: string;
   credentialId: string;
   format: Format;
@@ -62,7 +63,8 @@ export class Slots {
   async take(signer: string, signatureId: string): Promise<Claim | undefined> {
     const token = randomUUID();
     const [signature] = await this.database.query<Omit<Claim, keyof Hold>>(
-      `SELECT id, workspace_id AS "workspaceId", credential_id AS "credentialId", format,
+      `SELECT id, organization_id AS "organizationId", workspace_id AS "workspaceId",
+         credential_id AS "credentialId", format,
          sealed_options AS "sealedOptions", document_sha256 AS "documentSha256",
          document_blob_id AS "documentBlobId", lane_id IS NULL AS "hasCode"
        FROM take_slot($1, $2, $3, $4)`,
