@@ -1,0 +1,129 @@
+import { randomBytes } from 'node:crypto';
+import { type Config, type Database, Deadline, newId, type Priority } from '#platform';
+import { Connections } from '../../libs/platform/src/database/connections.js';
+import { type Admission, AdmissionStore } from '../../libs/signatures/src/admit/admission-store.js';
+import { Backlog } from '../../libs/signatures/src/schedule/backlog.js';
+import { SignerStates } from '../../libs/signatures/src/schedule/signer-states.js';
+import { type Outcome, Slots } from '../../libs/signatures/src/schedule/slots.js';
+
+export interface SignerSize {
+  name: string;
+  capacity: number;
+  bulkSlots: number;
+}
+
+export interface Credential {
+  id: string;
+  organizationId: string;
+  signer: string;
+}
+
+export type Terms = Partial<
+  Pick<Admission, 'expiresInSeconds' | 'quota' | 'maxAgeSeconds' | 'batchId' | 'slotToken'>
+>;
+
+export function newIds(count: number) {
+  return Array.from({ length: count }, () => newId('sig'));
+}
+
+export function signed(): Outcome {
+  const tail = { id: newId('blob'), sealedKey: randomBytes(60), ciphertext: randomBytes(64) };
+  return { result: { tail, size: 64, sha256: randomBytes(32) } };
+}
+
+/**
+ * The product's queue with no API, worker or Redis around it: nothing happens unless it is called.
+ * It has one connection, and so one set of cached plans.
+ */
+export class BareQueue {
+  readonly slots: Slots;
+  readonly backlog: Backlog;
+  private readonly database: Database;
+  private readonly store: AdmissionStore;
+
+  constructor(url: string) {
+    const connection = new Connections(url, { max: 1, timeoutMs: 60_000 });
+    this.database = Object.assign(connection, { control: connection }) as Database;
+    this.slots = new Slots(this.database);
+    this.backlog = new Backlog(this.database);
+    this.store = new AdmissionStore(this.database);
+  }
+
+  sql<Row = any>(text: string, values?: unknown[]) {
+    return this.database.query<Row>(text, values);
+  }
+
+  addSigners(signers: SignerSize[]) {
+    return this.signerStates(signers).onModuleInit();
+  }
+
+  reportForWork(signer: string) {
+    return this.signerStates([]).reportForWork(signer);
+  }
+
+  /** Also makes its organization, with one workspace of the same id. */
+  async addCredential({ id, organizationId, signer }: Credential) {
+    await this.sql(
+      `WITH organization AS (
+         INSERT INTO organizations (id, name, tier) VALUES ($2, $2, 'platform') ON CONFLICT DO NOTHING
+       ), workspace AS (
+         INSERT INTO workspaces (id, organization_id, name) VALUES ($2, $2, $2) ON CONFLICT DO NOTHING
+       )
+       INSERT INTO credentials
+         (id, workspace_id, kind, signer, subject, not_after, requires_otp, sealed_secret)
+       VALUES ($1, $2, 'csc', $3, 'CN=Test', '2100-01-01', false, '')`,
+      [id, organizationId, signer],
+    );
+  }
+
+  async holdCredential(id: string, seconds: number, hasWrongPin = false) {
+    await this.sql(
+      `UPDATE credentials SET held_until = queue_now() + make_interval(secs => $2), pin_state = $3
+       WHERE id = $1`,
+      [id, seconds, hasWrongPin ? 'wrong' : 'accepted'],
+    );
+  }
+
+  admit(credential: Credential, priority: Priority, ids: string[], terms: Terms = {}) {
+    const admission: Admission = {
+      organizationId: credential.organizationId,
+      workspaceId: credential.organizationId,
+      apiKeyId: 'key',
+      credentialId: credential.id,
+      signer: credential.signer,
+      priority,
+      level: 'B',
+      metadata: {},
+      expiresInSeconds: 86_400,
+      quota: 1_000_000,
+      maxAgeSeconds: 86_400,
+      documents: ids.map((id) => ({ id, format: 'raw', sha256: '00'.repeat(32) })),
+      ...terms,
+    };
+    return this.store.commit(admission, Deadline.in(60_000));
+  }
+
+  /** Admits so many, in the largest requests allowed. */
+  async fill(credential: Credential, priority: Priority, count: number) {
+    for (let left = count; left > 0; left -= 1000) {
+      await this.admit(credential, priority, newIds(Math.min(left, 1000)));
+    }
+  }
+
+  /** Gathers statistics now, and keeps them however the tables grow. */
+  async freezeStatistics() {
+    const tables = await this.sql(`SELECT tablename FROM pg_tables WHERE schemaname = 'public'`);
+    for (const { tablename } of tables) {
+      await this.sql(`ALTER TABLE ${tablename} SET (autovacuum_enabled = false)`);
+      await this.sql(`VACUUM ANALYZE ${tablename}`);
+    }
+  }
+
+  close() {
+    return this.database.pool.end();
+  }
+
+  private signerStates(signers: SignerSize[]) {
+    return new SignerStates(this.database, { signers } as Config);
+  }
+}

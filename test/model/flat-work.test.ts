@@ -1,0 +1,143 @@
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { migrate } from '#platform';
+import { Cancelled, Expired } from '../../libs/signatures/src/signature-errors.js';
+import { type Servers, startServers } from '../support/stack.js';
+import { BareQueue, type Credential, newIds, signed } from './bare-queue.js';
+
+const SHORT = 500;
+const LONG = 10_000;
+const IDLE_LANES = 3000;
+
+const SIGNER = 'main';
+const flooding = { id: 'flooding', organizationId: 'a', signer: SIGNER };
+const sibling = { id: 'sibling', organizationId: 'a', signer: SIGNER };
+
+let servers: Servers;
+beforeAll(async () => void (servers = await startServers()));
+afterAll(() => servers?.stop());
+
+/** The pages and the rows that Postgres reads for a step, in tables and indexes. */
+async function readsOf(queue: BareQueue, step: () => Promise<unknown>) {
+  const count = async () => {
+    const [{ reads }] = await queue.sql(
+      `SELECT sum(pg_stat_get_xact_blocks_fetched(oid) + pg_stat_get_xact_tuples_returned(oid))::int
+         AS reads
+       FROM pg_class WHERE relnamespace = 'public'::regnamespace`,
+    );
+    return reads as number;
+  };
+  await queue.sql('BEGIN');
+  const before = await count();
+  await step();
+  const reads = (await count()) - before;
+  await queue.sql('COMMIT');
+  return reads;
+}
+
+/** Takes every step once, and leaves the backlog as long as it was. */
+async function round(queue: BareQueue, credential: Credential) {
+  const { slots, backlog } = queue;
+  const [kept, cancelled, expired] = newIds(3) as [string, string, string];
+  let id: string;
+  let hold: { signer: string; token: string };
+  const steps = {
+    admit: () => queue.admit(credential, 'interactive', [kept]),
+    grant: async () => (id = (await slots.grant(SIGNER))[0]!.id),
+    take: async () => (hold = (await slots.take(SIGNER, id))!),
+    finish: async () => expect(await slots.finish(hold, signed())).toBe(true),
+    cancel: async () =>
+      expect(await backlog.end(SIGNER, [cancelled], new Cancelled())).toEqual([cancelled]),
+    expire: async () => {
+      const [overdue] = await backlog.overdue(100);
+      expect(await backlog.end(SIGNER, overdue!.ids, new Expired())).toEqual([expired]);
+    },
+  };
+
+  const reads: Record<string, number> = {};
+  for (const [name, step] of Object.entries(steps)) {
+    if (name === 'grant') await queue.reportForWork(SIGNER);
+    if (name === 'cancel') await queue.admit(credential, 'interactive', [cancelled]);
+    if (name === 'expire') {
+      await queue.admit(credential, 'interactive', [expired], { expiresInSeconds: 0 });
+    }
+    reads[name] = await readsOf(queue, step);
+  }
+  return reads;
+}
+
+/** The least of several rounds: one may split a page, or be the first to pass dead rows. */
+async function usualReads(queue: BareQueue, credential: Credential) {
+  const least: Record<string, number> = {};
+  for (let count = 0; count < 7; count++) {
+    for (const [name, reads] of Object.entries(await round(queue, credential))) {
+      least[name] = Math.min(reads, least[name] ?? Infinity);
+    }
+  }
+  return least;
+}
+
+function expectFlat(short: Record<string, number>, long: Record<string, number>) {
+  for (const [step, reads] of Object.entries(short)) {
+    expect(reads, step).toBeGreaterThan(0);
+    // Room for each index to grow a level. The least scan of the backlog would add thousands.
+    expect.soft(long[step], step).toBeLessThanOrEqual(reads * 1.2 + 10);
+  }
+}
+
+describe.each([
+  { statistics: 'empty tables', waitingThen: 0 },
+  { statistics: 'a backlog of two', waitingThen: 2 },
+])('with statistics of $statistics', ({ waitingThen }) => {
+  let url: string;
+  let queue: BareQueue;
+  let short: Record<'plain' | 'held', Record<string, number>>;
+
+  async function behindHeld(on: BareQueue) {
+    await on.holdCredential(flooding.id, 3600);
+    const reads = await usualReads(on, sibling);
+    await on.holdCredential(flooding.id, 0);
+    return reads;
+  }
+
+  beforeAll(async () => {
+    url = await servers.createDatabase();
+    await migrate(url);
+    queue = new BareQueue(url);
+    await queue.addSigners([{ name: SIGNER, capacity: 1, bulkSlots: 1 }]);
+    for (const credential of [flooding, sibling]) await queue.addCredential(credential);
+    await queue.fill(flooding, 'interactive', waitingThen);
+    await queue.freezeStatistics();
+    // Caches every plan while the tables are all but empty.
+    await usualReads(queue, flooding);
+    await queue.fill(flooding, 'interactive', 1);
+    await behindHeld(queue);
+
+    await queue.fill(flooding, 'interactive', SHORT);
+    short = { plain: await usualReads(queue, flooding), held: await behindHeld(queue) };
+    await queue.fill(flooding, 'interactive', LONG - SHORT);
+    await queue.sql(
+      `INSERT INTO lanes (organization_id, priority, signer)
+       SELECT 'idle' || n, 'interactive', $1 FROM generate_series(1, $2) n`,
+      [SIGNER, IDLE_LANES],
+    );
+  });
+  afterAll(() => queue?.close());
+
+  it('reads no more for a long backlog, among many idle organizations', async () => {
+    expectFlat(short.plain, await usualReads(queue, flooding));
+  });
+
+  it("reads no more to pass a held credential's long backlog", async () => {
+    expectFlat(short.held, await behindHeld(queue));
+  });
+
+  it('reads no more on a connection that makes its plans now', async () => {
+    const late = new BareQueue(url);
+    try {
+      expectFlat(short.plain, await usualReads(late, flooding));
+      expectFlat(short.held, await behindHeld(late));
+    } finally {
+      await late.close();
+    }
+  });
+});
