@@ -83,8 +83,22 @@ describe('signing', () => {
 
   it('answers the file itself to Accept: application/pdf', async () => {
     const pdf = samplePdf({ size: 5_000_000 });
-    const { bytes } = await tenant.sign(pdf, {}, { Accept: 'application/pdf' });
+    const Accept = 'application/pdf, application/json;q=0.5';
+    const { bytes, headers } = await tenant.sign(pdf, {}, { Accept });
     await expectSoundSignature(pdf, bytes);
+
+    const head = await tenant.call('HEAD', `${headers.get('location')}/content`);
+    expect(head.headers.get('content-length')).toBe(String(bytes.length));
+  });
+
+  it('serves no whole file whose stored content was changed', async () => {
+    const { body } = await tenant.sign(samplePdf({ size: 2_000_000 }));
+    await stack.sql(
+      `UPDATE blobs SET ciphertext = set_byte(ciphertext, 9, get_byte(ciphertext, 9) # 1)
+       WHERE id = (SELECT document_blob_id FROM signatures WHERE id = $1)`,
+      [body.id],
+    );
+    await expect(tenant.download(body.id)).rejects.toThrow();
   });
 
   it('signs a signed file again, and both signatures are valid', async () => {

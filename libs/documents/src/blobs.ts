@@ -1,13 +1,13 @@
 import { createCipheriv, createDecipheriv, type DecipherGCM, randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { Database, forEachSlice, Gone, MIB, newId, Vault } from '#platform';
+import { Database, forEachSlice, Gone, KeyedLimit, MIB, newId, Vault } from '#platform';
 
 const CIPHER = 'aes-256-gcm';
 /** Each key encrypts one blob, so the nonce can be fixed. */
 const NONCE = Buffer.alloc(12);
 const KEY_BYTES = 32;
-/** Reading in slices bounds both the memory and the time for which one document holds a thread. */
-const SLICE_BYTES = 2 * MIB;
+/** A slice holds a connection and the event loop for about a millisecond. */
+const SLICE_BYTES = MIB / 2;
 
 /** Encrypted content, for a statement to pass to `store_blob`. */
 export interface NewBlob {
@@ -25,6 +25,11 @@ interface Slice {
 
 @Injectable()
 export class Blobs {
+  // Past a blob's first slice, an organization reads one slice at a time, however many large
+  // documents it has in hand. Whole reads also go one after another, which bounds their memory.
+  private readonly laterSlices = new KeyedLimit(1);
+  private readonly wholeReads = new KeyedLimit(1);
+
   constructor(
     private readonly database: Database,
     private readonly vault: Vault,
@@ -41,18 +46,22 @@ export class Blobs {
     return { id, sealedKey, ciphertext };
   }
 
-  async read(id: string): Promise<Buffer> {
-    let slice = await this.readSlice(id, 0);
-    const decipher = this.decipherOf(id, slice.sealedKey);
+  async read(organizationId: string, id: string): Promise<Buffer> {
+    const first = await this.readSlice(id, 0);
+    const gather = async (): Promise<Buffer> => {
+      const content = Buffer.allocUnsafe(first.size);
+      let offset = 0;
+      for await (const bytes of this.decrypt(organizationId, id, first)) {
+        offset += bytes.copy(content, offset);
+      }
+      return content;
+    };
+    return first.size > SLICE_BYTES ? this.wholeReads.run(organizationId, gather) : gather();
+  }
 
-    const content = Buffer.allocUnsafe(slice.size);
-    let offset = decipher.update(slice.bytes).copy(content);
-    while (offset < content.length) {
-      slice = await this.readSlice(id, offset);
-      offset += decipher.update(slice.bytes).copy(content, offset);
-    }
-    decipher.final();
-    return content;
+  /** The blobs' contents, one after another. A blob's last slice comes only if all of it is intact. */
+  async *stream(organizationId: string, ids: string[]): AsyncGenerator<Buffer> {
+    for (const id of ids) yield* this.decrypt(organizationId, id, await this.readSlice(id, 0));
   }
 
   /** Many blobs of a few kilobytes, by id. Those erased meanwhile are left out. */
@@ -68,6 +77,18 @@ export class Blobs {
         return [id, Buffer.concat([decipher.update(ciphertext), decipher.final()])];
       }),
     );
+  }
+
+  private async *decrypt(organizationId: string, id: string, first: Slice): AsyncGenerator<Buffer> {
+    const decipher = this.decipherOf(id, first.sealedKey);
+    let bytes = decipher.update(first.bytes);
+    for (let offset = SLICE_BYTES; offset < first.size; offset += SLICE_BYTES) {
+      yield bytes;
+      const slice = await this.laterSlices.run(organizationId, () => this.readSlice(id, offset));
+      bytes = decipher.update(slice.bytes);
+    }
+    decipher.final();
+    yield bytes;
   }
 
   private decipherOf(id: string, sealedKey: Buffer): DecipherGCM {

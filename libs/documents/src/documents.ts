@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import type { Caller } from '#accounts';
 import {
   CommitInDoubt,
   Database,
@@ -13,6 +14,7 @@ import {
   type Sql,
 } from '#platform';
 import { Blobs } from './blobs.js';
+import type { StoredFile } from './stored-file.js';
 
 /** What clients see of an upload. */
 export interface Document {
@@ -84,9 +86,11 @@ export class Documents {
     return document;
   }
 
-  async content(workspaceId: string, id: string): Promise<Document & { content: Buffer }> {
-    const { blobId, ...document } = await this.stored(workspaceId, id);
-    return { ...document, content: await this.blobs.read(blobId) };
+  async content({ organization, workspace }: Caller, id: string): Promise<StoredFile> {
+    const { name, size, sha256, blobId } = await this.stored(workspace.id, id);
+    const contentType = /\.pdf$/i.test(name ?? '') ? 'application/pdf' : 'application/octet-stream';
+    const content = this.blobs.stream(organization.id, [blobId]);
+    return { name: name ?? id, contentType, size, sha256, content };
   }
 
   async list(workspaceId: string, request: PageRequest): Promise<Page<Document>> {

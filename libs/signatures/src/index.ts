@@ -11,7 +11,8 @@ export {
   type Metadata,
   type SignatureRow,
 } from './records/signature-row.js';
-export * from './records/signature.js';
+export { presentSignature, type Signature } from './records/signature.js';
+export * from './records/signed-files.js';
 export * from './schedule/scheduler.js';
 export * from './schedule/signer-health.js';
 export * from './schedule/signer-states.js';

@@ -27,7 +27,7 @@ import { Signatures } from './signatures.js';
 import { SignerControls } from './signer-controls.js';
 import { SignatureUsage } from './usage.js';
 
-const forApi = [Batches, Signatures, SignatureUsage, SignerControls, Submissions];
+const forApi = [Batches, Signatures, SignatureUsage, SignedFiles, SignerControls, Submissions];
 const forWorker = [Leases, Scheduler, SignerHealth, SignerStates, SigningJob];
 
 @Module({
@@ -46,7 +46,6 @@ const forWorker = [Leases, Scheduler, SignerHealth, SignerStates, SigningJob];
     OutcomeWaiter,
     SignatureMaker,
     SignatureRecords,
-    SignedFiles,
     Slots,
   ],
   exports: [...forApi, ...forWorker],

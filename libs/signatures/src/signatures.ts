@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '#accounts';
+import type { StoredFile } from '#documents';
 import { Gone, type Page, WrongState } from '#platform';
 import { type SignatureFilter, SignatureRecords } from './records/signature-records.js';
 import type { Metadata } from './records/signature-row.js';
-import { presentSignature, type Signature, type SignedFile } from './records/signature.js';
+import { presentSignature, type Signature } from './records/signature.js';
 import { SignedFiles } from './records/signed-files.js';
 import { Scheduler } from './schedule/scheduler.js';
 import { Cancelled } from './signature-errors.js';
@@ -27,8 +28,8 @@ export class Signatures {
     return { ...page, data: await this.files.presentAll(page.data) };
   }
 
-  async content(caller: Caller, id: string): Promise<SignedFile> {
-    return this.files.read(await this.records.get(caller.workspace.id, id));
+  async content(caller: Caller, id: string): Promise<StoredFile> {
+    return this.files.of(await this.records.get(caller.workspace.id, id));
   }
 
   /** Cancelling again is no error, so that a client can retry it. */

@@ -84,7 +84,9 @@ export class NewCredential {
 
   static fromForm(form: Form): Record<string, unknown> {
     const file = form.onlyFile();
-    return { ...form.rest(), ...(file && { content: file.content }) };
+    const fields = form.rest();
+    if (file && fields.kind !== 'pkcs12') throw new InvalidField('file', 'is for the kind pkcs12');
+    return { ...fields, ...(file && { content: file.content }) };
   }
 }
 

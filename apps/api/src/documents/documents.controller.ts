@@ -1,3 +1,4 @@
+import type { Readable } from 'node:stream';
 import { Body, Controller, Delete, Get, Param, Post, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
@@ -70,15 +71,8 @@ export class DocumentsController {
     @TheCaller() caller: Caller,
     @Param('id') id: string,
     @Res({ passthrough: true }) reply: FastifyReply,
-  ): Promise<Buffer> {
-    const { name, sha256, content } = await this.documents.content(caller.workspace.id, id);
-    const isPdf = content.subarray(0, 1024).includes('%PDF-');
-    return asDownload(reply, {
-      name: name ?? id,
-      contentType: isPdf ? 'application/pdf' : 'application/octet-stream',
-      sha256: Buffer.from(sha256, 'hex'),
-      content,
-    });
+  ): Promise<Readable> {
+    return asDownload(reply, await this.documents.content(caller, id));
   }
 
   @Delete(':id')

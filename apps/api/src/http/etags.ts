@@ -1,25 +1,30 @@
 import { createHash } from 'node:crypto';
-import type { FastifyInstance } from 'fastify';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
+
+const isRead = ({ method }: FastifyRequest): boolean => method === 'GET' || method === 'HEAD';
+
+export function isNotModified(request: FastifyRequest, etag: string): boolean {
+  const known = request.headers['if-none-match']?.split(',') ?? [];
+  return (
+    isRead(request) && known.some((tag) => ['*', etag].includes(tag.trim().replace(/^W\//, '')))
+  );
+}
 
 /** Gives every successful GET of the API an `ETag`, and honours `If-None-Match`. */
 export function addEtags(fastify: FastifyInstance): void {
   fastify.addHook('onSend', (request, reply, payload, done) => {
     if (!request.routeOptions.config.endpoint) return done(null, payload);
-    const isRead = request.method === 'GET' || request.method === 'HEAD';
-    void reply.header('Cache-Control', isRead ? 'private, no-cache' : 'no-store');
-    if (!isRead || reply.statusCode !== 200) return done(null, payload);
+    void reply.header('Cache-Control', isRead(request) ? 'private, no-cache' : 'no-store');
+    if (!isRead(request) || reply.statusCode !== 200) return done(null, payload);
 
     const etag =
-      reply.getHeader('ETag') ??
+      (reply.getHeader('ETag') as string | undefined) ??
       `"${createHash('sha256')
         .update(payload as string)
         .digest('base64url')}"`;
     void reply.header('ETag', etag);
-    const known = request.headers['if-none-match']?.split(',') ?? [];
-    if (!known.some((tag) => ['*', etag].includes(tag.trim().replace(/^W\//, '')))) {
-      return done(null, payload);
-    }
-    void reply.status(304);
+    if (!isNotModified(request, etag)) return done(null, payload);
+    void reply.status(304).removeHeader('Content-Length');
     done(null, request.method === 'HEAD' ? payload : null);
   });
 }

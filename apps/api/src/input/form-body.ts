@@ -82,6 +82,6 @@ function textOf(field: string, bytes: Buffer): string {
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
-    throw new InvalidField(field, 'must be UTF-8 text; a file goes in the part named "file"');
+    throw new InvalidField(field, 'must be UTF-8 text: only the part named "file" may be binary');
   }
 }

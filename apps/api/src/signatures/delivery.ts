@@ -3,11 +3,6 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Delivery } from '#signatures';
 import { idempotentCallOf } from '../http/idempotent-call.js';
 
-/** The client wants a signed PDF itself, and not the JSON about it. */
-export function wantsFile(request: FastifyRequest): boolean {
-  return request.headers.accept === 'application/pdf';
-}
-
 /** Reads `Prefer` (RFC 7240). Preferences that are unknown or malformed are ignored. */
 function preferences(header: unknown): Pick<Delivery, 'respondAsync' | 'waitSeconds'> {
   const tokens = String(header)
@@ -30,8 +25,7 @@ export const TheDelivery = createParamDecorator(
     return {
       ...preferences(request.headers.prefer),
       ...idempotentCallOf(request),
-      includePdf:
-        wantsFile(request) || (request.query as { include?: string }).include === 'content',
+      includePdf: (request.query as { include?: string }).include === 'content',
       hungUp: hungUp.signal,
     };
   },

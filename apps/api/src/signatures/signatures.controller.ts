@@ -1,9 +1,10 @@
+import type { Readable } from 'node:stream';
 import { Body, Controller, Delete, Get, Param, Patch, Post, Query, Res } from '@nestjs/common';
 import { ApiHeader } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import type { Caller } from '#accounts';
 import type { Page } from '#platform';
-import { type Delivery, type Signature, Signatures, Submissions } from '#signatures';
+import { type Delivery, type Signature, Signatures, SignedFiles, Submissions } from '#signatures';
 import { Endpoint, TheCaller } from '../http/endpoint.js';
 import { Idempotent, markReplay } from '../http/idempotent-call.js';
 import { asDownload } from '../http/send-file.js';
@@ -23,6 +24,7 @@ export class SignaturesController {
   constructor(
     private readonly submissions: Submissions,
     private readonly signatures: Signatures,
+    private readonly files: SignedFiles,
   ) {}
 
   @Post()
@@ -43,9 +45,9 @@ export class SignaturesController {
     @Query() _query: IncludeQuery,
     @TheDelivery() delivery: Delivery,
     @Res({ passthrough: true }) reply: FastifyReply,
-  ): Promise<Signature | Buffer> {
+  ): Promise<Signature | Readable> {
     const submitted = await this.submissions.submit(caller, request, delivery);
-    return answerSubmission(reply, markReplay(reply, submitted), delivery);
+    return answerSubmission(reply, markReplay(reply, submitted), delivery, this.files);
   }
 
   @Get()
@@ -77,7 +79,7 @@ export class SignaturesController {
     @TheCaller() caller: Caller,
     @Param('id') id: string,
     @Res({ passthrough: true }) reply: FastifyReply,
-  ): Promise<Buffer> {
+  ): Promise<Readable> {
     return asDownload(reply, await this.signatures.content(caller, id));
   }
 

@@ -1,24 +1,25 @@
-import type { FastifyReply } from 'fastify';
-import { Gone } from '#platform';
+import type { Readable } from 'node:stream';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import Negotiator from 'negotiator';
 import {
   type Delivery,
   presentSignature,
   type Signature,
   SignatureFailed,
-  signedFile,
+  type SignedFiles,
   type Submitted,
 } from '#signatures';
 import { asDownload } from '../http/send-file.js';
-import { wantsFile } from './delivery.js';
 
 export const POLL_AFTER = { 'Retry-After': '2' };
 
 /** Turns the state in which the POST left a signature into its status, headers and body. */
-export function answerSubmission(
+export async function answerSubmission(
   reply: FastifyReply,
   signature: Submitted,
   delivery: Delivery,
-): Signature | Buffer {
+  files: SignedFiles,
+): Promise<Signature | Readable> {
   const { id, status, error, format, content } = signature;
   reply.request.logFields = { ...reply.request.logFields, signatureId: id };
   if (error) throw new SignatureFailed(id, error);
@@ -27,9 +28,13 @@ export function answerSubmission(
   if (status === 'WAIT_SIGN') {
     void reply.status(202).headers(POLL_AFTER);
     if (delivery.respondAsync) void reply.header('Preference-Applied', 'respond-async');
-  } else if (wantsFile(reply.request) && format === 'pades') {
-    if (!content) throw new Gone("signature's content");
-    return asDownload(reply, signedFile(signature, content));
+  } else if (format === 'pades' && prefersPdf(reply.request)) {
+    return asDownload(reply, files.of(signature));
   }
   return presentSignature(signature, content);
+}
+
+function prefersPdf(request: FastifyRequest): boolean {
+  const offered = ['application/json', 'application/pdf'];
+  return new Negotiator(request).mediaType(offered) === 'application/pdf';
 }

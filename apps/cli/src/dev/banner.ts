@@ -16,8 +16,8 @@ Download the signed file, with the answer's id in place of SIGNATURE_ID:
 
   ${curl} -o signed.pdf ${url}/v1/signatures/SIGNATURE_ID/content
 
-Or do both in one step:
+Or do both in one step. On any status but 200, the file holds JSON that says why:
 
-  ${curl} -H "Accept: application/pdf" -F file=@document.pdf -o signed.pdf ${url}/v1/signatures
+  ${curl} -H "Accept: application/pdf" -w "%{http_code}\\n" -F file=@document.pdf -o signed.pdf ${url}/v1/signatures
 `;
 }

@@ -9,6 +9,7 @@ export type Metadata = Record<string, string>;
 
 export interface SignatureRow {
   id: string;
+  organizationId: string;
   workspaceId: string;
   status: SignatureStatus;
   format: Format;
@@ -38,7 +39,8 @@ export interface SignatureRow {
 
 /** Selects a `SignatureRow` from a signature named `s`. */
 export const SIGNATURE_COLUMNS = `
-  s.id, s.workspace_id AS "workspaceId", s.status, s.format, s.level, s.priority, s.signer,
+  s.id, s.organization_id AS "organizationId", s.workspace_id AS "workspaceId",
+  s.status, s.format, s.level, s.priority, s.signer,
   s.credential_id AS "credentialId", s.api_key_id AS "apiKeyId", s.batch_id AS "batchId",
   s.metadata, s.document_name AS "documentName", s.reference, s.document_size AS "documentSize",
   s.document_sha256 AS "documentSha256", s.document_blob_id AS "documentBlobId",

@@ -1,7 +1,7 @@
 import type { ErrorReport } from '#platform';
 import type { Format, SignatureRow } from './signature-row.js';
 
-const FILE_TYPES = {
+export const FILE_TYPES = {
   pades: { contentType: 'application/pdf', extension: '.pdf' },
   cades: { contentType: 'application/pkcs7-signature', extension: '.p7s' },
   raw: { contentType: 'application/octet-stream', extension: '.sig' },
@@ -66,23 +66,5 @@ export function presentSignature(row: SignatureRow, content?: Buffer): Signature
       content: content?.toString('base64'),
     },
     error: row.error,
-  };
-}
-
-export interface SignedFile {
-  name: string;
-  contentType: string;
-  sha256: Buffer;
-  content: Buffer;
-}
-
-export function signedFile(row: SignatureRow, content: Buffer): SignedFile {
-  const { contentType, extension } = FILE_TYPES[row.format];
-  const name = row.documentName ?? row.id;
-  return {
-    name: name.toLowerCase().endsWith(extension) ? name : name + extension,
-    contentType,
-    sha256: row.resultSha256 as Buffer,
-    content,
   };
 }

@@ -26,7 +26,9 @@ export class SignatureMaker {
   ) {}
 
   async make(claim: Claim, cms: CmsBuilder, sign: SignFunction): Promise<MadeSignature> {
-    const document = claim.documentBlobId ? await this.blobs.read(claim.documentBlobId) : NO_BYTES;
+    const document = claim.documentBlobId
+      ? await this.blobs.read(claim.organizationId, claim.documentBlobId)
+      : NO_BYTES;
     const digest = claim.documentSha256;
     const tail = await {
       pades: () => this.signPdf(claim, document, cms, sign),
