@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { expect, vi } from 'vitest';
 import { samplePdf } from './sample-pdfs.js';
 import type { Stack } from './stack.js';
@@ -11,6 +12,8 @@ export interface Answer {
   body: any;
   bytes: Buffer;
 }
+
+export const newHash = () => randomBytes(32).toString('hex');
 
 export const ASYNC = { Prefer: 'respond-async' };
 
@@ -78,6 +81,17 @@ export class ApiClient {
   sign(pdf: Buffer = samplePdf(), options: object = {}, headers?: Headers) {
     const document = { content: pdf.toString('base64') };
     return this.post('/v1/signatures', { document, ...options }, headers);
+  }
+
+  /** A `raw` signature over a hash, by default a new one. */
+  signHash(options: object = {}, headers?: Headers, hash = newHash()) {
+    return this.post('/v1/signatures', { document: { hash }, format: 'raw', ...options }, headers);
+  }
+
+  /** A client with a new key of the same workspace. */
+  async withNewKey(settings: object = {}) {
+    const { id, secret } = await this.create('/v1/api-keys', { name: 'Test key', ...settings });
+    return Object.assign(new ApiClient(this.url, secret), { apiKeyId: id as string });
   }
 
   async download(id: string) {
