@@ -4,7 +4,7 @@ import { run } from './setup/run.js';
 
 await whenChanged(
   {
-    inputs: ['prisma/schema.prisma', 'node_modules/prisma/package.json'],
+    inputs: ['prisma/schema', 'node_modules/prisma/package.json'],
     stamp: 'libs/platform/src/database/generated/.fingerprint',
   },
   () =>

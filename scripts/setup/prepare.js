@@ -12,7 +12,7 @@ const BUILD_SETTINGS = [
   'nest-cli.json',
   'tsconfig.json',
   'tsconfig.build.json',
-  'prisma/schema.prisma',
+  'prisma/schema',
 ];
 
 /** Takes a clone from any state to built, doing only what is missing. */

@@ -7,7 +7,9 @@ import { runCommand } from '../support/command.js';
 import { schemaDiff } from '../support/schema-diff.js';
 import { query, type Servers, startServers } from '../support/servers.js';
 
-const schema = readFileSync('prisma/schema.prisma', 'utf8');
+const schema = readdirSync('prisma/schema')
+  .map((file) => readFileSync(`prisma/schema/${file}`, 'utf8'))
+  .join('\n');
 const names = readdirSync('prisma/migrations')
   .filter((name) => /^\d/.test(name))
   .sort();
@@ -86,7 +88,7 @@ describe('quillgate migrate', () => {
   });
 });
 
-describe('schema.prisma', () => {
+describe('the Prisma schema', () => {
   it('describes the database that the migrations make', async () => {
     expect(await schemaDiff(servers.postgres.url, schema)).toBe('');
   });

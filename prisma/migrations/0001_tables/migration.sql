@@ -1,4 +1,4 @@
--- The tables. prisma/schema.prisma says what each column means.
+-- The tables. prisma/schema says what each column means.
 
 CREATE TYPE tier AS ENUM ('free', 'starter', 'team', 'platform');
 CREATE TYPE key_role AS ENUM ('integration', 'admin');
