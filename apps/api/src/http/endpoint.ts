@@ -10,14 +10,17 @@ import type { FastifyRequest } from 'fastify';
 import type { Caller, RequestClass } from '#accounts';
 import { type Answers, describeAnswers } from '../openapi/answers.js';
 
-export interface EndpointConfig {
-  /** `key` is any API key, `admin` one with that role, and `operator` the admin token. */
-  access: 'key' | 'admin' | 'operator';
-  /** Which of a key's limits the request counts against. */
-  class?: RequestClass;
+/** Which of a key's limits a request counts against. `unlimited` is never refused by any. */
+export type EndpointClass = RequestClass | 'unlimited';
+
+/** `key` is any API key, `admin` one with that role, and `operator` the admin token. */
+type Access =
+  { access: 'key' | 'admin'; class: EndpointClass } | { access: 'operator'; class?: never };
+
+export type EndpointConfig = Access & {
   /** Takes `multipart/form-data` too. With `documents`, the body may be large. */
   upload?: 'documents' | 'small-file';
-}
+};
 
 declare module 'fastify' {
   interface FastifyContextConfig {
@@ -25,6 +28,8 @@ declare module 'fastify' {
   }
   interface FastifyRequest {
     caller?: Caller;
+    /** The endpoint's class, but `bulk` where a bulk key calls one of class `sign`. */
+    requestClass?: EndpointClass;
   }
 }
 
