@@ -1,10 +1,14 @@
 // `npm run generate`: writes Prisma's client, unless it is up to date.
+import { readdirSync } from 'node:fs';
 import { whenChanged } from './setup/fingerprint.js';
 import { run } from './setup/run.js';
 
 await whenChanged(
   {
-    inputs: ['prisma/schema', 'node_modules/prisma/package.json'],
+    inputs: [
+      ...readdirSync('prisma/schema').map((file) => `prisma/schema/${file}`),
+      'node_modules/prisma/package.json',
+    ],
     stamp: 'libs/platform/src/database/generated/.fingerprint',
   },
   () =>
