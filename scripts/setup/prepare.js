@@ -5,14 +5,13 @@ import { installPrograms } from './programs.js';
 import { run } from './run.js';
 
 const OLDEST_NODE = '20.19.0';
-const SOURCE_FOLDERS = ['apps', 'libs'];
+const SOURCE_FOLDERS = ['apps', 'libs', 'prisma/schema'];
 const BUILD_SETTINGS = [
   'package.json',
   'package-lock.json',
   'nest-cli.json',
   'tsconfig.json',
   'tsconfig.build.json',
-  'prisma/schema',
 ];
 
 /** Takes a clone from any state to built, doing only what is missing. */
