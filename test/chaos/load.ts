@@ -53,7 +53,8 @@ export class Load {
   private round(number: number) {
     const tenant = this.tenants[number % this.tenants.length]!;
     const priority = number % 5 === 0 ? 'bulk' : 'interactive';
-    const times = (count: number, request: () => Promise<Sent>) => Array(count).fill(request);
+    const times = (count: number, request: () => Promise<Sent>) =>
+      Array<typeof request>(count).fill(request);
     return [
       () => this.batch(tenant, number % 3 === 0 ? 'pades' : 'raw', priority),
       ...times(4, () => this.single(tenant, 'raw', ASYNC)),
