@@ -1,46 +1,108 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { Database, Unauthenticated } from '#platform';
+import { Database, Forbidden, NotFound, type Tier, Unauthenticated } from '#platform';
 import type { Caller } from './caller.js';
-import { hashSecret, SECRET_FORMAT } from './key-secret.js';
+import { hashSecret, KeySecrets } from './key-secrets.js';
 import { type LimitOverrides, limitsOf } from './tiers.js';
 
 /** A change of key, tier or limits must reach every process within 2 seconds. */
-const CACHE_MS = 1000;
+export const CALLER_CACHE_MS = 1000;
+/** Only a restore of the database brings an ended secret back. */
+const ENDED_CACHE_MS = 600_000;
+const WORKSPACE_ID = /^ws_[0-9a-f]{32}$/;
+const CACHE = { max: 10_000, ttl: CALLER_CACHE_MS, ttlResolution: 0, ignoreFetchAbort: true };
+
+type CallerRow = Caller['apiKey'] & {
+  workspace: Caller['workspace'];
+  organization: { id: string; name: string; tier: Tier };
+  limits: LimitOverrides;
+  suspended: boolean;
+};
 
 @Injectable()
 export class Authenticator {
+  /** By the secret's hash. */
   private readonly callers = new LRUCache<string, Caller>({
-    max: 10_000,
-    ttl: CACHE_MS,
-    ignoreFetchAbort: true,
-    fetchMethod: (hash) => this.load(Buffer.from(hash, 'hex')),
+    ...CACHE,
+    fetchMethod: (hash) => this.loadCaller(hash),
+  });
+  /** Apart from the callers, so that ended secrets push out no good one. */
+  private readonly ended = new LRUCache<string, true>({ max: 50_000, ttl: ENDED_CACHE_MS });
+  /** All of an organization's names by id, so that made-up ids cost no query each. */
+  private readonly workspaces = new LRUCache<string, Map<string, string>>({
+    ...CACHE,
+    fetchMethod: (organizationId) => this.loadWorkspaces(organizationId),
   });
 
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly secrets: KeySecrets,
+  ) {}
 
   async authenticate(secret: string): Promise<Caller> {
-    const caller = SECRET_FORMAT.test(secret)
-      ? await this.callers.fetch(hashSecret(secret).toString('hex'))
-      : undefined;
+    const hash = hashSecret(secret);
+    const cached = this.callers.get(hash);
+    if (cached) return cached;
+    const mayExist = !this.ended.has(hash) && this.secrets.wasMadeHere(secret);
+    const caller = mayExist && (await this.callers.fetch(hash));
     if (!caller) throw new Unauthenticated('The API key is not valid.');
     return caller;
   }
 
-  private async load(secretHash: Buffer<ArrayBuffer>): Promise<Caller | undefined> {
-    const key = await this.database.prisma.apiKey.findUnique({
-      where: { secretHash },
-      include: { workspace: { include: { organization: true } } },
-    });
-    if (!key) return undefined;
-    const { id, name, role, priority, asyncDefault, expiresSecondsDefault, workspace } = key;
-    const { organization } = workspace;
+  /** The same caller, acting in the workspace that it names. */
+  async inWorkspace(caller: Caller, id: string): Promise<Caller> {
+    if (id === caller.workspace.id) return caller;
+    if (caller.apiKey.role !== 'admin') {
+      throw new Forbidden('role', 'Only an API key with the role admin acts in another workspace.');
+    }
+    const names = WORKSPACE_ID.test(id)
+      ? await this.workspaces.fetch(caller.organization.id)
+      : undefined;
+    const name = names?.get(id);
+    if (name === undefined) throw new NotFound('workspace');
+    return { ...caller, workspace: { id, name } };
+  }
+
+  /** After a change, so that the process that made it shows it at once. */
+  forget(organizationId: string): void {
+    this.workspaces.delete(organizationId);
+    for (const [hash, caller] of [...this.callers.entries()]) {
+      if (caller.organization.id === organizationId) this.callers.delete(hash);
+    }
+  }
+
+  private async loadCaller(hash: string): Promise<Caller | undefined> {
+    const [row] = await this.database.query<CallerRow>(
+      `SELECT k.id, k.name, k.role, k.priority, k.async_default AS "asyncDefault",
+              k.expires_seconds_default AS "expiresSecondsDefault", o.limits, o.suspended,
+              json_build_object('id', w.id, 'name', w.name) AS workspace,
+              json_build_object('id', o.id, 'name', o.name, 'tier', o.tier) AS organization
+       FROM api_key_secrets s
+       JOIN api_keys k ON k.id = s.api_key_id
+       JOIN workspaces w ON w.id = k.workspace_id
+       JOIN organizations o ON o.id = w.organization_id
+       WHERE s.hash = decode($1, 'hex') AND (s.expires_at IS NULL OR s.expires_at > now())`,
+      [hash],
+    );
+    if (!row) {
+      this.ended.set(hash, true);
+      return undefined;
+    }
+    const { organization, workspace, limits, suspended, ...apiKey } = row;
     return {
-      organization: { id: organization.id, name: organization.name, tier: organization.tier },
-      workspace: { id: workspace.id, name: workspace.name },
-      apiKey: { id, name, role, priority, asyncDefault, expiresSecondsDefault },
-      limits: limitsOf(organization.tier, organization.limits as LimitOverrides),
-      suspended: organization.suspended,
+      organization,
+      workspace,
+      apiKey,
+      limits: limitsOf(organization.tier, limits),
+      suspended,
     };
+  }
+
+  private async loadWorkspaces(organizationId: string): Promise<Map<string, string>> {
+    const rows = await this.database.query<Caller['workspace']>(
+      'SELECT id, name FROM workspaces WHERE organization_id = $1 AND deleted_at IS NULL',
+      [organizationId],
+    );
+    return new Map(rows.map(({ id, name }) => [id, name]));
   }
 }

@@ -16,3 +16,10 @@ export interface Caller {
   limits: Limits;
   suspended: boolean;
 }
+
+/** Who makes a change: an organization's own caller, or the operator on its behalf. */
+export type Author = Caller | { operatorFor: string };
+
+export function organizationIdOf(by: Author): string {
+  return 'operatorFor' in by ? by.operatorFor : by.organization.id;
+}

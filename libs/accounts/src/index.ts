@@ -1,7 +1,14 @@
 export * from './accounts.module.js';
+export type * from './api-key.js';
 export * from './api-keys.js';
+export * from './audit-log.js';
 export * from './authenticator.js';
-export type * from './caller.js';
+export type { Author, Caller } from './caller.js';
+export type * from './organization.js';
+export { ownView } from './organization.js';
 export * from './organizations.js';
+export * from './settings-editor.js';
 export * from './tiers.js';
+export { MAX_TRUSTED_ROOTS } from './trusted-roots.js';
 export * from './workspace-settings.js';
+export * from './workspaces.js';

@@ -1,87 +1,138 @@
 import { Injectable } from '@nestjs/common';
-import { Database, newId, NotFound, type Rows, type Tier } from '#platform';
-import { ApiKeys } from './api-keys.js';
-import { type LimitName, type LimitOverrides, type Limits, limitsOf } from './tiers.js';
+import {
+  Database,
+  mapPage,
+  newId,
+  NotFound,
+  type Page,
+  type PageRequest,
+  type PrismaTransaction,
+  readPage,
+  type Tier,
+} from '#platform';
+import { AccountChanges } from './account-changes.js';
+import { AuditLog } from './audit-log.js';
+import { type Author, type Caller, organizationIdOf } from './caller.js';
+import { assertUnchanged, differences } from './differences.js';
+import {
+  applyLimitChanges,
+  type LimitChanges,
+  type NewOrganization,
+  type Organization,
+  type OrganizationChanges,
+  type OwnOrganization,
+  ownView,
+  presentOrganization,
+} from './organization.js';
+import { Workspaces } from './workspaces.js';
 
-/** `null` restores the tier's value. */
-export type LimitChanges = Partial<Record<LimitName, number | null>>;
-
-export interface Organization {
-  id: string;
-  name: string;
-  tier: Tier;
-  suspended: boolean;
-  /** The operator's overrides. */
-  limits: LimitOverrides;
-  effectiveLimits: Limits;
-  createdAt: Date;
-}
-
-export interface NewOrganization extends Organization {
-  workspaceId: string;
-  apiKey: { id: string; secret: string };
-}
-
-export interface OrganizationChanges {
-  name?: string;
-  tier?: Tier;
-  suspended?: boolean;
-  /** `null` drops every override. */
-  limits?: LimitChanges | null;
-}
+const PURGE_STEP = 5000;
+const DELETED_AND_EMPTY = { deletedAt: { not: null }, workspaces: { none: {} } };
 
 @Injectable()
 export class Organizations {
   constructor(
     private readonly database: Database,
-    private readonly apiKeys: ApiKeys,
+    private readonly changes: AccountChanges,
+    private readonly workspaces: Workspaces,
+    private readonly audit: AuditLog,
   ) {}
 
   create(input: { name: string; tier: Tier; limits?: LimitChanges }): Promise<NewOrganization> {
     return this.database.prisma.$transaction(async (tx) => {
-      const workspaceId = newId('ws');
-      const organization = await tx.organization.create({
-        data: {
-          id: newId('org'),
-          name: input.name,
-          tier: input.tier,
-          limits: applyChanges({}, input.limits),
-          workspaces: { create: { id: workspaceId, name: 'Default' } },
-        },
-      });
-      const key = { name: 'First key', role: 'admin' } as const;
-      const { id, secret } = await this.apiKeys.issue(tx, workspaceId, key);
-      return { ...present(organization), workspaceId, apiKey: { id, secret } };
+      const by = { operatorFor: newId('org') };
+      const data = { ...input, limits: applyLimitChanges({}, input.limits) };
+      const row = await tx.organization.create({ data: { ...data, id: by.operatorFor } });
+      await this.record(tx, by, 'created', data);
+      const { id: workspaceId, apiKey } = await this.workspaces.add(tx, by, 'Default', 'admin');
+      const { id, secret } = apiKey;
+      return { ...presentOrganization(row), workspaceId, apiKey: { id, secret } };
     });
   }
 
-  async get(id: string): Promise<Organization> {
-    const row = await this.database.prisma.organization.findUnique({ where: { id } });
+  async list(request: PageRequest): Promise<Page<Organization>> {
+    const page = await readPage(request, ({ where, order }) =>
+      this.database.prisma.organization.findMany({
+        where: { ...where, deletedAt: null },
+        ...order,
+      }),
+    );
+    return mapPage(page, presentOrganization);
+  }
+
+  async get(id: string, tx: PrismaTransaction = this.database.prisma): Promise<Organization> {
+    const row = await tx.organization.findUnique({ where: { id, deletedAt: null } });
     if (!row) throw new NotFound('organization');
-    return present(row);
+    return presentOrganization(row);
   }
 
   change(id: string, { limits, ...changes }: OrganizationChanges): Promise<Organization> {
-    return this.database.prisma.$transaction(async (tx) => {
-      const [current] = await tx.$queryRaw<{ limits: LimitOverrides }[]>`
-        SELECT limits FROM organizations WHERE id = ${id} FOR NO KEY UPDATE`;
-      if (!current) throw new NotFound('organization');
-      const data = {
-        ...changes,
-        limits: limits === null ? {} : applyChanges(current.limits, limits),
-      };
-      return present(await tx.organization.update({ where: { id }, data }));
+    const by = { operatorFor: id };
+    return this.changes.run(by, async (tx) => {
+      const current = await this.get(id, tx);
+      const overrides = applyLimitChanges(current.limits, limits);
+      return this.update(tx, by, current, { ...changes, limits: overrides });
     });
   }
-}
 
-function applyChanges(overrides: LimitOverrides, changes: LimitChanges = {}): LimitOverrides {
-  return Object.fromEntries(
-    Object.entries({ ...overrides, ...changes }).filter(([, value]) => value !== null),
-  );
-}
+  /** An organization changes its name alone. */
+  changeOwn(
+    caller: Caller,
+    { name, ...readOnly }: Partial<OwnOrganization>,
+  ): Promise<OwnOrganization> {
+    return this.changes.run(caller, async (tx) => {
+      const current = await this.get(caller.organization.id, tx);
+      assertUnchanged(ownView(current), readOnly);
+      return ownView(await this.update(tx, caller, current, { name }));
+    });
+  }
 
-function present(row: Rows.Organization): Organization {
-  const limits = row.limits as LimitOverrides;
-  return { ...row, limits, effectiveLimits: limitsOf(row.tier, limits) };
+  /** Suspended, it starts nothing while a worker erases it. */
+  delete(id: string): Promise<void> {
+    const by = { operatorFor: id };
+    return this.changes.run(by, async (tx) => {
+      const data = { deletedAt: new Date(), suspended: true };
+      await tx.organization.update({ where: { id }, data });
+      await this.workspaces.mark(tx, { organizationId: id });
+      await this.record(tx, by, 'deleted');
+    });
+  }
+
+  /** The ids of deleted organizations whose workspaces have all been purged. */
+  async deletedAndEmpty(limit: number): Promise<string[]> {
+    const rows = await this.database.prisma.organization.findMany({
+      where: DELETED_AND_EMPTY,
+      orderBy: { deletedAt: 'asc' },
+      take: limit,
+      select: { id: true },
+    });
+    return rows.map(({ id }) => id);
+  }
+
+  /** Removes one of those, with its audit log. */
+  async purge(id: string): Promise<void> {
+    const { auditEvent, organization } = this.database.prisma;
+    const where = { id, ...DELETED_AND_EMPTY };
+    const step = { where: { organizationId: id, organization: where }, limit: PURGE_STEP };
+    while ((await auditEvent.deleteMany(step)).count > 0);
+    await organization.deleteMany({ where });
+  }
+
+  private async update(
+    tx: PrismaTransaction,
+    by: Author,
+    current: Organization,
+    changes: Partial<Pick<Organization, keyof OrganizationChanges>>,
+  ): Promise<Organization> {
+    const data = differences(current, changes);
+    if (!data) return current;
+    await this.record(tx, by, 'changed', data);
+    return presentOrganization(await tx.organization.update({ where: { id: current.id }, data }));
+  }
+
+  private record(tx: PrismaTransaction, by: Author, verb: string, changes?: object): Promise<void> {
+    const targetId = organizationIdOf(by);
+    const entry = { action: `organization.${verb}`, targetId, workspaceId: null, changes };
+    return this.audit.record(tx, by, entry);
+  }
 }

@@ -1,0 +1,62 @@
+import { createHash } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { NotFound, type PrismaTransaction } from '#platform';
+import { AccountChanges } from './account-changes.js';
+import { AuditLog } from './audit-log.js';
+import type { Caller } from './caller.js';
+import { differences } from './differences.js';
+import { readTrustedRoots } from './trusted-roots.js';
+import { DEFAULT_SETTINGS, type Settings, WorkspaceSettings } from './workspace-settings.js';
+
+/** An admin's changes to the settings, checked and audited. */
+@Injectable()
+export class SettingsEditor {
+  constructor(
+    private readonly changes: AccountChanges,
+    private readonly settings: WorkspaceSettings,
+    private readonly audit: AuditLog,
+  ) {}
+
+  /** What is left out returns to its default. The callback secret has none, and stays. */
+  replace(caller: Caller, settings: Partial<Settings>): Promise<Settings> {
+    return this.change(caller, { ...DEFAULT_SETTINGS, ...differences(DEFAULT_SETTINGS, settings) });
+  }
+
+  async change(caller: Caller, given: Partial<Settings>): Promise<Settings> {
+    const workspaceId = caller.workspace.id;
+    const trustedRoots = given.trustedRoots && (await readTrustedRoots(given.trustedRoots));
+    return this.changes.run(caller, async (tx) => {
+      const current = await this.settings.lock(tx, workspaceId);
+      const changes = differences(current, { ...given, trustedRoots });
+      if (!changes) return current;
+      await assertOwnDefaults(tx, workspaceId, changes);
+      await this.settings.change(tx, workspaceId, changes);
+      await this.audit.record(tx, caller, {
+        action: 'settings.changed',
+        targetId: workspaceId,
+        changes: { ...changes, trustedRoots: changes.trustedRoots?.map(fingerprintOf) },
+      });
+      return { ...current, ...changes };
+    });
+  }
+}
+
+async function assertOwnDefaults(
+  tx: PrismaTransaction,
+  workspaceId: string,
+  { defaultCredentialId: credential, defaultTemplateId: template }: Partial<Settings>,
+): Promise<void> {
+  if (credential && !(await tx.credential.count({ where: { id: credential, workspaceId } }))) {
+    throw new NotFound('credential');
+  }
+  if (template && !(await tx.template.count({ where: { id: template, workspaceId } }))) {
+    throw new NotFound('template');
+  }
+}
+
+/** The certificate's SHA-256 fingerprint. */
+function fingerprintOf(pem: string): string {
+  return createHash('sha256')
+    .update(pem.replace(/-----[A-Z ]+-----/g, ''), 'base64')
+    .digest('hex');
+}

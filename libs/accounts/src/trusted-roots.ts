@@ -1,0 +1,40 @@
+import { X509Certificate } from 'node:crypto';
+import { setImmediate } from 'node:timers/promises';
+import { InvalidField } from '#platform';
+
+export const MAX_TRUSTED_ROOTS = 200;
+
+const CERTIFICATE = /^CERTIFICATE-----([^-]*)-----END CERTIFICATE-----/;
+
+/** One clean PEM text for each certificate. A bundle is split, so that none of it is overlooked. */
+export async function readTrustedRoots(texts: string[]): Promise<string[]> {
+  const roots: string[] = [];
+  for (const [index, text] of texts.entries()) {
+    const field = `trustedRoots.${index}`;
+    const blocks = text.split('-----BEGIN ').slice(1);
+    if (blocks.length === 0) {
+      throw new InvalidField(field, 'must be PEM text, from -----BEGIN CERTIFICATE----- on');
+    }
+    if (roots.length + blocks.length > MAX_TRUSTED_ROOTS) {
+      throw new InvalidField('trustedRoots', `must hold at most ${MAX_TRUSTED_ROOTS} certificates`);
+    }
+    for (const block of blocks) {
+      roots.push(readCertificate(field, block));
+      await setImmediate();
+    }
+  }
+  return [...new Set(roots)];
+}
+
+function readCertificate(field: string, block: string): string {
+  if (!block.startsWith('CERTIFICATE-')) {
+    throw new InvalidField(field, 'must hold certificates alone, and no key or other PEM block');
+  }
+  // Text that passed through an environment file often has its line breaks spelled out.
+  const base64 = CERTIFICATE.exec(block)?.[1]?.replace(/\\[nr]/g, '') ?? '';
+  try {
+    return new X509Certificate(Buffer.from(base64, 'base64')).toString();
+  } catch {
+    throw new InvalidField(field, 'holds a certificate that is damaged or cut short');
+  }
+}
