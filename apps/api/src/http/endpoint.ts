@@ -5,19 +5,33 @@ import {
   HttpCode,
 } from '@nestjs/common';
 import { RouteConfig } from '@nestjs/platform-fastify';
-import { ApiBearerAuth, ApiConsumes, ApiOperation } from '@nestjs/swagger';
+import { ApiBearerAuth, ApiConsumes, ApiHeader, ApiOperation } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import type { Caller, RequestClass } from '#accounts';
 import { type Answers, describeAnswers } from '../openapi/answers.js';
 
+export const WORKSPACE_HEADER = 'QGW-Workspace';
+
+const WORKSPACE_PARAMETER = {
+  name: WORKSPACE_HEADER,
+  description: "For an `admin` key: the id of another of its organization's workspaces to act in.",
+};
+
 /** Which of a key's limits a request counts against. `unlimited` is never refused by any. */
 export type EndpointClass = RequestClass | 'unlimited';
 
-/** `key` is any API key, `admin` one with that role, and `operator` the admin token. */
-type Access =
-  { access: 'key' | 'admin'; class: EndpointClass } | { access: 'operator'; class?: never };
+export interface KeyAccess {
+  /** `key` is any API key, and `admin` one with that role. */
+  access: 'key' | 'admin';
+  class: EndpointClass;
+}
 
-export type EndpointConfig = Access & {
+interface OperatorAccess {
+  access: 'operator';
+  class?: never;
+}
+
+export type EndpointConfig = (KeyAccess | OperatorAccess) & {
   /** Takes `multipart/form-data` too. With `documents`, the body may be large. */
   upload?: 'documents' | 'small-file';
 };
@@ -52,6 +66,7 @@ export function Endpoint(
       'x-class': endpoint.class,
     } as object),
     ApiBearerAuth(endpoint.access === 'operator' ? 'adminToken' : 'apiKey'),
+    ...(endpoint.access === 'operator' ? [] : [ApiHeader(WORKSPACE_PARAMETER)]),
     ...(endpoint.upload ? [ApiConsumes('application/json', 'multipart/form-data')] : []),
     ...describeAnswers(answers),
   );

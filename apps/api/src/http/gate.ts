@@ -1,32 +1,53 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { Authenticator } from '#accounts';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { Authenticator, type Caller } from '#accounts';
 import { Config, Forbidden, NotFound, Unauthenticated } from '#platform';
-import type { EndpointConfig } from './endpoint.js';
+import { type EndpointClass, type KeyAccess, WORKSPACE_HEADER } from './endpoint.js';
+import { RequestLimits } from './request-limits.js';
 
 const GUARDED_PATHS = /^\/(v1|admin)\//;
 
-/** Decides who may call. A Fastify hook, since a Nest guard runs only after the body is read. */
+/** Decides who may call, and how often. A hook, since a Nest guard runs after the body is read. */
 @Injectable()
 export class Gate {
   constructor(
     private readonly authenticator: Authenticator,
+    private readonly limits: RequestLimits,
     private readonly config: Config,
   ) {}
 
   install(fastify: FastifyInstance): void {
     fastify.addHook('onRoute', ({ method, url, config }) => {
-      if (GUARDED_PATHS.test(url) && !config?.endpoint) {
-        throw new Error(`${String(method)} ${url} needs an @Endpoint decorator.`);
+      const route = `${String(method)} ${url}`;
+      const endpoint = config?.endpoint;
+      if (!endpoint && GUARDED_PATHS.test(url)) {
+        throw new Error(`${route} needs an @Endpoint decorator.`);
+      }
+      if (endpoint && endpoint.access !== 'operator' && !endpoint.class) {
+        throw new Error(`${route} needs a rate limit class.`);
       }
     });
-    fastify.addHook('onRequest', async (request) => {
-      const { endpoint } = request.routeOptions.config;
-      if (request.is404) throw new NotFound('endpoint');
-      if (endpoint?.access === 'operator') this.admitOperator(request);
-      else if (endpoint) await this.admitKey(request, endpoint);
+    // With a callback, which a refused request never gets: no later hook can then read its body.
+    fastify.addHook('onRequest', (request, reply, done) => {
+      this.admit(request, reply).then((goesOn) => goesOn && done(), done);
     });
+    this.limits.install(fastify);
+  }
+
+  private async admit(request: FastifyRequest, reply: FastifyReply): Promise<boolean> {
+    const { endpoint } = request.routeOptions.config;
+    if (request.is404) return this.refuseUnknownPath(request, reply);
+    if (endpoint?.access === 'operator') this.admitOperator(request);
+    else if (endpoint) return this.admitKey(request, reply, endpoint);
+    return true;
+  }
+
+  /** A 404 whatever the key. A good one also learns where it stands. */
+  private async refuseUnknownPath(request: FastifyRequest, reply: FastifyReply): Promise<never> {
+    const caller = await this.identify(request).catch(() => undefined);
+    if (caller) await this.limits.describe(reply, caller);
+    throw new NotFound('endpoint');
   }
 
   private admitOperator(request: FastifyRequest): void {
@@ -38,15 +59,47 @@ export class Gate {
     }
   }
 
-  private async admitKey(request: FastifyRequest, endpoint: EndpointConfig): Promise<void> {
-    const caller = await this.authenticator.authenticate(bearerOf(request, 'API key'));
+  private async admitKey(
+    request: FastifyRequest,
+    reply: FastifyReply,
+    endpoint: KeyAccess,
+  ): Promise<boolean> {
+    const caller = await this.identify(request);
+    const requestClass = classOf(endpoint, caller);
     request.caller = caller;
-    request.logFields = { organizationId: caller.organization.id, apiKeyId: caller.apiKey.id };
-    if (caller.suspended) throw new Forbidden('suspended', 'The organization is suspended.');
-    if (endpoint.access === 'admin' && caller.apiKey.role !== 'admin') {
-      throw new Forbidden('role', 'This needs an API key with the role admin.');
+    request.requestClass = requestClass;
+
+    const forbidden = whyForbidden(endpoint, caller);
+    if (requestClass === 'unlimited') await this.limits.describe(reply, caller);
+    // A 429 would promise that the call passes later.
+    else if (forbidden) await this.limits.charge(reply, caller, requestClass);
+    else if (!(await this.limits.enforce(reply, caller, requestClass))) return false;
+    if (forbidden) throw forbidden;
+
+    const workspaceId = request.headers[WORKSPACE_HEADER.toLowerCase()] as string | undefined;
+    if (workspaceId !== undefined) {
+      request.caller = await this.authenticator.inWorkspace(caller, workspaceId);
     }
+    return true;
   }
+
+  private async identify(request: FastifyRequest): Promise<Caller> {
+    const caller = await this.authenticator.authenticate(bearerOf(request, 'API key'));
+    request.logFields = { organizationId: caller.organization.id, apiKeyId: caller.apiKey.id };
+    return caller;
+  }
+}
+
+function classOf(endpoint: KeyAccess, { apiKey }: Caller): EndpointClass {
+  return endpoint.class === 'sign' && apiKey.priority === 'bulk' ? 'bulk' : endpoint.class;
+}
+
+function whyForbidden({ access }: KeyAccess, caller: Caller): Forbidden | undefined {
+  if (caller.suspended) return new Forbidden('suspended', 'The organization is suspended.');
+  if (access === 'admin' && caller.apiKey.role !== 'admin') {
+    return new Forbidden('role', 'This needs an API key with the role admin.');
+  }
+  return undefined;
 }
 
 function bearerOf(request: FastifyRequest, what: string): string {

@@ -1,0 +1,27 @@
+import { readFileSync } from 'node:fs';
+import { expect, it } from 'vitest';
+import { limitsOf } from '#accounts';
+
+const page = readFileSync(new URL('../../docs/limits.md', import.meta.url), 'utf8');
+const rows = [...page.matchAll(/^\| `([a-z-]+)` +\|[^|]+\|(.+)\|$/gm)];
+const BURST_CLASSES = rows.slice(0, 5).map(([, name]) => name);
+
+it.each(['free', 'starter', 'team', 'platform'].map((tier, column) => ({ tier, column })))(
+  'documents every limit of the tier $tier as the code has it',
+  ({ tier, column }) => {
+    const documented: Record<string, number> = {};
+    for (const [, name, cells] of rows) {
+      const figures = cells!.split('|')[column]!.replaceAll(',', '').split('/').map(Number);
+      if (figures.length === 1) documented[name!] = figures[0]!;
+      else {
+        for (const [index, scope] of ['key', 'org'].entries()) {
+          documented[`${name}-${scope}`] = figures[index]!;
+          if (column >= 2 && BURST_CLASSES.includes(name)) {
+            documented[`${name}-${scope}-burst`] = figures[index]! / 20;
+          }
+        }
+      }
+    }
+    expect(documented).toEqual(limitsOf(tier as any, {}));
+  },
+);
