@@ -1,11 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import {
-  Database,
-  KeyedLimit,
-  NotFound,
-  type PrismaTransaction,
-  Unauthenticated,
-} from '#platform';
+import { Database, KeyedLimit, NotFound, type PrismaTransaction, Unauthenticated } from '#platform';
 import { Authenticator } from './authenticator.js';
 import { type Author, organizationIdOf } from './caller.js';
 

@@ -116,8 +116,7 @@ export class ApiKeys {
     });
   }
 
-  /** @param evenIfDeleted Succeeds for a key that was deleted before, and changes nothing. */
-  delete(by: Author, id: string, evenIfDeleted = false): Promise<void> {
+  delete(by: Author, id: string, { evenIfDeleted = false } = {}): Promise<void> {
     return this.changes.run(by, async (tx) => {
       const key = await tx.apiKey.findFirst({ where: { id, ...reachOf(by) } });
       if (!key || (key.deletedAt && !evenIfDeleted)) throw new NotFound('API key');

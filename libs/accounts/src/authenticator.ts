@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { Database, Forbidden, NotFound, type Tier, Unauthenticated } from '#platform';
+import { Database, Forbidden, NotFound, pause, type Tier, Unauthenticated } from '#platform';
 import type { Caller } from './caller.js';
 import { hashSecret, KeySecrets } from './key-secrets.js';
 import { type LimitOverrides, limitsOf } from './tiers.js';
@@ -9,6 +9,7 @@ import { type LimitOverrides, limitsOf } from './tiers.js';
 export const CALLER_CACHE_MS = 1000;
 /** Only a restore of the database brings an ended secret back. */
 const ENDED_CACHE_MS = 600_000;
+const TIMER_SLACK_MS = 20;
 const WORKSPACE_ID = /^ws_[0-9a-f]{32}$/;
 const CACHE = { max: 10_000, ttl: CALLER_CACHE_MS, ttlResolution: 0, ignoreFetchAbort: true };
 
@@ -55,10 +56,7 @@ export class Authenticator {
     if (caller.apiKey.role !== 'admin') {
       throw new Forbidden('role', 'Only an API key with the role admin acts in another workspace.');
     }
-    const names = WORKSPACE_ID.test(id)
-      ? await this.workspaces.fetch(caller.organization.id)
-      : undefined;
-    const name = names?.get(id);
+    const name = WORKSPACE_ID.test(id) ? await this.nameOf(caller.organization.id, id) : undefined;
     if (name === undefined) throw new NotFound('workspace');
     return { ...caller, workspace: { id, name } };
   }
@@ -69,6 +67,14 @@ export class Authenticator {
     for (const [hash, caller] of [...this.callers.entries()]) {
       if (caller.organization.id === organizationId) this.callers.delete(hash);
     }
+  }
+
+  private async nameOf(organizationId: string, id: string): Promise<string | undefined> {
+    // Another process may have made it a moment ago. Waiting for the next load costs no query.
+    if (this.workspaces.get(organizationId)?.has(id) === false) {
+      await pause(this.workspaces.getRemainingTTL(organizationId) + TIMER_SLACK_MS);
+    }
+    return (await this.workspaces.fetch(organizationId))?.get(id);
   }
 
   private async loadCaller(hash: string): Promise<Caller | undefined> {

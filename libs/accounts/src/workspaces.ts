@@ -71,7 +71,11 @@ export class Workspaces {
     return workspace;
   }
 
-  change(caller: Caller, id: string, { name, ...readOnly }: Partial<Workspace>): Promise<Workspace> {
+  change(
+    caller: Caller,
+    id: string,
+    { name, ...readOnly }: Partial<Workspace>,
+  ): Promise<Workspace> {
     return this.changes.run(caller, async (tx) => {
       const workspace = await this.get(caller, id, tx);
       assertUnchanged(workspace, readOnly);

@@ -1,4 +1,5 @@
 import type { Type } from '@nestjs/common';
+import type { ApiPropertyOptions } from '@nestjs/swagger';
 import {
   ArrayMaxSize,
   ArrayMinSize,
@@ -38,6 +39,32 @@ export function Text({
     schema: { type: String, minLength: min, maxLength: max },
     checks: [Check((value) => textFault(value, min, max))],
   });
+}
+
+export function TextList(
+  max: { items: number; length: number },
+  options: FieldOptions = {},
+): PropertyDecorator {
+  const faultOf = (value: unknown): string | undefined => {
+    if (!Array.isArray(value) || value.length > max.items) {
+      return `must be a list of at most ${max.items} texts`;
+    }
+    const fault = value.map((item) => textFault(item, 1, max.length)).find(Boolean);
+    return fault && `has an entry that ${fault}`;
+  };
+  return Field(options, {
+    isJsonText: true,
+    schema: { type: String, isArray: true, maxItems: max.items },
+    checks: [Check(faultOf)],
+  });
+}
+
+/** A field of the answer that a change may send back. The use case refuses any other value. */
+export function ReadOnly(schema: ApiPropertyOptions = { type: String }): PropertyDecorator {
+  return Field(
+    { optional: true, description: 'Read-only: accepted with its current value alone.' },
+    { schema, checks: [] },
+  );
 }
 
 export function Choice(values: readonly string[], options: FieldOptions = {}): PropertyDecorator {

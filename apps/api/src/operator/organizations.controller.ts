@@ -1,10 +1,11 @@
-import { Body, Controller, Get, Param, Patch, Post } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Param, Patch, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
 import { type NewOrganization, type Organization, Organizations } from '#accounts';
-import { Tier } from '#platform';
+import { type Page, Tier } from '#platform';
 import { Endpoint } from '../http/endpoint.js';
-import { component } from '../openapi/answers.js';
+import { PageQuery } from '../input/page.query.js';
+import { component, pageOf } from '../openapi/answers.js';
 import { NewOrganizationInput, OrganizationChangesInput } from './organization.inputs.js';
 
 const organizationFields = {
@@ -42,6 +43,15 @@ export class OrganizationsController {
     return this.organizations.create(organization);
   }
 
+  @Get()
+  @Endpoint('List organizations', {
+    access: 'operator',
+    answers: { 200: pageOf(OrganizationSchema) },
+  })
+  list(@Query() page: PageQuery): Promise<Page<Organization>> {
+    return this.organizations.list(page);
+  }
+
   @Get(':id')
   @Endpoint('Get an organization', { access: 'operator', answers: { 200: OrganizationSchema } })
   get(@Param('id') id: string): Promise<Organization> {
@@ -55,5 +65,15 @@ export class OrganizationsController {
     @Body() changes: OrganizationChangesInput,
   ): Promise<Organization> {
     return this.organizations.change(id, changes);
+  }
+
+  @Delete(':id')
+  @Endpoint('Erase an organization', {
+    description: 'Its keys end at once, and a worker erases its data. This cannot be undone.',
+    access: 'operator',
+    answers: { 204: null },
+  })
+  delete(@Param('id') id: string): Promise<void> {
+    return this.organizations.delete(id);
   }
 }

@@ -1,0 +1,40 @@
+import { isBase64 } from 'class-validator';
+import { MAX_TRUSTED_ROOTS, type Settings } from '#accounts';
+import { MIB } from '#platform';
+import { Check, Field } from '../input/field.js';
+import { Integer, Text, TextList } from '../input/fields.js';
+
+const optional = true;
+const nullable = true;
+
+/** The form and the sizes are those of Standard Webhooks. */
+function secretFault(value: unknown): string | undefined {
+  const key = (typeof value === 'string' && /^whsec_(.+)$/.exec(value)?.[1]) || '';
+  const bytes = isBase64(key) ? Buffer.byteLength(key, 'base64') : 0;
+  return bytes >= 24 && bytes <= 64 ? undefined : 'must be whsec_ and 24 to 64 bytes in base64';
+}
+
+export class SettingsInput implements Partial<Settings> {
+  static readonly isChange = true;
+
+  @Text({ optional, nullable, description: 'Signs when a request names no credential.' })
+  defaultCredentialId?: string | null;
+
+  @Text({ optional, nullable, description: 'Applies when a request names no template.' })
+  defaultTemplateId?: string | null;
+
+  @Integer(1, 3650, { optional, description: 'How long content is kept. Default: 30.' })
+  retentionDays?: number;
+
+  @TextList(
+    { items: MAX_TRUSTED_ROOTS, length: MIB },
+    { optional, description: 'PEM texts. A bundle is split into its certificates.' },
+  )
+  trustedRoots?: string[];
+
+  @Field(
+    { optional, description: 'Signs callbacks: `whsec_` and 24 to 64 bytes in base64.' },
+    { schema: { type: String }, checks: [Check(secretFault)] },
+  )
+  callbackSecret?: string;
+}

@@ -1,0 +1,199 @@
+import { randomBytes, X509Certificate } from 'node:crypto';
+import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
+import { ApiClient, createTenant } from '../support/api-client.js';
+import { type Stack, startStack } from '../support/stack.js';
+
+let stack: Stack;
+beforeAll(async () => void (stack = await startStack({ apis: 2, workers: 0 })));
+afterAll(() => stack.stop());
+
+const bareTenant = () => createTenant(stack, { credential: null });
+const faultOf = ({ status, body }: { status: number; body: any }) =>
+  `${status} ${body.details?.fields?.[0].field}`;
+
+async function newWorkspace(admin: ApiClient) {
+  const { id, apiKey } = await admin.create('/v1/workspaces', { name: 'Second' });
+  return { id, apiKey, client: new ApiClient(admin.url, apiKey.secret) };
+}
+
+describe('the organization', () => {
+  it('takes back what it answered, with a new name', async () => {
+    const tenant = await bareTenant();
+    const renamed = { ...(await tenant.get('/v1/organization')).body, name: 'Acme' };
+    expect((await tenant.call('PUT', '/v1/organization', renamed)).body).toEqual(renamed);
+    expect((await tenant.get('/v1/me')).body.organization.name).toBe('Acme');
+    expect(faultOf(await tenant.call('PUT', '/v1/organization', {}))).toBe('400 name');
+  });
+
+  it('cannot change its own tier or limits', async () => {
+    const tenant = await createTenant(stack, { tier: 'free', credential: null });
+    const { body: before } = await tenant.get('/v1/organization');
+    const limits = { ...before.limits, 'sign-key': 9999 };
+    for (const change of [{ tier: 'platform' }, { limits }, { suspended: false }, { id: 'x' }]) {
+      const answer = await tenant.patch('/v1/organization', { name: 'Other', ...change });
+      expect(faultOf(answer)).toBe(`400 ${Object.keys(change)[0]}`);
+    }
+    expect((await tenant.get('/v1/organization')).body).toEqual(before);
+  });
+});
+
+describe('settings', () => {
+  it('change by PATCH, and by PUT return to their defaults but for the secret', async () => {
+    const tenant = await createTenant(stack);
+    const { body: first } = await tenant.get('/v1/settings');
+    expect(first).toEqual({
+      defaultCredentialId: tenant.credential.id,
+      defaultTemplateId: null,
+      retentionDays: 30,
+      trustedRoots: [],
+      callbackSecret: expect.stringMatching(/^whsec_[\w+/]{43}=$/),
+    });
+    const { body: changed } = await tenant.patch('/v1/settings', { retentionDays: 7 });
+    expect(changed).toEqual({ ...first, retentionDays: 7 });
+    expect((await tenant.call('PUT', '/v1/settings', changed)).body).toEqual(changed);
+    await tenant.call('PUT', '/v1/settings', {});
+    expect((await tenant.get('/v1/settings')).body).toEqual({
+      ...first,
+      defaultCredentialId: null,
+    });
+  });
+
+  it('take no default from another workspace', async () => {
+    const tenant = await createTenant(stack);
+    const template = await tenant.create('/v1/templates', { name: 'Invoices' });
+    const second = { 'QGW-Workspace': (await newWorkspace(tenant)).id };
+    for (const change of [
+      { defaultCredentialId: tenant.credential.id },
+      { defaultTemplateId: template.id },
+    ]) {
+      expect((await tenant.patch('/v1/settings', change, second)).status).toBe(404);
+      expect((await tenant.patch('/v1/settings', change)).body).toMatchObject(change);
+    }
+  });
+
+  it('read roots as people save them, and refuse what is no certificate', async () => {
+    const tenant = await createTenant(stack);
+    const chain: string[] = tenant.credential.certificates;
+    const bundle = `\uFEFF# Our roots\n${chain.join('\n')}`.replaceAll('\n', '\r\n');
+    const { body } = await tenant.patch('/v1/settings', { trustedRoots: [bundle, chain[0]] });
+    const raw = (pem: string) => new X509Certificate(pem).raw;
+    expect(body.trustedRoots.map(raw)).toEqual(chain.map(raw));
+
+    const key = '-----BEGIN PRIVATE KEY-----\nAAAA\n-----END PRIVATE KEY-----';
+    for (const bad of ['root.pem', chain[0]!.slice(0, 300), chain[0] + key]) {
+      const answer = await tenant.patch('/v1/settings', { trustedRoots: [chain[0], bad] });
+      expect(faultOf(answer)).toBe('400 trustedRoots.1');
+    }
+  });
+
+  it('keep the callback secret out of the database and the audit log', async () => {
+    const tenant = await bareTenant();
+    const callbackSecret = `whsec_${randomBytes(24).toString('base64')}`;
+    await tenant.patch('/v1/settings', { callbackSecret });
+    expect((await tenant.get('/v1/settings')).body.callbackSecret).toBe(callbackSecret);
+    const [{ sealed }] = await stack.sql(
+      'SELECT sealed_callback_secret AS sealed FROM workspaces WHERE id = $1',
+      [tenant.workspaceId],
+    );
+    expect(sealed.includes(callbackSecret)).toBe(false);
+    const [event] = (await tenant.get('/v1/audit-events')).body.data;
+    expect(event.changes).toEqual({ callbackSecret: '[hidden]' });
+    const weak = await tenant.patch('/v1/settings', { callbackSecret: 'whsec_AAAA' });
+    expect(faultOf(weak)).toBe('400 callbackSecret');
+  });
+});
+
+describe('workspaces', () => {
+  it('come with a key that sees no other workspace', async () => {
+    const tenant = await bareTenant();
+    const { id, apiKey, client } = await newWorkspace(tenant);
+    const ids = async (as: ApiClient, path: string) =>
+      (await as.get(path)).body.data.map((each: any) => each.id);
+    expect(await ids(tenant, '/v1/workspaces')).toEqual([id, tenant.workspaceId]);
+    expect(await ids(client, '/v1/workspaces')).toEqual([id]);
+    expect(await ids(client, '/v1/api-keys')).toEqual([apiKey.id]);
+    expect((await client.get(`/v1/workspaces/${tenant.workspaceId}`)).status).toBe(404);
+    expect((await client.get('/v1/me', { 'QGW-Workspace': tenant.workspaceId })).status).toBe(403);
+    expect((await client.get('/v1/me', { 'QGW-Workspace': id })).status).toBe(200);
+    expect((await client.patch(`/v1/api-keys/${apiKey.id}`, { role: 'admin' })).status).toBe(403);
+  });
+
+  it('are out of reach for another organization', async () => {
+    const [tenant, { workspaceId }] = await Promise.all([bareTenant(), bareTenant()]);
+    const answers = await Promise.all([
+      tenant.get('/v1/me', { 'QGW-Workspace': workspaceId }),
+      tenant.patch(`/v1/workspaces/${workspaceId}`, { name: 'Mine' }),
+      tenant.delete(`/v1/workspaces/${workspaceId}`),
+      tenant.post('/v1/api-keys', { name: 'Mine', workspaceId }),
+    ]);
+    expect(answers.map(({ status }) => status)).toEqual([404, 404, 404, 404]);
+  });
+
+  it('can be used at once on a process that has the older ones cached', async () => {
+    const tenant = await bareTenant();
+    for (let round = 0; round < 2; round++) {
+      const { id } = await newWorkspace(tenant);
+      const { body } = await tenant.at(stack.apis[1]!).get('/v1/me', { 'QGW-Workspace': id });
+      expect(body.workspace).toEqual({ id, name: 'Second' });
+    }
+  });
+
+  it('end with their keys when deleted', async () => {
+    const tenant = await bareTenant();
+    const { id, client } = await newWorkspace(tenant);
+    const elsewhere = client.at(stack.apis[1]!);
+    expect((await elsewhere.get('/v1/me')).status).toBe(200);
+    expect((await tenant.delete(`/v1/workspaces/${id}`)).status).toBe(204);
+    expect((await tenant.get(`/v1/workspaces/${id}`)).status).toBe(404);
+    expect((await tenant.get('/v1/me', { 'QGW-Workspace': id })).status).toBe(404);
+    expect((await tenant.post('/v1/api-keys', { name: 'Late', workspaceId: id })).status).toBe(404);
+    await vi.waitFor(async () => expect((await elsewhere.get('/v1/me')).status).toBe(401), 2000);
+  });
+
+  it('never all go, even when two deletions race', async () => {
+    const tenant = await bareTenant();
+    expect((await tenant.delete(`/v1/workspaces/${tenant.workspaceId}`)).status).toBe(409);
+    const { id } = await newWorkspace(tenant);
+    const other = await tenant.withNewKey({ role: 'admin', workspaceId: id });
+    const answers = await Promise.all([
+      tenant.delete(`/v1/workspaces/${tenant.workspaceId}`),
+      other.at(stack.apis[1]!).delete(`/v1/workspaces/${id}`),
+    ]);
+    expect(answers.map(({ status }) => status).sort()).toEqual([204, 409]);
+  });
+});
+
+describe('the audit log', () => {
+  it('tells who changed what, and leaves out what was refused or changed nothing', async () => {
+    const tenant = await bareTenant();
+    const { id, apiKey } = await newWorkspace(tenant);
+    await tenant.patch(`/v1/workspaces/${id}`, { name: 'Renamed' });
+    await tenant.patch(`/v1/workspaces/${id}`, { name: 'Renamed' });
+    await tenant.patch('/v1/organization', { name: 'Refused', tier: 'free' });
+    await tenant.delete(`/v1/workspaces/${id}`);
+
+    const { body, bytes } = await tenant.get('/v1/audit-events');
+    expect(body.data.map((event: any) => `${event.actor.type} ${event.action}`)).toEqual([
+      'apiKey workspace.deleted',
+      'apiKey workspace.changed',
+      'apiKey api_key.created',
+      'apiKey workspace.created',
+      'operator api_key.created',
+      'operator workspace.created',
+      'operator organization.created',
+    ]);
+    expect(bytes.includes(apiKey.secret)).toBe(false);
+    expect((await tenant.get('/v1/audit-events?action=workspace.changed')).body.data).toEqual([
+      {
+        id: expect.stringMatching(/^aud_/),
+        workspaceId: id,
+        actor: { type: 'apiKey', id: tenant.apiKeyId, name: 'First key' },
+        action: 'workspace.changed',
+        targetId: id,
+        changes: { name: 'Renamed' },
+        createdAt: expect.any(String),
+      },
+    ]);
+    expect((await (await tenant.withNewKey()).get('/v1/audit-events')).status).toBe(403);
+  });
+});
