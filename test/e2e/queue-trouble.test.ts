@@ -5,6 +5,7 @@ import { ASYNC, createTenant, newHash } from '../support/api-client.js';
 import { expectSoundSignature } from '../support/pdf-validators.js';
 import { A_TICK_MS, useQueueRig } from '../support/queue-rig.js';
 import { samplePdf } from '../support/sample-pdfs.js';
+import { storedText } from '../support/stored-text.js';
 
 const rig = useQueueRig();
 const PATIENT = { timeout: 15_000 };
@@ -157,10 +158,10 @@ describe('9. one-time codes never wait', () => {
     const { body } = await tenant.signHash({ certificateOtp }, { 'Idempotency-Key': 'k' });
     for (const client of [monitor, redis]) client.disconnect();
 
-    const rows = await rig.stack.sql('SELECT s::text AS row FROM signatures s');
+    const stored = await storedText(rig.stack);
     const logs = [...rig.stack.apis, ...rig.stack.workers].map((each) => each.logs());
     expect(seen.join()).toContain(`code:${body.details.signatureId}`);
-    const everything = [...seen, ...logs, ...rows.map(({ row }) => row)].join();
+    const everything = [...seen, ...logs, stored].join();
     expect(everything).not.toContain(certificateOtp);
     expect(everything).not.toContain(Buffer.from(certificateOtp).toString('hex'));
   });
@@ -193,6 +194,29 @@ describe('9. one-time codes never wait', () => {
       tenant.credential.id,
     ]);
     expect(await reason(unused)).toBeUndefined();
+  });
+
+  it('lets no more than five wrong codes reach the provider, however they race', async () => {
+    const tenant = await tenantWithCodes('four');
+    const guess = () => tenant.signHash({ certificateOtp: 'wrong' });
+    for (let i = 0; i < 4; i++) await guess();
+    rig.provider.behave('authorize', 'hang');
+    const guesses = Promise.all([1, 2, 3, 4].map(guess));
+    await sleep(A_TICK_MS);
+    rig.provider.release();
+    await guesses;
+    expect(tenant.remote.authorizeCalls).toBe(5);
+  });
+
+  it('gives the existing signature to a repeated reference without a code', async () => {
+    const tenant = await tenantWithCodes('four');
+    const document = { hash: newHash(), reference: 'r' };
+    const first = await tenant.post('/v1/signatures', { document, ...(await tenant.code()) });
+    expect((await tenant.post('/v1/signatures', { document })).body).toEqual(first.body);
+    const other = await tenant.post('/v1/signatures', {
+      document: { ...document, reference: 's' },
+    });
+    expect(other.body.details.reason).toBe('otp-required');
   });
 
   it('takes no code for a credential that demands none', async () => {
@@ -251,6 +275,53 @@ describe('10. an outage destroys no backlog', () => {
 
     tenant.remote.trouble = undefined;
     expect(statuses(await rig.allEnded(tenant, held))).toEqual(['DONE']);
+  });
+
+  it('does not stay down for a provider that fails one credential alone', async () => {
+    const [tenant, neighbour] = [await rig.tenant('four'), await rig.tenant('four')];
+    tenant.remote.trouble = 500 as never;
+    const failing = await rig.enqueue(tenant, 1);
+    const setbacks = () =>
+      rig.stack.sql('SELECT setbacks FROM credentials WHERE id = $1', [tenant.credential.id]);
+    await expect.poll(setbacks, PATIENT).toEqual([{ setbacks: 2 }]);
+
+    expect((await neighbour.signHash()).status).toBe(200);
+    tenant.remote.trouble = undefined;
+    expect(statuses(await rig.allEnded(tenant, failing))).toEqual(['DONE']);
+  });
+
+  it('says how long a held credential waits, and takes no code for it', async () => {
+    const tenant = await rig.tenant('four', { remote: { otp: true } });
+    const plain = await rig.provider.addCredential({ keyType: 'ec' });
+    const credentialId = (await tenant.create('/v1/credentials', plain.body('four'))).id;
+    await tenant.signHash({ credentialId });
+    await sleep(A_TICK_MS);
+    await rig.stack.sql(
+      `UPDATE credentials SET setbacks = 1, held_until = now() + interval '600 seconds'
+       WHERE workspace_id = $1`,
+      [tenant.workspaceId],
+    );
+
+    const { status, headers } = await tenant.signHash({ certificateOtp: '1' });
+    expect([status, Math.round(Number(headers.get('retry-after')) / 60)]).toEqual([429, 10]);
+    const { body } = await tenant.signHash({ credentialId });
+    expect(body.estimatedWaitSeconds).toBeGreaterThan(500);
+    await tenant.post(`/v1/signatures/${body.id}/cancel`);
+  });
+
+  it('keeps no slot for signatures that wait for the verdict on a PIN', async () => {
+    const [tenant, neighbour] = [
+      await rig.tenant('four', { remote: { pin: '1' } }),
+      await rig.tenant('four'),
+    ];
+    rig.provider.behave('authorize', 'hang', 1);
+    const accepted = await rig.enqueue(tenant, 5);
+    await expect.poll(() => tenant.remote.authorizeCalls, PATIENT).toBe(1);
+    await expect.poll(() => rig.status('four')).toMatchObject({ slotsInUse: 1 });
+
+    expect((await neighbour.signHash()).status).toBe(200);
+    rig.provider.release();
+    expect(statuses(await rig.allEnded(tenant, accepted))).toEqual(['DONE']);
   });
 
   it('tries a wrong PIN once, and goes on when the credential is renewed', async () => {

@@ -6,6 +6,7 @@ import { createTestIdentity } from '../support/openssl-pki.js';
 import { expectSoundSignature, pdfsig, qpdfObjects } from '../support/pdf-validators.js';
 import { samplePdf } from '../support/sample-pdfs.js';
 import { type Stack, startStack } from '../support/stack.js';
+import { storedText } from '../support/stored-text.js';
 
 const sha256 = (bytes: Buffer) => createHash('sha256').update(bytes).digest('hex');
 const TIME = expect.stringMatching(/^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/);
@@ -176,12 +177,8 @@ describe('tenancy', () => {
     const pdf = Buffer.concat([samplePdf(), Buffer.from('% A confidential sentence\n')]);
     expect((await owner.sign(pdf, { reason: 'A private reason' })).status).toBe(200);
 
-    const tables = await stack.sql(`SELECT tablename FROM pg_tables WHERE schemaname = 'public'`);
-    const rows = await Promise.all(
-      tables.map(({ tablename }) => stack.sql(`SELECT t::text AS row FROM ${tablename} t`)),
-    );
     const logs = [...stack.apis, ...stack.workers].map((each) => each.logs());
-    const everything = [...rows.flat().map(({ row }) => row), ...logs].join('\n');
+    const everything = [await storedText(stack), ...logs].join('\n');
     expect(everything).toContain(owner.credential.id);
     const secrets = [
       'A confidential sentence',

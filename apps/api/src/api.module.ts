@@ -10,6 +10,7 @@ import { DocumentsController } from './documents/documents.controller.js';
 import { Uploads } from './documents/uploads.js';
 import { GateModule } from './http/gate.module.js';
 import { SignaturesController } from './signatures/signatures.controller.js';
+import { TemplatesController } from './templates/templates.controller.js';
 import { UsageReport } from './usage/usage-report.js';
 import { UsageController } from './usage/usage.controller.js';
 
@@ -27,6 +28,7 @@ import { UsageController } from './usage/usage.controller.js';
     BatchesController,
     DocumentsController,
     CredentialsController,
+    TemplatesController,
     UsageController,
   ],
   providers: [Uploads, UsageReport],

@@ -1,6 +1,8 @@
 #!/usr/bin/env node
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
+import { addAdminCommands } from './admin/admin-commands.js';
+import { CommandError } from './command-error.js';
 
 // This file runs from dist/apps/cli/src.
 const manifest = new URL('../../../../package.json', import.meta.url);
@@ -50,12 +52,17 @@ for (const [role, job] of [
     });
 }
 
+addAdminCommands(program);
+
 try {
   await program.parseAsync();
+  // What is written to a pipe would be cut off by the exit.
+  await new Promise((resolve) => process.stdout.write('', resolve));
   process.exit(0);
 } catch (error) {
-  const { StartupError } = await import('#platform');
+  const isPlain =
+    error instanceof CommandError || error instanceof (await import('#platform')).StartupError;
   // The stack alone: an error's other properties can hold a URL with its password.
-  console.error(error instanceof StartupError ? error.message : (error as Error).stack);
+  console.error(isPlain ? error.message : (error as Error).stack);
   process.exit(1);
 }

@@ -1,16 +1,26 @@
 import { Module } from '@nestjs/common';
+import { AccountsModule } from '#accounts';
+import { CredentialsModule } from '#credentials';
+import { DocumentsModule } from '#documents';
 import { IdempotencyModule } from '#idempotency';
 import { type Config, type RunningService, serve } from '#platform';
 import { QueueModule, signingProcessor } from '#queue';
 import { SignaturesModule, SigningJob } from '#signatures';
+import { ErasureLoop } from './erasure-loop.js';
 import { LeaseLoop } from './lease-loop.js';
 import { ProbeLoop } from './probe-loop.js';
 import { PurgeLoop } from './purge-loop.js';
 import { SlotLoop } from './slot-loop.js';
 
 @Module({
-  imports: [IdempotencyModule, SignaturesModule],
-  providers: [LeaseLoop, ProbeLoop, PurgeLoop, SlotLoop],
+  imports: [
+    AccountsModule,
+    CredentialsModule,
+    DocumentsModule,
+    IdempotencyModule,
+    SignaturesModule,
+  ],
+  providers: [ErasureLoop, LeaseLoop, ProbeLoop, PurgeLoop, SlotLoop],
 })
 class WorkerModule {}
 

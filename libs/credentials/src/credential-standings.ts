@@ -14,6 +14,8 @@ type Columns =
 /** What decides whether a credential can sign right now. Never cached. */
 export interface Standing extends Pick<Rows.Credential, Columns> {
   isHeld: boolean;
+  /** How long its provider has it wait. */
+  heldSeconds: number | null;
   /** Set while too many rejected codes have it locked. */
   lockedUntil: Date | null;
 }
@@ -28,6 +30,7 @@ export class CredentialStandings {
       `SELECT id, workspace_id AS "workspaceId", signer, version, not_after AS "notAfter",
          requires_otp AS "requiresOtp", pin_state AS "pinState", setbacks,
          (held_until > queue_now()) IS TRUE AS "isHeld",
+         held_seconds(id) AS "heldSeconds",
          CASE WHEN locked_until > queue_now() THEN locked_until END AS "lockedUntil"
        FROM credentials
        WHERE id = coalesce($2, (SELECT default_credential_id FROM workspaces WHERE id = $1))
@@ -44,17 +47,28 @@ export class CredentialStandings {
   }
 }
 
-export function assertUsable({ notAfter, pinState, lockedUntil }: Standing): void {
+export function assertUsable(standing: Standing): void {
+  const fault = faultOf(standing);
+  if (fault) throw fault;
+}
+
+/** Why it cannot sign, if it cannot. */
+export function faultOf({
+  notAfter,
+  pinState,
+  lockedUntil,
+}: Standing): CredentialRejected | undefined {
   if (notAfter.getTime() < Date.now()) {
     const message = `The credential's certificate expired at ${notAfter.toISOString()}.`;
-    throw new CredentialRejected('expired', message);
+    return new CredentialRejected('expired', message);
   }
   if (pinState === 'wrong') {
     const message = "The provider refused the credential's PIN. Renew it with the right one.";
-    throw new CredentialRejected('wrong-pin', message);
+    return new CredentialRejected('wrong-pin', message);
   }
   if (lockedUntil) {
     const message = `Too many rejected codes have locked the credential until ${lockedUntil.toISOString()}.`;
-    throw new CredentialRejected('otp-locked', message, { lockedUntil });
+    return new CredentialRejected('otp-locked', message, { lockedUntil });
   }
+  return undefined;
 }

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type Caller, WorkspaceSettings } from '#accounts';
+import { type AuditEntry, AuditLog, type Caller, WorkspaceSettings } from '#accounts';
 import { describeCertificate } from '#ades';
 import {
   Database,
@@ -23,10 +23,11 @@ import { RemoteProviders } from './remote-providers.js';
 import { SandboxCodes } from './sandbox-codes.js';
 
 const NO_TROUBLE = {
-  pinTrialUntil: null,
   setbacks: 0,
   heldUntil: null,
   rejectedCodes: 0,
+  openCodes: 0,
+  openCodesUntil: null,
   lockedUntil: null,
 };
 
@@ -43,6 +44,7 @@ export class Credentials {
     private readonly vault: Vault,
     private readonly importer: CredentialImporter,
     private readonly settings: WorkspaceSettings,
+    private readonly audit: AuditLog,
     private readonly standings: CredentialStandings,
     private readonly providers: RemoteProviders,
     private readonly sandboxCodes: SandboxCodes,
@@ -56,6 +58,7 @@ export class Credentials {
     return this.database.prisma.$transaction(async (tx) => {
       const { defaultCredentialId } = await this.settings.lock(tx, workspaceId);
       const row = await tx.credential.create({ data: { ...columns, id, workspaceId } });
+      await this.audit.record(tx, caller, auditEntry('credential.created', row));
       if (await isFirstOfItsSort(tx, row, defaultCredentialId)) {
         await this.settings.change(tx, workspaceId, { defaultCredentialId: id });
       }
@@ -70,11 +73,33 @@ export class Credentials {
     if (columns.signer !== signer) {
       throw new InvalidField('signer', `must stay ${signer}. For another, add a new credential`);
     }
-    const row = await this.database.prisma.credential.update({
-      where: { id },
-      data: { ...columns, ...NO_TROUBLE, version: { increment: 1 } },
+    return this.database.prisma.$transaction(async (tx) => {
+      const [row] = await tx.credential.updateManyAndReturn({
+        where: { id },
+        data: { ...columns, ...NO_TROUBLE, version: { increment: 1 } },
+      });
+      if (!row) throw new NotFound('credential');
+      await this.audit.record(tx, caller, auditEntry('credential.renewed', row));
+      return presentCredential(row);
     });
-    return presentCredential(row);
+  }
+
+  /** No other credential takes its place as the default: nobody should sign with one unawares. */
+  async remove(caller: Caller, id: string): Promise<void> {
+    const row = await this.row(caller, id);
+    await this.database.prisma.$transaction(async (tx) => {
+      const { defaultCredentialId } = await this.settings.lock(tx, row.workspaceId);
+      if (defaultCredentialId === id) {
+        await this.settings.change(tx, row.workspaceId, { defaultCredentialId: null });
+      }
+      const { count } = await tx.credential.deleteMany({ where: { id } });
+      if (count === 0) throw new NotFound('credential');
+      await this.audit.record(tx, caller, auditEntry('credential.deleted', row));
+    });
+  }
+
+  async eraseWorkspace(workspaceId: string): Promise<void> {
+    await this.database.prisma.credential.deleteMany({ where: { workspaceId } });
   }
 
   /** Has the provider send a one-time code. A sandbox credential answers with it instead. */
@@ -150,4 +175,8 @@ async function isFirstOfItsSort(
     select: { id: true },
   });
   return !earlier;
+}
+
+function auditEntry(action: string, { id, kind, subject, notAfter }: Rows.Credential): AuditEntry {
+  return { action, targetId: id, changes: { kind, subject, notAfter } };
 }

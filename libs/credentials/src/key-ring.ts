@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { type CmsBuilder, createCmsBuilder } from '#ades';
-import { Database, type Rows, Vault } from '#platform';
+import { Database, NotFound, type Rows, Vault } from '#platform';
 import { type CscSecret, openSoftwareKey, type SigningKey, type SoftwareKeySecret } from '#signers';
 import type { Standing } from './credential-standings.js';
 import { RemoteProviders } from './remote-providers.js';
@@ -35,7 +35,8 @@ export class KeyRing {
   }
 
   private async load(id: string): Promise<OpenCredential> {
-    const row = await this.database.prisma.credential.findUniqueOrThrow({ where: { id } });
+    const row = await this.database.prisma.credential.findUnique({ where: { id } });
+    if (!row) throw new NotFound('credential');
     const chain = row.certificates.map((der) => Buffer.from(der));
     return { key: this.keyOf(row, chain[0] as Buffer), cms: createCmsBuilder(chain) };
   }

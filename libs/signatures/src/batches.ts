@@ -32,7 +32,7 @@ export class Batches {
     const { documents: inputs, ...options } = request;
     const documents: Intake[] = [];
     for (const [index, input] of inputs.entries()) {
-      documents.push(await takeIn(input, options, `documents.${index}`));
+      documents.push(await takeIn(input, `documents.${index}`));
     }
 
     return this.idempotency.once(caller.workspace.id, call, {

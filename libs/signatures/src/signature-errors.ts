@@ -33,10 +33,10 @@ export class WorkerLost extends QuillgateError {
 }
 
 export class SignerBusy extends QuillgateError {
-  constructor() {
+  constructor(retryAfter = 2) {
     super('RATE_LIMITED', 'The signer is not free, and a one-time code cannot wait.', {
       details: { reason: 'signer-busy', violatedPolicies: ['signer-busy'] },
-      retryAfter: 2,
+      retryAfter,
     });
   }
 }

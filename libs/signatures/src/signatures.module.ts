@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { AccountsModule } from '#accounts';
 import { CredentialsModule } from '#credentials';
 import { DocumentsModule } from '#documents';
 import { IdempotencyModule } from '#idempotency';
@@ -23,15 +24,25 @@ import { KeyUse } from './sign/key-use.js';
 import { Leases } from './sign/leases.js';
 import { SignatureMaker } from './sign/signature-maker.js';
 import { SigningJob } from './sign/signing-job.js';
+import { SignatureErasure } from './signature-erasure.js';
 import { Signatures } from './signatures.js';
 import { SignerControls } from './signer-controls.js';
+import { Templates } from './templates.js';
 import { SignatureUsage } from './usage.js';
 
-const forApi = [Batches, Signatures, SignatureUsage, SignedFiles, SignerControls, Submissions];
-const forWorker = [Leases, Scheduler, SignerHealth, SignerStates, SigningJob];
+const forApi = [
+  Batches,
+  Signatures,
+  SignatureUsage,
+  SignedFiles,
+  SignerControls,
+  Submissions,
+  Templates,
+];
+const forWorker = [Leases, Scheduler, SignatureErasure, SignerHealth, SignerStates, SigningJob];
 
 @Module({
-  imports: [CredentialsModule, DocumentsModule, IdempotencyModule, SignersModule],
+  imports: [AccountsModule, CredentialsModule, DocumentsModule, IdempotencyModule, SignersModule],
   providers: [
     ...forApi,
     ...forWorker,

@@ -9,6 +9,8 @@ import { SignedFiles } from './records/signed-files.js';
 import { Scheduler } from './schedule/scheduler.js';
 import { Cancelled } from './signature-errors.js';
 
+const CANCEL_STEP = 500;
+
 /** What a client can do with a signature that exists. */
 @Injectable()
 export class Signatures {
@@ -39,6 +41,24 @@ export class Signatures {
     const row = await this.records.get(caller.workspace.id, id);
     if (row.error?.name === 'CANCELLED') return presentSignature(row);
     throw new WrongState(`The signature has already ${row.completedAt ? 'ended' : 'started'}.`);
+  }
+
+  /** Cancels all that have not started in a workspace, or those of one of its keys. */
+  async cancelWaiting(workspaceId: string, apiKeyId?: string): Promise<void> {
+    const filter: SignatureFilter = { status: 'WAIT_SIGN', apiKeyId, limit: CANCEL_STEP };
+    do {
+      const { data, nextCursor } = await this.records.list(workspaceId, filter);
+      for (const signer of new Set(data.map((row) => row.signer))) {
+        const ids = data.filter((row) => row.signer === signer).map((row) => row.id);
+        await this.scheduler.endUnstarted(signer, ids, new Cancelled());
+      }
+      filter.after = nextCursor ?? undefined;
+    } while (filter.after);
+  }
+
+  async cancelWaitingOfKey(apiKeyId: string): Promise<void> {
+    const workspaceId = await this.records.workspaceOfKey(apiKeyId);
+    if (workspaceId) await this.cancelWaiting(workspaceId, apiKeyId);
   }
 
   async change(

@@ -59,10 +59,11 @@ CREATE TABLE credentials (
   sealed_secret bytea NOT NULL,
   version integer NOT NULL DEFAULT 1,
   pin_state pin_state,
-  pin_trial_until timestamptz(3),
   setbacks integer NOT NULL DEFAULT 0,
   held_until timestamptz(3),
   rejected_codes integer NOT NULL DEFAULT 0,
+  open_codes integer NOT NULL DEFAULT 0,
+  open_codes_until timestamptz(3),
   locked_until timestamptz(3),
   created_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP
 );

@@ -1,4 +1,4 @@
-import { Body, Controller, Get, Param, Post, Put, Query } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Param, Post, Put, Query } from '@nestjs/common';
 import { z } from 'zod';
 import type { Caller } from '#accounts';
 import { type Credential, Credentials, type CredentialSource } from '#credentials';
@@ -77,6 +77,17 @@ export class CredentialsController {
     @Body() source: NewCredential,
   ): Promise<Credential> {
     return this.credentials.renew(caller, id, source as CredentialSource);
+  }
+
+  @Delete(':id')
+  @Endpoint('Delete a credential', {
+    description: 'Its key is erased, and signatures that wait for it end as 9006.',
+    access: 'admin',
+    class: 'write',
+    answers: { 204: null },
+  })
+  remove(@TheCaller() caller: Caller, @Param('id') id: string): Promise<void> {
+    return this.credentials.remove(caller, id);
   }
 
   @Post(':id/otp')

@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path';
 import { loadDatabaseUrl, migrate, StartupError } from '#platform';
+import { DEFAULT_DATA_DIR, SANDBOX_FILE } from '../connection.js';
 import { startRole } from '../roles.js';
 import { freePort, LOOPBACK } from '../servers/loopback.js';
 import { PrivatePostgres } from '../servers/private-postgres.js';
@@ -11,8 +12,6 @@ import { DataFolder } from './data-folder.js';
 import { loadDevSecrets } from './dev-secrets.js';
 import { ensureSandbox } from './sandbox.js';
 
-const DEFAULT_DATA_DIR = '.quillgate';
-const SANDBOX_FILE = 'sandbox.json';
 const LOOPBACK_RANGES = '127.0.0.0/8,::1/128';
 
 /** Runs the whole service in this process until a signal comes, or a private server ends. */

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '#accounts';
-import { assertUsable, CredentialStandings, type Standing } from '#credentials';
+import { CredentialStandings, faultOf, type Standing } from '#credentials';
 import type { KeyClaim } from '#idempotency';
 import {
   Config,
@@ -12,10 +12,17 @@ import {
   Vault,
 } from '#platform';
 import { Scheduler } from '../schedule/scheduler.js';
+import { BacklogFull, SignerBusy } from '../signature-errors.js';
+import { Templates } from '../templates.js';
 import { type Admission, AdmissionStore, type Admitted } from './admission-store.js';
 import { CodeAdmissions } from './code-admissions.js';
 import { DocumentIntake, type Intake } from './document-intake.js';
-import { pdfOptionsOf, queueingOf, type SignatureOptions } from './signature-request.js';
+import {
+  pdfOptionsOf,
+  queueingOf,
+  type SignatureOptions,
+  withoutAbsent,
+} from './signature-request.js';
 
 export const ANSWER_WITHIN_SECONDS = 25;
 /** The last second is for writing the answer. */
@@ -36,6 +43,7 @@ export interface AdmissionRequest {
 export class Admissions {
   constructor(
     private readonly credentials: CredentialStandings,
+    private readonly templates: Templates,
     private readonly intake: DocumentIntake,
     private readonly store: AdmissionStore,
     private readonly withCode: CodeAdmissions,
@@ -46,15 +54,19 @@ export class Admissions {
   ) {}
 
   async admit(caller: Caller, request: AdmissionRequest): Promise<Admitted> {
-    const { options, code } = request;
+    if (!this.redis.isUp) throw new RedisUnavailable();
+    const { options: asked, code } = request;
+    const workspaceId = caller.workspace.id;
+    const template = await this.templates.optionsOf(workspaceId, asked.templateId);
+    const options = { ...template, ...withoutAbsent(asked) };
     const level = options.level ?? 'B';
     if (level !== 'B') {
       throw new InvalidField('level', 'must be B: this service has no timestamp authority');
     }
-    if (!this.redis.isUp) throw new RedisUnavailable();
-    const workspaceId = caller.workspace.id;
     const credential = await this.credentials.of(workspaceId, options.credentialId);
-    this.checkCredential(credential, request);
+    const refusal = this.refusalOf(credential, request);
+    // A repeated reference needs nothing of the credential.
+    if (refusal && !request.documents.every(({ reference }) => reference)) throw refusal;
 
     const pdfOptions = pdfOptionsOf(options);
     const queueing = queueingOf(caller, options, code !== undefined);
@@ -78,31 +90,47 @@ export class Admissions {
       idempotency: request.claim,
       documents: await this.intake.prepare(workspaceId, request.documents, {
         ...terms,
-        pdfOptions,
+        options,
+        asked,
       }),
     };
 
     const deadline = request.received.plus(MAX_WAIT_SECONDS * 1000);
+    if (refusal) return this.reuseOnly(admission, deadline, refusal);
     if (code !== undefined) return this.withCode.admit(admission, code, deadline);
     const admitted = await this.store.commit(admission, deadline);
     this.scheduler.fillSlots(credential.signer);
     return admitted;
   }
 
-  private checkCredential(credential: Standing, { code, batchId }: AdmissionRequest): void {
-    assertUsable(credential);
+  /** With no room for a new signature, it passes only if every document's exists. */
+  private async reuseOnly(
+    admission: Admission,
+    deadline: Deadline,
+    refusal: Error,
+  ): Promise<Admitted> {
+    try {
+      return await this.store.commit({ ...admission, quota: 0 }, deadline);
+    } catch (error) {
+      throw error instanceof BacklogFull ? refusal : error;
+    }
+  }
+
+  private refusalOf(credential: Standing, { code, batchId }: AdmissionRequest): Error | undefined {
     if (!this.config.signers.some(({ name }) => name === credential.signer)) {
       const message = `The operator has removed the credential's signer, ${credential.signer}.`;
-      throw new CredentialRejected('signer-removed', message);
+      return new CredentialRejected('signer-removed', message);
     }
     if (credential.requiresOtp && code === undefined) {
       const remedy = batchId ? 'so it cannot sign a batch' : 'in certificateOtp';
       const message = `The credential demands a one-time code for each signature, ${remedy}.`;
-      throw new CredentialRejected('otp-required', message);
+      return new CredentialRejected('otp-required', message);
     }
     // Else any text would take a request past all turns.
     if (!credential.requiresOtp && code !== undefined) {
-      throw new InvalidField('certificateOtp', 'is only for a credential that demands a code');
+      return new InvalidField('certificateOtp', 'is only for a credential that demands a code');
     }
+    if (code !== undefined && credential.heldSeconds) return new SignerBusy(credential.heldSeconds);
+    return faultOf(credential);
   }
 }

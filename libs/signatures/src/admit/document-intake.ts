@@ -1,13 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { Blobs, Documents } from '#documents';
 import { Fingerprints, InvalidField, newId, sha256 } from '#platform';
-import type { Format } from '../records/signature-row.js';
+import type { Format, Level } from '../records/signature-row.js';
 import type { AdmittedDocument } from './admission-store.js';
 import { type DocumentInput, pdfOptionsOf, type SignatureOptions } from './signature-request.js';
 
 /** A checked document of a request. */
 export interface Intake extends Pick<DocumentInput, 'name' | 'reference' | 'content' | 'id'> {
-  format: Format;
+  hasHash: boolean;
   /** Hex. Not known yet for an upload. */
   sha256?: string;
 }
@@ -15,26 +15,46 @@ export interface Intake extends Pick<DocumentInput, 'name' | 'reference' | 'cont
 /** @param field Where the document stands in the request, for errors. */
 export async function takeIn(
   { name, reference, content, id, hash }: DocumentInput,
-  options: SignatureOptions,
   field: string,
 ): Promise<Intake> {
   if ([content, id, hash].filter((source) => source !== undefined).length !== 1) {
     throw new InvalidField(field, 'must have exactly one of content, id and hash');
   }
-  const format = options.format ?? (hash ? 'cades' : 'pades');
-  if (format === 'pades' && hash) {
-    throw new InvalidField('format', 'must be cades or raw for a hash: pades needs the PDF itself');
-  }
-  const [pdfOption] = Object.keys(pdfOptionsOf(options));
-  if (format !== 'pades' && pdfOption) throw new InvalidField(pdfOption, 'applies to pades only');
-
   const digest = content ? await sha256(content) : hash;
-  return { name, reference, content, id, format, sha256: digest?.toString('hex') };
+  return {
+    name,
+    reference,
+    content,
+    id,
+    hasHash: hash !== undefined,
+    sha256: digest?.toString('hex'),
+  };
 }
 
 /** What tells two requests' documents apart. */
-export function identityOf({ content, format, ...identity }: Intake): object {
+export function identityOf({ content, ...identity }: Intake): object {
   return identity;
+}
+
+/** What the documents of one request share. */
+export interface Terms {
+  credentialId: string;
+  level: Level;
+  /** With the template's. */
+  options: SignatureOptions;
+  /** The request's own. */
+  asked: SignatureOptions;
+}
+
+function formatOf({ hasHash }: Intake, { options, asked }: Terms): Format {
+  const format = options.format ?? (hasHash ? 'cades' : 'pades');
+  if (format === 'pades' && hasHash) {
+    throw new InvalidField('format', 'must be cades or raw for a hash: pades needs the PDF itself');
+  }
+  // A template's PDF options just do not apply. A request's own would be lost without a word.
+  const [pdfOption] = Object.keys(pdfOptionsOf(asked));
+  if (format !== 'pades' && pdfOption) throw new InvalidField(pdfOption, 'applies to pades only');
+  return format;
 }
 
 /** Makes documents ready to be stored. Only a PDF to be signed is kept; others need just a digest. */
@@ -46,17 +66,21 @@ export class DocumentIntake {
     private readonly fingerprints: Fingerprints,
   ) {}
 
-  /** @param terms What a repeat under the same reference must match, beside bytes and format. */
-  async prepare(
-    workspaceId: string,
-    intakes: Intake[],
-    terms: object,
-  ): Promise<AdmittedDocument[]> {
+  async prepare(workspaceId: string, intakes: Intake[], terms: Terms): Promise<AdmittedDocument[]> {
     const documents: AdmittedDocument[] = [];
-    for (const { id, content, format, reference, ...intake } of intakes) {
+    for (const intake of intakes) {
+      const { id, content, reference } = intake;
+      const format = formatOf(intake, terms);
       const upload = id === undefined ? undefined : await this.uploads.stored(workspaceId, id);
       const sha256 = upload?.sha256 ?? (intake.sha256 as string);
       const isKept = format === 'pades';
+      const repeatMustMatch = [
+        sha256,
+        format,
+        terms.credentialId,
+        terms.level,
+        isKept && pdfOptionsOf(terms.options),
+      ];
       documents.push({
         id: newId('sig'),
         format,
@@ -64,7 +88,7 @@ export class DocumentIntake {
         size: upload?.size ?? content?.length,
         sha256,
         reference,
-        requestDigest: reference && this.fingerprints.of('reference', sha256, format, terms),
+        requestDigest: reference && this.fingerprints.of('reference', repeatMustMatch),
         blob: isKept && content ? await this.blobs.encrypt(content) : undefined,
         blobId: isKept ? upload?.blobId : undefined,
       });

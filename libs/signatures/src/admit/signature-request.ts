@@ -19,13 +19,18 @@ export interface PdfOptions {
   contactInfo?: string;
 }
 
-export interface SignatureOptions extends PdfOptions {
+/** Never a password or a code. */
+export interface TemplateOptions extends PdfOptions {
   format?: Format;
   level?: Level;
   credentialId?: string;
   expiresInSeconds?: number;
   priority?: Priority;
   metadata?: Metadata;
+}
+
+export interface SignatureOptions extends TemplateOptions {
+  templateId?: string;
 }
 
 export interface SignatureRequest extends SignatureOptions {
@@ -37,10 +42,14 @@ export interface BatchRequest extends SignatureOptions {
   documents: DocumentInput[];
 }
 
+export function withoutAbsent<Fields extends object>(fields: Fields): Partial<Fields> {
+  const given = Object.entries(fields).filter(([, value]) => value !== undefined);
+  return Object.fromEntries(given) as Partial<Fields>;
+}
+
 /** Those that are given. */
 export function pdfOptionsOf({ reason, location, contactInfo }: SignatureOptions): PdfOptions {
-  const options = Object.entries({ reason, location, contactInfo });
-  return Object.fromEntries(options.filter(([, value]) => value !== undefined));
+  return withoutAbsent({ reason, location, contactInfo });
 }
 
 /** A request can lower its priority and never raise it. One with a code knows no key's settings. */

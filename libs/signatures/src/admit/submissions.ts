@@ -28,7 +28,8 @@ export interface Submitted extends SignatureRow {
 }
 
 interface Memo {
-  isReused?: boolean;
+  /** Whose metadata the first answer showed. */
+  metadata: 'none' | 'own' | 'reused';
   /** Set if the first answer was a 202. */
   waiting?: { startedAt: string | null; estimatedWaitSeconds: number | null };
 }
@@ -61,7 +62,7 @@ export class Submissions {
     const { document, certificateOtp: code, ...options } = request;
     const { received, hungUp, includePdf } = delivery;
     if (document.content?.length === 0) throw new InvalidField('document.content', 'is empty');
-    const intake = await takeIn(document, options, 'document');
+    const intake = await takeIn(document, 'document');
 
     return this.idempotency.once<Submitted, Memo>(caller.workspace.id, delivery, {
       content: ['signature', options, identityOf(intake)],
@@ -78,8 +79,8 @@ export class Submissions {
         const row = await this.waiter.wait(admitted.first, received.plus(seconds * 1000), hungUp);
         return { ...(await this.withContent(row, includePdf)), isReused: admitted.admitted === 0 };
       },
-      memoOf: ({ status, startedAt, estimatedWaitSeconds, isReused }) => ({
-        isReused,
+      memoOf: ({ status, startedAt, estimatedWaitSeconds, metadata, isReused }) => ({
+        metadata: Object.keys(metadata).length === 0 ? 'none' : isReused ? 'reused' : 'own',
         ...(status === 'WAIT_SIGN' && {
           waiting: { startedAt: startedAt?.toISOString() ?? null, estimatedWaitSeconds },
         }),
@@ -87,8 +88,9 @@ export class Submissions {
       recall: async (id, memo) => {
         const row = await this.records.get(caller.workspace.id, id);
         // The metadata may have been changed since. The repeated request says what it was.
-        if (memo && !memo.isReused) row.metadata = options.metadata ?? {};
-        if (!memo?.waiting || isRejectedCode(row)) return this.withContent(row, includePdf);
+        if (memo?.metadata === 'none') row.metadata = {};
+        if (memo?.metadata === 'own') row.metadata = options.metadata ?? row.metadata;
+        if (!memo?.waiting || didNotUseCode(row)) return this.withContent(row, includePdf);
         const { startedAt, estimatedWaitSeconds } = memo.waiting;
         return {
           ...row,
@@ -97,7 +99,7 @@ export class Submissions {
           startedAt: startedAt ? new Date(startedAt) : null,
         };
       },
-      leavesKeyUnused: isRejectedCode,
+      leavesKeyUnused: didNotUseCode,
     });
   }
 
@@ -112,8 +114,8 @@ export class Submissions {
   }
 }
 
-function isRejectedCode({ error }: SignatureRow): boolean {
-  return error?.details.reason === 'otp-invalid';
+function didNotUseCode({ error }: SignatureRow): boolean {
+  return error?.details.reason === 'otp-invalid' || error?.details.reason === 'signer-busy';
 }
 
 function secondsToWait(caller: Caller, admitted: Admitted, delivery: Delivery): number {

@@ -32,6 +32,15 @@ export class SignatureRecords {
     return row;
   }
 
+  /** Where a key has made signatures, if it has. */
+  async workspaceOfKey(apiKeyId: string): Promise<string | undefined> {
+    const any = await this.database.prisma.signature.findFirst({
+      where: { apiKeyId },
+      select: { workspaceId: true },
+    });
+    return any?.workspaceId;
+  }
+
   async setMetadata(id: string, metadata: Metadata): Promise<void> {
     await this.database.query(
       'UPDATE signatures SET metadata = $2 WHERE id = $1 AND erased_at IS NULL',

@@ -48,5 +48,6 @@ export const SIGNATURE_COLUMNS = `
   s.result_sha256 AS "resultSha256", s.error, s.created_at AS "createdAt",
   s.started_at AS "startedAt", s.completed_at AS "completedAt", s.expires_at AS "expiresAt",
   s.erased_at AS "erasedAt",
-  CASE WHEN s.completed_at IS NULL THEN estimated_wait(s.lane_id, s.position) END
-    AS "estimatedWaitSeconds"`;
+  CASE WHEN s.completed_at IS NULL THEN
+    estimated_wait(s.lane_id, s.position) + held_seconds(s.credential_id)
+  END AS "estimatedWaitSeconds"`;

@@ -21,19 +21,19 @@ export class SignerHealth {
     private readonly log: Log,
   ) {}
 
-  /** True if the call was the trial after an outage. */
+  /** True if this failure has stopped the signer. */
   async noteFailure(signer: string): Promise<boolean> {
-    const [state] = await this.database.query<{ isDown: boolean; outages: number }>(
+    const [state] = await this.database.query<{ isDown: boolean }>(
       `UPDATE signers
        SET failures = failures + 1, outages = outages + (failures + 1 >= $2)::integer,
          probe_at = CASE WHEN failures + 1 >= $2
            THEN queue_now() + make_interval(secs => least($3, 2 ^ least(outages, 10))) END
        FROM commit_without_waiting() WHERE name = $1 AND probe_at IS NULL
-       RETURNING probe_at IS NOT NULL AS "isDown", outages`,
+       RETURNING probe_at IS NOT NULL AS "isDown"`,
       [signer, FAILURES_BEFORE_DOWN, MAX_BACKOFF_SECONDS],
     );
     if (state?.isDown) this.log.error({ signer }, 'signer is down');
-    return (state?.outages ?? 0) > 1;
+    return state?.isDown === true;
   }
 
   async noteSuccess(signer: string): Promise<void> {

@@ -4,11 +4,12 @@ import { CredentialGuard, type Standing } from '#credentials';
 import { DatabaseUnavailable, Deadline, Lifecycle, Log } from '#platform';
 import { AnswerLost, CredentialHeld, SignerUnreachable, type SigningKey } from '#signers';
 import { CodeHandover } from '../admit/code-handover.js';
+import { Scheduler } from '../schedule/scheduler.js';
 import { SignerHealth } from '../schedule/signer-health.js';
 import { type Claim, LEASE_SECONDS, Slots } from '../schedule/slots.js';
 import { OutcomeUnknown } from '../signature-errors.js';
 
-/** Outlasts the first stops of the signer, so that other credentials get the trial. */
+/** Outlasts the signer's first stop, so that another credential gets the trial. */
 const SUSPECT_SECONDS = 5;
 
 /** Nothing was signed, and the signature should wait again. */
@@ -24,6 +25,7 @@ export class KeyUse {
     private readonly codes: CodeHandover,
     private readonly guard: CredentialGuard,
     private readonly health: SignerHealth,
+    private readonly scheduler: Scheduler,
     private readonly lifecycle: Lifecycle,
     private readonly log: Log,
   ) {}
@@ -38,6 +40,9 @@ export class KeyUse {
     if (claim.hasCode && code === undefined) throw new NotSigned();
     try {
       const call = await this.guard.authorize(standing, () => key.authorize(toBeSigned, code));
+      if (!call) throw new NotSigned();
+      // The signatures that waited for the verdict on the PIN can start.
+      if (standing.pinState === 'untried') this.scheduler.fillSlots(claim.signer);
       // A local key's result that died with its worker was seen by no one, so it can be made again.
       if (!key.isRemote) return await call();
 
@@ -84,10 +89,13 @@ export class KeyUse {
     return err instanceof AnswerLost ? new OutcomeUnknown() : new NotSigned();
   }
 
-  /** A provider may fail for one credential alone. That one must not keep it down for all. */
+  /**
+   * A provider may fail for one credential alone, and that one must not keep it down for all. So
+   * the credential whose failure stops the signer is held back, and from then on fails alone.
+   */
   private async countFailure(signer: string, standing: Standing): Promise<void> {
-    const wasTrial = await this.health.noteFailure(signer);
-    if (wasTrial || standing.setbacks > 0) await this.guard.holdBack(standing, SUSPECT_SECONDS);
+    const isSuspect = standing.setbacks > 0 || (await this.health.noteFailure(signer));
+    if (isSuspect) await this.guard.holdBack(standing, SUSPECT_SECONDS);
   }
 
   /** Never throws: once the call is made, no other error may stand in for its outcome. */

@@ -2,7 +2,9 @@ import { Injectable } from '@nestjs/common';
 import type { SignFunction } from '#ades';
 import { assertUsable, CredentialStandings, KeyRing } from '#credentials';
 import {
+  CredentialRejected,
   Internal,
+  NotFound,
   Lifecycle,
   Log,
   pause,
@@ -70,6 +72,9 @@ export class SigningJob implements SigningJobHandler {
       const error = translatePrismaError(thrown);
       if (error instanceof NotSigned) return undefined;
       if (error instanceof Unavailable && !this.keyUse.mayBeMarkedSent(claim)) return undefined;
+      if (error instanceof NotFound) {
+        return { error: new CredentialRejected('deleted', 'The credential was deleted.').report };
+      }
       if (error instanceof QuillgateError) return { error: error.report };
       this.log.error({ err: error, signatureId: claim.id }, 'signing failed');
       return { error: new Internal(error).report };

@@ -1,0 +1,73 @@
+import type { Type } from '@nestjs/common';
+import { Priority } from '#platform';
+import {
+  type Format,
+  FORMATS,
+  type Level,
+  LEVELS,
+  type Metadata,
+  type TemplateOptions,
+} from '#signatures';
+import { Choice, Integer, Pairs, Text, textFault } from '../input/fields.js';
+
+const optional = true;
+const MAX_METADATA_PAIRS = 20;
+
+export const METADATA = {
+  schema: { type: 'string', maxLength: 1000 },
+  faultOf: (entries: [string, unknown][]): string | undefined => {
+    if (entries.length > MAX_METADATA_PAIRS) return `must have at most ${MAX_METADATA_PAIRS} pairs`;
+    for (const [key, value] of entries) {
+      const keyFault = textFault(key, 1, 100);
+      if (keyFault) return `keys ${keyFault}`;
+      const valueFault = textFault(value, 0, 1000);
+      if (valueFault) return `value of ${JSON.stringify(key)} ${valueFault}`;
+    }
+    return undefined;
+  },
+};
+
+/** The options that a template can hold. In a change, each is `nullable`. */
+export function templateOptionsInput(nullable?: boolean): Type<TemplateOptions> {
+  class Options implements TemplateOptions {
+    @Choice(FORMATS, {
+      optional,
+      nullable,
+      description: 'Default: `pades`, or `cades` for a hash.',
+    })
+    format?: Format;
+
+    @Choice(LEVELS, { optional, nullable, description: 'Default: `B`. Never lowered.' })
+    level?: Level;
+
+    @Text({ optional, nullable, description: "Default: the workspace's default credential." })
+    credentialId?: string;
+
+    @Text({ optional, nullable, min: 0, max: 1000, description: 'Written into a PDF signature.' })
+    reason?: string;
+
+    @Text({ optional, nullable, min: 0, max: 1000, description: 'Written into a PDF signature.' })
+    location?: string;
+
+    @Text({ optional, nullable, min: 0, max: 1000, description: 'Written into a PDF signature.' })
+    contactInfo?: string;
+
+    @Integer(60, 86_400, {
+      optional,
+      nullable,
+      description: "How long it may wait to start. Default: the key's own, else 900.",
+    })
+    expiresInSeconds?: number;
+
+    @Choice(Object.values(Priority), {
+      optional,
+      nullable,
+      description: "Only lowers the key's priority.",
+    })
+    priority?: Priority;
+
+    @Pairs(METADATA, { optional, nullable, description: 'Up to 20 pairs of text, echoed back.' })
+    metadata?: Metadata;
+  }
+  return Options;
+}

@@ -1,0 +1,115 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import { CommandError } from '../command-error.js';
+import { connectionOf } from '../connection.js';
+import { OperatorApi } from './operator-api.js';
+
+type Limits = Record<string, number | null>;
+type Options = Record<string, unknown> & { limit?: Limits };
+type Action = (api: OperatorApi, args: string[], options: Options) => Promise<unknown>;
+
+const LIMIT = [
+  '--limit <name=value>',
+  'override a limit, or restore it with "null"; repeatable',
+  addLimit,
+] as const;
+const TIER = ['--tier <tier>', 'free, starter, team or platform'] as const;
+
+/** Each operator endpoint as a command that prints its answer as JSON. */
+export function addAdminCommands(program: Command): void {
+  const admin = program
+    .command('admin')
+    .description('manage organizations, keys and signers; needs QGW_ADMIN_TOKEN')
+    .option('--url <url>', "the API's address (default: QGW_URL, or http://127.0.0.1:8080)");
+
+  const add = (group: Command, usage: string, description: string, action: Action): Command =>
+    group
+      .command(usage)
+      .description(description)
+      .action(async function (this: Command) {
+        const connection = connectionOf(
+          process.env,
+          'adminToken',
+          admin.opts<{ url?: string }>().url,
+        );
+        const answer = await action(new OperatorApi(connection), this.args, this.opts());
+        if (answer !== undefined) console.log(JSON.stringify(answer, null, 2));
+      });
+
+  const organizations = admin.command('organizations').description('the tenants');
+  const change = (api: OperatorApi, args: string[], changes: object): Promise<unknown> =>
+    api.call('PATCH', ['organizations', ...args], changes);
+  add(
+    organizations,
+    'create <name>',
+    'create one, with a workspace and an admin key',
+    (api, [name], { limit, ...options }) =>
+      api.call('POST', ['organizations'], { name, ...options, limits: limit }),
+  )
+    .requiredOption(...TIER)
+    .option(...LIMIT);
+  add(organizations, 'list', 'list them', (api) => api.list(['organizations']));
+  add(organizations, 'get <id>', 'show one', (api, args) =>
+    api.call('GET', ['organizations', ...args]),
+  );
+  add(
+    organizations,
+    'update <id>',
+    'change its name, tier or limits',
+    (api, args, { limit, ...options }) => change(api, args, { ...options, limits: limit }),
+  )
+    .option('--name <name>', 'its new name')
+    .option(...TIER)
+    .option(...LIMIT);
+  add(
+    organizations,
+    'suspend <id>',
+    'refuse its calls, and start none of its signatures',
+    (api, args) => change(api, args, { suspended: true }),
+  );
+  add(organizations, 'resume <id>', 'end its suspension', (api, args) =>
+    change(api, args, { suspended: false }),
+  );
+  add(
+    organizations,
+    'delete <id>',
+    'erase it, with all that it has stored',
+    (api, args, { yes }) => {
+      if (!yes) throw new CommandError('This cannot be undone. Add --yes to go on.');
+      return api.call('DELETE', ['organizations', ...args]);
+    },
+  ).option('--yes', 'confirm');
+
+  const keys = admin.command('keys').description("an organization's API keys");
+  const keysOf = ([organization, ...key]: string[]): string[] => [
+    'organizations',
+    organization!,
+    'api-keys',
+    ...key,
+  ];
+  add(keys, 'list <organization>', 'list them', (api, args) => api.list(keysOf(args)));
+  add(keys, 'issue <organization>', 'issue one; its secret is shown once', (api, args, options) =>
+    api.call('POST', keysOf(args), options),
+  )
+    .requiredOption('--name <name>', 'what it is for')
+    .option('--role <role>', 'integration or admin')
+    .option('--priority <priority>', 'interactive or bulk')
+    .option('--workspace-id <id>', "default: the organization's first");
+  add(keys, 'revoke <organization> <key>', 'end one', (api, args) =>
+    api.call('DELETE', keysOf(args)),
+  );
+
+  const signers = admin.command('signers').description('where keys are kept');
+  add(signers, 'list', 'show their load and health', (api) => api.list(['signers']));
+  add(signers, 'pause <name>', 'start nothing on it; requests are still accepted', (api, args) =>
+    api.call('POST', ['signers', ...args, 'pause']),
+  );
+  add(signers, 'resume <name>', 'end its pause', (api, args) =>
+    api.call('POST', ['signers', ...args, 'resume']),
+  );
+}
+
+function addLimit(text: string, limits: Limits | undefined): Limits {
+  const [, name, value] = /^([\w-]+)=(\d+|null)$/.exec(text) ?? [];
+  if (!name) throw new InvalidArgumentError('Write it like sign-key=600 or sign-key=null.');
+  return { ...limits, [name]: value === 'null' ? null : Number(value) };
+}

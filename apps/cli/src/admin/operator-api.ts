@@ -1,0 +1,58 @@
+import { CommandError } from '../command-error.js';
+import type { Connection } from '../connection.js';
+
+const TIMEOUT_MS = 30_000;
+
+interface Page {
+  data: unknown[];
+  nextCursor: string | null;
+}
+
+/** The operator's endpoints. */
+export class OperatorApi {
+  constructor(private readonly connection: Connection) {}
+
+  /** @param path Its segments, below `/admin/v1`. */
+  async call(method: string, path: string[], body?: object, query = ''): Promise<unknown> {
+    const { url, secret } = this.connection;
+    const response = await fetch(
+      `${url}/admin/v1/${path.map(encodeURIComponent).join('/')}${query}`,
+      {
+        method,
+        headers: {
+          Authorization: `Bearer ${secret}`,
+          ...(body && { 'Content-Type': 'application/json' }),
+        },
+        body: body && JSON.stringify(body),
+        redirect: 'error',
+        signal: AbortSignal.timeout(TIMEOUT_MS),
+      },
+    ).catch((error: Error & { cause?: { code?: string } }) => {
+      throw new CommandError(
+        `${new URL(url).origin} did not answer (${error.cause?.code ?? error.name}).`,
+      );
+    });
+    if (response.status === 204) return undefined;
+
+    const answer = (await response.json().catch(() => undefined)) as
+      { message?: string } | undefined;
+    if (response.ok && answer) return answer;
+    throw new CommandError(`${response.status}: ${answer?.message ?? 'This is no Quillgate API.'}`);
+  }
+
+  /** Every page of a list. */
+  async list(path: string[]): Promise<unknown[]> {
+    let page = (await this.call('GET', path)) as Page;
+    const items = page.data;
+    while (page.nextCursor) {
+      page = (await this.call(
+        'GET',
+        path,
+        undefined,
+        `?limit=200&after=${page.nextCursor}`,
+      )) as Page;
+      items.push(...page.data);
+    }
+    return items;
+  }
+}

@@ -1,0 +1,2 @@
+/** Ends a command with its message alone. */
+export class CommandError extends Error {}

@@ -1,0 +1,47 @@
+import { Injectable } from '@nestjs/common';
+import { Database } from '#platform';
+import { Signatures } from './signatures.js';
+
+const STEP = 200;
+
+/** Erases what a deleted workspace or organization has in this library's tables. */
+@Injectable()
+export class SignatureErasure {
+  constructor(
+    private readonly database: Database,
+    private readonly signatures: Signatures,
+  ) {}
+
+  /** One bounded step. True once nothing is left; signatures that have started end first. */
+  async ofWorkspace(workspaceId: string): Promise<boolean> {
+    await this.signatures.cancelWaiting(workspaceId);
+    const ended = await this.database.prisma.signature.findMany({
+      where: { workspaceId, completedAt: { not: null } },
+      select: { id: true },
+      take: STEP,
+    });
+    const ids = ended.map(({ id }) => id);
+    // One by one, so that no statement holds the locks of many shared blobs.
+    for (const id of ids) await this.database.query('SELECT erase_signature($1)', [id]);
+    await this.database.query('DELETE FROM signatures WHERE id = ANY ($1)', [ids]);
+    if (
+      await this.database.prisma.signature.findFirst({
+        where: { workspaceId },
+        select: { id: true },
+      })
+    ) {
+      return false;
+    }
+
+    const step = { where: { workspaceId }, limit: STEP };
+    const batches = await this.database.prisma.batch.deleteMany(step);
+    const templates = await this.database.prisma.template.deleteMany(step);
+    return Math.max(batches.count, templates.count) < STEP;
+  }
+
+  /** Once its workspaces are gone. */
+  async ofOrganization(organizationId: string): Promise<void> {
+    await this.database.prisma.lane.deleteMany({ where: { organizationId } });
+    await this.database.prisma.usageCount.deleteMany({ where: { organizationId } });
+  }
+}

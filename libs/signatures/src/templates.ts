@@ -1,0 +1,127 @@
+import { Injectable } from '@nestjs/common';
+import { AuditLog, type Caller, WorkspaceSettings } from '#accounts';
+import {
+  Database,
+  InvalidField,
+  mapPage,
+  newId,
+  NotFound,
+  type Page,
+  type PageRequest,
+  type PrismaTransaction,
+  readPage,
+  type Rows,
+} from '#platform';
+import { type TemplateOptions, withoutAbsent } from './admit/signature-request.js';
+
+export type Template = { id: string; name: string; createdAt: Date } & TemplateOptions;
+
+/** `null` drops an option. */
+export type TemplateInput = { name?: string } & {
+  [Option in keyof TemplateOptions]?: TemplateOptions[Option] | null;
+};
+
+/** Named sets of signature options. */
+@Injectable()
+export class Templates {
+  constructor(
+    private readonly database: Database,
+    private readonly settings: WorkspaceSettings,
+    private readonly audit: AuditLog,
+  ) {}
+
+  create(caller: Caller, { name, ...input }: TemplateInput & { name: string }): Promise<Template> {
+    return this.database.prisma.$transaction(async (tx) => {
+      const options = await checked(tx, caller, input);
+      const row = await tx.template.create({
+        data: { id: newId('tpl'), workspaceId: caller.workspace.id, name, options },
+      });
+      await this.audit.record(tx, caller, {
+        action: 'template.created',
+        targetId: row.id,
+        changes: { name },
+      });
+      return present(row);
+    });
+  }
+
+  async get(caller: Caller, id: string): Promise<Template> {
+    return present(await find(this.database.prisma, caller, id));
+  }
+
+  async list(caller: Caller, request: PageRequest): Promise<Page<Template>> {
+    const page = await readPage(request, ({ where, order }) =>
+      this.database.prisma.template.findMany({
+        where: { ...where, workspaceId: caller.workspace.id },
+        ...order,
+      }),
+    );
+    return mapPage(page, present);
+  }
+
+  change(
+    caller: Caller,
+    id: string,
+    { name, ...input }: TemplateInput,
+    how: 'replace' | 'merge',
+  ): Promise<Template> {
+    return this.database.prisma.$transaction(async (tx) => {
+      await this.settings.lock(tx, caller.workspace.id);
+      const current = (await find(tx, caller, id)).options as TemplateOptions;
+      const options = await checked(tx, caller, input, how === 'merge' ? current : {});
+      const row = await tx.template.update({ where: { id }, data: { name, options } });
+      // The options' names only: their values may be personal.
+      const changes = { name, options: Object.keys(withoutAbsent(input)) };
+      await this.audit.record(tx, caller, { action: 'template.changed', targetId: id, changes });
+      return present(row);
+    });
+  }
+
+  remove(caller: Caller, id: string): Promise<void> {
+    return this.database.prisma.$transaction(async (tx) => {
+      const { defaultTemplateId } = await this.settings.lock(tx, caller.workspace.id);
+      await find(tx, caller, id);
+      if (defaultTemplateId === id) {
+        await this.settings.change(tx, caller.workspace.id, { defaultTemplateId: null });
+      }
+      await tx.template.delete({ where: { id } });
+      await this.audit.record(tx, caller, { action: 'template.deleted', targetId: id });
+    });
+  }
+
+  /** Of the template named, or else of the workspace's default, if it has one. */
+  async optionsOf(workspaceId: string, id: string | undefined): Promise<TemplateOptions> {
+    const [template] = await this.database.query<{ options: TemplateOptions }>(
+      `SELECT options FROM templates
+       WHERE id = coalesce($2, (SELECT default_template_id FROM workspaces WHERE id = $1))
+         AND (workspace_id = $1) IS TRUE -- Written so that the primary key is the only index to fit.`,
+      [workspaceId, id],
+    );
+    if (id && !template) throw new NotFound('template');
+    return template?.options ?? {};
+  }
+}
+
+async function find(tx: PrismaTransaction, caller: Caller, id: string): Promise<Rows.Template> {
+  const row = await tx.template.findUnique({ where: { id, workspaceId: caller.workspace.id } });
+  if (!row) throw new NotFound('template');
+  return row;
+}
+
+async function checked(
+  tx: PrismaTransaction,
+  caller: Caller,
+  input: TemplateInput,
+  base: TemplateOptions = {},
+): Promise<object> {
+  const id = input.credentialId;
+  if (id && !(await tx.credential.count({ where: { id, workspaceId: caller.workspace.id } }))) {
+    throw new InvalidField('credentialId', 'must name a credential of this workspace');
+  }
+  const options = Object.entries({ ...base, ...withoutAbsent(input) });
+  return Object.fromEntries(options.filter(([, value]) => value !== null));
+}
+
+function present({ id, name, options, createdAt }: Rows.Template): Template {
+  return { id, name, ...(options as TemplateOptions), createdAt };
+}

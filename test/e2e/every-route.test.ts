@@ -1,0 +1,181 @@
+import fc from 'fast-check';
+import { afterAll, beforeAll, expect, it } from 'vitest';
+import {
+  ApiClient,
+  createTenant,
+  newHash,
+  operatorOf,
+  type Tenant,
+} from '../support/api-client.js';
+import { type Stack, startStack } from '../support/stack.js';
+
+interface Route {
+  method: string;
+  path: string;
+  operation: any;
+}
+
+/** From the contract, not from the product's own declarations. */
+const ADMIN_ONLY = [
+  /^(POST|PUT|PATCH|DELETE) \/v1\/(organization|workspaces|settings|api-keys)/,
+  /^(POST|PUT|DELETE) \/v1\/credentials(\/\{id\})?$/,
+  /^GET \/v1\/audit-events/,
+];
+
+/** Bodies that pass validation, so that a request gets as far as the id. */
+const GOOD_BODIES: Record<string, object> = {
+  'PUT /v1/credentials/{id}': { kind: 'sandbox', keyType: 'ec' },
+  'PUT /v1/templates/{id}': { name: 'a' },
+  'PUT /v1/workspaces/{id}': { name: 'a' },
+};
+
+let stack: Stack;
+let document: any;
+let routes: Route[];
+let owner: Tenant;
+/** For each collection, the id of one of the owner's. */
+let ids: Record<string, string>;
+
+const nameOf = ({ method, path }: Route) => `${method} ${path}`;
+const tenantRoutes = () => routes.filter(({ path }) => path.startsWith('/v1/'));
+
+function send(client: ApiClient, route: Route, body?: unknown, query = '') {
+  const path = route.path.replace(/([\w-]+)\/\{\w+\}/g, (_, collection) => {
+    expect(ids, 'an id for each collection').toHaveProperty([collection]);
+    return `${collection}/${ids[collection]}`;
+  });
+  const fallback = route.operation.requestBody && (GOOD_BODIES[nameOf(route)] ?? {});
+  return client.call(route.method, path + query, body ?? fallback);
+}
+
+async function unlimitedTenant() {
+  const { limits } = (await (await createTenant(stack, { credential: null })).get('/v1/me')).body;
+  const rates = Object.keys(limits).filter((name) => /-(key|org)/.test(name));
+  return createTenant(stack, { limits: Object.fromEntries(rates.map((name) => [name, 100_000])) });
+}
+
+beforeAll(async () => {
+  stack = await startStack();
+  owner = await unlimitedTenant();
+  document = (await owner.get('/openapi.json')).body;
+  routes = Object.entries<any>(document.paths)
+    .filter(([path]) => !['/healthz', '/readyz'].includes(path))
+    .flatMap(([path, item]) =>
+      Object.entries(item).map(([method, operation]) => ({
+        method: method.toUpperCase(),
+        path,
+        operation,
+      })),
+    );
+  const batch = { documents: [{ hash: newHash() }] };
+  ids = {
+    signatures: (await owner.sign()).body.id,
+    'signature-batches': (await owner.post('/v1/signature-batches', batch)).body.id,
+    documents: (await owner.create('/v1/documents', { content: 'YQ==' })).id,
+    templates: (await owner.create('/v1/templates', { name: 'a' })).id,
+    credentials: owner.credential.id,
+    'api-keys': (await owner.withNewKey()).apiKeyId,
+    workspaces: owner.workspaceId,
+    organizations: owner.organizationId,
+    signers: 'software',
+  };
+});
+afterAll(() => stack?.stop());
+
+it('answers 401 on every route to a call without its own kind of bearer', async () => {
+  expect(routes.length).toBeGreaterThan(50);
+  for (const route of routes) {
+    const otherKind = route.path.startsWith('/admin/') ? owner : operatorOf(stack);
+    for (const client of [new ApiClient(owner.url), otherKind]) {
+      expect((await send(client, route)).status, nameOf(route)).toBe(401);
+    }
+  }
+});
+
+it("answers 404 on every route to another workspace's id", async () => {
+  const stranger = await unlimitedTenant();
+  const sibling = new ApiClient(
+    owner.url,
+    (await owner.create('/v1/workspaces', { name: 'b' })).apiKey.secret,
+  );
+  for (const route of tenantRoutes().filter(({ path }) => path.includes('{'))) {
+    expect((await send(stranger, route)).status, nameOf(route)).toBe(404);
+    if (route.operation['x-access'] === 'key') {
+      expect((await send(sibling, route)).status, nameOf(route)).toBe(404);
+    }
+  }
+});
+
+it('answers 403 on every admin-only route to an integration key', async () => {
+  const integration = await owner.withNewKey();
+  const adminOnly = tenantRoutes().filter(
+    (route) =>
+      route.operation['x-access'] === 'admin' ||
+      ADMIN_ONLY.some((each) => each.test(nameOf(route))),
+  );
+  expect(adminOnly.length).toBeGreaterThan(15);
+  for (const route of adminOnly) {
+    expect((await send(integration, route)).body?.code, nameOf(route)).toBe(9003);
+  }
+});
+
+const odd = fc.oneof(
+  fc.jsonValue({ maxDepth: 2 }),
+  fc.string({ unit: 'binary' }),
+  fc.constantFrom('\0', '\ud800', '', ' ', "'; --", '%', 'a'.repeat(3000), 1e308, -1, 2 ** 31, 0.5),
+  fc.constantFrom('0000-01-01', '9999-12-31T23:59:59-23:59', { constructor: null }, [[]], [null]),
+);
+
+/** Mostly values that fit a schema, so that a request with one odd value gets past the others. */
+function nearly(given: any): fc.Arbitrary<unknown> {
+  const ref = given.$ref ?? given.allOf?.[0].$ref;
+  const schema = ref ? document.components.schemas[ref.split('/').pop()] : given;
+  if (schema.oneOf) return fc.oneof(...schema.oneOf.map(nearly));
+  const fitting = (): fc.Arbitrary<unknown> => {
+    if (schema.enum) return fc.constantFrom(...schema.enum);
+    if (schema.properties) {
+      const fields = Object.entries(schema.properties).map(([name, each]) => [name, nearly(each)]);
+      return fc.record(Object.fromEntries(fields), { requiredKeys: schema.required ?? [] });
+    }
+    if (schema.items) return fc.array(nearly(schema.items), { maxLength: 2 });
+    if (schema.type === 'object')
+      return fc.dictionary(fc.string(), nearly(schema.additionalProperties ?? {}), { maxKeys: 2 });
+    if (schema.type === 'boolean') return fc.boolean();
+    if (['integer', 'number'].includes(schema.type))
+      return fc.constantFrom(schema.minimum ?? 1, schema.maximum ?? 1);
+    return fc.constantFrom('YQ==', newHash(), '2026-01-01', ...Object.values(ids));
+  };
+  return fc.oneof({ arbitrary: fitting(), weight: 6 }, odd);
+}
+
+it('answers no generated body or query with a 500', async () => {
+  // Valid changes to the owner's own organization would end the test early.
+  ids.organizations = (await createTenant(stack, { credential: null })).organizationId;
+  const seen = new Set<number>();
+  for (const route of routes) {
+    const { requestBody, parameters = [] } = route.operation;
+    const inQuery = parameters.filter((each: any) => each.in === 'query');
+    if (!requestBody && inQuery.length === 0) continue;
+    const queries = nearly({
+      properties: Object.fromEntries(inQuery.map((p: any) => [p.name, p.schema])),
+    });
+    const bodies = requestBody
+      ? nearly(requestBody.content['application/json'].schema)
+      : fc.constant(undefined);
+    const client = route.path.startsWith('/admin/') ? operatorOf(stack) : owner;
+
+    for (const [body, query] of fc.sample(fc.tuple(bodies, queries), { seed: 4, numRuns: 40 })) {
+      const pairs = Object.entries(query ?? {}).map(([name, value]) => [
+        name,
+        typeof value === 'string' ? value : JSON.stringify(value),
+      ]);
+      const search = `?${new URLSearchParams(inQuery.length > 0 ? pairs : []).toString()}`;
+      const { status } = await send(client, route, JSON.stringify(body), search);
+      expect(status, `${nameOf(route)}${search} ${JSON.stringify(body)}`).toBeLessThan(500);
+      seen.add(status);
+    }
+  }
+  expect([...seen]).toEqual(expect.arrayContaining([200, 201, 400, 404]));
+  expect(seen).not.toContain(401);
+  expect(stack.apis[0]!.logs() + stack.workers[0]!.logs()).not.toContain('"level":"error"');
+}, 120_000);

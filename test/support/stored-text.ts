@@ -1,0 +1,8 @@
+import type { Servers } from './stack.js';
+
+/** Every row of every table, as text. Bytes are in hex. */
+export async function storedText({ sql }: Pick<Servers, 'sql'>) {
+  const tables = await sql(`SELECT tablename FROM pg_tables WHERE schemaname = 'public'`);
+  const selects = tables.map(({ tablename }) => `SELECT t::text AS row FROM ${tablename} t`);
+  return (await sql(selects.join(' UNION ALL '))).map(({ row }) => row).join('\n');
+}
