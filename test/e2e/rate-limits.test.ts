@@ -3,6 +3,7 @@ import { request } from 'node:http';
 import { type AddressInfo, connect, createServer } from 'node:net';
 import { pipeline } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Redis } from 'ioredis';
 import { getRateLimits } from 'ratelimit-header-parser';
 import { parseList } from 'structured-headers';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
@@ -190,6 +191,15 @@ describe('headers', () => {
   });
 });
 
+it('counts a call in another workspace against the key, also when there is no such workspace', async () => {
+  const tenant = await starter();
+  const { id } = await tenant.create('/v1/workspaces', { name: 'Other' });
+  const there = await tenant.get('/v1/me', { 'QGW-Workspace': id });
+  const nowhere = await tenant.get('/v1/me', { 'QGW-Workspace': 'ws_0' });
+  expect([there.body.workspace.id, standing(there).remaining]).toEqual([id, 199]);
+  expect([nowhere.status, standing(nowhere).remaining]).toEqual([404, 198]);
+});
+
 describe('sign-concurrent', () => {
   const roomForOne = () => starter({ 'sign-concurrent': 1, 'sign-key': 5000, 'sign-org': 5000 });
   const untilStatus = (client: ApiClient, status: number, timeout = 5000) =>
@@ -245,6 +255,18 @@ describe('sign-concurrent', () => {
     await untilStatus(tenant, 429);
     hangUp.abort();
     await expect(waiting).rejects.toThrow();
+    await untilStatus(tenant, 202);
+  });
+
+  it('frees the place of a call that ended while Redis took no release', async () => {
+    const tenant = await roomForOne();
+    const redis = new Redis(stack.redis.url);
+    onTestFinished(() => redis.disconnect());
+    await redis.call('ACL', 'SETUSER', 'default', '-zrem');
+    const answer = await tenant.signHash({}, ASYNC);
+    const next = await tenant.signHash({}, ASYNC);
+    await redis.call('ACL', 'SETUSER', 'default', '+zrem');
+    expect([answer.status, next.status]).toEqual([202, 429]);
     await untilStatus(tenant, 202);
   });
 

@@ -17,6 +17,8 @@ export interface Lease {
 @Injectable()
 export class OpenCalls implements OnApplicationBootstrap {
   private readonly held = new Set<Lease>();
+  /** Ended, but Redis may still have them. */
+  private readonly ended = new Set<Lease>();
 
   constructor(
     private readonly redis: Redis,
@@ -25,17 +27,20 @@ export class OpenCalls implements OnApplicationBootstrap {
 
   onApplicationBootstrap(): void {
     this.lifecycle.repeat('renew open calls', RENEW_EVERY_MS, () => this.renew());
+    this.lifecycle.repeat('remove ended calls', RENEW_EVERY_MS, () =>
+      Promise.all([...this.ended].map((lease) => this.remove(lease))),
+    );
   }
 
   hold(lease: Lease): void {
     this.held.add(lease);
   }
 
-  /** Never rejects: a lease that Redis did not give up expires. */
+  /** Never rejects: if Redis is away, the lease is removed once it is back. */
   release(lease: Lease): Promise<void> {
     this.held.delete(lease);
-    const removal = this.redis.run((client) => client.zrem(lease.set, lease.id));
-    const removed = this.lifecycle.inBackground('release an open call', removal);
+    this.ended.add(lease);
+    const removed = this.lifecycle.inBackground('release an open call', this.remove(lease));
     return Deadline.in(RELEASE_WAIT_MS).race(removed, () => undefined);
   }
 
@@ -50,5 +55,10 @@ export class OpenCalls implements OnApplicationBootstrap {
     await Promise.all(
       [...idsBySet].map(([set, ids]) => this.redis.run((client) => client.renewLeases(set, ids))),
     );
+  }
+
+  private async remove(lease: Lease): Promise<void> {
+    await this.redis.run((client) => client.zrem(lease.set, lease.id));
+    this.ended.delete(lease);
   }
 }

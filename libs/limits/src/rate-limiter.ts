@@ -22,6 +22,7 @@ export class RateLimiter implements OnModuleInit {
 
   /** Counts a request in all of its windows, or in none. A lease is the caller's to release. */
   async count(caller: Caller, requestClass: RequestClass): Promise<Standing & { lease?: Lease }> {
+    if (!this.redis.isUp) throw new RedisUnavailable();
     const id = randomUUID();
     if (!LEASED_CLASSES.includes(requestClass)) return this.runScript(caller, requestClass, id);
 
@@ -33,7 +34,7 @@ export class RateLimiter implements OnModuleInit {
       this.openCalls.hold(lease);
       return { ...standing, lease };
     } catch (error) {
-      // A Redis that was only slow still runs the script, and then this.
+      // The script may have run, and only its reply been lost.
       void this.openCalls.release(lease);
       throw error;
     }
@@ -50,7 +51,6 @@ export class RateLimiter implements OnModuleInit {
     id: string,
     mostLeases = 0,
   ): Promise<Standing> {
-    if (!this.redis.isUp) throw new RedisUnavailable();
     const policies = policiesOf(caller.limits, requestClass);
     const windows = policies.flatMap(({ scope, limit, seconds }) => [
       scope === 'key' ? 1 : 2,
