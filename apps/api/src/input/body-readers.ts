@@ -1,6 +1,8 @@
 import multipart from '@fastify/multipart';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { Deadline, InvalidField, MIB } from '#platform';
+import { watchUpload } from '../overload/watch-upload.js';
+import { BodyBytes } from './body-bytes.js';
 import { readForm } from './form-body.js';
 import { parseJson } from './json-body.js';
 
@@ -21,14 +23,7 @@ export async function addBodyReaders(fastify: FastifyInstance): Promise<void> {
   });
 
   fastify.removeAllContentTypeParsers();
-  fastify.addContentTypeParser(
-    'application/json',
-    { parseAs: 'buffer' },
-    (request: FastifyRequest, body: Buffer) => {
-      request.received = Deadline.in(0);
-      return Promise.resolve().then(() => (body.length > 0 ? parseJson(body, 'body') : undefined));
-    },
-  );
+  fastify.addContentTypeParser('application/json', readJson);
 
   await fastify.register(multipart);
   fastify.addHook('preValidation', async (request) => {
@@ -39,4 +34,31 @@ export async function addBodyReaders(fastify: FastifyInstance): Promise<void> {
     request.body = await readForm(request);
     request.received = Deadline.in(0);
   });
+
+  fastify.addHook('preHandler', (request, _reply, done) => {
+    if (request.routeOptions.bodyLimit === MAX_UPLOAD_BYTES) handOverOnce(request);
+    done();
+  });
+}
+
+async function readJson(request: FastifyRequest): Promise<unknown> {
+  const bytes = new BodyBytes(request);
+  try {
+    await watchUpload(request, () => {
+      request.raw.on('data', (chunk: Buffer) => {
+        bytes.add(chunk);
+      });
+      return new Promise((resolve) => request.raw.once('end', resolve));
+    });
+    request.received = Deadline.in(0);
+    return bytes.size > 0 ? parseJson(bytes.take(), 'body') : undefined;
+  } finally {
+    bytes.discard();
+  }
+}
+
+/** The input pipe decodes the body. The request must not keep the base64 text beside the bytes. */
+function handOverOnce(request: FastifyRequest): void {
+  const unread = [request.body];
+  Object.defineProperty(request, 'body', { get: () => unread.pop() });
 }

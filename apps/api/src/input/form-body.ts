@@ -2,6 +2,8 @@ import type { FastifyRequest } from 'fastify';
 import { MAX_BATCH_SIZE } from '#accounts';
 import { MAX_DOCUMENT_BYTES } from '#documents';
 import { InvalidField, MIB, QuillgateError, TooLarge } from '#platform';
+import { watchUpload } from '../overload/watch-upload.js';
+import { BodyBytes } from './body-bytes.js';
 
 const MAX_FIELD_BYTES = MIB;
 const MAX_PARTS = 2 * MAX_BATCH_SIZE + 50;
@@ -41,41 +43,38 @@ export class Form {
 }
 
 export async function readForm(request: FastifyRequest): Promise<Form> {
-  const { bodyLimit } = request.routeOptions;
-  const tooLarge = (): TooLarge => new TooLarge('this request', bodyLimit);
-  if (Number(request.headers['content-length']) > bodyLimit) throw tooLarge();
-
   const form = new Form();
-  let total = 0;
+  const bytes = new BodyBytes(request);
   try {
-    // Every part is read as a stream, so that the parser neither truncates nor interprets it.
-    const parts = request.files({
-      isPartAFile: () => true,
-      limits: { parts: MAX_PARTS, fileSize: Infinity },
-    });
-    for await (const { fieldname, filename, file } of parts) {
-      const isFile = fieldname === 'file';
-      const limit = isFile ? MAX_DOCUMENT_BYTES : MAX_FIELD_BYTES;
-      const chunks: Buffer[] = [];
-      let size = 0;
-      for await (const chunk of file as AsyncIterable<Buffer>) {
-        chunks.push(chunk);
-        if ((total += chunk.length) > bodyLimit) throw tooLarge();
-        if ((size += chunk.length) > limit) {
-          throw new TooLarge(isFile ? 'a document' : 'a form field other than "file"', limit);
-        }
-      }
-      const content = Buffer.concat(chunks);
-      if (isFile) form.files.push({ name: filename || undefined, content });
-      else form.fields.set(fieldname, [...form.takeAll(fieldname), textOf(fieldname, content)]);
-    }
+    await watchUpload(request, () => readParts(request, form, bytes));
+    return form;
   } catch (error) {
-    // The rest is read and dropped, so that a client that is still sending gets the answer.
-    request.raw.unpipe().resume();
+    bytes.discard();
+    form.files.length = 0;
+    form.fields.clear();
     if (error instanceof QuillgateError) throw error;
     throw new InvalidField('body', `is not a valid multipart form (${(error as Error).message})`);
   }
-  return form;
+}
+
+async function readParts(request: FastifyRequest, form: Form, bytes: BodyBytes): Promise<void> {
+  // Every part is read as a stream, so that the parser neither truncates nor interprets it.
+  const parts = request.files({
+    isPartAFile: () => true,
+    limits: { parts: MAX_PARTS, fileSize: Infinity },
+  });
+  for await (const { fieldname, filename, file } of parts) {
+    const isFile = fieldname === 'file';
+    const limit = isFile ? MAX_DOCUMENT_BYTES : MAX_FIELD_BYTES;
+    for await (const chunk of file as AsyncIterable<Buffer>) {
+      bytes.add(chunk);
+      if (bytes.size > limit) {
+        throw new TooLarge(isFile ? 'a document' : 'a form field other than "file"', limit);
+      }
+    }
+    if (isFile) form.files.push({ name: filename || undefined, content: bytes.take() });
+    else form.fields.set(fieldname, [...form.takeAll(fieldname), textOf(fieldname, bytes.take())]);
+  }
 }
 
 function textOf(field: string, bytes: Buffer): string {

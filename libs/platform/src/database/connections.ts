@@ -1,12 +1,14 @@
 import pg from 'pg';
 import { DatabaseUnavailable, translateStatementError } from './database-errors.js';
+import { Sockets } from './sockets.js';
 
 /** Runs hand-written SQL. */
 export interface Sql {
   query<Row>(text: string, values?: unknown[]): Promise<Row[]>;
 }
 
-const CONNECT_TIMEOUT_MS = 4000;
+/** Also for the wait for a free connection. An outage is noticed sooner, by its silence. */
+const CONNECT_TIMEOUT_MS = 10_000;
 const statementNames = new Map<string, string>();
 
 /** Statements are prepared once for each connection. Texts must come from a bounded set. */
@@ -18,8 +20,9 @@ function nameOf(text: string): string {
 /** A pool that tells a statement that was never sent from one whose answer was lost. */
 export class Connections implements Sql {
   readonly pool: pg.Pool;
+  readonly sockets = new Sockets();
 
-  constructor(url: string, options: { max: number; timeoutMs: number }) {
+  constructor(url: string, options: { max: number; timeoutMs?: number }) {
     this.pool = new pg.Pool({
       connectionString: url,
       application_name: 'quillgate',
@@ -29,6 +32,7 @@ export class Connections implements Sql {
       idle_in_transaction_session_timeout: 10_000,
       idleTimeoutMillis: 300_000,
       keepAlive: true,
+      stream: () => this.sockets.create(),
       // A plan prepared while a table was tiny outlives that size. Every statement has an index.
       // eslint-disable-next-line @typescript-eslint/no-misused-promises -- the pool awaits it
       onConnect: (client) => client.query('SET enable_seqscan = off; SET jit = off'),
@@ -50,15 +54,18 @@ export class Connections implements Sql {
 
   transaction<Result>(work: (tx: Sql) => Promise<Result>): Promise<Result> {
     return this.withClient(async (tx) => {
-      await tx.query('BEGIN');
+      let result: Result;
       try {
-        const result = await work(tx);
-        await tx.query('COMMIT');
-        return result;
+        await tx.query('BEGIN');
+        result = await work(tx);
       } catch (error) {
-        if (!(error instanceof DatabaseUnavailable)) await tx.query('ROLLBACK');
+        // No commit was sent, so nothing is in doubt.
+        if (error instanceof DatabaseUnavailable) throw new DatabaseUnavailable(false, error.cause);
+        await tx.query('ROLLBACK');
         throw error;
       }
+      await tx.query('COMMIT');
+      return result;
     });
   }
 

@@ -1,5 +1,6 @@
-import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
 import { Lifecycle } from '../lifecycle/lifecycle.js';
+import { watchForSilence } from '../lifecycle/silence-watch.js';
 import { Log } from '../telemetry/log.js';
 import { Database } from './database.js';
 
@@ -7,8 +8,9 @@ const PROBE_EVERY_MS = 500;
 
 /** Whether Postgres answers, and for how long it has. */
 @Injectable()
-export class DatabaseHealth implements OnModuleInit {
+export class DatabaseHealth implements OnModuleInit, OnApplicationShutdown {
   private upSince: number | undefined = performance.now();
+  private endWatch?: () => void;
 
   constructor(
     private readonly database: Database,
@@ -26,16 +28,31 @@ export class DatabaseHealth implements OnModuleInit {
 
   onModuleInit(): void {
     this.lifecycle.repeat('probe-database', PROBE_EVERY_MS, () => this.probe());
+    this.endWatch = watchForSilence(
+      () => this.database.bytesRead,
+      () => {
+        this.markDown(new Error('It has stopped answering.'));
+        this.database.cutOff();
+      },
+    );
+  }
+
+  onApplicationShutdown(): void {
+    this.endWatch?.();
   }
 
   private async probe(): Promise<void> {
     try {
-      await this.database.control.query('SELECT 1');
+      await this.database.probe();
       if (!this.isUp) this.log.info({}, 'Postgres is back');
       this.upSince ??= performance.now();
     } catch (err) {
-      if (this.isUp) this.log.error({ err }, 'Postgres cannot be reached');
-      this.upSince = undefined;
+      this.markDown(err);
     }
+  }
+
+  private markDown(err: unknown): void {
+    if (this.isUp) this.log.error({ err }, 'Postgres cannot be reached');
+    this.upSince = undefined;
   }
 }

@@ -11,12 +11,15 @@ export type PrismaTransaction = Prisma.TransactionClient;
 /** Postgres: SQL for the hot path and the queue, Prisma for the rest, over one pool. */
 export class Database extends Connections implements OnApplicationShutdown {
   readonly prisma = new PrismaClient({ adapter: new PrismaPg(this.pool) });
-  /** For leases and health checks, which must not wait behind documents. */
+  /** For leases, which must not wait behind documents. */
   readonly control: Connections;
+  /** The health check waits behind nothing. */
+  private readonly probes: Connections;
 
   private constructor(url: string) {
     super(url, { max: 12, timeoutMs: 20_000 });
     this.control = new Connections(url, { max: 2, timeoutMs: 3000 });
+    this.probes = new Connections(url, { max: 1 });
   }
 
   static async connect(config: Config): Promise<Database> {
@@ -31,7 +34,26 @@ export class Database extends Connections implements OnApplicationShutdown {
     return database;
   }
 
+  get bytesRead(): number {
+    return this.pools.reduce((sum, { sockets }) => sum + sockets.bytesRead, 0);
+  }
+
+  /** Fails every open statement, and every new one until a probe succeeds. */
+  cutOff(): void {
+    this.sockets.barred = this.control.sockets.barred = true;
+    for (const { sockets } of this.pools) sockets.closeAll();
+  }
+
+  async probe(): Promise<void> {
+    await this.probes.query('SELECT 1');
+    this.sockets.barred = this.control.sockets.barred = false;
+  }
+
   async onApplicationShutdown(): Promise<void> {
-    await Promise.all([this.pool.end(), this.control.pool.end()]);
+    await Promise.all(this.pools.map(({ pool }) => pool.end()));
+  }
+
+  private get pools(): Connections[] {
+    return [this, this.control, this.probes];
   }
 }

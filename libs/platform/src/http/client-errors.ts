@@ -2,10 +2,11 @@ import type { Socket } from 'node:net';
 import { newId } from '../data/ids.js';
 import { InvalidField } from '../errors/errors.js';
 import { errorBody } from './error-answer.js';
+import { isDraining } from './unread-bodies.js';
 
 /** Answers what Node's HTTP parser refused. No request object exists for it. */
 export function answerClientError(cause: NodeJS.ErrnoException, socket: Socket): void {
-  if (!socket.writable) {
+  if (!socket.writable || isDraining(socket)) {
     socket.destroy();
     return;
   }

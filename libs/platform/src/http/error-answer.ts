@@ -1,10 +1,21 @@
 import { STATUS_CODES } from 'node:http';
 import { HttpException } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { translatePrismaError } from '../database/database-errors.js';
+import {
+  CommitInDoubt,
+  DatabaseUnavailable,
+  translatePrismaError,
+} from '../database/database-errors.js';
 import { Internal, InvalidField, NotFound, TooLarge } from '../errors/errors.js';
 import { type ErrorReport, QuillgateError } from '../errors/quillgate-error.js';
 import type { Log } from '../telemetry/log.js';
+
+declare module 'fastify' {
+  interface FastifyRequest {
+    /** Any of its statements may be one that changes something. */
+    mayCommit?: boolean;
+  }
+}
 
 export interface ErrorBody extends ErrorReport {
   error: string;
@@ -29,6 +40,9 @@ export function sendError(thrown: unknown, reply: FastifyReply, log: Log): void 
 
 function toQuillgateError(thrown: unknown, request: FastifyRequest): QuillgateError {
   const error = thrown instanceof QuillgateError ? thrown : translatePrismaError(thrown);
+  if (error instanceof DatabaseUnavailable && error.inDoubt && request.mayCommit) {
+    return new CommitInDoubt(error);
+  }
   if (error instanceof QuillgateError) return error;
 
   const status =

@@ -10,6 +10,7 @@ declare module 'fastify' {
   }
 }
 
+const STALLED_DOWNLOAD_MS = 20_000;
 const PROBES = new Set(['/healthz', '/readyz']);
 
 /** What every request gets: its id, its log line, and its place in a graceful stop. */
@@ -43,6 +44,8 @@ export function addRequestHooks(fastify: FastifyInstance, lifecycle: Lifecycle, 
 
   fastify.addHook('onSend', (_request, reply, payload, done) => {
     if (lifecycle.draining.aborted) void reply.header('Connection', 'close');
+    // Node closes a socket that has been idle so long, and lifts this once the answer is sent.
+    reply.raw.setTimeout(STALLED_DOWNLOAD_MS);
     done(null, payload);
   });
 }

@@ -12,9 +12,15 @@ import { createLog, nestLogger } from '../telemetry/log.js';
 import { answerClientError } from './client-errors.js';
 import { sendError } from './error-answer.js';
 import { addRequestHooks } from './request-hooks.js';
+import { handleUnreadBodies } from './unread-bodies.js';
 
 /** Long enough for a signing call that has just begun to time out, and to be recorded. */
 const GRACE_MS = 70_000;
+
+const LISTEN_FAULTS: Record<string, string> = {
+  EADDRINUSE: 'another program is using it. Stop that one, or set PORT to a free port',
+  EACCES: 'this user may not use it. Set PORT to 1024 or above',
+};
 
 export interface RunningService {
   url: string;
@@ -35,7 +41,9 @@ export async function serve(
     multipart: false,
     forceCloseConnections: true,
     return503OnClosing: false,
-    requestTimeout: 300_000,
+    // A last resort: whoever reads a body holds it to a pace.
+    requestTimeout: 3_600_000,
+    http: { headersTimeout: 15_000, connectionsCheckingInterval: 1000 },
     clientErrorHandler: answerClientError,
     frameworkErrors: (error: Error, _request: unknown, reply: FastifyReply) => {
       sendError(error, reply, log);
@@ -55,24 +63,33 @@ export async function serve(
   });
   const lifecycle = app.get(Lifecycle);
   addRequestHooks(adapter.getInstance(), lifecycle, log);
+  handleUnreadBodies(adapter.getInstance().server);
   await setUp?.(app);
   await app.init();
 
-  const stop = async (): Promise<void> => {
+  const close = async (): Promise<void> => {
     await lifecycle.finishOpenWork(GRACE_MS);
     await app.close();
-    log.info({}, 'stopped');
   };
   const { host, port } = config;
   const url = await adapter
     .getInstance()
     .listen({ host, port })
     .catch(async (error: unknown) => {
-      await stop();
-      const { code, syscall } = error as NodeJS.ErrnoException;
+      await close();
+      const { code = '', syscall } = error as NodeJS.ErrnoException;
       if (!syscall) throw error;
-      throw new StartupError(`HOST, PORT: cannot listen on ${host} port ${port} (${code}).`);
+      const fault = LISTEN_FAULTS[code];
+      throw new StartupError(
+        fault
+          ? `PORT: cannot listen on port ${port} of ${host}: ${fault} (${code}).`
+          : `HOST, PORT: cannot listen on port ${port} of ${host} (${code}).`,
+      );
     });
   log.info({ url }, 'listening');
+  const stop = async (): Promise<void> => {
+    await close();
+    log.info({}, 'stopped');
+  };
   return { url, stop };
 }

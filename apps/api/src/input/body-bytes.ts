@@ -1,0 +1,38 @@
+import type { FastifyRequest } from 'fastify';
+
+/**
+ * Gathers a body, or its parts one after another. Where the length is declared, each chunk goes
+ * straight to its place, so the body is never in memory twice.
+ */
+export class BodyBytes {
+  private space: Buffer | undefined;
+  private chunks: Buffer[] = [];
+  /** Of the part being gathered. */
+  size = 0;
+
+  constructor({ headers }: FastifyRequest) {
+    const declared = headers['content-length'];
+    if (declared !== undefined) this.space = Buffer.allocUnsafe(Number(declared));
+  }
+
+  add(chunk: Buffer): void {
+    if (this.space) chunk.copy(this.space, this.size);
+    else this.chunks.push(chunk);
+    this.size += chunk.length;
+  }
+
+  /** What was added since the last call. */
+  take(): Buffer {
+    const part = this.space?.subarray(0, this.size) ?? Buffer.concat(this.chunks);
+    this.space = this.space?.subarray(this.size);
+    this.chunks = [];
+    this.size = 0;
+    return part;
+  }
+
+  /** A refused request lives on while it is drained. Its bytes must not. */
+  discard(): void {
+    this.space = undefined;
+    this.chunks = [];
+  }
+}

@@ -1,0 +1,11 @@
+import { Unavailable } from '#platform';
+
+export class Overloaded extends Unavailable {
+  constructor(resource: 'time' | 'memory') {
+    const message =
+      resource === 'time'
+        ? 'This process has more requests than it can serve. Please retry.'
+        : 'Too many bytes are being uploaded at once. Please retry.';
+    super(message, { reason: 'overloaded' });
+  }
+}

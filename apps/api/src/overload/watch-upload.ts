@@ -1,0 +1,59 @@
+import { finished } from 'node:stream';
+import type { FastifyRequest } from 'fastify';
+import { InvalidField, TooLarge } from '#platform';
+
+const MAX_IDLE_SECONDS = 15;
+const MIN_KIB_PER_SECOND = 16;
+/** The rate is an average over the time since then. */
+const GRACE_SECONDS = 15;
+
+function tooSlow(message: string): InvalidField {
+  const error = new InvalidField('body', message, 408);
+  error.headers.Connection = 'close';
+  return error;
+}
+
+/**
+ * Runs `read`, which consumes the request, and fails if the body is too large, too slow or cut
+ * short, or outgrows the byte budget. `read` must attach its listeners before it first waits.
+ */
+export async function watchUpload<Body>(
+  request: FastifyRequest,
+  read: () => Promise<Body>,
+): Promise<Body> {
+  const { raw } = request;
+  const { bodyLimit } = request.routeOptions;
+  let fail!: (error: unknown) => void;
+  const failure = new Promise<never>((_, reject) => (fail = reject));
+  let [bytes, seconds, idleSeconds] = [0, 0, 0];
+
+  const count = (chunk: Buffer): void => {
+    idleSeconds = 0;
+    try {
+      if ((bytes += chunk.length) > bodyLimit) throw new TooLarge('this request', bodyLimit);
+      request.hold?.growTo(bytes);
+    } catch (error) {
+      fail(error);
+    }
+  };
+  // Ticks and not time: a stall of this process is not the client's fault.
+  const timer = setInterval(() => {
+    if (++idleSeconds > MAX_IDLE_SECONDS) {
+      fail(tooSlow(`stopped arriving for ${MAX_IDLE_SECONDS} seconds`));
+    } else if (bytes < (seconds++ - GRACE_SECONDS) * MIN_KIB_PER_SECOND * 1024) {
+      fail(tooSlow(`must arrive at ${MIN_KIB_PER_SECOND} KiB a second or faster`));
+    }
+  }, 1000);
+  const unwatch = finished(raw, (error) => {
+    if (error) fail(new InvalidField('body', 'was cut short'));
+  });
+  raw.on('data', count);
+
+  try {
+    return await Promise.race([failure, read()]);
+  } finally {
+    clearInterval(timer);
+    unwatch();
+    raw.unpipe().removeAllListeners('data');
+  }
+}
