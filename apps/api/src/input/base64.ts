@@ -6,5 +6,17 @@ export function decodeBase64(text: string): Buffer | undefined {
   const data = text.replace(DATA_URL_START, '');
   const padding = data.indexOf('=');
   const isPaddedWithin = padding >= 0 && /[^=\s]/.test(data.slice(padding));
-  return isPaddedWithin || FOREIGN_CHARACTER.test(data) ? undefined : Buffer.from(data, 'base64');
+  if (isPaddedWithin) return undefined;
+  const bytes = Buffer.from(data, 'base64');
+  return isWhole(data, bytes) || !FOREIGN_CHARACTER.test(data) ? bytes : undefined;
+}
+
+/** Whether every character was decoded: much quicker to tell than that none is foreign. */
+function isWhole(data: string, bytes: Buffer): boolean {
+  return (
+    data.length % 4 === 0 &&
+    bytes.length === Buffer.byteLength(data, 'base64') &&
+    // Node reads only the low byte of a character.
+    Buffer.byteLength(data) === data.length
+  );
 }

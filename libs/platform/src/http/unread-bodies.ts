@@ -5,8 +5,10 @@ import { MIB } from '../data/bytes.js';
 const MAX_BYTES = 512 * MIB;
 const MAX_SECONDS = 60;
 const MAX_IDLE_SECONDS = 5;
+/** Shared by all refused bodies, so that they cannot take the time of accepted ones. */
+const BYTES_PER_SECOND = 64 * MIB;
 
-const draining = new WeakSet<Socket>();
+const draining = new Set<Socket>();
 
 /** Whether the request now arriving on this socket has had its answer. */
 export const isDraining = (socket: Socket): boolean => draining.has(socket);
@@ -42,22 +44,31 @@ function drain(request: IncomingMessage): void {
   let isLast = false;
   socket.destroySoon = () => (isLast = true);
 
-  const start = socket.bytesRead;
-  let [read, seconds, idleSeconds] = [start, 0, 0];
+  let [bytes, bytesThisSecond, seconds, idleSeconds] = [0, 0, 0, 0];
   const timer = setInterval(() => {
-    idleSeconds = socket.bytesRead === read ? idleSeconds + 1 : 0;
-    read = socket.bytesRead;
-    if (++seconds >= MAX_SECONDS || idleSeconds >= MAX_IDLE_SECONDS || read - start > MAX_BYTES) {
-      clearInterval(timer);
-      socket.destroy();
-    }
+    idleSeconds = bytesThisSecond === 0 ? idleSeconds + 1 : 0;
+    bytesThisSecond = 0;
+    if (++seconds >= MAX_SECONDS || idleSeconds >= MAX_IDLE_SECONDS) socket.destroy();
+    else request.resume();
   }, 1000).unref();
-
-  request.once('end', () => {
+  const forget = (): void => {
     clearInterval(timer);
     draining.delete(socket);
+    socket.off('close', forget);
+  };
+  socket.once('close', forget);
+
+  request.once('end', () => {
+    forget();
     Reflect.deleteProperty(socket, 'destroySoon');
     if (isLast) close();
   });
-  request.unpipe().resume();
+  request.unpipe().on('data', ({ length }: Buffer) => {
+    bytesThisSecond += length;
+    if ((bytes += length) > MAX_BYTES) socket.destroy();
+    else if (bytesThisSecond > BYTES_PER_SECOND / draining.size) request.pause();
+  });
+  // Node drops, at full speed, a body that nothing has begun to read.
+  request.read();
+  request.resume();
 }

@@ -1,0 +1,33 @@
+import assert from 'node:assert/strict';
+import { type ApiClient, createTenant } from '../support/api-client.js';
+import { type Stack, startStack } from '../support/stack.js';
+import type { Figure } from './figures.js';
+import { offer, signingRequest } from './overload-client.js';
+import { cpuMeter } from './overload-meters.js';
+
+async function measure(stack: Stack): Promise<Figure[]> {
+  const cpuMs = await cpuMeter(stack);
+  async function costOf(client: ApiClient, status: string) {
+    const request = signingRequest(client);
+    await offer(client, request, { connections: 16, seconds: 6 });
+    const before = cpuMs();
+    const { counts, sent } = await offer(client, request, { connections: 16, seconds: 6 });
+    assert.deepEqual(counts, { [status]: sent });
+    return (cpuMs() - before) / sent;
+  }
+
+  const roomy = { 'sign-key': 1_000_000, 'sign-org': 1_000_000 };
+  const signature = await costOf(await createTenant(stack, { limits: roomy }), '200');
+  const refusal = await costOf(await createTenant(stack, { limits: { 'sign-key': 1 } }), '429');
+  return [
+    { name: 'CPU of a signature', value: signature, unit: 'ms' },
+    { name: 'CPU of a 429', value: refusal, unit: 'ms' },
+    { name: '429 to signature', value: (100 * refusal) / signature, unit: '%', atMost: 10 },
+  ];
+}
+
+/** The same request of an 18 KB PDF, signed and refused. */
+export async function measureRefusalCost() {
+  const stack = await startStack();
+  return measure(stack).finally(() => stack.stop());
+}
