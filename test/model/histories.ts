@@ -65,7 +65,9 @@ const singleSteps = [
   scene(4, [credential], (whose) => [['reserve', whose]]),
   scene(2, [], () => [['askAgain']]),
   scene(4, [of(true, true, false)], (uses) => [['settleReservations', uses]]),
-  scene(4, [credential, of(0, 10, 60, 'wrong PIN')], (whose, time) => [['hold', whose, time]]),
+  scene(4, [credential, of(0, 10, 60, 'wrong PIN' as const)], (whose, time) => [
+    ['hold', whose, time],
+  ]),
   scene(2, [of('a', 'b'), of(true, false, false)], (id, value) => [['setSuspended', id, value]]),
 ];
 
@@ -94,6 +96,12 @@ const episodes = [
     ['pass', length],
     ['admit', flood, 'interactive', 12, ROOMY],
     ...times(12, SIGN_ONE),
+  ]),
+  // The other credentials of a lane pass one that is held, and keep their own order.
+  scene(1, [fc.shuffledSubarray(CREDENTIALS.slice(0, 3), { minLength: 3 }), lane], (all, which) => [
+    ...[...all, ...all].map((whose): Step => ['admit', whose, which, 1, ROOMY]),
+    ['hold', all[0]!, 10],
+    ...times(4, SIGN_ONE),
   ]),
   // Two codes wait for a slot.
   scene(3, [credential, credential, of(0, 1998, 2000)], (first, second, length) => [

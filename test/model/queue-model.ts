@@ -231,11 +231,11 @@ export class QueueModel {
     if (bulkSlots.length >= signer.bulkSlots) {
       return this.because('bulk at its share', this.inTurn(interactive) ?? null);
     }
-    if (interactive.length === 0) return this.inTurn(bulk);
 
     const starved = bulk.filter(({ acceptedAt }) => this.now - acceptedAt > BULK_PATIENCE_MS);
     const isTenth = signer.starts.length >= 9 && !signer.starts.slice(-9).includes('bulk');
     if (isTenth && starved.length > 0) return this.because('one in ten', this.inTurn(starved));
+    if (interactive.length === 0) return this.inTurn(bulk);
     if (isTenth) this.reach('bulk too young for the tenth start');
     return this.inTurn(interactive);
   }

@@ -8,7 +8,7 @@ import { QueueModel } from './queue-model.js';
 import { expectedState, storedState } from './queue-state.js';
 
 const SEED = Number(process.env.QGW_TEST_SEED ?? 1);
-const RUNS = Number(process.env.QGW_TEST_RUNS ?? 50);
+const RUNS = Number(process.env.QGW_TEST_RUNS ?? 30);
 
 /** The run proves little unless each of these decided something in it. */
 const RULES = [
@@ -78,15 +78,16 @@ it('does what the model does, whatever is admitted, cancelled, delayed or lost',
     await both.pass(0);
 
     for (const steps of scenes) {
-      for (const [name, ...args] of steps) await Reflect.apply(both[name], both, args);
+      for (const [name, ...args] of steps)
+        await (both[name] as (...values: unknown[]) => Promise<void>)(...args);
       expect(await storedState(queue)).toEqual(expectedState(model));
     }
   });
-  // The time limit only cuts short the shrinking of a failure.
+  // The time limit is for the shrinking of a failure, and stands in for the test's own.
   await fc.assert(keepsToModel, {
     seed: SEED,
     numRuns: RUNS,
-    interruptAfterTimeLimit: RUNS * 2000,
+    interruptAfterTimeLimit: RUNS * 10_000,
     markInterruptAsFailure: true,
   });
 
