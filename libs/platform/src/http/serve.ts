@@ -16,6 +16,8 @@ import { handleUnreadBodies } from './unread-bodies.js';
 
 /** Long enough for a signing call that has just begun to time out, and to be recorded. */
 const GRACE_MS = 70_000;
+/** Past Node's 511, a burst of connections would be reset instead of refused. */
+const LISTEN_BACKLOG = 4096;
 
 const LISTEN_FAULTS: Record<string, string> = {
   EADDRINUSE: 'another program is using it. Stop that one, or set PORT to a free port',
@@ -74,7 +76,7 @@ export async function serve(
   const { host, port } = config;
   const url = await adapter
     .getInstance()
-    .listen({ host, port })
+    .listen({ host, port, backlog: LISTEN_BACKLOG })
     .catch(async (error: unknown) => {
       await close();
       const { code = '', syscall } = error as NodeJS.ErrnoException;
