@@ -4,10 +4,14 @@ import { Argument, program } from 'commander';
 import { measureBacklogCost } from './backlog-cost.js';
 import { measureFairness } from './fairness.js';
 import { type Figure, isMet, printFigures } from './figures.js';
+import { measureOverload } from './overload.js';
+import { measureRefusalCost } from './refusal-cost.js';
 
 const SECTIONS: Record<string, () => Promise<Figure[]>> = {
   fairness: measureFairness,
   backlog: measureBacklogCost,
+  refusal: measureRefusalCost,
+  overload: measureOverload,
 };
 
 const all = Object.keys(SECTIONS);
