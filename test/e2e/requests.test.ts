@@ -231,6 +231,12 @@ describe('batches', () => {
     expect(await usage()).toBe(3);
   });
 
+  it('does not sign an empty file', async () => {
+    const request = { format: 'cades', documents: [{ content: '' }] };
+    const { signatureIds } = (await tenant.post('/v1/signature-batches', request)).body;
+    expect((await tenant.ended(signatureIds[0])).error.details.reason).toBe('empty');
+  });
+
   it('is accepted whole or not at all', async () => {
     const good = asContent(samplePdf());
     await tenant.post('/v1/signatures', { document: { hash: newHash(), reference: 'r' } });

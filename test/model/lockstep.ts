@@ -96,7 +96,8 @@ export class Lockstep {
   }
 
   async recover(signer: string, reapLeases: boolean) {
-    expect((await this.queue.slots.recover(signer, reapLeases)).sort(byId)).toEqual(
+    const reapUntil = reapLeases ? await this.queue.slots.now() : null;
+    expect((await this.queue.slots.recover(signer, reapUntil)).sort(byId)).toEqual(
       this.model.recover(signer, reapLeases).sort(byId),
     );
   }

@@ -37,9 +37,10 @@ BEGIN
 END $$;
 
 -- Deals with every slot past its deadline, and answers the signatures that it ended or that need
--- their job again. Leases are left alone unless p_reap. A grant that no worker is left to take goes
+-- their job again. Only leases that had lapsed by p_reap_until are reaped.
+-- A grant that no worker is left to take goes
 -- back to the backlog, where it can expire or be cancelled.
-CREATE FUNCTION recover_slots(p_signer text, p_reap boolean, p_errors jsonb)
+CREATE FUNCTION recover_slots(p_signer text, p_reap_until timestamptz, p_errors jsonb)
 RETURNS TABLE (id text, lane priority, ended boolean)
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -54,7 +55,7 @@ BEGIN
 
   FOR v_slot IN
     SELECT * FROM slots WHERE signer = p_signer AND deadline <= v_now
-      AND (p_reap OR state IN ('reserved', 'granted'))
+      AND (deadline <= p_reap_until OR state IN ('reserved', 'granted'))
     FOR NO KEY UPDATE SKIP LOCKED
   LOOP
     id := v_slot.signature_id;

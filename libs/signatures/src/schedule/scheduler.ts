@@ -39,8 +39,10 @@ export class Scheduler {
 
   /** Takes back the slots of dead workers, and adds again the jobs that nobody took. */
   async recover(signer: string, { reapLeases = true } = {}): Promise<void> {
-    const reaps = reapLeases && this.health.upForMs >= REAP_AFTER_UP_MS;
-    const recovered = await this.slots.recover(signer, reaps);
+    // The time first: a statement that a stalled Postgres runs late must not reap what lapsed since.
+    const now = reapLeases ? await this.slots.now() : null;
+    const reapUntil = this.health.upForMs >= REAP_AFTER_UP_MS ? now : null;
+    const recovered = await this.slots.recover(signer, reapUntil);
     this.notices.announce(recovered.filter(({ ended }) => ended).map(({ id }) => id));
     this.dispatch(
       signer,

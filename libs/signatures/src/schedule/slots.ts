@@ -26,6 +26,7 @@ export interface Claim extends Hold {
   credentialId: string;
   format: Format;
   sealedOptions: Buffer | null;
+  documentSize: number | null;
   documentSha256: Buffer;
   documentBlobId: string | null;
   /** It came with a one-time code. */
@@ -66,7 +67,8 @@ export class Slots {
       `SELECT id, organization_id AS "organizationId", workspace_id AS "workspaceId",
          credential_id AS "credentialId", format,
          sealed_options AS "sealedOptions", document_sha256 AS "documentSha256",
-         document_blob_id AS "documentBlobId", lane_id IS NULL AS "hasCode"
+         document_blob_id AS "documentBlobId", lane_id IS NULL AS "hasCode",
+         document_size AS "documentSize"
        FROM take_slot($1, $2, $3, $4)`,
       [signer, signatureId, token, LEASE_SECONDS],
     );
@@ -124,11 +126,16 @@ export class Slots {
     return row!.ended;
   }
 
+  async now(): Promise<Date> {
+    const [row] = await this.database.query<{ now: Date }>('SELECT queue_now() AS now');
+    return row!.now;
+  }
+
   /** Answers the signatures that it ended, and those whose job must be added again. */
-  recover(signer: string, reapLeases: boolean): Promise<(Granted & { ended: boolean })[]> {
+  recover(signer: string, reapUntil: Date | null): Promise<(Granted & { ended: boolean })[]> {
     return this.database.query('SELECT * FROM recover_slots($1, $2, $3)', [
       signer,
-      reapLeases,
+      reapUntil,
       RECOVERY_ERRORS,
     ]);
   }

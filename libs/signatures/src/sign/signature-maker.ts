@@ -26,6 +26,7 @@ export class SignatureMaker {
   ) {}
 
   async make(claim: Claim, cms: CmsBuilder, sign: SignFunction): Promise<MadeSignature> {
+    if (claim.documentSize === 0) throw new DocumentRejected('empty', 'The document is empty.');
     const document = claim.documentBlobId
       ? await this.blobs.read(claim.organizationId, claim.documentBlobId)
       : NO_BYTES;
