@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { Injectable } from '@nestjs/common';
+import { translatePrismaError } from '../database/database-errors.js';
 import { Unavailable } from '../errors/errors.js';
 import { Log } from '../telemetry/log.js';
 import { pause } from './pause.js';
@@ -55,7 +56,8 @@ export class Lifecycle {
   private async logFailure(name: string, work: Promise<unknown>): Promise<void> {
     try {
       await work;
-    } catch (err) {
+    } catch (thrown) {
+      const err = translatePrismaError(thrown);
       // An outage is logged once, where it is noticed, and not by each task that it fails.
       this.log[err instanceof Unavailable ? 'debug' : 'error']({ err, task: name }, 'task failed');
     }
