@@ -1,3 +1,5 @@
+export { APPEARANCE_FONT, type Appearance } from './appearance/appearance.js';
+export { checkAppearance } from './appearance/check-appearance.js';
 export { PdfDocument } from './document.js';
 export { PdfRejected, type PdfRejectionReason } from './pdf-rejected.js';
 export { prepareSignature, type PreparedSignature } from './signing/prepare-signature.js';

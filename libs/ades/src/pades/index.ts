@@ -1,1 +1,5 @@
-export { signPdf, type PadesOptions } from './sign-pdf.js';
+export { APPEARANCE_FONT, checkAppearance, type Appearance } from '#pdf';
+export { embedCms } from './embed-cms.js';
+export type { PadesOptions } from './pades-options.js';
+export { prepareDocumentTimestamp, preparePades, type PreparedPades } from './prepare-pades.js';
+export { signPdf } from './sign-pdf.js';

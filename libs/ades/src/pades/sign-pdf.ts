@@ -1,35 +1,15 @@
-import { createHash } from 'node:crypto';
-import { dateString, dictOf, PdfDocument, PdfName, prepareSignature, textString } from '#pdf';
 import type { CmsBuilder, SignFunction } from '../signing.js';
+import { embedCms } from './embed-cms.js';
+import type { PadesOptions } from './pades-options.js';
+import { preparePades } from './prepare-pades.js';
 
-export interface PadesOptions {
-  signingTime: Date;
-  reason?: string;
-  location?: string;
-  contactInfo?: string;
-}
-
-/**
- * Signs at level B-B, and answers the tail: the signed file is `document` followed by it.
- * A document that cannot be signed is refused with `PdfRejected` before `sign` is called.
- */
+/** Signs at level B-B, and answers the tail: the signed file is `document` followed by it. */
 export async function signPdf(
   document: Buffer,
-  { signingTime, reason, location, contactInfo }: PadesOptions,
+  options: PadesOptions,
   cms: CmsBuilder,
   sign: SignFunction,
 ): Promise<Buffer> {
-  const entries = dictOf({
-    Type: new PdfName('Sig'),
-    Filter: new PdfName('Adobe.PPKLite'),
-    SubFilter: new PdfName('ETSI.CAdES.detached'),
-    M: dateString(signingTime),
-    Reason: reason ? textString(reason) : undefined,
-    Location: location ? textString(location) : undefined,
-    ContactInfo: contactInfo ? textString(contactInfo) : undefined,
-  });
-  const prepared = prepareSignature(new PdfDocument(document), entries, cms.maxSize);
-  const hash = createHash('sha256');
-  for (const part of prepared.signedParts) hash.update(part);
-  return prepared.complete(await cms.build(hash.digest(), sign));
+  const prepared = preparePades(document, options, cms.maxSize);
+  return embedCms(prepared, await cms.build(prepared.digest, sign));
 }

@@ -5,11 +5,13 @@ import { addSignatureField } from './add-signature-field.js';
 
 const BYTE_RANGE_WIDTH = '[0 9999999999 9999999999 9999999999]'.length;
 
+/** The signature covers the file, and all of the tail but the value of /Contents. */
 export interface PreparedSignature {
-  /** What the signature covers, in order. These are views, not copies. */
-  readonly signedParts: readonly Buffer[];
-  /** Puts in the signature's value, and answers the bytes to append to the file. */
-  complete(contents: Buffer): Buffer;
+  /** What follows the file. */
+  tail: Buffer;
+  /** Where the value of /Contents goes in the tail, its angle brackets included. */
+  contentsOffset: number;
+  contentsLength: number;
 }
 
 /** Writes a revision with a signature of these entries, and room for `maxSize` bytes of value. */
@@ -31,15 +33,5 @@ export function prepareSignature(
   // Unlike cross-references, a byte range counts whatever comes before the header.
   const ranges = [0, file.length + start, file.length + end, tail.length - end];
   tail.write(`[${ranges.join(' ')}]`, writer.offsetOf(byteRange), 'latin1');
-
-  return {
-    signedParts: [file, tail.subarray(0, start), tail.subarray(end)],
-    complete(contents) {
-      if (contents.length > maxSize) {
-        throw new RangeError(`A signature of ${contents.length} bytes does not fit in ${maxSize}.`);
-      }
-      tail.write(`<${contents.toString('hex').padEnd(2 * maxSize, '0')}>`, start, 'latin1');
-      return tail;
-    },
-  };
+  return { tail, contentsOffset: start, contentsLength: hole.width };
 }

@@ -1,0 +1,23 @@
+import type { Appearance } from '#pdf';
+
+export interface OpenOptions {
+  /** The user or owner password of an encrypted document. */
+  password?: string;
+  /** Throws `BudgetExceeded` rather than do more work than an event loop can spare. */
+  quick?: boolean;
+}
+
+export interface PadesOptions extends OpenOptions {
+  signingTime: Date;
+  reason?: string;
+  location?: string;
+  contactInfo?: string;
+  /** The fully qualified name of an empty signature field to fill, or of one to create. */
+  fieldName?: string;
+  certify?: 'no-changes' | 'form-filling' | 'annotations';
+  appearance?: Appearance;
+  /** For the text of an appearance that is given neither text nor image. */
+  signerName?: string;
+  /** The file that `APPEARANCE_FONT` names. Needed whenever `quick` is not set. */
+  font?: Buffer;
+}

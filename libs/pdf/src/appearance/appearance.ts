@@ -1,0 +1,24 @@
+/** The module specifier of the font file that appearances are set in. The caller reads it. */
+export const APPEARANCE_FONT = 'dejavu-fonts-ttf/ttf/DejaVuSans.ttf';
+
+/** Where a new field goes: in points from the top left of the page as it is displayed. */
+export interface Position {
+  /** From 1, or backwards from -1, the last. */
+  page?: number;
+  x?: number;
+  y?: number;
+  width?: number;
+  height?: number;
+}
+
+/** An existing visible field keeps its own position. */
+export interface Appearance extends Position {
+  text?: string;
+  /** PNG or JPEG. */
+  image?: Buffer;
+}
+
+export interface AppearanceFault {
+  field: 'text' | 'image';
+  message: string;
+}
