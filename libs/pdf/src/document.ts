@@ -1,16 +1,36 @@
-import { Budget, checkLimit } from './limits.js';
+import { Budget, type BudgetSize } from './budget.js';
+import { UNRESTRICTED, type Permissions } from './encryption/access.js';
+import { SecurityHandler } from './encryption/security-handler.js';
+import { checkLimit } from './limits.js';
 import { damaged, PdfRejected } from './pdf-rejected.js';
 import { ObjectStream } from './streams/object-stream.js';
 import { readObjectBody, readObjectHeader } from './syntax/read-object.js';
 import { Scanner } from './syntax/scanner.js';
-import { PdfRef, PdfStream, type PdfDict, type PdfValue, type Resolve } from './syntax/values.js';
+import {
+  PdfRef,
+  PdfStream,
+  PdfString,
+  type PdfDict,
+  type PdfValue,
+  type Resolve,
+} from './syntax/values.js';
 import { readXrefChain } from './xref/read-chain.js';
 import type { XrefEntry, XrefSection } from './xref/section.js';
 
 /** Readers look for the header this far into a file. */
 const HEADER_WINDOW = 1024;
 
-/** A PDF whose objects are read when asked for. The values that it answers must not be changed. */
+export interface OpenOptions {
+  /** The user's or the owner's. A file that needs none ignores it. */
+  password?: string;
+  /** With `quick`, the constructor and any later read or update may throw `BudgetExceeded`. */
+  budget?: BudgetSize;
+}
+
+/**
+ * A PDF whose objects are read, and decrypted, when asked for. The values that it answers must not
+ * be changed.
+ */
 export class PdfDocument {
   /** The file from its header on, which is where cross-reference offsets count from. */
   readonly body: Buffer;
@@ -18,24 +38,27 @@ export class PdfDocument {
   readonly sections: readonly [XrefSection, ...XrefSection[]];
   readonly trailer: PdfDict;
   readonly catalog: PdfDict;
-  readonly budget = new Budget();
+  readonly budget: Budget;
+  /** Only in an encrypted document. */
+  readonly security: SecurityHandler | undefined;
+  readonly permissions: Permissions;
   private readonly objects = new Map<string, PdfValue>();
   private readonly objectStreams = new Map<number, ObjectStream>();
   /** Objects being read, each needed by the one before. A cycle runs into the limit on it. */
   private depth = 0;
 
-  constructor(readonly file: Buffer) {
+  constructor(
+    readonly file: Buffer,
+    { password = '', budget }: OpenOptions = {},
+  ) {
+    this.budget = new Budget(budget);
     const header = file.subarray(0, HEADER_WINDOW + '%PDF'.length).indexOf('%PDF-');
     if (header < 0) throw new PdfRejected('not-a-pdf', 'The file is not a PDF: it has no header.');
     this.body = file.subarray(header);
     this.sections = readXrefChain(this.body, this.budget);
     this.trailer = this.sections[0].trailer;
-    if (this.sections.some(({ trailer }) => (trailer.get('Encrypt') ?? null) !== null)) {
-      throw new PdfRejected(
-        'encrypted',
-        'The PDF is encrypted, which is not supported. Remove its password or restrictions first.',
-      );
-    }
+    this.security = this.unlock(password);
+    this.permissions = this.security?.permissions ?? UNRESTRICTED;
     const catalog = this.dict(this.trailer, 'Root');
     if (!catalog) throw damaged('it has no catalog');
     this.catalog = catalog;
@@ -87,6 +110,26 @@ export class PdfDocument {
     return numbers;
   }
 
+  /** The first part of the trailer's /ID, which names the document through all its revisions. */
+  permanentId(): Buffer | undefined {
+    const ids = this.get(this.trailer, 'ID');
+    const first = Array.isArray(ids) ? this.resolve(ids[0]) : null;
+    return first instanceof PdfString ? first.bytes : undefined;
+  }
+
+  /** What this reads stays as it is written, which is right: none of it is encrypted. */
+  private unlock(password: string): SecurityHandler | undefined {
+    const dict = this.dict(this.trailer, 'Encrypt');
+    if (dict) {
+      const id = this.permanentId() ?? Buffer.alloc(0);
+      return new SecurityHandler(dict, id, password, this.resolve, this.budget);
+    }
+    if (this.sections.some(({ trailer }) => (trailer.get('Encrypt') ?? null) !== null)) {
+      throw damaged('it was encrypted, and its last revision does not say how');
+    }
+    return undefined;
+  }
+
   private read(ref: PdfRef): PdfValue {
     const key = ref.toString();
     let value = this.objects.get(key);
@@ -115,7 +158,8 @@ export class PdfDocument {
     if (found?.number !== number || found.generation !== generation) {
       throw damaged(`object ${number} is not where the cross-references say`);
     }
-    return readObjectBody(scanner, this.resolve);
+    const value = readObjectBody(scanner, this.resolve);
+    return this.security ? this.security.convert('decrypt', found, value) : value;
   }
 
   private findEntry(number: number): XrefEntry | undefined {

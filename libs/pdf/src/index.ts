@@ -1,6 +1,8 @@
 export { APPEARANCE_FONT, type Appearance } from './appearance/appearance.js';
 export { checkAppearance } from './appearance/check-appearance.js';
-export { PdfDocument } from './document.js';
+export { BudgetExceeded, type BudgetSize } from './budget.js';
+export { PdfDocument, type OpenOptions } from './document.js';
+export type { Permissions } from './encryption/access.js';
 export { PdfRejected, type PdfRejectionReason } from './pdf-rejected.js';
 export { prepareSignature, type PreparedSignature } from './signing/prepare-signature.js';
 export { dateString, textString } from './syntax/text.js';

@@ -15,6 +15,8 @@ export const LIMITS = {
   /** Objects can overlap, so the file's size is no bound on this. */
   scannedBytes: { max: 32 * MIB, unit: 'bytes of structure' },
   values: { max: 1_000_000, unit: 'values in its structure' },
+  cipherCalls: { max: 200_000, unit: 'strings and streams decrypted' },
+  keyRounds: { max: 1000, unit: 'rounds of key derivation' },
   writtenBytes: { max: 8 * MIB, unit: 'bytes appended' },
 } as const;
 
@@ -30,17 +32,4 @@ export function tooComplex(limit: Limit): PdfRejected {
 
 export function checkLimit(limit: Limit, amount: number): void {
   if (amount > LIMITS[limit].max) throw tooComplex(limit);
-}
-
-/** The work that reading one document has cost so far. */
-export class Budget {
-  private readonly spent = { sectionSearches: 0, decodedBytes: 0, scannedBytes: 0, values: 0 };
-
-  spend(limit: keyof Budget['spent'], amount = 1): void {
-    checkLimit(limit, (this.spent[limit] += amount));
-  }
-
-  left(limit: keyof Budget['spent']): number {
-    return LIMITS[limit].max - this.spent[limit];
-  }
 }

@@ -1,5 +1,10 @@
 export type PdfRejectionReason =
-  'not-a-pdf' | 'damaged' | 'encrypted' | 'password-required' | 'changes-forbidden' | 'too-complex';
+  | 'not-a-pdf'
+  | 'damaged'
+  | 'unsupported-encryption'
+  | 'password-required'
+  | 'changes-forbidden'
+  | 'too-complex';
 
 /** The only error that a file can cause. Its message never quotes the file, so it can be logged. */
 export class PdfRejected extends Error {

@@ -1,6 +1,7 @@
 import { deflateSync } from 'node:zlib';
 import { expect, it } from 'vitest';
-import { Budget, LIMITS } from '../limits.js';
+import { Budget } from '../budget.js';
+import { LIMITS } from '../limits.js';
 import { readValue } from '../syntax/read-value.js';
 import { Scanner } from '../syntax/scanner.js';
 import { PdfStream, type PdfDict } from '../syntax/values.js';

@@ -1,4 +1,5 @@
-import { checkLimit, type Budget } from '../limits.js';
+import type { Budget } from '../budget.js';
+import { checkLimit } from '../limits.js';
 import { damaged } from '../pdf-rejected.js';
 import { decodeHex } from '../syntax/strings.js';
 import { isCount, nameOf, type PdfStream, type PdfValue, type Resolve } from '../syntax/values.js';
@@ -18,7 +19,7 @@ export function decodeStream(stream: PdfStream, resolve: Resolve, budget: Budget
       const value = settings instanceof Map ? resolve(settings.get(key)) : null;
       return isCount(value) ? value : fallback;
     };
-    const decoded = decode(nameOf(resolve(filter)), data, setting, budget.left('decodedBytes'));
+    const decoded = decode(nameOf(resolve(filter)), data, setting, budget);
     budget.spend('decodedBytes', decoded.length);
     return undoPrediction(decoded, {
       predictor: setting('Predictor', 1),
@@ -29,18 +30,26 @@ export function decodeStream(stream: PdfStream, resolve: Resolve, budget: Budget
   }, stream.data());
 }
 
-function decode(filter: string | undefined, data: Buffer, setting: Setting, limit: number): Buffer {
+function decode(
+  filter: string | undefined,
+  data: Buffer,
+  setting: Setting,
+  budget: Budget,
+): Buffer {
   switch (filter) {
     case 'FlateDecode':
-      return decodeFlate(data, limit);
+      return decodeFlate(data, budget);
     case 'LZWDecode':
-      return decodeLzw(data, limit, setting('EarlyChange', 1) === 0 ? 0 : 1);
+      return decodeLzw(data, budget, setting('EarlyChange', 1) === 0 ? 0 : 1);
     case 'ASCII85Decode':
-      return decodeAscii85(data, limit);
+      return decodeAscii85(data, budget);
     case 'ASCIIHexDecode':
       return decodeHex(data.includes('>') ? data.subarray(0, data.indexOf('>')) : data);
     case 'RunLengthDecode':
-      return decodeRunLength(data, limit);
+      return decodeRunLength(data, budget);
+    case 'Crypt':
+      // The document has decrypted the data already.
+      return data;
     default:
       throw damaged('its structure is stored with an unknown filter');
   }

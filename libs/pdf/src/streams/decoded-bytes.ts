@@ -1,14 +1,17 @@
-import { tooComplex } from '../limits.js';
+import type { Budget } from '../budget.js';
 
-/** The growing output of a filter, which refuses to pass its limit. */
+/** The growing output of a filter, which refuses to pass the budget. */
 export class DecodedBytes {
   private bytes = Buffer.alloc(1024);
+  private readonly limit: number;
   length = 0;
 
-  constructor(private readonly limit: number) {}
+  constructor(private readonly budget: Budget) {
+    this.limit = budget.left('decodedBytes');
+  }
 
   push(byte: number): void {
-    if (this.length >= this.limit) throw tooComplex('decodedBytes');
+    if (this.length >= this.limit) throw this.budget.overrun('decodedBytes');
     if (this.length === this.bytes.length) {
       this.bytes = Buffer.concat([this.bytes], this.length * 2);
     }

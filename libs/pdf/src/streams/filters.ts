@@ -1,22 +1,23 @@
 import { constants, inflateSync } from 'node:zlib';
-import { tooComplex } from '../limits.js';
+import type { Budget } from '../budget.js';
 import { damaged } from '../pdf-rejected.js';
 import { DecodedBytes } from './decoded-bytes.js';
 
-export function decodeFlate(data: Buffer, limit: number): Buffer {
+export function decodeFlate(data: Buffer, budget: Budget): Buffer {
+  const maxOutputLength = budget.left('decodedBytes') + 1;
   try {
     // A sync flush accepts the streams, common enough, that lack their closing checksum.
-    return inflateSync(data, { maxOutputLength: limit + 1, finishFlush: constants.Z_SYNC_FLUSH });
+    return inflateSync(data, { maxOutputLength, finishFlush: constants.Z_SYNC_FLUSH });
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE') {
-      throw tooComplex('decodedBytes');
+      throw budget.overrun('decodedBytes');
     }
     throw damaged('a compressed stream cannot be inflated');
   }
 }
 
-export function decodeAscii85(data: Buffer, limit: number): Buffer {
-  const output = new DecodedBytes(limit);
+export function decodeAscii85(data: Buffer, budget: Budget): Buffer {
+  const output = new DecodedBytes(budget);
   let group = 0;
   let digits = 0;
   const flush = (count: number): void => {
@@ -39,8 +40,8 @@ export function decodeAscii85(data: Buffer, limit: number): Buffer {
   return output.toBuffer();
 }
 
-export function decodeRunLength(data: Buffer, limit: number): Buffer {
-  const output = new DecodedBytes(limit);
+export function decodeRunLength(data: Buffer, budget: Budget): Buffer {
+  const output = new DecodedBytes(budget);
   for (let at = 0; at < data.length - 1;) {
     const code = data.readUInt8(at++);
     if (code === 128) break;
@@ -61,8 +62,8 @@ const LZW_END = 257;
 const LZW_FIRST = 258;
 const LZW_CODES = 4096;
 
-export function decodeLzw(data: Buffer, limit: number, earlyChange: number): Buffer {
-  const output = new DecodedBytes(limit);
+export function decodeLzw(data: Buffer, budget: Budget, earlyChange: number): Buffer {
+  const output = new DecodedBytes(budget);
   // Where each code's output began. Entry n of the table is output n and the byte after it.
   const starts = new Uint32Array(LZW_CODES);
   let count = 0;

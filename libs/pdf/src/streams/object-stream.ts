@@ -1,4 +1,4 @@
-import type { Budget } from '../limits.js';
+import type { Budget } from '../budget.js';
 import { damaged } from '../pdf-rejected.js';
 import { readValue } from '../syntax/read-value.js';
 import { Scanner } from '../syntax/scanner.js';

@@ -27,11 +27,8 @@ export function readObjectBody(scanner: Scanner, resolve: Resolve): PdfValue {
 
 function readStreamData(scanner: Scanner, length: PdfValue): Buffer {
   const { bytes, position: start, budget } = scanner;
-  const end =
-    isCount(length) && new Scanner(bytes, start + length, budget).accept('endstream')
-      ? start + length
-      : bytes.indexOf('endstream', start);
-  if (end < 0) throw scanner.expected('a stream that ends');
-  scanner.moveTo(end);
-  return bytes.subarray(start, end);
+  if (isCount(length) && new Scanner(bytes, start + length, budget).accept('endstream')) {
+    scanner.moveTo(start + length);
+  } else if (!scanner.seek('endstream')) throw scanner.expected('a stream that ends');
+  return bytes.subarray(start, scanner.position);
 }

@@ -1,4 +1,4 @@
-import type { Budget } from '../limits.js';
+import type { Budget } from '../budget.js';
 import { damaged, type PdfRejected } from '../pdf-rejected.js';
 
 const REGULAR = 0;
@@ -34,16 +34,31 @@ export class Scanner {
     this.position = position;
   }
 
+  /** The first position that the budget does not reach. A scan stops here, and then fails. */
+  horizon(): number {
+    return this.position + this.budget.left('scannedBytes') + 1;
+  }
+
+  /** Moves to the next `text`, or to the end if there is none. */
+  seek(text: string): boolean {
+    const reach = this.bytes.subarray(0, this.horizon());
+    const at = reach.indexOf(text, this.position);
+    this.moveTo(at < 0 ? Math.max(reach.length, this.position) : at);
+    return at >= 0;
+  }
+
   /** Skips white space and comments, and answers the byte after them. */
   peek(): number | undefined {
     let at = this.position;
     let byte = this.bytes[at];
-    for (let inComment = false; byte !== undefined; byte = this.bytes[++at]) {
+    if (byte === undefined || (KINDS[byte] !== SPACE && byte !== PERCENT)) return byte;
+    const horizon = this.horizon();
+    for (let inComment = false; byte !== undefined && at < horizon; byte = this.bytes[++at]) {
       if (byte === PERCENT) inComment = true;
       else if (byte === LF || byte === CR) inComment = false;
       else if (!inComment && KINDS[byte] !== SPACE) break;
     }
-    if (at > this.position) this.moveTo(at);
+    this.moveTo(at);
     return byte;
   }
 
@@ -62,7 +77,8 @@ export class Scanner {
     if (!isDigit(this.peek())) return undefined;
     let value = 0;
     let at = this.position;
-    for (let byte = this.bytes[at]; isDigit(byte); byte = this.bytes[++at]) {
+    const horizon = this.horizon();
+    for (let byte = this.bytes[at]; isDigit(byte) && at < horizon; byte = this.bytes[++at]) {
       value = value * 10 + (byte - ZERO);
     }
     this.moveTo(at);
@@ -73,7 +89,8 @@ export class Scanner {
   word(): string {
     const start = this.position;
     let end = start;
-    while (isRegular(this.bytes[end])) end++;
+    const horizon = this.horizon();
+    while (end < horizon && isRegular(this.bytes[end])) end++;
     this.moveTo(end);
     return this.bytes.toString('latin1', start, end);
   }

@@ -11,7 +11,7 @@ const ESCAPES: Partial<Record<string, number>> = { n: LF, r: CR, t: 0x09, b: 0x0
 export function readLiteralString(scanner: Scanner): PdfString {
   const { bytes, position: start } = scanner;
   let end = start;
-  for (let depth = 1; ; end++) {
+  for (let depth = 1, horizon = scanner.horizon(); end < horizon; end++) {
     const byte = bytes[end];
     if (byte === undefined) throw scanner.expected('the end of a string');
     if (byte === BACKSLASH) end++;
@@ -25,9 +25,8 @@ export function readLiteralString(scanner: Scanner): PdfString {
 /** The scanner stands just past the opening angle bracket. */
 export function readHexString(scanner: Scanner): PdfString {
   const { bytes, position: start } = scanner;
-  const end = bytes.indexOf('>', start);
-  if (end < 0) throw scanner.expected('the end of a hexadecimal string');
-  scanner.moveTo(end + 1);
+  if (!scanner.seek('>')) throw scanner.expected('the end of a hexadecimal string');
+  const end = scanner.position++;
   return new PdfString(decodeHex(bytes.subarray(start, end)), 'hex');
 }
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { Budget } from '../limits.js';
+import { Budget } from '../budget.js';
 import { readValue } from './read-value.js';
 import { Scanner } from './scanner.js';
 import { dateString, textOf, textString } from './text.js';

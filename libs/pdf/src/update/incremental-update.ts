@@ -13,7 +13,10 @@ const SECTION_KEYS = new Set(
   'XRefStm Type W Index Length Filter DecodeParms F FFilter FDecodeParms DL'.split(' '),
 );
 
-/** New and changed objects, written as a revision that follows the document's own bytes. */
+/**
+ * New and changed objects, written as a revision that follows the document's own bytes. They are
+ * given in the clear, and encrypted on writing if the document is.
+ */
 export class IncrementalUpdate {
   private readonly objects = new Map<number, { ref: PdfRef; value: PdfValue }>();
   private size: number;
@@ -49,14 +52,14 @@ export class IncrementalUpdate {
   }
 
   write(): Writer {
-    const { body, sections } = this.document;
+    const { body, sections, security } = this.document;
     const writer = new Writer();
     // The document need not end with a line end.
     writer.text('\n');
     const placed = this.correctedEntries();
     for (const { ref, value } of this.objects.values()) {
       placed.push({ ref, offset: body.length + writer.length });
-      writer.object(ref, value);
+      writer.object(ref, security ? security.convert('encrypt', ref, value) : value);
     }
 
     const offset = body.length + writer.length;
@@ -104,10 +107,10 @@ export class IncrementalUpdate {
   }
 
   private trailer(): PdfDict {
-    const { trailer, sections, resolve } = this.document;
-    const revisionId = new PdfString(randomBytes(16), 'hex');
-    const ids = resolve(trailer.get('ID'));
-    const permanentId = Array.isArray(ids) ? resolve(ids[0]) : null;
+    const { trailer, sections, security } = this.document;
+    const revisionId = randomBytes(16);
+    // The key of an encrypted file depends on the identifier, even on an absent one.
+    const permanentId = this.document.permanentId() ?? (security ? Buffer.alloc(0) : revisionId);
     // An entry can outlive its object when a file is rewritten, and pyHanko fails on such a one.
     // Leaving it out is not enough: it would then be inherited from the older trailer.
     const isStale = (value: PdfValue): boolean =>
@@ -118,6 +121,6 @@ export class IncrementalUpdate {
     )
       .set('Size', this.size)
       .set('Prev', sections[0].offset)
-      .set('ID', [permanentId instanceof PdfString ? permanentId : revisionId, revisionId]);
+      .set('ID', [new PdfString(permanentId, 'hex'), new PdfString(revisionId, 'hex')]);
   }
 }

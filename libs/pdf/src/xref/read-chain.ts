@@ -1,4 +1,5 @@
-import { checkLimit, type Budget } from '../limits.js';
+import type { Budget } from '../budget.js';
+import { checkLimit } from '../limits.js';
 import { damaged } from '../pdf-rejected.js';
 import { readObjectHeader } from '../syntax/read-object.js';
 import { isDigit, Scanner } from '../syntax/scanner.js';
@@ -32,7 +33,10 @@ export function readXrefChain(bytes: Buffer, budget: Budget): [XrefSection, ...X
 }
 
 function readStartXref(bytes: Buffer, budget: Budget): number {
-  const at = bytes.lastIndexOf('startxref');
+  const from = Math.max(0, bytes.length - budget.left('scannedBytes'));
+  const found = bytes.subarray(from).lastIndexOf('startxref');
+  if (found < 0 && from > 0 && budget.size === 'quick') throw budget.overrun('scannedBytes');
+  const at = found < 0 ? -1 : from + found;
   const offset = at < 0 ? undefined : new Scanner(bytes, at + 'startxref'.length, budget).count();
   // Padding after the end is harmless. Objects there are a revision that signing would drop.
   if (offset === undefined || bytes.includes(' 0 obj', at)) {
