@@ -8,6 +8,7 @@ import {
   type Tenant,
 } from '../support/api-client.js';
 import { type Stack, startStack } from '../support/stack.js';
+import { ALLOW_RECEIVER, type Receiver, startReceiver } from '../support/webhook-receiver.js';
 
 interface Route {
   method: string;
@@ -30,6 +31,7 @@ const GOOD_BODIES: Record<string, object> = {
 };
 
 let stack: Stack;
+let receiver: Receiver;
 let document: any;
 let routes: Route[];
 let owner: Tenant;
@@ -55,7 +57,7 @@ async function unlimitedTenant() {
 }
 
 beforeAll(async () => {
-  stack = await startStack();
+  stack = await startStack({ env: ALLOW_RECEIVER });
   owner = await unlimitedTenant();
   document = (await owner.get('/openapi.json')).body;
   routes = Object.entries<any>(document.paths)
@@ -79,8 +81,19 @@ beforeAll(async () => {
     organizations: owner.organizationId,
     signers: 'software',
   };
+  receiver = await startReceiver();
+  const hook = (GOOD_BODIES['PUT /v1/webhooks/{id}'] = { url: receiver.url });
+  ids.webhooks = (await owner.create('/v1/webhooks', hook)).id;
+  ids.deliveries = (await owner.post(`/v1/webhooks/${ids.webhooks}/test`)).body.id;
+  await owner.signHash({ callback: hook });
+  const callbacks = async () => (await owner.get('/v1/callback-deliveries')).body.data;
+  await expect.poll(callbacks, { timeout: 15_000 }).toHaveLength(1);
+  ids['callback-deliveries'] = (await callbacks())[0].id;
 });
-afterAll(() => stack?.stop());
+afterAll(async () => {
+  await stack?.stop();
+  receiver?.close();
+});
 
 it('answers 401 on every route to a call without its own kind of bearer', async () => {
   expect(routes.length).toBeGreaterThan(50);

@@ -3,6 +3,7 @@ import { CredentialsModule } from '#credentials';
 import { DocumentsModule } from '#documents';
 import { IdempotencyModule } from '#idempotency';
 import { SignaturesModule } from '#signatures';
+import { WebhooksModule } from '#webhooks';
 import { AccountApiModule } from './account/account-api.module.js';
 import { BatchesController } from './batches/batches.controller.js';
 import { CredentialsController } from './credentials/credentials.controller.js';
@@ -13,6 +14,8 @@ import { SignaturesController } from './signatures/signatures.controller.js';
 import { TemplatesController } from './templates/templates.controller.js';
 import { UsageReport } from './usage/usage-report.js';
 import { UsageController } from './usage/usage.controller.js';
+import { DeliveriesController } from './webhooks/deliveries.controller.js';
+import { WebhooksController } from './webhooks/webhooks.controller.js';
 
 @Module({
   imports: [
@@ -22,6 +25,7 @@ import { UsageController } from './usage/usage.controller.js';
     DocumentsModule,
     IdempotencyModule,
     SignaturesModule,
+    WebhooksModule,
   ],
   controllers: [
     SignaturesController,
@@ -30,6 +34,8 @@ import { UsageController } from './usage/usage.controller.js';
     CredentialsController,
     TemplatesController,
     UsageController,
+    WebhooksController,
+    DeliveriesController,
   ],
   providers: [Uploads, UsageReport],
 })

@@ -4,6 +4,7 @@ import { Credentials } from '#credentials';
 import { Documents } from '#documents';
 import { Lifecycle } from '#platform';
 import { SignatureErasure } from '#signatures';
+import { WebhookErasure } from '#webhooks';
 
 const EVERY_MS = 1000;
 const TENANTS_AT_ONCE = 20;
@@ -17,6 +18,7 @@ export class ErasureLoop implements OnApplicationBootstrap {
     private readonly signatures: SignatureErasure,
     private readonly documents: Documents,
     private readonly credentials: Credentials,
+    private readonly webhooks: WebhookErasure,
     private readonly lifecycle: Lifecycle,
   ) {}
 
@@ -30,6 +32,7 @@ export class ErasureLoop implements OnApplicationBootstrap {
       const emptied = [
         await this.signatures.ofWorkspace(id),
         await this.documents.eraseWorkspace(id),
+        await this.webhooks.ofWorkspace(id),
       ];
       // A request that was under way may still add a row. Its foreign key then fails this round.
       if (emptied.every(Boolean)) await this.workspaces.purge(id);

@@ -1,6 +1,7 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { IdempotencyRecords } from '#idempotency';
 import { Lifecycle } from '#platform';
+import { WebhookErasure } from '#webhooks';
 
 const EVERY_MS = 2000;
 
@@ -9,10 +10,12 @@ const EVERY_MS = 2000;
 export class PurgeLoop implements OnApplicationBootstrap {
   constructor(
     private readonly idempotency: IdempotencyRecords,
+    private readonly webhooks: WebhookErasure,
     private readonly lifecycle: Lifecycle,
   ) {}
 
   onApplicationBootstrap(): void {
     this.lifecycle.repeat('purge-idempotency-records', EVERY_MS, () => this.idempotency.purge());
+    this.lifecycle.repeat('purge-events-and-deliveries', EVERY_MS, () => this.webhooks.purge());
   }
 }

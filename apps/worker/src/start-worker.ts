@@ -4,8 +4,11 @@ import { CredentialsModule } from '#credentials';
 import { DocumentsModule } from '#documents';
 import { IdempotencyModule } from '#idempotency';
 import { type Config, type RunningService, serve } from '#platform';
-import { QueueModule, signingProcessor } from '#queue';
+import { deliveryProcessor, QueueModule, signingProcessor } from '#queue';
 import { SignaturesModule, SigningJob } from '#signatures';
+import { WebhooksModule } from '#webhooks';
+import { DeliveryJob } from './delivery-job.js';
+import { DeliveryLoop } from './delivery-loop.js';
 import { ErasureLoop } from './erasure-loop.js';
 import { LeaseLoop } from './lease-loop.js';
 import { ProbeLoop } from './probe-loop.js';
@@ -19,8 +22,9 @@ import { SlotLoop } from './slot-loop.js';
     DocumentsModule,
     IdempotencyModule,
     SignaturesModule,
+    WebhooksModule,
   ],
-  providers: [ErasureLoop, LeaseLoop, ProbeLoop, PurgeLoop, SlotLoop],
+  providers: [DeliveryJob, DeliveryLoop, ErasureLoop, LeaseLoop, ProbeLoop, PurgeLoop, SlotLoop],
 })
 class WorkerModule {}
 
@@ -28,6 +32,9 @@ export function startWorker(config: Config): Promise<RunningService> {
   return serve(config, {
     module: WorkerModule,
     imports: [QueueModule.forRoot(config)],
-    providers: config.signers.map((signer) => signingProcessor(signer, SigningJob)),
+    providers: [
+      ...config.signers.map((signer) => signingProcessor(signer, SigningJob)),
+      deliveryProcessor(DeliveryJob),
+    ],
   });
 }

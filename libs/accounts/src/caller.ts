@@ -17,6 +17,11 @@ export interface Caller {
   suspended: boolean;
 }
 
+/** All that a read needs to know of its caller. */
+export interface Reader {
+  workspace: { id: string };
+}
+
 /** Who makes a change: an organization's own caller, or the operator on its behalf. */
 export type Author = Caller | { operatorFor: string };
 

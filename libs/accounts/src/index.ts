@@ -3,7 +3,7 @@ export type * from './api-key.js';
 export * from './api-keys.js';
 export * from './audit-log.js';
 export * from './authenticator.js';
-export type { Author, Caller } from './caller.js';
+export type { Author, Caller, Reader } from './caller.js';
 export type * from './organization.js';
 export { ownView } from './organization.js';
 export * from './organizations.js';

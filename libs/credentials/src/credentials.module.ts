@@ -5,12 +5,13 @@ import { CredentialGuard } from './credential-guard.js';
 import { CredentialImporter } from './credential-importer.js';
 import { CredentialStandings } from './credential-standings.js';
 import { Credentials } from './credentials.js';
+import { ExpiryWarnings } from './expiry-warnings.js';
 import { KeyRing } from './key-ring.js';
 import { RemoteProviders } from './remote-providers.js';
 import { SandboxCa } from './sandbox-ca.js';
 import { SandboxCodes } from './sandbox-codes.js';
 
-const exported = [CredentialGuard, Credentials, CredentialStandings, KeyRing];
+const exported = [CredentialGuard, Credentials, CredentialStandings, ExpiryWarnings, KeyRing];
 
 @Module({
   imports: [AccountsModule, SignersModule],

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type AuditEntry, AuditLog, type Caller, WorkspaceSettings } from '#accounts';
+import { type AuditEntry, AuditLog, type Caller, type Reader, WorkspaceSettings } from '#accounts';
 import { describeCertificate } from '#ades';
 import {
   Database,
@@ -19,6 +19,7 @@ import type { CscSecret } from '#signers';
 import { CredentialImporter } from './credential-importer.js';
 import { assertUsable, CredentialStandings } from './credential-standings.js';
 import { type Credential, type CredentialSource, presentCredential } from './credential.js';
+import { firstWarningAt } from './expiry-warnings.js';
 import { RemoteProviders } from './remote-providers.js';
 import { SandboxCodes } from './sandbox-codes.js';
 
@@ -68,15 +69,17 @@ export class Credentials {
 
   /** Signatures that wait for it go on with the new key, so it must stay on its signer. */
   async renew(caller: Caller, id: string, source: CredentialSource): Promise<Credential> {
-    const { signer } = await this.row(caller, id);
-    const columns = await this.columnsOf(caller, id, source);
+    const { signer, notAfter } = await this.row(caller, id);
+    const { nextWarningAt, ...columns } = await this.columnsOf(caller, id, source);
     if (columns.signer !== signer) {
       throw new InvalidField('signer', `must stay ${signer}. For another, add a new credential`);
     }
+    // A new PIN or token for the same certificate repeats no warning.
+    const warnings = columns.notAfter.getTime() === notAfter.getTime() ? {} : { nextWarningAt };
     return this.database.prisma.$transaction(async (tx) => {
       const [row] = await tx.credential.updateManyAndReturn({
         where: { id },
-        data: { ...columns, ...NO_TROUBLE, version: { increment: 1 } },
+        data: { ...columns, ...warnings, ...NO_TROUBLE, version: { increment: 1 } },
       });
       if (!row) throw new NotFound('credential');
       await this.audit.record(tx, caller, auditEntry('credential.renewed', row));
@@ -114,7 +117,7 @@ export class Credentials {
     return { otp: null };
   }
 
-  async get(caller: Caller, id: string): Promise<Credential> {
+  async get(caller: Reader, id: string): Promise<Credential> {
     return presentCredential(await this.row(caller, id));
   }
 
@@ -128,7 +131,7 @@ export class Credentials {
     return mapPage(page, presentCredential);
   }
 
-  private async row(caller: Caller, id: string): Promise<Rows.Credential> {
+  private async row(caller: Reader, id: string): Promise<Rows.Credential> {
     const row = await this.database.prisma.credential.findUnique({
       where: { id, workspaceId: caller.workspace.id },
     });
@@ -151,6 +154,7 @@ export class Credentials {
       signer,
       subject,
       notAfter,
+      nextWarningAt: firstWarningAt(notAfter),
       requiresOtp,
       pinState: usesPin ? 'untried' : null,
       certificates: chain.map((der) => new Uint8Array(der)),

@@ -3,4 +3,5 @@ export * from './credential-standings.js';
 export type { Credential, CredentialSource } from './credential.js';
 export * from './credentials.js';
 export * from './credentials.module.js';
+export { ExpiryWarnings } from './expiry-warnings.js';
 export * from './key-ring.js';

@@ -24,6 +24,8 @@ export * from './lifecycle/deadline.js';
 export * from './lifecycle/keyed-limit.js';
 export * from './lifecycle/lifecycle.js';
 export * from './lifecycle/pause.js';
+export * from './outbound/outbound-failed.js';
+export * from './outbound/outbound.js';
 export * from './platform.module.js';
 export * from './redis/redis.js';
 export { Log } from './telemetry/log.js';

@@ -4,6 +4,7 @@ import { DatabaseHealth } from './database/database-health.js';
 import { Database } from './database/database.js';
 import { HealthController } from './http/health.controller.js';
 import { Lifecycle } from './lifecycle/lifecycle.js';
+import { Outbound } from './outbound/outbound.js';
 import { Redis } from './redis/redis.js';
 import { Log } from './telemetry/log.js';
 import { Fingerprints } from './vault/fingerprints.js';
@@ -19,6 +20,7 @@ export class PlatformModule {
       { provide: Log, useValue: log },
       { provide: Database, useFactory: () => Database.connect(config) },
       { provide: Redis, useFactory: () => Redis.connect(config, log) },
+      { provide: Outbound, useFactory: () => new Outbound(config.outboundAllow) },
       { provide: Vault, useFactory: openVault, inject: [Config, Database] },
       {
         provide: Fingerprints,

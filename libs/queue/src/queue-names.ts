@@ -6,3 +6,9 @@ export const signingQueueName = (signer: string): string => `sign-${signer}`;
 export interface SigningJob {
   signatureId: string;
 }
+
+export const DELIVERY_QUEUE = 'deliver';
+
+export interface DeliveryJob {
+  deliveryId: string;
+}

@@ -3,7 +3,8 @@ import { type DynamicModule, Module } from '@nestjs/common';
 import type { Queue } from 'bullmq';
 import { type Config, reconnectDelay, Redis } from '#platform';
 import { CompletionNotices } from './completion-notices.js';
-import { KEY_PREFIX, type SigningJob, signingQueueName } from './queue-names.js';
+import { DeliveryJobs } from './delivery-jobs.js';
+import { DELIVERY_QUEUE, KEY_PREFIX, type SigningJob, signingQueueName } from './queue-names.js';
 import { SigningJobs } from './signing-jobs.js';
 
 @Module({})
@@ -20,9 +21,11 @@ export class QueueModule {
           streams: { events: { maxLen: 10 } },
         }),
         BullModule.registerQueue(...signers.map((name) => ({ name: signingQueueName(name) }))),
+        BullModule.registerQueue({ name: DELIVERY_QUEUE }),
       ],
       providers: [
         CompletionNotices,
+        DeliveryJobs,
         {
           provide: SigningJobs,
           inject: [Redis, ...signers.map((name) => getQueueToken(signingQueueName(name)))],
@@ -33,7 +36,7 @@ export class QueueModule {
             ),
         },
       ],
-      exports: [CompletionNotices, SigningJobs],
+      exports: [CompletionNotices, DeliveryJobs, SigningJobs],
     };
   }
 }

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { Caller } from '#accounts';
+import type { Caller, Reader } from '#accounts';
 import { Idempotency, type IdempotentCall, type Once } from '#idempotency';
 import {
   Database,
@@ -57,7 +57,7 @@ export class Batches {
     });
   }
 
-  async get(caller: Caller, id: string): Promise<Batch> {
+  async get(caller: Reader, id: string): Promise<Batch> {
     return presentBatch(await this.row(caller, id));
   }
 
@@ -86,7 +86,7 @@ export class Batches {
     return this.get(caller, id);
   }
 
-  private async row(caller: Caller, id: string): Promise<Rows.Batch> {
+  private async row(caller: Reader, id: string): Promise<Rows.Batch> {
     const row = await this.database.prisma.batch.findUnique({
       where: { id, workspaceId: caller.workspace.id },
     });

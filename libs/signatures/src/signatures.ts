@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { Caller } from '#accounts';
+import type { Caller, Reader } from '#accounts';
 import type { StoredFile } from '#documents';
 import { Gone, type Page, WrongState } from '#platform';
 import { type SignatureFilter, SignatureRecords } from './records/signature-records.js';
@@ -20,7 +20,7 @@ export class Signatures {
     private readonly scheduler: Scheduler,
   ) {}
 
-  async get(caller: Caller, id: string, includePdf = false): Promise<Signature> {
+  async get(caller: Reader, id: string, includePdf = false): Promise<Signature> {
     const row = await this.records.get(caller.workspace.id, id);
     return presentSignature(row, await this.files.inlineContent(row, includePdf));
   }

@@ -6,6 +6,7 @@ import {
   mapPage,
   newId,
   NotFound,
+  Outbound,
   type Page,
   type PageRequest,
   type PrismaTransaction,
@@ -27,12 +28,13 @@ export class Templates {
   constructor(
     private readonly database: Database,
     private readonly settings: WorkspaceSettings,
+    private readonly outbound: Outbound,
     private readonly audit: AuditLog,
   ) {}
 
   create(caller: Caller, { name, ...input }: TemplateInput & { name: string }): Promise<Template> {
     return this.database.prisma.$transaction(async (tx) => {
-      const options = await checked(tx, caller, input);
+      const options = await this.checked(tx, caller, input);
       const row = await tx.template.create({
         data: { id: newId('tpl'), workspaceId: caller.workspace.id, name, options },
       });
@@ -68,7 +70,7 @@ export class Templates {
     return this.database.prisma.$transaction(async (tx) => {
       await this.settings.lock(tx, caller.workspace.id);
       const current = (await find(tx, caller, id)).options as TemplateOptions;
-      const options = await checked(tx, caller, input, how === 'merge' ? current : {});
+      const options = await this.checked(tx, caller, input, how === 'merge' ? current : {});
       const row = await tx.template.update({ where: { id }, data: { name, options } });
       // The options' names only: their values may be personal.
       const changes = { name, options: Object.keys(withoutAbsent(input)) };
@@ -100,26 +102,29 @@ export class Templates {
     if (id && !template) throw new NotFound('template');
     return template?.options ?? {};
   }
+
+  private async checked(
+    tx: PrismaTransaction,
+    caller: Caller,
+    input: TemplateInput,
+    base: TemplateOptions = {},
+  ): Promise<object> {
+    const id = input.credentialId;
+    if (id && !(await tx.credential.count({ where: { id, workspaceId: caller.workspace.id } }))) {
+      throw new InvalidField('credentialId', 'must name a credential of this workspace');
+    }
+    const callback = input.callback && {
+      url: this.outbound.checkUrl('callback.url', input.callback.url),
+    };
+    const options = Object.entries({ ...base, ...withoutAbsent({ ...input, callback }) });
+    return Object.fromEntries(options.filter(([, value]) => value !== null));
+  }
 }
 
 async function find(tx: PrismaTransaction, caller: Caller, id: string): Promise<Rows.Template> {
   const row = await tx.template.findUnique({ where: { id, workspaceId: caller.workspace.id } });
   if (!row) throw new NotFound('template');
   return row;
-}
-
-async function checked(
-  tx: PrismaTransaction,
-  caller: Caller,
-  input: TemplateInput,
-  base: TemplateOptions = {},
-): Promise<object> {
-  const id = input.credentialId;
-  if (id && !(await tx.credential.count({ where: { id, workspaceId: caller.workspace.id } }))) {
-    throw new InvalidField('credentialId', 'must name a credential of this workspace');
-  }
-  const options = Object.entries({ ...base, ...withoutAbsent(input) });
-  return Object.fromEntries(options.filter(([, value]) => value !== null));
 }
 
 function present({ id, name, options, createdAt }: Rows.Template): Template {

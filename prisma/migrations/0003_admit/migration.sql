@@ -192,6 +192,13 @@ BEGIN
     WHERE id = p_request #>> '{idempotency,id}';
   END IF;
 
+  IF p_request ? 'callback' AND v_batch_id IS NULL AND admitted = 0 THEN
+    PERFORM add_later_callback("signatureIds"[1], p_request #>> '{callback,url}',
+      (p_request #>> '{callback,most}')::integer);
+  ELSIF p_request ? 'callback' THEN
+    INSERT INTO callbacks VALUES (coalesce(v_batch_id, v_new_ids[1]), p_request #>> '{callback,url}');
+  END IF;
+
   SELECT s.paused INTO paused FROM signers s WHERE name = v_signer;
   "waitingBefore" := 0;
 

@@ -1,5 +1,5 @@
 import type { Type } from '@nestjs/common';
-import { Priority } from '#platform';
+import { MAX_URL_LENGTH, Priority } from '#platform';
 import {
   type Format,
   FORMATS,
@@ -8,7 +8,7 @@ import {
   type Metadata,
   type TemplateOptions,
 } from '#signatures';
-import { Choice, Integer, Pairs, Text, textFault } from '../input/fields.js';
+import { Choice, Integer, Nested, Pairs, Text, textFault } from '../input/fields.js';
 
 const optional = true;
 const MAX_METADATA_PAIRS = 20;
@@ -26,6 +26,11 @@ export const METADATA = {
     return undefined;
   },
 };
+
+class Callback {
+  @Text({ max: MAX_URL_LENGTH, description: 'HTTPS, at a public address.' })
+  url!: string;
+}
 
 /** The options that a template can hold. In a change, each is `nullable`. */
 export function templateOptionsInput(nullable?: boolean): Type<TemplateOptions> {
@@ -68,6 +73,13 @@ export function templateOptionsInput(nullable?: boolean): Type<TemplateOptions> 
 
     @Pairs(METADATA, { optional, nullable, description: 'Up to 20 pairs of text, echoed back.' })
     metadata?: Metadata;
+
+    @Nested(Callback, {
+      optional,
+      nullable,
+      description: "Gets the request's final event, signed with the workspace's `callbackSecret`.",
+    })
+    callback?: Callback;
   }
   return Options;
 }

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { StartupError } from '../errors/startup-error.js';
+import type { AddressRange } from '../outbound/addresses.js';
 import { SETTINGS } from './settings.js';
 
 export type Role = 'api' | 'worker';
@@ -22,6 +23,7 @@ export abstract class Config {
   abstract readonly host: string;
   abstract readonly port: number;
   abstract readonly signers: SignerConfig[];
+  abstract readonly outboundAllow: AddressRange[];
   abstract readonly logLevel: string;
 }
 
@@ -37,6 +39,7 @@ export function loadConfig(env: NodeJS.ProcessEnv, role: Role): Config {
     host: settings.HOST,
     port: settings.PORT ?? DEFAULT_PORTS[role],
     signers: signersOf(settings),
+    outboundAllow: settings.QGW_OUTBOUND_ALLOW,
     logLevel: settings.QGW_LOG_LEVEL,
   };
 }

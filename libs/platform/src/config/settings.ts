@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { parseRange } from '../outbound/addresses.js';
 
 const required = { error: 'is required' };
 
@@ -21,6 +22,13 @@ const json = z.string().transform((text, context): unknown => {
     context.addIssue('must be JSON');
     return z.NEVER;
   }
+});
+
+const ranges = z.string().transform((text, context) => {
+  const parsed = (text.match(/[^\s,]+/g) ?? []).map(parseRange);
+  if (parsed.every((range) => range !== undefined)) return parsed;
+  context.addIssue('must be CIDRs separated by commas, like 10.1.0.0/16,fd00::/8');
+  return z.NEVER;
 });
 
 const capacity = z.int().min(1).max(1000);
@@ -67,6 +75,8 @@ export const SETTINGS = z.object({
     .default([]),
   /** The share of a signer's capacity that bulk may hold. */
   QGW_BULK_SHARE: z.coerce.number(share).gt(0, share).max(1, share).default(0.25),
+  /** What customers' URLs may reach besides public addresses, and over plain HTTP. */
+  QGW_OUTBOUND_ALLOW: ranges.default([]),
   QGW_LOG_LEVEL: z
     .enum(['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'])
     .default('info'),

@@ -6,6 +6,7 @@ import {
   Database,
   type Deadline,
   Gone,
+  InvalidField,
   KeyedLimit,
   type Priority,
   StatementRefused,
@@ -53,6 +54,8 @@ export interface Admission {
   quota: number;
   maxAgeSeconds: number;
   batchId?: string;
+  /** `most` is how many one signature may collect, by repeats of its reference. */
+  callback?: { url: string; most: number };
   idempotency?: KeyClaim;
   /** The slot reserved for it. With one, it joins no lane. */
   slotToken?: string;
@@ -121,7 +124,8 @@ function tooSlow(): Unavailable {
   return new Unavailable('The request could not be stored in time.', { reason: 'overloaded' });
 }
 
-function explain(refusal: StatementRefused, { priority, quota, signer }: Admission): Error {
+function explain(refusal: StatementRefused, admission: Admission): Error {
+  const { priority, quota, signer, callback } = admission;
   switch (refusal.reason) {
     case 'backlog-quota':
       return new BacklogFull(priority, quota, 'quota');
@@ -133,6 +137,11 @@ function explain(refusal: StatementRefused, { priority, quota, signer }: Admissi
       return new SignerBusy();
     case 'reference-taken':
       return new ReferenceTaken(refusal.facts);
+    case 'too-many-callbacks':
+      return new InvalidField(
+        'callback.url',
+        `would be one more than the ${callback?.most} that a signature can have`,
+      );
     case 'content-gone':
       return new Gone('document');
     default:

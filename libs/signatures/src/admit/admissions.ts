@@ -7,6 +7,7 @@ import {
   CredentialRejected,
   type Deadline,
   InvalidField,
+  Outbound,
   Redis,
   RedisUnavailable,
   Vault,
@@ -27,6 +28,7 @@ import {
 export const ANSWER_WITHIN_SECONDS = 25;
 /** The last second is for writing the answer. */
 export const MAX_WAIT_SECONDS = ANSWER_WITHIN_SECONDS - 1;
+const CALLBACKS_PER_SIGNATURE = 10;
 
 export interface AdmissionRequest {
   options: SignatureOptions;
@@ -49,6 +51,7 @@ export class Admissions {
     private readonly withCode: CodeAdmissions,
     private readonly scheduler: Scheduler,
     private readonly vault: Vault,
+    private readonly outbound: Outbound,
     private readonly redis: Redis,
     private readonly config: Config,
   ) {}
@@ -63,6 +66,8 @@ export class Admissions {
     if (level !== 'B') {
       throw new InvalidField('level', 'must be B: this service has no timestamp authority');
     }
+    const callbackUrl =
+      options.callback && this.outbound.checkUrl('callback.url', options.callback.url);
     const credential = await this.credentials.of(workspaceId, options.credentialId);
     const refusal = this.refusalOf(credential, request);
     // A repeated reference needs nothing of the credential.
@@ -87,6 +92,7 @@ export class Admissions {
           : undefined,
       quota: caller.limits[`${lanePrefix}backlog`],
       maxAgeSeconds: caller.limits[`${lanePrefix}backlog-age`],
+      callback: callbackUrl ? { url: callbackUrl, most: CALLBACKS_PER_SIGNATURE } : undefined,
       idempotency: request.claim,
       documents: await this.intake.prepare(workspaceId, request.documents, {
         ...terms,

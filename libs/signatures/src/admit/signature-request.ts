@@ -27,6 +27,7 @@ export interface TemplateOptions extends PdfOptions {
   expiresInSeconds?: number;
   priority?: Priority;
   metadata?: Metadata;
+  callback?: { url: string };
 }
 
 export interface SignatureOptions extends TemplateOptions {

@@ -1,0 +1,26 @@
+import { isIP, type LookupFunction } from 'node:net';
+import { buildConnector } from 'undici';
+import { OutboundFailed } from './outbound-failed.js';
+import { resolveName } from './resolve-name.js';
+
+/** The addresses that are checked are the ones connected to, so a name cannot change in between. */
+export function guardedConnector(admits: (address: string) => boolean): buildConnector.connector {
+  const lookup: LookupFunction = (name, _options, done) => {
+    void resolveName(name).then((found) => {
+      const admitted = found.filter(admits).map((address) => ({ address, family: isIP(address) }));
+      if (admitted.length > 0) return done(null, admitted);
+      done(new OutboundFailed(found.length > 0 ? 'address-not-allowed' : 'name-not-resolved'), []);
+    });
+  };
+  // With `autoSelectFamily`, Node asks for all of a name's addresses and tries each.
+  const connect = buildConnector({ lookup, autoSelectFamily: true });
+
+  return (options, done) => {
+    // Node looks up no address literal.
+    if (isIP(options.hostname) && !admits(options.hostname)) {
+      queueMicrotask(() => done(new OutboundFailed('address-not-allowed'), null));
+    } else {
+      connect(options, done);
+    }
+  };
+}

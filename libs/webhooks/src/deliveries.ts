@@ -1,0 +1,92 @@
+import { Injectable } from '@nestjs/common';
+import type { Caller } from '#accounts';
+import {
+  Database,
+  mapPage,
+  newId,
+  NotFound,
+  type Page,
+  type PageRequest,
+  readPage,
+} from '#platform';
+import {
+  CALLBACKS,
+  type DeliveryStatus,
+  presentDelivery,
+  STATES_BY_STATUS,
+  type WebhookDelivery,
+} from './delivery.js';
+import { TEST_EVENT } from './webhook.js';
+import { Webhooks } from './webhooks.js';
+
+export interface DeliveryFilter extends PageRequest {
+  status?: DeliveryStatus;
+  subjectId?: string;
+}
+
+/** What a client can do with deliveries. Those with no webhook's id are the callbacks. */
+@Injectable()
+export class Deliveries {
+  constructor(
+    private readonly database: Database,
+    private readonly webhooks: Webhooks,
+  ) {}
+
+  async sendTest(caller: Caller, webhookId: string): Promise<WebhookDelivery> {
+    const channel = await this.channelOf(caller, webhookId);
+    const now = new Date();
+    const row = await this.database.prisma.delivery.create({
+      data: {
+        id: newId('dlv'),
+        organizationId: caller.organization.id,
+        workspaceId: caller.workspace.id,
+        channel,
+        receiver: channel,
+        eventId: newId('evt'),
+        type: TEST_EVENT,
+        subjectId: webhookId,
+        requested: true,
+        dueAt: now,
+        createdAt: now,
+      },
+    });
+    return presentDelivery(row);
+  }
+
+  async list(
+    caller: Caller,
+    webhookId: string | null,
+    { status, subjectId, ...request }: DeliveryFilter,
+  ): Promise<Page<WebhookDelivery>> {
+    const channel = await this.channelOf(caller, webhookId);
+    const state = status && { in: STATES_BY_STATUS[status] };
+    const page = await readPage(request, ({ where, order }) =>
+      this.database.prisma.delivery.findMany({
+        where: { ...where, workspaceId: caller.workspace.id, channel, subjectId, state },
+        ...order,
+      }),
+    );
+    return mapPage(page, presentDelivery);
+  }
+
+  /** Has it attempted now, or after the attempt that is open. An ended one starts its schedule anew. */
+  async retry(caller: Caller, webhookId: string | null, id: string): Promise<WebhookDelivery> {
+    const channel = await this.channelOf(caller, webhookId);
+    const where = { id, workspaceId: caller.workspace.id, channel };
+    await this.database.query(
+      `UPDATE deliveries
+       SET requested = true,
+           state = CASE WHEN state IN ('granted', 'open') THEN state ELSE 'ready' END,
+           due_at = CASE WHEN state = 'waiting' THEN queue_now() ELSE due_at END
+       WHERE id = $1 AND (workspace_id = $2 AND channel = $3) IS TRUE`,
+      [id, where.workspaceId, channel],
+    );
+    const row = await this.database.prisma.delivery.findUnique({ where });
+    if (!row) throw new NotFound('delivery');
+    return presentDelivery(row);
+  }
+
+  private async channelOf(caller: Caller, webhookId: string | null): Promise<string> {
+    return webhookId === null ? CALLBACKS : (await this.webhooks.get(caller, webhookId)).id;
+  }
+}

@@ -1,0 +1,19 @@
+import { Module } from '@nestjs/common';
+import { AccountsModule } from '#accounts';
+import { Deliveries } from './deliveries.js';
+import { DeliveryAttempts } from './send/delivery-attempts.js';
+import { Dispatcher } from './send/dispatcher.js';
+import { Messages } from './send/messages.js';
+import { OpenDeliveries } from './send/open-deliveries.js';
+import { WebhookHealth } from './send/webhook-health.js';
+import { WebhookErasure } from './webhook-erasure.js';
+import { Webhooks } from './webhooks.js';
+
+const exported = [Deliveries, Dispatcher, WebhookErasure, Webhooks];
+
+@Module({
+  imports: [AccountsModule],
+  providers: [...exported, DeliveryAttempts, Messages, OpenDeliveries, WebhookHealth],
+  exports: exported,
+})
+export class WebhooksModule {}
