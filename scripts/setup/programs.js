@@ -12,6 +12,9 @@ export const SERVERS = [
 
 export const TEST_TOOLS = [
   { program: 'pdfsig', apt: 'poppler-utils', brew: 'poppler' },
+  { program: 'pdftoppm', apt: 'poppler-utils', brew: 'poppler' },
+  { program: 'mutool', apt: 'mupdf-tools', brew: 'mupdf-tools' },
+  { program: 'softhsm2-util', apt: 'softhsm2', brew: 'softhsm' },
   { program: 'qpdf', apt: 'qpdf', brew: 'qpdf' },
   { program: 'openssl', apt: 'openssl', brew: 'openssl' },
   { program: 'curl', apt: 'curl', brew: 'curl' },
@@ -44,12 +47,12 @@ export async function installPrograms(wanted) {
   if (missing.length === 0) return;
 
   const names = missing.map(({ program }) => program).join(', ');
-  const packages = missing.map(({ apt }) => apt);
+  const packages = [...new Set(missing.map(({ apt }) => apt))];
   const aptCommand = `apt-get install ${packages.join(' ')}`;
   const isRoot = process.getuid?.() === 0;
 
   if (!isInstalled('apt-get')) {
-    const formulas = missing.flatMap(({ brew }) => brew ?? []).join(' ');
+    const formulas = [...new Set(missing.flatMap(({ brew }) => brew ?? []))].join(' ');
     giveUp(
       `Missing: ${names}. Install with your package manager, such as: brew install ${formulas}`,
     );
@@ -64,7 +67,7 @@ export async function installPrograms(wanted) {
   });
 }
 
-function isInstalled(program) {
+export function isInstalled(program) {
   const releases = existsSync(DEBIAN_POSTGRES) ? readdirSync(DEBIAN_POSTGRES) : [];
   return [
     ...(process.env.PATH?.split(delimiter) ?? []),

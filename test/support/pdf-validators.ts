@@ -4,6 +4,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 
+export * from './conda-validators.js';
+
 export interface PdfsigSignature {
   field: string;
   /** The common name in the signer's certificate. */
@@ -18,8 +20,9 @@ export interface PdfsigSignature {
 }
 
 /** The signed fields as Poppler judges them. Its exit code is 0 even on a digest mismatch. */
-export async function pdfsig(file: Buffer): Promise<PdfsigSignature[]> {
-  const { stdout } = await inFolder(file, (cwd) => run('pdfsig', ['-no-ocsp', 'in.pdf'], cwd));
+export async function pdfsig(file: Buffer, password?: string): Promise<PdfsigSignature[]> {
+  const args = ['-no-ocsp', ...(password ? ['-upw', password, '-opw', password] : []), 'in.pdf'];
+  const { stdout } = await inFolder(file, (cwd) => run('pdfsig', args, cwd));
   return stdout
     .split(/^Signature #\d+:$/m)
     .slice(1)
@@ -40,13 +43,17 @@ export async function pdfsig(file: Buffer): Promise<PdfsigSignature[]> {
 }
 
 /** Passes when `output` is `input` plus one valid signature over it all, with nothing harmed. */
-export async function expectSoundSignature(input: Buffer, output: Buffer): Promise<void> {
+export async function expectSoundSignature(
+  input: Buffer,
+  output: Buffer,
+  password?: string,
+): Promise<void> {
   expect(output.subarray(0, input.length).equals(input), 'starts with the input').toBe(true);
   const [before, after, structureBefore, structureAfter] = await Promise.all([
-    pdfsig(input),
-    pdfsig(output),
-    qpdfCheck(input),
-    qpdfCheck(output),
+    pdfsig(input, password),
+    pdfsig(output, password),
+    qpdfCheck(input, password),
+    qpdfCheck(output, password),
   ]);
 
   expect(
@@ -74,9 +81,18 @@ export function qpdfRewrite(file: Buffer, options: string[]): Promise<Buffer> {
   });
 }
 
+/** The file as `mutool clean` writes it with these options. */
+export function mutoolRewrite(file: Buffer, options: string[]): Promise<Buffer> {
+  return inFolder(file, async (cwd) => {
+    const { code, stderr } = await run('mutool', ['clean', ...options, 'in.pdf', 'out.pdf'], cwd);
+    expect(code, stderr).toBe(0);
+    return readFile(join(cwd, 'out.pdf'));
+  });
+}
+
 /** Every object as qpdf reads it, by its reference (`1 0 R`), in qpdf's JSON notation. */
-export async function qpdfObjects(file: Buffer): Promise<Record<string, unknown>> {
-  const args = ['--json=2', '--json-key=qpdf', 'in.pdf'];
+export async function qpdfObjects(file: Buffer, password = ''): Promise<Record<string, unknown>> {
+  const args = ['--json=2', '--json-key=qpdf', `--password=${password}`, 'in.pdf'];
   const { stdout } = await inFolder(file, (cwd) => run('qpdf', args, cwd));
   const json = JSON.parse(stdout) as { qpdf: [unknown, Record<string, { value?: unknown }>] };
   return Object.fromEntries(
@@ -84,8 +100,12 @@ export async function qpdfObjects(file: Buffer): Promise<Record<string, unknown>
   );
 }
 
-async function qpdfCheck(file: Buffer): Promise<{ severity: number; faults: string[] }> {
-  const { code, stderr } = await inFolder(file, (cwd) => run('qpdf', ['--check', 'in.pdf'], cwd));
+async function qpdfCheck(
+  file: Buffer,
+  password = '',
+): Promise<{ severity: number; faults: string[] }> {
+  const args = ['--check', `--password=${password}`, 'in.pdf'];
+  const { code, stderr } = await inFolder(file, (cwd) => run('qpdf', args, cwd));
   return {
     // qpdf exits with 3 on warnings and with 2 on errors.
     severity: code === 0 ? 0 : code === 3 ? 1 : 2,
