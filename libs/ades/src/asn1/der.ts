@@ -1,7 +1,9 @@
 import forge from 'node-forge';
 
 export const Tag = {
+  boolean: 0x01,
   integer: 0x02,
+  bitString: 0x03,
   octetString: 0x04,
   null: 0x05,
   oid: 0x06,
@@ -11,6 +13,7 @@ export const Tag = {
   sequence: 0x30,
   set: 0x31,
   context0: 0xa0,
+  context1: 0xa1,
   context3: 0xa3,
 } as const;
 
@@ -37,6 +40,11 @@ export function sequence(...parts: Uint8Array[]): Buffer {
 /** DER orders the members of a SET OF by their encodings. */
 export function setOf(members: readonly Buffer[], tag: number = Tag.set): Buffer {
   return der(tag, ...members.toSorted((a, b) => Buffer.compare(a, b)));
+}
+
+/** For numbers below 128. */
+export function smallInteger(value: number): Buffer {
+  return der(Tag.integer, Buffer.of(value));
 }
 
 export function oid(value: string): Buffer {

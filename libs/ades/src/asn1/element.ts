@@ -31,6 +31,11 @@ export class Element {
     return new Element(member);
   }
 
+  /** The first member with this tag, which is how an optional one is found. */
+  find(tag: number): Element | undefined {
+    return this.children.find((member) => member.tag === tag);
+  }
+
   /** The content, joined where BER has split it into chunks. */
   get bytes(): Buffer {
     return typeof this.node.value === 'string'
@@ -47,6 +52,27 @@ export class Element {
   /** A non-negative INTEGER, which loses precision past 2^53. */
   get count(): number {
     return Number(`0x${this.contentOf(Tag.integer).toString('hex')}`);
+  }
+
+  /** The content of a BIT STRING of whole bytes. */
+  get bits(): Buffer {
+    return this.contentOf(Tag.bitString).subarray(1);
+  }
+
+  get date(): Date {
+    const date =
+      this.tag === Tag.utcTime
+        ? asn1.utcTimeToDate(this.bytes.toString('latin1'))
+        : asn1.generalizedTimeToDate(this.contentOf(Tag.generalizedTime).toString('latin1'));
+    if (Number.isNaN(date.getTime())) throw new Error('An ASN.1 time is malformed.');
+    return date;
+  }
+
+  /** A SEQUENCE exactly as it came, which is what a signature covers. `der` encodes it anew. */
+  get received(): Buffer {
+    const { receivedBytes } = this.node as { receivedBytes?: string };
+    if (receivedBytes === undefined) throw new Error('An ASN.1 value is not a sequence.');
+    return Buffer.from(receivedBytes, 'latin1');
   }
 
   get der(): Buffer {

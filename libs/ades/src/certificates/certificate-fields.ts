@@ -6,6 +6,8 @@ export interface CertificateFields {
   serialNumber: Element;
   issuer: Element;
   subject: Element;
+  /** The key's own bits, without its algorithm. */
+  publicKey: Buffer;
   extension: (oid: string) => Element | undefined;
 }
 
@@ -18,6 +20,7 @@ export function certificateFields(certificate: Buffer): CertificateFields {
     serialNumber: body.at(first),
     issuer: body.at(first + 2),
     subject: body.at(first + 4),
+    publicKey: body.at(first + 5).at(1).bits,
     extension(oid) {
       const found = extensions?.find((extension) => extension.at(0).oid === oid);
       return found && Element.parse(found.at(-1).bytes);

@@ -1,5 +1,5 @@
 import { createHash, type KeyObject, X509Certificate } from 'node:crypto';
-import { der, oid, sequence, setOf, Tag } from '../asn1/der.js';
+import { der, oid, sequence, setOf, smallInteger, Tag } from '../asn1/der.js';
 import { Oid } from '../asn1/oids.js';
 import { certificateFields } from '../certificates/certificate-fields.js';
 import { curveOf } from '../keys/curves.js';
@@ -8,20 +8,26 @@ import type { CmsBuilder } from '../signing.js';
 import { signedAttributes, signingCertificateAttribute } from './signed-attributes.js';
 
 const DIGEST_BYTES = 32;
-const VERSION_1 = der(Tag.integer, Buffer.of(1));
+const VERSION_1 = smallInteger(1);
 const SHA256 = sequence(oid(Oid.sha256));
 const SIGNED_DATA = oid(Oid.signedData);
-const SIGNED_DATA_START = Buffer.concat([VERSION_1, setOf([SHA256]), sequence(oid(Oid.data))]);
 const IMPLICIT_SET_TAG = Buffer.of(Tag.context0);
 const LONGEST_TIME = new Date('2050-01-01T00:00:00Z');
 
-/** Detached SignedData (RFC 5652) with the attributes of PAdES B-B and CAdES B-B. */
-export function createCmsBuilder(chain: Buffer[]): CmsBuilder {
+/**
+ * SignedData (RFC 5652) with the attributes of PAdES B-B and CAdES B-B. It is detached, unless it
+ * is to be the timestamp token that holds `tstInfo`.
+ */
+export function createCmsBuilder(chain: Buffer[], tstInfo?: Buffer): CmsBuilder {
   const [leaf] = chain;
   if (!leaf) throw new RangeError('A chain needs at least one certificate.');
   const { algorithm, maxValueSize } = signatureScheme(new X509Certificate(leaf).publicKey);
   const { issuer, serialNumber } = certificateFields(leaf);
   const signerStart = Buffer.concat([VERSION_1, sequence(issuer.der, serialNumber.der), SHA256]);
+  const contentType = oid(tstInfo ? Oid.tstInfo : Oid.data);
+  const content = tstInfo ? [der(Tag.context0, der(Tag.octetString, tstInfo))] : [];
+  const version = smallInteger(tstInfo ? 3 : 1);
+  const start = Buffer.concat([version, setOf([SHA256]), sequence(contentType, ...content)]);
   const certificates = setOf(chain, Tag.context0);
   const signingCertificate = signingCertificateAttribute(leaf);
 
@@ -33,13 +39,13 @@ export function createCmsBuilder(chain: Buffer[]): CmsBuilder {
       algorithm,
       der(Tag.octetString, value),
     );
-    const signedData = sequence(SIGNED_DATA_START, certificates, der(Tag.set, signer));
+    const signedData = sequence(start, certificates, der(Tag.set, signer));
     return sequence(SIGNED_DATA, der(Tag.context0, signedData));
   }
 
   return {
     maxSize: assemble(
-      signedAttributes(signingCertificate, Buffer.alloc(DIGEST_BYTES), LONGEST_TIME),
+      signedAttributes(contentType, signingCertificate, Buffer.alloc(DIGEST_BYTES), LONGEST_TIME),
       Buffer.alloc(maxValueSize),
     ).length,
 
@@ -47,7 +53,7 @@ export function createCmsBuilder(chain: Buffer[]): CmsBuilder {
       if (contentDigest.length !== DIGEST_BYTES) {
         throw new RangeError('A SHA-256 digest has 32 bytes.');
       }
-      const message = signedAttributes(signingCertificate, contentDigest, signingTime);
+      const message = signedAttributes(contentType, signingCertificate, contentDigest, signingTime);
       const value = await sign({ digest: createHash('sha256').update(message).digest(), message });
       if (value.length > maxValueSize) {
         throw new RangeError("The signature value is too long for the certificate's key.");

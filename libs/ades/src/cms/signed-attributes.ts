@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { der, oid, sequence, setOf, Tag, time } from '../asn1/der.js';
 import { Oid } from '../asn1/oids.js';
 
-const CONTENT_TYPE = attribute(oid(Oid.contentType), oid(Oid.data));
+const CONTENT_TYPE = oid(Oid.contentType);
 const MESSAGE_DIGEST = oid(Oid.messageDigest);
 const SIGNING_TIME = oid(Oid.signingTime);
 
@@ -14,18 +14,19 @@ export function signingCertificateAttribute(certificate: Buffer): Buffer {
 
 /** The attributes as the SET that is signed (RFC 5652, 5.4). */
 export function signedAttributes(
+  contentType: Buffer,
   signingCertificate: Buffer,
   contentDigest: Buffer,
   signingTime?: Date,
 ): Buffer {
   return setOf([
-    CONTENT_TYPE,
+    attribute(CONTENT_TYPE, contentType),
     ...(signingTime ? [attribute(SIGNING_TIME, time(signingTime))] : []),
     attribute(MESSAGE_DIGEST, der(Tag.octetString, contentDigest)),
     signingCertificate,
   ]);
 }
 
-function attribute(type: Buffer, value: Buffer): Buffer {
+export function attribute(type: Buffer, value: Buffer): Buffer {
   return sequence(type, der(Tag.set, value));
 }

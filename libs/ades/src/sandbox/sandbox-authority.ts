@@ -9,8 +9,9 @@ import {
 } from 'node:crypto';
 import { promisify } from 'node:util';
 import * as x509 from '@peculiar/x509';
+import { Oid } from '../asn1/oids.js';
 import type { KeyMaterial } from '../keys/key-material.js';
-import { authorityName, credentialName } from './sandbox-names.js';
+import { authorityName, credentialName, timestampAuthorityName } from './sandbox-names.js';
 
 export interface SandboxAuthority {
   privateKey: KeyObject;
@@ -19,7 +20,7 @@ export interface SandboxAuthority {
 
 const HOUR_MS = 3_600_000;
 const YEAR_MS = 365 * 24 * HOUR_MS;
-const CLOCK_SKEW_MS = HOUR_MS;
+export const CLOCK_SKEW_MS = HOUR_MS;
 const AUTHORITY_LIFE_MS = 30 * YEAR_MS;
 const CREDENTIAL_LIFE_MS = 10 * YEAR_MS;
 const AUTHORITY_ALGORITHM = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
@@ -42,20 +43,36 @@ export async function createSandboxAuthority(): Promise<SandboxAuthority> {
   return { privateKey, certificate };
 }
 
-export async function issueSandboxCredential(
+export function issueSandboxCredential(
   authority: SandboxAuthority,
   { name, keyType = 'rsa' }: { name: string; keyType?: 'rsa' | 'ec' },
+): Promise<KeyMaterial> {
+  return issue(authority, credentialName(name), keyType, []);
+}
+
+/** The key for `answerTimestampRequest`. It need not be stored: each process may issue its own. */
+export function issueSandboxTimestampAuthority(authority: SandboxAuthority): Promise<KeyMaterial> {
+  const purpose = new x509.ExtendedKeyUsageExtension([Oid.timeStamping], true);
+  return issue(authority, timestampAuthorityName(), 'ec', [purpose]);
+}
+
+async function issue(
+  authority: SandboxAuthority,
+  subject: Buffer,
+  keyType: 'rsa' | 'ec',
+  extensions: x509.Extension[],
 ): Promise<KeyMaterial> {
   const root = new x509.X509Certificate(authority.certificate);
   const { privateKey, publicKey } = await generateKeys(keyType);
   const certificate = await certify(publicKey, authority.privateKey, {
-    subject: new x509.Name(credentialName(name)),
+    subject: new x509.Name(subject),
     issuer: root.subjectName,
     notAfter: new Date(Math.min(Date.now() + CREDENTIAL_LIFE_MS, root.notAfter.getTime())),
     extensions: [
       new x509.BasicConstraintsExtension(false, undefined, true),
       new x509.KeyUsagesExtension(digitalSignature | nonRepudiation, true),
       await x509.AuthorityKeyIdentifierExtension.create(root.publicKey),
+      ...extensions,
     ],
   });
   return { privateKey, chain: [certificate, authority.certificate] };

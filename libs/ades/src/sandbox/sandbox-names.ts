@@ -10,6 +10,10 @@ export function authorityName(installation: string): Buffer {
   return sandboxName(`Quillgate sandbox test CA ${installation}`);
 }
 
+export function timestampAuthorityName(): Buffer {
+  return sandboxName('Quillgate sandbox timestamp authority');
+}
+
 /** Viewers show the common name alone, so the warning leads it, where no name can displace it. */
 export function credentialName(name: string): Buffer {
   const oneLine = name.replace(/[\p{Cc}\s]+/gu, ' ').trim();

@@ -1,0 +1,34 @@
+import type { X509Certificate } from 'node:crypto';
+import { validityOf } from './describe-certificate.js';
+
+export function isIssuedBy(certificate: X509Certificate, issuer: X509Certificate): boolean {
+  return certificate.checkIssued(issuer) && certificate.verify(issuer.publicKey);
+}
+
+/** Not through `checkIssued`, which also demands the key usage of an authority. */
+export function isSelfSigned(certificate: X509Certificate): boolean {
+  return certificate.subject === certificate.issuer && certificate.verify(certificate.publicKey);
+}
+
+export function isValidAt(certificate: X509Certificate, time: Date): boolean {
+  const { notBefore, notAfter } = validityOf(certificate);
+  return notBefore <= time && time <= notAfter;
+}
+
+/** Node's `keyUsage` is the extended key usage, and is undefined without that extension. */
+export function hasPurpose(certificate: X509Certificate, purpose: string): boolean {
+  return (certificate.keyUsage as string[] | undefined)?.includes(purpose) ?? false;
+}
+
+/** Of an authority's several certificates, a root ends the chain soonest. Else a current one. */
+export function findIssuer(
+  certificate: X509Certificate,
+  pool: Iterable<X509Certificate>,
+  now: Date,
+): X509Certificate | undefined {
+  const issuers = [...pool].filter(
+    (other) => !other.raw.equals(certificate.raw) && isIssuedBy(certificate, other),
+  );
+  const current = issuers.filter((issuer) => isValidAt(issuer, now));
+  return current.find(isSelfSigned) ?? current[0] ?? issuers[0];
+}

@@ -1,0 +1,50 @@
+import { der, oid, sequence, setOf, smallInteger, Tag } from '../asn1/der.js';
+import { membersOf } from '../asn1/members.js';
+import { Oid } from '../asn1/oids.js';
+
+/** A DER signature of one signer, cut up so that it can be extended with no signed byte changed. */
+export interface CmsParts {
+  /** Version, digest algorithms and content. */
+  head: Buffer[];
+  certificates: Buffer[];
+  revocations: Buffer[];
+  /** The members of the SignerInfo, up to and including the signature value. */
+  signer: Buffer[];
+  unsignedAttributes: Buffer[];
+}
+
+export function splitCms(cms: Buffer): CmsParts {
+  const [, wrapper] = membersOf(cms);
+  const [signedData] = membersOf(wrapper);
+  const members = [...membersOf(signedData)];
+  const [signerInfo] = membersOf(members.at(-1));
+  const signer = [...membersOf(signerInfo)];
+  return {
+    head: members.slice(0, 3),
+    certificates: optionalSet(members, Tag.context0),
+    revocations: optionalSet(members, Tag.context1),
+    signer: signer.filter((member) => member[0] !== Tag.context1),
+    unsignedAttributes: optionalSet(signer, Tag.context1),
+  };
+}
+
+export function joinCms(parts: CmsParts): Buffer {
+  const { head, certificates, revocations, signer, unsignedAttributes } = parts;
+  // RFC 5652, 5.1: revocation data in any other format than a CRL's raises the version.
+  const hasOtherFormat = revocations.some((member) => member[0] !== Tag.sequence);
+  const signedData = sequence(
+    ...(hasOtherFormat ? head.with(0, smallInteger(5)) : head),
+    ...unlessEmpty(certificates, Tag.context0),
+    ...unlessEmpty(revocations, Tag.context1),
+    der(Tag.set, sequence(...signer, ...unlessEmpty(unsignedAttributes, Tag.context1))),
+  );
+  return sequence(oid(Oid.signedData), der(Tag.context0, signedData));
+}
+
+function optionalSet(members: Buffer[], tag: number): Buffer[] {
+  return members.filter((member) => member[0] === tag).flatMap((set) => [...membersOf(set)]);
+}
+
+function unlessEmpty(members: Buffer[], tag: number): Buffer[] {
+  return members.length > 0 ? [setOf(members, tag)] : [];
+}

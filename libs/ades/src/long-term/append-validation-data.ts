@@ -1,0 +1,69 @@
+import {
+  decodeStream,
+  IncrementalUpdate,
+  type PdfDict,
+  PdfDocument,
+  PdfName,
+  PdfRef,
+  PdfStream,
+} from '#pdf';
+import type { OpenOptions } from '../pades/pades-options.js';
+import { missingFrom, type ValidationData } from './validation-data.js';
+
+const KEYS = { certificates: 'Certs', ocspResponses: 'OCSPs', crls: 'CRLs' } as const;
+
+/**
+ * Raises a PAdES signature from level T to LT. Answers the tail to append to `file`: a revision that
+ * adds to the document security store (DSS) what it lacks, or no bytes if it lacks nothing.
+ *
+ * For LTA, add a document timestamp after this. Then call this again with
+ * `collectValidationData(token, sources, data)`. That tail is empty unless the timestamp came from
+ * another certificate than the signature's, whose chain it then holds.
+ */
+export function appendValidationData(
+  file: Buffer,
+  { password, quick }: OpenOptions,
+  data: ValidationData,
+): Buffer {
+  const document = new PdfDocument(file, { password, budget: quick ? 'quick' : 'full' });
+  const old = document.get(document.catalog, 'DSS');
+  const additions = (Object.keys(KEYS) as (keyof ValidationData)[])
+    .map((kind) => {
+      const key = KEYS[kind];
+      const stored = old instanceof Map ? storedIn(document, old, key) : [];
+      return { key, items: missingFrom(stored, data[kind]) };
+    })
+    .filter(({ items }) => items.length > 0);
+  if (additions.length === 0) return Buffer.alloc(0);
+
+  const update = new IncrementalUpdate(document);
+  const store = editStore(update);
+  for (const { key, items } of additions) {
+    for (const item of items) document.budget.spend('decodedBytes', item.length);
+    const refs = items.map((item) => update.add(new PdfStream(new Map(), () => item)));
+    const list = document.get(store, key);
+    if (!Array.isArray(list)) store.set(key, refs);
+    else if (store.get(key) instanceof PdfRef) update.editArray(store.get(key)).push(...refs);
+    else store.set(key, [...list, ...refs]);
+  }
+  return update.write().toBuffer();
+}
+
+function storedIn(document: PdfDocument, store: PdfDict, key: string): Buffer[] {
+  if (!Array.isArray(document.get(store, key))) return [];
+  // A set, as the list may name one large stream many times.
+  return [...new Set(document.array(store, key).map((item) => document.resolve(item)))]
+    .filter((item) => item instanceof PdfStream)
+    .map((stream) => decodeStream(stream, document.resolve, document.budget));
+}
+
+/** Other entries of an existing store stay, for the sake of earlier signatures. */
+function editStore(update: IncrementalUpdate): PdfDict {
+  const { catalog, trailer, resolve } = update.document;
+  const entry = catalog.get('DSS');
+  const old = resolve(entry);
+  if (old instanceof Map && entry instanceof PdfRef) return update.editDict(entry);
+  const store: PdfDict = new Map(old instanceof Map ? old : [['Type', new PdfName('DSS')]]);
+  update.editDict(trailer.get('Root')).set('DSS', update.add(store));
+  return store;
+}

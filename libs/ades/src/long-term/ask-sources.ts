@@ -1,0 +1,70 @@
+import type { X509Certificate } from 'node:crypto';
+import { CheckFailed, faultOf } from '../asn1/check-failed.js';
+import { ValidationDataUnobtainable } from './errors.js';
+import type { SourceQuery, ValidationSources } from './validation-data.js';
+
+const MAX_BYTES = { ocsp: 2 ** 16, caIssuers: 2 ** 16, crl: 4 * 2 ** 20 };
+const LABELS = { ocsp: 'OCSP answer', caIssuers: "issuer's certificate", crl: 'CRL' };
+/** For one signature: whoever makes a certificate chooses its URLs. */
+const MAX_FETCHES = 32;
+
+export function queryOf(kind: SourceQuery['kind'], url: string, request?: Buffer): SourceQuery {
+  const key = `${kind} ${url} ${request?.toString('base64') ?? ''}`;
+  return { kind, url, request, maxBytes: MAX_BYTES[kind], key };
+}
+
+/** The queries of one collection. */
+export class Inquiry {
+  private fetches = 0;
+
+  constructor(private readonly sources: ValidationSources) {}
+
+  /** Goes through the queries until `check` passes an answer, and answers what it made of it. */
+  async ask<T extends { expiresAt: Date }>(
+    about: X509Certificate,
+    queries: SourceQuery[],
+    check: (answer: Buffer, query: SourceQuery) => T | Promise<T>,
+  ): Promise<T> {
+    const { cache } = this.sources;
+    const faults: string[] = [];
+    for (const query of queries) {
+      const cached = cache?.get(query.key);
+      const kept = cached && (await unlessFailing(() => check(cached, query)));
+      if (kept) return kept;
+      try {
+        const answer = await this.fetch(query);
+        const result = await check(answer, query);
+        cache?.set(query.key, answer, result.expiresAt);
+        return result;
+      } catch (error) {
+        // The host alone: a URL may hold a password.
+        const { host } = new URL(query.url);
+        faults.push(`no usable ${LABELS[query.kind]} came from ${host} (${faultOf(error)})`);
+      }
+    }
+    throw new ValidationDataUnobtainable(about, faults);
+  }
+
+  private async fetch(query: SourceQuery): Promise<Buffer> {
+    if (++this.fetches > MAX_FETCHES) {
+      throw new CheckFailed(`the signature needs more than ${MAX_FETCHES} requests`);
+    }
+    const answer = await this.sources.fetch(query).catch((cause: unknown) => {
+      const detail = cause instanceof Error ? `: ${cause.message.replace(/\.$/, '')}` : '';
+      throw new CheckFailed(`the request failed${detail}`, { cause });
+    });
+    if (answer.length > query.maxBytes) {
+      throw new CheckFailed(`it is longer than ${query.maxBytes} bytes`);
+    }
+    return answer;
+  }
+}
+
+/** For an answer at hand, whose failure only means that another must be fetched. */
+export async function unlessFailing<T>(check: () => T | Promise<T>): Promise<T | undefined> {
+  try {
+    return await check();
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,142 @@
+import type { X509Certificate } from 'node:crypto';
+import { CheckFailed } from '../asn1/check-failed.js';
+import { findIssuer, isSelfSigned } from '../certificates/certificate-checks.js';
+import { type CertificateStatus, checkFresh } from '../revocation/certificate-status.js';
+import { readCrlStatus } from '../revocation/crl.js';
+import { ocspRequest, readOcspStatus } from '../revocation/ocsp.js';
+import { needsNoCheck, revocationSourcesOf } from '../revocation/revocation-sources.js';
+import { Inquiry, queryOf, unlessFailing } from './ask-sources.js';
+import { CertificateRevoked, LongTermImpossible } from './errors.js';
+import { publishedCertificates, publishedCrl } from './published-files.js';
+import { missingFrom, type ValidationData, type ValidationSources } from './validation-data.js';
+
+const MAX_CHAIN_LENGTH = 10;
+const MAX_RESPONDERS = 2;
+const ISSUER_LIFE_MS = 86_400_000;
+/** Leaves room in the 8 MiB that one revision of a PDF may have. */
+const MAX_MIB = 7;
+const READERS = { ocspResponses: readOcspStatus, crls: readCrlStatus };
+
+type Kind = keyof typeof READERS;
+
+interface Link {
+  certificate: X509Certificate;
+  issuer: X509Certificate;
+  /** Responders whose own status is being established, and who therefore cannot vouch. */
+  inDoubt: X509Certificate[];
+}
+
+interface Evidence extends CertificateStatus {
+  kind: Kind;
+  answer: Buffer;
+  expiresAt: Date;
+}
+
+/** The validation data of one signature, as it grows chain by chain. */
+export class Collection {
+  readonly data: ValidationData = { certificates: [], ocspResponses: [], crls: [] };
+  private readonly inquiry: Inquiry;
+
+  constructor(
+    private readonly sources: ValidationSources,
+    private readonly pool: X509Certificate[],
+    private readonly known: Partial<ValidationData>,
+  ) {
+    this.inquiry = new Inquiry(sources);
+  }
+
+  async addChainOf(leaf: X509Certificate): Promise<void> {
+    let certificate = leaf;
+    for (let length = 1; !this.has(certificate); length++) {
+      this.data.certificates.push(certificate.raw);
+      if (isSelfSigned(certificate)) return;
+      if (length === MAX_CHAIN_LENGTH) {
+        throw new LongTermImpossible(leaf, `has no root within ${length} certificates`);
+      }
+      const issuer = await this.issuerOf(certificate);
+      await this.addStatus({ certificate, issuer, inDoubt: [] });
+      certificate = issuer;
+    }
+  }
+
+  private has({ raw }: X509Certificate): boolean {
+    return this.data.certificates.some((other) => other.equals(raw));
+  }
+
+  private async issuerOf(certificate: X509Certificate): Promise<X509Certificate> {
+    const atHand = findIssuer(certificate, this.pool, new Date());
+    if (atHand) return atHand;
+    const urls = revocationSourcesOf(certificate.raw).caIssuers;
+    if (urls.length === 0) throw LongTermImpossible.noIssuer(certificate);
+    const queries = urls.map((url) => queryOf('caIssuers', url));
+    const { issuer, published } = await this.inquiry.ask(certificate, queries, (answer) => {
+      const published = publishedCertificates(answer);
+      const issuer = findIssuer(certificate, published, new Date());
+      if (!issuer) throw new CheckFailed('it did not issue this one');
+      return { issuer, published, expiresAt: new Date(Date.now() + ISSUER_LIFE_MS) };
+    });
+    this.pool.push(...published);
+    return issuer;
+  }
+
+  private async addStatus(link: Link): Promise<void> {
+    const { certificate } = link;
+    if (needsNoCheck(certificate.raw)) return;
+    const evidence = (await this.evidenceAtHand(link)) ?? (await this.newEvidence(link));
+    const { kind, answer, revokedAt, responder } = evidence;
+    if (revokedAt) throw new CertificateRevoked(certificate, revokedAt);
+    if (responder && !this.has(responder)) this.data.certificates.push(responder.raw);
+    this.data[kind].push(...missingFrom(this.data[kind], [answer]));
+    if (this.data.crls.reduce((sum, crl) => sum + crl.length, 0) > MAX_MIB * 2 ** 20) {
+      throw new LongTermImpossible(certificate, `brings the signature's CRLs past ${MAX_MIB} MiB`);
+    }
+  }
+
+  private async evidenceAtHand(link: Link): Promise<Evidence | undefined> {
+    for (const kind of ['ocspResponses', 'crls'] as const) {
+      for (const answer of [...this.data[kind], ...(this.known[kind] ?? [])]) {
+        const evidence = await unlessFailing(() => this.check(kind, answer, link));
+        if (evidence) return evidence;
+      }
+    }
+    return undefined;
+  }
+
+  private async newEvidence(link: Link): Promise<Evidence> {
+    const { certificate, issuer } = link;
+    const { ocsp, crl } = revocationSourcesOf(certificate.raw);
+    const queries = [
+      ...ocsp.map((url) => queryOf('ocsp', url, ocspRequest(certificate, issuer))),
+      ...crl.map((url) => queryOf('crl', url)),
+    ];
+    if (queries.length === 0) {
+      const local = await this.sources.localCrl?.(certificate.raw);
+      if (!local) throw LongTermImpossible.noSource(certificate);
+      return this.check('crls', local, link);
+    }
+    return this.inquiry.ask(certificate, queries, (answer, { kind }) =>
+      kind === 'ocsp'
+        ? this.check('ocspResponses', answer, link)
+        : this.check('crls', publishedCrl(answer), link),
+    );
+  }
+
+  private async check(kind: Kind, answer: Buffer, link: Link): Promise<Evidence> {
+    const status = READERS[kind](answer, link.certificate, link.issuer);
+    const expiresAt = checkFresh(status, new Date());
+    if (status.responder) await this.checkResponder(status.responder, link);
+    return { ...status, kind, answer, expiresAt };
+  }
+
+  private async checkResponder(responder: X509Certificate, link: Link): Promise<void> {
+    if (link.inDoubt.some(({ raw }) => raw.equals(responder.raw))) {
+      throw new CheckFailed('its responder vouches for itself');
+    }
+    const inDoubt = [...link.inDoubt, responder];
+    if (inDoubt.length > MAX_RESPONDERS) throw new CheckFailed('it rests on too many responders');
+    await this.addStatus({ ...link, certificate: responder, inDoubt }).catch((cause: unknown) => {
+      const fault = cause instanceof CertificateRevoked ? 'is revoked' : 'cannot be checked';
+      throw new CheckFailed(`its responder's certificate ${fault}`, { cause });
+    });
+  }
+}

@@ -1,0 +1,49 @@
+import type { X509Certificate } from 'node:crypto';
+import { subjectLine } from '../certificates/describe-certificate.js';
+
+abstract class CertificateFault extends Error {
+  /** As DER. It may be the signer's, the timestamp authority's, or an issuer of either. */
+  readonly certificate: Buffer;
+
+  constructor(certificate: X509Certificate, fault: string) {
+    super(`The certificate "${subjectLine(certificate)}" ${fault}.`);
+    this.certificate = certificate.raw;
+  }
+}
+
+/** Final. */
+export class CertificateRevoked extends CertificateFault {
+  override readonly name = 'CertificateRevoked';
+
+  constructor(
+    certificate: X509Certificate,
+    readonly revokedAt: Date,
+  ) {
+    super(certificate, `was revoked at ${revokedAt.toISOString()}`);
+  }
+}
+
+/** Final: the certificates themselves rule out levels LT and LTA. */
+export class LongTermImpossible extends CertificateFault {
+  override readonly name = 'LongTermImpossible';
+
+  static noSource(certificate: X509Certificate): LongTermImpossible {
+    return new LongTermImpossible(certificate, 'names no OCSP responder or CRL that HTTP reaches');
+  }
+
+  static noIssuer(certificate: X509Certificate): LongTermImpossible {
+    return new LongTermImpossible(
+      certificate,
+      "comes without its issuer's, and names no URL for it",
+    );
+  }
+}
+
+/** No source gave a usable answer. A later try may succeed. */
+export class ValidationDataUnobtainable extends CertificateFault {
+  override readonly name = 'ValidationDataUnobtainable';
+
+  constructor(certificate: X509Certificate, faults: string[]) {
+    super(certificate, `cannot be checked: ${faults.join('; ')}`);
+  }
+}

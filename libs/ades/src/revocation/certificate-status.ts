@@ -1,0 +1,36 @@
+import type { X509Certificate } from 'node:crypto';
+import { CheckFailed } from '../asn1/check-failed.js';
+import { Tag } from '../asn1/der.js';
+import type { Element } from '../asn1/element.js';
+
+const CLOCK_SKEW_MS = 5 * 60_000;
+/** An answer that names no next update says that a newer one can always be had. */
+const LIFE_WITHOUT_NEXT_UPDATE_MS = 10 * 60_000;
+
+/** What an authentic OCSP answer or CRL says of one certificate. */
+export interface CertificateStatus {
+  thisUpdate: Date;
+  nextUpdate?: Date;
+  revokedAt?: Date;
+  /** The certificate that signed in the issuer's stead. It may have been revoked itself. */
+  responder?: X509Certificate;
+}
+
+/** Answers when the status stops being fresh. */
+export function checkFresh({ thisUpdate, nextUpdate }: CertificateStatus, now: Date): Date {
+  if (thisUpdate.getTime() > now.getTime() + CLOCK_SKEW_MS) {
+    throw new CheckFailed('it is dated in the future');
+  }
+  const expiresAt = nextUpdate ?? new Date(thisUpdate.getTime() + LIFE_WITHOUT_NEXT_UPDATE_MS);
+  if (expiresAt <= now) throw new CheckFailed(`it expired at ${expiresAt.toISOString()}`);
+  return expiresAt;
+}
+
+export function checkCriticalExtensions(extensions: Element[] = [], known: string[] = []): void {
+  for (const extension of extensions) {
+    const id = extension.at(0).oid;
+    if (extension.find(Tag.boolean)?.bytes[0] && !known.includes(id)) {
+      throw new CheckFailed(`it has the unknown critical extension ${id}`);
+    }
+  }
+}

@@ -1,0 +1,108 @@
+import { X509Certificate } from 'node:crypto';
+import { CheckFailed } from '../asn1/check-failed.js';
+import { der, oid, sequence, Tag } from '../asn1/der.js';
+import { Element } from '../asn1/element.js';
+import { Oid } from '../asn1/oids.js';
+import { hashWith, isSignedBy } from '../certificates/algorithms.js';
+import { hasPurpose, isIssuedBy, isValidAt } from '../certificates/certificate-checks.js';
+import { certificateFields } from '../certificates/certificate-fields.js';
+import { type CertificateStatus, checkCriticalExtensions } from './certificate-status.js';
+
+const GOOD = 0x80;
+const REVOKED = Tag.context1;
+const MAX_CERTIFICATES = 10;
+const REFUSALS = new Map([
+  [1, 'malformedRequest'],
+  [2, 'internalError'],
+  [3, 'tryLater'],
+  [5, 'sigRequired'],
+  [6, 'unauthorized'],
+]);
+
+/** As RFC 5019 has it, which every responder serves: SHA-1, and no nonce, so it can be cached. */
+export function ocspRequest(certificate: X509Certificate, issuer: X509Certificate): Buffer {
+  const algorithm = sequence(oid(Oid.sha1), der(Tag.null));
+  const id = sequence(algorithm, certificateId(Oid.sha1, certificate, issuer));
+  return sequence(sequence(sequence(sequence(id))));
+}
+
+/** What an OCSPResponse (RFC 6960) says of the certificate, if its issuer stands behind it. */
+export function readOcspStatus(
+  answer: Buffer,
+  certificate: X509Certificate,
+  issuer: X509Certificate,
+): CertificateStatus {
+  const basic = basicResponseOf(Element.parse(answer));
+  const data = basic.at(0);
+  const first = data.at(0).tag === Tag.context0 ? 1 : 0;
+  const single = data.at(first + 2).children.find((response) => {
+    const id = response.at(0);
+    const named = Buffer.concat(id.children.slice(1).map((member) => member.der));
+    return named.equals(certificateId(id.at(0).at(0).oid, certificate, issuer));
+  });
+  if (!single) throw new CheckFailed('it is about another certificate');
+  const responder = checkResponder(basic, data.at(first), data.at(first + 1).date, issuer);
+
+  const optional = single.children.slice(3);
+  for (const member of [...data.children.slice(first + 3), ...optional]) {
+    if (member.tag === Tag.context1) checkCriticalExtensions(member.at(0).children);
+  }
+  const status = single.at(1);
+  if (status.tag !== GOOD && status.tag !== REVOKED) {
+    throw new CheckFailed('the responder does not know the certificate');
+  }
+  return {
+    thisUpdate: single.at(2).date,
+    nextUpdate: optional.find(({ tag }) => tag === Tag.context0)?.at(0).date,
+    revokedAt: status.tag === REVOKED ? status.at(0).date : undefined,
+    responder,
+  };
+}
+
+function basicResponseOf(response: Element): Element {
+  const status = response.at(0).bytes.readUInt8();
+  if (status !== 0) throw new CheckFailed(`it is a refusal (${REFUSALS.get(status) ?? status})`);
+  const typed = response.at(1).at(0);
+  if (typed.at(0).oid !== Oid.ocspBasic) throw new CheckFailed('it is not a basic OCSP answer');
+  return Element.parse(typed.at(1).bytes);
+}
+
+/** Answers the delegated responder, or nothing if the issuer's own key signed. */
+function checkResponder(
+  basic: Element,
+  id: Element,
+  producedAt: Date,
+  issuer: X509Certificate,
+): X509Certificate | undefined {
+  const signed = { data: basic.at(0).received, algorithm: basic.at(1), value: basic.at(2).bits };
+  const enclosed = basic.find(Tag.context0)?.at(0).children.slice(0, MAX_CERTIFICATES) ?? [];
+  const signer = [issuer, ...enclosed.map(({ received }) => new X509Certificate(received))].find(
+    (candidate) => identifies(id, candidate) && isSignedBy(signed, candidate.publicKey),
+  );
+  if (!signer) throw new CheckFailed('its signature does not verify');
+  if (signer === issuer) return undefined;
+  if (!isIssuedBy(signer, issuer) || !hasPurpose(signer, Oid.ocspSigning)) {
+    throw new CheckFailed("the certificate's issuer has not authorized its responder");
+  }
+  if (!isValidAt(signer, producedAt)) {
+    throw new CheckFailed("its responder's certificate was not valid when it answered");
+  }
+  return signer;
+}
+
+function identifies(responderId: Element, candidate: X509Certificate): boolean {
+  const { subject, publicKey } = certificateFields(candidate.raw);
+  return responderId.tag === Tag.context1
+    ? responderId.at(0).der.equals(subject.der)
+    : responderId.at(0).bytes.equals(hashWith(Oid.sha1, publicKey));
+}
+
+/** The members of a CertID that follow its algorithm. */
+function certificateId(hash: string, certificate: X509Certificate, ca: X509Certificate): Buffer {
+  const { issuer, serialNumber } = certificateFields(certificate.raw);
+  return Buffer.concat([
+    der(Tag.octetString, hashWith(hash, issuer.received)),
+    der(Tag.octetString, hashWith(hash, certificateFields(ca.raw).publicKey)),
+    serialNumber.der,
+  ]);
+}

@@ -1,0 +1,33 @@
+import { randomBytes } from 'node:crypto';
+import { AsnConvert } from '@peculiar/asn1-schema';
+import { TimeStampReq } from '@peculiar/asn1-tsp';
+import { der, oid, sequence, smallInteger, Tag } from '../asn1/der.js';
+import { Oid } from '../asn1/oids.js';
+import { hashWith } from '../certificates/algorithms.js';
+import { createCmsBuilder } from '../cms/cms-builder.js';
+import type { KeyMaterial } from '../keys/key-material.js';
+import { signWithKey } from '../keys/sign-with-key.js';
+
+/** In the arc that ITU-T X.660 keeps for examples: the sandbox promises nothing. */
+const POLICY = oid('2.999.1');
+const GRANTED = sequence(smallInteger(0));
+
+/**
+ * Answers a request of `requestTimestamp` as an RFC 3161 authority would, so it can be that
+ * function's `post`. The key comes from `issueSandboxTimestampAuthority`.
+ */
+export async function answerTimestampRequest(key: KeyMaterial, request: Buffer): Promise<Buffer> {
+  const { messageImprint, nonce } = AsnConvert.parse(request, TimeStampReq);
+  const time = new Date().toISOString().replace(/[-:T]|\.\d+/g, '');
+  const info = sequence(
+    smallInteger(1),
+    POLICY,
+    Buffer.from(AsnConvert.serialize(messageImprint)),
+    der(Tag.integer, Buffer.of(1), randomBytes(16)),
+    der(Tag.generalizedTime, Buffer.from(time)),
+    ...(nonce ? [der(Tag.integer, Buffer.from(nonce))] : []),
+  );
+  const builder = createCmsBuilder(key.chain, info);
+  const token = await builder.build(hashWith(Oid.sha256, info), signWithKey(key.privateKey));
+  return sequence(GRANTED, token);
+}

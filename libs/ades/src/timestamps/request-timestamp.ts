@@ -1,0 +1,75 @@
+import { randomBytes } from 'node:crypto';
+import { CheckFailed, faultOf } from '../asn1/check-failed.js';
+import { der, oid, sequence, smallInteger, Tag } from '../asn1/der.js';
+import { Element } from '../asn1/element.js';
+import { Oid } from '../asn1/oids.js';
+import { readTimestamp } from './read-timestamp.js';
+import { MAX_TIMESTAMP_SIZE, type Timestamp, TimestampFailed } from './timestamp.js';
+
+const SHA256 = sequence(oid(Oid.sha256), der(Tag.null));
+const SEND_CERTIFICATES = der(Tag.boolean, Buffer.of(0xff));
+const GRANTED_WITH_CHANGES = 1;
+
+/** By their bits in PKIFailureInfo. */
+const FAILURES = new Map([
+  [0, 'badAlg'],
+  [2, 'badRequest'],
+  [5, 'badDataFormat'],
+  [14, 'timeNotAvailable'],
+  [15, 'unacceptedPolicy'],
+  [16, 'unacceptedExtension'],
+  [17, 'addInfoNotAvailable'],
+  [25, 'systemFailure'],
+]);
+
+/**
+ * Has a SHA-256 digest timestamped, or throws `TimestampFailed`. `post` sends its argument as
+ * `application/timestamp-query` and answers the body, of `MAX_TIMESTAMP_SIZE` bytes at most.
+ */
+export async function requestTimestamp(
+  digest: Buffer,
+  post: (request: Buffer) => Promise<Buffer>,
+): Promise<Timestamp> {
+  if (digest.length !== 32) throw new RangeError('A SHA-256 digest has 32 bytes.');
+  // The first byte makes it a positive number in its shortest form.
+  const nonce = Buffer.concat([Buffer.of(1), randomBytes(8)]);
+  const imprint = sequence(SHA256, der(Tag.octetString, digest));
+  let reply: Buffer;
+  try {
+    reply = await post(
+      sequence(smallInteger(1), imprint, der(Tag.integer, nonce), SEND_CERTIFICATES),
+    );
+  } catch (cause) {
+    throw new TimestampFailed('unreachable', 'The timestamp authority did not answer.', { cause });
+  }
+  try {
+    return checkReply(reply, digest, nonce);
+  } catch (cause) {
+    if (cause instanceof TimestampFailed) throw cause;
+    const message = `The timestamp authority's answer cannot be used: ${faultOf(cause)}.`;
+    throw new TimestampFailed('invalid', message, { cause });
+  }
+}
+
+function checkReply(bytes: Buffer, digest: Buffer, sentNonce: Buffer): Timestamp {
+  if (bytes.length > MAX_TIMESTAMP_SIZE) {
+    throw new CheckFailed(`it is longer than ${MAX_TIMESTAMP_SIZE} bytes`);
+  }
+  const reply = Element.parse(bytes);
+  if (reply.at(0).at(0).count > GRANTED_WITH_CHANGES) throw refusal(reply.at(0));
+  const { imprint, nonce, ...timestamp } = readTimestamp(reply.at(1).received);
+  if (imprint.algorithm !== Oid.sha256 || !imprint.digest.equals(digest)) {
+    throw new CheckFailed('it is for another digest');
+  }
+  if (!nonce?.equals(sentNonce)) throw new CheckFailed("it does not repeat the request's nonce");
+  return timestamp;
+}
+
+function refusal(status: Element): TimestampFailed {
+  const bits = status.find(Tag.bitString)?.bits;
+  const failures = [...FAILURES]
+    .filter(([bit]) => (bits?.[bit >> 3] ?? 0) & (0x80 >> (bit % 8)))
+    .map(([, name]) => name);
+  const detail = [`status ${status.at(0).count}`, ...failures].join(', ');
+  return new TimestampFailed('refused', `The timestamp authority refused the request: ${detail}.`);
+}

@@ -1,0 +1,29 @@
+/** A checked RFC 3161 timestamp. */
+export interface Timestamp {
+  /** The TimeStampToken, exactly as the authority sent it. */
+  token: Buffer;
+  time: Date;
+  /** The token's certificates as DER, the authority's own first. */
+  certificates: Buffer[];
+}
+
+/** Timestamps a SHA-256 digest. */
+export type TimestampFunction = (digest: Buffer) => Promise<Timestamp>;
+
+/** No reply is accepted that is longer, in bytes. It is the room for a document timestamp. */
+export const MAX_TIMESTAMP_SIZE = 16_384;
+
+export type TimestampFailure = 'unreachable' | 'refused' | 'invalid';
+
+/** No timestamp was had. Asking again is always safe. */
+export class TimestampFailed extends Error {
+  override readonly name = 'TimestampFailed';
+
+  constructor(
+    readonly reason: TimestampFailure,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
