@@ -19,6 +19,8 @@ export interface IdentityOptions {
   keyUsage?: string;
   /** The whole subject, as `openssl req -subj` takes it. */
   subject?: string;
+  /** More lines for OpenSSL's extension section. */
+  extensions?: string;
 }
 
 export interface TestIdentity {
@@ -30,14 +32,19 @@ export interface TestIdentity {
   pkcs12: (password: string, extraArgs?: string[]) => Promise<Buffer>;
 }
 
-interface Holder {
+export interface Holder {
   key: string;
   certificate: string;
 }
 
+export interface Authorities {
+  root: Holder;
+  intermediate: Holder;
+}
+
 const DAY_MS = 86_400_000;
 const CA_EXTENSIONS = 'basicConstraints=critical,CA:true\nkeyUsage=critical,keyCertSign,cRLSign';
-let authorities: Promise<{ root: Holder; intermediate: Holder }> | undefined;
+let authorities: Promise<Authorities> | undefined;
 
 /** Runs a program in a new folder that holds `files`. Answers the file `out`, if it wrote one. */
 export async function runOnFiles(program: string, args: string[], files: Files): Promise<Buffer> {
@@ -76,14 +83,21 @@ export function opensslVerifiesCms(cms: Buffer, content: Buffer, rootPem: string
   );
 }
 
-/** The identities of one test file share their intermediate and root. */
-export async function createTestIdentity(options: IdentityOptions = {}): Promise<TestIdentity> {
+/** Unless given `issuers`, the identities of one test file share their intermediate and root. */
+export async function createTestIdentity(
+  options: IdentityOptions = {},
+  issuers?: Authorities,
+): Promise<TestIdentity> {
   const { commonName = 'Test Signer', keyUsage = 'digitalSignature,nonRepudiation' } = options;
-  const { root, intermediate } = await (authorities ??= createAuthorities());
+  const { root, intermediate } = issuers ?? (await (authorities ??= createAuthorities()));
   const { key, certificate } = await certify({
     key: options.privateKeyPem ?? (await generateKey(options.keyType ?? 'rsa')),
     subject: options.subject ?? `/O=Quillgate tests/CN=${commonName.replace(/[\\/+]/g, '\\$&')}`,
-    extensions: `basicConstraints=CA:false\n${keyUsage && `keyUsage=critical,${keyUsage}`}`,
+    extensions: [
+      'basicConstraints=CA:false',
+      keyUsage && `keyUsage=critical,${keyUsage}`,
+      options.extensions,
+    ].join('\n'),
     days: options.expired ? -1 : (options.days ?? 365),
     issuer: intermediate,
   });
@@ -101,12 +115,16 @@ export async function createTestIdentity(options: IdentityOptions = {}): Promise
   };
 }
 
-async function createAuthorities() {
+/** `extensions` are the intermediate's. */
+export async function createAuthorities(
+  keyType: 'rsa' | 'ec' = 'ec',
+  extensions = '',
+): Promise<Authorities> {
   const create = async (name: string, issuer?: Holder) =>
     certify({
-      key: await generateKey('ec'),
+      key: await generateKey(keyType),
       subject: `/O=Quillgate tests/CN=${name} ${randomBytes(4).toString('hex')}`,
-      extensions: CA_EXTENSIONS,
+      extensions: `${CA_EXTENSIONS}\n${issuer ? extensions : ''}`,
       days: 3650,
       issuer,
     });
@@ -114,7 +132,7 @@ async function createAuthorities() {
   return { root, intermediate: await create('Test Intermediate', root) };
 }
 
-async function generateKey(keyType: 'rsa' | 'ec'): Promise<string> {
+export async function generateKey(keyType: 'rsa' | 'ec'): Promise<string> {
   const generate = promisify(generateKeyPair);
   const { privateKey } = await (keyType === 'rsa'
     ? generate('rsa', { modulusLength: 2048 })
@@ -122,8 +140,13 @@ async function generateKey(keyType: 'rsa' | 'ec'): Promise<string> {
   return privateKey.export({ type: 'pkcs8', format: 'pem' }).toString();
 }
 
+/** A time as OpenSSL's options and index take it. */
+export function inDays(days: number) {
+  return `${new Date(Date.now() + days * DAY_MS).toISOString().slice(2, 19).replace(/\D/g, '')}Z`;
+}
+
 /** Uses `openssl ca`: before OpenSSL 3.4 no other command can start a certificate in the past. */
-async function certify(order: {
+export async function certify(order: {
   key: string;
   subject: string;
   extensions: string;
@@ -131,8 +154,6 @@ async function certify(order: {
   issuer?: Holder;
 }): Promise<Holder> {
   const { key, issuer } = order;
-  const inDays = (days: number) =>
-    `${new Date(Date.now() + days * DAY_MS).toISOString().slice(2, 19).replace(/\D/g, '')}Z`;
   const request = await openssl('req -new -utf8 -key key -out out -subj', { key }, [order.subject]);
   const config = [
     '[ca]\ndefault_ca=test',
