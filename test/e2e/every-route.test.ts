@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterAll, beforeAll, expect, it, vi } from 'vitest';
 import {
   ApiClient,
   createTenant,
@@ -86,9 +86,8 @@ beforeAll(async () => {
   ids.webhooks = (await owner.create('/v1/webhooks', hook)).id;
   ids.deliveries = (await owner.post(`/v1/webhooks/${ids.webhooks}/test`)).body.id;
   await owner.signHash({ callback: hook });
-  const callbacks = async () => (await owner.get('/v1/callback-deliveries')).body.data;
-  await expect.poll(callbacks, { timeout: 15_000 }).toHaveLength(1);
-  ids['callback-deliveries'] = (await callbacks())[0].id;
+  const callbackId = async () => (await owner.get('/v1/callback-deliveries')).body.data[0]?.id;
+  ids['callback-deliveries'] = await vi.waitUntil(callbackId, { timeout: 15_000 });
 });
 afterAll(async () => {
   await stack?.stop();

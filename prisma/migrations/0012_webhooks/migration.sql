@@ -141,15 +141,14 @@ BEGIN
 END $$;
 
 -- The oldest ready deliveries of each of an organization's receivers, as many as it has room for.
--- `depth` is how many the receiver then has open. The length of a backlog costs nothing.
-CREATE FUNCTION next_deliveries(p_organization_id text, p_per_receiver integer, p_receivers integer)
-RETURNS TABLE (id text, due_at timestamptz, depth bigint)
+-- p_open names the receiver of each open delivery, and `depth` is how many a receiver then has open.
+-- The length of a backlog costs nothing.
+CREATE FUNCTION next_deliveries(
+  p_organization_id text, p_open text[], p_per_receiver integer, p_receivers integer
+) RETURNS TABLE (id text, due_at timestamptz, depth bigint)
 LANGUAGE plpgsql AS $$
 DECLARE
   v_receiver text := '';
-  v_open text[] := ARRAY(
-    SELECT receiver FROM deliveries
-    WHERE state IN ('granted', 'open') AND (organization_id = p_organization_id) IS TRUE);
   v_depth integer;
 BEGIN
   FOR i IN 1..p_receivers LOOP
@@ -157,12 +156,13 @@ BEGIN
     WHERE state = 'ready' AND organization_id = p_organization_id AND receiver > v_receiver
     ORDER BY receiver LIMIT 1;
     EXIT WHEN NOT FOUND;
-    v_depth := cardinality(array_positions(v_open, v_receiver));
+    v_depth := cardinality(array_positions(p_open, v_receiver));
+    CONTINUE WHEN v_depth >= p_per_receiver;
     RETURN QUERY
     SELECT d.id, d.due_at, v_depth + row_number() OVER () FROM (
       SELECT r.id, r.due_at FROM deliveries r
       WHERE state = 'ready' AND organization_id = p_organization_id AND receiver = v_receiver
-      ORDER BY r.due_at LIMIT greatest(0, p_per_receiver - v_depth)
+      ORDER BY r.due_at LIMIT p_per_receiver - v_depth
     ) d;
   END LOOP;
 END $$;
@@ -195,13 +195,13 @@ BEGIN
       WHERE state = 'ready' AND d.organization_id > w.organization_id ORDER BY 1 LIMIT 1
     ) FROM wanting w WHERE w.organization_id IS NOT NULL
   ), busy AS MATERIALIZED (
-    SELECT organization_id, count(*) AS open FROM deliveries WHERE state IN ('granted', 'open')
-    GROUP BY 1
+    SELECT organization_id, array_agg(receiver) AS open FROM deliveries
+    WHERE state IN ('granted', 'open') GROUP BY 1
   ), placed AS (
-    SELECT d.*, coalesce(open, 0)
+    SELECT d.*, coalesce(cardinality(open), 0)
       + row_number() OVER (PARTITION BY organization_id ORDER BY depth, due_at) AS place
     FROM wanting LEFT JOIN busy USING (organization_id),
-      next_deliveries(organization_id, p_per_receiver, 2 * p_per_organization) d
+      next_deliveries(organization_id, coalesce(open, '{}'), p_per_receiver, 2 * p_per_organization) d
     WHERE organization_id IS NOT NULL
   ), lined_up AS (
     SELECT id, place, row_number() OVER (ORDER BY place, due_at) AS turn FROM placed
