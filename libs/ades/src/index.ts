@@ -10,6 +10,7 @@ export { checkSigningChain } from './import/signing-chain.js';
 export { checkSignatureValue } from './keys/check-signature-value.js';
 export type { KeyMaterial } from './keys/key-material.js';
 export { signWithKey } from './keys/sign-with-key.js';
+export * from './long-term/index.js';
 export * from './pades/index.js';
 export {
   createSandboxAuthority,
