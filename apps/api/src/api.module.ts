@@ -10,6 +10,7 @@ import { CredentialsController } from './credentials/credentials.controller.js';
 import { DocumentsController } from './documents/documents.controller.js';
 import { Uploads } from './documents/uploads.js';
 import { GateModule } from './http/gate.module.js';
+import { OrganizationCredentialsController } from './operator/organization-credentials.controller.js';
 import { SignaturesController } from './signatures/signatures.controller.js';
 import { TemplatesController } from './templates/templates.controller.js';
 import { UsageReport } from './usage/usage-report.js';
@@ -32,6 +33,7 @@ import { WebhooksController } from './webhooks/webhooks.controller.js';
     BatchesController,
     DocumentsController,
     CredentialsController,
+    OrganizationCredentialsController,
     TemplatesController,
     UsageController,
     WebhooksController,

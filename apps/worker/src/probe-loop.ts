@@ -14,7 +14,7 @@ export class ProbeLoop implements OnApplicationBootstrap {
   ) {}
 
   onApplicationBootstrap(): void {
-    for (const { name } of this.config.signers.filter(({ kind }) => kind === 'csc')) {
+    for (const { name } of this.config.signers.filter(({ kind }) => kind !== 'software')) {
       this.lifecycle.repeat('probe-signer', EVERY_MS, () => this.health.probeIfDue(name));
     }
   }

@@ -7,19 +7,28 @@ import {
   importPkcs12,
   type KeyMaterial,
 } from '#ades';
-import { CredentialRejected, InvalidField, KeyedLimit, SOFTWARE_SIGNER } from '#platform';
-import type { CscAccess, CscSecret, SoftwareKeySecret } from '#signers';
+import {
+  type CredentialKind,
+  CredentialRejected,
+  InvalidField,
+  KeyedLimit,
+  SOFTWARE_SIGNER,
+} from '#platform';
+import type { CscAccess, CscSecret, SoftwareKeySecret, TokenKeyName } from '#signers';
 import type { CredentialSource } from './credential.js';
 import { RemoteProviders } from './remote-providers.js';
 import { SandboxCa } from './sandbox-ca.js';
 
 export interface ImportedCredential {
+  kind: CredentialKind;
   signer: string;
   chain: Buffer[];
-  secret: SoftwareKeySecret | CscSecret;
+  secret: SoftwareKeySecret | CscSecret | TokenKeyName;
   requiresOtp: boolean;
   usesPin: boolean;
 }
+
+type ImportedKey = Omit<ImportedCredential, 'kind'>;
 
 /** Turns what a client sent into a checked chain and the secret to store. */
 @Injectable()
@@ -34,16 +43,17 @@ export class CredentialImporter {
 
   async import({ organization }: Caller, source: CredentialSource): Promise<ImportedCredential> {
     try {
-      return await this.organizations.run(organization.id, () =>
+      const key = await this.organizations.run(organization.id, () =>
         this.read(source, organization.name),
       );
+      return { ...key, kind: source.kind };
     } catch (error) {
       if (!(error instanceof CredentialInvalid)) throw error;
       throw new CredentialRejected(error.reason, error.message);
     }
   }
 
-  private async read(source: CredentialSource, owner: string): Promise<ImportedCredential> {
+  private async read(source: CredentialSource, owner: string): Promise<ImportedKey> {
     const now = new Date();
     switch (source.kind) {
       case 'pkcs12':
@@ -59,7 +69,7 @@ export class CredentialImporter {
     }
   }
 
-  private async remote(signer: string, access: CscAccess, now: Date): Promise<ImportedCredential> {
+  private async remote(signer: string, access: CscAccess, now: Date): Promise<ImportedKey> {
     if (!this.providers.has(signer)) {
       throw new InvalidField('signer', 'must name a CSC signer that the operator has set up');
     }
@@ -74,7 +84,7 @@ export class CredentialImporter {
   }
 }
 
-function local({ privateKey, chain }: KeyMaterial, requiresOtp = false): ImportedCredential {
+function local({ privateKey, chain }: KeyMaterial, requiresOtp = false): ImportedKey {
   const secret = { privateKey: privateKey.export({ type: 'pkcs8', format: 'pem' }).toString() };
   return { signer: SOFTWARE_SIGNER, chain, secret, requiresOtp, usesPin: false };
 }

@@ -1,6 +1,6 @@
 import { Module } from '@nestjs/common';
 import { AccountsModule } from '#accounts';
-import { SignersModule } from '#signers';
+import { SignersModule, TokensModule } from '#signers';
 import { CredentialGuard } from './credential-guard.js';
 import { CredentialImporter } from './credential-importer.js';
 import { CredentialStandings } from './credential-standings.js';
@@ -10,11 +10,19 @@ import { KeyRing } from './key-ring.js';
 import { RemoteProviders } from './remote-providers.js';
 import { SandboxCa } from './sandbox-ca.js';
 import { SandboxCodes } from './sandbox-codes.js';
+import { TokenCredentials } from './token-credentials.js';
 
-const exported = [CredentialGuard, Credentials, CredentialStandings, ExpiryWarnings, KeyRing];
+const exported = [
+  CredentialGuard,
+  Credentials,
+  CredentialStandings,
+  ExpiryWarnings,
+  KeyRing,
+  TokenCredentials,
+];
 
 @Module({
-  imports: [AccountsModule, SignersModule],
+  imports: [AccountsModule, SignersModule, TokensModule],
   providers: [...exported, CredentialImporter, RemoteProviders, SandboxCa, SandboxCodes],
   exports: exported,
 })

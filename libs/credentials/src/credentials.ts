@@ -1,8 +1,16 @@
 import { Injectable } from '@nestjs/common';
-import { type AuditEntry, AuditLog, type Caller, type Reader, WorkspaceSettings } from '#accounts';
+import {
+  type AuditEntry,
+  AuditLog,
+  type Author,
+  type Caller,
+  type Reader,
+  WorkspaceSettings,
+} from '#accounts';
 import { describeCertificate } from '#ades';
 import {
   Database,
+  Forbidden,
   InvalidField,
   mapPage,
   newId,
@@ -16,7 +24,7 @@ import {
   WrongState,
 } from '#platform';
 import type { CscSecret } from '#signers';
-import { CredentialImporter } from './credential-importer.js';
+import { CredentialImporter, type ImportedCredential } from './credential-importer.js';
 import { assertUsable, CredentialStandings } from './credential-standings.js';
 import { type Credential, type CredentialSource, presentCredential } from './credential.js';
 import { firstWarningAt } from './expiry-warnings.js';
@@ -38,6 +46,12 @@ type KeyColumns = Omit<
   'id' | 'workspaceId' | 'version' | 'createdAt' | keyof typeof NO_TROUBLE
 >;
 
+export class OperatorOnly extends Forbidden {
+  constructor() {
+    super('operator-only', 'Only the operator can attach or renew a key in a pkcs11 signer.');
+  }
+}
+
 @Injectable()
 export class Credentials {
   constructor(
@@ -52,14 +66,17 @@ export class Credentials {
   ) {}
 
   async create(caller: Caller, source: CredentialSource): Promise<Credential> {
+    return this.add(caller, caller.workspace.id, await this.importer.import(caller, source));
+  }
+
+  async add(by: Author, workspaceId: string, imported: ImportedCredential): Promise<Credential> {
     const id = newId('cred');
-    const columns = await this.columnsOf(caller, id, source);
-    const workspaceId = caller.workspace.id;
+    const columns = this.columnsOf(id, imported);
 
     return this.database.prisma.$transaction(async (tx) => {
       const { defaultCredentialId } = await this.settings.lock(tx, workspaceId);
       const row = await tx.credential.create({ data: { ...columns, id, workspaceId } });
-      await this.audit.record(tx, caller, auditEntry('credential.created', row));
+      await this.audit.record(tx, by, auditEntry('credential.created', row));
       if (await isFirstOfItsSort(tx, row, defaultCredentialId)) {
         await this.settings.change(tx, workspaceId, { defaultCredentialId: id });
       }
@@ -67,10 +84,19 @@ export class Credentials {
     });
   }
 
-  /** Signatures that wait for it go on with the new key, so it must stay on its signer. */
   async renew(caller: Caller, id: string, source: CredentialSource): Promise<Credential> {
-    const { signer, notAfter } = await this.row(caller, id);
-    const { nextWarningAt, ...columns } = await this.columnsOf(caller, id, source);
+    const row = await this.row(caller, id);
+    if (row.kind === 'pkcs11') throw new OperatorOnly();
+    return this.replace(caller, row, await this.importer.import(caller, source));
+  }
+
+  /** Signatures that wait for it go on with the new key, so it must stay on its signer. */
+  async replace(
+    by: Author,
+    { id, signer, notAfter }: Rows.Credential,
+    imported: ImportedCredential,
+  ): Promise<Credential> {
+    const { nextWarningAt, ...columns } = this.columnsOf(id, imported);
     if (columns.signer !== signer) {
       throw new InvalidField('signer', `must stay ${signer}. For another, add a new credential`);
     }
@@ -82,7 +108,7 @@ export class Credentials {
         data: { ...columns, ...warnings, ...NO_TROUBLE, version: { increment: 1 } },
       });
       if (!row) throw new NotFound('credential');
-      await this.audit.record(tx, caller, auditEntry('credential.renewed', row));
+      await this.audit.record(tx, by, auditEntry('credential.renewed', row));
       return presentCredential(row);
     });
   }
@@ -139,18 +165,11 @@ export class Credentials {
     return row;
   }
 
-  private async columnsOf(
-    caller: Caller,
-    id: string,
-    source: CredentialSource,
-  ): Promise<KeyColumns> {
-    const { chain, secret, signer, requiresOtp, usesPin } = await this.importer.import(
-      caller,
-      source,
-    );
+  private columnsOf(id: string, imported: ImportedCredential): KeyColumns {
+    const { kind, chain, secret, signer, requiresOtp, usesPin } = imported;
     const { subject, notAfter } = describeCertificate(chain[0] as Buffer);
     return {
-      kind: source.kind,
+      kind,
       signer,
       subject,
       notAfter,
@@ -181,6 +200,7 @@ async function isFirstOfItsSort(
   return !earlier;
 }
 
-function auditEntry(action: string, { id, kind, subject, notAfter }: Rows.Credential): AuditEntry {
-  return { action, targetId: id, changes: { kind, subject, notAfter } };
+function auditEntry(action: string, row: Rows.Credential): AuditEntry {
+  const { id, workspaceId, kind, subject, notAfter } = row;
+  return { action, targetId: id, workspaceId, changes: { kind, subject, notAfter } };
 }

@@ -5,3 +5,4 @@ export * from './credentials.js';
 export * from './credentials.module.js';
 export { ExpiryWarnings } from './expiry-warnings.js';
 export * from './key-ring.js';
+export * from './token-credentials.js';

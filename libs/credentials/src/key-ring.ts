@@ -2,7 +2,14 @@ import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { type CmsBuilder, createCmsBuilder } from '#ades';
 import { Database, NotFound, type Rows, Vault } from '#platform';
-import { type CscSecret, openSoftwareKey, type SigningKey, type SoftwareKeySecret } from '#signers';
+import {
+  type CscSecret,
+  openSoftwareKey,
+  type SigningKey,
+  type SoftwareKeySecret,
+  TokenKey,
+  type TokenKeyName,
+} from '#signers';
 import type { Standing } from './credential-standings.js';
 import { RemoteProviders } from './remote-providers.js';
 import { SandboxCodes } from './sandbox-codes.js';
@@ -45,6 +52,9 @@ export class KeyRing {
     const secret = this.vault.openJson(row.sealedSecret, row.id);
     if (row.kind === 'csc') {
       return this.providers.of(row.signer).openKey(secret as CscSecret, certificate);
+    }
+    if (row.kind === 'pkcs11') {
+      return new TokenKey(this.providers.tokenOf(row.signer), secret as TokenKeyName, certificate);
     }
     const key = openSoftwareKey(secret as SoftwareKeySecret);
     return row.requiresOtp ? this.sandboxCodes.protect(row.id, key) : key;

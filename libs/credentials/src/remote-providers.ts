@@ -1,21 +1,32 @@
 import { Injectable } from '@nestjs/common';
 import { CredentialRejected, Unavailable } from '#platform';
-import { CredentialHeld, type CscProvider, CscProviders, SignerUnreachable } from '#signers';
+import {
+  CredentialHeld,
+  type CscProvider,
+  CscProviders,
+  SignerUnreachable,
+  type Token,
+  Tokens,
+} from '#signers';
 
-/** The providers behind remote credentials. */
+/** The providers and tokens behind remote credentials. */
 @Injectable()
 export class RemoteProviders {
-  constructor(private readonly providers: CscProviders) {}
+  constructor(
+    private readonly providers: CscProviders,
+    private readonly tokens: Tokens,
+  ) {}
 
   has(signer: string): boolean {
     return this.providers.get(signer) !== undefined;
   }
 
   of(signer: string): CscProvider {
-    const provider = this.providers.get(signer);
-    if (provider) return provider;
-    const message = `The operator has removed the credential's signer, ${signer}.`;
-    throw new CredentialRejected('signer-removed', message);
+    return this.providers.get(signer) ?? removed(signer);
+  }
+
+  tokenOf(signer: string): Token {
+    return this.tokens.get(signer) ?? removed(signer);
   }
 
   /** For a call that a client waits for: the provider's trouble becomes the client's error. */
@@ -42,4 +53,9 @@ export class RemoteProviders {
       throw error;
     }
   }
+}
+
+function removed(signer: string): never {
+  const message = `The operator has removed the credential's signer, ${signer}.`;
+  throw new CredentialRejected('signer-removed', message);
 }

@@ -3,7 +3,7 @@ import { AccountsModule } from '#accounts';
 import { CredentialsModule } from '#credentials';
 import { DocumentsModule } from '#documents';
 import { IdempotencyModule } from '#idempotency';
-import { SignersModule } from '#signers';
+import { SignersModule, TokensModule } from '#signers';
 import { AdmissionStore } from './admit/admission-store.js';
 import { Admissions } from './admit/admissions.js';
 import { CodeAdmissions } from './admit/code-admissions.js';
@@ -42,7 +42,14 @@ const forApi = [
 const forWorker = [Leases, Scheduler, SignatureErasure, SignerHealth, SignerStates, SigningJob];
 
 @Module({
-  imports: [AccountsModule, CredentialsModule, DocumentsModule, IdempotencyModule, SignersModule],
+  imports: [
+    AccountsModule,
+    CredentialsModule,
+    DocumentsModule,
+    IdempotencyModule,
+    SignersModule,
+    TokensModule,
+  ],
   providers: [
     ...forApi,
     ...forWorker,

@@ -5,3 +5,8 @@ export type { CscAccess, CscDescription, CscSecret } from './csc/csc-credential.
 export { CscProvider } from './csc/csc-provider.js';
 export { CscProviders } from './csc/csc-providers.js';
 export { SignersModule } from './signers.module.js';
+export { TokenKey } from './pkcs11/token-key.js';
+export type { TokenCertificate, TokenKeyName } from './pkcs11/token-messages.js';
+export type { Token } from './pkcs11/token.js';
+export { Tokens } from './pkcs11/tokens.js';
+export { TokensModule } from './pkcs11/tokens.module.js';

@@ -1,12 +1,13 @@
 import { applyDecorators } from '@nestjs/common';
 import { ApiBody, ApiExtraModels, refs } from '@nestjs/swagger';
+import { OperatorOnly } from '#credentials';
 import { InvalidField, MIB } from '#platform';
 import { Bytes, Choice, Flag, Text } from '../input/fields.js';
 import type { Form } from '../input/form-body.js';
 import type { InputClass } from '../input/input.pipe.js';
 
 const optional = true;
-const MAX_PEM_CHARACTERS = 250_000;
+export const MAX_PEM_CHARACTERS = 250_000;
 
 class Pkcs12Credential {
   @Choice(['pkcs12'])
@@ -79,6 +80,7 @@ export class NewCredential {
   static variantFor(body: Record<string, unknown>): InputClass {
     const variant = VARIANTS.get(body.kind);
     if (variant) return variant;
+    if (body.kind === 'pkcs11') throw new OperatorOnly();
     throw new InvalidField('kind', `must be one of: ${[...VARIANTS.keys()].join(', ')}`);
   }
 

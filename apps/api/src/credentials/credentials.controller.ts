@@ -2,25 +2,12 @@ import { Body, Controller, Delete, Get, Param, Post, Put, Query } from '@nestjs/
 import { z } from 'zod';
 import type { Caller } from '#accounts';
 import { type Credential, Credentials, type CredentialSource } from '#credentials';
-import { CredentialKind, type Page } from '#platform';
+import type { Page } from '#platform';
 import { Endpoint, TheCaller } from '../http/endpoint.js';
 import { PageQuery } from '../input/page.query.js';
-import { component, pageOf } from '../openapi/answers.js';
+import { component } from '../openapi/answers.js';
 import { CredentialBody, NewCredential } from './credential.inputs.js';
-
-const CredentialSchema = component<Credential>(
-  'Credential',
-  z.object({
-    id: z.string(),
-    kind: z.enum(CredentialKind),
-    signer: z.string(),
-    subject: z.string(),
-    notAfter: z.date(),
-    requiresOtp: z.boolean(),
-    certificates: z.array(z.string()).describe("PEM, the signer's own first."),
-    createdAt: z.date(),
-  }),
-);
+import { CredentialPageSchema, CredentialSchema } from './credential.schemas.js';
 
 const SentCodeSchema = component(
   'SentCode',
@@ -47,7 +34,7 @@ export class CredentialsController {
   @Endpoint('List credentials', {
     access: 'key',
     class: 'read',
-    answers: { 200: pageOf(CredentialSchema) },
+    answers: { 200: CredentialPageSchema },
   })
   list(@TheCaller() caller: Caller, @Query() page: PageQuery): Promise<Page<Credential>> {
     return this.credentials.list(caller, page);

@@ -12,7 +12,7 @@ const SignerSchema = component<SignerStatus>(
   'Signer',
   z.object({
     name: z.string(),
-    kind: z.enum(['software', 'csc']),
+    kind: z.enum(['software', 'csc', 'pkcs11']),
     capacity: z.int(),
     bulkSlots: z.int(),
     slotsInUse: z.int(),

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { type Command, InvalidArgumentError } from 'commander';
 import { CommandError } from '../command-error.js';
 import { connectionOf } from '../connection.js';
@@ -98,6 +99,30 @@ export function addAdminCommands(program: Command): void {
     api.call('DELETE', keysOf(args)),
   );
 
+  const credentials = admin.command('credentials').description("an organization's keys in an HSM");
+  const credentialsOf = ([organization, ...credential]: string[]): string[] => [
+    'organizations',
+    organization!,
+    'credentials',
+    ...credential,
+  ];
+  add(credentials, 'list <organization>', 'list them', (api, args) =>
+    api.list(credentialsOf(args)),
+  );
+  withTokenKey(
+    add(credentials, 'attach <organization>', 'let it sign with a key', (api, args, options) =>
+      api.call('POST', credentialsOf(args), options),
+    ),
+  ).option('--workspace-id <id>', "default: the organization's first");
+  withTokenKey(
+    add(
+      credentials,
+      'renew <organization> <credential>',
+      'renew one in place',
+      (api, args, options) => api.call('PUT', credentialsOf(args), options),
+    ),
+  );
+
   const signers = admin.command('signers').description('where keys are kept');
   add(signers, 'list', 'show their load and health', (api) => api.list(['signers']));
   add(signers, 'pause <name>', 'start nothing on it; requests are still accepted', (api, args) =>
@@ -106,6 +131,22 @@ export function addAdminCommands(program: Command): void {
   add(signers, 'resume <name>', 'end its pause', (api, args) =>
     api.call('POST', ['signers', ...args, 'resume']),
   );
+}
+
+function withTokenKey(command: Command): Command {
+  return command
+    .requiredOption('--signer <name>', 'a pkcs11 signer')
+    .option('--key-label <label>', "the private key's label")
+    .option('--key-id <hex>', "the private key's id")
+    .option('--certificates <file>', 'its chain as PEM (default: read from the token)', readText);
+}
+
+function readText(path: string): string {
+  try {
+    return readFileSync(path, 'utf8');
+  } catch (error) {
+    throw new InvalidArgumentError(`It cannot be read (${(error as NodeJS.ErrnoException).code}).`);
+  }
 }
 
 function addLimit(text: string, limits: Limits | undefined): Limits {

@@ -6,8 +6,12 @@ import { SETTINGS } from './settings.js';
 export type Role = 'api' | 'worker';
 
 export type SignerConfig = { name: string; capacity: number; bulkSlots: number } & (
-  { kind: 'software' } | { kind: 'csc'; url: string }
+  | { kind: 'software' }
+  | { kind: 'csc'; url: string }
+  | { kind: 'pkcs11'; module: string; tokenLabel: string; pin?: string; pinFile?: string }
 );
+
+export type Pkcs11SignerConfig = Extract<SignerConfig, { kind: 'pkcs11' }>;
 
 export const SOFTWARE_SIGNER = 'software';
 const DEFAULT_PORTS = { api: 8080, worker: 8081 };
@@ -50,10 +54,10 @@ export function loadDatabaseUrl(env: NodeJS.ProcessEnv): string {
 
 function signersOf(settings: z.output<typeof SETTINGS>): SignerConfig[] {
   const listed = settings.QGW_SIGNERS;
-  const software = listed.find((signer) => signer.kind !== 'csc');
+  const software = listed.find((signer) => signer.name === SOFTWARE_SIGNER);
   return [
     { name: SOFTWARE_SIGNER, kind: 'software' as const, capacity: software?.capacity ?? 32 },
-    ...listed.filter((signer) => signer.kind === 'csc'),
+    ...listed.filter((signer) => signer.kind === 'csc' || signer.kind === 'pkcs11'),
   ].map((signer) => ({
     ...signer,
     // The epsilon keeps 100 * 0.29, which is 28.999… in binary, from rounding down to 28.

@@ -1,3 +1,4 @@
+import { isAbsolute } from 'node:path';
 import { z } from 'zod';
 import { parseRange } from '../outbound/addresses.js';
 
@@ -33,6 +34,11 @@ const ranges = z.string().transform((text, context) => {
 
 const capacity = z.int().min(1).max(1000);
 
+const signerName = z
+  .string()
+  .regex(/^[A-Za-z0-9][\w.-]{0,62}$/, 'must be letters, digits, dots, dashes or underscores')
+  .refine((name) => name !== 'software', 'is taken by the built-in signer');
+
 const signer = z.discriminatedUnion('kind', [
   z.strictObject({
     name: z.literal('software'),
@@ -40,14 +46,23 @@ const signer = z.discriminatedUnion('kind', [
     capacity: capacity.default(32),
   }),
   z.strictObject({
-    name: z
-      .string()
-      .regex(/^[A-Za-z0-9][\w.-]{0,62}$/, 'must be letters, digits, dots, dashes or underscores')
-      .refine((name) => name !== 'software', 'is taken by the built-in signer'),
+    name: signerName,
     kind: z.literal('csc'),
     url: url(/^https?$/, 'https://provider.example/csc/v2'),
     capacity: capacity.default(4),
   }),
+  z
+    .strictObject({
+      name: signerName,
+      kind: z.literal('pkcs11'),
+      module: z.string().refine(isAbsolute, "must be the absolute path of the vendor's library"),
+      tokenLabel: z.string().trim().min(1),
+      /** Workers need one of the two. An API process needs neither. */
+      pin: z.string().min(1).optional(),
+      pinFile: z.string().min(1).optional(),
+      capacity: capacity.default(4),
+    })
+    .refine(({ pin, pinFile }) => !(pin && pinFile), 'takes a pin or a pinFile, not both'),
 ]);
 
 const port = 'must be a port number';

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Database, Log } from '#platform';
-import { CscProviders } from '#signers';
+import { CscProviders, Tokens } from '#signers';
 
 const FAILURES_BEFORE_DOWN = 3;
 const MAX_BACKOFF_SECONDS = 60;
@@ -18,6 +18,7 @@ export class SignerHealth {
   constructor(
     private readonly database: Database,
     private readonly providers: CscProviders,
+    private readonly tokens: Tokens,
     private readonly log: Log,
   ) {}
 
@@ -51,7 +52,7 @@ export class SignerHealth {
       [signer, PROBE_LEASE_SECONDS],
     );
     if (due.length === 0) return;
-    const isUp = await this.providers.get(signer)?.probe();
+    const isUp = await (this.providers.get(signer) ?? this.tokens.get(signer))?.probe();
     await this.database.query(
       `UPDATE signers SET probe_at = queue_now() + make_interval(secs => $2)
        FROM commit_without_waiting() WHERE name = $1 AND probe_at IS NOT NULL`,

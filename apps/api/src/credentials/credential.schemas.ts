@@ -1,0 +1,20 @@
+import { z } from 'zod';
+import type { Credential } from '#credentials';
+import { CredentialKind } from '#platform';
+import { component, pageOf } from '../openapi/answers.js';
+
+export const CredentialSchema = component<Credential>(
+  'Credential',
+  z.object({
+    id: z.string(),
+    kind: z.enum(CredentialKind),
+    signer: z.string(),
+    subject: z.string(),
+    notAfter: z.date(),
+    requiresOtp: z.boolean(),
+    certificates: z.array(z.string()).describe("PEM, the signer's own first."),
+    createdAt: z.date(),
+  }),
+);
+
+export const CredentialPageSchema = pageOf(CredentialSchema);

@@ -1,0 +1,30 @@
+import { Choice, Text } from '../input/fields.js';
+import { MAX_PEM_CHARACTERS } from './credential.inputs.js';
+
+const optional = true;
+
+export class TokenKeyInput {
+  @Choice(['pkcs11'], { optional })
+  kind?: 'pkcs11';
+
+  @Text({ description: 'A pkcs11 signer.' })
+  signer!: string;
+
+  @Text({ optional, description: "The private key's `CKA_LABEL`. Give this, `keyId` or both." })
+  keyLabel?: string;
+
+  @Text({ optional, description: "The private key's `CKA_ID`, in hexadecimal." })
+  keyId?: string;
+
+  @Text({
+    optional,
+    max: MAX_PEM_CHARACTERS,
+    description: 'PEM text: the chain, in any order. Default: read from the token.',
+  })
+  certificates?: string;
+}
+
+export class NewTokenKeyInput extends TokenKeyInput {
+  @Text({ optional, description: "Default: the organization's first." })
+  workspaceId?: string;
+}

@@ -1,0 +1,51 @@
+/** A key in a token. Given both, it must match both. */
+export interface TokenKeyName {
+  keyLabel?: string;
+  /** Hexadecimal. */
+  keyId?: string;
+}
+
+export type KeyType = 'RSA' | 'EC';
+
+export interface TokenCertificate {
+  der: Buffer;
+  /** It shares the key's label or id. */
+  isNamed: boolean;
+}
+
+/** What a token process does. */
+export interface TokenCalls {
+  open(module: string, tokenLabel: string): void;
+  logIn(pin: string): void;
+  check(): void;
+  certificates(name: TokenKeyName): Promise<TokenCertificate[]>;
+  findKey(name: TokenKeyName): Promise<void>;
+  sign(name: TokenKeyName, keyType: KeyType, data: Buffer): Promise<Buffer>;
+}
+
+export type KeyFaultKind =
+  'key-not-found' | 'several-keys' | 'key-mismatch' | 'key-disabled' | 'unsupported-authorization';
+
+/** After `away` nothing was signed. After `in-doubt` something may have been. */
+export type FaultKind = 'away' | 'in-doubt' | 'wrong-pin' | KeyFaultKind;
+
+export class TokenFault extends Error {
+  constructor(
+    readonly kind: FaultKind,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export interface TokenRequest {
+  id: number;
+  call: keyof TokenCalls;
+  args: unknown[];
+}
+
+export interface TokenReply {
+  id: number;
+  result?: unknown;
+  fault?: { kind: FaultKind; message: string };
+}

@@ -1,0 +1,130 @@
+import {
+  type Attribute,
+  CKA,
+  CKF,
+  CKK,
+  CKM,
+  CKO,
+  CKS,
+  CKU,
+  codeOf,
+  type Cryptoki,
+  type Handle,
+} from './cryptoki.js';
+import { faultOf } from './token-faults.js';
+import {
+  type KeyType,
+  type TokenCertificate,
+  TokenFault,
+  type TokenKeyName,
+} from './token-messages.js';
+
+/** An RSA value of 8192 bits. */
+const MAX_VALUE_BYTES = 1024;
+const OBJECTS_AT_ONCE = 100;
+
+/** One session with a token. It bears one operation at a time. */
+export class TokenSession {
+  private readonly handle: Handle;
+
+  constructor(
+    private readonly cryptoki: Cryptoki,
+    private readonly slot: Handle,
+  ) {
+    this.handle = cryptoki.C_OpenSession(slot, CKF.SERIAL_SESSION);
+  }
+
+  /** Holds for all of this process's sessions, while any of them is open. */
+  logIn(pin: string): void {
+    try {
+      this.cryptoki.C_Login(this.handle, CKU.USER, pin);
+    } catch (error) {
+      if (codeOf(error) !== 'CKR_USER_ALREADY_LOGGED_IN') throw error;
+    }
+  }
+
+  assertLoggedIn(): void {
+    // A module may answer for a session from memory, when its token has long gone.
+    this.cryptoki.C_GetTokenInfo(this.slot);
+    if (this.cryptoki.C_GetSessionInfo(this.handle).state !== CKS.RO_USER_FUNCTIONS) {
+      throw new TokenFault('away', 'The token has ended the login.');
+    }
+  }
+
+  privateKey(name: TokenKeyName): Handle {
+    const [key, another] = this.find(CKO.PRIVATE_KEY, name);
+    if (!key) {
+      // A dead session finds no private key either, and that is no fault of the credential.
+      this.assertLoggedIn();
+      throw new TokenFault('key-not-found', 'The token holds no private key of that name.');
+    }
+    if (another) {
+      throw new TokenFault('several-keys', 'The token holds several private keys of that name.');
+    }
+    if (this.attribute(key, CKA.ALWAYS_AUTHENTICATE)?.[0]) {
+      throw new TokenFault('unsupported-authorization', 'The key demands a PIN for each use.');
+    }
+    return key;
+  }
+
+  /** All that the token shows. A certificate often has its key's id, and a label of its own. */
+  certificates(name: TokenKeyName): TokenCertificate[] {
+    const ids = this.find(CKO.PUBLIC_KEY, name).map((key) => this.attribute(key, CKA.ID));
+    const keyIds = [name.keyId, ...ids.map((id) => id?.toString('hex'))].filter(Boolean);
+    const names = keyIds.length > 0 ? keyIds.map((keyId) => ({ keyId })) : [name];
+    const named = names.flatMap((each) => this.find(CKO.CERTIFICATE, each));
+    return this.find(CKO.CERTIFICATE, {}).flatMap((object) => {
+      const der = this.attribute(object, CKA.VALUE);
+      return der ? [{ der, isNamed: named.some((each) => each.equals(object)) }] : [];
+    });
+  }
+
+  async sign(name: TokenKeyName, keyType: KeyType, data: Buffer): Promise<Buffer> {
+    const key = this.privateKey(name);
+    // Some modules take the wrong mechanism, and then fail as if the device had.
+    if (this.attribute(key, CKA.KEY_TYPE)?.readUInt32LE() !== CKK[keyType]) {
+      throw new TokenFault(
+        'key-mismatch',
+        `Its certificate is for an ${keyType} key, and it is none.`,
+      );
+    }
+    const mechanism = keyType === 'RSA' ? CKM.RSA_PKCS : CKM.ECDSA;
+    this.cryptoki.C_SignInit(this.handle, { mechanism }, key);
+    try {
+      return await this.cryptoki.C_SignAsync(this.handle, data, Buffer.alloc(MAX_VALUE_BYTES));
+    } catch (error) {
+      throw faultOf(error, 'in-doubt');
+    }
+  }
+
+  close(): void {
+    try {
+      this.cryptoki.C_CloseSession(this.handle);
+    } catch {
+      // It is dead already, and that must not stand in for its operation's outcome.
+    }
+  }
+
+  private find(objectClass: number, { keyLabel, keyId }: TokenKeyName): Handle[] {
+    const template: Attribute[] = [{ type: CKA.CLASS, value: objectClass }];
+    if (keyLabel) template.push({ type: CKA.LABEL, value: Buffer.from(keyLabel) });
+    if (keyId) template.push({ type: CKA.ID, value: Buffer.from(keyId, 'hex') });
+
+    this.cryptoki.C_FindObjectsInit(this.handle, template);
+    const found: Handle[] = [];
+    for (let more; (more = this.cryptoki.C_FindObjects(this.handle, OBJECTS_AT_ONCE)).length;) {
+      found.push(...more);
+    }
+    this.cryptoki.C_FindObjectsFinal(this.handle);
+    return found;
+  }
+
+  private attribute(object: Handle, type: number): Buffer | undefined {
+    try {
+      return this.cryptoki.C_GetAttributeValue(this.handle, object, [{ type }])[0]?.value;
+    } catch (error) {
+      if (codeOf(error) === 'CKR_ATTRIBUTE_TYPE_INVALID') return undefined;
+      throw error;
+    }
+  }
+}

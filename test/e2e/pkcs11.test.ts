@@ -1,0 +1,263 @@
+import { execFileSync } from 'node:child_process';
+import { createHash, X509Certificate } from 'node:crypto';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, it, vi } from 'vitest';
+import { ASYNC, createTenant, operatorOf, type Tenant } from '../support/api-client.js';
+import { runCommand } from '../support/command.js';
+import {
+  createTestIdentity,
+  opensslAccepts,
+  opensslVerifiesCms,
+  type TestIdentity,
+} from '../support/openssl-pki.js';
+import { expectSoundSignature } from '../support/pdf-validators.js';
+import { samplePdf } from '../support/sample-pdfs.js';
+import { createSoftHsm, type SoftHsm } from '../support/softhsm.js';
+import { type Stack, startStack } from '../support/stack.js';
+
+const WRONG_PIN = 'wrong-pin-2468';
+
+let hsm: SoftHsm;
+let stack: Stack;
+let pinFile: string;
+let keys: Record<'rsa' | 'ec', TestIdentity>;
+
+const pathOf = (tenant: Tenant) => `/admin/v1/organizations/${tenant.organizationId}/credentials`;
+const byPem = (type: 'rsa' | 'ec') => ({ keyLabel: type, certificates: keys[type].chainPem });
+
+async function tenantWith(key: object) {
+  const tenant = await createTenant(stack, { credential: null });
+  tenant.credential = await operatorOf(stack).create(pathOf(tenant), { signer: 'hsm', ...key });
+  return tenant;
+}
+
+async function importKeys() {
+  await hsm.importKey('rsa', '01', keys.rsa.privateKeyPem);
+  await hsm.importKey('ec', '0a', keys.ec.privateKeyPem);
+}
+
+/** Signs a new hash, and has OpenSSL judge the value. */
+async function expectSigns(tenant: Tenant, { certificatePem }: TestIdentity) {
+  const message = `${Math.random()}`;
+  const hash = createHash('sha256').update(message).digest('hex');
+  const { body } = await tenant.signHash({}, {}, hash);
+  expect(body.id, body.message).toBeDefined();
+  expect(await tenant.ended(body.id)).toMatchObject({ status: 'DONE' });
+  const key = new X509Certificate(certificatePem).publicKey.export({ type: 'spki', format: 'pem' });
+  const files = { key, message, value: await tenant.download(body.id) };
+  expect(await opensslAccepts('dgst -sha256 -verify key -signature value message', files)).toBe(
+    true,
+  );
+}
+
+async function untilHealth(health: string) {
+  await vi.waitFor(async () => {
+    const { body } = await operatorOf(stack).get('/admin/v1/signers');
+    expect(body.data).toContainEqual(expect.objectContaining({ name: 'hsm', health }));
+  }, 30_000);
+}
+
+/** The worker's own children. */
+function tokenProcesses() {
+  const pids = execFileSync('pgrep', ['-P', `${stack.workers[0]!.pid}`, '-f', 'token-host']);
+  return pids.toString().trim().split('\n').map(Number);
+}
+
+const onlyTokenProcess = () =>
+  vi.waitFor(() => {
+    expect(tokenProcesses()).toHaveLength(1);
+    return tokenProcesses()[0]!;
+  }, 10_000);
+
+beforeAll(async () => {
+  hsm = await createSoftHsm();
+  keys = { rsa: await createTestIdentity(), ec: await createTestIdentity({ keyType: 'ec' }) };
+  await importKeys();
+  hsm.importChain('0a', keys.ec.chainPem);
+  pinFile = join(hsm.folder, 'pin');
+  await writeFile(pinFile, `\ufeff${hsm.pin}\r\n`);
+  const signers = [{ ...hsm.signer, pinFile, capacity: 20 }];
+  stack = await startStack({ env: { ...hsm.env, QGW_SIGNERS: JSON.stringify(signers) } });
+});
+afterAll(async () => {
+  await stack?.stop();
+  await hsm?.remove();
+});
+
+it('makes 20 signatures at once on a cold token, with one login', async () => {
+  const [rsa, ec] = [await tenantWith(byPem('rsa')), await tenantWith(byPem('ec'))];
+  await Promise.all(
+    Array.from({ length: 10 }, () => [expectSigns(rsa, keys.rsa), expectSigns(ec, keys.ec)]).flat(),
+  );
+  expect(tokenProcesses()).toHaveLength(1);
+  expect(stack.workers[0]!.logs()).not.toContain('call failed');
+});
+
+it.each(['rsa', 'ec'] as const)('signs PAdES and CAdES with an %s key', async (type) => {
+  const tenant = await tenantWith(byPem(type));
+  const pdf = samplePdf();
+  await expectSoundSignature(pdf, await tenant.download((await tenant.sign(pdf)).body.id));
+  const cms = await tenant.download((await tenant.sign(pdf, { format: 'cades' })).body.id);
+  expect(await opensslVerifiesCms(cms, pdf, keys[type].rootPem)).toBe(true);
+});
+
+it.each([{ keyLabel: 'ec' }, { keyId: '0A' }])(
+  'reads the chain of %o from the token',
+  async (key) => {
+    const tenant = await tenantWith(key);
+    expect(tenant.credential.certificates.join('')).toBe(keys.ec.chainPem);
+    await expectSigns(tenant, keys.ec);
+  },
+);
+
+it('says why a key cannot be attached', async () => {
+  const tenant = await createTenant(stack, { credential: null });
+  const stranger = await createTenant(stack, { credential: null });
+  const refusals: [object, number, RegExp][] = [
+    [{ ...byPem('ec'), signer: 'software' }, 400, /pkcs11 signer/],
+    [{ certificates: keys.ec.chainPem }, 400, /keyLabel/],
+    [{ keyId: 'abc' }, 400, /hexadecimal/],
+    [{ ...byPem('ec'), workspaceId: stranger.workspaceId }, 404, /workspace/],
+    [{ keyLabel: 'rsa' }, 422, /no certificate for that key/],
+    [{ keyLabel: 'rsa', certificates: 'nothing' }, 422, /no certificate/],
+    [{ keyLabel: 'rsa', certificates: keys.ec.chainPem.replace(/MI/, 'AA') }, 422, /damaged/],
+    [{ keyLabel: 'rsa', certificates: keys.ec.chainPem + keys.rsa.chainPem }, 422, /several keys/],
+  ];
+  for (const [key, status, message] of refusals) {
+    const answer = await operatorOf(stack).post(pathOf(tenant), { signer: 'hsm', ...key });
+    expect([answer.status, answer.body.message]).toEqual([status, expect.stringMatching(message)]);
+  }
+});
+
+it('ends a signature as 9006 when the key is missing or is not the certificate’s', async () => {
+  const other = await createTestIdentity({ keyType: 'ec' });
+  for (const [keyLabel, reason] of [
+    ['ec', 'key-mismatch'],
+    ['rsa', 'key-mismatch'],
+    ['none', 'key-not-found'],
+  ]) {
+    const tenant = await tenantWith({ keyLabel, certificates: other.chainPem });
+    expect((await tenant.signHash()).body).toMatchObject({ code: 9006, details: { reason } });
+  }
+  const tenant = await tenantWith({ ...byPem('rsa'), keyLabel: 'ec' });
+  expect((await tenant.signHash()).body).toMatchObject({ code: 9006 });
+  await untilHealth('healthy');
+});
+
+it('lets the operator alone attach and renew a key, and audits both', async () => {
+  const [tenant, stranger] = [await tenantWith(byPem('ec')), await createTenant(stack)];
+  const { id } = tenant.credential;
+  const key = { kind: 'pkcs11', signer: 'hsm', ...byPem('rsa') };
+  const answers = await Promise.all([
+    tenant.post('/v1/credentials', key),
+    tenant.call('PUT', `/v1/credentials/${id}`, key),
+    tenant.call('PUT', `/v1/credentials/${id}`, { kind: 'sandbox' }),
+    tenant.post('/v1/credentials', { kind: 'csc', signer: 'hsm', remoteId: 'a', accessToken: 'a' }),
+    tenant.post(pathOf(tenant), key),
+    stranger.signHash({ credentialId: id }),
+    operatorOf(stack).call('PUT', `${pathOf(stranger)}/${id}`, key),
+  ]);
+  expect(answers.map(({ status }) => status)).toEqual([403, 403, 403, 400, 401, 404, 404]);
+  await expectSigns(tenant, keys.ec);
+
+  const file = join(hsm.folder, 'chain.pem');
+  await writeFile(
+    file,
+    keys.rsa.chainPem
+      .split(/(?=-----BEGIN)/)
+      .reverse()
+      .join(''),
+  );
+  const options = ['--signer', 'hsm', '--key-id', '01', '--certificates', file];
+  const renewal = await runCommand(
+    ['admin', 'credentials', 'renew', tenant.organizationId, id, ...options],
+    { QGW_URL: tenant.url, QGW_ADMIN_TOKEN: stack.adminToken },
+  );
+  expect(renewal.code, renewal.output).toBe(0);
+  await expectSigns(tenant, keys.rsa);
+  expect((await operatorOf(stack).get(pathOf(tenant))).body.data).toMatchObject([{ id }]);
+  const byOperator = { actor: { type: 'operator' }, workspaceId: tenant.workspaceId };
+  expect((await tenant.get(`/v1/audit-events?targetId=${id}`)).body.data).toMatchObject([
+    { action: 'credential.renewed', ...byOperator },
+    { action: 'credential.created', ...byOperator },
+  ]);
+});
+
+it('logs in again when its session has died, or the module has crashed', async () => {
+  const tenant = await tenantWith(byPem('ec'));
+  await expectSigns(tenant, keys.ec);
+  await hsm.initialize();
+  await importKeys();
+  await expectSigns(tenant, keys.ec);
+  process.kill(await onlyTokenProcess(), 'SIGKILL');
+  await expectSigns(tenant, keys.ec);
+  expect(stack.workers[0]!.logs()).not.toContain('call failed');
+});
+
+it('goes on with other signers while a token hangs, and then replaces its process', async () => {
+  const [tenant, neighbour] = [await tenantWith(byPem('ec')), await createTenant(stack)];
+  const hung = await onlyTokenProcess();
+  process.kill(hung, 'SIGSTOP');
+  // More than Node's shared pool has threads.
+  const waiting = await Promise.all(Array.from({ length: 6 }, () => tenant.signHash({}, ASYNC)));
+  expect((await neighbour.sign()).status).toBe(200);
+  expect((await tenant.get('/v1/signatures?status=WAIT_SIGN')).body.data).toHaveLength(6);
+  for (const { body } of waiting) expect((await tenant.ended(body.id)).status).toBe('DONE');
+  expect(await onlyTokenProcess()).not.toBe(hung);
+});
+
+it('keeps the backlog while the token is away or the PIN is wrong, and tries that PIN once', async () => {
+  const tenant = await tenantWith(byPem('ec'));
+  const logs = () => stack.workers[0]!.logs();
+  const refusals = () => logs().match(/refused the signer's PIN/g)?.length ?? 0;
+  await hsm.unplug();
+  const { body: waiting } = await tenant.signHash({}, ASYNC);
+  await untilHealth('down');
+  expect((await tenant.signHash()).body.code).toBe(9010);
+
+  await writeFile(pinFile, WRONG_PIN);
+  await hsm.plugIn();
+  await vi.waitFor(() => expect(refusals()).toBe(1), 30_000);
+  expect(hsm.sawWrongPin()).toBe(true);
+  hsm.forgetWrongPins();
+  await stack.workers[0]!.restart();
+  await vi.waitFor(() => expect(refusals()).toBe(2), 30_000);
+  expect(hsm.sawWrongPin()).toBe(false);
+
+  await writeFile(pinFile, hsm.pin);
+  expect((await tenant.ended(waiting.id)).status).toBe('DONE');
+  await untilHealth('healthy');
+  expect(logs() + stack.apis[0]!.logs()).not.toMatch(new RegExp(`${hsm.pin}|${WRONG_PIN}`));
+});
+
+it('runs without pkcs11js, but for a worker that has a pkcs11 signer', async () => {
+  const hook = join(hsm.folder, 'without-pkcs11js.cjs');
+  await writeFile(
+    hook,
+    `const Module = require('node:module'), load = Module._load;
+     Module._load = (name, ...rest) => load(name.replace('pkcs11js', 'not-installed'), ...rest);`,
+  );
+  const without = { NODE_OPTIONS: `--require ${hook}` };
+  const [api, refused] = await Promise.all([
+    stack.startApi({ ...without, QGW_SIGNERS: JSON.stringify([hsm.signer]) }),
+    runCommand(['worker'], { ...stack.env, ...without, PORT: '0' }),
+  ]);
+  expect(refused).toEqual({
+    code: 1,
+    output: expect.stringMatching(/signer hsm .* optional package pkcs11js/),
+  });
+
+  const tenant = await createTenant(stack);
+  const operator = operatorOf(stack).at(api);
+  const unread = await operator.post(pathOf(tenant), { signer: 'hsm', keyLabel: 'ec' });
+  expect(unread.body.message).toMatch(/certificates is required/);
+  await operator.create(pathOf(tenant), { signer: 'hsm', ...byPem('ec') });
+  await expectSigns(tenant, keys.ec);
+
+  await Promise.all([
+    stack.workers[0]!.stop(),
+    stack.startWorker({ ...without, QGW_SIGNERS: '[]' }),
+  ]);
+  expect((await tenant.at(api).signHash({ credentialId: tenant.credential.id })).status).toBe(200);
+});
