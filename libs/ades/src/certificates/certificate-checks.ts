@@ -1,6 +1,9 @@
 import type { X509Certificate } from 'node:crypto';
 import { validityOf } from './describe-certificate.js';
 
+/** Each costs a signature check, and whoever fills the pool chooses the keys. */
+const MAX_CANDIDATES = 8;
+
 export function isIssuedBy(certificate: X509Certificate, issuer: X509Certificate): boolean {
   return certificate.checkIssued(issuer) && certificate.verify(issuer.publicKey);
 }
@@ -26,9 +29,10 @@ export function findIssuer(
   pool: Iterable<X509Certificate>,
   now: Date,
 ): X509Certificate | undefined {
-  const issuers = [...pool].filter(
-    (other) => !other.raw.equals(certificate.raw) && isIssuedBy(certificate, other),
-  );
+  const issuers = [...pool]
+    .filter((other) => !other.raw.equals(certificate.raw) && certificate.checkIssued(other))
+    .slice(0, MAX_CANDIDATES)
+    .filter((other) => certificate.verify(other.publicKey));
   const current = issuers.filter((issuer) => isValidAt(issuer, now));
   return current.find(isSelfSigned) ?? current[0] ?? issuers[0];
 }

@@ -1,7 +1,6 @@
 import type { X509Certificate } from 'node:crypto';
-import { SigningCertificate, SigningCertificateV2 } from '@peculiar/asn1-ess';
-import { AsnConvert } from '@peculiar/asn1-schema';
 import { CheckFailed } from '../asn1/check-failed.js';
+import { Tag } from '../asn1/der.js';
 import type { Element } from '../asn1/element.js';
 import { Oid } from '../asn1/oids.js';
 import { hashWith, isSignedBy } from '../certificates/algorithms.js';
@@ -28,17 +27,16 @@ export function checkSigner(data: SignedData, content: Buffer): X509Certificate 
 
 /** RFC 5035: where both versions of the attribute are present, both must hold. */
 function namesCertificate(data: SignedData, certificate: X509Certificate): boolean {
-  const matches = (algorithm: string, hash?: { buffer: ArrayBuffer }): boolean =>
-    hash !== undefined && hashWith(algorithm, certificate.raw).equals(Buffer.from(hash.buffer));
+  // The schema of @peculiar/asn1-ess cannot read the usual case, where the algorithm is left out.
+  const matches = (attribute: Element, defaultHash: string): boolean => {
+    const id = attribute.at(0).at(0);
+    const [hash, named] =
+      id.at(0).tag === Tag.sequence ? [id.at(0).at(0).oid, id.at(1)] : [defaultHash, id.at(0)];
+    return hashWith(hash, certificate.raw).equals(named.bytes);
+  };
   const verdicts = [
-    ...data.signedAttribute(Oid.signingCertificate).map(({ received }) => {
-      const [id] = AsnConvert.parse(received, SigningCertificate).certs;
-      return matches(Oid.sha1, id?.certHash);
-    }),
-    ...data.signedAttribute(Oid.signingCertificateV2).map(({ received }) => {
-      const [id] = AsnConvert.parse(received, SigningCertificateV2).certs;
-      return matches(id?.hashAlgorithm?.algorithm ?? Oid.sha256, id?.certHash);
-    }),
+    ...data.signedAttribute(Oid.signingCertificate).map((it) => matches(it, Oid.sha1)),
+    ...data.signedAttribute(Oid.signingCertificateV2).map((it) => matches(it, Oid.sha256)),
   ];
   return verdicts.length > 0 && verdicts.every(Boolean);
 }
