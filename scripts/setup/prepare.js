@@ -12,6 +12,7 @@ const BUILD_SETTINGS = [
   'nest-cli.json',
   'tsconfig.json',
   'tsconfig.build.json',
+  'tsconfig.client.json',
 ];
 
 /** Takes a clone from any state to built, doing only what is missing. */

@@ -1,0 +1,78 @@
+import type { ErrorReport } from './api-types.js';
+
+/** Whatever the SDK throws, but for an `AbortSignal`'s own reason and a `TypeError` for misuse. */
+export class QuillgateError extends Error {
+  /** Set once a signature was accepted. Unless it has failed, `signatures.result` can fetch it. */
+  signatureId?: string;
+  /** The key that the request had. A repeat with it cannot create anything twice. */
+  idempotencyKey?: string;
+
+  constructor(message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.name = new.target.name;
+  }
+}
+
+/** No whole answer came, so the request may or may not have been acted on. */
+export class ConnectionFailed extends QuillgateError {
+  constructor(
+    origin: string,
+    /** Node's code, such as `ECONNREFUSED`. */
+    readonly reason: string,
+  ) {
+    super(`${origin} did not answer (${reason}).`);
+  }
+}
+
+/** An answer that is not Quillgate's, such as a proxy's. Its body could echo the key: it is dropped. */
+export class UnexpectedAnswer extends QuillgateError {
+  constructor(readonly status: number) {
+    super(`The answer, with status ${status}, is not that of a Quillgate API.`);
+  }
+}
+
+/** Its `cause` is the failure that was being retried, if there was one. */
+export class DeadlineExceeded extends QuillgateError {
+  constructor(deadlineMs: number, cause: Error | undefined) {
+    const last = cause ? ` The last attempt: ${cause.message}` : '';
+    super(`The call could not finish within ${deadlineMs} ms.${last}`, cause && { cause });
+  }
+}
+
+export class ChecksumMismatch extends QuillgateError {}
+
+export class InvalidWebhook extends QuillgateError {}
+
+/** An error of the API, or the one that ended a signature. */
+export class ApiError extends QuillgateError {
+  readonly code: number;
+  readonly details: Record<string, unknown>;
+  readonly requestId?: string;
+
+  constructor(
+    { code, message, details, requestId }: ErrorReport & { requestId?: string },
+    /** Absent where the error was read from an ended signature. */
+    readonly status?: number,
+  ) {
+    super(message);
+    this.code = code;
+    this.details = details;
+    this.requestId = requestId;
+    this.signatureId = details.signatureId as string | undefined;
+  }
+}
+
+export class InternalError extends ApiError {}
+export class InvalidRequest extends ApiError {}
+export class Unauthenticated extends ApiError {}
+export class Forbidden extends ApiError {}
+export class NotFound extends ApiError {}
+export class DocumentRejected extends ApiError {}
+export class CredentialRejected extends ApiError {}
+export class TooLarge extends ApiError {}
+export class IdempotencyConflict extends ApiError {}
+export class RateLimited extends ApiError {}
+export class Unavailable extends ApiError {}
+export class OutcomeUnknown extends ApiError {}
+export class Cancelled extends ApiError {}
+export class WrongState extends ApiError {}

@@ -1,0 +1,143 @@
+import { randomUUID } from 'node:crypto';
+import { ROUTES, type Routes } from '../api-types.js';
+import { ConnectionFailed, NotFound, QuillgateError } from '../errors.js';
+import type { CallOptions, ClientOptions } from '../options.js';
+import { jsonOf, refusalOf } from './answers.js';
+import { Deadline } from './deadline.js';
+import { type Answer, exchange, type Outgoing } from './exchange.js';
+import { JsonBody } from './json-body.js';
+import { Pacer } from './pacer.js';
+import {
+  type Failure,
+  mayHaveActed,
+  mayPassLater,
+  retryAfterMs,
+  retryDelayMs,
+} from './retry-rules.js';
+import { ServiceAddress } from './service-address.js';
+
+const DEFAULT_TIMEOUT_MS = 30_000;
+const DEFAULT_DEADLINE_MS = 5 * 60_000;
+/** Without an `Idempotency-Key`, any other POST would create or send something again. */
+const REPEATABLE = /^(?!POST )|\/cancel$/;
+
+export type Route = keyof Routes;
+
+export interface RouteFacts {
+  /** Which of the key's limits it counts against. */
+  class: string;
+  body?: boolean;
+  /** It takes an `Idempotency-Key`. */
+  keyed?: boolean;
+  /** It answers a file. */
+  file?: boolean;
+}
+
+export interface Request<R extends Route> {
+  /** The path's ids, then the body. */
+  args: Routes[R]['args'];
+  query?: Routes[R]['query'];
+  headers?: Record<string, string>;
+  idempotencyKey?: string;
+}
+
+export interface Reply<Value> {
+  value: Value;
+  retryAfterMs: number;
+}
+
+/** Sends requests as the API asks its clients to: paced, keyed, and retried where that is safe. */
+export class Transport {
+  private readonly address: ServiceAddress;
+  private readonly pacers = new Map<string, Pacer>();
+  private readonly timeoutMs: number;
+  private readonly deadlineMs: number;
+  private readonly onRetry: ClientOptions['onRetry'];
+
+  constructor(options: ClientOptions) {
+    this.address = new ServiceAddress(options);
+    this.timeoutMs = options.timeoutMs ?? DEFAULT_TIMEOUT_MS;
+    this.deadlineMs = options.deadlineMs ?? DEFAULT_DEADLINE_MS;
+    this.onRetry = options.onRetry;
+  }
+
+  async within<T>(options: CallOptions, work: (deadline: Deadline) => Promise<T>): Promise<T> {
+    const deadline = new Deadline(options.deadlineMs ?? this.deadlineMs, options.signal);
+    try {
+      return await work(deadline);
+    } finally {
+      deadline.close();
+    }
+  }
+
+  async send<R extends Route>(
+    route: R,
+    { args, query, headers, idempotencyKey }: Request<R>,
+    deadline: Deadline,
+  ): Promise<Reply<Routes[R]['answer']>> {
+    const facts: RouteFacts = ROUTES[route];
+    const [method, path] = route.split(' ') as [string, string];
+    const key = facts.keyed ? (idempotencyKey ?? randomUUID()) : undefined;
+    const outgoing = {
+      method,
+      url: this.address.urlOf(path, args, query as object),
+      headers: {
+        ...this.address.headers(),
+        ...headers,
+        ...(key !== undefined && { 'Idempotency-Key': key }),
+      },
+      body: facts.body ? await JsonBody.of(args.at(-1)) : undefined,
+    };
+    const isRepeatable = facts.keyed ?? REPEATABLE.test(route);
+    try {
+      const answer = await this.persist(outgoing, facts.class, isRepeatable, deadline);
+      const value = answer && (facts.file ? answer.bytes : jsonOf(answer));
+      return { value: value as Routes[R]['answer'], retryAfterMs: retryAfterMs(answer) };
+    } catch (error) {
+      if (error instanceof QuillgateError) error.idempotencyKey = key;
+      throw error;
+    }
+  }
+
+  /** Answers nothing for a DELETE that passed, but whose answer was lost. */
+  private async persist(
+    outgoing: Outgoing,
+    requestClass: string,
+    isRepeatable: boolean,
+    deadline: Deadline,
+  ): Promise<Answer | undefined> {
+    let isInDoubt = false;
+    for (let attempt = 1; ; attempt++) {
+      const outcome = await this.attempt(outgoing, requestClass, deadline.signal);
+      deadline.failure = 'error' in outcome ? outcome.error : undefined;
+      if (!('error' in outcome)) return outcome;
+
+      const { error, answer } = outcome;
+      if (isInDoubt && outgoing.method === 'DELETE' && error instanceof NotFound) return undefined;
+      isInDoubt ||= mayHaveActed(outcome);
+      if (!mayPassLater(outcome) || (isInDoubt && !isRepeatable)) throw error;
+
+      const waitMs = retryDelayMs(answer, attempt);
+      deadline.assertRoomFor(waitMs);
+      this.onRetry?.({ error, attempt, waitMs });
+      await deadline.sleep(waitMs);
+    }
+  }
+
+  private async attempt(
+    outgoing: Outgoing,
+    requestClass: string,
+    signal: AbortSignal,
+  ): Promise<Answer | Failure> {
+    const send = (): Promise<Answer> => exchange(outgoing, this.timeoutMs, signal);
+    const pacer = this.pacers.get(requestClass) ?? new Pacer();
+    this.pacers.set(requestClass, pacer);
+    try {
+      const answer = await (requestClass === 'unlimited' ? send() : pacer.run(send, signal));
+      return answer.status < 300 ? answer : { error: refusalOf(answer), answer };
+    } catch (error) {
+      if (error instanceof ConnectionFailed && !signal.aborted) return { error };
+      throw error;
+    }
+  }
+}

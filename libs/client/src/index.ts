@@ -1,0 +1,7 @@
+export type * from './api-types.js';
+export * from './errors.js';
+export type { CallOptions, ClientOptions, Retry } from './options.js';
+export { Quillgate } from './quillgate.js';
+export type { Signed } from './signing/outcomes.js';
+export type { BatchOptions, SignOptions, Source } from './signing/sources.js';
+export { verifyWebhook, type WebhookEvent } from './verify-webhook.js';

@@ -1,0 +1,39 @@
+import type { QuillgateError } from './errors.js';
+
+export interface ClientOptions {
+  /** Default: `QGW_URL`, or `http://127.0.0.1:8080`. */
+  url?: string;
+  /** Default: `QGW_API_KEY`. */
+  apiKey?: string;
+  /** For an `admin` key: another of its organization's workspaces to act in. */
+  workspaceId?: string;
+  /** For a whole call, with its retries and waits. Default: 5 minutes. It may be `Infinity`. */
+  deadlineMs?: number;
+  /** How long one attempt may go without a byte sent or received. Default: 30 seconds. */
+  timeoutMs?: number;
+  /** Called before each wait for a retry. What it throws ends the call. */
+  onRetry?: (retry: Retry) => void;
+}
+
+export interface Retry {
+  error: QuillgateError;
+  /** The one that failed, from 1. */
+  attempt: number;
+  waitMs: number;
+}
+
+export interface CallOptions {
+  /** Stops the call with the signal's reason. What the service has accepted goes on. */
+  signal?: AbortSignal;
+  deadlineMs?: number;
+  /** For signatures, batches and uploads. Default: a new one for this call. */
+  idempotencyKey?: string;
+}
+
+/** A method's last argument holds both these and the request's own fields. */
+export function splitOptions<Fields>(
+  options: (Fields & CallOptions) | undefined,
+): [call: CallOptions, fields: Fields] {
+  const { signal, deadlineMs, idempotencyKey, ...fields } = options ?? ({} as CallOptions);
+  return [{ signal, deadlineMs, idempotencyKey }, fields as Fields];
+}

@@ -1,0 +1,59 @@
+import type { Signature } from './api-types.js';
+import { Transport } from './http/transport.js';
+import { type Method, methodOf, type Resource, resourceOf } from './methods.js';
+import type { ClientOptions } from './options.js';
+import { RESOURCES } from './resources.js';
+import { Batches } from './signing/batches.js';
+import type { Signed } from './signing/outcomes.js';
+import { sign, submit } from './signing/sign.js';
+import { Signatures } from './signing/signatures.js';
+import type { SignOptions, Source } from './signing/sources.js';
+
+type Plain<Name extends keyof typeof RESOURCES> = Resource<(typeof RESOURCES)[Name]>;
+
+/** The API, as one key. Share an instance: its calls are paced together. */
+export class Quillgate {
+  readonly signatures: Signatures;
+  readonly batches: Batches;
+  readonly documents: Plain<'documents'>;
+  readonly credentials: Plain<'credentials'>;
+  readonly templates: Plain<'templates'>;
+  readonly webhooks: Plain<'webhooks'>;
+  readonly callbacks: Plain<'callbacks'>;
+  readonly apiKeys: Plain<'apiKeys'>;
+  readonly workspaces: Plain<'workspaces'>;
+  readonly organization: Plain<'organization'>;
+  readonly settings: Plain<'settings'>;
+  readonly auditEvents: Plain<'auditEvents'>;
+  readonly me: Method<'GET /v1/me'>;
+  readonly usage: Method<'GET /v1/usage'>;
+  private readonly transport: Transport;
+
+  constructor(options: ClientOptions = {}) {
+    const transport = (this.transport = new Transport(options));
+    this.signatures = new Signatures(transport);
+    this.batches = new Batches(transport);
+    this.documents = resourceOf(transport, RESOURCES.documents);
+    this.credentials = resourceOf(transport, RESOURCES.credentials);
+    this.templates = resourceOf(transport, RESOURCES.templates);
+    this.webhooks = resourceOf(transport, RESOURCES.webhooks);
+    this.callbacks = resourceOf(transport, RESOURCES.callbacks);
+    this.apiKeys = resourceOf(transport, RESOURCES.apiKeys);
+    this.workspaces = resourceOf(transport, RESOURCES.workspaces);
+    this.organization = resourceOf(transport, RESOURCES.organization);
+    this.settings = resourceOf(transport, RESOURCES.settings);
+    this.auditEvents = resourceOf(transport, RESOURCES.auditEvents);
+    this.me = methodOf(transport, 'GET /v1/me');
+    this.usage = methodOf(transport, 'GET /v1/usage');
+  }
+
+  /** Answers the finished file, whether the service said 200 or 202. */
+  sign(source: Source, options?: SignOptions): Promise<Signed> {
+    return sign(this.transport, source, options);
+  }
+
+  /** Answers as soon as the signature is stored. Its end comes as a webhook or callback. */
+  submit(source: Source, options?: SignOptions): Promise<Signature> {
+    return submit(this.transport, source, options);
+  }
+}

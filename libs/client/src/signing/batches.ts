@@ -1,0 +1,33 @@
+import type { Batch, Signature } from '../api-types.js';
+import type { Transport } from '../http/transport.js';
+import { listOf, type ListMethod, type Method, methodOf } from '../methods.js';
+import { type CallOptions, splitOptions } from '../options.js';
+import { Outcomes } from './outcomes.js';
+import { type BatchOptions, documentOf, type Source } from './sources.js';
+
+export class Batches {
+  readonly get: Method<'GET /v1/signature-batches/{id}'>;
+  readonly list: ListMethod<'GET /v1/signature-batches'>;
+  readonly cancel: Method<'POST /v1/signature-batches/{id}/cancel'>;
+
+  constructor(private readonly transport: Transport) {
+    this.get = methodOf(transport, 'GET /v1/signature-batches/{id}');
+    this.list = listOf(transport, 'GET /v1/signature-batches');
+    this.cancel = methodOf(transport, 'POST /v1/signature-batches/{id}/cancel');
+  }
+
+  /** Has up to `batch-size` documents accepted, all or none. */
+  async create(sources: Source[], options?: BatchOptions): Promise<Batch> {
+    const [call, fields] = splitOptions<BatchOptions>(options);
+    const body = { ...fields, documents: sources.map(documentOf) };
+    return methodOf(this.transport, 'POST /v1/signature-batches')(body, call);
+  }
+
+  /** Waits for every signature, reused ones too, and answers them in the order sent. */
+  wait(batch: Batch | string, options: CallOptions = {}): Promise<Signature[]> {
+    return this.transport.within(options, async (deadline) => {
+      const outcomes = new Outcomes(this.transport, deadline);
+      return outcomes.signaturesOf(typeof batch === 'string' ? await outcomes.batch(batch) : batch);
+    });
+  }
+}

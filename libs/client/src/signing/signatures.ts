@@ -1,0 +1,37 @@
+import type { Signature } from '../api-types.js';
+import type { Transport } from '../http/transport.js';
+import { listOf, type ListMethod, type Method, methodOf } from '../methods.js';
+import type { CallOptions } from '../options.js';
+import { Outcomes, type Signed } from './outcomes.js';
+
+export class Signatures {
+  readonly get: Method<'GET /v1/signatures/{id}'>;
+  readonly list: ListMethod<'GET /v1/signatures'>;
+  readonly cancel: Method<'POST /v1/signatures/{id}/cancel'>;
+  readonly update: Method<'PATCH /v1/signatures/{id}'>;
+  readonly delete: Method<'DELETE /v1/signatures/{id}'>;
+
+  constructor(private readonly transport: Transport) {
+    this.get = methodOf(transport, 'GET /v1/signatures/{id}');
+    this.list = listOf(transport, 'GET /v1/signatures');
+    this.cancel = methodOf(transport, 'POST /v1/signatures/{id}/cancel');
+    this.update = methodOf(transport, 'PATCH /v1/signatures/{id}');
+    this.delete = methodOf(transport, 'DELETE /v1/signatures/{id}');
+  }
+
+  /** The signature once it has ended, as `DONE` or as `ERROR`. */
+  wait(id: string, options: CallOptions = {}): Promise<Signature> {
+    return this.transport.within(options, (deadline) =>
+      new Outcomes(this.transport, deadline).signature(id),
+    );
+  }
+
+  /** Waits if need be, and answers the signed file. Throws the error of one that failed. */
+  result(signature: Signature | string, options: CallOptions = {}): Promise<Signed> {
+    const id = typeof signature === 'string' ? signature : signature.id;
+    const known = typeof signature === 'string' ? undefined : { value: signature, retryAfterMs: 0 };
+    return this.transport.within(options, (deadline) =>
+      new Outcomes(this.transport, deadline).signed(id, known),
+    );
+  }
+}

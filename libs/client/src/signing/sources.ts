@@ -1,0 +1,19 @@
+import type { DocumentToSign, NewBatch, NewSignature } from '../api-types.js';
+import { isBytes } from '../http/json-body.js';
+import type { CallOptions } from '../options.js';
+
+/** A file's bytes, or `{ content }`, `{ id }` or `{ hash }`, each with a `name` and `reference`. */
+export type Source = Uint8Array | Blob | DocumentToSign;
+
+export type SignOptions = Omit<NewSignature, 'document'> & CallOptions;
+export type BatchOptions = Omit<NewBatch, 'documents'> & CallOptions;
+
+export function documentOf(source: Source): DocumentToSign {
+  if (source instanceof ArrayBuffer) return { content: new Uint8Array(source) };
+  if (isBytes(source))
+    return { name: (source as Partial<File>).name || undefined, content: source };
+  if (typeof source !== 'object' || source === null) {
+    throw new TypeError('A document is bytes, a Blob, or an object with content, id or hash.');
+  }
+  return source;
+}

@@ -1,0 +1,309 @@
+import { createHash, randomBytes, verify } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { inspect } from 'node:util';
+import { Webhook } from 'standardwebhooks';
+import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
+import * as sdk from '#client';
+import { freePort } from '../../apps/cli/src/servers/loopback.js';
+import { createTenant, newHash, operatorOf, type Tenant } from '../support/api-client.js';
+import { expectSoundSignature } from '../support/pdf-validators.js';
+import { samplePdf } from '../support/sample-pdfs.js';
+import { type Stack, startStack } from '../support/stack.js';
+import { steeredServer, type Turn } from '../support/steered-server.js';
+
+let stack: Stack;
+let tenant: Tenant;
+let client: sdk.Quillgate;
+
+const clientOf = ({ url, secret }: Tenant, options?: sdk.ClientOptions) =>
+  new sdk.Quillgate({ url, apiKey: secret, ...options });
+const signer = (action: string) => operatorOf(stack).post(`/admin/v1/signers/software/${action}`);
+const failureOf = (call: Promise<unknown>): Promise<any> =>
+  call.then(
+    () => expect.unreachable('It passed.'),
+    (error) => error,
+  );
+const times = <T>(count: number, make: (index: number) => T) =>
+  Array.from({ length: count }, (_, index) => make(index));
+
+async function steered(steer?: (turn: Turn) => unknown, options?: sdk.ClientOptions, as = tenant) {
+  const { url, seen } = await steeredServer(as.url, steer);
+  return { seen, client: clientOf(as, { url, ...options }) };
+}
+
+async function all<T>(items: AsyncIterable<T>) {
+  const list: T[] = [];
+  for await (const item of items) list.push(item);
+  return list;
+}
+
+beforeAll(async () => {
+  stack = await startStack();
+  tenant = await createTenant(stack);
+  client = clientOf(tenant);
+});
+afterEach(() => signer('resume'));
+afterAll(() => stack?.stop());
+
+describe('sign', () => {
+  it('answers the file from a 200 in one request', async () => {
+    const { client, seen } = await steered();
+    const pdf = samplePdf();
+    const { content, signature } = await client.sign(pdf, { reason: 'Geprüft "ja"\n' });
+    await expectSoundSignature(pdf, content);
+    expect(signature.result).not.toHaveProperty('content');
+    expect(seen.map(({ status }) => status)).toEqual([200]);
+  });
+
+  it('answers the file after a 202, and polls no sooner than Retry-After', async () => {
+    const { client, seen } = await steered();
+    const pdf = samplePdf();
+    await expectSoundSignature(pdf, (await client.sign(pdf, { priority: 'bulk' })).content);
+    expect(seen[0]!.status).toBe(202);
+    expect(seen[1]!.at - seen[0]!.at).toBeGreaterThanOrEqual(2000);
+  });
+
+  it('takes a File, a view into a larger buffer, an upload and a hash', async () => {
+    const pdf = samplePdf({ size: 5_000_000 });
+    const file = await client.sign(new File([pdf], 'März "1".pdf'));
+    expect(file.signature.document.name).toBe('März "1".pdf');
+    await expectSoundSignature(pdf, file.content);
+
+    const small = samplePdf();
+    const view = new Uint8Array([0, ...small, 0]).subarray(1, -1);
+    const { id } = await client.documents.create({ content: view });
+    expect(await client.documents.content(id)).toEqual(small);
+    await expectSoundSignature(small, (await client.sign({ id })).content);
+
+    const hash = createHash('sha256').update(small).digest('hex');
+    const { content } = await client.sign({ hash }, { format: 'raw' });
+    expect(verify('sha256', small, tenant.credential.certificates[0], content)).toBe(true);
+  });
+
+  it('throws the same typed error for a failure in the POST and one found by polling', async () => {
+    for (const priority of ['interactive', 'bulk'] as const) {
+      const error = await failureOf(client.sign(Buffer.from('text'), { priority }));
+      expect(error).toBeInstanceOf(sdk.DocumentRejected);
+      expect(error).toMatchObject({ code: 9005, details: { reason: 'not-a-pdf' } });
+      expect(error.signatureId).toMatch(/^sig_/);
+    }
+  });
+
+  it('refuses a file that was damaged on its way', async () => {
+    const { id } = (await client.sign(samplePdf())).signature;
+    const damaging = await steered(({ request, pass }) =>
+      pass((body) => (request.url!.endsWith('/content') ? body.fill(0, 20, 21) : body)),
+    );
+    const error = await failureOf(damaging.client.signatures.result(id));
+    expect(error).toBeInstanceOf(sdk.ChecksumMismatch);
+    expect(error.signatureId).toBe(id);
+  });
+
+  it('keeps the id when the deadline passes after acceptance', async () => {
+    await signer('pause');
+    const pdf = samplePdf();
+    const error = await failureOf(client.sign(pdf, { deadlineMs: 1500 }));
+    expect(error).toBeInstanceOf(sdk.DeadlineExceeded);
+    await signer('resume');
+    await expectSoundSignature(pdf, (await client.signatures.result(error.signatureId)).content);
+  });
+});
+
+describe('batches and lists', () => {
+  it('answers signatures in the order sent, and reads reused ones by their batch', async () => {
+    const documents = times(12, (index) => ({ hash: newHash(), reference: `order-${index}` }));
+    await client.batches.wait((await client.batches.create(documents.slice(2))).id);
+    const counted = await steered();
+    const batch = await counted.client.batches.create(documents);
+    const signatures = await counted.client.batches.wait(batch);
+    expect(signatures.map(({ status, document }) => [status, document.sha256])).toEqual(
+      documents.map(({ hash }) => ['DONE', hash]),
+    );
+    expect(counted.seen.filter(({ url }) => url.startsWith('/v1/signatures')).length).toBe(3);
+  });
+
+  it('follows pages as far as they are wanted', async () => {
+    const batch = await client.batches.create(times(5, () => ({ hash: newHash() })));
+    const counted = await steered();
+    const list = () => counted.client.signatures.list({ batchId: batch.id, limit: 2 });
+    await list().next();
+    expect(counted.seen).toHaveLength(1);
+    expect((await all(list())).map(({ id }) => id).sort()).toEqual(batch.signatureIds.sort());
+  });
+
+  it('keeps an id from naming another route', async () => {
+    await expect(client.templates.get('')).rejects.toThrow(TypeError);
+    await expect(client.templates.get('../me')).rejects.toThrow(sdk.NotFound);
+  });
+});
+
+describe('retries', () => {
+  it('signs once when the answer is lost, by sending the same key again', async () => {
+    const own = await createTenant(stack);
+    const lose = ({ index, pass }: Turn) => pass((body) => (index === 0 ? null : body));
+    const { client, seen } = await steered(lose, {}, own);
+    await client.sign({ hash: newHash() });
+    await client.sign({ hash: newHash() });
+    const keys = seen.map(({ headers }) => headers['idempotency-key']);
+    expect(keys.map((key) => key === keys[0])).toEqual([true, true, false]);
+    expect((await client.usage()).signatures).toBe(2);
+  });
+
+  it.each([
+    [408, undefined, 2],
+    [429, undefined, 2],
+    [502, undefined, 2],
+    [409, 'true', 2],
+    [409, undefined, 1],
+    [400, undefined, 1],
+    [302, undefined, 1],
+    [429, 'false', 1],
+    [503, 'false', 1],
+  ])('on a %i with QGW-Should-Retry %s, makes %i attempts', async (status, advice, attempts) => {
+    const { client, seen } = await steered(({ index, answer, pass }) =>
+      index > 0 ? pass() : answer(status, advice ? { 'QGW-Should-Retry': advice } : {}),
+    );
+    const outcome = await client.me().catch((error) => error);
+    expect(seen).toHaveLength(attempts);
+    expect(outcome instanceof sdk.UnexpectedAnswer).toBe(attempts === 1);
+  });
+
+  const inDoubt = { code: 9010, name: 'UNAVAILABLE', message: '', details: { outcome: 'unknown' } };
+  const SHOULD = { 'QGW-Should-Retry': 'true' };
+  it.each<[string, (turn: Turn) => void, number]>([
+    ['a lost answer', ({ pass }) => pass(() => null), 1],
+    ["a proxy's 504", ({ answer }) => answer(504), 1],
+    ['a commit in doubt', ({ answer }) => answer(503, SHOULD, inDoubt), 1],
+    ['a plain refusal', ({ answer }) => answer(503, SHOULD), 2],
+  ])('repeats a POST without a key only if it did nothing: %s', async (_, fail, attempts) => {
+    const { client, seen } = await steered((turn) => (turn.index > 0 ? turn.pass() : fail(turn)));
+    await client.templates.create({ name: 'Once' }).catch(() => {});
+    expect(seen).toHaveLength(attempts);
+  });
+
+  it('takes a DELETE whose answer was lost as done', async () => {
+    const { id } = await client.templates.create({ name: 'Gone' });
+    const lossy = await steered(({ index, pass }) => pass((body) => (index ? body : null)));
+    await lossy.client.templates.delete(id);
+    expect(lossy.seen.map(({ status }) => status)).toEqual([204, 404]);
+    await expect(client.templates.delete(id)).rejects.toThrow(sdk.NotFound);
+  });
+
+  it("waits out a full backlog's Retry-After, without holding back the other lane", async () => {
+    const own = await createTenant(stack, { limits: { 'bulk-backlog': 1 } });
+    const { client, seen } = await steered(undefined, {}, own);
+    await signer('pause');
+    await client.submit({ hash: newHash() }, { priority: 'bulk' });
+    const refused = client.submit({ hash: newHash() }, { priority: 'bulk' });
+    await expect.poll(() => seen[1]?.status).toBe(429);
+    await client.submit({ hash: newHash() }, { deadlineMs: 1500 });
+    await signer('resume');
+    await refused;
+    expect(seen.at(-1)!.at - seen[1]!.at).toBeGreaterThanOrEqual(2000);
+  });
+
+  it('gives up at once when Retry-After is past the deadline, and names the cause', async () => {
+    const date = new Date(Date.now() + 3_600_000).toUTCString();
+    const { client, seen } = await steered(({ answer }) => answer(503, { 'Retry-After': date }));
+    const error = await failureOf(client.sign({ hash: newHash() }));
+    expect(error).toBeInstanceOf(sdk.DeadlineExceeded);
+    expect(error.cause.status).toBe(503);
+    expect(seen.map(({ headers }) => headers['idempotency-key'])).toEqual([error.idempotencyKey]);
+  });
+
+  it('times an attempt from the end of its upload', async () => {
+    const { client, seen } = await steered(
+      async ({ request, answer, index }) => {
+        if (index > 0) return request.resume();
+        // Slowly at first. The end is read at once: it was sent when the kernel took it.
+        const began = performance.now();
+        for await (const _ of request) if (performance.now() - began < 2500) await sleep(5);
+        answer(201, {}, { id: 'doc_slow' });
+      },
+      { timeoutMs: 1500, onRetry: ({ error }) => expect.unreachable(error.message) },
+    );
+    const content = Buffer.alloc(48 * 1024 * 1024);
+    expect(await client.documents.create({ content })).toEqual({ id: 'doc_slow' });
+    await expect(client.me()).rejects.toThrow(/ETIMEDOUT/);
+    expect(seen).toHaveLength(2);
+  });
+
+  it('hears a refusal that comes before a large upload has ended', async () => {
+    const stranger = clientOf(tenant, { apiKey: 'qgw_unknown' });
+    await expect(stranger.sign(Buffer.alloc(30_000_000))).rejects.toThrow(sdk.Unauthenticated);
+  });
+
+  it.each<[string, (turn: Turn) => void]>([
+    ['in a request', () => {}],
+    ['between attempts', ({ answer }) => answer(503, { 'Retry-After': '100' })],
+  ])("stops with its signal's reason %s", async (_, steer) => {
+    const { client, seen } = await steered(steer);
+    const controller = new AbortController();
+    const call = failureOf(client.sign(samplePdf(), { signal: controller.signal }));
+    await expect.poll(() => seen.length).toBe(1);
+    controller.abort('enough');
+    expect(await call).toBe('enough');
+  });
+});
+
+describe('pacing', () => {
+  it('keeps concurrent calls inside the one-second window', async () => {
+    const own = await createTenant(stack, { tier: 'team', limits: { 'read-key-burst': 10 } });
+    const { client, seen } = await steered(undefined, {}, own);
+    await Promise.all(times(35, () => client.me()));
+    expect(seen.map(({ status }) => status)).toEqual(times(35, () => 200));
+  });
+
+  it('sends no more than RateLimit-Remaining allows', async () => {
+    const own = await createTenant(stack, { tier: 'free', limits: { 'read-key': 7 } });
+    const { client, seen } = await steered(undefined, { deadlineMs: 2500 }, own);
+    const outcomes = await Promise.allSettled(times(20, () => client.me()));
+    expect(outcomes.findIndex(({ status }) => status === 'rejected')).toBe(7);
+    expect(seen.map(({ status }) => status)).toEqual(times(7, () => 200));
+    await client.templates.create({ name: 'Another class' });
+  });
+
+  it('goes on at RateLimit-Reset', async () => {
+    const { client, seen } = await steered(({ index, answer }) =>
+      answer(200, { 'RateLimit-Remaining': index ? 9 : 0, 'RateLimit-Reset': 2 }, {}),
+    );
+    await Promise.all(times(4, () => client.me({ deadlineMs: 3900 })));
+    expect(seen[1]!.at - seen[0]!.at).toBeGreaterThanOrEqual(1990);
+  });
+});
+
+it('shows the key in no error and no inspection', async () => {
+  const echo = await steered(({ request, answer }) => answer(400, {}, request.headers));
+  const nobody = clientOf(tenant, { url: `http://127.0.0.1:${await freePort()}`, deadlineMs: 200 });
+  const shown = [
+    client,
+    await failureOf(echo.client.me()),
+    await failureOf(nobody.me()),
+    await failureOf(client.signatures.get('sig_none')),
+    await failureOf((async () => clientOf(tenant, { apiKey: `${tenant.secret}\nx` }).me())()),
+  ];
+  const text = inspect(shown, { depth: null, showHidden: true }) + JSON.stringify(shown);
+  expect(text).toContain('ECONNREFUSED');
+  expect(text).not.toContain(tenant.secret);
+});
+
+it('verifies a webhook, and refuses one that is changed, old or signed by another', () => {
+  const secret = `whsec_${randomBytes(24).toString('base64')}`;
+  const body = JSON.stringify({ id: 'evt_1', type: 'signature.completed', data: { id: 'ü' } });
+  const headersOf = (at = new Date(), key = secret) => ({
+    'Webhook-Id': 'evt_1',
+    'Webhook-Timestamp': `${Math.floor(at.getTime() / 1000)}`,
+    'Webhook-Signature': new Webhook(key).sign('evt_1', at, body),
+  });
+  expect(sdk.verifyWebhook(Buffer.from(body), headersOf(), secret).data.id).toBe('ü');
+  expect(sdk.verifyWebhook(body, new Headers(headersOf()), secret).id).toBe('evt_1');
+  for (const [text, headers] of [
+    [`${body} `, headersOf()],
+    [body, headersOf(new Date(Date.now() - 600_000))],
+    [body, headersOf(new Date(), randomBytes(24).toString('base64'))],
+    [body, {}],
+  ] as const) {
+    expect(() => sdk.verifyWebhook(text, headers, secret)).toThrow(sdk.InvalidWebhook);
+  }
+  expect(() => sdk.verifyWebhook(JSON.parse(body), headersOf(), secret)).toThrow(/not parsed/);
+});
