@@ -217,7 +217,8 @@ describe('retries', () => {
         if (index > 0) return request.resume();
         // Slowly at first. The end is read at once: it was sent when the kernel took it.
         const began = performance.now();
-        for await (const _ of request) if (performance.now() - began < 2500) await sleep(5);
+        const chunks = request[Symbol.asyncIterator]();
+        while (!(await chunks.next()).done) if (performance.now() - began < 2500) await sleep(5);
         answer(201, {}, { id: 'doc_slow' });
       },
       { timeoutMs: 1500, onRetry: ({ error }) => expect.unreachable(error.message) },

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { addAdminCommands } from './admin/admin-commands.js';
 import { CommandError } from './command-error.js';
+import { addSignCommand } from './sign/sign-command.js';
 
 // This file runs from dist/apps/cli/src.
 const manifest = new URL('../../../../package.json', import.meta.url);
@@ -52,13 +53,14 @@ for (const [role, job] of [
     });
 }
 
+addSignCommand(program);
 addAdminCommands(program);
 
 try {
   await program.parseAsync();
   // What is written to a pipe would be cut off by the exit.
   await new Promise((resolve) => process.stdout.write('', resolve));
-  process.exit(0);
+  process.exit();
 } catch (error) {
   const isPlain =
     error instanceof CommandError || error instanceof (await import('#platform')).StartupError;

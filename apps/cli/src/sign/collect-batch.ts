@@ -1,0 +1,49 @@
+import pLimit from 'p-limit';
+import { NotFound, QuillgateError, ChecksumMismatch, type Signature } from '#client';
+import type { Pending, RunContext } from './run-context.js';
+import type { Sent } from './send-batch.js';
+import { referenceAfter } from './terms.js';
+
+const DOWNLOADS_AT_ONCE = 8;
+
+/** Waits for a batch and writes its outputs. Answers the files that must be signed anew. */
+export async function collectBatch(
+  { batch, files }: Sent,
+  context: RunContext,
+): Promise<Pending[]> {
+  const { client, folder, report, signal } = context;
+  const signatures = await client.batches.wait(batch, { signal });
+  const again: Pending[] = [];
+
+  async function collect(file: Pending, signature: Signature): Promise<void> {
+    const { id: signatureId, result } = signature;
+    try {
+      const { content } = await client.signatures.result(signature, { signal });
+      const sha256 = result?.sha256 as string;
+      await folder.write(file.output, content, { reference: file.reference, signatureId, sha256 });
+      report.signed(file, signatureId);
+    } catch (error) {
+      if (error instanceof NotFound && error.status === 410) {
+        // Its file was erased, but its reference stays taken.
+        again.push({ ...file, successor: referenceAfter(signatureId) });
+        return;
+      }
+      const isItsOwn =
+        signature.error !== null ||
+        error instanceof ChecksumMismatch ||
+        !(error instanceof QuillgateError);
+      if (signal.aborted || !isItsOwn) throw error;
+      report.failed(file, error as Error, signatureId);
+    }
+  }
+
+  // Every write ends before a failure is passed on, so that the report matches the folder.
+  const limit = pLimit(DOWNLOADS_AT_ONCE);
+  const errors: unknown[] = [];
+  await limit.map(files, async (file, index) => {
+    if (errors.length > 0) return;
+    await collect(file, signatures[index] as Signature).catch((error) => errors.push(error));
+  });
+  if (errors.length > 0) throw errors[0];
+  return again;
+}

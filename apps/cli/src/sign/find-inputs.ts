@@ -1,0 +1,88 @@
+import { readdir, realpath, stat } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { identityOf, type OutputFolder } from './output-folder.js';
+
+export interface Input {
+  /** As the user would write it. */
+  path: string;
+  /** Where it is, whichever links its folder was reached by. */
+  place: string;
+  /** Its path below the folder that was given, or else its bare name. */
+  name: string;
+  /** The name of that folder, or else of its own. */
+  folderName: string;
+}
+
+export interface Found {
+  inputs: Input[];
+  failures: { path: string; error: Error }[];
+  /** Hidden entries, files that are not PDFs, and this command's own outputs. */
+  ignored: number;
+  /** Of every input's file, whatever its other names are. */
+  identities: Set<string>;
+}
+
+interface Search {
+  pdfsOnly: boolean;
+  folder: OutputFolder;
+}
+
+/** Each file once. A file that is named is always taken; in a folder, only a likely one. */
+export async function findInputs(paths: string[], { pdfsOnly, folder }: Search): Promise<Found> {
+  const found: Found = { inputs: [], failures: [], ignored: 0, identities: new Set() };
+  const seen = new Set<string>();
+  /** Followed last, so that a folder goes by its own name if it has one. */
+  const links: Input[] = [];
+  const isWanted = (name: string): boolean => !pdfsOnly || /\.pdf$/i.test(name);
+
+  async function visit(entry: Input, isNamed: boolean): Promise<void> {
+    const stats = await stat(entry.path, { bigint: true });
+    if (stats.isDirectory()) return walk(isNamed ? { ...entry, name: '' } : entry, isNamed);
+    if (seen.has(entry.place)) return;
+    if (isNamed) found.identities.add(identityOf(stats));
+    if ((!isNamed && !isWanted(entry.name)) || folder.hasWritten(await realpath(entry.path))) {
+      found.ignored++;
+      return;
+    }
+    if (!stats.isFile()) throw new Error('It is not a regular file.');
+    seen.add(entry.place);
+    found.identities.add(identityOf(stats));
+    found.inputs.push(entry);
+  }
+
+  async function walk(parent: Input, isNamed: boolean): Promise<void> {
+    const place = await realpath(parent.path);
+    if (seen.has(place) || (place === folder.path && !isNamed)) return;
+    seen.add(place);
+    const children = await readdir(place, { withFileTypes: true });
+    for (const child of children.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+      const entry = {
+        path: join(parent.path, child.name),
+        place: join(place, child.name),
+        name: join(parent.name, child.name),
+        folderName: isNamed ? basename(place) : parent.folderName,
+      };
+      if (child.name.startsWith('.')) found.ignored++;
+      else if (child.isSymbolicLink()) links.push(entry);
+      else await visit(entry, false).catch(failureOf(entry.path));
+    }
+  }
+
+  function failureOf(path: string): (error: Error) => void {
+    return (error) => void found.failures.push({ path, error });
+  }
+
+  for (const path of paths) {
+    await realpath(dirname(path))
+      .then((parent) => {
+        const name = basename(path);
+        return visit({ path, name, place: join(parent, name), folderName: basename(parent) }, true);
+      })
+      .catch(failureOf(path));
+  }
+  for (const link of links) {
+    const ignore = (): void => void found.ignored++;
+    await visit(link, false).catch(isWanted(link.name) ? failureOf(link.path) : ignore);
+  }
+  return found;
+}

@@ -1,0 +1,53 @@
+import { createHash } from 'node:crypto';
+import { join } from 'node:path';
+import type { Input } from './find-inputs.js';
+import type { Journal } from './journal.js';
+
+export interface Job {
+  path: string;
+  /** Below the output folder. */
+  output: string;
+}
+
+/** Some file systems tell neither case nor Unicode forms apart. */
+const fold = (name: string): string => name.normalize().toLowerCase();
+
+/**
+ * An input keeps the name it once had. A new one gets the plainest that no other wants, so the
+ * order of the arguments plays no part.
+ */
+export async function nameOutputs(
+  inputs: Input[],
+  extension: string,
+  journal: Journal,
+): Promise<Job[]> {
+  const tagOf = ({ place }: Input): string =>
+    createHash('sha256').update(journal.relative(place)).digest('hex').slice(0, 12);
+  const spellings = [
+    ({ name }: Input) => name,
+    ({ folderName, name }: Input) => join(folderName, name),
+    (input: Input) => join(`${input.folderName}-${tagOf(input)}`, input.name),
+  ];
+
+  const taken = new Set(Array.from(journal.names(), fold));
+  const claims: { place: string; output: string }[] = [];
+  let unnamed = inputs.filter(({ place }) => !journal.outputOf(place, extension));
+  for (const spell of spellings) {
+    const wanted = unnamed.map((input) => ({ input, output: spell(input) + extension }));
+    const rivals = new Map<string, number>();
+    for (const { output } of wanted) rivals.set(fold(output), (rivals.get(fold(output)) ?? 0) + 1);
+    unnamed = [];
+    for (const { input, output } of wanted) {
+      const isFree = rivals.get(fold(output)) === 1 && !taken.has(fold(output));
+      if (isFree || spell === spellings.at(-1)) {
+        taken.add(fold(output));
+        claims.push({ place: input.place, output });
+      } else unnamed.push(input);
+    }
+  }
+  await journal.claim(claims, extension);
+  return inputs.map(({ path, place }) => ({
+    path,
+    output: journal.outputOf(place, extension) as string,
+  }));
+}

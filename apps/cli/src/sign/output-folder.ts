@@ -1,0 +1,75 @@
+import { randomUUID } from 'node:crypto';
+import type { BigIntStats } from 'node:fs';
+import { mkdir, readdir, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { Journal, type Written } from './journal.js';
+import { sha256OfFile } from './read-input.js';
+
+const PARTIAL = /^\.quillgate-sign\..*\.part$/;
+
+export const identityOf = ({ dev, ino }: BigIntStats): string => `${dev}:${ino}`;
+
+/** What stands at an output's name. */
+export interface Occupant {
+  sha256: string;
+  written: Written | undefined;
+  /** By whatever link. */
+  isInput: boolean;
+}
+
+/** `--out`. A file appears there whole or not at all, and never in an input's place. */
+export class OutputFolder {
+  private inputs = new Set<string>();
+
+  private constructor(
+    readonly path: string,
+    readonly journal: Journal,
+    readonly mayOverwrite: boolean,
+  ) {}
+
+  static async open(given: string, mayOverwrite: boolean): Promise<OutputFolder> {
+    await mkdir(given, { recursive: true });
+    const path = await realpath(given);
+    for (const name of await readdir(path)) {
+      if (PARTIAL.test(name)) await rm(join(path, name), { force: true });
+    }
+    return new OutputFolder(path, await Journal.read(path), mayOverwrite);
+  }
+
+  hasWritten(realPath: string): boolean {
+    return this.journal.writtenAt(this.journal.relative(realPath)) !== undefined;
+  }
+
+  protect(inputIdentities: Set<string>): void {
+    this.inputs = inputIdentities;
+  }
+
+  async occupantOf(output: string): Promise<Occupant | undefined> {
+    const target = join(this.path, output);
+    const stats = await stat(target, { bigint: true }).catch((error: NodeJS.ErrnoException) => {
+      if (error.code !== 'ENOENT') throw error;
+    });
+    if (!stats) return undefined;
+    if (!stats.isFile()) throw new Error(`${output} exists in --out, and is not a file.`);
+    return {
+      sha256: await sha256OfFile(target),
+      written: this.journal.writtenAt(output),
+      isInput: this.inputs.has(identityOf(stats)),
+    };
+  }
+
+  async write(output: string, content: Buffer, written: Written): Promise<void> {
+    const target = join(this.path, output);
+    const partial = join(this.path, `.quillgate-sign.${randomUUID()}.part`);
+    try {
+      await mkdir(dirname(target), { recursive: true });
+      await writeFile(partial, content, { flush: true });
+      // Before the rename: a record without its file is seen through, since the hash differs.
+      await this.journal.record(output, written);
+      await rename(partial, target);
+    } catch (error) {
+      await rm(partial, { force: true });
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,72 @@
+import { basename } from 'node:path';
+import { type DocumentToSign, QuillgateError } from '#client';
+import type { Job } from './name-outputs.js';
+import { MIB, readInput } from './read-input.js';
+import type { Pending, RunContext } from './run-context.js';
+import { referenceOf } from './terms.js';
+
+/** Bounds memory. With one file of 64 MiB on top, a request is still far below its limit. */
+const MAX_BATCH_BYTES = 16 * MIB;
+
+export interface Outgoing {
+  pending: Pending;
+  document: DocumentToSign & { content?: Buffer };
+}
+
+/** Reads inputs as batches are asked for. What is done already, or cannot be, goes to the report. */
+export async function* pendingBatches(
+  jobs: (Job | Pending)[],
+  context: RunContext,
+): AsyncGenerator<Outgoing[]> {
+  let batch: Outgoing[] = [];
+  let bytes = 0;
+  for (const job of jobs) {
+    context.signal.throwIfAborted();
+    const outgoing = await prepare(job, context).catch((error: Error) => {
+      if (context.signal.aborted || error instanceof QuillgateError) throw error;
+      context.report.failed(job, error);
+    });
+    if (!outgoing) continue;
+    batch.push(outgoing);
+    bytes += outgoing.document.content?.length ?? 0;
+    if (batch.length < context.queueing.batchSize && bytes < MAX_BATCH_BYTES) continue;
+    yield batch;
+    [batch, bytes] = [[], 0];
+  }
+  if (batch.length > 0) yield batch;
+}
+
+async function prepare(job: Job | Pending, context: RunContext): Promise<Outgoing | undefined> {
+  const { content, sha256 } = await readInput(job.path, context.terms);
+  const reference = referenceOf(context.terms, job.output, sha256);
+  const doneAs = await signatureInPlace(job, reference, context);
+  if (doneAs) return void context.report.alreadySigned(job, doneAs);
+
+  const isUnchanged = 'reference' in job && job.reference === reference;
+  return {
+    pending: isUnchanged ? job : { path: job.path, output: job.output, reference },
+    document: { name: basename(job.path), ...(content ? { content } : { hash: sha256 }) },
+  };
+}
+
+/** The id of the signature whose file is the output already. Throws if it must not be replaced. */
+async function signatureInPlace(
+  { output }: Job,
+  reference: string,
+  { folder, client, signal }: RunContext,
+): Promise<string | undefined> {
+  const occupant = await folder.occupantOf(output);
+  if (!occupant) return undefined;
+  const { written, sha256, isInput } = occupant;
+  if (written?.reference === reference && written.sha256 === sha256) return written.signatureId;
+  if (isInput) throw new Error('Its output would overwrite an input. Choose another --out.');
+  if (written || folder.mayOverwrite) return undefined;
+
+  // The journal may have been lost.
+  for await (const { id, result } of client.signatures.list({ reference, signal })) {
+    if (result?.sha256 !== sha256) continue;
+    await folder.journal.record(output, { reference, signatureId: id, sha256 });
+    return id;
+  }
+  throw new Error(`${output} exists in --out, and this command did not write it. See --overwrite.`);
+}

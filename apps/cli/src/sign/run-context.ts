@@ -1,0 +1,21 @@
+import type { Quillgate } from '#client';
+import type { Job } from './name-outputs.js';
+import type { OutputFolder } from './output-folder.js';
+import type { Report } from './report.js';
+import type { Queueing, Terms } from './terms.js';
+
+export interface RunContext {
+  client: Quillgate;
+  terms: Terms;
+  queueing: Queueing;
+  folder: OutputFolder;
+  report: Report;
+  signal: AbortSignal;
+}
+
+/** A job that has been read, and is still to be signed. */
+export interface Pending extends Job {
+  reference: string;
+  /** What is sent in its place, once that reference has turned out to be spent. */
+  successor?: string;
+}

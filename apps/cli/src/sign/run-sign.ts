@@ -1,0 +1,58 @@
+import { QuillgateError } from '#client';
+import { CommandError } from '../command-error.js';
+import { connectionOf } from '../connection.js';
+import { listenForStop } from '../stop-signal.js';
+import { findInputs } from './find-inputs.js';
+import { nameOutputs } from './name-outputs.js';
+import { OutputFolder } from './output-folder.js';
+import { patientClient } from './patient-client.js';
+import { Progress } from './progress.js';
+import { Report } from './report.js';
+import type { SignFlags } from './sign-command.js';
+import { signFiles } from './sign-files.js';
+import { queueingOf, termsOf } from './terms.js';
+
+/** Answers the exit status. */
+export async function runSign(
+  paths: string[],
+  { out, url, json, overwrite = false, ...asked }: SignFlags,
+  env: NodeJS.ProcessEnv,
+): Promise<number> {
+  const progress = new Progress(process.stderr);
+  const { client, me } = await patientClient(connectionOf(env, 'apiKey', url), progress).catch(
+    asCommandError,
+  );
+  const terms = await termsOf(client, asked).catch(asCommandError);
+
+  const folder = await OutputFolder.open(out, overwrite).catch(asCommandError);
+  const found = await findInputs(paths, { pdfsOnly: terms.format === 'pades', folder });
+  if (found.inputs.length + found.failures.length === 0) {
+    throw new CommandError(`There is nothing to sign. Left out: ${found.ignored}.`);
+  }
+  folder.protect(found.identities);
+  const jobs = await nameOutputs(found.inputs, terms.extension, folder.journal).catch(
+    asCommandError,
+  );
+
+  const report = new Report(jobs.length + found.failures.length, found.ignored, out, progress);
+  for (const { path, error } of found.failures) report.failed({ path }, error);
+  const { signal } = listenForStop();
+  const queueing = queueingOf(me, terms, jobs.length);
+  const context = { client, terms, queueing, folder, report, signal };
+  await signFiles(jobs, context).catch((error: unknown) => {
+    if (!signal.aborted && !isExpected(error)) throw error;
+    report.stopped(signal.aborted ? 'interrupted' : (error as Error));
+  });
+
+  progress.clear();
+  console.log(json ? JSON.stringify(report, null, 2) : report.summary());
+  return report.exitStatus();
+}
+
+function isExpected(error: unknown): boolean {
+  return error instanceof QuillgateError || (error instanceof Error && 'syscall' in error);
+}
+
+function asCommandError(error: unknown): never {
+  throw isExpected(error) ? new CommandError((error as Error).message) : error;
+}

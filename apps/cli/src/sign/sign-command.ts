@@ -1,0 +1,55 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { BatchOptions } from '#client';
+
+export type SignFlags = BatchOptions & {
+  out: string;
+  url?: string;
+  json?: boolean;
+  overwrite?: boolean;
+};
+
+/** Each is the API's option of the same name, and the service checks its value. */
+const SIGNATURE_FLAGS = [
+  new Option('--format <format>', 'default: pades').choices(['pades', 'cades', 'raw']),
+  new Option('--level <level>', 'B (the default), T, LT or LTA'),
+  new Option('--credential-id <id>', "default: the workspace's"),
+  new Option('--template-id <id>', "default: the workspace's"),
+  new Option('--reason <text>', 'written into a PDF signature'),
+  new Option('--location <text>', 'written into a PDF signature'),
+  new Option('--contact-info <text>', 'written into a PDF signature'),
+  new Option('--metadata <name=value>', 'kept with each signature; repeatable').argParser(addPair),
+  new Option('--priority <priority>', 'default: bulk for more than 20 files').choices([
+    'interactive',
+    'bulk',
+  ]),
+  new Option(
+    '--expires-in-seconds <n>',
+    'how long a file may wait; default: a day for bulk',
+  ).argParser(wholeNumber),
+];
+
+export function addSignCommand(program: Command): void {
+  const command = program
+    .command('sign <files...>')
+    .description('sign files and folders; needs QGW_API_KEY. A rerun signs nothing twice')
+    .requiredOption('--out <dir>', 'where the signed files go')
+    .option('--url <url>', "the API's address (default: QGW_URL, or http://127.0.0.1:8080)")
+    .option('--json', 'print the report as JSON')
+    .option('--overwrite', 'replace files in --out that this command did not write')
+    .action(async (paths: string[], flags: SignFlags) => {
+      const { runSign } = await import('./run-sign.js');
+      process.exitCode = await runSign(paths, flags, process.env);
+    });
+  for (const flag of SIGNATURE_FLAGS) command.addOption(flag);
+}
+
+function addPair(text: string, pairs: object | undefined): object {
+  const [, name, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  if (!name) throw new InvalidArgumentError('Write it like customer=42.');
+  return { ...pairs, [name]: value };
+}
+
+function wholeNumber(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('It must be a whole number.');
+  return Number(text);
+}

@@ -1,0 +1,78 @@
+import { createHash } from 'node:crypto';
+import type { BatchOptions, Me, Quillgate } from '#client';
+
+/** Up to this many, someone is probably waiting at the terminal. */
+const MAX_INTERACTIVE_FILES = 20;
+const BULK_EXPIRES_SECONDS = 86_400;
+const EXTENSIONS = { pades: '', cades: '.p7s', raw: '.sig' };
+/** A change of these does not make it another signature. A password must be among them. */
+const NOT_IN_REFERENCE = [
+  'id',
+  'name',
+  'createdAt',
+  'templateId',
+  'priority',
+  'expiresInSeconds',
+  'callback',
+];
+
+/** What every file of a run is signed with. */
+export interface Terms {
+  /** As sent. */
+  options: BatchOptions;
+  /** With what the template supplies. */
+  effective: BatchOptions;
+  format: keyof typeof EXTENSIONS;
+  extension: string;
+}
+
+export interface Queueing {
+  options: Pick<BatchOptions, 'priority' | 'expiresInSeconds'>;
+  batchSize: number;
+  backlog: number;
+}
+
+/** Looks the workspace's defaults up: a change of those is a change of options too. */
+export async function termsOf(client: Quillgate, asked: BatchOptions): Promise<Terms> {
+  const settings = await client.settings.get();
+  const templateId = asked.templateId ?? settings.defaultTemplateId ?? undefined;
+  const template = templateId ? ((await client.templates.get(templateId)) as BatchOptions) : {};
+  const format = asked.format ?? template.format ?? 'pades';
+  const credentialId =
+    asked.credentialId ?? template.credentialId ?? settings.defaultCredentialId ?? undefined;
+  const options = { ...asked, templateId, format, credentialId };
+  const effective = { level: 'B' as const, ...template, ...options };
+  return { options, effective, format, extension: EXTENSIONS[format] };
+}
+
+export function queueingOf({ apiKey, limits }: Me, { effective }: Terms, files: number): Queueing {
+  const priority = effective.priority ?? (files > MAX_INTERACTIVE_FILES ? 'bulk' : 'interactive');
+  const isBulk = priority === 'bulk' || apiKey.priority === 'bulk';
+  const expiresInSeconds =
+    effective.expiresInSeconds ??
+    apiKey.expiresSecondsDefault ??
+    (isBulk ? BULK_EXPIRES_SECONDS : undefined);
+  const backlog = limits[isBulk ? 'bulk-backlog' : 'backlog'] as number;
+  const batchSize = Math.min(limits['batch-size'] as number, backlog);
+  return { options: { priority, expiresInSeconds }, batchSize, backlog };
+}
+
+/** The same for the same output, bytes and options, so the service signs each such file once. */
+export function referenceOf({ effective }: Terms, output: string, sha256: string): string {
+  const options = Object.entries(effective).filter(([name]) => !NOT_IN_REFERENCE.includes(name));
+  return digestOf([output, sha256, Object.fromEntries(options)]);
+}
+
+/** For a file whose reference belongs to a signature that cannot give its output. */
+export function referenceAfter(signatureId: string): string {
+  return digestOf(['after', signatureId]);
+}
+
+function digestOf(value: unknown): string {
+  const text = JSON.stringify(value, (_, item: unknown) =>
+    item && typeof item === 'object' && !Array.isArray(item)
+      ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : item,
+  );
+  return `quillgate-sign:${createHash('sha256').update(text).digest('hex')}`;
+}
