@@ -1,8 +1,19 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { type AddressInfo, connect, createServer } from 'node:net';
+import pg from 'pg';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
-import { ApiClient, ASYNC, createTenant } from '../support/api-client.js';
+import {
+  ApiClient,
+  ASYNC,
+  createTenant,
+  newHash,
+  operatorOf,
+  type Tenant,
+} from '../support/api-client.js';
+import { runCommand } from '../support/command.js';
+import { lockWaiters, whileLocked } from '../support/held-lock.js';
+import { begin } from '../support/raw-request.js';
 import { type Stack, startStack } from '../support/stack.js';
 
 let stack: Stack;
@@ -106,6 +117,150 @@ describe('an API key', () => {
     expect((await tenant.delete(`${path}?cancelWaiting=true`)).status).toBe(204);
     expect(await outcomes()).toEqual(['CANCELLED', 'WAIT_SIGN']);
   });
+});
+
+const suspend = ({ organizationId }: Tenant) =>
+  operatorOf(stack).patch(`/admin/v1/organizations/${organizationId}`, { suspended: true });
+const waitersReach = (count: number) =>
+  vi.waitFor(async () => expect(await lockWaiters(stack)).toBe(count), 5000);
+
+describe('a request whose body comes late', () => {
+  /** Answers, once the head has been accepted, the function that sends the body. */
+  async function hold(client: ApiClient, line: string, json: object, headers = {}) {
+    const body = JSON.stringify(json);
+    const head = { ...headers, 'Content-Length': body.length, Expect: '100-continue' };
+    const { send, next, socket } = begin(client, head, line);
+    expect(await next()).toContain('100 Continue');
+    return async () => {
+      await send(body);
+      const answer = await next().finally(() => socket.destroy());
+      return Number(answer.split(' ')[1]);
+    };
+  }
+
+  const revocations: Record<string, (tenant: Tenant, path: string) => Promise<unknown>> = {
+    expired: async (tenant, path) => {
+      await tenant.post(`${path}/regenerate`);
+      await tenant.post(`${path}/expire`);
+    },
+    deleted: (tenant, path) => tenant.delete(path),
+    demoted: (tenant, path) => tenant.patch(path, { role: 'integration' }),
+    suspended: suspend,
+  };
+
+  it.each([
+    ['expired', [401, 401, 401]],
+    ['deleted', [401, 401, 401]],
+    ['demoted', [403, 403, 202]],
+    ['suspended', [403, 403, 403]],
+  ])('is judged by its key as it is then: %s', async (how, statuses) => {
+    const tenant = await createTenant(stack);
+    const leaked = await tenant.withNewKey({ role: 'admin' });
+    const held = [
+      await hold(leaked, 'POST /v1/api-keys', { name: 'Heir', role: 'admin' }),
+      await hold(leaked, `PUT /v1/credentials/${tenant.credential.id}`, { kind: 'sandbox' }),
+      await hold(leaked, 'POST /v1/signatures', { document: { hash: newHash() } }, ASYNC),
+    ];
+    await revocations[how]!(tenant, `/v1/api-keys/${leaked.apiKeyId}`);
+    expect(await Promise.all(held.map((finish) => finish()))).toEqual(statuses);
+  });
+
+  it('is a 404 if its workspace has gone, also while it is being stored', async () => {
+    const tenant = await createTenant(stack, { credential: null });
+    const { id } = await tenant.create('/v1/workspaces', { name: 'Doomed' });
+    const there = { 'QGW-Workspace': id };
+    const finish = await hold(tenant, 'POST /v1/templates', { name: 'Late' }, there);
+    const { storing } = await whileLocked(stack, 'LOCK blobs', async () => {
+      const storing = tenant.post('/v1/documents', { content: 'AAAA' }, there);
+      await waitersReach(1);
+      await tenant.delete(`/v1/workspaces/${id}`);
+      await stack.sql('DELETE FROM api_keys WHERE workspace_id = $1', [id]);
+      await stack.sql('DELETE FROM workspaces WHERE id = $1', [id]);
+      return { storing };
+    });
+    expect([await finish(), (await storing).status]).toEqual([404, 404]);
+  });
+});
+
+describe('the deletion of a key', () => {
+  const organizationLock = ({ organizationId }: Tenant) =>
+    `SELECT FROM organizations WHERE id = '${organizationId}' FOR NO KEY UPDATE`;
+
+  it('by `quillgate admin keys revoke --cancel-waiting` cancels its signatures', async () => {
+    const tenant = await createTenant(stack);
+    const leaked = await tenant.withNewKey();
+    const { body } = await leaked.signHash({}, ASYNC);
+    const { code, output } = await runCommand(
+      ['admin', 'keys', 'revoke', tenant.organizationId, leaked.apiKeyId, '--cancel-waiting'],
+      { QGW_URL: tenant.url, QGW_ADMIN_TOKEN: stack.adminToken },
+    );
+    expect(code, output).toBe(0);
+    expect((await tenant.get(`/v1/signatures/${body.id}`)).body.error.name).toBe('CANCELLED');
+  });
+
+  it('answers an unknown id without a lock, and without reading a body', async () => {
+    const tenant = await createTenant(stack, { credential: null });
+    await whileLocked(stack, organizationLock(tenant), async () => {
+      const { next, socket } = begin(tenant, { 'Content-Length': 9 }, 'DELETE /v1/api-keys/key_0');
+      expect(await next()).toContain('HTTP/1.1 404');
+      socket.destroy();
+    });
+  });
+
+  it('is bounded in what one key has open, which leaves room for another key', async () => {
+    const tenant = await createTenant(stack, { credential: null });
+    const leaked = await tenant.withNewKey({ role: 'admin' });
+    const answers = await whileLocked(stack, 'LOCK api_keys IN SHARE MODE', async () => {
+      const deletion = tenant.delete(`/v1/api-keys/${leaked.apiKeyId}`);
+      await waitersReach(1);
+      const flood = Array.from({ length: 65 }, () => leaked.delete('/v1/api-keys/key_0'));
+      expect((await Promise.race(flood)).status).toBe(503);
+      return [deletion, tenant.delete('/v1/api-keys/key_0'), ...flood];
+    });
+    const statuses = (await Promise.all(answers)).map(({ status }) => status);
+    expect(statuses).toEqual(expect.arrayContaining([204, 404]));
+    expect(statuses.filter((status) => status === 503)).toHaveLength(1);
+  });
+
+  it("and a suspension pass the organization's waiting changes, and end them", async () => {
+    const tenant = await createTenant(stack, { credential: null });
+    const leaked = await tenant.withNewKey();
+    const lock = `SELECT FROM workspaces WHERE id = '${tenant.workspaceId}' FOR NO KEY UPDATE`;
+    const waiting = await whileLocked(stack, lock, async () => {
+      const changes = [leaked, tenant].map((key) => key.post('/v1/templates', { name: 'Late' }));
+      await waitersReach(1);
+      expect((await tenant.delete(`/v1/api-keys/${leaked.apiKeyId}`)).status).toBe(204);
+      expect((await suspend(tenant)).status).toBe(200);
+      return changes;
+    });
+    expect((await Promise.all(waiting)).map(({ status }) => status)).toEqual([401, 403]);
+  });
+});
+
+it('does not count a regeneration that a known outage of Postgres refuses', async () => {
+  const tenant = await createTenant(stack, { credential: null });
+  const regenerate = () => tenant.post(`/v1/api-keys/${tenant.apiKeyId}/regenerate`);
+  const readinessBecomes = (status: number) =>
+    vi.waitFor(async () => expect((await tenant.get('/readyz')).status).toBe(status), 5000);
+  const name = new URL(stack.postgres.url).pathname.slice(1);
+  const outside = new pg.Client(await stack.createDatabase());
+  await outside.connect();
+
+  // The probe alone fails, so the key can be authenticated for as long as the test takes.
+  await outside.query(`ALTER DATABASE ${name} ALLOW_CONNECTIONS false`);
+  try {
+    await outside.query(
+      `SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE query = 'SELECT 1'`,
+    );
+    await readinessBecomes(503);
+    const { status, headers } = await regenerate();
+    expect([status, headers.get('RateLimit-Policy')]).toEqual([503, expect.any(String)]);
+  } finally {
+    await outside.query(`ALTER DATABASE ${name} ALLOW_CONNECTIONS true`);
+    await outside.end();
+  }
+  await readinessBecomes(200);
+  expect((await regenerate()).status).toBe(200);
 });
 
 describe('another API process', () => {

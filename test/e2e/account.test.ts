@@ -71,6 +71,42 @@ describe('settings', () => {
     }
   });
 
+  it("take no template that names another workspace's credential", async () => {
+    const tenant = await createTenant(stack);
+    const { client } = await newWorkspace(tenant);
+    const template = { name: 'Astray', credentialId: tenant.credential.id };
+    expect((await client.post('/v1/templates', template)).status).toBe(404);
+  });
+
+  it('are not changed by an integration key through the default template', async () => {
+    const tenant = await createTenant(stack);
+    const integration = await tenant.withNewKey();
+    const { id } = await integration.create('/v1/templates', { name: 'Invoices' });
+    const path = `/v1/templates/${id}`;
+    const change = { name: 'Mine', credentialId: tenant.credential.id };
+    expect((await integration.patch(path, change)).status).toBe(200);
+    await tenant.patch('/v1/settings', { defaultTemplateId: id });
+    for (const method of ['PATCH', 'PUT', 'DELETE']) {
+      expect((await integration.call(method, path, change)).status).toBe(403);
+    }
+    expect((await tenant.patch(path, change)).status).toBe(200);
+  });
+
+  it('show in the audit log when a default comes or goes with its credential or template', async () => {
+    const tenant = await createTenant(stack);
+    const { id } = await tenant.create('/v1/templates', { name: 'Invoices' });
+    await tenant.patch('/v1/settings', { defaultTemplateId: id });
+    await tenant.delete(`/v1/templates/${id}`);
+    await tenant.delete(`/v1/credentials/${tenant.credential.id}`);
+    const { body } = await tenant.get('/v1/audit-events?action=settings.changed');
+    expect(body.data.map((event: any) => event.changes)).toEqual([
+      { defaultCredentialId: null },
+      { defaultTemplateId: null },
+      { defaultTemplateId: id },
+      { defaultCredentialId: tenant.credential.id },
+    ]);
+  });
+
   it('read roots as people save them, and refuse what is no certificate', async () => {
     const tenant = await createTenant(stack);
     const chain: string[] = tenant.credential.certificates;

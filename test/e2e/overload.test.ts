@@ -1,8 +1,12 @@
 import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
 import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { type ApiClient, createTenant, form, type Tenant } from '../support/api-client.js';
+import { lockWaiters, whileLocked } from '../support/held-lock.js';
+import { begin, headOf } from '../support/raw-request.js';
+import { samplePdf } from '../support/sample-pdfs.js';
 import { type Stack, startStack } from '../support/stack.js';
 
 const MIB = 2 ** 20;
@@ -17,30 +21,6 @@ beforeAll(async () => {
   tenant = await createTenant(stack);
 });
 afterAll(() => stack.stop());
-
-/** A request whose head has been sent. The test sends the body as it likes. */
-function begin(client: ApiClient, headers: object, line = 'POST /v1/documents') {
-  const socket = connect(Number(new URL(client.url).port), '127.0.0.1');
-  const all = {
-    Host: 'localhost',
-    Authorization: `Bearer ${client.secret}`,
-    'Content-Type': 'application/json',
-    ...headers,
-  };
-  const lines = Object.entries(all).map(([name, value]) => `${name}: ${value}\r\n`);
-  socket.on('error', () => undefined).write(`${line} HTTP/1.1\r\n${lines.join('')}\r\n`);
-  return {
-    socket,
-    send: (bytes: Buffer | string) =>
-      new Promise<void>((resolve, reject) => {
-        socket.write(bytes, (error) => (error ? reject(error) : resolve()));
-      }),
-    next: async () => {
-      await once(socket, 'readable');
-      return String(socket.read());
-    },
-  };
-}
 
 /** Declares a body, and answers the first thing that the server says. */
 async function announce(client: ApiClient, bytes: number, line?: string) {
@@ -106,6 +86,20 @@ describe('bytes in flight', () => {
     await hasRoomAgain(hog);
   });
 
+  it('count against others only once they have arrived', async () => {
+    const idle = [];
+    for (let count = 0; count < 4; count++) {
+      const upload = await announce(await createTenant(stack, { credential: null }), 256 * MIB);
+      expect(upload.said).toContain('100 Continue');
+      await upload.send(' ');
+      idle.push(upload);
+    }
+    const { said, socket } = await announce(tenant, 256 * MIB);
+    expect(said).toContain('100 Continue');
+    for (const each of [socket, ...idle.map((upload) => upload.socket)]) each.destroy();
+    await hasRoomAgain(tenant);
+  });
+
   it('are given back when a client hangs up, within its body or after it', async () => {
     const client = await createTenant(stack);
     const json = JSON.stringify({ content: Buffer.alloc(4 * MIB).toString('base64') });
@@ -129,6 +123,95 @@ describe('bytes in flight', () => {
   });
 });
 
+describe('a PDF inside the JSON', () => {
+  const INCLUDE = '?include=content';
+  const signWithContent = (size: number) =>
+    tenant.post(`/v1/signatures${INCLUDE}`, form({ file: new File([samplePdf({ size })], 'ü') }));
+
+  it('is the signed file, whole, under an ETag that follows the signature', async () => {
+    const { body } = await signWithContent(2 * MIB);
+    expect(body.result.content).toBe((await tenant.download(body.id)).toString('base64'));
+    const path = `/v1/signatures/${body.id}`;
+    const read = await tenant.get(path + INCLUDE);
+    expect(read.body).toEqual(body);
+
+    const known = { 'If-None-Match': read.headers.get('ETag')! };
+    expect((await tenant.get(path + INCLUDE, known)).status).toBe(304);
+    await tenant.patch(path, { metadata: { content: '"}}' } });
+    expect((await tenant.get(path + INCLUDE, known)).body.metadata).toEqual({ content: '"}}' });
+    await tenant.delete(path);
+    expect((await tenant.get(path + INCLUDE)).body.result).not.toHaveProperty('content');
+  });
+
+  it.runIf(process.platform === 'linux')(
+    'is not held for a client that does not read',
+    async () => {
+      const { body } = await signWithContent(30 * MIB);
+      const residentBytes = async () => {
+        const status = await readFile(`/proc/${stack.apis[0]!.pid}/status`, 'utf8');
+        return Number(/VmRSS:\s*(\d+)/.exec(status)![1]) * 1024;
+      };
+      const before = await residentBytes();
+      const line = `GET /v1/signatures/${body.id}${INCLUDE}`;
+      const readers = Array.from({ length: 12 }, () => begin(tenant, {}, line));
+      for (const answer of await Promise.all(readers.map(({ next }) => next()))) {
+        expect(answer).toContain('HTTP/1.1 200');
+      }
+      await sleep(500);
+      expect((await residentBytes()) - before).toBeLessThan((readers.length * 30 * MIB) / 2);
+      for (const { socket } of readers) socket.destroy();
+    },
+  );
+});
+
+describe("an organization's requests that Postgres holds up", () => {
+  // Its statements would wait for the same locks.
+  beforeAll(() => stack.workers[0]!.kill());
+
+  it.each([
+    ['changes of a template', 'templates', 1, (path: string) => ['PATCH', path, { name: 'New' }]],
+    [
+      'new credentials',
+      'credentials',
+      1,
+      () => ['POST', '/v1/credentials', { kind: 'sandbox', keyType: 'ec' }],
+    ],
+    ['lists', 'documents', 4, () => ['GET', '/v1/documents']],
+    ['uploads', 'documents', 4, () => ['POST', '/v1/documents', { content: 'AAAA' }]],
+  ])('leave the pool to others: %s', async (_, table, connections, callOf) => {
+    const hog = await createTenant(stack, { credential: null });
+    const { id } = await hog.create('/v1/templates', { name: 'Busy' });
+    const call = callOf(`/v1/templates/${id}`) as [string, string, object?];
+    const answers = await whileLocked(stack, `LOCK ${table}`, async () => {
+      const open = Array.from({ length: 30 }, () => hog.call(...call));
+      await vi.waitFor(async () => expect(await lockWaiters(stack)).toBeGreaterThan(0), 5000);
+      await sleep(300);
+      expect((await tenant.get('/v1/api-keys')).status).toBe(200);
+      const held = await stack.sql(
+        `SELECT FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND query ~ $1`,
+        [`${table}|workspaces`],
+      );
+      expect(held.length).toBeLessThanOrEqual(connections);
+      return open;
+    });
+    expect((await Promise.all(answers)).filter(({ status }) => status >= 300)).toEqual([]);
+  });
+});
+
+it('ends pipelined requests whose client hangs up, so that they hold up no stop', async () => {
+  const api = await stack.startApi();
+  const line = 'GET /v1/documents';
+  await whileLocked(stack, 'LOCK documents', async () => {
+    const { socket, send } = begin(tenant.at(api), {}, line);
+    await send(headOf(tenant, line).repeat(19));
+    await vi.waitFor(async () => expect(await lockWaiters(stack)).toBeGreaterThan(1), 5000);
+    socket.destroy();
+    await vi.waitFor(() => expect(api.logs().match(/hung-up/g)).toHaveLength(20), 5000);
+  });
+  expect(await api.stop()).toBe(0);
+  expect(api.logs()).not.toContain('MaxListeners');
+});
+
 describe.concurrent('a slow client', () => {
   const TIMED_OUT = /^HTTP\/1.1 408.*"code":9001/s;
 
@@ -140,8 +223,9 @@ describe.concurrent('a slow client', () => {
     expect(answer).toContain('stopped arriving');
   });
 
-  it('gets a 408 when its body trickles', async () => {
-    const { socket, next } = begin(tenant, { 'Content-Length': MIB });
+  it.each([0, 8])('gets a 408 when its body trickles after %i MiB', async (quick) => {
+    const { socket, send, next } = begin(tenant, { 'Content-Length': 9 * MIB });
+    await send(' '.repeat(quick * MIB));
     const drip = setInterval(() => socket.write(' '), 500);
     const answer = await next().finally(() => clearInterval(drip));
     expect(answer).toMatch(TIMED_OUT);

@@ -1,4 +1,4 @@
-import { type Config, DatabaseHealth, type RunningService, serve } from '#platform';
+import { type Config, type RunningService, serve } from '#platform';
 import { QueueModule } from '#queue';
 import { ApiModule } from './api.module.js';
 import { addEtags } from './http/etags.js';
@@ -6,7 +6,7 @@ import { Gate } from './http/gate.js';
 import { addBodyReaders } from './input/body-readers.js';
 import { InputPipe } from './input/input.pipe.js';
 import { serveDocs } from './openapi/serve-docs.js';
-import { addOutageRefusals } from './overload/outage-refusals.js';
+import { addPoolShares } from './overload/pool-shares.js';
 import { addShedding } from './overload/shedding.js';
 
 export function startApi(config: Config): Promise<RunningService> {
@@ -14,9 +14,9 @@ export function startApi(config: Config): Promise<RunningService> {
   return serve(config, module, async (app) => {
     const fastify = app.getHttpAdapter().getInstance();
     app.get(Gate).install(fastify);
-    addOutageRefusals(fastify, app.get(DatabaseHealth));
     addShedding(fastify);
     await addBodyReaders(fastify);
+    addPoolShares(fastify);
     addEtags(fastify);
     app.useGlobalPipes(new InputPipe());
     serveDocs(app);

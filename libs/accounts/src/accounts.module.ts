@@ -10,6 +10,7 @@ import { WorkspaceSettings } from './workspace-settings.js';
 import { Workspaces } from './workspaces.js';
 
 const shared = [
+  AccountChanges,
   ApiKeys,
   AuditLog,
   Authenticator,
@@ -19,5 +20,5 @@ const shared = [
   WorkspaceSettings,
 ];
 
-@Module({ providers: [...shared, AccountChanges, KeySecrets], exports: shared })
+@Module({ providers: [...shared, KeySecrets], exports: shared })
 export class AccountsModule {}

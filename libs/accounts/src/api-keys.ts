@@ -116,14 +116,20 @@ export class ApiKeys {
     });
   }
 
-  delete(by: Author, id: string, { evenIfDeleted = false } = {}): Promise<void> {
-    return this.changes.run(by, async (tx) => {
+  /** No limit covers this, so a call that would change nothing takes no lock. */
+  async delete(by: Author, id: string, { evenIfDeleted = false } = {}): Promise<void> {
+    const keyToEnd = async (tx: PrismaTransaction): Promise<Rows.ApiKey | undefined> => {
       const key = await tx.apiKey.findFirst({ where: { id, ...reachOf(by) } });
       if (!key || (key.deletedAt && !evenIfDeleted)) throw new NotFound('API key');
-      if (key.deletedAt) return;
+      return key.deletedAt ? undefined : key;
+    };
+    const end = async (tx: PrismaTransaction): Promise<void> => {
+      const key = await keyToEnd(tx);
+      if (!key) return;
       await this.end(tx, { id });
       await this.record(tx, by, 'deleted', key);
-    });
+    };
+    if (await keyToEnd(this.database.prisma)) await this.changes.run(by, end, 'urgent');
   }
 
   async end(tx: PrismaTransaction, keys: KeyFilter): Promise<void> {

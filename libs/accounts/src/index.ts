@@ -1,3 +1,4 @@
+export * from './account-changes.js';
 export * from './accounts.module.js';
 export type * from './api-key.js';
 export * from './api-keys.js';

@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { NotFound, type PrismaTransaction } from '#platform';
 import { AccountChanges } from './account-changes.js';
 import { AuditLog } from './audit-log.js';
-import type { Caller } from './caller.js';
+import type { Author, Caller } from './caller.js';
 import { differences } from './differences.js';
 import { readTrustedRoots } from './trusted-roots.js';
 import { DEFAULT_SETTINGS, type Settings, WorkspaceSettings } from './workspace-settings.js';
@@ -30,13 +30,24 @@ export class SettingsEditor {
       const changes = differences(current, { ...given, trustedRoots });
       if (!changes) return current;
       await assertOwnDefaults(tx, workspaceId, changes);
-      await this.settings.change(tx, workspaceId, changes);
-      await this.audit.record(tx, caller, {
-        action: 'settings.changed',
-        targetId: workspaceId,
-        changes: { ...changes, trustedRoots: changes.trustedRoots?.map(fingerprintOf) },
-      });
+      await this.apply(tx, caller, workspaceId, changes);
       return { ...current, ...changes };
+    });
+  }
+
+  /** Also for a change that follows from another, such as the deletion of a default. */
+  async apply(
+    tx: PrismaTransaction,
+    by: Author,
+    workspaceId: string,
+    changes: Partial<Settings>,
+  ): Promise<void> {
+    await this.settings.change(tx, workspaceId, changes);
+    await this.audit.record(tx, by, {
+      action: 'settings.changed',
+      targetId: workspaceId,
+      workspaceId,
+      changes: { ...changes, trustedRoots: changes.trustedRoots?.map(fingerprintOf) },
     });
   }
 }

@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import {
+  AccountChanges,
   type AuditEntry,
   AuditLog,
   type Author,
   type Caller,
   type Reader,
-  WorkspaceSettings,
+  SettingsEditor,
 } from '#accounts';
 import { describeCertificate } from '#ades';
 import {
@@ -58,7 +59,8 @@ export class Credentials {
     private readonly database: Database,
     private readonly vault: Vault,
     private readonly importer: CredentialImporter,
-    private readonly settings: WorkspaceSettings,
+    private readonly changes: AccountChanges,
+    private readonly settings: SettingsEditor,
     private readonly audit: AuditLog,
     private readonly standings: CredentialStandings,
     private readonly providers: RemoteProviders,
@@ -73,12 +75,11 @@ export class Credentials {
     const id = newId('cred');
     const columns = this.columnsOf(id, imported);
 
-    return this.database.prisma.$transaction(async (tx) => {
-      const { defaultCredentialId } = await this.settings.lock(tx, workspaceId);
+    return this.changes.inWorkspace(by, workspaceId, async (tx, { defaultCredentialId }) => {
       const row = await tx.credential.create({ data: { ...columns, id, workspaceId } });
       await this.audit.record(tx, by, auditEntry('credential.created', row));
       if (await isFirstOfItsSort(tx, row, defaultCredentialId)) {
-        await this.settings.change(tx, workspaceId, { defaultCredentialId: id });
+        await this.settings.apply(tx, by, workspaceId, { defaultCredentialId: id });
       }
       return presentCredential(row);
     });
@@ -93,7 +94,7 @@ export class Credentials {
   /** Signatures that wait for it go on with the new key, so it must stay on its signer. */
   async replace(
     by: Author,
-    { id, signer, notAfter }: Rows.Credential,
+    { id, workspaceId, signer, notAfter }: Rows.Credential,
     imported: ImportedCredential,
   ): Promise<Credential> {
     const { nextWarningAt, ...columns } = this.columnsOf(id, imported);
@@ -102,7 +103,7 @@ export class Credentials {
     }
     // A new PIN or token for the same certificate repeats no warning.
     const warnings = columns.notAfter.getTime() === notAfter.getTime() ? {} : { nextWarningAt };
-    return this.database.prisma.$transaction(async (tx) => {
+    return this.changes.inWorkspace(by, workspaceId, async (tx) => {
       const [row] = await tx.credential.updateManyAndReturn({
         where: { id },
         data: { ...columns, ...warnings, ...NO_TROUBLE, version: { increment: 1 } },
@@ -116,10 +117,9 @@ export class Credentials {
   /** No other credential takes its place as the default: nobody should sign with one unawares. */
   async remove(caller: Caller, id: string): Promise<void> {
     const row = await this.row(caller, id);
-    await this.database.prisma.$transaction(async (tx) => {
-      const { defaultCredentialId } = await this.settings.lock(tx, row.workspaceId);
+    await this.changes.inWorkspace(caller, row.workspaceId, async (tx, { defaultCredentialId }) => {
       if (defaultCredentialId === id) {
-        await this.settings.change(tx, row.workspaceId, { defaultCredentialId: null });
+        await this.settings.apply(tx, caller, row.workspaceId, { defaultCredentialId: null });
       }
       const { count } = await tx.credential.deleteMany({ where: { id } });
       if (count === 0) throw new NotFound('credential');

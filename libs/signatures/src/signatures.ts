@@ -20,9 +20,17 @@ export class Signatures {
     private readonly scheduler: Scheduler,
   ) {}
 
-  async get(caller: Reader, id: string, includePdf = false): Promise<Signature> {
+  async get(caller: Reader, id: string): Promise<Signature> {
+    return (await this.getWithPdf(caller, id)).signature;
+  }
+
+  async getWithPdf(
+    caller: Reader,
+    id: string,
+  ): Promise<{ signature: Signature; pdf?: StoredFile }> {
     const row = await this.records.get(caller.workspace.id, id);
-    return presentSignature(row, await this.files.inlineContent(row, includePdf));
+    const signature = presentSignature(row, await this.files.detachedContent(row));
+    return { signature, pdf: this.files.pdfOf(row) };
   }
 
   async list(caller: Caller, filter: SignatureFilter): Promise<Page<Signature>> {

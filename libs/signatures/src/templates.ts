@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { AuditLog, type Caller, WorkspaceSettings } from '#accounts';
+import { AccountChanges, AuditLog, type Caller, SettingsEditor } from '#accounts';
 import {
   Database,
-  InvalidField,
+  Forbidden,
   mapPage,
   newId,
   NotFound,
@@ -27,13 +27,14 @@ export type TemplateInput = { name?: string } & {
 export class Templates {
   constructor(
     private readonly database: Database,
-    private readonly settings: WorkspaceSettings,
+    private readonly changes: AccountChanges,
+    private readonly settings: SettingsEditor,
     private readonly outbound: Outbound,
     private readonly audit: AuditLog,
   ) {}
 
   create(caller: Caller, { name, ...input }: TemplateInput & { name: string }): Promise<Template> {
-    return this.database.prisma.$transaction(async (tx) => {
+    return this.changes.inWorkspace(caller, caller.workspace.id, async (tx) => {
       const options = await this.checked(tx, caller, input);
       const row = await tx.template.create({
         data: { id: newId('tpl'), workspaceId: caller.workspace.id, name, options },
@@ -67,28 +68,36 @@ export class Templates {
     { name, ...input }: TemplateInput,
     how: 'replace' | 'merge',
   ): Promise<Template> {
-    return this.database.prisma.$transaction(async (tx) => {
-      await this.settings.lock(tx, caller.workspace.id);
-      const current = (await find(tx, caller, id)).options as TemplateOptions;
-      const options = await this.checked(tx, caller, input, how === 'merge' ? current : {});
-      const row = await tx.template.update({ where: { id }, data: { name, options } });
-      // The options' names only: their values may be personal.
-      const changes = { name, options: Object.keys(withoutAbsent(input)) };
-      await this.audit.record(tx, caller, { action: 'template.changed', targetId: id, changes });
-      return present(row);
-    });
+    return this.changes.inWorkspace(
+      caller,
+      caller.workspace.id,
+      async (tx, { defaultTemplateId }) => {
+        if (defaultTemplateId === id) assertMayChangeDefault(caller);
+        const current = (await find(tx, caller, id)).options as TemplateOptions;
+        const options = await this.checked(tx, caller, input, how === 'merge' ? current : {});
+        const row = await tx.template.update({ where: { id }, data: { name, options } });
+        // The options' names only: their values may be personal.
+        const changes = { name, options: Object.keys(withoutAbsent(input)) };
+        await this.audit.record(tx, caller, { action: 'template.changed', targetId: id, changes });
+        return present(row);
+      },
+    );
   }
 
   remove(caller: Caller, id: string): Promise<void> {
-    return this.database.prisma.$transaction(async (tx) => {
-      const { defaultTemplateId } = await this.settings.lock(tx, caller.workspace.id);
-      await find(tx, caller, id);
-      if (defaultTemplateId === id) {
-        await this.settings.change(tx, caller.workspace.id, { defaultTemplateId: null });
-      }
-      await tx.template.delete({ where: { id } });
-      await this.audit.record(tx, caller, { action: 'template.deleted', targetId: id });
-    });
+    return this.changes.inWorkspace(
+      caller,
+      caller.workspace.id,
+      async (tx, { defaultTemplateId }) => {
+        await find(tx, caller, id);
+        if (defaultTemplateId === id) {
+          assertMayChangeDefault(caller);
+          await this.settings.apply(tx, caller, caller.workspace.id, { defaultTemplateId: null });
+        }
+        await tx.template.delete({ where: { id } });
+        await this.audit.record(tx, caller, { action: 'template.deleted', targetId: id });
+      },
+    );
   }
 
   /** Of the template named, or else of the workspace's default, if it has one. */
@@ -111,7 +120,7 @@ export class Templates {
   ): Promise<object> {
     const id = input.credentialId;
     if (id && !(await tx.credential.count({ where: { id, workspaceId: caller.workspace.id } }))) {
-      throw new InvalidField('credentialId', 'must name a credential of this workspace');
+      throw new NotFound('credential');
     }
     const callback = input.callback && {
       url: this.outbound.checkUrl('callback.url', input.callback.url),
@@ -119,6 +128,12 @@ export class Templates {
     const options = Object.entries({ ...base, ...withoutAbsent({ ...input, callback }) });
     return Object.fromEntries(options.filter(([, value]) => value !== null));
   }
+}
+
+/** The default template shapes every request in the workspace, as a setting does. */
+function assertMayChangeDefault({ apiKey }: Caller): void {
+  if (apiKey.role === 'admin') return;
+  throw new Forbidden('role', 'Only an API key with the role admin changes the default template.');
 }
 
 async function find(tx: PrismaTransaction, caller: Caller, id: string): Promise<Rows.Template> {

@@ -83,6 +83,6 @@ export class ApiKeysController {
     @Param('id') id: string,
     @Query() { cancelWaiting }: RevocationQuery,
   ): Promise<void> {
-    return this.revocation.revoke(caller, id, cancelWaiting);
+    return this.revocation.revokeOwn(caller, id, cancelWaiting);
   }
 }

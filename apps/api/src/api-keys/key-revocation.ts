@@ -1,16 +1,43 @@
 import { Injectable } from '@nestjs/common';
-import { ApiKeys, type Author, CALLER_CACHE_MS } from '#accounts';
+import { ApiKeys, type Author, type Caller, CALLER_CACHE_MS } from '#accounts';
 import { pause } from '#platform';
 import { Signatures } from '#signatures';
+import { Overloaded } from '../overload/overloaded.js';
 
 const ADMISSION_MS = 250;
+/** One key gets half, so that a leaked one cannot keep its own deletion out. */
+const MAX_OPEN = { organization: 128, key: 64 };
 
 @Injectable()
 export class KeyRevocation {
+  /** The deletions under way, by the id of the caller's organization and of its key. */
+  private readonly open = new Map<string, number>();
+
   constructor(
     private readonly keys: ApiKeys,
     private readonly signatures: Signatures,
   ) {}
+
+  /** No rate limit covers this call, so what an organization has open of it is bounded here. */
+  async revokeOwn(caller: Caller, id: string, cancelWaiting?: boolean): Promise<void> {
+    const { organization, apiKey } = caller;
+    const openOf = (owner: string): number => this.open.get(owner) ?? 0;
+    const count = (step: number): void => {
+      for (const owner of [organization.id, apiKey.id]) {
+        if (openOf(owner) + step > 0) this.open.set(owner, openOf(owner) + step);
+        else this.open.delete(owner);
+      }
+    };
+    if (openOf(organization.id) >= MAX_OPEN.organization || openOf(apiKey.id) >= MAX_OPEN.key) {
+      throw new Overloaded('time');
+    }
+    count(1);
+    try {
+      await this.revoke(caller, id, cancelWaiting);
+    } finally {
+      count(-1);
+    }
+  }
 
   /** Cancelling works on a key that is already deleted, so a call that broke off can be repeated. */
   async revoke(by: Author, id: string, cancelWaiting = false): Promise<void> {

@@ -2,8 +2,16 @@ import { createHash, timingSafeEqual } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { Authenticator, type Caller } from '#accounts';
-import { Config, Forbidden, NotFound, Unauthenticated } from '#platform';
+import {
+  Config,
+  DatabaseHealth,
+  DatabaseUnavailable,
+  Forbidden,
+  NotFound,
+  Unauthenticated,
+} from '#platform';
 import { type EndpointClass, type KeyAccess, WORKSPACE_HEADER } from './endpoint.js';
+import { isRead } from './etags.js';
 import { RequestLimits } from './request-limits.js';
 
 const GUARDED_PATHS = /^\/(v1|admin)\//;
@@ -14,6 +22,7 @@ export class Gate {
   constructor(
     private readonly authenticator: Authenticator,
     private readonly limits: RequestLimits,
+    private readonly database: DatabaseHealth,
     private readonly config: Config,
   ) {}
 
@@ -31,6 +40,10 @@ export class Gate {
     // With a callback, which a refused request never gets: no later hook can then read its body.
     fastify.addHook('onRequest', (request, reply, done) => {
       this.admit(request, reply).then((goesOn) => goesOn && done(), done);
+    });
+    fastify.addHook('preHandler', (request, _reply, done) => {
+      if (isRead(request)) done();
+      else this.admitChange(request).then(() => done(), done);
     });
     this.limits.install(fastify);
   }
@@ -57,6 +70,7 @@ export class Gate {
     if (!timingSafeEqual(digest(bearerOf(request, 'admin token')), digest(adminToken))) {
       throw new Unauthenticated('The admin token is not valid.');
     }
+    if (!this.database.isUp) throw new DatabaseUnavailable(false);
   }
 
   private async admitKey(
@@ -70,17 +84,36 @@ export class Gate {
     request.requestClass = requestClass;
 
     const forbidden = whyForbidden(endpoint, caller);
-    if (requestClass === 'unlimited') await this.limits.describe(reply, caller);
+    // Not counted, or the retry that it asks for could get a 429.
+    const outage = this.database.isUp ? undefined : new DatabaseUnavailable(false);
+    if (outage || requestClass === 'unlimited') await this.limits.describe(reply, caller);
     // A 429 would promise that the call passes later.
     else if (forbidden) await this.limits.charge(reply, caller, requestClass);
     else if (!(await this.limits.enforce(reply, caller, requestClass))) return false;
     if (forbidden) throw forbidden;
+    if (outage) throw outage;
 
-    const workspaceId = request.headers[WORKSPACE_HEADER.toLowerCase()] as string | undefined;
-    if (workspaceId !== undefined) {
-      request.caller = await this.authenticator.inWorkspace(caller, workspaceId);
-    }
+    request.caller = await this.inNamedWorkspace(request, caller);
     return true;
+  }
+
+  /** A body may take an hour to arrive, so its sender is checked again once it has. */
+  private async admitChange(request: FastifyRequest): Promise<void> {
+    const { endpoint } = request.routeOptions.config;
+    if (!endpoint) return;
+    if (endpoint.access !== 'operator') {
+      const caller = await this.identify(request);
+      const forbidden = whyForbidden(endpoint, caller);
+      if (forbidden) throw forbidden;
+      request.caller = await this.inNamedWorkspace(request, caller);
+    }
+    // The endpoints that take documents know which of their statements is the commit.
+    request.mayCommit = endpoint.upload !== 'documents';
+  }
+
+  private async inNamedWorkspace(request: FastifyRequest, caller: Caller): Promise<Caller> {
+    const id = request.headers[WORKSPACE_HEADER.toLowerCase()] as string | undefined;
+    return id === undefined ? caller : this.authenticator.inWorkspace(caller, id);
   }
 
   private async identify(request: FastifyRequest): Promise<Caller> {

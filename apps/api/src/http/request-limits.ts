@@ -66,17 +66,10 @@ export class RequestLimits {
     this.passages.set(reply, { standing, passedAt: performance.now(), release });
   }
 
-  /** The socket, not the response: one that is queued behind another never says that it closed. */
   private releaseOnHangUp(reply: FastifyReply, lease: Lease): () => Promise<void> {
-    const { socket } = reply.request.raw;
     let released: Promise<void> | undefined;
-    const onHangUp = (): void => void release();
-    const release = (): Promise<void> => {
-      socket.off('close', onHangUp);
-      return (released ??= this.openCalls.release(lease));
-    };
-    if (socket.destroyed) onHangUp();
-    else socket.once('close', onHangUp);
+    const release = (): Promise<void> => (released ??= this.openCalls.release(lease));
+    void reply.request.closed.then(release);
     return release;
   }
 }

@@ -1,25 +1,62 @@
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { Readable } from 'node:stream';
+import { StringDecoder } from 'node:string_decoder';
 import contentDisposition from 'content-disposition';
 import type { FastifyReply } from 'fastify';
 import type { StoredFile } from '#documents';
-import { isNotModified } from './etags.js';
+import { MIB } from '#platform';
+import { isNotModified, isRead } from './etags.js';
+
+/** About what an answer keeps in memory while its client does not read. */
+const BUFFERED_BYTES = MIB;
 
 /** Sets the headers of a download, and answers its body, which is read as the client takes it. */
 export async function asDownload(reply: FastifyReply, file: StoredFile): Promise<Readable> {
+  const body = await asStream(reply, file);
+  // With an ASCII fallback: clients disagree on what other bytes in a header mean.
+  const fallback = file.name.replace(/[^\x20-\x7e]/gu, '_');
+  void reply.header('Content-Disposition', contentDisposition(file.name, { fallback }));
+  return body;
+}
+
+/** The same for a JSON answer that has the file, in base64, as `result.content`. */
+export function asJsonWithContent(
+  reply: FastifyReply,
+  { result, ...rest }: { result: object | null },
+  file: StoredFile,
+): Promise<Readable> {
+  const end = '"}}';
+  const whole = JSON.stringify({ ...rest, result: { ...result, content: '' } });
+  const start = whole.slice(0, -end.length);
+
+  async function* content(): AsyncGenerator<Buffer> {
+    const base64 = new StringDecoder('base64');
+    let unsent = start;
+    for await (const slice of file.content) {
+      yield Buffer.from(unsent + base64.write(slice));
+      unsent = '';
+    }
+    yield Buffer.from(unsent + base64.end() + end);
+  }
+  return asStream(reply, {
+    contentType: 'application/json; charset=utf-8',
+    size: Buffer.byteLength(whole) + 4 * Math.ceil(file.size / 3),
+    sha256: createHash('sha256').update(whole).update(file.sha256).digest('hex'),
+    content: content(),
+  });
+}
+
+async function asStream(reply: FastifyReply, file: Omit<StoredFile, 'name'>): Promise<Readable> {
+  const { request } = reply;
   const etag = `"${file.sha256}"`;
-  const needsBody = reply.request.method !== 'HEAD' && !isNotModified(reply.request, etag);
+  const needsBody = request.method !== 'HEAD' && !isNotModified(request, etag);
+  // A POST has been accepted by now, and must not be refused.
+  if (needsBody && isRead(request)) request.hold?.growTo(Math.min(file.size, BUFFERED_BYTES));
   const body = Readable.from(needsBody ? file.content : [], { objectMode: false });
   // The first bytes before the headers, so that a failure can still be answered as an error.
   if (needsBody) await once(body, 'readable');
 
-  void reply.type(file.contentType).headers({
-    ETag: etag,
-    'Content-Length': file.size,
-    // With an ASCII fallback: clients disagree on what other bytes in a header mean.
-    'Content-Disposition': contentDisposition(file.name, {
-      fallback: file.name.replace(/[^\x20-\x7e]/gu, '_'),
-    }),
-  });
+  void reply.type(file.contentType).headers({ ETag: etag, 'Content-Length': file.size });
   return body;
 }

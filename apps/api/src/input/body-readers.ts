@@ -22,6 +22,8 @@ export async function addBodyReaders(fastify: FastifyInstance): Promise<void> {
     route.bodyLimit = isLarge ? MAX_UPLOAD_BYTES : MAX_BODY_BYTES;
   });
 
+  // None takes a body, and one that is never limited must not be made to read any.
+  fastify.addHttpMethod('DELETE', { hasBody: false, overrideExisting: true });
   fastify.removeAllContentTypeParsers();
   fastify.addContentTypeParser('application/json', readJson);
 

@@ -10,45 +10,71 @@ const SMALL_HEADROOM = 1 / 8;
 /** Bulk starts only while its organization holds less than this much of its allowance. */
 const BULK_SHARE = 1 / 4;
 
-/** One request's part of the budget. */
+/** One request's part of the budget. Both ways to grow throw `Overloaded` if there is no room. */
 export interface Hold {
-  /** Throws `Overloaded` if there is no room for a body of this size. */
+  /** For bytes that are only announced. They count against their own organization alone. */
+  reserve(bytes: number): void;
+  /** For bytes that are in memory. */
   growTo(bytes: number): void;
   release(): void;
 }
 
+class Tally {
+  private readonly organizations = new Map<string, number>();
+  total = 0;
+
+  of(organizationId: string): number {
+    return this.organizations.get(organizationId) ?? 0;
+  }
+
+  add(organizationId: string, bytes: number): void {
+    const own = this.of(organizationId) + bytes;
+    if (own > 0) this.organizations.set(organizationId, own);
+    else this.organizations.delete(organizationId);
+    this.total += bytes;
+  }
+}
+
 /**
- * The bytes of request bodies that this process holds. An organization may have half of what the
- * others leave, so however large or slow its uploads are, there is room for the next one.
+ * The bytes of bodies that this process holds. An organization may have half of what the others
+ * leave, so however large or slow its uploads are, there is room for the next one.
  */
 export class ByteBudget {
-  private readonly held = new Map<string, number>();
-  private total = 0;
+  private readonly reserved = new Tally();
+  private readonly held = new Tally();
 
   open(organizationId: string, isBulk: boolean): Hold {
-    let size = 0;
+    let [reserved, held] = [0, 0];
+    const reserve = (bytes: number): void => {
+      if (bytes <= reserved) return;
+      const own = this.reserved.of(organizationId);
+      const allowance = this.allowanceOf(organizationId);
+      const limit = bytes <= SMALL_BYTES ? allowance * (1 + SMALL_HEADROOM) : allowance;
+      const givesWay = isBulk && reserved === 0 && own >= allowance * BULK_SHARE;
+      if (givesWay || own - reserved + bytes > limit) throw new Overloaded('memory');
+      this.reserved.add(organizationId, bytes - reserved);
+      reserved = bytes;
+    };
     return {
+      reserve,
       growTo: (bytes) => {
-        if (bytes <= size) return;
-        const own = this.held.get(organizationId) ?? 0;
-        const allowance = Math.min(ORGANIZATION_BYTES, (BUDGET_BYTES - (this.total - own)) / 2);
-        const limit = bytes <= SMALL_BYTES ? allowance * (1 + SMALL_HEADROOM) : allowance;
-        const givesWay = isBulk && size === 0 && own >= allowance * BULK_SHARE;
-        if (givesWay || own - size + bytes > limit) throw new Overloaded('memory');
-        this.add(organizationId, bytes - size);
-        size = bytes;
+        reserve(bytes);
+        // The others' bytes may have come since the reservation.
+        const limit = this.allowanceOf(organizationId) * (1 + SMALL_HEADROOM);
+        if (this.held.of(organizationId) - held + bytes > limit) throw new Overloaded('memory');
+        this.held.add(organizationId, bytes - held);
+        held = bytes;
       },
       release: () => {
-        this.add(organizationId, -size);
-        size = 0;
+        this.reserved.add(organizationId, -reserved);
+        this.held.add(organizationId, -held);
+        reserved = held = 0;
       },
     };
   }
 
-  private add(organizationId: string, bytes: number): void {
-    const own = (this.held.get(organizationId) ?? 0) + bytes;
-    if (own > 0) this.held.set(organizationId, own);
-    else this.held.delete(organizationId);
-    this.total += bytes;
+  private allowanceOf(organizationId: string): number {
+    const others = this.held.total - this.held.of(organizationId);
+    return Math.min(ORGANIZATION_BYTES, (BUDGET_BYTES - others) / 2);
   }
 }

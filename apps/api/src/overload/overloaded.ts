@@ -5,7 +5,7 @@ export class Overloaded extends Unavailable {
     const message =
       resource === 'time'
         ? 'This process has more requests than it can serve. Please retry.'
-        : 'Too many bytes are being uploaded at once. Please retry.';
+        : 'Too many bytes are being sent at once. Please retry.';
     super(message, { reason: 'overloaded' });
   }
 }

@@ -9,7 +9,7 @@ const AGE_EVERY_MS = 500;
 
 declare module 'fastify' {
   interface FastifyRequest {
-    /** The body's part of the byte budget. */
+    /** The part of the byte budget that its body has, or for a read its download. */
     hold?: Hold;
     /** Ends the request's place among its organization's open ones. */
     leave?: () => void;
@@ -47,10 +47,8 @@ export function addShedding(fastify: FastifyInstance): void {
       const urgency = urgencyOf(request);
       request.leave = shares.enter(organizationId, urgency, delay.ms);
       if (!request.leave) throw new Overloaded('time');
-      if (urgency !== 'read') {
-        request.hold = budget.open(organizationId, urgency === 'bulk');
-        request.hold.growTo(declared);
-      }
+      request.hold = budget.open(organizationId, urgency === 'bulk');
+      if (urgency !== 'read') request.hold.reserve(declared);
     }
     done(null, payload);
   });
@@ -58,7 +56,9 @@ export function addShedding(fastify: FastifyInstance): void {
   // Not when the connection closes: a request whose client hung up goes on, and keeps its memory.
   fastify.addHook('onSend', (request, _reply, payload, done) => {
     if (request.caller) shares.count(request.caller.organization.id);
-    request.hold?.release();
+    const { hold } = request;
+    if (request.requestClass === 'read') void request.closed.then(() => hold?.release());
+    else hold?.release();
     request.leave?.();
     request.leave = undefined;
     done(null, payload);

@@ -4,8 +4,8 @@ import { InvalidField, TooLarge } from '#platform';
 
 const MAX_IDLE_SECONDS = 15;
 const MIN_KIB_PER_SECOND = 16;
-/** The rate is an average over the time since then. */
-const GRACE_SECONDS = 15;
+/** How far ahead of that pace a body is at first, and at most: a quick start buys no long stay. */
+const LEAD_SECONDS = { first: 15, most: 30 };
 
 function tooSlow(message: string): InvalidField {
   const error = new InvalidField('body', message, 408);
@@ -25,10 +25,11 @@ export async function watchUpload<Body>(
   const { bodyLimit } = request.routeOptions;
   let fail!: (error: unknown) => void;
   const failure = new Promise<never>((_, reject) => (fail = reject));
-  let [bytes, seconds, idleSeconds] = [0, 0, 0];
+  let [bytes, idleSeconds, lead] = [0, 0, LEAD_SECONDS.first];
 
   const count = (chunk: Buffer): void => {
     idleSeconds = 0;
+    lead = Math.min(LEAD_SECONDS.most, lead + chunk.length / 1024 / MIN_KIB_PER_SECOND);
     try {
       if ((bytes += chunk.length) > bodyLimit) throw new TooLarge('this request', bodyLimit);
       request.hold?.growTo(bytes);
@@ -40,7 +41,7 @@ export async function watchUpload<Body>(
   const timer = setInterval(() => {
     if (++idleSeconds > MAX_IDLE_SECONDS) {
       fail(tooSlow(`stopped arriving for ${MAX_IDLE_SECONDS} seconds`));
-    } else if (bytes < (seconds++ - GRACE_SECONDS) * MIN_KIB_PER_SECOND * 1024) {
+    } else if (lead-- < 0) {
       fail(tooSlow(`must arrive at ${MIN_KIB_PER_SECOND} KiB a second or faster`));
     }
   }, 1000);

@@ -1,5 +1,6 @@
 import { createParamDecorator, type ExecutionContext } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import Negotiator from 'negotiator';
 import type { Delivery } from '#signatures';
 import { idempotentCallOf } from '../http/idempotent-call.js';
 
@@ -15,17 +16,22 @@ function preferences(header: unknown): Pick<Delivery, 'respondAsync' | 'waitSeco
   };
 }
 
+export function prefersPdf(request: FastifyRequest): boolean {
+  const offered = ['application/json', 'application/pdf'];
+  return new Negotiator(request).mediaType(offered) === 'application/pdf';
+}
+
 export const TheDelivery = createParamDecorator(
   (_: unknown, context: ExecutionContext): Delivery => {
     const request = context.switchToHttp().getRequest<FastifyRequest>();
     const response = context.switchToHttp().getResponse<FastifyReply>().raw;
     const hungUp = new AbortController();
-    if (response.destroyed) hungUp.abort();
-    response.once('close', () => response.writableFinished || hungUp.abort());
+    void request.closed.then(() => response.writableEnded || hungUp.abort());
+    const { include } = request.query as { include?: string };
     return {
       ...preferences(request.headers.prefer),
       ...idempotentCallOf(request),
-      includePdf: (request.query as { include?: string }).include === 'content',
+      includePdf: include === 'content' || prefersPdf(request),
       hungUp: hungUp.signal,
     };
   },

@@ -7,7 +7,7 @@ import type { Page } from '#platform';
 import { type Delivery, type Signature, Signatures, SignedFiles, Submissions } from '#signatures';
 import { Endpoint, TheCaller } from '../http/endpoint.js';
 import { Idempotent, markReplay } from '../http/idempotent-call.js';
-import { asDownload } from '../http/send-file.js';
+import { asDownload, asJsonWithContent } from '../http/send-file.js';
 import { pageOf } from '../openapi/answers.js';
 import { TheDelivery } from './delivery.js';
 import {
@@ -67,10 +67,10 @@ export class SignaturesController {
     @Param('id') id: string,
     @Query() { include }: IncludeQuery,
     @Res({ passthrough: true }) reply: FastifyReply,
-  ): Promise<Signature> {
-    const signature = await this.signatures.get(caller, id, include === 'content');
+  ): Promise<Signature | Readable> {
+    const { signature, pdf } = await this.signatures.getWithPdf(caller, id);
     if (signature.status === 'WAIT_SIGN') void reply.headers(POLL_AFTER);
-    return signature;
+    return pdf && include === 'content' ? asJsonWithContent(reply, signature, pdf) : signature;
   }
 
   @Get(':id/content')

@@ -1,6 +1,5 @@
 import type { Readable } from 'node:stream';
-import type { FastifyReply, FastifyRequest } from 'fastify';
-import Negotiator from 'negotiator';
+import type { FastifyReply } from 'fastify';
 import {
   type Delivery,
   presentSignature,
@@ -9,7 +8,8 @@ import {
   type SignedFiles,
   type Submitted,
 } from '#signatures';
-import { asDownload } from '../http/send-file.js';
+import { asDownload, asJsonWithContent } from '../http/send-file.js';
+import { prefersPdf } from './delivery.js';
 
 export const POLL_AFTER = { 'Retry-After': '2' };
 
@@ -20,7 +20,7 @@ export async function answerSubmission(
   delivery: Delivery,
   files: SignedFiles,
 ): Promise<Signature | Readable> {
-  const { id, status, error, format, content } = signature;
+  const { id, status, error, format, content, pdf } = signature;
   reply.request.logFields = { ...reply.request.logFields, signatureId: id };
   if (error) throw new SignatureFailed(id, error);
 
@@ -29,12 +29,9 @@ export async function answerSubmission(
     void reply.status(202).headers(POLL_AFTER);
     if (delivery.respondAsync) void reply.header('Preference-Applied', 'respond-async');
   } else if (format === 'pades' && prefersPdf(reply.request)) {
-    return asDownload(reply, files.of(signature));
+    return asDownload(reply, pdf ?? files.of(signature));
+  } else if (pdf) {
+    return asJsonWithContent(reply, presentSignature(signature), pdf);
   }
   return presentSignature(signature, content);
-}
-
-function prefersPdf(request: FastifyRequest): boolean {
-  const offered = ['application/json', 'application/pdf'];
-  return new Negotiator(request).mediaType(offered) === 'application/pdf';
 }

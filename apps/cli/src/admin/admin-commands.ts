@@ -95,9 +95,9 @@ export function addAdminCommands(program: Command): void {
     .option('--role <role>', 'integration or admin')
     .option('--priority <priority>', 'interactive or bulk')
     .option('--workspace-id <id>', "default: the organization's first");
-  add(keys, 'revoke <organization> <key>', 'end one', (api, args) =>
-    api.call('DELETE', keysOf(args)),
-  );
+  add(keys, 'revoke <organization> <key>', 'end one', (api, args, { cancelWaiting }) =>
+    api.call('DELETE', keysOf(args), undefined, cancelWaiting ? '?cancelWaiting=true' : ''),
+  ).option('--cancel-waiting', 'also cancel its signatures that have not started');
 
   const credentials = admin.command('credentials').description("an organization's keys in an HSM");
   const credentialsOf = ([organization, ...credential]: string[]): string[] => [

@@ -1,5 +1,6 @@
-import pg from 'pg';
+import type pg from 'pg';
 import { DatabaseUnavailable, translateStatementError } from './database-errors.js';
+import { SharedPool } from './shared-pool.js';
 import { Sockets } from './sockets.js';
 
 /** Runs hand-written SQL. */
@@ -8,7 +9,7 @@ export interface Sql {
 }
 
 /** Also for the wait for a free connection. An outage is noticed sooner, by its silence. */
-const CONNECT_TIMEOUT_MS = 10_000;
+export const CONNECT_TIMEOUT_MS = 10_000;
 const statementNames = new Map<string, string>();
 
 /** Statements are prepared once for each connection. Texts must come from a bounded set. */
@@ -23,7 +24,7 @@ export class Connections implements Sql {
   readonly sockets = new Sockets();
 
   constructor(url: string, options: { max: number; timeoutMs?: number }) {
-    this.pool = new pg.Pool({
+    this.pool = new SharedPool({
       connectionString: url,
       application_name: 'quillgate',
       max: options.max,

@@ -56,6 +56,12 @@ export function translateStatementError(error: unknown): unknown {
   return new DatabaseUnavailable(error.severity !== 'ERROR', error);
 }
 
+/** Whether a row, written through `pg` or Prisma, names a workspace that has been erased. */
+export function lacksWorkspace(error: unknown): boolean {
+  const { code, message } = error as Error & { code?: string };
+  return (code === '23503' || code === 'P2003') && message.includes('_workspace_id_fkey');
+}
+
 /** For an error from Prisma, which passes some of the driver's errors on and wraps others. */
 export function translatePrismaError(error: unknown): unknown {
   const { code, message, cause, meta } = error as Error & {

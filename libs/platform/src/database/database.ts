@@ -2,7 +2,7 @@ import { PrismaPg } from '@prisma/adapter-pg';
 import type { OnApplicationShutdown } from '@nestjs/common';
 import type { Config } from '../config/config.js';
 import { StartupError } from '../errors/startup-error.js';
-import { Connections } from './connections.js';
+import { CONNECT_TIMEOUT_MS, Connections } from './connections.js';
 import { type Prisma, PrismaClient } from './generated/client.js';
 import { pendingMigrations } from './migrate.js';
 
@@ -10,7 +10,10 @@ export type PrismaTransaction = Prisma.TransactionClient;
 
 /** Postgres: SQL for the hot path and the queue, Prisma for the rest, over one pool. */
 export class Database extends Connections implements OnApplicationShutdown {
-  readonly prisma = new PrismaClient({ adapter: new PrismaPg(this.pool) });
+  readonly prisma = new PrismaClient({
+    adapter: new PrismaPg(this.pool),
+    transactionOptions: { maxWait: CONNECT_TIMEOUT_MS },
+  });
   /** For leases, which must not wait behind documents. */
   readonly control: Connections;
   /** The health check waits behind nothing. */

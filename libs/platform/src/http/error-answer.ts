@@ -4,6 +4,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import {
   CommitInDoubt,
   DatabaseUnavailable,
+  lacksWorkspace,
   translatePrismaError,
 } from '../database/database-errors.js';
 import { Internal, InvalidField, NotFound, TooLarge } from '../errors/errors.js';
@@ -44,6 +45,7 @@ function toQuillgateError(thrown: unknown, request: FastifyRequest): QuillgateEr
     return new CommitInDoubt(error);
   }
   if (error instanceof QuillgateError) return error;
+  if (lacksWorkspace(error)) return new NotFound('workspace');
 
   const status =
     error instanceof HttpException

@@ -2,11 +2,14 @@ import type { FastifyInstance } from 'fastify';
 import { Unavailable } from '../errors/errors.js';
 import type { Lifecycle } from '../lifecycle/lifecycle.js';
 import type { Log } from '../telemetry/log.js';
+import { whenClosed } from './when-closed.js';
 
 declare module 'fastify' {
   interface FastifyRequest {
     /** Ids to add to the request's log line. */
     logFields?: Record<string, string>;
+    /** Resolves once the answer has been sent, or the client has hung up. */
+    closed: Promise<void>;
   }
 }
 
@@ -21,8 +24,8 @@ export function addRequestHooks(fastify: FastifyInstance, lifecycle: Lifecycle, 
     const route = request.routeOptions.url;
     void reply.headers({ 'X-Request-Id': request.id, 'X-Content-Type-Options': 'nosniff' });
 
-    const closed = new Promise((resolve) => reply.raw.once('close', resolve));
-    void lifecycle.track(closed).then(() => {
+    request.closed = whenClosed(reply.raw);
+    void lifecycle.track(request.closed).then(() => {
       log[PROBES.has(route ?? '') ? 'debug' : 'info'](
         {
           requestId: request.id,

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '#accounts';
+import type { StoredFile } from '#documents';
 import { Idempotency, type IdempotentCall, type Once } from '#idempotency';
 import { InvalidField, Unavailable } from '#platform';
 import { SignatureRecords } from '../records/signature-records.js';
@@ -21,8 +22,10 @@ export interface Delivery extends IdempotentCall {
 
 /** A signature as its POST answers it. */
 export interface Submitted extends SignatureRow {
-  /** The signed file, where the answer holds it. */
+  /** A detached signature. */
   content?: Buffer;
+  /** The signed PDF, where the answer holds it. */
+  pdf?: StoredFile;
   /** It was made by an earlier request with the same reference. */
   isReused?: boolean;
 }
@@ -106,7 +109,8 @@ export class Submissions {
   /** The signature is accepted, so an outage now must not look like a refusal: it makes a 202. */
   private async withContent(row: SignatureRow, includePdf: boolean): Promise<Submitted> {
     try {
-      return { ...row, content: await this.files.inlineContent(row, includePdf) };
+      const pdf = includePdf ? await this.files.openPdf(row) : undefined;
+      return { ...row, pdf, content: await this.files.detachedContent(row) };
     } catch (error) {
       if (error instanceof Unavailable) return { ...row, ...NO_OUTCOME };
       throw error;

@@ -25,11 +25,21 @@ export class SignedFiles {
     };
   }
 
-  /** What goes in `result.content`: a detached signature always, and a PDF when it is asked for. */
-  async inlineContent(row: SignatureRow, includePdf: boolean): Promise<Buffer | undefined> {
-    if (!row.resultBlobId || (row.format === 'pades' && !includePdf)) return undefined;
-    const parts = blobIdsOf(row).map((id) => this.blobs.read(row.organizationId, id));
-    return Buffer.concat(await Promise.all(parts));
+  /** The signed PDF, if there is one. */
+  pdfOf(row: SignatureRow): StoredFile | undefined {
+    return row.format === 'pades' && row.resultBlobId ? this.of(row) : undefined;
+  }
+
+  /** The same with its first slice in hand, so that an outage shows now. */
+  async openPdf(row: SignatureRow): Promise<StoredFile | undefined> {
+    const pdf = this.pdfOf(row);
+    return pdf && { ...pdf, content: resume(await pdf.content.next(), pdf.content) };
+  }
+
+  /** A detached signature is small, and always goes in `result.content`. */
+  async detachedContent(row: SignatureRow): Promise<Buffer | undefined> {
+    if (!row.resultBlobId || row.format === 'pades') return undefined;
+    return this.blobs.read(row.organizationId, row.resultBlobId);
   }
 
   async presentAll(rows: SignatureRow[]): Promise<Signature[]> {
@@ -37,6 +47,14 @@ export class SignedFiles {
     const contents = await this.blobs.readSmall(detached.flatMap((row) => row.resultBlobId ?? []));
     return rows.map((row) => presentSignature(row, contents.get(row.resultBlobId ?? '')));
   }
+}
+
+async function* resume(
+  first: IteratorResult<Buffer>,
+  rest: AsyncIterable<Buffer>,
+): AsyncGenerator<Buffer> {
+  if (!first.done) yield first.value;
+  yield* rest;
 }
 
 function blobIdsOf(row: SignatureRow): string[] {
