@@ -1,4 +1,5 @@
 import { X509Certificate } from 'node:crypto';
+import type { ValidationSources } from '#ades';
 import {
   type Authorities,
   certify,
@@ -15,9 +16,24 @@ import { OpensslServer } from './openssl-server.js';
 type Authority = keyof Authorities;
 type Source = 'ocsp' | 'crl' | 'caIssuers';
 
+interface ResponderOrder extends Pick<IdentityOptions, 'extensions' | 'keyType' | 'days'> {
+  sources?: Source[];
+  issuer?: Holder;
+}
+
 const ALL_SOURCES: Source[] = ['ocsp', 'crl', 'caIssuers'];
 export const OCSP_SIGNING = 'extendedKeyUsage=OCSPSigning';
 export const NO_CHECK = 'noCheck=ignored';
+
+/** For the library's tests. It has no address guard: hand it only the stand-in's certificates. */
+export const httpSources: ValidationSources = {
+  async fetch({ url, request: body }) {
+    const headers = { 'content-type': 'application/ocsp-request' };
+    const response = await fetch(url, body && { method: 'POST', headers, body });
+    if (!response.ok) throw new Error(`The server answered ${response.status}.`);
+    return Buffer.from(await response.arrayBuffer());
+  },
+};
 
 /**
  * A root and an intermediate that publish through OpenSSL. Each answers at
@@ -56,11 +72,11 @@ export class RevocationStandIn extends OpensslServer {
   /** A certificate for `responder`. */
   async issueResponder({
     extensions = `${OCSP_SIGNING}\n${NO_CHECK}`,
-    sources = [] as Source[],
-    keyType = 'ec' as 'rsa' | 'ec',
+    sources = [],
+    keyType = 'ec',
     issuer = this.authorities.intermediate,
     days = 30,
-  } = {}) {
+  }: ResponderOrder = {}) {
     const responder = await certify({
       key: await generateKey(keyType),
       subject: '/O=Quillgate tests/CN=Test Responder',
@@ -79,7 +95,11 @@ export class RevocationStandIn extends OpensslServer {
   /** `options` are those of `openssl ocsp`. */
   ocspAnswer(
     request: Buffer,
-    { authority = 'intermediate' as Authority, signer = this.responder, options = '-ndays 1' } = {},
+    {
+      authority = 'intermediate',
+      signer = this.responder,
+      options = '-ndays 1',
+    }: { authority?: Authority; signer?: Holder; options?: string } = {},
   ) {
     const issuer = this.authorities[authority];
     const { key, certificate } = (authority === 'intermediate' && signer) || issuer;
