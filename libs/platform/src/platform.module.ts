@@ -7,6 +7,7 @@ import { Lifecycle } from './lifecycle/lifecycle.js';
 import { Outbound } from './outbound/outbound.js';
 import { Redis } from './redis/redis.js';
 import { Log } from './telemetry/log.js';
+import { Threads } from './threads/threads.js';
 import { Fingerprints } from './vault/fingerprints.js';
 import { InstallationSecrets } from './vault/installation-secrets.js';
 import { openVault } from './vault/open-vault.js';
@@ -21,6 +22,7 @@ export class PlatformModule {
       { provide: Database, useFactory: () => Database.connect(config) },
       { provide: Redis, useFactory: () => Redis.connect(config, log) },
       { provide: Outbound, useFactory: () => new Outbound(config.outboundAllow) },
+      { provide: Threads, useFactory: () => new Threads() },
       { provide: Vault, useFactory: openVault, inject: [Config, Database] },
       {
         provide: Fingerprints,
