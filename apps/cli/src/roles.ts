@@ -7,8 +7,12 @@ const STARTERS = {
   worker: async () => (await import('../../worker/src/start-worker.js')).startWorker,
 };
 
-export async function startRole(role: Role, env: NodeJS.ProcessEnv): Promise<RunningService> {
-  const config = loadConfig(env, role);
+export async function startRole(
+  role: Role,
+  env: NodeJS.ProcessEnv,
+  options?: { sandbox: boolean },
+): Promise<RunningService> {
+  const config = loadConfig(env, role, options);
   const start = await STARTERS[role]();
   return start(config);
 }

@@ -11,6 +11,7 @@ import { DeliveryJob } from './delivery-job.js';
 import { DeliveryLoop } from './delivery-loop.js';
 import { ErasureLoop } from './erasure-loop.js';
 import { LeaseLoop } from './lease-loop.js';
+import { LevelLoop } from './level-loop.js';
 import { ProbeLoop } from './probe-loop.js';
 import { PurgeLoop } from './purge-loop.js';
 import { SlotLoop } from './slot-loop.js';
@@ -24,7 +25,16 @@ import { SlotLoop } from './slot-loop.js';
     SignaturesModule,
     WebhooksModule,
   ],
-  providers: [DeliveryJob, DeliveryLoop, ErasureLoop, LeaseLoop, ProbeLoop, PurgeLoop, SlotLoop],
+  providers: [
+    DeliveryJob,
+    DeliveryLoop,
+    ErasureLoop,
+    LeaseLoop,
+    LevelLoop,
+    ProbeLoop,
+    PurgeLoop,
+    SlotLoop,
+  ],
 })
 class WorkerModule {}
 

@@ -223,7 +223,13 @@ export interface NewBatch {
   location?: string;
   /** Written into a PDF signature. */
   contactInfo?: string;
-  /** How long it may wait to start. Default: the key's own, else 900. */
+  /** The PDF's empty field to fill, or one to create. */
+  fieldName?: string;
+  /** Without it, a new field is invisible. A field that exists keeps its position. */
+  appearance?: SignatureAppearance;
+  /** Certifies a PDF that is not yet signed, and says what may still be changed. */
+  certify?: 'no-changes' | 'form-filling' | 'annotations';
+  /** How long it may wait to start, or for its level. Default: the key's own, else 900. */
   expiresInSeconds?: number;
   /** Only lowers the key's priority. */
   priority?: 'interactive' | 'bulk';
@@ -233,6 +239,8 @@ export interface NewBatch {
   callback?: Callback;
   /** Supplies the options left out. Default: the workspace's own. */
   templateId?: string;
+  /** An encrypted PDF's user or owner password. Wiped when the signature ends. */
+  documentPassword?: string;
   /** At most the `batch-size` limit. */
   documents: DocumentToSign[];
 }
@@ -256,7 +264,13 @@ export interface NewSignature {
   location?: string;
   /** Written into a PDF signature. */
   contactInfo?: string;
-  /** How long it may wait to start. Default: the key's own, else 900. */
+  /** The PDF's empty field to fill, or one to create. */
+  fieldName?: string;
+  /** Without it, a new field is invisible. A field that exists keeps its position. */
+  appearance?: SignatureAppearance;
+  /** Certifies a PDF that is not yet signed, and says what may still be changed. */
+  certify?: 'no-changes' | 'form-filling' | 'annotations';
+  /** How long it may wait to start, or for its level. Default: the key's own, else 900. */
   expiresInSeconds?: number;
   /** Only lowers the key's priority. */
   priority?: 'interactive' | 'bulk';
@@ -266,6 +280,8 @@ export interface NewSignature {
   callback?: Callback;
   /** Supplies the options left out. Default: the workspace's own. */
   templateId?: string;
+  /** An encrypted PDF's user or owner password. Wiped when the signature ends. */
+  documentPassword?: string;
   document: DocumentToSign;
   /** One-time code, for a credential that demands one. */
   certificateOtp?: string;
@@ -284,7 +300,13 @@ export interface NewTemplate {
   location?: string;
   /** Written into a PDF signature. */
   contactInfo?: string;
-  /** How long it may wait to start. Default: the key's own, else 900. */
+  /** The PDF's empty field to fill, or one to create. */
+  fieldName?: string;
+  /** Without it, a new field is invisible. A field that exists keeps its position. */
+  appearance?: SignatureAppearance;
+  /** Certifies a PDF that is not yet signed, and says what may still be changed. */
+  certify?: 'no-changes' | 'form-filling' | 'annotations';
+  /** How long it may wait to start, or for its level. Default: the key's own, else 900. */
   expiresInSeconds?: number;
   /** Only lowers the key's priority. */
   priority?: 'interactive' | 'bulk';
@@ -436,6 +458,23 @@ export interface Signature {
   error: ErrorReport | null;
 }
 
+export interface SignatureAppearance {
+  /** From 1, the default, or backwards from -1, the last. */
+  page?: number;
+  /** Points from the page's left edge, as it is displayed. */
+  x?: number;
+  /** Points from the page's top edge, as it is displayed. */
+  y?: number;
+  /** In points. */
+  width?: number;
+  /** In points. */
+  height?: number;
+  /** With neither text nor image: the signer's name and the time. */
+  text?: string;
+  /** A PNG or JPEG of at most 512 KiB. */
+  image?: Bytes;
+}
+
 export interface SignatureChanges {
   /** Replaces all the pairs. */
   metadata?: Record<string, string> | null;
@@ -467,7 +506,13 @@ export interface TemplateChanges {
   location?: string | null;
   /** Written into a PDF signature. */
   contactInfo?: string | null;
-  /** How long it may wait to start. Default: the key's own, else 900. */
+  /** The PDF's empty field to fill, or one to create. */
+  fieldName?: string | null;
+  /** Without it, a new field is invisible. A field that exists keeps its position. */
+  appearance?: SignatureAppearance | null;
+  /** Certifies a PDF that is not yet signed, and says what may still be changed. */
+  certify?: 'no-changes' | 'form-filling' | 'annotations' | null;
+  /** How long it may wait to start, or for its level. Default: the key's own, else 900. */
   expiresInSeconds?: number | null;
   /** Only lowers the key's priority. */
   priority?: 'interactive' | 'bulk' | null;
@@ -594,7 +639,13 @@ export interface WholeTemplate {
   location?: string;
   /** Written into a PDF signature. */
   contactInfo?: string;
-  /** How long it may wait to start. Default: the key's own, else 900. */
+  /** The PDF's empty field to fill, or one to create. */
+  fieldName?: string;
+  /** Without it, a new field is invisible. A field that exists keeps its position. */
+  appearance?: SignatureAppearance;
+  /** Certifies a PDF that is not yet signed, and says what may still be changed. */
+  certify?: 'no-changes' | 'form-filling' | 'annotations';
+  /** How long it may wait to start, or for its level. Default: the key's own, else 900. */
   expiresInSeconds?: number;
   /** Only lowers the key's priority. */
   priority?: 'interactive' | 'bulk';

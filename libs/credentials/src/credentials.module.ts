@@ -1,29 +1,34 @@
 import { Module } from '@nestjs/common';
 import { AccountsModule } from '#accounts';
 import { SignersModule, TokensModule } from '#signers';
+import { CertificateSources } from './certificate-sources.js';
 import { CredentialGuard } from './credential-guard.js';
 import { CredentialImporter } from './credential-importer.js';
 import { CredentialStandings } from './credential-standings.js';
 import { Credentials } from './credentials.js';
 import { ExpiryWarnings } from './expiry-warnings.js';
 import { KeyRing } from './key-ring.js';
+import { LongTermChecks } from './long-term-checks.js';
 import { RemoteProviders } from './remote-providers.js';
 import { SandboxCa } from './sandbox-ca.js';
 import { SandboxCodes } from './sandbox-codes.js';
 import { TokenCredentials } from './token-credentials.js';
 
 const exported = [
+  CertificateSources,
   CredentialGuard,
   Credentials,
   CredentialStandings,
   ExpiryWarnings,
   KeyRing,
+  LongTermChecks,
+  SandboxCa,
   TokenCredentials,
 ];
 
 @Module({
   imports: [AccountsModule, SignersModule, TokensModule],
-  providers: [...exported, CredentialImporter, RemoteProviders, SandboxCa, SandboxCodes],
+  providers: [...exported, CredentialImporter, RemoteProviders, SandboxCodes],
   exports: exported,
 })
 export class CredentialsModule {}

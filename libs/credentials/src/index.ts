@@ -1,3 +1,4 @@
+export * from './certificate-sources.js';
 export * from './credential-guard.js';
 export * from './credential-standings.js';
 export type { Credential, CredentialSource } from './credential.js';
@@ -5,4 +6,6 @@ export * from './credentials.js';
 export * from './credentials.module.js';
 export { ExpiryWarnings } from './expiry-warnings.js';
 export * from './key-ring.js';
+export * from './long-term-checks.js';
+export * from './sandbox-ca.js';
 export * from './token-credentials.js';

@@ -17,6 +17,7 @@ import { SandboxCodes } from './sandbox-codes.js';
 export interface OpenCredential {
   key: SigningKey;
   cms: CmsBuilder;
+  chain: Buffer[];
 }
 
 /** Credentials made ready to sign, kept in a worker's memory while they are in use. */
@@ -45,7 +46,7 @@ export class KeyRing {
     const row = await this.database.prisma.credential.findUnique({ where: { id } });
     if (!row) throw new NotFound('credential');
     const chain = row.certificates.map((der) => Buffer.from(der));
-    return { key: this.keyOf(row, chain[0] as Buffer), cms: createCmsBuilder(chain) };
+    return { key: this.keyOf(row, chain[0] as Buffer), cms: createCmsBuilder(chain), chain };
   }
 
   private keyOf(row: Rows.Credential, certificate: Buffer): SigningKey {

@@ -1,6 +1,7 @@
 export type * from './admit/signature-request.js';
 export * from './admit/submissions.js';
 export * from './batches.js';
+export * from './levels/level-work.js';
 export type { Batch } from './records/batch.js';
 export type { SignatureFilter } from './records/signature-records.js';
 export {
@@ -16,6 +17,7 @@ export * from './records/signed-files.js';
 export * from './schedule/scheduler.js';
 export * from './schedule/signer-health.js';
 export * from './schedule/signer-states.js';
+export * from './sign/appearance-font.js';
 export * from './sign/leases.js';
 export * from './sign/signing-job.js';
 export { SignatureFailed } from './signature-errors.js';

@@ -1,5 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '#platform';
+import { SignedValues } from './levels/signed-values.js';
+import { Cancelled } from './signature-errors.js';
 import { Signatures } from './signatures.js';
 
 const STEP = 200;
@@ -10,11 +12,16 @@ export class SignatureErasure {
   constructor(
     private readonly database: Database,
     private readonly signatures: Signatures,
+    private readonly signed: SignedValues,
   ) {}
 
   /** One bounded step. True once nothing is left; signatures that have started end first. */
   async ofWorkspace(workspaceId: string): Promise<boolean> {
     await this.signatures.cancelWaiting(workspaceId);
+    // These could wait a day for their timestamp.
+    for (const value of await this.signed.inWorkspace(workspaceId, STEP)) {
+      await this.signed.end(value, { error: new Cancelled().report });
+    }
     const ended = await this.database.prisma.signature.findMany({
       where: { workspaceId, completedAt: { not: null } },
       select: { id: true },

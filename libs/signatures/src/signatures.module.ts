@@ -10,8 +10,16 @@ import { CodeAdmissions } from './admit/code-admissions.js';
 import { CodeHandover } from './admit/code-handover.js';
 import { DocumentIntake } from './admit/document-intake.js';
 import { OutcomeWaiter } from './admit/outcome-waiter.js';
+import { SealedOptions } from './admit/sealed-options.js';
 import { Submissions } from './admit/submissions.js';
 import { Batches } from './batches.js';
+import { LevelAttempt } from './levels/level-attempt.js';
+import { LevelChecks } from './levels/level-checks.js';
+import { LevelExpiry } from './levels/level-expiry.js';
+import { LevelRaiser } from './levels/level-raiser.js';
+import { LevelWork } from './levels/level-work.js';
+import { SignedValues } from './levels/signed-values.js';
+import { TimestampAuthority } from './levels/timestamp-authority.js';
 import { SignatureRecords } from './records/signature-records.js';
 import { SignedFiles } from './records/signed-files.js';
 import { Backlog } from './schedule/backlog.js';
@@ -39,7 +47,15 @@ const forApi = [
   Submissions,
   Templates,
 ];
-const forWorker = [Leases, Scheduler, SignatureErasure, SignerHealth, SignerStates, SigningJob];
+const forWorker = [
+  Leases,
+  LevelWork,
+  Scheduler,
+  SignatureErasure,
+  SignerHealth,
+  SignerStates,
+  SigningJob,
+];
 
 @Module({
   imports: [
@@ -61,10 +77,17 @@ const forWorker = [Leases, Scheduler, SignatureErasure, SignerHealth, SignerStat
     DocumentIntake,
     ExpiryLoop,
     KeyUse,
+    LevelAttempt,
+    LevelChecks,
+    LevelExpiry,
+    LevelRaiser,
     OutcomeWaiter,
+    SealedOptions,
     SignatureMaker,
     SignatureRecords,
+    SignedValues,
     Slots,
+    TimestampAuthority,
   ],
   exports: [...forApi, ...forWorker],
 })

@@ -52,12 +52,16 @@ export class Templates {
     return present(await find(this.database.prisma, caller, id));
   }
 
+  /** Without their images, which could make a page 140 MB. */
   async list(caller: Caller, request: PageRequest): Promise<Page<Template>> {
-    const page = await readPage(request, ({ where, order }) =>
-      this.database.prisma.template.findMany({
-        where: { ...where, workspaceId: caller.workspace.id },
-        ...order,
-      }),
+    const page = await readPage(request, ({ after, order }) =>
+      this.database.queryUnprepared<Rows.Template>(
+        `SELECT id, name, options #- '{appearance,image}' AS options, created_at AS "createdAt"
+         FROM templates
+         WHERE workspace_id = $1 AND ($2::timestamptz IS NULL OR (created_at, id) < ($2, $3))
+         ORDER BY created_at DESC, id DESC LIMIT $4`,
+        [caller.workspace.id, after?.createdAt, after?.id, order.take],
+      ),
     );
     return mapPage(page, present);
   }

@@ -1,4 +1,5 @@
 import type { Type } from '@nestjs/common';
+import type { Certification } from '#pdf';
 import { MAX_URL_LENGTH, Priority } from '#platform';
 import {
   type Format,
@@ -9,9 +10,11 @@ import {
   type TemplateOptions,
 } from '#signatures';
 import { Choice, Integer, Nested, Pairs, Text, textFault } from '../input/fields.js';
+import { SignatureAppearance, WholePosition } from './appearance.input.js';
 
 const optional = true;
 const MAX_METADATA_PAIRS = 20;
+const CERTIFICATIONS: Certification[] = ['no-changes', 'form-filling', 'annotations'];
 
 export const METADATA = {
   schema: { type: 'string', maxLength: 1000 },
@@ -57,10 +60,29 @@ export function templateOptionsInput(nullable?: boolean): Type<TemplateOptions> 
     @Text({ optional, nullable, min: 0, max: 1000, description: 'Written into a PDF signature.' })
     contactInfo?: string;
 
+    @Text({ optional, nullable, description: "The PDF's empty field to fill, or one to create." })
+    fieldName?: string;
+
+    @WholePosition
+    @Nested(SignatureAppearance, {
+      optional,
+      nullable,
+      description: 'Without it, a new field is invisible. A field that exists keeps its position.',
+    })
+    appearance?: SignatureAppearance;
+
+    @Choice(CERTIFICATIONS, {
+      optional,
+      nullable,
+      description: 'Certifies a PDF that is not yet signed, and says what may still be changed.',
+    })
+    certify?: Certification;
+
     @Integer(60, 86_400, {
       optional,
       nullable,
-      description: "How long it may wait to start. Default: the key's own, else 900.",
+      description:
+        "How long it may wait to start, or for its level. Default: the key's own, else 900.",
     })
     expiresInSeconds?: number;
 

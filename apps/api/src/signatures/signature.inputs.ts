@@ -18,6 +18,14 @@ const optional = true;
 class SignatureOptionsInput extends templateOptionsInput() implements SignatureOptions {
   @Text({ optional, description: "Supplies the options left out. Default: the workspace's own." })
   templateId?: string;
+
+  @Text({
+    optional,
+    min: 0,
+    max: 1000,
+    description: "An encrypted PDF's user or owner password. Wiped when the signature ends.",
+  })
+  documentPassword?: string;
 }
 
 export class NewSignature extends SignatureOptionsInput implements SignatureRequest {

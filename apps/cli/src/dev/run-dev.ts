@@ -49,9 +49,9 @@ class DevService {
     this.interruption.throwIfAborted();
 
     // The API stops first, so that the worker still signs for the requests that wait.
-    const worker = await startRole('worker', { ...settings, PORT: '0' });
+    const worker = await startRole('worker', { ...settings, PORT: '0' }, { sandbox: true });
     this.started(() => worker.stop());
-    const api = await startRole('api', settings);
+    const api = await startRole('api', settings, { sandbox: true });
     this.started(() => api.stop());
 
     const access = { url: api.url, adminToken: settings.QGW_ADMIN_TOKEN };

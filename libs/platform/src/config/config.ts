@@ -28,10 +28,13 @@ export abstract class Config {
   abstract readonly port: number;
   abstract readonly signers: SignerConfig[];
   abstract readonly outboundAllow: AddressRange[];
+  abstract readonly timestampUrl: string | undefined;
+  /** Whether this is `quillgate dev`. No setting turns it on. */
+  abstract readonly sandbox: boolean;
   abstract readonly logLevel: string;
 }
 
-export function loadConfig(env: NodeJS.ProcessEnv, role: Role): Config {
+export function loadConfig(env: NodeJS.ProcessEnv, role: Role, { sandbox = false } = {}): Config {
   const settings = parse(SETTINGS, env);
   const previous = settings.QGW_MASTER_KEY_PREVIOUS;
   return {
@@ -44,6 +47,8 @@ export function loadConfig(env: NodeJS.ProcessEnv, role: Role): Config {
     port: settings.PORT ?? DEFAULT_PORTS[role],
     signers: signersOf(settings),
     outboundAllow: settings.QGW_OUTBOUND_ALLOW,
+    timestampUrl: settings.QGW_TSA_URL,
+    sandbox,
     logLevel: settings.QGW_LOG_LEVEL,
   };
 }

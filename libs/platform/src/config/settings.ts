@@ -90,6 +90,8 @@ export const SETTINGS = z.object({
     .default([]),
   /** The share of a signer's capacity that bulk may hold. */
   QGW_BULK_SHARE: z.coerce.number(share).gt(0, share).max(1, share).default(0.25),
+  /** An RFC 3161 authority. It may hold a user and password. */
+  QGW_TSA_URL: url(/^https?$/, 'https://tsa.example/timestamp').optional(),
   /** What customers' URLs may reach besides public addresses, and over plain HTTP. */
   QGW_OUTBOUND_ALLOW: ranges.default([]),
   QGW_LOG_LEVEL: z

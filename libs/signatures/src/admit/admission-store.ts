@@ -50,6 +50,8 @@ export interface Admission {
   metadata: Metadata;
   /** Base64. */
   sealedOptions?: string;
+  /** The appearance's. */
+  image?: NewBlob;
   expiresInSeconds: number;
   quota: number;
   maxAgeSeconds: number;
@@ -94,6 +96,7 @@ export class AdmissionStore {
   }
 
   private async send(admission: Admission): Promise<Admitted> {
+    const { image } = admission;
     // Each ciphertext is a parameter of its own: only those travel as binary.
     const ciphertexts: Buffer[] = [];
     const documents = admission.documents.map(({ blob, ...document }) => ({
@@ -105,11 +108,20 @@ export class AdmissionStore {
       }),
     }));
     const parameters = ciphertexts.map((_, index) => `$${index + 2}`).join();
+    const request = {
+      ...admission,
+      documents,
+      image: image && { blobId: image.id, sealedKey: image.sealedKey.toString('base64') },
+    };
+    const attachImage = image
+      ? `attach_image(a."signatureIds", $1, $${ciphertexts.push(image.ciphertext) + 1}),`
+      : '';
     try {
       const [row] = await this.database.query<Omit<Admitted, 'first'> & SignatureRow>(
         `SELECT a.*, ${SIGNATURE_COLUMNS}
-         FROM admit($1, ARRAY[${parameters}]::bytea[]) a, find_signature(a."signatureIds"[1]) s`,
-        [JSON.stringify({ ...admission, documents }), ...ciphertexts],
+         FROM admit($1, ARRAY[${parameters}]::bytea[]) a, ${attachImage}
+           find_signature(a."signatureIds"[1]) s`,
+        [JSON.stringify(request), ...ciphertexts],
       );
       const { signatureIds, admitted, admittedAt, waitingBefore, paused, ...first } = row!;
       return { signatureIds, admitted, admittedAt, waitingBefore, paused, first };

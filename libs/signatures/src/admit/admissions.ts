@@ -10,20 +10,16 @@ import {
   Outbound,
   Redis,
   RedisUnavailable,
-  Vault,
 } from '#platform';
+import { LevelChecks } from '../levels/level-checks.js';
 import { Scheduler } from '../schedule/scheduler.js';
 import { BacklogFull, SignerBusy } from '../signature-errors.js';
 import { Templates } from '../templates.js';
 import { type Admission, AdmissionStore, type Admitted } from './admission-store.js';
 import { CodeAdmissions } from './code-admissions.js';
-import { DocumentIntake, type Intake } from './document-intake.js';
-import {
-  pdfOptionsOf,
-  queueingOf,
-  type SignatureOptions,
-  withoutAbsent,
-} from './signature-request.js';
+import { DocumentIntake, formatOf, type Intake } from './document-intake.js';
+import { SealedOptions } from './sealed-options.js';
+import { queueingOf, type SignatureOptions, withoutAbsent } from './signature-request.js';
 
 export const ANSWER_WITHIN_SECONDS = 25;
 /** The last second is for writing the answer. */
@@ -50,7 +46,8 @@ export class Admissions {
     private readonly store: AdmissionStore,
     private readonly withCode: CodeAdmissions,
     private readonly scheduler: Scheduler,
-    private readonly vault: Vault,
+    private readonly levels: LevelChecks,
+    private readonly sealed: SealedOptions,
     private readonly outbound: Outbound,
     private readonly redis: Redis,
     private readonly config: Config,
@@ -63,9 +60,6 @@ export class Admissions {
     const template = await this.templates.optionsOf(workspaceId, asked.templateId);
     const options = { ...template, ...withoutAbsent(asked) };
     const level = options.level ?? 'B';
-    if (level !== 'B') {
-      throw new InvalidField('level', 'must be B: this service has no timestamp authority');
-    }
     const callbackUrl =
       options.callback && this.outbound.checkUrl('callback.url', options.callback.url);
     const credential = await this.credentials.of(workspaceId, options.credentialId);
@@ -73,32 +67,28 @@ export class Admissions {
     // A repeated reference needs nothing of the credential.
     if (refusal && !request.documents.every(({ reference }) => reference)) throw refusal;
 
-    const pdfOptions = pdfOptionsOf(options);
+    const terms = { credentialId: credential.id, level, options, asked };
+    const formats = request.documents.map((document) => formatOf(document, terms));
+    await this.levels.assertReachable(level, formats, credential);
+
     const queueing = queueingOf(caller, options, code !== undefined);
     const lanePrefix = queueing.priority === 'bulk' ? 'bulk-' : '';
-    const terms = { credentialId: credential.id, level };
     const admission: Admission = {
-      ...terms,
       ...queueing,
+      credentialId: credential.id,
+      level,
       organizationId: caller.organization.id,
       workspaceId,
       apiKeyId: caller.apiKey.id,
       batchId: request.batchId,
       signer: credential.signer,
       metadata: options.metadata ?? {},
-      sealedOptions:
-        Object.keys(pdfOptions).length > 0
-          ? this.vault.sealJson(pdfOptions, workspaceId).toString('base64')
-          : undefined,
+      ...(formats.includes('pades') && (await this.sealed.seal(workspaceId, options))),
       quota: caller.limits[`${lanePrefix}backlog`],
       maxAgeSeconds: caller.limits[`${lanePrefix}backlog-age`],
       callback: callbackUrl ? { url: callbackUrl, most: CALLBACKS_PER_SIGNATURE } : undefined,
       idempotency: request.claim,
-      documents: await this.intake.prepare(workspaceId, request.documents, {
-        ...terms,
-        options,
-        asked,
-      }),
+      documents: await this.intake.prepare(workspaceId, request.documents, terms),
     };
 
     const deadline = request.received.plus(MAX_WAIT_SECONDS * 1000);

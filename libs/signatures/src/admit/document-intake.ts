@@ -46,14 +46,22 @@ export interface Terms {
   asked: SignatureOptions;
 }
 
-function formatOf({ hasHash }: Intake, { options, asked }: Terms): Format {
+export function formatOf({ hasHash }: Intake, { options, asked }: Terms): Format {
   const format = options.format ?? (hasHash ? 'cades' : 'pades');
   if (format === 'pades' && hasHash) {
     throw new InvalidField('format', 'must be cades or raw for a hash: pades needs the PDF itself');
   }
+  if (format === 'pades') {
+    if (options.appearance && options.appearance.x === undefined && !options.fieldName) {
+      throw new InvalidField('appearance', 'needs x, y, width and height, or else a fieldName');
+    }
+    return format;
+  }
   // A template's PDF options just do not apply. A request's own would be lost without a word.
-  const [pdfOption] = Object.keys(pdfOptionsOf(asked));
-  if (format !== 'pades' && pdfOption) throw new InvalidField(pdfOption, 'applies to pades only');
+  const [pdfOption = asked.documentPassword && 'documentPassword'] = Object.keys(
+    pdfOptionsOf(asked),
+  );
+  if (pdfOption) throw new InvalidField(pdfOption, 'applies to pades only');
   return format;
 }
 
@@ -68,6 +76,10 @@ export class DocumentIntake {
 
   async prepare(workspaceId: string, intakes: Intake[], terms: Terms): Promise<AdmittedDocument[]> {
     const documents: AdmittedDocument[] = [];
+    // Once for them all: the options may hold an image.
+    const pdfOptions =
+      intakes.some(({ reference }) => reference) &&
+      this.fingerprints.of(pdfOptionsOf(terms.options));
     for (const intake of intakes) {
       const { id, content, reference } = intake;
       const format = formatOf(intake, terms);
@@ -79,7 +91,7 @@ export class DocumentIntake {
         format,
         terms.credentialId,
         terms.level,
-        isKept && pdfOptionsOf(terms.options),
+        isKept && pdfOptions,
       ];
       documents.push({
         id: newId('sig'),

@@ -1,4 +1,6 @@
 import type { Caller } from '#accounts';
+import type { Appearance } from '#ades';
+import type { Certification } from '#pdf';
 import type { Priority } from '#platform';
 import type { Format, Level, Metadata } from '../records/signature-row.js';
 
@@ -13,10 +15,18 @@ export interface DocumentInput {
   hash?: Buffer;
 }
 
+export interface AppearanceOptions extends Omit<Appearance, 'image'> {
+  /** Base64, as options are kept and compared as JSON. */
+  image?: string;
+}
+
 export interface PdfOptions {
   reason?: string;
   location?: string;
   contactInfo?: string;
+  fieldName?: string;
+  certify?: Certification;
+  appearance?: AppearanceOptions;
 }
 
 /** Never a password or a code. */
@@ -32,6 +42,7 @@ export interface TemplateOptions extends PdfOptions {
 
 export interface SignatureOptions extends TemplateOptions {
   templateId?: string;
+  documentPassword?: string;
 }
 
 export interface SignatureRequest extends SignatureOptions {
@@ -49,8 +60,9 @@ export function withoutAbsent<Fields extends object>(fields: Fields): Partial<Fi
 }
 
 /** Those that are given. */
-export function pdfOptionsOf({ reason, location, contactInfo }: SignatureOptions): PdfOptions {
-  return withoutAbsent({ reason, location, contactInfo });
+export function pdfOptionsOf(options: SignatureOptions): PdfOptions {
+  const { reason, location, contactInfo, fieldName, certify, appearance } = options;
+  return withoutAbsent({ reason, location, contactInfo, fieldName, certify, appearance });
 }
 
 /** A request can lower its priority and never raise it. One with a code knows no key's settings. */

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { NewBlob } from '#documents';
 import { Database, type ErrorReport, type Priority } from '#platform';
-import type { Format } from '../records/signature-row.js';
+import type { Format, Level } from '../records/signature-row.js';
 import { OutcomeUnknown, SignerBusy, WorkerLost } from '../signature-errors.js';
 
 export const LEASE_SECONDS = 10;
@@ -19,16 +19,28 @@ export interface Hold {
   token: string;
 }
 
-export interface Claim extends Hold {
+/** What a worker knows of a signature at every step. */
+export interface Assignment {
   id: string;
   organizationId: string;
   workspaceId: string;
-  credentialId: string;
   format: Format;
+  level: Level;
   sealedOptions: Buffer | null;
   documentSize: number | null;
-  documentSha256: Buffer;
   documentBlobId: string | null;
+}
+
+/** Selects an `Assignment` from a signature named `s`. */
+export const ASSIGNMENT_COLUMNS = `
+  s.id, s.organization_id AS "organizationId", s.workspace_id AS "workspaceId", s.format, s.level,
+  s.sealed_options AS "sealedOptions", s.document_size AS "documentSize",
+  s.document_blob_id AS "documentBlobId"`;
+
+export interface Claim extends Hold, Assignment {
+  credentialId: string;
+  documentSha256: Buffer;
+  imageBlobId: string | null;
   /** It came with a one-time code. */
   hasCode: boolean;
 }
@@ -41,8 +53,23 @@ export interface Granted {
 /** `wait` means ask again: the next slot to be freed is kept for the asker. */
 export type Reservation = 'reserved' | 'wait' | 'busy' | 'down';
 
-export type Outcome =
-  { error: ErrorReport } | { result: { tail: NewBlob; size: number; sha256: Buffer } };
+export interface SignedFile {
+  /** What follows the document's bytes. */
+  tail: NewBlob;
+  /** Of the whole file. */
+  size: number;
+  sha256: Buffer;
+}
+
+export type Outcome = { error: ErrorReport } | { result: SignedFile };
+
+/** The last four parameters of the functions that end a signature. */
+export function outcomeParameters(outcome: Outcome): unknown[] {
+  if ('error' in outcome) return [outcome.error, null, null, null];
+  const { tail, size, sha256 } = outcome.result;
+  const result = { blobId: tail.id, size, sha256: sha256.toString('hex') };
+  return [null, result, tail.sealedKey, tail.ciphertext];
+}
 
 /** The steps of a slot's life, each one statement. docs/queue.md draws them. */
 @Injectable()
@@ -64,12 +91,10 @@ export class Slots {
   async take(signer: string, signatureId: string): Promise<Claim | undefined> {
     const token = randomUUID();
     const [signature] = await this.database.query<Omit<Claim, keyof Hold>>(
-      `SELECT id, organization_id AS "organizationId", workspace_id AS "workspaceId",
-         credential_id AS "credentialId", format,
-         sealed_options AS "sealedOptions", document_sha256 AS "documentSha256",
-         document_blob_id AS "documentBlobId", lane_id IS NULL AS "hasCode",
-         document_size AS "documentSize"
-       FROM take_slot($1, $2, $3, $4)`,
+      `SELECT ${ASSIGNMENT_COLUMNS}, credential_id AS "credentialId",
+         document_sha256 AS "documentSha256", image_blob_id AS "imageBlobId",
+         lane_id IS NULL AS "hasCode"
+       FROM take_slot($1, $2, $3, $4) s`,
       [signer, signatureId, token, LEASE_SECONDS],
     );
     return signature && { ...signature, signer, token };
@@ -98,21 +123,9 @@ export class Slots {
 
   /** False if the slot had moved on, so that the outcome counts for nothing. */
   async finish({ signer, token }: Hold, outcome: Outcome): Promise<boolean> {
-    const result = 'result' in outcome ? outcome.result : undefined;
     const [row] = await this.database.query<{ finished: boolean }>(
       'SELECT finish($1, $2, $3, $4, $5, $6) AS finished',
-      [
-        signer,
-        token,
-        'error' in outcome ? outcome.error : null,
-        result && {
-          blobId: result.tail.id,
-          size: result.size,
-          sha256: result.sha256.toString('hex'),
-        },
-        result?.tail.sealedKey,
-        result?.tail.ciphertext,
-      ],
+      [signer, token, ...outcomeParameters(outcome)],
     );
     return row!.finished;
   }
@@ -124,6 +137,15 @@ export class Slots {
       [signer, token, RECOVERY_ERRORS.codeNotUsed],
     );
     return row!.ended;
+  }
+
+  /** Narrows the lane. True if that held too many slots, and the signature waits again. */
+  async makeWay({ signer, token }: Hold): Promise<boolean> {
+    const [row] = await this.database.query<{ left: boolean }>('SELECT make_way($1, $2) AS left', [
+      signer,
+      token,
+    ]);
+    return row!.left;
   }
 
   async now(): Promise<Date> {

@@ -1,62 +1,61 @@
 import { Injectable } from '@nestjs/common';
-import { type CmsBuilder, type SignFunction, signPdf } from '#ades';
-import { Blobs, type NewBlob } from '#documents';
-import { PdfRejected } from '#pdf';
-import { DocumentRejected, sha256, Vault } from '#platform';
-import type { PdfOptions } from '../admit/signature-request.js';
-import type { Claim } from '../schedule/slots.js';
+import { embedCms, type PreparedPades, SIGNATURE_TIMESTAMP_ROOM, type SignFunction } from '#ades';
+import type { OpenCredential } from '#credentials';
+import { Blobs } from '#documents';
+import { DocumentRejected, Threads } from '#platform';
+import { SealedOptions } from '../admit/sealed-options.js';
+import type { Signed } from '../levels/signed-values.js';
+import { type Claim, type SignedFile, Slots } from '../schedule/slots.js';
+import { NotSigned } from './key-use.js';
+import { prepareSignature } from './pdf-tasks.js';
+import { StoredDocument } from './stored-document.js';
 
-/** A detached signature follows nothing: it is the whole file. */
-const NO_BYTES = Buffer.alloc(0);
+/** The signed file at level B. For a higher level, all that raising it takes. */
+export type Made = { result: SignedFile } | { signed: Signed; document: StoredDocument };
 
-export interface MadeSignature {
-  /** What follows the document's bytes. */
-  tail: NewBlob;
-  /** Of the whole signed file. */
-  size: number;
-  sha256: Buffer;
-}
-
-/** Makes the signed file in the format asked for, with one use of the key. */
+/** Makes the signature in the format asked for, with one use of the key. */
 @Injectable()
 export class SignatureMaker {
   constructor(
     private readonly blobs: Blobs,
-    private readonly vault: Vault,
+    private readonly threads: Threads,
+    private readonly options: SealedOptions,
+    private readonly slots: Slots,
   ) {}
 
-  async make(claim: Claim, cms: CmsBuilder, sign: SignFunction): Promise<MadeSignature> {
+  async make(claim: Claim, credential: OpenCredential, sign: SignFunction): Promise<Made> {
     if (claim.documentSize === 0) throw new DocumentRejected('empty', 'The document is empty.');
-    const document = claim.documentBlobId
-      ? await this.blobs.read(claim.organizationId, claim.documentBlobId)
-      : NO_BYTES;
-    const digest = claim.documentSha256;
-    const tail = await {
-      pades: () => this.signPdf(claim, document, cms, sign),
+    const document = new StoredDocument(claim, this.blobs, this.threads);
+    const { cms, chain } = credential;
+    const pdf =
+      claim.format === 'pades' ? await this.prepare(claim, document, credential) : undefined;
+    const digest = pdf?.digest ?? claim.documentSha256;
+    const value = await {
+      pades: () => cms.build(digest, sign),
       cades: () => cms.build(digest, sign, new Date()),
       raw: () => sign({ digest }),
     }[claim.format]();
-    return {
-      tail: await this.blobs.encrypt(tail),
-      size: document.length + tail.length,
-      sha256: await sha256(document, tail),
-    };
+    if (claim.level !== 'B') return { signed: { cms: value, chain, pdf }, document };
+    return { result: await document.signedWith(pdf ? embedCms(pdf, value) : value) };
   }
 
-  private async signPdf(
-    { sealedOptions, workspaceId }: Claim,
-    document: Buffer,
-    cms: CmsBuilder,
-    sign: SignFunction,
-  ): Promise<Buffer> {
-    const options =
-      sealedOptions && (this.vault.openJson(sealedOptions, workspaceId) as PdfOptions);
-    try {
-      return await signPdf(document, { ...options, signingTime: new Date() }, cms, sign);
-    } catch (error) {
-      throw error instanceof PdfRejected
-        ? new DocumentRejected(error.reason, error.message)
-        : error;
-    }
+  private async prepare(
+    claim: Claim,
+    document: StoredDocument,
+    { cms, chain }: OpenCredential,
+  ): Promise<PreparedPades> {
+    const timestamped = claim.level !== 'B';
+    const input = {
+      ...(await this.options.open(claim)),
+      signingTime: new Date(),
+      chain,
+      timestamped,
+      maxCmsSize: cms.maxSize + (timestamped ? SIGNATURE_TIMESTAMP_ROOM : 0),
+    };
+    // Else documents that queue for their organization's thread could sit in every slot.
+    const onLongWait = async (): Promise<void> => {
+      if (await this.slots.makeWay(claim)) throw new NotSigned();
+    };
+    return document.run(prepareSignature, input, { onLongWait });
   }
 }

@@ -13,12 +13,14 @@ import {
   Unavailable,
 } from '#platform';
 import { CompletionNotices, type SigningJobHandler } from '#queue';
+import { LevelWork } from '../levels/level-work.js';
+import { SignedValues } from '../levels/signed-values.js';
 import { Scheduler } from '../schedule/scheduler.js';
 import { SignerStates } from '../schedule/signer-states.js';
 import { type Claim, type Outcome, Slots } from '../schedule/slots.js';
 import { KeyUse, NotSigned } from './key-use.js';
 import { Leases } from './leases.js';
-import { SignatureMaker } from './signature-maker.js';
+import { type Made, SignatureMaker } from './signature-maker.js';
 
 const RETRY_MS = 250;
 
@@ -32,6 +34,8 @@ export class SigningJob implements SigningJobHandler {
     private readonly keyRing: KeyRing,
     private readonly keyUse: KeyUse,
     private readonly maker: SignatureMaker,
+    private readonly values: SignedValues,
+    private readonly levels: LevelWork,
     private readonly scheduler: Scheduler,
     private readonly signers: SignerStates,
     private readonly notices: CompletionNotices,
@@ -46,12 +50,16 @@ export class SigningJob implements SigningJobHandler {
 
     await this.leases.keepDuring(claim, async () => {
       const outcome = await this.attempt(claim);
-      if (outcome && 'result' in outcome) {
+      if (outcome && !('error' in outcome)) {
         this.signers.noteCall(signer, (performance.now() - takenAt) / 1000);
       }
-      const ended = await this.store(claim, outcome);
+      const counts = await this.store(claim, outcome);
       this.scheduler.fillSlots(signer);
-      if (!ended) return;
+      if (!counts) return;
+      if (outcome && 'signed' in outcome) {
+        this.levels.begin({ ...claim, failures: 0, signed: outcome.signed }, outcome.document);
+        return;
+      }
       this.notices.announce([signatureId]);
       const error = outcome && 'error' in outcome ? outcome.error.name : undefined;
       this.log.info({ signatureId, signer, error }, 'signature ended');
@@ -59,15 +67,16 @@ export class SigningJob implements SigningJobHandler {
   }
 
   /** No outcome means that nothing was signed, and the signature should wait again. */
-  private async attempt(claim: Claim): Promise<Outcome | undefined> {
+  private async attempt(claim: Claim): Promise<Made | Outcome | undefined> {
     try {
       const standing = await this.standings.of(claim.workspaceId, claim.credentialId);
       // Held back since the grant.
       if (standing.isHeld || standing.pinState === 'wrong') return undefined;
       assertUsable(standing);
-      const { key, cms } = await this.keyRing.open(standing);
-      const sign: SignFunction = (toBeSigned) => this.keyUse.sign(claim, standing, key, toBeSigned);
-      return { result: await this.maker.make(claim, cms, sign) };
+      const credential = await this.keyRing.open(standing);
+      const sign: SignFunction = (toBeSigned) =>
+        this.keyUse.sign(claim, standing, credential.key, toBeSigned);
+      return await this.maker.make(claim, credential, sign);
     } catch (thrown) {
       const error = translatePrismaError(thrown);
       if (error instanceof NotSigned) return undefined;
@@ -84,12 +93,15 @@ export class SigningJob implements SigningJobHandler {
   /**
    * Outwaits an outage, since a result in hand may be the only one that the signature ever gets.
    * A stopping worker does not wait for work that is simply done again once its lease has lapsed.
+   * True if the signature has ended, or its signed value is stored.
    */
-  private async store(claim: Claim, outcome: Outcome | undefined): Promise<boolean> {
+  private async store(claim: Claim, outcome: Made | Outcome | undefined): Promise<boolean> {
     const canBeRedone = !claim.hasCode && !this.keyUse.mayBeMarkedSent(claim);
     for (;;) {
       try {
-        return await (outcome ? this.slots.finish(claim, outcome) : this.slots.giveBack(claim));
+        if (!outcome) return await this.slots.giveBack(claim);
+        if ('signed' in outcome) return await this.values.store(claim, outcome.signed);
+        return await this.slots.finish(claim, outcome);
       } catch (error) {
         if (!(error instanceof Unavailable)) throw error;
         if (canBeRedone && this.lifecycle.draining.aborted) return false;

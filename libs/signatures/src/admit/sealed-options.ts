@@ -1,0 +1,52 @@
+import { Injectable } from '@nestjs/common';
+import type { PadesOptions } from '#ades';
+import { Blobs } from '#documents';
+import { Vault } from '#platform';
+import type { Assignment, Claim } from '../schedule/slots.js';
+import type { Admission } from './admission-store.js';
+import { pdfOptionsOf, type SignatureOptions } from './signature-request.js';
+
+type Opened = Omit<PadesOptions, 'signingTime'>;
+
+/**
+ * Keeps a request's PDF options and password until its signatures end. The image is a blob apart,
+ * so that a batch stores it once.
+ */
+@Injectable()
+export class SealedOptions {
+  constructor(
+    private readonly vault: Vault,
+    private readonly blobs: Blobs,
+  ) {}
+
+  async seal(
+    workspaceId: string,
+    options: SignatureOptions,
+  ): Promise<Pick<Admission, 'sealedOptions' | 'image'>> {
+    const { appearance, documentPassword: password } = options;
+    const given = pdfOptionsOf(options);
+    if (Object.keys(given).length === 0 && !password) return {};
+    const kept = {
+      ...given,
+      password,
+      appearance: appearance && { ...appearance, image: undefined },
+    };
+    return {
+      sealedOptions: this.vault.sealJson(kept, workspaceId).toString('base64'),
+      image: appearance?.image
+        ? await this.blobs.encrypt(Buffer.from(appearance.image, 'base64'))
+        : undefined,
+    };
+  }
+
+  async open(claim: Claim): Promise<Opened> {
+    const options = this.withoutImage(claim);
+    if (!claim.imageBlobId) return options;
+    const image = await this.blobs.read(claim.organizationId, claim.imageBlobId);
+    return { ...options, appearance: { ...options.appearance, image } };
+  }
+
+  withoutImage({ sealedOptions, workspaceId }: Assignment): Opened {
+    return sealedOptions ? (this.vault.openJson(sealedOptions, workspaceId) as Opened) : {};
+  }
+}

@@ -1,0 +1,73 @@
+import { Injectable } from '@nestjs/common';
+import {
+  addSignatureTimestamp,
+  addValidationData,
+  CertificateRevoked,
+  collectValidationData,
+  embedCms,
+  LongTermImpossible,
+  type ValidationData,
+} from '#ades';
+import { CertificateSources } from '#credentials';
+import { CredentialRejected } from '#platform';
+import { SealedOptions } from '../admit/sealed-options.js';
+import { appendData, prepareTimestamp } from '../sign/pdf-tasks.js';
+import type { StoredDocument } from '../sign/stored-document.js';
+import type { SignedLease } from './signed-values.js';
+import { TimestampAuthority } from './timestamp-authority.js';
+
+/** Takes a signed value from level B to the one asked for. It uses no key, so it can be repeated. */
+@Injectable()
+export class LevelRaiser {
+  constructor(
+    private readonly authority: TimestampAuthority,
+    private readonly sources: CertificateSources,
+    private readonly options: SealedOptions,
+  ) {}
+
+  /** Answers all that follows the document in the signed file. */
+  async raise(lease: SignedLease, document: StoredDocument): Promise<Buffer> {
+    const { level, signed } = lease;
+    // The signer's data first: its sources' outage then costs no timestamps.
+    const signerData = level === 'T' ? undefined : await this.dataOfSigner(signed.chain);
+    const cms = await addSignatureTimestamp(signed.cms, (digest) => this.authority.stamp(digest));
+    const data = signerData && (await collectValidationData(cms, this.sources, signerData));
+    if (!signed.pdf) return data ? addValidationData(cms, data) : cms;
+
+    let tail = embedCms(signed.pdf, cms);
+    if (!data) return tail;
+    const { password } = this.options.withoutImage(lease);
+    const withData = async (data: ValidationData): Promise<Buffer> =>
+      Buffer.concat([tail, await document.run(appendData, { password, data }, { tail })]);
+    tail = await withData(data);
+    if (level === 'LT') return tail;
+
+    const prepared = await document.run(prepareTimestamp, { password }, { tail });
+    const { token } = await this.authority.stamp(prepared.digest);
+    tail = Buffer.concat([tail, embedCms(prepared, token)]);
+    // An authority may answer with another of its certificates each time.
+    const tokenData = await collectValidationData(token, this.sources, data);
+    return holdsAll(data, tokenData) ? tail : withData(tokenData);
+  }
+
+  /** The same faults in the authority's chain are the operator's to mend, so they end nothing. */
+  private async dataOfSigner(chain: Buffer[]): Promise<ValidationData> {
+    try {
+      return await collectValidationData([chain], this.sources);
+    } catch (error) {
+      if (error instanceof CertificateRevoked) {
+        throw new CredentialRejected('revoked', error.message);
+      }
+      if (error instanceof LongTermImpossible) {
+        throw new CredentialRejected('no-validation-data', error.message);
+      }
+      throw error;
+    }
+  }
+}
+
+function holdsAll(data: ValidationData, other: ValidationData): boolean {
+  return (['certificates', 'ocspResponses', 'crls'] as const).every((kind) =>
+    other[kind].every((item) => data[kind].some((held) => held.equals(item))),
+  );
+}

@@ -1,0 +1,95 @@
+import { createHash, type Hash } from 'node:crypto';
+import type { Blobs } from '#documents';
+import { BudgetExceeded, type PdfRejected } from '#pdf';
+import { DocumentRejected, forEachSlice, MIB, type Threads } from '#platform';
+import type { Assignment, SignedFile } from '../schedule/slots.js';
+import { type Opening, PDF_TASKS } from './pdf-tasks.js';
+
+/** Hashing more than this takes longer than the event loop can spare. */
+const SMALL_BYTES = MIB;
+const NO_BYTES = Buffer.alloc(0);
+
+interface Circumstances {
+  /** What has been appended to the document so far. */
+  tail?: Buffer;
+  /** As for `Threads.inTurn`. */
+  onLongWait?: () => Promise<void>;
+}
+
+/**
+ * The bytes that a signed file starts with: a PDF, or none for a detached signature. A large PDF
+ * is in memory only while a thread works on it.
+ */
+export class StoredDocument {
+  private readonly size: number;
+  private small: Buffer | undefined;
+  /** Has taken in the document, and nothing more. */
+  private hash: Hash | undefined;
+
+  constructor(
+    private readonly source: Assignment,
+    private readonly blobs: Blobs,
+    private readonly threads: Threads,
+  ) {
+    this.size = source.documentBlobId ? (source.documentSize as number) : 0;
+  }
+
+  /** Runs one of the PDF tasks: on the event loop if it turns out light, or else in a thread. */
+  async run<Input extends Opening, Output>(
+    task: (file: Buffer, input: Input) => Output,
+    input: Input,
+    { tail = NO_BYTES, onLongWait }: Circumstances = {},
+  ): Promise<Output> {
+    try {
+      if (this.size + tail.length <= SMALL_BYTES) {
+        const file = (this.small ??= await this.read(NO_BYTES));
+        try {
+          return task(tail.length > 0 ? Buffer.concat([file, tail]) : file, {
+            ...input,
+            quick: true,
+          });
+        } catch (error) {
+          if (!(error instanceof BudgetExceeded)) throw error;
+        }
+      }
+      return await this.threads.inTurn(
+        this.source.organizationId,
+        async (run) => run({ module: PDF_TASKS, run: task }, await this.read(tail), input),
+        onLongWait,
+      );
+    } catch (error) {
+      const { name, reason, message } = error as PdfRejected;
+      throw name === 'PdfRejected' ? new DocumentRejected(reason, message) : error;
+    }
+  }
+
+  async signedWith(tail: Buffer): Promise<SignedFile> {
+    const hash = (this.hash ?? (await this.stream())).copy();
+    await forEachSlice(tail, (slice) => hash.update(slice));
+    return {
+      tail: await this.blobs.encrypt(tail),
+      size: this.size + tail.length,
+      sha256: hash.digest(),
+    };
+  }
+
+  /** Always a new buffer, since a thread keeps the one that it is given. */
+  private async read(tail: Buffer): Promise<Buffer> {
+    if (this.small) return Buffer.concat([this.small, tail]);
+    const file = Buffer.allocUnsafe(this.size + tail.length);
+    let offset = 0;
+    await this.stream((slice) => (offset += slice.copy(file, offset)));
+    tail.copy(file, offset);
+    return file;
+  }
+
+  private async stream(take?: (slice: Buffer) => void): Promise<Hash> {
+    const { organizationId, documentBlobId: id } = this.source;
+    const hash = this.hash ? undefined : createHash('sha256');
+    for await (const slice of this.blobs.stream(organizationId, id ? [id] : [])) {
+      hash?.update(slice);
+      take?.(slice);
+    }
+    return (this.hash ??= hash as Hash);
+  }
+}
