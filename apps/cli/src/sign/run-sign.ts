@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import { QuillgateError } from '#client';
 import { CommandError } from '../command-error.js';
 import { connectionOf } from '../connection.js';
@@ -15,14 +16,16 @@ import { queueingOf, termsOf } from './terms.js';
 /** Answers the exit status. */
 export async function runSign(
   paths: string[],
-  { out, url, json, overwrite = false, ...asked }: SignFlags,
+  { out, url, json, overwrite = false, image, ...asked }: SignFlags,
   env: NodeJS.ProcessEnv,
 ): Promise<number> {
   const progress = new Progress(process.stderr);
   const { client, me } = await patientClient(connectionOf(env, 'apiKey', url), progress).catch(
     asCommandError,
   );
-  const terms = await termsOf(client, asked).catch(asCommandError);
+  const imageFile = image === undefined ? undefined : await readFile(image).catch(asCommandError);
+  const apart = { image: imageFile, password: env.QGW_DOCUMENT_PASSWORD };
+  const terms = await termsOf(client, asked, apart).catch(asCommandError);
 
   const folder = await OutputFolder.open(out, overwrite).catch(asCommandError);
   const found = await findInputs(paths, { pdfsOnly: terms.format === 'pades', folder });

@@ -6,6 +6,7 @@ export type SignFlags = BatchOptions & {
   url?: string;
   json?: boolean;
   overwrite?: boolean;
+  image?: string;
 };
 
 /** Each is the API's option of the same name, and the service checks its value. */
@@ -17,6 +18,11 @@ const SIGNATURE_FLAGS = [
   new Option('--reason <text>', 'written into a PDF signature'),
   new Option('--location <text>', 'written into a PDF signature'),
   new Option('--contact-info <text>', 'written into a PDF signature'),
+  new Option('--field-name <name>', "the PDF's empty field to fill, or one to create"),
+  new Option('--certify <changes>', 'no-changes, form-filling or annotations'),
+  new Option('--appearance <json>', 'like {"x":50,"y":50,"width":200,"height":60}').argParser(
+    jsonObject,
+  ),
   new Option('--metadata <name=value>', 'kept with each signature; repeatable').argParser(addPair),
   new Option('--priority <priority>', 'default: bulk for more than 20 files').choices([
     'interactive',
@@ -34,8 +40,13 @@ export function addSignCommand(program: Command): void {
     .description('sign files and folders; needs QGW_API_KEY. A rerun signs nothing twice')
     .requiredOption('--out <dir>', 'where the signed files go')
     .option('--url <url>', "the API's address (default: QGW_URL, or http://127.0.0.1:8080)")
+    .option('--image <file>', 'a PNG or JPEG for the appearance')
     .option('--json', 'print the report as JSON')
-    .option('--overwrite', 'replace files in --out that this command did not write')
+    .option(
+      '--overwrite',
+      'replace files in --out that this command did not write, or that were changed since',
+    )
+    .addHelpText('after', '\nThe password of encrypted PDFs is read from QGW_DOCUMENT_PASSWORD.')
     .action(async (paths: string[], flags: SignFlags) => {
       const { runSign } = await import('./run-sign.js');
       process.exitCode = await runSign(paths, flags, process.env);
@@ -47,6 +58,15 @@ function addPair(text: string, pairs: object | undefined): object {
   const [, name, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
   if (!name) throw new InvalidArgumentError('Write it like customer=42.');
   return { ...pairs, [name]: value };
+}
+
+function jsonObject(text: string): object {
+  try {
+    if (text.trimStart().startsWith('{')) return JSON.parse(text) as object;
+  } catch {
+    // Refused below.
+  }
+  throw new InvalidArgumentError('It must be a JSON object.');
 }
 
 function wholeNumber(text: string): number {

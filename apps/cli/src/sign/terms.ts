@@ -14,6 +14,7 @@ const NOT_IN_REFERENCE = [
   'priority',
   'expiresInSeconds',
   'callback',
+  'documentPassword',
 ];
 
 /** What every file of a run is signed with. */
@@ -33,14 +34,23 @@ export interface Queueing {
 }
 
 /** Looks the workspace's defaults up: a change of those is a change of options too. */
-export async function termsOf(client: Quillgate, asked: BatchOptions): Promise<Terms> {
+export async function termsOf(
+  client: Quillgate,
+  asked: BatchOptions,
+  { image, password }: { image?: Buffer; password?: string },
+): Promise<Terms> {
   const settings = await client.settings.get();
   const templateId = asked.templateId ?? settings.defaultTemplateId ?? undefined;
   const template = templateId ? ((await client.templates.get(templateId)) as BatchOptions) : {};
   const format = asked.format ?? template.format ?? 'pades';
   const credentialId =
     asked.credentialId ?? template.credentialId ?? settings.defaultCredentialId ?? undefined;
-  const options = { ...asked, templateId, format, credentialId };
+  const options: BatchOptions = { ...asked, templateId, format, credentialId };
+  if (image) {
+    const appearance = asked.appearance ?? template.appearance;
+    options.appearance = { ...appearance, image: image.toString('base64') };
+  }
+  if (password && format === 'pades') options.documentPassword = password;
   const effective = { level: 'B' as const, ...template, ...options };
   return { options, effective, format, extension: EXTENSIONS[format] };
 }
