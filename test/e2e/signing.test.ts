@@ -143,13 +143,19 @@ describe('signing', () => {
     expect((await tenant.ended(body.id)).status).toBe('DONE');
   });
 
-  it.each(corpus.filter(({ sign, encrypted }) => sign === 'sign' && !encrypted))(
-    'signs $file soundly',
-    async ({ read }) => {
-      const { bytes } = await tenant.sign(read(), {}, { Accept: 'application/pdf' });
-      await expectSoundSignature(read(), bytes);
-    },
-  );
+  it.each(corpus)('gives $file its outcome: $sign', async ({ read, sign, password }) => {
+    const options = { documentPassword: password };
+    const { status, body, bytes } = await tenant.sign(read(), options, {
+      Accept: 'application/pdf',
+    });
+    if (sign === 'sign' || (sign === 'either' && status === 200)) {
+      expect(status, body?.message).toBe(200);
+      await expectSoundSignature(read(), bytes, password);
+    } else {
+      const reason = sign === 'either' ? expect.any(String) : sign.slice('refuse:'.length);
+      expect([status, body?.code, body?.details.reason]).toEqual([422, 9005, reason]);
+    }
+  });
 });
 
 describe('tenancy', () => {

@@ -1,0 +1,133 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import type { Threads } from '#platform';
+import { ASYNC, createTenant, form, operatorOf, type Tenant } from '../support/api-client.js';
+import { pdfsig } from '../support/pdf-validators.js';
+import { onePagePdf, samplePdf } from '../support/sample-pdfs.js';
+import { type Stack, startStack } from '../support/stack.js';
+
+const MIB = 2 ** 20;
+
+describe('a thread', () => {
+  const spin = (): never => {
+    for (;;);
+  };
+  const hoard = (): never => {
+    for (const kept = []; ;) kept.push({ at: kept.length });
+  };
+  const firstByte = (file: Buffer) => ({ bytes: [Buffer.of(file.readUInt8())] });
+  const taskOf = <Output>(run: (file: Buffer) => Output) => {
+    const source = `export const ${run.name} = ${run.toString()}`;
+    return { module: `data:text/javascript,${encodeURIComponent(source)}`, run };
+  };
+
+  /** The built one, since a thread loads JavaScript. */
+  async function startThreads(limits: { deadlineMs?: number; heapMib?: number } = {}) {
+    const built = new URL('../../dist/libs/platform/src/threads/threads.js', import.meta.url);
+    const Pool: typeof Threads = (await import(built.href)).Threads;
+    const threads = new Pool({ threads: 1, deadlineMs: 30_000, heapMib: 32, ...limits });
+    onTestFinished(() => threads.onApplicationShutdown());
+    return (organization: string, task: (file: Buffer) => unknown, file = Buffer.alloc(1, 7)) =>
+      threads.inTurn(organization, (run) => run(taskOf(task), file, undefined));
+  }
+
+  it('is ended at its deadline, and another takes its place', async () => {
+    const run = await startThreads({ deadlineMs: 2000 });
+    await expect(run('a', spin)).rejects.toMatchObject({ details: { reason: 'too-complex' } });
+    expect(await run('a', firstByte)).toEqual({ bytes: [Buffer.of(7)] });
+  });
+
+  it('is ended at its heap cap, and another takes its place', async () => {
+    const run = await startThreads();
+    const [greedy, next] = [run('a', hoard), run('b', firstByte)];
+    await expect(greedy).rejects.toThrow('32 MiB of memory');
+    expect(await next).toEqual({ bytes: [Buffer.of(7)] });
+  });
+
+  it('serves organizations in turn, and takes a file without a copy', async () => {
+    const run = await startThreads();
+    const files = [...'aaabb'].map((organization) => Buffer.alloc(MIB, organization));
+    let order = '';
+    await Promise.all(
+      [...'aaabb'].map((each, at) => run(each, firstByte, files[at]).then(() => (order += each))),
+    );
+    expect(order).toBe('ababa');
+    expect(files.map(({ length }) => length)).toEqual([0, 0, 0, 0, 0]);
+  });
+});
+
+describe('beside heavy documents', () => {
+  let stack: Stack;
+  let heavy: Tenant;
+  let neighbour: Tenant;
+
+  beforeAll(async () => {
+    stack = await startStack({ env: { QGW_SIGNERS: '[{"name":"software","capacity":8}]' } });
+    [heavy, neighbour] = await Promise.all([createTenant(stack), createTenant(stack)]);
+    for (let count = 0; count < 10; count++) await neighbour.sign();
+  });
+  afterAll(() => stack?.stop());
+
+  const statusBytes = (name: string) => {
+    const status = readFileSync(`/proc/${stack.workers[0]!.pid}/status`, 'utf8');
+    return Number(new RegExp(`${name}:\\s*(\\d+)`).exec(status)![1]) * 1024;
+  };
+
+  /** How far the worker's memory rose, and how many small signatures began and ended meanwhile. */
+  async function signBesideSmallOnes(pdf: Buffer) {
+    const upload = await heavy.create('/v1/documents', form({ file: new File([pdf], 'a.pdf') }));
+    writeFileSync(`/proc/${stack.workers[0]!.pid}/clear_refs`, '5');
+    const before = statusBytes('VmRSS');
+    const { id } = (await heavy.post('/v1/signatures', { document: { id: upload.id } }, ASYNC))
+      .body;
+    let beside = -1;
+    do {
+      expect((await neighbour.sign()).status).toBe(200);
+      beside++;
+    } while ((await heavy.get(`/v1/signatures/${id}`)).body.status === 'WAIT_SIGN');
+    const added = statusBytes('VmHWM') - before;
+
+    const signed = await heavy.download(id);
+    expect(signed.subarray(0, pdf.length).equals(pdf)).toBe(true);
+    expect(await pdfsig(signed)).toMatchObject([{ valid: true, coversWholeFile: true }]);
+    return { added, beside };
+  }
+
+  describe.runIf(process.platform === 'linux')('small ones go on, and memory is bounded', () => {
+    it('for 10,000 pages, by four times the size and the cost of the first thread', async () => {
+      const pdf = samplePdf({ pages: 10_000 });
+      const { added, beside } = await signBesideSmallOnes(pdf);
+      expect(added).toBeLessThan(4 * pdf.length + 80 * MIB);
+      expect(beside).toBeGreaterThan(0);
+    });
+
+    it('for a 60 MiB scan, by four times the size', async () => {
+      const pdf = samplePdf({ size: 60 * MIB });
+      const { added, beside } = await signBesideSmallOnes(pdf);
+      expect(added).toBeLessThan(4 * pdf.length);
+      expect(beside).toBeGreaterThan(2);
+    });
+  });
+
+  it('a neighbour finds free slots while a batch of them queues for its thread', async () => {
+    const pdf = onePagePdf({ catalog: `/Junk [${'<</A 1>>'.repeat(300_000)}]` });
+    const upload = await heavy.create('/v1/documents', form({ file: new File([pdf], 'a.pdf') }));
+    const documents = Array(50).fill({ id: upload.id });
+    const path = '/v1/signature-batches';
+    const { body } = await heavy.post(path, { documents });
+    const batch = async () => (await heavy.get(`${path}/${body.id}`)).body;
+    const slotsInUse = async () =>
+      (await operatorOf(stack).get('/admin/v1/signers')).body.data[0].slotsInUse;
+
+    await expect.poll(batch, { timeout: 30_000 }).not.toMatchObject({ done: 0 });
+    await expect.poll(slotsInUse, { timeout: 10_000 }).toBeLessThanOrEqual(2);
+    const before = (await batch()).done;
+    for (let count = 0; count < 20; count++) expect((await neighbour.sign()).status).toBe(200);
+    // With every slot taken, or the event loop, each small one would wait for a heavy one.
+    expect((await batch()).done - before).toBeLessThan(15);
+    expect(await batch()).toMatchObject({ status: 'WAIT_SIGN', failed: 0 });
+
+    await heavy.post(`${path}/${body.id}/cancel`);
+    await expect.poll(batch, { timeout: 30_000 }).toMatchObject({ status: 'DONE' });
+  });
+});

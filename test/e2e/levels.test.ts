@@ -1,0 +1,274 @@
+import { X509Certificate } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { ApiClient, ASYNC, createTenant, newHash, operatorOf } from '../support/api-client.js';
+import { Command } from '../support/command.js';
+import { type CscStandIn, startCscStandIn } from '../support/csc-stand-in.js';
+import { openssl, opensslVerifiesCms } from '../support/openssl-pki.js';
+import { RevocationStandIn } from '../support/openssl-revocation.js';
+import {
+  opensslVerifiesTimestamp,
+  TIMESTAMPING,
+  TimestampStandIn,
+} from '../support/openssl-tsa.js';
+import {
+  condaValidatorsMissing,
+  pdfsig,
+  pyhankoValidate,
+  qpdfRewrite,
+} from '../support/pdf-validators.js';
+import { samplePdf } from '../support/sample-pdfs.js';
+import { type Stack, startStack } from '../support/stack.js';
+import { temporaryFolder } from '../support/temporary-folder.js';
+
+const LEVELS = ['T', 'LT', 'LTA'];
+const PASSWORD = 'sésame';
+const SLOWLY = { timeout: 30_000 };
+
+let pki: RevocationStandIn;
+let authority: TimestampStandIn;
+let provider: CscStandIn;
+let stack: Stack;
+
+beforeAll(async () => {
+  [pki, provider] = await Promise.all([RevocationStandIn.start(), startCscStandIn()]);
+  authority = await TimestampStandIn.start(await pki.issue({ extensions: TIMESTAMPING }));
+  stack = await startStack({
+    env: {
+      QGW_TSA_URL: authority.url.replace('//', '//operator:hunter%402@'),
+      QGW_OUTBOUND_ALLOW: '127.0.0.1/32',
+      QGW_SIGNERS: JSON.stringify([{ name: 'one', kind: 'csc', url: provider.url, capacity: 1 }]),
+      QGW_LOG_LEVEL: 'debug',
+    },
+  });
+});
+afterEach(() => {
+  authority.failing = pki.failing = () => false;
+});
+afterAll(async () => {
+  await stack?.stop();
+  await Promise.all([pki?.stop(), authority?.stop(), provider?.close()]);
+});
+
+async function certifiedTenant() {
+  const identity = await pki.issue();
+  const { privateKeyPem: privateKey, chainPem: certificates } = identity;
+  const credential = { kind: 'pem', privateKey, certificates };
+  return Object.assign(await createTenant(stack, { credential }), { identity });
+}
+
+async function remoteTenant() {
+  const remote = await provider.addCredential({ keyType: 'ec' });
+  return createTenant(stack, { credential: remote.body('one') });
+}
+
+async function signedFile(client: ApiClient, file: Buffer, options: object) {
+  const { status, body } = await client.sign(file, options);
+  expect(status, body.message).toBe(200);
+  expect(body.level).toBe((options as any).level);
+  return client.download(body.id);
+}
+
+const failuresOf = async (id: string) =>
+  (await stack.sql('SELECT failures FROM signed_values WHERE signature_id = $1', [id]))[0]
+    ?.failures;
+
+/** Accepts a signature at level T while the authority is out, and waits until that has shown. */
+async function stranded(client: ApiClient, options: object = {}) {
+  authority.failing = () => true;
+  const { id } = (await client.sign(samplePdf(), { level: 'T', ...options }, ASYNC)).body;
+  await expect.poll(() => failuresOf(id), SLOWLY).toBeGreaterThan(0);
+  return id as string;
+}
+
+/** The files are at levels T, LT and LTA. pyHanko fetches nothing. */
+async function expectLevels(contents: Buffer[], root: string, password?: string) {
+  for (const content of contents) expect((await pdfsig(content, password))[0]!.valid).toBe(true);
+  if (condaValidatorsMissing) return;
+  const [T, LT, LTA] = contents.map((content) => ({ content, password }));
+  const judged = { roots: [root], retroactive: true };
+  const [[plain], [withoutData, longTerm], [withoutArchive, archived]] = await Promise.all([
+    pyhankoValidate([T!], judged),
+    pyhankoValidate([T!, LT!], { ...judged, longTerm: 'pades' }),
+    pyhankoValidate([LT!, LTA!], { ...judged, longTerm: 'pades-lta' }),
+  ]);
+  const sound = { bottomLine: true, timestampTrusted: true };
+  expect(plain!.signatures).toMatchObject([sound]);
+  expect(withoutData!.signatures[0]!.error).toMatch(/DSS/);
+  expect(longTerm!.signatures).toMatchObject([sound]);
+  expect(withoutArchive!.signatures[0]!.error).toMatch(/LTA/);
+  expect(archived!.signatures).toMatchObject([sound, { type: 'DocTimeStamp', bottomLine: true }]);
+}
+
+/** Finds the signature's value and its timestamp by OpenSSL's own parse, and has it check both. */
+async function expectTimestampedCades(cms: Buffer, content: Buffer, root: string) {
+  expect(await opensslVerifiesCms(cms, content, root)).toBe(true);
+  const lines = (await openssl('asn1parse -inform DER -in cms', { cms })).toString().split('\n');
+  const at = lines.findIndex((line) => line.includes('id-smime-aa-timeStampToken'));
+  const bytesAt = (line: string, withHeader: boolean) => {
+    const [offset, header, length] = /(\d+):d=\d+ +hl=(\d+) l= *(\d+)/
+      .exec(line)!
+      .slice(1)
+      .map(Number);
+    return cms.subarray(offset! + (withHeader ? 0 : header!), offset! + header! + length!);
+  };
+  const [value, token] = [bytesAt(lines[at - 3]!, false), bytesAt(lines[at + 2]!, true)];
+  expect(await opensslVerifiesTimestamp(token, value, root)).toBe(true);
+}
+
+describe('each level passes other validators', () => {
+  it('for a PDF that is encrypted, certified, and large enough for a thread', async () => {
+    const tenant = await certifiedTenant();
+    const encryption = ['--encrypt', PASSWORD, 'owner', '256', '--'];
+    const pdf = await qpdfRewrite(samplePdf({ size: 1_500_000 }), encryption);
+    const options = { documentPassword: PASSWORD, certify: 'form-filling' };
+    const files = [];
+    for (const level of LEVELS) files.push(await signedFile(tenant, pdf, { ...options, level }));
+    await expectLevels(files, pki.rootPem, PASSWORD);
+  });
+
+  it('for CAdES, asking each revocation source once', async () => {
+    const tenant = await certifiedTenant();
+    const content = Buffer.from('Any file');
+    const sign = (level: string) => signedFile(tenant, content, { format: 'cades', level });
+    const T = await sign('T');
+    const [LT] = await Promise.all([sign('LT'), sign('LT'), sign('LT')]);
+    for (const cms of [T, LT]) await expectTimestampedCades(cms, content, pki.rootPem);
+
+    const printed = (cms: Buffer) => openssl('cms -cmsout -print -inform DER -in cms', { cms });
+    const OCSP_ANSWER = /\(1\.3\.6\.1\.5\.5\.7\.16\.2\)/g;
+    expect((await printed(T)).toString().match(OCSP_ANSWER)).toBeNull();
+    // The signer's, the authority's, and their issuer's.
+    expect((await printed(LT)).toString().match(OCSP_ANSWER)).toHaveLength(3);
+    expect(pki.requests.filter((path) => path === '/root/ocsp')).toHaveLength(1);
+  });
+
+  it('under quillgate dev, with no server to ask', async () => {
+    const folder = await temporaryFolder();
+    const dev = new Command(['dev'], { QGW_DATA_DIR: folder.path, PORT: '0' });
+    onTestFinished(() => dev.end('SIGTERM').then(() => folder.remove()));
+    await dev.until(() => dev.output.includes('Quillgate is ready'));
+    const sandbox = JSON.parse(readFileSync(join(folder.path, 'sandbox.json'), 'utf8'));
+    const client = new ApiClient(sandbox.url, sandbox.apiKey);
+
+    const pdf = samplePdf();
+    const files = await Promise.all(LEVELS.map((level) => signedFile(client, pdf, { level })));
+    await expectLevels(files, sandbox.rootCertificate);
+    const cms = await signedFile(client, pdf, { format: 'cades', level: 'LT' });
+    await expectTimestampedCades(cms, pdf, sandbox.rootCertificate);
+  }, 120_000);
+});
+
+describe('a level that cannot be had', () => {
+  it('is refused up front, and nothing is created', async () => {
+    const tenant = await remoteTenant();
+    const refusals = [
+      [{ format: 'raw', level: 'T' }, 'must be B for raw'],
+      [{ format: 'cades', level: 'LTA' }, 'for cades'],
+      [{ level: 'LT' }, 'names no OCSP responder or CRL'],
+    ] as const;
+    for (const [options, cause] of refusals) {
+      const { status, body } = await tenant.sign(samplePdf(), options);
+      expect([status, body.details.fields]).toEqual([
+        400,
+        [{ field: 'level', message: expect.stringContaining(cause) }],
+      ]);
+    }
+    expect((await tenant.get('/v1/signatures')).body.data).toEqual([]);
+  });
+
+  it('ends the signature of a revoked certificate', async () => {
+    const tenant = await certifiedTenant();
+    pki.revoke(tenant.identity.certificatePem);
+    const { status, body } = await tenant.sign(samplePdf(), { level: 'LT' });
+    expect([status, body.code, body.details.reason]).toEqual([422, 9006, 'revoked']);
+  });
+});
+
+describe('an outage', () => {
+  it("of a certificate's sources is outwaited, and costs no timestamp", async () => {
+    const tenant = await certifiedTenant();
+    pki.failing = () => true;
+    const stamped = authority.requests.length;
+    const { id } = (await tenant.sign(samplePdf(), { level: 'LT' }, ASYNC)).body;
+    await expect.poll(() => failuresOf(id), SLOWLY).toBeGreaterThan(0);
+    pki.failing = () => false;
+    expect(await tenant.ended(id)).toMatchObject({ status: 'DONE', level: 'LT' });
+    expect(authority.requests.length - stamped).toBe(1);
+  });
+
+  it('of the authority holds no slot, and takes one key operation even if the worker dies', async () => {
+    const tenant = await remoteTenant();
+    const calls = provider.calls.length;
+    const id = await stranded(tenant);
+    expect((await tenant.signHash()).status).toBe(200);
+    expect((await tenant.post(`/v1/signatures/${id}/cancel`)).body.code).toBe(9013);
+
+    // In the middle of an attempt, so that its lease must lapse.
+    const worker = stack.workers[0]!;
+    await new Promise((killed) => {
+      authority.failing = () => Boolean(worker.kill().then(killed));
+    });
+    expect(await stack.sql('SELECT 1 FROM signed_values WHERE token IS NOT NULL')).toHaveLength(1);
+    authority.failing = () => false;
+    await worker.start();
+
+    expect(await tenant.ended(id)).toMatchObject({ status: 'DONE', level: 'T' });
+    expect(provider.calls.length - calls).toBe(2);
+    const signed = await tenant.download(id);
+    expect(await pdfsig(signed)).toMatchObject([{ valid: true, coversWholeFile: true }]);
+    const authorityCertificate = new X509Certificate(authority.identity.certificatePem).raw;
+    expect(signed.includes(authorityCertificate.toString('hex'))).toBe(true);
+    expect((await tenant.get('/v1/usage')).body.signatures).toBe(2);
+    expect(worker.logs()).toContain('level not reached');
+    expect(worker.logs()).not.toContain('hunter');
+  });
+
+  it('leaves more signatures than a worker opens at once, and all are finished', async () => {
+    const tenant = await createTenant(stack);
+    authority.failing = () => true;
+    const documents = Array.from({ length: 20 }, () => ({ hash: newHash() }));
+    const { body } = await tenant.post('/v1/signature-batches', { documents, level: 'T' });
+    const failed = () => stack.sql('SELECT 1 FROM signed_values WHERE failures > 0');
+    await expect.poll(failed, SLOWLY).toHaveLength(20);
+    authority.failing = () => false;
+    const batch = async () => (await tenant.get(`/v1/signature-batches/${body.id}`)).body;
+    await expect.poll(batch, SLOWLY).toMatchObject({ status: 'DONE', done: 20 });
+  });
+
+  it("does not hold up an organization's erasure", async () => {
+    const tenant = await createTenant(stack);
+    const id = await stranded(tenant);
+    await operatorOf(stack).delete(`/admin/v1/organizations/${tenant.organizationId}`);
+    const left = () => stack.sql('SELECT 1 FROM signatures WHERE id = $1', [id]);
+    await expect.poll(left, SLOWLY).toEqual([]);
+    expect(await failuresOf(id)).toBeUndefined();
+  });
+
+  it('that lasts until expiresAt gives an unbilled error, with no worker running', async () => {
+    const tenant = await createTenant(stack);
+    const id = await stranded(tenant, { documentPassword: PASSWORD });
+    await stack.workers[0]!.kill();
+    const moved = await stack.sql(
+      `UPDATE signed_values v SET expires_at = now() FROM signatures s
+       WHERE s.id = $1 AND v.signature_id = s.id AND v.expires_at = s.expires_at RETURNING s.id`,
+      [id],
+    );
+    expect(moved).toHaveLength(1);
+
+    expect(await tenant.ended(id)).toMatchObject({
+      status: 'ERROR',
+      level: 'T',
+      result: null,
+      error: {
+        code: 9009,
+        message: expect.stringContaining('The timestamp authority did not answer'),
+        details: { reason: 'expired' },
+      },
+    });
+    expect((await tenant.get('/v1/usage')).body.signatures).toBe(0);
+    const [row] = await stack.sql('SELECT sealed_options FROM signatures WHERE id = $1', [id]);
+    expect([row.sealed_options, await failuresOf(id)]).toEqual([null, undefined]);
+  });
+});

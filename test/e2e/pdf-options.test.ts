@@ -1,0 +1,207 @@
+import { randomUUID } from 'node:crypto';
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { ASYNC, createTenant, form, operatorOf, type Tenant } from '../support/api-client.js';
+import { runCommand } from '../support/command.js';
+import {
+  expectSoundSignature,
+  pdfsig,
+  qpdfObjects,
+  qpdfRewrite,
+} from '../support/pdf-validators.js';
+import { sampleJpeg, samplePng } from '../support/sample-images.js';
+import { samplePdf } from '../support/sample-pdfs.js';
+import { type Stack, startStack } from '../support/stack.js';
+import { storedText } from '../support/stored-text.js';
+import { temporaryFolder } from '../support/temporary-folder.js';
+
+const BOX = { x: 50, y: 42, width: 200.5, height: 100 };
+const PASSWORD = 'A secret pässword';
+const image = samplePng().toString('base64');
+
+let stack: Stack;
+let tenant: Tenant;
+
+beforeAll(async () => {
+  stack = await startStack({ env: { QGW_LOG_LEVEL: 'debug' } });
+  tenant = await createTenant(stack);
+});
+afterAll(() => stack?.stop());
+
+/** Keeps signatures waiting until the function that it answers is called. */
+async function paused() {
+  const resume = () => operatorOf(stack).post('/admin/v1/signers/software/resume');
+  await operatorOf(stack).post('/admin/v1/signers/software/pause');
+  onTestFinished(async () => void (await resume()));
+  return resume;
+}
+
+const hasImage = (pdf: Buffer) => /\/Width 64\b/.test(pdf.toString('latin1'));
+
+describe('appearance, fieldName and certify', () => {
+  it('reach the PDF, also from a form', async () => {
+    const pdf = samplePdf({ pages: 2 });
+    const appearance = {
+      ...BOX,
+      page: -1,
+      text: 'Geprüft',
+      image: `data:image/png;base64,${image}`,
+    };
+    const { body } = await tenant.post(
+      '/v1/signatures',
+      form({
+        file: new File([pdf], 'a.pdf'),
+        fieldName: 'Approval',
+        certify: 'annotations',
+        appearance: JSON.stringify(appearance),
+      }),
+    );
+    const signed = await tenant.download(body.id);
+    await expectSoundSignature(pdf, signed);
+    expect(await pdfsig(signed)).toMatchObject([{ field: 'Approval' }]);
+    const objects = Object.values(await qpdfObjects(signed));
+    expect(objects).toContainEqual(
+      expect.objectContaining({ '/Rect': [50, 700, 250.5, 800], '/P': '7 0 R' }),
+    );
+    expect(JSON.stringify(objects)).toMatch(/"\/DocMDP","\/TransformParams":{"\/P":3,/);
+    expect(hasImage(signed)).toBe(true);
+  });
+
+  it('report what only the document can refuse as a 422', async () => {
+    const { status, body } = await tenant.sign(samplePdf(), { appearance: { ...BOX, page: 2 } });
+    expect([status, body.code, body.details.reason]).toEqual([422, 9005, 'page-not-found']);
+  });
+
+  it.each([
+    ['appearance.text', { ...BOX, text: 'Signed 東' }, 'U+6771'],
+    ['appearance.image', { ...BOX, image: 'R0lGODlh' }, 'neither a PNG nor a JPEG'],
+    ['appearance.image', { ...BOX, image: '*' }, 'base64'],
+    ['appearance.image', { ...BOX, image: Buffer.alloc(524_289).toString('base64') }, '512 KiB'],
+    ['appearance.page', { ...BOX, page: 0 }, 'page number'],
+    ['appearance.width', { ...BOX, width: '1' }, 'number'],
+    ['appearance', { x: 1 }, 'all of x, y'],
+    ['appearance', [BOX], 'object'],
+  ])('refuse a bad %s up front, also in a template (%#)', async (field, appearance, cause) => {
+    for (const { status, body } of [
+      await tenant.sign(samplePdf(), { appearance }),
+      await tenant.post('/v1/templates', { name: 'Bad', appearance }),
+    ]) {
+      expect([status, body.details.fields]).toEqual([
+        400,
+        [{ field, message: expect.stringContaining(cause) }],
+      ]);
+    }
+  });
+
+  it.each([
+    ['appearance', { appearance: { text: 'Nowhere' } }],
+    ['certify', { format: 'cades', certify: 'no-changes' }],
+    ['documentPassword', { format: 'cades', documentPassword: PASSWORD }],
+  ])('refuse a %s that cannot apply', async (field, options) => {
+    expect((await tenant.sign(samplePdf(), options)).body.details.fields).toMatchObject([
+      { field },
+    ]);
+  });
+
+  it('come from a template, whose image a batch stores once, until it has ended', async () => {
+    const appearance = { ...BOX, image };
+    const template = await tenant.create('/v1/templates', { name: 'Stamp', appearance });
+    expect((await tenant.get(`/v1/templates/${template.id}`)).body.appearance).toEqual(appearance);
+    await tenant.create('/v1/templates', { name: 'Newer' });
+    const { nextCursor } = (await tenant.get('/v1/templates?limit=1')).body;
+    const listed = (await tenant.get(`/v1/templates?after=${nextCursor}`)).body.data;
+    expect(listed).toEqual([{ ...template, appearance: BOX }]);
+
+    const resume = await paused();
+    const documents = [1, 2, 3].map(() => ({ content: samplePdf().toString('base64') }));
+    const batch = await tenant.post('/v1/signature-batches', {
+      documents,
+      templateId: template.id,
+    });
+    const [cancelled, ...kept] = batch.body.signatureIds;
+    const images = await stack.sql(
+      'SELECT id, reference_count FROM blobs WHERE id IN (SELECT image_blob_id FROM signatures)',
+    );
+    expect(images).toMatchObject([{ reference_count: 3 }]);
+    await tenant.post(`/v1/signatures/${cancelled}/cancel`);
+    await resume();
+
+    for (const id of kept) {
+      await tenant.ended(id);
+      expect(hasImage(await tenant.download(id))).toBe(true);
+    }
+    expect(await stack.sql('SELECT 1 FROM blobs WHERE id = $1', [images[0].id])).toEqual([]);
+  });
+
+  it('must match, image and all, when a reference is repeated', async () => {
+    const document = { content: samplePdf().toString('base64'), reference: randomUUID() };
+    const post = (image: string) =>
+      tenant.post('/v1/signatures', { document, appearance: { ...BOX, image } });
+    const first = await post(image);
+    const blobs = await stack.sql('SELECT count(*) FROM blobs');
+    expect((await post(image.replace(/.{20}/g, '$&\n'))).body.id).toBe(first.body.id);
+    expect((await post(sampleJpeg().toString('base64'))).body.code).toBe(9008);
+    expect(await stack.sql('SELECT count(*) FROM blobs')).toEqual(blobs);
+  });
+});
+
+describe('documentPassword', () => {
+  let pdf: Buffer;
+  beforeAll(async () => {
+    pdf = await qpdfRewrite(samplePdf(), ['--encrypt', PASSWORD, 'owner', '256', '--']);
+  });
+
+  it('opens the PDF, is never stored or logged in the clear, and is wiped', async () => {
+    const resume = await paused();
+    const { id } = (await tenant.sign(pdf, { documentPassword: PASSWORD }, ASYNC)).body;
+    const sealed = () =>
+      stack.sql('SELECT 1 FROM signatures WHERE id = $1 AND sealed_options IS NOT NULL', [id]);
+    expect(await sealed()).toHaveLength(1);
+    const stored = await storedText(stack);
+    await resume();
+
+    await tenant.ended(id);
+    await expectSoundSignature(pdf, await tenant.download(id), PASSWORD);
+    expect(await sealed()).toEqual([]);
+    const everything = stored + stack.apis[0]!.logs() + stack.workers[0]!.logs();
+    for (const trace of [PASSWORD, Buffer.from(PASSWORD).toString('hex')]) {
+      expect(everything.includes(trace)).toBe(false);
+    }
+  });
+
+  it.each([undefined, 'wrong'])('is asked for when it is %s', async (documentPassword) => {
+    const { status, body } = await tenant.sign(pdf, { documentPassword });
+    expect([status, body.details.reason]).toEqual([422, 'password-required']);
+  });
+
+  it('counts for an Idempotency-Key and not for a reference', async () => {
+    const document = { content: pdf.toString('base64'), reference: randomUUID() };
+    const post = (documentPassword: string, key: string) =>
+      tenant.post('/v1/signatures', { document, documentPassword }, { 'Idempotency-Key': key });
+    const first = await post(PASSWORD, 'first');
+    expect((await post('owner', 'first')).body.code).toBe(9008);
+    expect((await post('owner', 'second')).body).toMatchObject({ id: first.body.id });
+  });
+
+  it('reaches the service from the environment of quillgate sign, beside its flags', async () => {
+    const folder = await temporaryFolder();
+    onTestFinished(() => folder.remove());
+    const at = (name: string) => join(folder.path, name);
+    await Promise.all([writeFile(at('a.pdf'), pdf), writeFile(at('seal.png'), samplePng())]);
+    const flags = ['--field-name', 'Seal', '--certify', 'no-changes', '--image', at('seal.png')];
+    const { code, output } = await runCommand(
+      ['sign', at('a.pdf'), '--out', at('out'), '--appearance', JSON.stringify(BOX), ...flags],
+      { QGW_URL: tenant.url, QGW_API_KEY: tenant.secret, QGW_DOCUMENT_PASSWORD: PASSWORD },
+    );
+    expect(code, output).toBe(0);
+    const signed = await readFile(at('out/a.pdf'));
+    expect(await pdfsig(signed, PASSWORD)).toMatchObject([{ field: 'Seal', valid: true }]);
+    expect([hasImage(signed), signed.includes('/DocMDP')]).toEqual([true, true]);
+  });
+
+  it('has no place in a template', async () => {
+    const { body } = await tenant.post('/v1/templates', { name: 'A', documentPassword: PASSWORD });
+    expect(body.details.fields).toMatchObject([{ field: 'documentPassword' }]);
+  });
+});
