@@ -4,7 +4,12 @@ export { BudgetExceeded, type BudgetSize } from './budget.js';
 export { PdfDocument, type OpenOptions } from './document.js';
 export type { Permissions } from './encryption/access.js';
 export { PdfRejected, type PdfRejectionReason } from './pdf-rejected.js';
-export { prepareSignature, type PreparedSignature } from './signing/prepare-signature.js';
+export type { Certification } from './signing/field-lock.js';
+export {
+  prepareSignature,
+  prepareTimestamp,
+  type PreparedSignature,
+} from './signing/prepare-signature.js';
 export { decodeStream } from './streams/decode-stream.js';
 export { dateString, textString } from './syntax/text.js';
 export { dictOf, PdfName, PdfRef, PdfStream, type PdfDict } from './syntax/values.js';

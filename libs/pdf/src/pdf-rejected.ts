@@ -4,7 +4,16 @@ export type PdfRejectionReason =
   | 'unsupported-encryption'
   | 'password-required'
   | 'changes-forbidden'
-  | 'too-complex';
+  | 'too-complex'
+  | 'already-signed'
+  | 'field-already-signed'
+  | 'not-a-signature-field'
+  | 'field-name-invalid'
+  | 'seed-values-unmet'
+  | 'position-required'
+  | 'page-not-found'
+  | 'outside-page'
+  | 'appearance-invalid';
 
 /** The only error that a file can cause. Its message never quotes the file, so it can be logged. */
 export class PdfRejected extends Error {

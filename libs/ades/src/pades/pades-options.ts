@@ -1,4 +1,4 @@
-import type { Appearance } from '#pdf';
+import type { Appearance, Certification } from '#pdf';
 
 export interface OpenOptions {
   /** The user or owner password of an encrypted document. */
@@ -14,10 +14,14 @@ export interface PadesOptions extends OpenOptions {
   contactInfo?: string;
   /** The fully qualified name of an empty signature field to fill, or of one to create. */
   fieldName?: string;
-  certify?: 'no-changes' | 'form-filling' | 'annotations';
+  certify?: Certification;
   appearance?: Appearance;
   /** For the text of an appearance that is given neither text nor image. */
   signerName?: string;
   /** The file that `APPEARANCE_FONT` names. Needed whenever `quick` is not set. */
   font?: Buffer;
+  /** In DER, the signer's certificate first. A field's seed values may require certain ones. */
+  chain?: Buffer[];
+  /** The signature will get a timestamp, which a field's seed values may require. */
+  timestamped?: boolean;
 }

@@ -5,6 +5,7 @@ import {
   PdfDocument,
   PdfName,
   prepareSignature,
+  prepareTimestamp,
   textString,
   type PreparedSignature,
 } from '#pdf';
@@ -15,11 +16,13 @@ export interface PreparedPades extends PreparedSignature {
   digest: Buffer;
 }
 
+/** A document that cannot take this signature is refused with `PdfRejected`. */
 export function preparePades(
   document: Buffer,
-  { signingTime, reason, location, contactInfo }: PadesOptions,
+  options: PadesOptions,
   maxCmsSize: number,
 ): PreparedPades {
+  const { signingTime, reason, location, contactInfo } = options;
   const entries = dictOf({
     Type: new PdfName('Sig'),
     Filter: new PdfName('Adobe.PPKLite'),
@@ -29,12 +32,13 @@ export function preparePades(
     Location: location ? textString(location) : undefined,
     ContactInfo: contactInfo ? textString(contactInfo) : undefined,
   });
-  return withDigest(document, prepareSignature(new PdfDocument(document), entries, maxCmsSize));
+  const plan = { ...options, entries, defaultText: defaultText(options) };
+  return withDigest(document, prepareSignature(open(document, options), plan, maxCmsSize));
 }
 
 export function prepareDocumentTimestamp(
   file: Buffer,
-  _options: OpenOptions,
+  options: OpenOptions,
   maxTokenSize: number,
 ): PreparedPades {
   const entries = dictOf({
@@ -42,7 +46,16 @@ export function prepareDocumentTimestamp(
     Filter: new PdfName('Adobe.PPKLite'),
     SubFilter: new PdfName('ETSI.RFC3161'),
   });
-  return withDigest(file, prepareSignature(new PdfDocument(file), entries, maxTokenSize));
+  return withDigest(file, prepareTimestamp(open(file, options), entries, maxTokenSize));
+}
+
+function open(file: Buffer, { password, quick }: OpenOptions): PdfDocument {
+  return new PdfDocument(file, { password, budget: quick ? 'quick' : 'full' });
+}
+
+function defaultText({ signerName, signingTime }: PadesOptions): string {
+  const time = signingTime.toISOString().slice(0, 19).replace('T', ' ');
+  return `Digitally signed${signerName ? ` by ${signerName}` : ''}\n${time} UTC`;
 }
 
 function withDigest(file: Buffer, prepared: PreparedSignature): PreparedPades {

@@ -1,3 +1,5 @@
+import { PdfRejected } from '../pdf-rejected.js';
+
 /** The module specifier of the font file that appearances are set in. The caller reads it. */
 export const APPEARANCE_FONT = 'dejavu-fonts-ttf/ttf/DejaVuSans.ttf';
 
@@ -21,4 +23,22 @@ export interface Appearance extends Position {
 export interface AppearanceFault {
   field: 'text' | 'image';
   message: string;
+}
+
+/** Text or an image that cannot be drawn. */
+export class AppearanceInvalid extends PdfRejected {
+  constructor(
+    readonly field: AppearanceFault['field'],
+    message: string,
+  ) {
+    super('appearance-invalid', message);
+  }
+}
+
+/** From its lower left corner. */
+export interface Box {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
 }

@@ -1,10 +1,18 @@
-import { create, type Font } from 'fontkit';
-import type { Appearance, AppearanceFault } from './appearance.js';
+import { AppearanceInvalid, type Appearance, type AppearanceFault } from './appearance.js';
+import { readImage } from './image/read-image.js';
+import { openFont, toParagraphs } from './text/paragraphs.js';
 
-export function checkAppearance({ text }: Appearance, font: Buffer): AppearanceFault | undefined {
-  const face = create(font) as Font;
-  const missing = [...(text ?? '')].find(
-    (char) => !/\s/.test(char) && !face.hasGlyphForCodePoint(char.codePointAt(0) ?? 0),
-  );
-  return missing ? { field: 'text', message: `The font lacks "${missing}".` } : undefined;
+/** Finds what can be known without the document and without decoding any pixels. */
+export function checkAppearance(
+  { text, image }: Appearance,
+  font: Buffer,
+): AppearanceFault | undefined {
+  try {
+    if (text) toParagraphs(text, openFont(font));
+    if (image) readImage(image);
+    return undefined;
+  } catch (error) {
+    if (error instanceof AppearanceInvalid) return { field: error.field, message: error.message };
+    throw error;
+  }
 }

@@ -3,41 +3,54 @@ import { checkLimit } from '../limits.js';
 import { textOf } from '../syntax/text.js';
 import { nameOf, type PdfDict, type PdfValue } from '../syntax/values.js';
 
+/** A node of the form's tree: a field, a group of fields, or a field's widget. */
 export interface FormField {
+  /** As its parent refers to it. */
+  ref: PdfValue;
   dict: PdfDict;
-  /** The field's own name, if no ancestor has one: a new field must not repeat these. */
-  rootName: string | undefined;
+  /** Fully qualified. A node with no name of its own, such as a widget, has its parent's. */
+  name: string | undefined;
+  /** Its own or inherited /FT. */
+  type: string | undefined;
+  kids: FormField[];
   /** The signature dictionary, in a signed field. */
   signature: PdfDict | undefined;
 }
 
-/** Every node of the form's tree, once. */
+/** Every node of the form's tree, once, and each parent before its kids. */
 export function listFormFields(document: PdfDocument): FormField[] {
   const fields = new Map<PdfDict, FormField>();
 
-  function visit(nodes: readonly PdfValue[], depth: number, named: boolean, type?: string): void {
+  function visit(nodes: readonly PdfValue[], depth: number, parent?: FormField): void {
     checkLimit('nesting', depth);
-    for (const node of nodes) {
-      const dict = document.resolve(node);
+    for (const ref of nodes) {
+      const dict = document.resolve(ref);
       if (!(dict instanceof Map) || fields.has(dict)) continue;
-      const ownType = nameOf(document.get(dict, 'FT')) ?? type;
-      const value = ownType === 'Sig' ? document.get(dict, 'V') : null;
-      const rootName = named ? undefined : readFieldName(document, dict.get('T'));
-      fields.set(dict, { dict, rootName, signature: value instanceof Map ? value : undefined });
-      visit(document.array(dict, 'Kids'), depth + 1, named || rootName !== undefined, ownType);
+      const type = nameOf(document.get(dict, 'FT')) ?? parent?.type;
+      const value = type === 'Sig' ? document.get(dict, 'V') : null;
+      const ownName = readText(document, dict.get('T'));
+      const name = ownName && parent?.name ? `${parent.name}.${ownName}` : ownName || parent?.name;
+      document.budget.spend('scannedBytes', parent?.name?.length ?? 0);
+      const signature = value instanceof Map ? value : undefined;
+      const field: FormField = { ref, dict, name, type, kids: [], signature };
+      fields.set(dict, field);
+      parent?.kids.push(field);
+      visit(document.array(dict, 'Kids'), depth + 1, field);
     }
   }
 
-  visit(document.array(document.dict(document.catalog, 'AcroForm'), 'Fields'), 0, false);
+  visit(document.array(document.dict(document.catalog, 'AcroForm'), 'Fields'), 0);
   return [...fields.values()];
 }
 
-export function readFieldName(
-  document: PdfDocument,
-  value: PdfValue | undefined,
-): string | undefined {
-  const name = textOf(document.resolve(value));
-  // Many fields can share one long string.
-  document.budget.spend('scannedBytes', name?.length ?? 0);
-  return name;
+/** Whether it holds other fields, rather than a value and widgets. */
+export function isGroup({ name, type, kids, dict }: FormField): boolean {
+  return kids.length > 0 ? kids.some((kid) => kid.name !== name) : !type && !dict.has('Rect');
+}
+
+export function readText(document: PdfDocument, value: PdfValue | undefined): string | undefined {
+  const text = textOf(document.resolve(value));
+  // Many owners can share one long string.
+  document.budget.spend('scannedBytes', text?.length ?? 0);
+  return text;
 }

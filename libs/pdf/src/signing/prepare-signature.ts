@@ -1,7 +1,8 @@
 import type { PdfDocument } from '../document.js';
 import { PdfPlaceholder, type PdfDict } from '../syntax/values.js';
 import { IncrementalUpdate } from '../update/incremental-update.js';
-import { addSignatureField } from './add-signature-field.js';
+import { addDocumentTimestamp, addSignature } from './add-signature.js';
+import type { SignaturePlan } from './signature-plan.js';
 
 const BYTE_RANGE_WIDTH = '[0 9999999999 9999999999 9999999999]'.length;
 
@@ -14,16 +15,35 @@ export interface PreparedSignature {
   contentsLength: number;
 }
 
-/** Writes a revision with a signature of these entries, and room for `maxSize` bytes of value. */
+/** Writes a revision with a signature, and room for `maxSize` bytes of value. */
 export function prepareSignature(
+  document: PdfDocument,
+  plan: SignaturePlan,
+  maxSize: number,
+): PreparedSignature {
+  return writeRevision(document, plan.entries, maxSize, (update, dict) =>
+    addSignature(update, dict, plan),
+  );
+}
+
+export function prepareTimestamp(
   document: PdfDocument,
   entries: PdfDict,
   maxSize: number,
 ): PreparedSignature {
+  return writeRevision(document, entries, maxSize, addDocumentTimestamp);
+}
+
+function writeRevision(
+  document: PdfDocument,
+  entries: PdfDict,
+  maxSize: number,
+  add: (update: IncrementalUpdate, dict: PdfDict) => void,
+): PreparedSignature {
   const byteRange = new PdfPlaceholder(BYTE_RANGE_WIDTH);
   const hole = new PdfPlaceholder(2 * maxSize + '<>'.length);
   const update = new IncrementalUpdate(document);
-  addSignatureField(update, new Map(entries).set('ByteRange', byteRange).set('Contents', hole));
+  add(update, new Map(entries).set('ByteRange', byteRange).set('Contents', hole));
   const writer = update.write();
 
   const { file } = document;

@@ -1,0 +1,101 @@
+import { dictOf, PdfName, type PdfRef } from '../syntax/values.js';
+import type { IncrementalUpdate } from '../update/incremental-update.js';
+import type { Box } from './appearance.js';
+import { colourSpace } from './colour-spaces.js';
+import { decimal, flateStream, formatNumbers } from './graphics-syntax.js';
+import { embedImage, imageMatrix, type EmbeddedImage } from './image/embed-image.js';
+import { readImage } from './image/read-image.js';
+import { FontSubset } from './text/font-subset.js';
+import { layOutText } from './text/lay-out-text.js';
+import { openFont, toParagraphs } from './text/paragraphs.js';
+import { shapeParagraph } from './text/shape-paragraph.js';
+
+export type Rotation = 0 | 90 | 180 | 270;
+
+/** A widget as it is displayed, in points. */
+export interface Frame {
+  width: number;
+  height: number;
+  /** How far the viewer turns it clockwise, which the drawing must undo. */
+  rotation: Rotation;
+}
+
+export interface Drawing {
+  text: string;
+  /** Text that would come out smaller, in points, is refused. */
+  minTextSize: number;
+  image: Buffer | undefined;
+  font: Buffer;
+  /** The document claims to be PDF/A. */
+  archival: boolean;
+}
+
+const PADDING = 2;
+/** Of the width, where there is text too. */
+const MAX_IMAGE_SHARE = 0.45;
+const ANTICLOCKWISE = {
+  0: [1, 0, 0, 1, 0, 0],
+  90: [0, 1, -1, 0, 0, 0],
+  180: [-1, 0, 0, -1, 0, 0],
+  270: [0, -1, 1, 0, 0, 0],
+};
+
+/** Answers a function that draws a frame's form XObject. All frames share one image and font. */
+export function prepareDrawing(
+  update: IncrementalUpdate,
+  { text, minTextSize, image, font, archival }: Drawing,
+): (frame: Frame) => PdfRef {
+  const face = openFont(font);
+  const paragraphs = toParagraphs(text, face).map((it) => shapeParagraph(it, face));
+  const subset = paragraphs.length > 0 ? new FontSubset(face, paragraphs) : undefined;
+  const picture = image && embedImage(update, readImage(image), archival);
+  const resources = dictOf({
+    XObject: picture && dictOf({ Image: picture.ref }),
+    Font: subset && dictOf({ Text: subset.embed(update) }),
+    ColorSpace: subset && dictOf({ Ink: colourSpace('grey', archival) }),
+  });
+
+  return (frame) => {
+    const { imageBox, textBox } = divide(frame, picture, subset !== undefined);
+    const content: string[] = [];
+    if (picture)
+      content.push(`q ${formatNumbers(...imageMatrix(picture, imageBox))} cm /Image Do Q`);
+    if (subset) {
+      const { size, glyphs } = layOutText(paragraphs, face, textBox, minTextSize);
+      content.push(`/Ink cs 0 sc BT /Text ${formatNumbers(size)} Tf`);
+      for (const { glyph, x, y } of glyphs) {
+        content.push(`1 0 0 1 ${formatNumbers(x, y)} Tm ${subset.codeOf(glyph)} Tj`);
+      }
+      content.push('ET');
+    }
+    // A viewer moves and scales the turned box onto the widget's rectangle.
+    return update.add(
+      flateStream(content.join('\n'), {
+        Type: new PdfName('XObject'),
+        Subtype: new PdfName('Form'),
+        BBox: [0, 0, frame.width, frame.height].map(decimal),
+        Matrix: ANTICLOCKWISE[frame.rotation],
+        Resources: resources,
+      }),
+    );
+  };
+}
+
+/** An image alone is centred. With text, it stands on the left. */
+function divide(
+  { width, height }: Frame,
+  image: EmbeddedImage | undefined,
+  hasText: boolean,
+): { imageBox: Box; textBox: Box } {
+  const padding = Math.min(PADDING, width / 10, height / 10);
+  const all = { x: padding, y: padding, width: width - 2 * padding, height: height - 2 * padding };
+  if (!image || !hasText) {
+    return { imageBox: { x: 0, y: 0, width, height }, textBox: all };
+  }
+  const imageWidth = Math.min(all.width * MAX_IMAGE_SHARE, all.height * image.aspectRatio);
+  const taken = imageWidth + 2 * padding;
+  return {
+    imageBox: { ...all, width: imageWidth },
+    textBox: { ...all, x: all.x + taken, width: all.width - taken },
+  };
+}

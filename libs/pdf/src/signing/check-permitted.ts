@@ -1,0 +1,50 @@
+import type { Permissions } from '../encryption/access.js';
+import { PdfRejected } from '../pdf-rejected.js';
+import type { EarlierSignatures } from './earlier-signatures.js';
+import { covers, PERMITS } from './field-lock.js';
+
+export type Change = 'fill' | 'add-invisible' | 'add-visible';
+
+/** Refuses a signature that the encryption forbids, or that would break an earlier signature. */
+export function checkPermitted(
+  change: Change,
+  fieldName: string,
+  permissions: Permissions,
+  { exist, certified, locks }: EarlierSignatures,
+): void {
+  if (certified === PERMITS['no-changes'])
+    throw forbidden('it is certified with no changes allowed');
+  if (locks.some(({ permits }) => permits === PERMITS['no-changes'])) {
+    throw forbidden('an earlier signature locked it against all changes');
+  }
+  // The European Commission's DSS, for one, holds that locks cover fields made later too.
+  if (locks.some((lock) => covers(lock, fieldName))) {
+    throw forbidden(
+      change === 'fill'
+        ? 'an earlier signature locked that field'
+        : 'an earlier signature locked its form against new fields, or against that name',
+    );
+  }
+  // A new widget can cover what was certified. pyHanko rejects one even where annotations are allowed.
+  if (change === 'add-visible' && (certified || locks.some(({ permits }) => permits))) {
+    throw forbidden(
+      'an earlier signature allows no new visible field. Fill an empty one, or sign invisibly',
+    );
+  }
+  // pyHanko takes a new or changed group of fields for tampering.
+  if (change !== 'fill' && exist && fieldName.includes('.')) {
+    throw forbidden('it is already signed, so the name of a new field cannot hold a period');
+  }
+  if (!permissions.canFillFields) {
+    throw forbidden("its permissions allow no signing. Give the owner's password");
+  }
+  if (change !== 'fill' && !permissions.canAddFields) {
+    throw forbidden(
+      "its permissions allow no new field. Fill an empty one, or give the owner's password",
+    );
+  }
+}
+
+function forbidden(cause: string): PdfRejected {
+  return new PdfRejected('changes-forbidden', `The PDF cannot take this signature: ${cause}.`);
+}

@@ -1,0 +1,73 @@
+import type { PdfDocument } from '../document.js';
+import { checkLimit } from '../limits.js';
+import { damaged, PdfRejected } from '../pdf-rejected.js';
+import { isCount, nameOf, PdfRef, type PdfDict, type PdfValue } from '../syntax/values.js';
+
+/** From this many kids on, a node that counts one page for each is taken at its word. */
+const LONG_LIST = 100;
+
+export interface Page {
+  ref: PdfRef;
+  dict: PdfDict;
+  /** The page and then its ancestors, which it inherits from in that order. */
+  lineage: PdfDict[];
+}
+
+/** Counts from 1, or backwards from -1. */
+export function findPage(document: PdfDocument, number: number): Page {
+  if (number !== 0)
+    for (const page of walk(document, Math.abs(number) - 1, number < 0)) return page;
+  if (Math.abs(number) === 1) throw damaged('it has no pages');
+  throw new PdfRejected('page-not-found', `The PDF has no page ${number}.`);
+}
+
+/** A widget's /P is optional, and can be left over from another document. */
+export function findPageOfWidget(document: PdfDocument, widget: PdfDict): Page | undefined {
+  const lists = (page: PdfDict): boolean =>
+    document.array(page, 'Annots').some((it) => document.resolve(it) === widget);
+  const ref = widget.get('P');
+  const dict = document.resolve(ref);
+  if (ref instanceof PdfRef && dict instanceof Map && dict.has('Parent') && lists(dict)) {
+    const lineage: PdfDict[] = [];
+    for (let node: PdfValue = dict; node instanceof Map; node = document.get(node, 'Parent')) {
+      checkLimit('nesting', lineage.push(node));
+    }
+    return { ref: document.target(ref), dict, lineage };
+  }
+  for (const page of walk(document, 0, false)) if (lists(page.dict)) return page;
+  return undefined;
+}
+
+/** The pages in order, after the first `skip`. Subtrees are skipped by their /Count, unread. */
+function walk(document: PdfDocument, skip: number, backwards: boolean): Iterable<Page> {
+  const seen = new Set<PdfDict>();
+
+  function* visit(ref: PdfValue | undefined, ancestors: PdfDict[]): Generator<Page> {
+    const dict = document.resolve(ref);
+    if (!(dict instanceof Map)) throw damaged('a part of its page tree is missing');
+    const lineage = [dict, ...ancestors];
+    checkLimit('nesting', lineage.length);
+    const type = nameOf(document.get(dict, 'Type')) ?? (dict.has('Kids') ? 'Pages' : 'Page');
+    if (type === 'Page' && ref instanceof PdfRef) {
+      if (skip > 0) skip--;
+      else yield { ref: document.target(ref), dict, lineage };
+      return;
+    }
+    if (type !== 'Pages') throw damaged('its page tree holds something that is not a page');
+    if (seen.has(dict)) throw damaged('its page tree forms a loop');
+    seen.add(dict);
+
+    const count = document.get(dict, 'Count');
+    if (ancestors.length > 0 && isCount(count) && count > 0 && count <= skip) {
+      skip -= count;
+      return;
+    }
+    const kids = document.array(dict, 'Kids');
+    const passed = count === kids.length && count >= LONG_LIST ? Math.min(skip, count) : 0;
+    skip -= passed;
+    for (const kid of (backwards ? kids.toReversed() : kids).slice(passed))
+      yield* visit(kid, lineage);
+  }
+
+  return visit(document.catalog.get('Pages'), []);
+}

@@ -1,0 +1,26 @@
+import { prepareDrawing, type Frame } from '../appearance/draw-appearance.js';
+import { BudgetExceeded } from '../budget.js';
+import type { PdfRef } from '../syntax/values.js';
+import type { IncrementalUpdate } from '../update/incremental-update.js';
+import { claims } from './claimed-standards.js';
+import type { SignaturePlan } from './signature-plan.js';
+
+const MIN_TEXT_SIZE = 3;
+
+export function prepareSignatureDrawing(
+  update: IncrementalUpdate,
+  { appearance: { text, image } = {}, defaultText, font }: SignaturePlan,
+): (frame: Frame) => PdfRef {
+  const { document } = update;
+  if (document.budget.size === 'quick') throw new BudgetExceeded();
+  if (!font) throw new TypeError('A visible signature needs the font.');
+  const isDefault = !text?.trim() && !image;
+  return prepareDrawing(update, {
+    text: isDefault ? defaultText : (text ?? ''),
+    // Text that the caller never chose must not keep a small field from being signed.
+    minTextSize: isDefault ? 0 : MIN_TEXT_SIZE,
+    image,
+    font,
+    archival: claims(document, 'PDF/A'),
+  });
+}

@@ -1,0 +1,19 @@
+import type { Appearance } from '../appearance/appearance.js';
+import type { PdfDict } from '../syntax/values.js';
+import type { Certification } from './field-lock.js';
+
+/** What to add to a document. */
+export interface SignaturePlan {
+  /** Of the signature dictionary. */
+  entries: PdfDict;
+  fieldName?: string;
+  certify?: Certification;
+  appearance?: Appearance;
+  /** Shown in a visible field if the appearance has neither text nor image. */
+  defaultText: string;
+  font?: Buffer;
+  /** In DER, the signer's certificate first. A field's seed values may ask for certain ones. */
+  chain?: Buffer[];
+  /** The signature will carry a timestamp, which a field's seed values may require. */
+  timestamped?: boolean;
+}
