@@ -1,11 +1,13 @@
 import { describe, expect, it } from 'vitest';
 import { parseRange, reachOf } from './addresses.js';
+import { Names } from './names.js';
 import { urlFault } from './url-fault.js';
 
 // Pure functions alone: nothing here resolves a name or opens a connection.
 
 const words = (text: string) => text.trim().split(/\s+/);
 const ranges = (text: string) => words(text).map((each) => parseRange(each)!);
+const names = new Names({ hosts: new Map([['shop.test', ['127.0.0.1']]]), searchDomains: [] });
 
 const NOT_PUBLIC_V4 = words(`
   0.0.0.0 0.1.2.3 10.0.0.1 100.64.0.1 100.127.255.255 127.0.0.1 127.255.255.254 168.63.129.16
@@ -47,19 +49,20 @@ describe('a URL', () => {
     const hosts = words(`
       127.1 0x7f.0.0.1 0177.0.0.1 2130706433 0x7f000001 0 127.0.0.1. %31%32%37.0.0.1 １２７。０。０。１
       [::1] [::ffff:127.0.0.1] [::127.0.0.1] [64:ff9b::10.0.0.1] [2002:a00:1::]
-      localhost LOCALHOST. a.localhost postgres db.internal printer.local.`);
+      localhost LOCALHOST. a.localhost postgres db.internal printer.local. shop.test`);
     for (const host of hosts) {
-      expect(urlFault(`https://${host}/a`, []), host).toBe('must lead to a public address');
+      expect(urlFault(`https://${host}/a`, [], names), host).toBe('must lead to a public address');
     }
     for (const host of ['example.com', '1.1.1.1:8443', '[2606:4700::1111]', 'localhost.example']) {
-      expect(urlFault(`https://${host}/a`, []), host).toBeUndefined();
+      expect(urlFault(`https://${host}/a`, [], names), host).toBeUndefined();
     }
   });
 
   it('may be plain HTTP only where its address can be an exempt one', () => {
-    const allows = (url: string, exempt: string) => !urlFault(url, ranges(exempt));
-    expect(urlFault('http://example.com', [])).toBe('must start with https://');
+    const allows = (url: string, exempt: string) => !urlFault(url, ranges(exempt), names);
+    expect(urlFault('http://example.com', [], names)).toBe('must start with https://');
     expect(allows('http://localhost:3000', '127.0.0.0/8')).toBe(true);
+    expect(allows('http://shop.test:3000', '127.0.0.0/8')).toBe(true);
     expect(allows('http://example.com', '127.0.0.0/8')).toBe(false);
     expect(allows('http://1.1.1.1', '10.0.0.0/8')).toBe(false);
     expect(allows('http://billing.internal', '10.0.0.0/8')).toBe(true);
@@ -68,6 +71,6 @@ describe('a URL', () => {
 
   it('is refused with another scheme, or with a password', () => {
     const bad = words('example.com ftp://example.com file:///a https://a:b@example.com https://');
-    expect(bad.filter((url) => !urlFault(url, ranges('0.0.0.0/0')))).toEqual([]);
+    expect(bad.filter((url) => !urlFault(url, ranges('0.0.0.0/0'), names))).toEqual([]);
   });
 });

@@ -1,12 +1,15 @@
 import { isIP, type LookupFunction } from 'node:net';
 import { buildConnector } from 'undici';
+import type { Names } from './names.js';
 import { OutboundFailed } from './outbound-failed.js';
-import { resolveName } from './resolve-name.js';
 
 /** The addresses that are checked are the ones connected to, so a name cannot change in between. */
-export function guardedConnector(admits: (address: string) => boolean): buildConnector.connector {
+export function guardedConnector(
+  names: Names,
+  admits: (address: string) => boolean,
+): buildConnector.connector {
   const lookup: LookupFunction = (name, _options, done) => {
-    void resolveName(name).then((found) => {
+    void names.resolve(name).then((found) => {
       const admitted = found.filter(admits).map((address) => ({ address, family: isIP(address) }));
       if (admitted.length > 0) return done(null, admitted);
       done(new OutboundFailed(found.length > 0 ? 'address-not-allowed' : 'name-not-resolved'), []);

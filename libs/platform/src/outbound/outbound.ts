@@ -4,6 +4,8 @@ import { InvalidField } from '../errors/errors.js';
 import { Deadline } from '../lifecycle/deadline.js';
 import { type AddressRange, type Reach, reachOf } from './addresses.js';
 import { guardedConnector } from './guarded-connector.js';
+import { readNameFiles } from './name-files.js';
+import { Names } from './names.js';
 import { OutboundFailed } from './outbound-failed.js';
 import { urlFault } from './url-fault.js';
 
@@ -31,14 +33,20 @@ export interface OutboundReply {
 /** The one client for every URL that a customer supplies. It follows no redirect. */
 export class Outbound implements OnApplicationShutdown {
   /** Apart, so that no request uses a connection that only another was allowed to open. */
-  private readonly anyAllowed = this.agentFor(['public', 'exempt']);
-  private readonly exemptOnly = this.agentFor(['exempt']);
+  private readonly anyAllowed: Agent;
+  private readonly exemptOnly: Agent;
 
-  constructor(private readonly exempt: AddressRange[]) {}
+  constructor(
+    private readonly exempt: AddressRange[],
+    private readonly names = new Names(readNameFiles()),
+  ) {
+    this.anyAllowed = this.agentFor(['public', 'exempt']);
+    this.exemptOnly = this.agentFor(['exempt']);
+  }
 
   /** Refuses a URL that is plainly not allowed. Answers it in its normal form. */
   checkUrl(field: string, url: string): string {
-    const fault = urlFault(url, this.exempt);
+    const fault = urlFault(url, this.exempt, this.names);
     if (fault) throw new InvalidField(field, fault);
     const { href } = new URL(url);
     if (href.length <= MAX_URL_LENGTH) return href;
@@ -81,7 +89,9 @@ export class Outbound implements OnApplicationShutdown {
 
   private agentFor(reaches: Reach[]): Agent {
     return new Agent({
-      connect: guardedConnector((address) => reaches.includes(reachOf(address, this.exempt))),
+      connect: guardedConnector(this.names, (address) =>
+        reaches.includes(reachOf(address, this.exempt)),
+      ),
       // Else a server could have its idle connections kept for ten minutes.
       keepAliveMaxTimeout: 4000,
     });

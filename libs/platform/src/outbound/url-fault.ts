@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
 import { type AddressRange, reachOf } from './addresses.js';
-import { loopbackAddressesOf } from './resolve-name.js';
+import type { Names } from './names.js';
 
 /** One label, or a suffix that is reserved for private networks. */
 const PRIVATE_NAME = /(^[^.]+|\.(internal|local|home\.arpa))\.?$/;
@@ -8,10 +8,10 @@ const NOT_HTTPS = 'must start with https://';
 const NOT_PUBLIC = 'must lead to a public address';
 
 /**
- * What is plainly wrong with a URL, with no name resolved. It completes a sentence that starts with
+ * What is plainly wrong with a URL, with no server asked. It completes a sentence that starts with
  * the field's name.
  */
-export function urlFault(text: string, exempt: AddressRange[]): string | undefined {
+export function urlFault(text: string, exempt: AddressRange[], names: Names): string | undefined {
   if (!URL.canParse(text)) return 'must be a URL like https://example.com/hooks';
   const { protocol, hostname, username, password, port } = new URL(text);
   if (protocol !== 'https:' && protocol !== 'http:') return NOT_HTTPS;
@@ -20,7 +20,7 @@ export function urlFault(text: string, exempt: AddressRange[]): string | undefin
 
   // The parser has turned every spelling of an address, such as 0x7f.1, into the usual one.
   const host = hostname.replace(/^\[|\]$/g, '');
-  const known = isIP(host) ? [host] : loopbackAddressesOf(host);
+  const known = isIP(host) ? [host] : names.known(host);
   const reaches = known?.map((address) => reachOf(address, exempt));
   const mayBeExempt =
     reaches?.includes('exempt') ?? exempt.some(([address]) => address.range() !== 'loopback');
