@@ -160,6 +160,25 @@ it('overwrites no input by any link, and a stranger only with --overwrite', asyn
   expect(await usage()).toBe(1);
 });
 
+it('keeps an output that someone has since added to, and replaces an older one of its own', async () => {
+  put('in/a.pdf');
+  await sign(['in']);
+  const older = read('out/a.pdf');
+  const edited = put('out/a.pdf', Buffer.concat([older, Buffer.from('% A later revision\n')]));
+  const refused = await sign(['in']);
+  expect(refused).toMatchObject({ code: 1, failed: 1 });
+  expect(refused.output).toContain('was changed after this command wrote it');
+  expect(read('out/a.pdf')).toEqual(edited);
+
+  const changed = put('in/a.pdf');
+  expect(await sign(['in'], ['--overwrite'])).toMatchObject({ code: 0, signed: 1 });
+  // As a kill between the record and the rename leaves it.
+  put('out/a.pdf', older);
+  expect(await sign(['in'])).toMatchObject({ code: 0, signed: 1 });
+  expect(read('out/a.pdf').indexOf(changed)).toBe(0);
+  expect(await usage()).toBe(2);
+});
+
 it('keeps same-named files apart, under names that later runs keep', async () => {
   const inputs = ['a/x.pdf', 'b/X.pdf', 'p/c/y.pdf', 'q/c/y.pdf', 'a/z.pdf', 'b/z.pdf'];
   for (const input of inputs) put(input);

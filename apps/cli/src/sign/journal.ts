@@ -19,7 +19,7 @@ type Line = { output: string } & ({ input: string; extension: string } | Written
  */
 export class Journal {
   private readonly outputs = new Map<string, string>();
-  private readonly written = new Map<string, Written>();
+  private readonly written = new Map<string, Written[]>();
 
   private constructor(private readonly folder: string) {}
 
@@ -44,8 +44,9 @@ export class Journal {
     return this.outputs.get(`${extension}:${this.relative(place)}`);
   }
 
-  writtenAt(output: string): Written | undefined {
-    return this.written.get(output);
+  /** The oldest first. A kill may have kept the last ones from arriving. */
+  writtenAt(output: string): Written[] {
+    return this.written.get(output) ?? [];
   }
 
   relative(path: string): string {
@@ -71,6 +72,6 @@ export class Journal {
 
   private learn(line: Line): void {
     if ('input' in line) this.outputs.set(`${line.extension}:${line.input}`, line.output);
-    else this.written.set(line.output, line);
+    else this.written.set(line.output, [...this.writtenAt(line.output), line]);
   }
 }

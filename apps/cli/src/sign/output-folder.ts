@@ -12,7 +12,9 @@ export const identityOf = ({ dev, ino }: BigIntStats): string => `${dev}:${ino}`
 /** What stands at an output's name. */
 export interface Occupant {
   sha256: string;
-  written: Written | undefined;
+  size: number;
+  /** All that was ever written under its name. */
+  written: Written[];
   /** By whatever link. */
   isInput: boolean;
 }
@@ -37,7 +39,7 @@ export class OutputFolder {
   }
 
   hasWritten(realPath: string): boolean {
-    return this.journal.writtenAt(this.journal.relative(realPath)) !== undefined;
+    return this.journal.writtenAt(this.journal.relative(realPath)).length > 0;
   }
 
   protect(inputIdentities: Set<string>): void {
@@ -53,6 +55,7 @@ export class OutputFolder {
     if (!stats.isFile()) throw new Error(`${output} exists in --out, and is not a file.`);
     return {
       sha256: await sha256OfFile(target),
+      size: Number(stats.size),
       written: this.journal.writtenAt(output),
       isInput: this.inputs.has(identityOf(stats)),
     };

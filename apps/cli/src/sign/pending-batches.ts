@@ -1,6 +1,8 @@
+import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
-import { type DocumentToSign, QuillgateError } from '#client';
+import { type DocumentToSign, NotFound, QuillgateError } from '#client';
 import type { Job } from './name-outputs.js';
+import type { Occupant } from './output-folder.js';
 import { MIB, readInput } from './read-input.js';
 import type { Pending, RunContext } from './run-context.js';
 import { referenceOf } from './terms.js';
@@ -53,14 +55,16 @@ async function prepare(job: Job | Pending, context: RunContext): Promise<Outgoin
 async function signatureInPlace(
   { output }: Job,
   reference: string,
-  { folder, client, signal }: RunContext,
+  context: RunContext,
 ): Promise<string | undefined> {
+  const { folder, client, signal } = context;
   const occupant = await folder.occupantOf(output);
   if (!occupant) return undefined;
   const { written, sha256, isInput } = occupant;
-  if (written?.reference === reference && written.sha256 === sha256) return written.signatureId;
+  const own = written.findLast((each) => each.sha256 === sha256);
+  if (own?.reference === reference) return own.signatureId;
   if (isInput) throw new Error('Its output would overwrite an input. Choose another --out.');
-  if (written || folder.mayOverwrite) return undefined;
+  if (own || folder.mayOverwrite || (await isCutShort(occupant, context))) return undefined;
 
   // The journal may have been lost.
   for await (const { id, result } of client.signatures.list({ reference, signal })) {
@@ -68,5 +72,25 @@ async function signatureInPlace(
     await folder.journal.record(output, { reference, signatureId: id, sha256 });
     return id;
   }
-  throw new Error(`${output} exists in --out, and this command did not write it. See --overwrite.`);
+  const why =
+    written.length > 0
+      ? 'was changed after this command wrote it'
+      : 'this command did not write it';
+  throw new Error(`${output} exists in --out, and ${why}. See --overwrite.`);
+}
+
+/** Whether it is only the start of the last output. Any other change may be someone's work. */
+async function isCutShort(
+  { written, size, sha256 }: Occupant,
+  { client, signal }: RunContext,
+): Promise<boolean> {
+  const last = written.at(-1);
+  if (!last) return false;
+  try {
+    const { content } = await client.signatures.result(last.signatureId, { signal });
+    return createHash('sha256').update(content.subarray(0, size)).digest('hex') === sha256;
+  } catch (error) {
+    if (error instanceof NotFound) return false;
+    throw error;
+  }
 }
