@@ -1,4 +1,5 @@
 import { createHash, randomBytes, verify } from 'node:crypto';
+import { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { inspect } from 'node:util';
 import { Webhook } from 'standardwebhooks';
@@ -78,6 +79,15 @@ describe('sign', () => {
     const hash = createHash('sha256').update(small).digest('hex');
     const { content } = await client.sign({ hash }, { format: 'raw' });
     expect(verify('sha256', small, tenant.credential.certificates[0], content)).toBe(true);
+  });
+
+  it('takes an ArrayBuffer anywhere, and says what to use in place of a stream', async () => {
+    const pdf = samplePdf();
+    const content = new Uint8Array(pdf).buffer;
+    for (const source of [content, { content }]) {
+      expect((await client.sign(source as any)).content.indexOf(pdf)).toBe(0);
+    }
+    await expect(client.sign(Readable.from([pdf]) as any)).rejects.toThrow(/openAsBlob/);
   });
 
   it('throws the same typed error for a failure in the POST and one found by polling', async () => {

@@ -1,7 +1,6 @@
 import { Webhook } from 'standardwebhooks';
 import type { Batch, Credential, Signature, WebhookDelivery } from './api-types.js';
 import { InvalidWebhook } from './errors.js';
-import { isBytes } from './http/json-body.js';
 
 interface EventData {
   'signature.completed': Signature;
@@ -29,8 +28,8 @@ export function verifyWebhook(
   headers: Headers | Record<string, string | string[] | undefined>,
   secret: string,
 ): WebhookEvent {
-  if (typeof body !== 'string' && !isBytes(body)) {
-    throw new TypeError('The body must be the text or bytes that arrived, not parsed JSON.');
+  if (typeof body !== 'string' && !(body instanceof Uint8Array)) {
+    throw new TypeError('The body must be the text or Uint8Array that arrived, not parsed JSON.');
   }
   const webhook = new Webhook(secret);
   const plain = headers instanceof Headers ? Object.fromEntries(headers) : headers;

@@ -3,6 +3,8 @@ import { randomUUID } from 'node:crypto';
 /** A multiple of 3, so that the slices' base64 joins up without padding. */
 const SLICE_BYTES = 48 * 1024;
 
+type Bytes = Uint8Array | ArrayBuffer | Blob;
+
 /** JSON in which bytes stand as base64. That is made as it is sent, so no file is held twice. */
 export class JsonBody {
   readonly length: number;
@@ -19,7 +21,7 @@ export class JsonBody {
 
   static async of(body: unknown): Promise<JsonBody> {
     const mark = randomUUID();
-    const sources: (Uint8Array | Blob)[] = [];
+    const sources: Bytes[] = [];
     // Not a replacer: that sees a Buffer only once `toJSON` has made a number of every byte.
     const marked = (value: unknown): unknown => {
       if (isBytes(value)) {
@@ -49,11 +51,12 @@ export class JsonBody {
   }
 }
 
-export function isBytes(value: unknown): value is Uint8Array | Blob {
-  return value instanceof Uint8Array || value instanceof Blob;
+export function isBytes(value: unknown): value is Bytes {
+  return value instanceof Uint8Array || value instanceof ArrayBuffer || value instanceof Blob;
 }
 
-async function toBuffer(source: Uint8Array | Blob): Promise<Buffer> {
+async function toBuffer(source: Bytes): Promise<Buffer> {
+  if (source instanceof ArrayBuffer) return Buffer.from(source);
   return source instanceof Blob
     ? Buffer.from(await source.arrayBuffer())
     : Buffer.from(source.buffer, source.byteOffset, source.byteLength);

@@ -45,5 +45,6 @@ function requestOf(source: Source, options?: SignOptions): [CallOptions, Request
 }
 
 function sizeOf({ content }: DocumentToSign): number {
+  if (content instanceof ArrayBuffer) return content.byteLength;
   return content instanceof Blob ? content.size : (content?.length ?? Infinity);
 }

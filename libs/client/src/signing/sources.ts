@@ -9,11 +9,12 @@ export type SignOptions = Omit<NewSignature, 'document'> & CallOptions;
 export type BatchOptions = Omit<NewBatch, 'documents'> & CallOptions;
 
 export function documentOf(source: Source): DocumentToSign {
-  if (source instanceof ArrayBuffer) return { content: new Uint8Array(source) };
   if (isBytes(source))
     return { name: (source as Partial<File>).name || undefined, content: source };
-  if (typeof source !== 'object' || source === null) {
-    throw new TypeError('A document is bytes, a Blob, or an object with content, id or hash.');
+  if (typeof source !== 'object' || source === null || Symbol.asyncIterator in source) {
+    throw new TypeError(
+      'A document is bytes, a Blob, or an object with content, id or hash. For a file, use fs.openAsBlob.',
+    );
   }
   return source;
 }
