@@ -2,10 +2,9 @@ import { Budget, type BudgetSize } from './budget.js';
 import { UNRESTRICTED, type Permissions } from './encryption/access.js';
 import { SecurityHandler } from './encryption/security-handler.js';
 import { checkLimit } from './limits.js';
-import { damaged, PdfRejected } from './pdf-rejected.js';
+import { damaged } from './pdf-rejected.js';
 import { ObjectStream } from './streams/object-stream.js';
-import { readObjectBody, readObjectHeader } from './syntax/read-object.js';
-import { Scanner } from './syntax/scanner.js';
+import { readObjectBody } from './syntax/read-object.js';
 import {
   PdfRef,
   PdfStream,
@@ -14,11 +13,10 @@ import {
   type PdfValue,
   type Resolve,
 } from './syntax/values.js';
+import { findHeader } from './xref/find-header.js';
+import { startNear, type Start } from './xref/find-start.js';
 import { readXrefChain } from './xref/read-chain.js';
 import type { XrefEntry, XrefSection } from './xref/section.js';
-
-/** Readers look for the header this far into a file. */
-const HEADER_WINDOW = 1024;
 
 export interface OpenOptions {
   /** The user's or the owner's. A file that needs none ignores it. */
@@ -42,20 +40,20 @@ export class PdfDocument {
   /** Only in an encrypted document. */
   readonly security: SecurityHandler | undefined;
   readonly permissions: Permissions;
+  private readonly skew: number;
   private readonly objects = new Map<string, PdfValue>();
   private readonly objectStreams = new Map<number, ObjectStream>();
   /** Objects being read, each needed by the one before. A cycle runs into the limit on it. */
   private depth = 0;
+  private misplaced = false;
 
   constructor(
     readonly file: Buffer,
     { password = '', budget }: OpenOptions = {},
   ) {
     this.budget = new Budget(budget);
-    const header = file.subarray(0, HEADER_WINDOW + '%PDF'.length).indexOf('%PDF-');
-    if (header < 0) throw new PdfRejected('not-a-pdf', 'The file is not a PDF: it has no header.');
-    this.body = file.subarray(header);
-    this.sections = readXrefChain(this.body, this.budget);
+    ({ body: this.body, skew: this.skew } = findHeader(file, this.budget));
+    this.sections = readXrefChain(this.body, this.skew, this.budget);
     this.trailer = this.sections[0].trailer;
     this.security = this.unlock(password);
     this.permissions = this.security?.permissions ?? UNRESTRICTED;
@@ -117,6 +115,19 @@ export class PdfDocument {
     return first instanceof PdfString ? first.bytes : undefined;
   }
 
+  /** Whether an object read so far was not quite where the cross-references say. */
+  get hasMisplacedObjects(): boolean {
+    return this.misplaced;
+  }
+
+  /** The object's header, at its listed offset or within a few bytes of it. */
+  findObject({ number, generation }: PdfRef, listedOffset: number): Start | undefined {
+    const isWanted = ({ object }: Start): boolean =>
+      object?.number === number && object.generation === generation;
+    const start = startNear(this.body, listedOffset - this.skew, this.budget, isWanted);
+    return start && this.skew > 0 ? { ...start, shifted: true } : start;
+  }
+
   /** What this reads stays as it is written, which is right: none of it is encrypted. */
   private unlock(password: string): SecurityHandler | undefined {
     const dict = this.dict(this.trailer, 'Encrypt');
@@ -147,19 +158,18 @@ export class PdfDocument {
     return value;
   }
 
-  private load({ number, generation }: PdfRef): PdfValue {
+  private load(ref: PdfRef): PdfValue {
+    const { number, generation } = ref;
     const entry = this.findEntry(number);
     if (entry?.kind === 'compressed' && generation === 0) {
       return this.objectStream(entry.container).read(number);
     }
     if (entry?.kind !== 'plain' || entry.generation !== generation) return null;
-    const scanner = new Scanner(this.body, entry.offset, this.budget);
-    const found = readObjectHeader(scanner);
-    if (found?.number !== number || found.generation !== generation) {
-      throw damaged(`object ${number} is not where the cross-references say`);
-    }
-    const value = readObjectBody(scanner, this.resolve);
-    return this.security ? this.security.convert('decrypt', found, value) : value;
+    const start = this.findObject(ref, entry.offset);
+    if (!start) throw damaged(`object ${number} is not where the cross-references say`);
+    this.misplaced ||= start.shifted;
+    const value = readObjectBody(start.scanner, this.resolve);
+    return this.security ? this.security.convert('decrypt', ref, value) : value;
   }
 
   private findEntry(number: number): XrefEntry | undefined {

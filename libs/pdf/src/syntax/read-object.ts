@@ -2,6 +2,8 @@ import { readValue } from './read-value.js';
 import { CR, LF, Scanner } from './scanner.js';
 import { isCount, PdfRef, PdfStream, type PdfValue, type Resolve } from './values.js';
 
+const SPACE = 0x20;
+
 /** Passes `12 0 obj` if that comes next. */
 export function readObjectHeader(scanner: Scanner): PdfRef | undefined {
   const number = scanner.count();
@@ -18,6 +20,8 @@ export function readObjectBody(scanner: Scanner, resolve: Resolve): PdfValue {
 
   const { bytes, budget } = scanner;
   let start = scanner.position;
+  // Some writers leave a space before the line end.
+  if (bytes[start] === SPACE && (bytes[start + 1] === CR || bytes[start + 1] === LF)) start++;
   if (bytes[start] === CR) start++;
   if (bytes[start] === LF) start++;
   return new PdfStream(value, () =>

@@ -4,6 +4,7 @@ import { checkLimit, LIMITS } from '../limits.js';
 import { damaged } from '../pdf-rejected.js';
 import { isCount, PdfRef, PdfString, type PdfDict, type PdfValue } from '../syntax/values.js';
 import { Writer } from '../syntax/writer.js';
+import { findDanglingReferences } from './dangling-references.js';
 import { writeXrefStream, writeXrefTable, type Placed } from './write-xref.js';
 
 const MAX_GENERATION = 65_535;
@@ -72,15 +73,19 @@ export class IncrementalUpdate {
     return writer;
   }
 
-  /** Lists a misnumbered table's objects again, so that every reader finds what was signed. */
+  /** Lists misnumbered and misplaced objects again, so that every reader finds what was signed. */
   private correctedEntries(): Placed[] {
-    const [section] = this.document.sections;
-    if (!section.misnumbered) return [];
+    const { document } = this;
+    const [section] = document.sections;
+    if (!section.misnumbered && !document.hasMisplacedObjects) return [];
     checkLimit('objectsRead', section.size);
+    document.budget.spend('values', 4 * section.size);
     return Array.from({ length: section.size }).flatMap((_, number) => {
       const entry = section.find(number);
       if (entry?.kind !== 'plain' || this.objects.has(number)) return [];
-      return { ref: new PdfRef(number, entry.generation), offset: entry.offset };
+      const ref = new PdfRef(number, entry.generation);
+      const start = document.findObject(ref, entry.offset);
+      return start && (section.misnumbered || start.shifted) ? { ref, offset: start.offset } : [];
     });
   }
 
@@ -99,8 +104,8 @@ export class IncrementalUpdate {
   }
 
   private allocate(): PdfRef {
-    // A reference to a missing object means null, and must not come to mean a new object.
-    this.dangling ??= this.document.referencesFrom(this.size);
+    // A reference to a missing object means null, so the numbers of those found are passed over.
+    this.dangling ??= findDanglingReferences(this.document, this.size);
     while (this.dangling.has(this.size)) this.size++;
     checkLimit('objectNumber', this.size);
     return new PdfRef(this.size++, 0);

@@ -1,0 +1,25 @@
+import type { PdfDocument } from '../document.js';
+import { isDigit } from '../syntax/scanner.js';
+
+/** Searching more would cost as much as the rest of signing does. */
+const SEARCHED_BYTES = 128 * 1024;
+const REFERENCE_END = Buffer.from(' 0 R');
+
+/**
+ * Object numbers from `first` on that the document refers to, though it has no such objects. These
+ * are the ones in any object read so far, and those written plainly in the file's last 128 KiB.
+ * One elsewhere goes unnoticed, since finding it would mean reading every object.
+ */
+export function findDanglingReferences(document: PdfDocument, first: number): Set<number> {
+  const numbers = document.referencesFrom(first);
+  const bytes = document.body.subarray(-SEARCHED_BYTES);
+  for (let end = -1; (end = bytes.indexOf(REFERENCE_END, end + 1)) >= 0;) {
+    document.budget.spend('sectionSearches');
+    let number = 0;
+    for (let at = end - 1, unit = 1; isDigit(bytes[at]) && at > end - 9; at--, unit *= 10) {
+      number += (bytes.readUInt8(at) - 0x30) * unit;
+    }
+    if (number >= first) numbers.add(number);
+  }
+  return numbers;
+}
