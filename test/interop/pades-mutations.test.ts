@@ -5,13 +5,28 @@ import { PdfRejected } from '#pdf';
 import { qpdfRewrite } from '../support/pdf-validators.js';
 import { samplePdf } from '../support/sample-pdfs.js';
 
-const RUNS = 3000;
+/** Far above what any of these small files needs: they catch a runaway, not a slowdown. */
+const MAX_CPU_MS = 1000;
+const MAX_ADDED_MIB = 256;
 const TOKENS = '<< >> [ ] ( ) < > / % \\ # R obj stream null -1 0 1.5 99999999999 1e999'.split(' ');
 
 /** No key is needed: only the reading and writing of the PDF are under test. */
 const cms: CmsBuilder = { maxSize: 32, build: (digest, sign) => sign({ digest }) };
-const tailFor = (input: Buffer) =>
-  signPdf(input, { signingTime: new Date(0) }, cms, ({ digest }) => Promise.resolve(digest));
+
+async function tailFor(input: Buffer) {
+  const start = process.cpuUsage();
+  try {
+    const options = { signingTime: new Date(0), password: 'user' };
+    return await signPdf(input, options, cms, ({ digest }) => Promise.resolve(digest));
+  } finally {
+    const { user, system } = process.cpuUsage(start);
+    expect((user + system) / 1000, 'milliseconds of CPU').toBeLessThan(MAX_CPU_MS);
+  }
+}
+
+const peakMib = () => process.resourceUsage().maxRSS / 1024;
+const encrypted = (method: string) =>
+  `--allow-weak-crypto --static-aes-iv --encrypt user owner ${method} --`;
 
 const mutation = fc.record({
   place: fc.noBias(fc.nat()),
@@ -24,11 +39,17 @@ const mutation = fc.record({
 });
 
 it.each([
-  '--object-streams=disable',
-  '--object-streams=generate',
-  '--object-streams=generate --compress-streams=n',
-  '--linearize',
-])('signs or refuses any mutation of a signed file from qpdf %s', async (options) => {
+  ['--object-streams=disable', 3000],
+  ['--object-streams=generate', 3000],
+  ['--object-streams=generate --compress-streams=n', 3000],
+  ['--linearize', 3000],
+  [encrypted('40'), 1000],
+  [`${encrypted('128 --use-aes=n')} --object-streams=generate --compress-streams=n`, 1000],
+  [`${encrypted('128 --use-aes=y')} --object-streams=generate`, 1000],
+  [encrypted('256 --force-R5'), 1000],
+  [`${encrypted('256')} --object-streams=generate`, 100],
+])('signs or refuses any mutation of a signed file from qpdf %s', async (options, runs) => {
+  const peakBefore = peakMib();
   const sample = samplePdf({ text: 'Mutated', pages: 2 });
   const unsigned = await qpdfRewrite(sample, ['--static-id', ...options.split(' ')]);
   const original = Buffer.concat([unsigned, await tailFor(unsigned)]);
@@ -52,8 +73,9 @@ it.each([
       // What was signed can be read, and signed, again.
       expect((await tailFor(Buffer.concat([input, tail]))).includes('/ByteRange')).toBe(true);
     }),
-    { seed: 32_000, numRuns: RUNS },
+    { seed: 32_000, numRuns: runs },
   );
-  expect(refused).toBeGreaterThan(RUNS / 10);
-  expect(RUNS - refused).toBeGreaterThan(RUNS / 10);
+  expect(refused).toBeGreaterThan(runs / 10);
+  expect(runs - refused).toBeGreaterThan(runs / 10);
+  expect(peakMib() - peakBefore, 'MiB added').toBeLessThan(MAX_ADDED_MIB);
 });

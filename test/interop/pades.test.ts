@@ -9,14 +9,28 @@ import {
   type PadesOptions,
 } from '#ades';
 import { PdfRejected } from '#pdf';
-import { corpus } from '../support/corpus.js';
+import { corpus, type CorpusCase } from '../support/corpus.js';
 import {
+  condaValidatorsMissing,
   expectSoundSignature,
+  mutoolRewrite,
   pdfsig,
   qpdfObjects,
   qpdfRewrite,
+  veraPdf,
 } from '../support/pdf-validators.js';
-import { onePagePdf, replaceText, revise, samplePdf, startXrefOf } from '../support/sample-pdfs.js';
+import { pyhankoFaults, type SignedPair } from '../support/pyhanko-faults.js';
+import {
+  onePagePdf,
+  replaceText,
+  revise,
+  samplePdf,
+  startXrefOf,
+  streamObject,
+} from '../support/sample-pdfs.js';
+
+/** pyHanko reads no file that has bytes before its header, signed or not. */
+const NO_HEADER_AT_START = 'input and output: PdfReadError: Illegal PDF header';
 
 let rsa: KeyMaterial;
 let ec: KeyMaterial;
@@ -37,13 +51,17 @@ async function signed(input: Buffer, key = rsa, options: Partial<PadesOptions> =
   return Buffer.concat([input, tail]);
 }
 
-async function expectTwoSoundSignatures(input: Buffer) {
-  const once = await signed(input, rsa);
-  await expectSoundSignature(input, once);
-  await expectSoundSignature(once, await signed(once, ec));
-}
-
 describe('a file signed with RSA and then ECDSA has two sound signatures', () => {
+  const pairs: SignedPair[] = [];
+
+  async function expectTwoSoundSignatures(name: string, input: Buffer) {
+    const once = await signed(input, rsa);
+    const twice = await signed(once, ec);
+    pairs.push({ name, input: once, output: twice });
+    await expectSoundSignature(input, once);
+    await expectSoundSignature(once, twice);
+  }
+
   it.each([
     '--object-streams=disable',
     '--object-streams=generate',
@@ -53,10 +71,25 @@ describe('a file signed with RSA and then ECDSA has two sound signatures', () =>
     '--qdf',
     '--qdf --object-streams=generate',
   ])('as written by qpdf %s', async (options) => {
-    await expectTwoSoundSignatures(await qpdfRewrite(samplePdf({ pages: 3 }), options.split(' ')));
+    const input = await qpdfRewrite(samplePdf({ pages: 3 }), options.split(' '));
+    await expectTwoSoundSignatures(`qpdf ${options}`, input);
+  });
+
+  it.each(['-gg -z', '-l', '-a -d -s'])('as written by mutool clean %s', async (options) => {
+    const input = await mutoolRewrite(samplePdf({ pages: 3 }), options.split(' '));
+    await expectTwoSoundSignatures(`mutool ${options}`, input);
   });
 
   const plain = samplePdf({ text: 'Plain' });
+  const shifted = (file: Buffer, pattern: RegExp, by: number) =>
+    Buffer.from(
+      file
+        .toString('latin1')
+        .replace(pattern, (it) => `${Number(it) + by}`.padStart(it.length, '0')),
+      'latin1',
+    );
+  const objectOffsets = /\d{10}(?= 00000 n)/g;
+  const allOffsets = /\d{10}(?= 00000 n)|\d+(?=\n%%EOF)/g;
   const field = (name: string) => `<< /FT /Tx /T ${name} >>`;
   it.each(
     Object.entries({
@@ -67,6 +100,17 @@ describe('a file signed with RSA and then ECDSA has two sound signatures', () =>
       'no last line end': plain.subarray(0, -1),
       'startxref one short': replaceText(plain, /\d+(?=\n%%EOF)/, `${startXrefOf(plain) - 1}`),
       'startxref one long': replaceText(plain, /\d+(?=\n%%EOF)/, `${startXrefOf(plain) + 1}`),
+      'startxref far off': replaceText(plain, /\d+(?=\n%%EOF)/, '99999'),
+      'objects listed two bytes late': shifted(plain, objectOffsets, 2),
+      'objects listed three bytes early': shifted(plain, objectOffsets, -3),
+      'offsets that count the bytes before the header': Buffer.concat([
+        Buffer.from('Content-Type: pdf\r\n\r\n'),
+        shifted(plain, allOffsets, 21),
+      ]),
+      'broken XMP': onePagePdf({
+        catalog: '/Metadata 4 0 R',
+        objects: [streamObject('/Type /Metadata /Subtype /XML', Buffer.from('<x:xmpmeta \0<'))],
+      }),
       'too small a /Size': replaceText(plain, '/Size 7', '/Size 3'),
       'too large a /Size': replaceText(plain, '/Size 7', '/Size 70'),
       'entries of 19 bytes': replaceText(plain, / ([nf]) \n/g, ' $1\n'),
@@ -95,8 +139,16 @@ describe('a file signed with RSA and then ECDSA has two sound signatures', () =>
         objects: ['<< /Fields 5 0 R /SigFlags 6 0 R >>', '[]', '0', '[]'],
       }),
     }),
-  )('with %s', async (_, input) => {
-    await expectTwoSoundSignatures(input);
+  )('with %s', expectTwoSoundSignatures);
+
+  it.skipIf(condaValidatorsMissing)('and pyHanko agrees on each of those', async () => {
+    expect(pairs).not.toEqual([]);
+    expect(await pyhankoFaults(pairs, rsa.chain.at(-1)!)).toEqual({
+      'bytes before the header': NO_HEADER_AT_START,
+      'offsets that count the bytes before the header': NO_HEADER_AT_START,
+      // It parses the metadata to compare two revisions, even when neither touched it.
+      'broken XMP': expect.stringMatching(/^earlier signature.*XML syntax could not be validated/),
+    });
   });
 });
 
@@ -153,9 +205,15 @@ describe('the new revision', () => {
     expect(trailer).not.toHaveProperty('/Gone');
   });
 
-  it('gives no meaning to a reference that pointed at nothing', async () => {
-    const output = await signed(onePagePdf({ page: '/Contents [4 0 R 5 0 R]' }));
-    expect(output.toString('latin1')).not.toMatch(/^[45] 0 obj/m);
+  it.each([
+    ['its page', { page: '/Contents [5 0 R\n6\n0\nR]', objects: ['null'] }],
+    [
+      'an object never read',
+      { catalog: '/Outlines 4 0 R', objects: ['<< /First 6 0 R /Last 5 0 R >>'] },
+    ],
+  ])('gives no meaning to a reference in %s that pointed at nothing', async (_, parts) => {
+    const output = await signed(onePagePdf(parts));
+    expect(output.toString('latin1')).not.toMatch(/^[56] 0 obj/m);
     expect(await pdfsig(output)).toMatchObject([{ valid: true }]);
   });
 });
@@ -188,6 +246,35 @@ describe('the validators', () => {
     await expect(expectSoundSignature(once, await signed(formless))).rejects.toThrow('earlier');
   });
 
+  it.skipIf(condaValidatorsMissing)(
+    'fail, in pyHanko, a flipped byte and a changed page',
+    async () => {
+      const input = samplePdf({ size: 20_000 });
+      const once = await signed(input);
+      const flipped = Buffer.from(once);
+      flipped.writeUInt8(once.readUInt8(10_000) ^ 1, 10_000);
+      const changed = revise(
+        once,
+        { '4 0': '<< /Length 3 >>\nstream\nq Q\nendstream' },
+        '/Size 11',
+      );
+      const pairs = [
+        { name: 'flipped', input, output: flipped },
+        { name: 'changed', input: once, output: await signed(changed) },
+      ];
+      expect(await pyhankoFaults(pairs, rsa.chain.at(-1)!)).toEqual({
+        flipped: expect.stringContaining('new signature'),
+        changed: expect.stringContaining('earlier signature'),
+      });
+    },
+  );
+
+  it.skipIf(condaValidatorsMissing)('fail, in veraPDF, a file that is not PDF/A', async () => {
+    expect(await veraPdf([samplePdf()])).toMatchObject([
+      { compliant: false, failures: expect.arrayContaining([expect.stringContaining('Metadata')]) },
+    ]);
+  });
+
   it('fail a file whose structure got worse', async () => {
     const input = onePagePdf();
     const page = '<< /Type /Page /Parent 2 0 R /Contents 4 0 R >>';
@@ -197,22 +284,34 @@ describe('the validators', () => {
   });
 });
 
-it('refuses an encrypted file, even one that opens without a password', async () => {
-  const input = await qpdfRewrite(samplePdf(), ['--encrypt', '', 'owner', '256', '--']);
-  await expect(signed(input)).rejects.toMatchObject({ reason: 'encrypted' });
-});
-
 describe.skipIf(corpus.length === 0)('the corpus', () => {
-  it.each(corpus)('$file: $sign', async ({ read, sign, encrypted }) => {
-    const input = read();
-    const outcome = await signed(input).catch((error: unknown) => {
+  const outcomeOf = ({ read, password }: CorpusCase) =>
+    signed(read(), rsa, { password }).catch((error: unknown) => {
       if (error instanceof PdfRejected) return error;
       throw error;
     });
+
+  it.each(corpus)('$file: $sign', async (entry) => {
+    const { read, sign, password } = entry;
+    const outcome = await outcomeOf(entry);
     if (sign.startsWith('refuse:')) {
       expect(outcome).toMatchObject({ reason: sign.slice('refuse:'.length) });
-    } else if (!(outcome instanceof PdfRejected)) await expectSoundSignature(input, outcome);
-    else if (encrypted) expect(outcome.reason).toBe('encrypted');
-    else expect(sign, outcome.message).toBe('either');
+    } else if (outcome instanceof PdfRejected) expect(sign, outcome.message).toBe('either');
+    else await expectSoundSignature(read(), outcome, password);
+  });
+
+  it.skipIf(condaValidatorsMissing)('is signed soundly, says pyHanko', async () => {
+    const pairs: SignedPair[] = [];
+    for (const entry of corpus) {
+      const output = await outcomeOf(entry);
+      if (output instanceof PdfRejected) continue;
+      const { file: name, password } = entry;
+      // Its own trailers name an object that it lacks, and comparing revisions trips on that.
+      const lenient = name === 'dss-certified-changes-permitted.pdf';
+      pairs.push({ name, input: entry.read(), output, password, lenient });
+    }
+    expect(await pyhankoFaults(pairs, rsa.chain.at(-1)!)).toEqual({
+      'p20-PDF_2.0_with_offset_start.pdf': NO_HEADER_AT_START,
+    });
   });
 });

@@ -4,8 +4,8 @@ import { checkLimit, LIMITS, tooComplex } from './limits.js';
 const COSTS = {
   sectionSearches: 100,
   decodedBytes: 8,
-  scannedBytes: 6,
-  values: 300,
+  scannedBytes: 10,
+  values: 800,
   cipherCalls: 10_000,
   keyRounds: 40_000,
 } as const;

@@ -24,8 +24,9 @@ export function unlockLegacy(
   const { revision, keyLength, permissionBits, encryptsMetadata } = settings;
   const ownerEntry = settings.bytes('O', 32);
   const userEntry = settings.bytes('U', revision === 2 ? 32 : 16);
-  const flags = Buffer.alloc(encryptsMetadata ? 4 : 8, 0xff);
+  const flags = Buffer.alloc(4);
   flags.writeInt32LE(permissionBits);
+  const clearMetadataMark = Buffer.alloc(encryptsMetadata ? 0 : 4, 0xff);
 
   function stretch(...parts: Buffer[]): Buffer {
     let key = md5(...parts).subarray(0, keyLength);
@@ -44,7 +45,7 @@ export function unlockLegacy(
   }
 
   function fileKeyFrom(userPassword: Buffer): Buffer | undefined {
-    const key = stretch(userPassword, ownerEntry, flags, fileId);
+    const key = stretch(userPassword, ownerEntry, flags, fileId, clearMetadataMark);
     const proof = scramble(key, revision > 2 ? md5(PADDING, fileId) : PADDING);
     return timingSafeEqual(proof, userEntry) ? key : undefined;
   }
