@@ -1,11 +1,10 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import pLimit from 'p-limit';
 import { expect, it, onTestFinished } from 'vitest';
 import { createTenant } from '../support/api-client.js';
 import { Command } from '../support/command.js';
-import { pdfsig } from '../support/pdf-validators.js';
+import { pdfsigEach } from '../support/pdf-validators.js';
 import { samplePdf } from '../support/sample-pdfs.js';
 import { startStack } from '../support/stack.js';
 import { steeredServer } from '../support/steered-server.js';
@@ -61,17 +60,22 @@ it('signs 2,000 files once each, through a killed worker, Ctrl-C and kill -9', a
   const last = start();
   const ended = last.exited.then((code) => ({ code, ms: performance.now() - began }));
   const judged = new Map<string, Buffer>();
-  const judgeNew = () =>
-    pLimit(3).map(
-      outputs().filter((each) => !judged.has(each)),
-      async (name) => {
-        const output = readFileSync(join(out, name));
-        expect(output.indexOf(readFileSync(join(input, name))), name).toBe(0);
-        expect(await pdfsig(output), name).toMatchObject([{ valid: true, coversWholeFile: true }]);
-        judged.set(name, output);
-      },
+  async function judge(names: string[]) {
+    for (const name of names) {
+      const output = readFileSync(join(out, name));
+      expect(output.indexOf(readFileSync(join(input, name))), name).toBe(0);
+      judged.set(name, output);
+    }
+    const verdicts = await pdfsigEach(out, names);
+    names.forEach((name, index) =>
+      expect(verdicts[index], name).toMatchObject([{ valid: true, coversWholeFile: true }]),
     );
-  while (last.running) await judgeNew().then(() => sleep(100));
+  }
+  async function judgeNew() {
+    const names = outputs().filter((each) => !judged.has(each));
+    await Promise.all([0, 1].map((half) => judge(names.filter((_, index) => index % 2 === half))));
+  }
+  while (last.running) await judgeNew().then(() => sleep(500));
   await judgeNew();
 
   const { code, ms } = await ended;

@@ -23,7 +23,18 @@ export interface PdfsigSignature {
 export async function pdfsig(file: Buffer, password?: string): Promise<PdfsigSignature[]> {
   const args = ['-no-ocsp', ...(password ? ['-upw', password, '-opw', password] : []), 'in.pdf'];
   const { stdout } = await inFolder(file, (cwd) => run('pdfsig', args, cwd));
-  return stdout
+  return signaturesIn(stdout);
+}
+
+/** As `pdfsig`, for many files of one folder. A shell starts programs faster than a test can. */
+export async function pdfsigEach(folder: string, names: string[]): Promise<PdfsigSignature[][]> {
+  const script = `for name; do pdfsig -no-ocsp -nocert "./$name"; printf '\\0'; done`;
+  const { stdout } = await run('sh', ['-c', script, 'sh', ...names], folder);
+  return stdout.split('\0').slice(0, -1).map(signaturesIn);
+}
+
+function signaturesIn(report: string): PdfsigSignature[] {
+  return report
     .split(/^Signature #\d+:$/m)
     .slice(1)
     .filter((block) => !block.includes('The signature form field is not signed'))
