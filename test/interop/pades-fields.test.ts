@@ -9,7 +9,7 @@ import {
   qpdfRewrite,
 } from '../support/pdf-validators.js';
 import { textLines } from '../support/rendered-page.js';
-import { onePagePdf, streamObject } from '../support/sample-pdfs.js';
+import { onePagePdf, replaceText, revise, streamObject } from '../support/sample-pdfs.js';
 
 type Options = Partial<PadesOptions>;
 
@@ -57,6 +57,21 @@ describe('fieldName', () => {
     await expectSoundSignature(form(), output);
     expect(await pdfsig(output)).toMatchObject([{ field: fieldName }]);
     expect(textLines(output).includes('Digitally signed by Acme')).toBe(shows);
+  });
+
+  it('finds a name that is written in PDFDocEncoding', async () => {
+    const fieldName = '•†‡…—–ƒ⁄‹›−‰„“”‘’‚™ﬁﬂŁŒŠŸŽıłœšž€';
+    const high = Buffer.from(Array.from({ length: 33 }, (_, index) => 0x80 + index));
+    const input = replaceText(form(), '(First)', '10 0 R ');
+    const named = revise(
+      input,
+      { '10 0': `<${high.toString('hex').replace('9f', '')}>` },
+      '/Size 11',
+    );
+    const output = await sign(named, { fieldName });
+    expect(await pdfsig(output)).toMatchObject([{ field: fieldName }]);
+    // A new field of that name would be invisible.
+    expect(textLines(output)).toContain('Digitally signed');
   });
 
   it.each([

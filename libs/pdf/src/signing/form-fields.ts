@@ -1,7 +1,10 @@
 import type { PdfDocument } from '../document.js';
 import { checkLimit } from '../limits.js';
 import { textOf } from '../syntax/text.js';
-import { nameOf, type PdfDict, type PdfValue } from '../syntax/values.js';
+import { nameOf, PdfString, type PdfDict, type PdfValue } from '../syntax/values.js';
+
+/** PDFDocEncoding from 0x80 to 0xa0, where it is not Latin-1. Names such as "Buyer’s" use it. */
+const PUNCTUATION = '•†‡…—–ƒ⁄‹›−‰„“”‘’‚™ﬁﬂŁŒŠŸŽıłœšž\ufffd€';
 
 /** A node of the form's tree: a field, a group of fields, or a field's widget. */
 export interface FormField {
@@ -49,8 +52,10 @@ export function isGroup({ name, type, kids, dict }: FormField): boolean {
 }
 
 export function readText(document: PdfDocument, value: PdfValue | undefined): string | undefined {
-  const text = textOf(document.resolve(value));
+  const string = document.resolve(value);
+  const text = textOf(string);
   // Many owners can share one long string.
   document.budget.spend('scannedBytes', text?.length ?? 0);
-  return text;
+  if (!(string instanceof PdfString) || text?.length !== string.bytes.length) return text;
+  return text.replace(/[\x80-\xa0]/g, (char) => PUNCTUATION.charAt(char.charCodeAt(0) - 0x80));
 }
