@@ -3,6 +3,8 @@ export { checkAppearance } from './appearance/check-appearance.js';
 export { BudgetExceeded, type BudgetSize } from './budget.js';
 export { PdfDocument, type OpenOptions } from './document.js';
 export type { Permissions } from './encryption/access.js';
+export type * from './inspect/found-signature.js';
+export { inspectSignatures } from './inspect/inspect-signatures.js';
 export { PdfRejected, type PdfRejectionReason } from './pdf-rejected.js';
 export type { Certification } from './signing/field-lock.js';
 export {
