@@ -1,4 +1,5 @@
 import { X509Certificate } from 'node:crypto';
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
@@ -158,6 +159,13 @@ describe('each level passes other validators', () => {
     const cms = await signedFile(client, pdf, { format: 'cades', level: 'LT' });
     await expectTimestampedCades(cms, pdf, sandbox.rootCertificate);
   }, 120_000);
+});
+
+it("logs in at the authority with its URL's user and password", async () => {
+  const asked = once(authority['server'], 'request');
+  await (await createTenant(stack)).sign(samplePdf(), { level: 'T' });
+  const [request] = await asked;
+  expect(request.headers.authorization).toBe(`Basic ${btoa('operator:hunter@2')}`);
 });
 
 describe('a level that cannot be had', () => {

@@ -84,7 +84,7 @@ export class DocumentIntake {
       const { id, content, reference } = intake;
       const format = formatOf(intake, terms);
       const upload = id === undefined ? undefined : await this.uploads.stored(workspaceId, id);
-      const sha256 = upload?.sha256 ?? (intake.sha256 as string);
+      const sha256 = upload?.sha256 ?? intake.sha256!;
       const isKept = format === 'pades';
       const repeatMustMatch = [
         sha256,
