@@ -20,3 +20,4 @@ export {
   type SandboxAuthority,
 } from './sandbox/sandbox-authority.js';
 export type { CmsBuilder, SignFunction, ToBeSigned } from './signing.js';
+export * from './verify/index.js';
