@@ -2,24 +2,35 @@ import { constants, createHash, type KeyObject, verify } from 'node:crypto';
 import { RsaSaPssParams } from '@peculiar/asn1-rsa';
 import { AsnConvert } from '@peculiar/asn1-schema';
 import { CheckFailed } from '../asn1/check-failed.js';
+import { Tag } from '../asn1/der.js';
 import type { Element } from '../asn1/element.js';
 import { Oid } from '../asn1/oids.js';
 
 const HASHES = new Map([
+  ['1.2.840.113549.2.5', 'md5'],
   [Oid.sha1, 'sha1'],
   ['2.16.840.1.101.3.4.2.4', 'sha224'],
   [Oid.sha256, 'sha256'],
   ['2.16.840.1.101.3.4.2.2', 'sha384'],
   ['2.16.840.1.101.3.4.2.3', 'sha512'],
+  ['2.16.840.1.101.3.4.2.5', 'sha512-224'],
+  ['2.16.840.1.101.3.4.2.6', 'sha512-256'],
+]);
+const WEAK_HASHES = new Map([
+  ['md5', 'MD5'],
+  ['sha1', 'SHA-1'],
 ]);
 
 /** The hash of each signature algorithm. The key tells RSA from ECDSA. */
 const SIGNATURE_HASHES = new Map([
+  ['1.2.840.113549.1.1.4', 'md5'],
   ['1.2.840.113549.1.1.5', 'sha1'],
   ['1.2.840.113549.1.1.14', 'sha224'],
   [Oid.sha256WithRsa, 'sha256'],
   ['1.2.840.113549.1.1.12', 'sha384'],
   ['1.2.840.113549.1.1.13', 'sha512'],
+  ['1.2.840.113549.1.1.15', 'sha512-224'],
+  ['1.2.840.113549.1.1.16', 'sha512-256'],
   ['1.2.840.10045.4.1', 'sha1'],
   ['1.2.840.10045.4.3.1', 'sha224'],
   [Oid.ecdsaWithSha256, 'sha256'],
@@ -36,16 +47,32 @@ export interface SignedBytes {
   digestAlgorithm?: string;
 }
 
+export class UnsupportedAlgorithm extends CheckFailed {}
+
 export function hashWith(algorithm: string, data: Buffer): Buffer {
-  return createHash(lookUp(HASHES, algorithm)).update(data).digest();
+  return createHash(hashNamed(algorithm)).update(data).digest();
 }
 
 /** Throws `CheckFailed` for an algorithm that is unknown or weak. */
 export function isSignedBy(signed: SignedBytes, key: KeyObject): boolean {
+  const weak = weakHashIn(signed);
+  if (weak) throw new CheckFailed(`it is signed with ${weak}, which is too weak`);
+  return verifiesHoweverWeak(signed, key);
+}
+
+/** The name of the hash, if it is broken. */
+export function weakHash(algorithm: string): string | undefined {
+  return WEAK_HASHES.get(hashNamed(algorithm));
+}
+
+export function weakHashIn(signed: Omit<SignedBytes, 'data' | 'value'>): string | undefined {
+  const { digestAlgorithm } = signed;
+  const ofContent = digestAlgorithm === undefined ? undefined : weakHash(digestAlgorithm);
+  return ofContent ?? WEAK_HASHES.get(schemeOf(signed).hash);
+}
+
+export function verifiesHoweverWeak(signed: SignedBytes, key: KeyObject): boolean {
   const { hash, ...padding } = schemeOf(signed);
-  if (hash === 'sha1' || signed.digestAlgorithm === Oid.sha1) {
-    throw new CheckFailed('it is signed with SHA-1, which is too weak');
-  }
   try {
     return verify(hash, signed.data, { key, ...padding }, signed.value);
   } catch {
@@ -54,7 +81,7 @@ export function isSignedBy(signed: SignedBytes, key: KeyObject): boolean {
   }
 }
 
-function schemeOf({ algorithm, digestAlgorithm }: SignedBytes): {
+function schemeOf({ algorithm, digestAlgorithm }: Omit<SignedBytes, 'data' | 'value'>): {
   hash: string;
   padding?: number;
   saltLength?: number;
@@ -63,15 +90,24 @@ function schemeOf({ algorithm, digestAlgorithm }: SignedBytes): {
   if (id === Oid.rsaPss) {
     const { hashAlgorithm, saltLength } = AsnConvert.parse(algorithm.at(1).der, RsaSaPssParams);
     const hash = lookUp(HASHES, hashAlgorithm.algorithm);
+    const maskHash = algorithm.at(1).find(Tag.context1)?.at(0).at(1).at(0).oid ?? Oid.sha1;
+    if (maskHash !== hashAlgorithm.algorithm) {
+      throw new UnsupportedAlgorithm('it uses RSA-PSS with two different hashes');
+    }
     return { hash, padding: constants.RSA_PKCS1_PSS_PADDING, saltLength };
   }
   return digestAlgorithm && (id === Oid.rsaEncryption || id === Oid.ecPublicKey)
-    ? { hash: lookUp(HASHES, digestAlgorithm) }
+    ? { hash: hashNamed(digestAlgorithm) }
     : { hash: lookUp(SIGNATURE_HASHES, id) };
+}
+
+/** Some signers name their signature algorithm where the hash belongs. */
+function hashNamed(id: string): string {
+  return SIGNATURE_HASHES.get(id) ?? lookUp(HASHES, id);
 }
 
 function lookUp(table: Map<string, string>, id: string): string {
   const hash = table.get(id);
-  if (!hash) throw new CheckFailed(`it uses the unsupported algorithm ${id}`);
+  if (!hash) throw new UnsupportedAlgorithm(`it uses the unsupported algorithm ${id}`);
   return hash;
 }

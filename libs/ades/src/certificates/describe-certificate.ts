@@ -24,9 +24,16 @@ export function validityOf(certificate: X509Certificate): { notBefore: Date; not
 }
 
 export function subjectLine(certificate: X509Certificate): string {
-  // Node escapes the values, so these separators cannot occur in one. An empty subject is undefined.
-  const subject = certificate.subject as string | undefined;
-  const attributes = subject?.split(/\n| \+ /).reverse() ?? [];
+  return nameLine(certificate.subject);
+}
+
+export function issuerLine(certificate: X509Certificate): string {
+  return nameLine(certificate.issuer);
+}
+
+function nameLine(name: string | undefined): string {
+  // Node escapes the values, so these separators cannot occur in one. An empty name is undefined.
+  const attributes = name?.split(/\n| \+ /).reverse() ?? [];
   const isCommonName = (attribute: string): boolean => attribute.startsWith('CN=');
   return [...attributes.filter(isCommonName), ...attributes.filter((a) => !isCommonName(a))]
     .join(',')

@@ -5,18 +5,16 @@ import type { Element } from '../asn1/element.js';
 import { Oid } from '../asn1/oids.js';
 import { hashWith, isSignedBy } from '../certificates/algorithms.js';
 import type { SignedData } from './read-signed-data.js';
+import type { SignerInfo } from './signer-info.js';
 
 /** Answers the certificate whose key signed `content`. Whether to trust it is not judged. */
 export function checkSigner(data: SignedData, content: Buffer): X509Certificate {
   const { signer } = data;
   if (!signer) throw new CheckFailed("it lacks its signer's certificate");
-  if (!isSignedBy(data.signature, signer.publicKey)) {
+  if (!isSignedBy({ ...data.signature, data: data.signedAttributes }, signer.publicKey)) {
     throw new CheckFailed('its signature does not verify');
   }
-  if (
-    soleValue(data, Oid.contentType)?.oid !== data.contentType ||
-    !soleValue(data, Oid.messageDigest)?.bytes.equals(hashWith(data.digestAlgorithm, content))
-  ) {
+  if (!attributesDescribe(data, content)) {
     throw new CheckFailed('its content is not what was signed');
   }
   if (!namesCertificate(data, signer)) {
@@ -25,8 +23,18 @@ export function checkSigner(data: SignedData, content: Buffer): X509Certificate 
   return signer;
 }
 
-/** RFC 5035: where both versions of the attribute are present, both must hold. */
-function namesCertificate(data: SignedData, certificate: X509Certificate): boolean {
+export function attributesDescribe(data: SignerInfo, content: Buffer): boolean {
+  return (
+    soleValue(data, Oid.contentType)?.oid === data.contentType &&
+    !!soleValue(data, Oid.messageDigest)?.bytes.equals(hashWith(data.digestAlgorithm, content))
+  );
+}
+
+/** Undefined without the attribute. RFC 5035: where both its versions are present, both must hold. */
+export function namesCertificate(
+  data: SignerInfo,
+  certificate: X509Certificate,
+): boolean | undefined {
   // The schema of @peculiar/asn1-ess cannot read the usual case, where the algorithm is left out.
   const matches = (attribute: Element, defaultHash: string): boolean => {
     const id = attribute.at(0).at(0);
@@ -38,10 +46,10 @@ function namesCertificate(data: SignedData, certificate: X509Certificate): boole
     ...data.signedAttribute(Oid.signingCertificate).map((it) => matches(it, Oid.sha1)),
     ...data.signedAttribute(Oid.signingCertificateV2).map((it) => matches(it, Oid.sha256)),
   ];
-  return verdicts.length > 0 && verdicts.every(Boolean);
+  return verdicts.length > 0 ? verdicts.every(Boolean) : undefined;
 }
 
-function soleValue(data: SignedData, type: string): Element | undefined {
+function soleValue(data: SignerInfo, type: string): Element | undefined {
   const values = data.signedAttribute(type);
   return values.length === 1 ? values[0] : undefined;
 }

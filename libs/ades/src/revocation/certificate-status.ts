@@ -3,7 +3,7 @@ import { CheckFailed } from '../asn1/check-failed.js';
 import { Tag } from '../asn1/der.js';
 import type { Element } from '../asn1/element.js';
 
-const CLOCK_SKEW_MS = 5 * 60_000;
+export const CLOCK_SKEW_MS = 5 * 60_000;
 /** An answer that names no next update says that a newer one can always be had. */
 const LIFE_WITHOUT_NEXT_UPDATE_MS = 10 * 60_000;
 
@@ -17,13 +17,17 @@ export interface CertificateStatus {
 }
 
 /** Answers when the status stops being fresh. */
-export function checkFresh({ thisUpdate, nextUpdate }: CertificateStatus, now: Date): Date {
-  if (thisUpdate.getTime() > now.getTime() + CLOCK_SKEW_MS) {
+export function checkFresh(status: CertificateStatus, now: Date): Date {
+  if (status.thisUpdate.getTime() > now.getTime() + CLOCK_SKEW_MS) {
     throw new CheckFailed('it is dated in the future');
   }
-  const expiresAt = nextUpdate ?? new Date(thisUpdate.getTime() + LIFE_WITHOUT_NEXT_UPDATE_MS);
+  const expiresAt = expiryOf(status);
   if (expiresAt <= now) throw new CheckFailed(`it expired at ${expiresAt.toISOString()}`);
   return expiresAt;
+}
+
+export function expiryOf({ thisUpdate, nextUpdate }: CertificateStatus): Date {
+  return nextUpdate ?? new Date(thisUpdate.getTime() + LIFE_WITHOUT_NEXT_UPDATE_MS);
 }
 
 export function checkCriticalExtensions(extensions: Element[] = [], known: string[] = []): void {

@@ -8,6 +8,7 @@ import {
   id_ce_cRLDistributionPoints,
   id_pe_authorityInfoAccess,
 } from '@peculiar/asn1-x509';
+import { oid } from '../asn1/der.js';
 import { certificateFields } from '../certificates/certificate-fields.js';
 
 const MAX_URLS_OF_A_KIND = 3;
@@ -38,6 +39,13 @@ export function distributionPointsOf(certificate: Buffer): GeneralName[] {
   return readList(certificate, id_ce_cRLDistributionPoints, CRLDistributionPoints)
     .filter(({ reasons, cRLIssuer }) => !reasons && !cRLIssuer)
     .flatMap(({ distributionPoint }) => distributionPoint?.fullName ?? []);
+}
+
+/** Also true of a source that `revocationSourcesOf` leaves out, such as an LDAP directory. */
+export function namesRevocationSource(certificate: Buffer): boolean {
+  const { extension } = certificateFields(certificate);
+  const access = extension(id_pe_authorityInfoAccess)?.der;
+  return !!extension(id_ce_cRLDistributionPoints) || !!access?.includes(oid(id_ad_ocsp));
 }
 
 /** Whether the issuer has declared that nobody need ask about the certificate. */

@@ -7,3 +7,4 @@ export type {
   VerificationReport,
   VerificationSubject,
 } from './report.js';
+export { verifyDocument } from './verify-document.js';

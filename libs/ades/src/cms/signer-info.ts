@@ -1,0 +1,50 @@
+import type { X509Certificate } from 'node:crypto';
+import { id_ce_subjectKeyIdentifier } from '@peculiar/asn1-x509';
+import { der, Tag } from '../asn1/der.js';
+import type { Element } from '../asn1/element.js';
+import type { SignedBytes } from '../certificates/algorithms.js';
+import { certificateFields } from '../certificates/certificate-fields.js';
+
+/** One signer of a SignedData (RFC 5652), read but not yet checked. */
+export interface SignerInfo {
+  contentType: string;
+  /** Absent in a detached signature. */
+  content?: Buffer;
+  digestAlgorithm: string;
+  /** As they are signed. Without them, the signature is over the content itself. */
+  signedAttributes?: Buffer;
+  signature: Omit<SignedBytes, 'data'>;
+  identifies: (certificate: X509Certificate) => boolean;
+  signedAttribute: (type: string) => Element[];
+  unsignedAttribute: (type: string) => Element[];
+}
+
+export function readSignerInfo(signedData: Element, info: Element): SignerInfo {
+  const signed = info.at(3).tag === Tag.context0 ? info.at(3) : undefined;
+  const next = signed ? 4 : 3;
+  const digestAlgorithm = info.at(2).at(0).oid;
+  return {
+    contentType: signedData.at(2).at(0).oid,
+    content: signedData.at(2).find(Tag.context0)?.at(0).bytes,
+    digestAlgorithm,
+    signedAttributes: signed && der(Tag.set, ...signed.children.map(({ received }) => received)),
+    signature: { algorithm: info.at(next), value: info.at(next + 1).bytes, digestAlgorithm },
+    identifies: (certificate) => identifies(info.at(1), certificate),
+    signedAttribute: (type) => valuesOf(signed, type),
+    unsignedAttribute: (type) => valuesOf(info.find(Tag.context1), type),
+  };
+}
+
+function identifies(id: Element, certificate: X509Certificate): boolean {
+  // Nearly every other certificate is ruled out here, unparsed.
+  if (!certificate.raw.includes((id.tag === Tag.sequence ? id.at(1) : id).bytes)) return false;
+  const { issuer, serialNumber, extension } = certificateFields(certificate.raw);
+  return id.tag === Tag.sequence
+    ? id.at(0).der.equals(issuer.der) && id.at(1).der.equals(serialNumber.der)
+    : (extension(id_ce_subjectKeyIdentifier)?.bytes.equals(id.bytes) ?? false);
+}
+
+function valuesOf(attributes: Element | undefined, type: string): Element[] {
+  const found = attributes?.children.filter((attribute) => attribute.at(0).oid === type) ?? [];
+  return found.flatMap((attribute) => attribute.at(1).children);
+}

@@ -1,0 +1,64 @@
+import type { X509Certificate } from 'node:crypto';
+
+/** Whoever makes the file chooses the pool, where paths can be exponentially many. */
+const MAX_SIGNATURE_CHECKS = 64;
+const MAX_LENGTH = 10;
+const MAX_PATHS = 8;
+
+/** A certificate, then each issuer. */
+export type Path = [X509Certificate, ...X509Certificate[]];
+
+export interface Paths {
+  /** Each ends at an anchor. Only the issuers' signatures have been checked. */
+  anchored: Path[];
+  /** As far as the issuers at hand lead. */
+  longest: Path;
+}
+
+export function buildPaths(
+  leaf: X509Certificate,
+  pool: X509Certificate[],
+  anchors: X509Certificate[],
+): Paths {
+  const trusted = new Set(anchors.map(idOf));
+  const distinct = [...new Map([...anchors, ...pool].map((it) => [idOf(it), it])).values()];
+  const paths: Paths = { anchored: [], longest: [leaf] };
+  let checks = 0;
+
+  const extend = (path: Path, last: X509Certificate): void => {
+    if (path.length > paths.longest.length) paths.longest = path;
+    if (trusted.has(idOf(last))) {
+      paths.anchored.push(path);
+      return;
+    }
+    if (path.length === MAX_LENGTH) return;
+    // One that has only the right name may lack a key usage, which validation can then report.
+    const likely = distinct.filter((other) => last.checkIssued(other));
+    const namesakes = distinct.filter((other) => other.subject === last.issuer);
+    for (const issuer of new Set([...likely, ...namesakes])) {
+      if (path.some((member) => idOf(member) === idOf(issuer))) continue;
+      if (++checks > MAX_SIGNATURE_CHECKS || paths.anchored.length === MAX_PATHS) return;
+      if (hasSigned(issuer, last)) extend([...path, issuer], issuer);
+    }
+  };
+  extend([leaf], leaf);
+  return paths;
+}
+
+/** Each certificate but the last, with its issuer. */
+export function linksOf(path: Path): { certificate: X509Certificate; issuer: X509Certificate }[] {
+  return path.slice(1).map((issuer, index) => ({ certificate: path[index] ?? issuer, issuer }));
+}
+
+function idOf(certificate: X509Certificate): string {
+  return certificate.fingerprint256;
+}
+
+function hasSigned(issuer: X509Certificate, certificate: X509Certificate): boolean {
+  try {
+    return certificate.verify(issuer.publicKey);
+  } catch {
+    // The key cannot be read.
+    return false;
+  }
+}

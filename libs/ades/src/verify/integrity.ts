@@ -1,0 +1,59 @@
+import type { X509Certificate } from 'node:crypto';
+import { CheckFailed } from '../asn1/check-failed.js';
+import { oid, Tag } from '../asn1/der.js';
+import { Oid } from '../asn1/oids.js';
+import { verifiesHoweverWeak, weakHashIn } from '../certificates/algorithms.js';
+import { attributesDescribe, namesCertificate } from '../cms/check-signer.js';
+import type { SignerInfo } from '../cms/signer-info.js';
+import { unreadable } from './read-cms.js';
+import { type Reason, reason } from './reasons.js';
+import { keyWeakness } from './strength.js';
+
+export interface Integrity {
+  certificate?: X509Certificate;
+  reasons: Reason[];
+}
+
+/** A weak signature can be intact. */
+export function isIntact(reasons: Reason[]): boolean {
+  return reasons.every(({ code }) => code === 'algorithm-weak');
+}
+
+/** Whether the signer signed `content`, with a certificate in `pool`. Trust plays no part. */
+export function checkIntegrity(
+  info: SignerInfo,
+  content: Buffer,
+  pool: X509Certificate[],
+): Integrity {
+  const reasons: Reason[] = [];
+  let certificate: X509Certificate | undefined;
+  try {
+    const identified = pool.filter(info.identifies);
+    certificate = identified[0];
+    // A renewed certificate may have the key identifier of the old one.
+    certificate = identified.find((it) => namesCertificate(info, it)) ?? certificate;
+    if (!describes(info, content)) reasons.push(reason('content-changed'));
+    if (!certificate) return { reasons: [...reasons, reason('certificate-missing')] };
+
+    reasons.push(...keyWeakness(certificate));
+    const hash = weakHashIn(info.signature);
+    if (hash) reasons.push(reason('algorithm-weak', `It is signed with ${hash}.`));
+    const signed = { ...info.signature, data: info.signedAttributes ?? content };
+    if (!verifiesHoweverWeak(signed, certificate.publicKey)) {
+      reasons.push(reason('signature-mismatch'));
+    }
+    if (namesCertificate(info, certificate) === false) {
+      reasons.push(reason('certificate-substituted'));
+    }
+  } catch (error) {
+    reasons.push(unreadable(error));
+  }
+  return { certificate, reasons };
+}
+
+function describes(info: SignerInfo, content: Buffer): boolean {
+  if (info.signedAttributes) return attributesDescribe(info, content);
+  if (info.contentType !== Oid.data) throw new CheckFailed('its content type is not signed');
+  // Anyone can strip the attributes from a signature, and present them as the signed document.
+  return !(content[0] === Tag.set && content.includes(oid(Oid.messageDigest)));
+}

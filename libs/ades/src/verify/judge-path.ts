@@ -1,0 +1,61 @@
+import type { X509Certificate } from 'node:crypto';
+import { faultOf } from '../asn1/check-failed.js';
+import { Oid } from '../asn1/oids.js';
+import { UnsupportedAlgorithm } from '../certificates/algorithms.js';
+import { hasPurpose } from '../certificates/certificate-checks.js';
+import { certificateFields } from '../certificates/certificate-fields.js';
+import { validityOf } from '../certificates/describe-certificate.js';
+import { linksOf, type Path } from './build-paths.js';
+import { unreadable } from './read-cms.js';
+import { type Reason, reason } from './reasons.js';
+import { issuanceWeakness, keyWeakness, named } from './strength.js';
+
+export type Use = 'signing' | 'timestamping';
+
+/** digitalSignature and nonRepudiation. */
+const SIGNING_USAGES = 0b1100_0000;
+const CLIENT_AUTH = '1.3.6.1.5.5.7.3.2';
+const MACHINE_PURPOSES = ['1.3.6.1.5.5.7.3.1', Oid.timeStamping, Oid.ocspSigning];
+
+/** What is wrong with a path to an anchor at that time, revocation apart. */
+export async function judgePath(path: Path, use: Use, at: Date): Promise<Reason[]> {
+  const untimely = path.flatMap((certificate) => checkValidity(certificate, at));
+  if (untimely.length > 0) return untimely;
+  // PKI.js is large, and most processes that load this library never verify.
+  const { checkConstraints } = await import('./path-constraints.js');
+  try {
+    await checkConstraints(path, at);
+    const weaknesses = linksOf(path).flatMap(({ certificate, issuer }) => [
+      ...issuanceWeakness(certificate),
+      ...keyWeakness(issuer),
+    ]);
+    if (isFit(path[0], use)) return weaknesses;
+    return [...weaknesses, reason('certificate-unfit', `${named(path[0])} is not for ${use}.`)];
+  } catch (error) {
+    if (error instanceof UnsupportedAlgorithm) return [unreadable(error)];
+    return [reason('chain-invalid', `The chain was refused (${faultOf(error)}).`)];
+  }
+}
+
+export function checkValidity(certificate: X509Certificate, at: Date): Reason[] {
+  const { notBefore, notAfter } = validityOf(certificate);
+  if (at > notAfter) {
+    const detail = `${named(certificate)} expired at ${notAfter.toISOString()}.`;
+    return [reason('certificate-expired', detail)];
+  }
+  if (at < notBefore) {
+    const detail = `${named(certificate)} is valid only from ${notBefore.toISOString()}.`;
+    return [reason('certificate-not-yet-valid', detail)];
+  }
+  return [];
+}
+
+function isFit(certificate: X509Certificate, use: Use): boolean {
+  const usage = certificateFields(certificate.raw).extension(Oid.keyUsage)?.bits;
+  if (usage && !((usage[0] ?? 0) & SIGNING_USAGES)) return false;
+  if (use === 'timestamping') return hasPurpose(certificate, Oid.timeStamping);
+  // Authorities name document signing in many ways, so only a server's certificate is ruled out.
+  const purposes = (certificate.keyUsage as string[] | undefined) ?? [];
+  const telling = purposes.filter((purpose) => purpose !== CLIENT_AUTH);
+  return telling.length === 0 || telling.some((purpose) => !MACHINE_PURPOSES.includes(purpose));
+}

@@ -1,0 +1,59 @@
+import { isIntact } from './integrity.js';
+import type { Judgement } from './judgement.js';
+import { joined, type Material } from './material.js';
+import { verdictOf } from './reasons.js';
+import { earliest } from './revocation-checker.js';
+import { checkToken } from './timestamp-token.js';
+import type { Trust } from './trust.js';
+
+export interface JudgedTimestamp extends Judgement {
+  /** What the token itself encloses. */
+  material: Material;
+}
+
+/** Where a signature or timestamp stands in its document. */
+export interface Setting {
+  trust: Trust;
+  /** What the document holds outside it. */
+  material: Material;
+  /** The intact document timestamps that cover it, the oldest first. */
+  covering: JudgedTimestamp[];
+  /** The part of `material` that the last of them covers. */
+  archived: Material;
+}
+
+export async function judgeTimestamp(
+  token: Buffer,
+  stamped: Buffer,
+  { trust, material: around, covering }: Setting,
+): Promise<JudgedTimestamp> {
+  const pool = [...around.certificates, ...trust.anchors];
+  const { certificate, reasons, time, material } = checkToken(token, stamped, pool);
+  const intact = isIntact(reasons);
+  if (!certificate || !time) return { certificate, reasons, intact, material };
+
+  const provenByLater = earliestOf(covering, 'provenTime');
+  const at = provenByLater ?? trust.now;
+  const doubts = await trust.judgeAuthority(certificate, time, {
+    material: joined(material, around),
+    at,
+  });
+  const all = [...reasons, ...doubts];
+  return {
+    certificate,
+    reasons: all,
+    intact,
+    trusted: verdictOf(doubts) === 'VALID',
+    timestampTime: time,
+    provenTime: verdictOf(all) === 'VALID' ? time : undefined,
+    validationTime: at,
+    material,
+  };
+}
+
+export function earliestOf(
+  timestamps: Judgement[],
+  time: 'provenTime' | 'timestampTime',
+): Date | undefined {
+  return earliest(timestamps.map((timestamp) => timestamp[time]));
+}

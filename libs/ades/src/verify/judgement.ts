@@ -1,0 +1,59 @@
+import type { X509Certificate } from 'node:crypto';
+import type { FoundSignature } from '#pdf';
+import { issuerLine, subjectLine, validityOf } from '../certificates/describe-certificate.js';
+import { type Reason, verdictOf, worstFirst } from './reasons.js';
+import type { SignatureLevel, SignatureReport, SignerReport } from './report.js';
+
+/** What was found about one signature or timestamp, apart from the document's later changes. */
+export interface Judgement {
+  reasons: Reason[];
+  intact?: boolean;
+  trusted?: boolean;
+  certificate?: X509Certificate;
+  level?: SignatureLevel;
+  claimedTime?: Date;
+  timestampTime?: Date;
+  provenTime?: Date;
+  validationTime?: Date;
+}
+
+/** `found` is absent for a detached signature. */
+export function reportOn(judgement: Judgement, now: Date, found?: FoundSignature): SignatureReport {
+  const { reasons, certificate } = judgement;
+  return {
+    kind: found?.kind ?? 'signature',
+    verdict: verdictOf(reasons),
+    intact: judgement.intact ?? false,
+    trusted: judgement.trusted ?? false,
+    coversWholeDocument: found?.coversWholeDocument ?? true,
+    laterChanges: found?.laterChanges ?? [],
+    level: judgement.level ?? null,
+    signer: certificate ? describeSigner(certificate) : null,
+    claimedTime: text(judgement.claimedTime ?? found?.claimedTime),
+    timestampTime: text(judgement.timestampTime),
+    provenTime: text(judgement.provenTime),
+    validationTime: (judgement.validationTime ?? now).toISOString(),
+    fieldName: found?.fieldName ?? null,
+    subFilter: found?.subFilter ?? null,
+    reason: found?.reason ?? null,
+    location: found?.location ?? null,
+    certification: found?.certification ?? null,
+    reasons: worstFirst(reasons),
+  };
+}
+
+function describeSigner(certificate: X509Certificate): SignerReport {
+  const { notBefore, notAfter } = validityOf(certificate);
+  return {
+    subject: subjectLine(certificate),
+    issuer: issuerLine(certificate),
+    serialNumber: certificate.serialNumber.toLowerCase(),
+    notBefore: notBefore.toISOString(),
+    notAfter: notAfter.toISOString(),
+    sha256: certificate.fingerprint256.replaceAll(':', '').toLowerCase(),
+  };
+}
+
+function text(time: Date | undefined): string | null {
+  return time?.toISOString() ?? null;
+}

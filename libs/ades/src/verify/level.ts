@@ -1,0 +1,30 @@
+import type { X509Certificate } from 'node:crypto';
+import { isSelfSigned } from '../certificates/certificate-checks.js';
+import { buildPaths, linksOf } from './build-paths.js';
+import { embeddedStatuses } from './embedded-status.js';
+import type { Material } from './material.js';
+import { needsStatus } from './revocation-checker.js';
+
+/**
+ * Whether the file holds what level LT asks for these certificates: each chain, and a status for
+ * each member that names a source. There must be some status, or level T would pass for LT.
+ */
+export function holdsValidationData(
+  leaves: X509Certificate[],
+  material: Material,
+  anchors: X509Certificate[],
+): boolean {
+  try {
+    const paths = leaves.map((leaf) => {
+      const { anchored, longest } = buildPaths(leaf, material.certificates, anchors);
+      return anchored[0] ?? (isSelfSigned(longest.at(-1) ?? leaf) ? longest : undefined);
+    });
+    if (!paths.every((path) => path !== undefined)) return false;
+    const links = paths.flatMap(linksOf);
+    const lacking = links.filter((link) => embeddedStatuses(link, material).length === 0);
+    return lacking.length < links.length && !lacking.some(needsStatus);
+  } catch {
+    // A certificate has a key or an extension that cannot be read.
+    return false;
+  }
+}

@@ -1,0 +1,43 @@
+import { CheckFailed, faultOf } from '../asn1/check-failed.js';
+import { firstValue, PastLimit } from '../asn1/first-value.js';
+import { UnsupportedAlgorithm } from '../certificates/algorithms.js';
+import { enclosedData } from '../cms/enclosed-data.js';
+import { signedDataOf } from '../cms/read-signed-data.js';
+import { readSignerInfo, type SignerInfo } from '../cms/signer-info.js';
+import { type Material, materialOf } from './material.js';
+import { type Reason, reason } from './reasons.js';
+
+/** A CRL takes up to seven for each entry. */
+const MAX_VALUES = 1_000_000;
+const MAX_SIGNERS = 32;
+
+export interface Cms {
+  signers: SignerInfo[];
+  material: Material;
+}
+
+/** Reads anyone's CMS, whatever pads it. `unreadable` explains what it throws. */
+export function readCms(bytes: Buffer): Cms {
+  const signedData = signedDataOf(firstValue(bytes, MAX_VALUES));
+  const members = signedData.at(-1).children;
+  if (members.length === 0) throw new CheckFailed('it has no signer');
+  if (members.length > MAX_SIGNERS) throw new PastLimit(`it has more than ${MAX_SIGNERS} signers`);
+  const signers = members.map((member) => readSignerInfo(signedData, member));
+  return { signers, material: materialOf(enclosedData(signedData, signers)) };
+}
+
+/** As in a PDF signature and a timestamp token, which have one signer by their standards. */
+export function readSoleSigner(bytes: Buffer): { info: SignerInfo; material: Material } {
+  const { signers, material } = readCms(bytes);
+  const [info, ...others] = signers;
+  if (!info || others.length > 0) throw new CheckFailed('it has more than one signer');
+  return { info, material };
+}
+
+export function unreadable(error: unknown): Reason {
+  const clause = faultOf(error);
+  const detail = `${clause.charAt(0).toUpperCase()}${clause.slice(1)}.`;
+  if (error instanceof UnsupportedAlgorithm) return reason('algorithm-unsupported', detail);
+  if (error instanceof PastLimit) return reason('signature-too-complex', detail);
+  return reason('signature-malformed', error instanceof CheckFailed ? detail : undefined);
+}

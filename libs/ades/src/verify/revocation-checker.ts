@@ -1,0 +1,120 @@
+import { CheckFailed } from '../asn1/check-failed.js';
+import { validityOf } from '../certificates/describe-certificate.js';
+import { Inquiry, queryOf } from '../long-term/ask-sources.js';
+import { ValidationDataUnobtainable } from '../long-term/errors.js';
+import { publishedCrl } from '../long-term/published-files.js';
+import type { ValidationSources } from '../long-term/validation-data.js';
+import { type CertificateStatus, checkFresh, expiryOf } from '../revocation/certificate-status.js';
+import { readCrlStatus } from '../revocation/crl.js';
+import { ocspRequest, readOcspStatus } from '../revocation/ocsp.js';
+import {
+  namesRevocationSource,
+  needsNoCheck,
+  revocationSourcesOf,
+} from '../revocation/revocation-sources.js';
+import { embeddedStatuses, keyOf, type Link } from './embedded-status.js';
+import type { Material } from './material.js';
+import { type Reason, reason } from './reasons.js';
+import { named } from './strength.js';
+
+export interface Question extends Link {
+  material: Material;
+  /** The certificate must not have been revoked by then. */
+  at: Date;
+  /** If no source answers, an embedded answer that was current at this earlier time will do. */
+  orAt?: Date;
+  /** It is about an OCSP responder, for which no other responder in doubt may vouch. */
+  ofResponder?: boolean;
+}
+
+export function needsStatus({ certificate: { raw } }: Link): boolean {
+  return namesRevocationSource(raw) && !needsNoCheck(raw);
+}
+
+/** The revocation checks of one verification, which share their answers and a limit on requests. */
+export class RevocationChecker {
+  private readonly inquiry?: Inquiry;
+  /** A text says why no source answered. */
+  private readonly fetched = new Map<string, CertificateStatus | string>();
+
+  constructor(
+    private readonly now: Date,
+    sources?: ValidationSources,
+  ) {
+    this.inquiry = sources && new Inquiry(sources);
+  }
+
+  /** Only for a link of a sound path to an anchor: it may fetch what the certificate names. */
+  async check(question: Question): Promise<Reason[]> {
+    const { certificate, material, at, orAt = at } = question;
+    const statuses: CertificateStatus[] = [];
+    for (const status of embeddedStatuses(question, material)) {
+      if (!(await this.faultIn(status, question))) statuses.push(status);
+    }
+    const settledAt = (time: Date): boolean =>
+      statuses.some((status) => status.revokedAt !== undefined || expiryOf(status) > time);
+
+    if (needsStatus(question) && !settledAt(at)) {
+      const answer = await this.ask(question);
+      if (typeof answer !== 'string') statuses.push(answer);
+      else if (!settledAt(orAt)) return [reason('revocation-unknown', answer)];
+    }
+    const revokedAt = earliest(statuses.map((status) => status.revokedAt));
+    if (!revokedAt) return [];
+    const detail = `${named(certificate)} was revoked at ${revokedAt.toISOString()}.`;
+    // Only a timestamp puts `at` before now.
+    const isOlder = at < revokedAt && at < this.now;
+    return [reason(isOlder ? 'revoked-after-signing' : 'certificate-revoked', detail)];
+  }
+
+  private async ask(question: Question): Promise<CertificateStatus | string> {
+    const key = keyOf(question);
+    const answer = this.fetched.get(key) ?? (await this.fetch(question));
+    this.fetched.set(key, answer);
+    return answer;
+  }
+
+  private async fetch(question: Question): Promise<CertificateStatus | string> {
+    const { certificate, issuer } = question;
+    const { ocsp, crl } = revocationSourcesOf(certificate.raw);
+    const queries = [
+      ...ocsp.map((url) => queryOf('ocsp', url, ocspRequest(certificate, issuer))),
+      ...crl.map((url) => queryOf('crl', url)),
+    ];
+    if (!this.inquiry || queries.length === 0) {
+      return `${named(certificate)} names no revocation source that can be asked from here.`;
+    }
+    try {
+      return await this.inquiry.ask(certificate, queries, async (answer, { kind }) => {
+        const status =
+          kind === 'ocsp'
+            ? readOcspStatus(answer, certificate, issuer)
+            : readCrlStatus(publishedCrl(answer), certificate, issuer);
+        const expiresAt = checkFresh(status, this.now);
+        const fault = await this.faultIn(status, question);
+        if (fault) throw new CheckFailed(fault);
+        return { ...status, expiresAt };
+      });
+    } catch (error) {
+      if (error instanceof ValidationDataUnobtainable) return error.message;
+      throw error;
+    }
+  }
+
+  private async faultIn(status: CertificateStatus, about: Question): Promise<string | undefined> {
+    const { responder, revokedAt, thisUpdate } = status;
+    if (!revokedAt && thisUpdate > validityOf(about.certificate).notAfter) {
+      return 'it is from after the certificate expired';
+    }
+    if (!responder || needsNoCheck(responder.raw)) return undefined;
+    if (about.ofResponder) return 'it rests on too many responders';
+    const { issuer, material } = about;
+    const question = { certificate: responder, issuer, material, at: thisUpdate };
+    const reasons = await this.check({ ...question, ofResponder: true });
+    return reasons.length > 0 ? 'its responder is revoked, or cannot be checked' : undefined;
+  }
+}
+
+export function earliest(times: (Date | undefined)[]): Date | undefined {
+  return times.filter((time) => time !== undefined).sort((a, b) => a.getTime() - b.getTime())[0];
+}

@@ -1,0 +1,46 @@
+import { AsnConvert } from '@peculiar/asn1-schema';
+import { TSTInfo } from '@peculiar/asn1-tsp';
+import type { X509Certificate } from 'node:crypto';
+import { CheckFailed } from '../asn1/check-failed.js';
+import { Oid } from '../asn1/oids.js';
+import { hashWith, weakHash } from '../certificates/algorithms.js';
+import { namesCertificate } from '../cms/check-signer.js';
+import { checkIntegrity, type Integrity, isIntact } from './integrity.js';
+import { type Material, NO_MATERIAL } from './material.js';
+import { readSoleSigner, unreadable } from './read-cms.js';
+import { reason } from './reasons.js';
+
+const MAX_CONTENT_BYTES = 2 ** 14;
+
+export interface Token extends Integrity {
+  /** Absent unless the token is intact. */
+  time?: Date;
+  material: Material;
+}
+
+/** Whether an RFC 3161 token is over `stamped`, and intact. Trust plays no part. */
+export function checkToken(bytes: Buffer, stamped: Buffer, pool: X509Certificate[]): Token {
+  try {
+    const { info, material } = readSoleSigner(bytes);
+    const { content, contentType } = info;
+    if (contentType !== Oid.tstInfo || !content || content.length > MAX_CONTENT_BYTES) {
+      throw new CheckFailed('it is not a timestamp token');
+    }
+    const candidates = [...material.certificates, ...pool];
+    const { certificate, reasons } = checkIntegrity(info, content, candidates);
+    if (certificate && namesCertificate(info, certificate) === undefined) {
+      throw new CheckFailed('it has no signing-certificate attribute');
+    }
+    const { genTime, messageImprint } = AsnConvert.parse(content, TSTInfo);
+    if (Number.isNaN(genTime.getTime())) throw new CheckFailed('its time is malformed');
+    const { algorithm } = messageImprint.hashAlgorithm;
+    if (!hashWith(algorithm, stamped).equals(Buffer.from(messageImprint.hashedMessage.buffer))) {
+      reasons.push(reason('content-changed'));
+    }
+    const hash = weakHash(algorithm);
+    if (hash) reasons.push(reason('algorithm-weak', `It timestamps a digest made with ${hash}.`));
+    return { certificate, reasons, material, time: isIntact(reasons) ? genTime : undefined };
+  } catch (error) {
+    return { reasons: [unreadable(error)], material: NO_MATERIAL };
+  }
+}

@@ -1,0 +1,22 @@
+import { worstOf } from './reasons.js';
+import type { VerificationContext, VerificationReport, VerificationSubject } from './report.js';
+import { Trust } from './trust.js';
+import { verifyDetached } from './verify-detached.js';
+import { verifyPdf } from './verify-pdf.js';
+
+/**
+ * Judges every signature in a PDF, or a detached one over any file. A PDF that cannot be read
+ * throws `PdfRejected`; a signature that cannot be read is an entry. It can compute for seconds
+ * without yielding, so run it in a thread with a deadline.
+ */
+export async function verifyDocument(
+  { document, password, signature }: VerificationSubject,
+  context: VerificationContext,
+): Promise<VerificationReport> {
+  const trust = new Trust(context);
+  const signatures = signature
+    ? await verifyDetached(document, signature, trust)
+    : await verifyPdf(document, password, trust);
+  const verdicts = signatures.map(({ verdict }) => verdict);
+  return { verdict: verdicts.length > 0 ? worstOf(verdicts) : 'UNSIGNED', signatures };
+}

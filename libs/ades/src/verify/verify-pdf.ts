@@ -1,0 +1,106 @@
+import { type FoundSignature, inspectSignatures, PdfRejected } from '#pdf';
+import { Oid } from '../asn1/oids.js';
+import { hashWith } from '../certificates/algorithms.js';
+import { judgeSigner } from './judge-signer.js';
+import { type JudgedTimestamp, judgeTimestamp, type Setting } from './judge-timestamp.js';
+import { type Judgement, reportOn } from './judgement.js';
+import { type Material, materialOf, NO_MATERIAL } from './material.js';
+import { readSoleSigner, unreadable } from './read-cms.js';
+import { type Reason, reason } from './reasons.js';
+import type { SignatureReport } from './report.js';
+import type { Trust } from './trust.js';
+
+export async function verifyPdf(
+  file: Buffer,
+  password: string | undefined,
+  trust: Trust,
+): Promise<SignatureReport[]> {
+  const signatures = inspectSignatures(file, { password });
+  const material = storeOf(signatures);
+  let archived = NO_MATERIAL;
+  const timestamps: { found: FoundSignature; judged: JudgedTimestamp }[] = [];
+  const reports: SignatureReport[] = [];
+
+  // The newest first: each is judged at the time that the timestamps after it prove.
+  for (const found of signatures.toReversed()) {
+    const covering = timestamps.filter((it) => covers(it.found, found)).map((it) => it.judged);
+    const setting = { trust, material, covering, archived };
+    let judged: Judgement;
+    if (found.byteRangeFault) {
+      judged = { reasons: [reason('byte-range-invalid', found.byteRangeFault)] };
+    } else if (found.kind === 'signature') {
+      judged = await judgeSignature(found, signedBytes(file, found), setting);
+    } else if (found.subFilter === 'ETSI.RFC3161') {
+      const timestamp = await judgeTimestamp(found.contents, signedBytes(file, found), setting);
+      if (timestamp.intact && timestamps.unshift({ found, judged: timestamp }) === 1) {
+        archived = found.coversWholeDocument ? material : storeAt(file, endOf(found), password);
+      }
+      judged = timestamp;
+    } else {
+      judged = { reasons: [reason('format-unsupported')] };
+    }
+    const reasons = [...judged.reasons, ...reasonsFromChanges(found)];
+    reports.unshift(reportOn({ ...judged, reasons }, trust.now, found));
+  }
+  return reports;
+}
+
+async function judgeSignature(
+  { subFilter, contents }: FoundSignature,
+  signed: Buffer,
+  setting: Setting,
+): Promise<Judgement> {
+  try {
+    switch (subFilter) {
+      case 'ETSI.CAdES.detached':
+      case 'adbe.pkcs7.detached':
+        return await judgeSigner(readSoleSigner(contents), signed, setting);
+      case 'adbe.pkcs7.sha1': {
+        // The CMS signs the document's SHA-1 digest, unless its maker wrote a detached one.
+        const cms = readSoleSigner(contents);
+        const content = cms.info.content ? hashWith(Oid.sha1, signed) : signed;
+        const judged = await judgeSigner(cms, content, setting);
+        const weak = reason('algorithm-weak', 'It is signed with SHA-1.');
+        return { ...judged, reasons: [...judged.reasons, weak] };
+      }
+      default:
+        return { reasons: [reason('format-unsupported')] };
+    }
+  } catch (error) {
+    return { reasons: [unreadable(error)] };
+  }
+}
+
+function reasonsFromChanges({ laterChanges }: FoundSignature): Reason[] {
+  return (['forbidden', 'unrecognised'] as const).flatMap((verdict) => {
+    const change = laterChanges.find((it) => it.verdict === verdict);
+    return change ? [reason(`change-${verdict}`, change.description)] : [];
+  });
+}
+
+function signedBytes(file: Buffer, { byteRanges }: FoundSignature): Buffer {
+  return Buffer.concat(byteRanges.map(({ start, length }) => file.subarray(start, start + length)));
+}
+
+function endOf({ byteRanges }: FoundSignature): number {
+  return Math.max(...byteRanges.map(({ start, length }) => start + length));
+}
+
+/** All of it, /Contents included, lies before the timestamp's own gap. */
+function covers(timestamp: FoundSignature, signature: FoundSignature): boolean {
+  return endOf(signature) <= (timestamp.byteRanges[0]?.length ?? 0);
+}
+
+function storeOf([first]: FoundSignature[]): Material {
+  return first ? materialOf(first.securityStore) : NO_MATERIAL;
+}
+
+/** The document security store as the revision that ends there has it. */
+function storeAt(file: Buffer, end: number, password: string | undefined): Material {
+  try {
+    return storeOf(inspectSignatures(file.subarray(0, end), { password }));
+  } catch (error) {
+    if (error instanceof PdfRejected) return NO_MATERIAL;
+    throw error;
+  }
+}
