@@ -37,19 +37,23 @@ export class Budget {
   };
   private nanosecondsLeft: number;
 
-  constructor(readonly size: BudgetSize = 'full') {
+  /** `scale` multiplies the limits, for work that has to read a whole document. */
+  constructor(
+    readonly size: BudgetSize = 'full',
+    private readonly scale = 1,
+  ) {
     this.nanosecondsLeft = size === 'quick' ? QUICK_NANOSECONDS : Infinity;
   }
 
   spend(work: Work, amount = 1): void {
     this.nanosecondsLeft -= amount * COSTS[work];
     if (this.nanosecondsLeft < 0) throw new BudgetExceeded();
-    checkLimit(work, (this.spent[work] += amount));
+    checkLimit(work, (this.spent[work] += amount) / this.scale);
   }
 
   left(work: Work): number {
     const affordable = Math.floor(this.nanosecondsLeft / COSTS[work]);
-    return Math.max(0, Math.min(LIMITS[work].max - this.spent[work], affordable));
+    return Math.max(0, Math.min(LIMITS[work].max * this.scale - this.spent[work], affordable));
   }
 
   /** The error for work that was stopped because it needs more than is `left`. */

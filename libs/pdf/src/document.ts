@@ -25,6 +25,9 @@ export interface OpenOptions {
   budget?: BudgetSize;
 }
 
+/** What it takes to read values, in a document or in one revision of it. */
+export type ValueReader = Pick<PdfDocument, 'budget' | 'resolve' | 'get' | 'array'>;
+
 /**
  * A PDF whose objects are read, and decrypted, when asked for. The values that it answers must not
  * be changed.

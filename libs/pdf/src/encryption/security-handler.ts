@@ -1,5 +1,6 @@
 import type { Budget } from '../budget.js';
 import { PdfRejected } from '../pdf-rejected.js';
+import { WITH_REPEATED_KEY } from '../syntax/read-value.js';
 import {
   nameOf,
   PdfStream,
@@ -61,7 +62,11 @@ export class SecurityHandler {
     const copyDict = (dict: PdfDict): PdfDict => {
       // A signature's value is never encrypted. Its /Type is optional, but /ByteRange is not.
       const exempt = dict.has('ByteRange') ? 'Contents' : undefined;
-      return new Map([...dict].map(([key, value]) => [key, key === exempt ? value : copy(value)]));
+      const copied = new Map(
+        [...dict].map(([key, value]) => [key, key === exempt ? value : copy(value)]),
+      );
+      if (WITH_REPEATED_KEY.has(dict)) WITH_REPEATED_KEY.add(copied);
+      return copied;
     };
     const copy = (value: PdfValue): PdfValue => {
       if (value instanceof PdfString) {

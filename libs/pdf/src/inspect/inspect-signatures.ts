@@ -1,12 +1,71 @@
+import { Budget } from '../budget.js';
+import { damaged } from '../pdf-rejected.js';
+import { findHeader } from '../xref/find-header.js';
+import { pastWhiteSpace } from './byte-ranges.js';
+import { ChangeTracker } from './changes/change-tracker.js';
+import { doubtful } from './changes/finding.js';
+import { judge, type Policy } from './changes/judge.js';
 import type { FoundSignature, InspectOptions } from './found-signature.js';
+import { readSecurityStore } from './read-security-store.js';
+import { readRevisions } from './revisions/read-revisions.js';
+import type { Revision } from './revisions/revision.js';
+import { Structure } from './revisions/structure.js';
+import { SignatureFinder, type NewSignature } from './signature-finder.js';
+
+/** Signing reads a few objects. Comparing revisions reads them all. */
+const BUDGET_SCALE = 4;
 
 /**
  * Every signature and document timestamp that any revision holds, in signing order, and what
  * followed each. An empty signature field is none. Throws `PdfRejected`, and nothing else.
  */
-export const inspectSignatures: (
+export function inspectSignatures(
   file: Buffer,
-  options?: InspectOptions,
-) => FoundSignature[] = () => {
-  throw new Error('Signatures cannot be inspected yet.');
-};
+  { password = '' }: InspectOptions = {},
+): FoundSignature[] {
+  const budget = new Budget('full', BUDGET_SCALE);
+  const header = findHeader(file, budget);
+  const finder = new SignatureFinder(file, file.length - header.body.length);
+  const tracker = new ChangeTracker();
+  const signatures: (NewSignature & { firstChange: number })[] = [];
+
+  let latest: Structure | undefined;
+  for (const revision of readRevisions(header, password, budget)) {
+    const structure = new Structure(revision);
+    const added = finder.newIn(structure);
+    if (latest && signatures.length > 0) {
+      const sound = added.map(({ found }) => found).filter((it) => !it.byteRangeFault);
+      tracker.step(latest, structure, new Map(sound.map((it) => [it.fieldName, it.kind])));
+    }
+    for (const it of added) signatures.push({ ...it, firstChange: tracker.findings.length });
+    latest = structure;
+  }
+  if (!latest) throw damaged('its end is missing or its cross-references cannot be read');
+
+  const { revision } = latest;
+  const rest = header.body.subarray(pastWhiteSpace(header.body, revision.bytes.length));
+  if (signatures.length === 0) {
+    checkUnsigned(header.body, revision, rest);
+    return [];
+  }
+  if (rest.length > 0) {
+    const description = `${rest.length} bytes that are no readable revision follow the end of the document.`;
+    tracker.findings.push(doubtful('trailing-data', 'no-changes', description));
+  }
+
+  const securityStore = readSecurityStore(revision);
+  const policy: Policy = { permits: Infinity, locks: [] };
+  return signatures.map(({ found, permits, locks, firstChange }) => {
+    policy.permits = Math.min(policy.permits, permits);
+    policy.locks = policy.locks.concat(locks);
+    const laterChanges = judge(tracker.findings.slice(firstChange), policy, budget);
+    return { ...found, laterChanges, securityStore };
+  });
+}
+
+/** Damage must not make a signed file pass for an unsigned one. */
+function checkUnsigned(body: Buffer, revision: Revision, rest: Buffer): void {
+  if (!revision.catalog) throw revision.damage ?? damaged('it has no catalog');
+  if (rest.includes('obj')) throw damaged('its last revision is cut off or cannot be read');
+  if (revision.damage && body.includes('/ByteRange')) throw revision.damage;
+}

@@ -1,17 +1,22 @@
 import type { PdfDocument } from '../document.js';
 import { PdfRejected } from '../pdf-rejected.js';
+import { textString } from '../syntax/text.js';
 import { dictOf, PdfName, type PdfDict, type PdfRef } from '../syntax/values.js';
 import type { IncrementalUpdate } from '../update/incremental-update.js';
 import { checkPermitted } from './check-permitted.js';
 import { findEmptyField, planNewField, unusedName } from './choose-field.js';
-import { createField } from './create-field.js';
+import { createField, createSignatureField } from './create-field.js';
 import { readEarlierSignatures } from './earlier-signatures.js';
 import { lockParameters, PERMITS, readPermits } from './field-lock.js';
 import { fillField } from './fill-field.js';
 import { listFormFields } from './form-fields.js';
+import { timestampWidget } from './invisible-widget.js';
+import { keepVisible, type Drawn } from './keep-visible.js';
+import { findPage } from './pages.js';
 import { checkSeedValues } from './seed-values.js';
 import type { SignaturePlan } from './signature-plan.js';
 import { tagWidget } from './tag-widget.js';
+import { markSigned } from './update-form.js';
 
 /** Puts the signature dictionary in the field that the plan names, or in a new one. */
 export function addSignature(update: IncrementalUpdate, dict: PdfDict, plan: SignaturePlan): void {
@@ -43,12 +48,18 @@ export function addSignature(update: IncrementalUpdate, dict: PdfDict, plan: Sig
   if (references.length > 0) dict.set('Reference', references);
 
   let signature: PdfRef;
-  if (field) signature = fillField(update, field, dict, plan, earlier.exist);
+  let drawn: Drawn[];
+  if (field) ({ signature, drawn } = fillField(update, field, dict, plan, earlier.exist));
   else {
-    const created = createField(update, planNewField(fields, name), dict, plan);
+    const created = createSignatureField(update, planNewField(fields, name), dict, plan);
     // Validators take a changed structure tree for tampering.
     if (!earlier.exist) tagWidget(update, created.widget, created.page);
     signature = created.signature;
+    drawn = plan.appearance ? [created] : [];
+  }
+  if (!earlier.exist) {
+    markSigned(update);
+    keepVisible(update, fields, drawn);
   }
   if (plan.certify) {
     const perms = new Map(document.dict(document.catalog, 'Perms')).set('DocMDP', signature);
@@ -58,9 +69,13 @@ export function addSignature(update: IncrementalUpdate, dict: PdfDict, plan: Sig
 
 /** A timestamp changes nothing, so no certification, lock or permission forbids it. */
 export function addDocumentTimestamp(update: IncrementalUpdate, dict: PdfDict): void {
-  const fields = listFormFields(update.document);
-  const name = unusedName(fields, readEarlierSignatures(update.document, fields).locks);
-  createField(update, planNewField(fields, name), dict);
+  const { document } = update;
+  const fields = listFormFields(document);
+  const earlier = readEarlierSignatures(document, fields);
+  const place = planNewField(fields, unusedName(fields, earlier.locks));
+  const entries = { TU: textString('Document timestamp'), ...timestampWidget(document, fields) };
+  createField(update, place, dict, findPage(document, 1), () => entries);
+  if (!earlier.exist) markSigned(update);
 }
 
 function reference(document: PdfDocument, method: string, parameters: PdfDict): PdfDict {

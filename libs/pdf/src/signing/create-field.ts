@@ -1,36 +1,48 @@
 import { decimal } from '../appearance/graphics-syntax.js';
 import { PdfRejected } from '../pdf-rejected.js';
 import { textString } from '../syntax/text.js';
-import {
-  dictOf,
-  PdfName,
-  PdfRef,
-  PdfStream,
-  PdfString,
-  type PdfDict,
-  type PdfValue,
-} from '../syntax/values.js';
+import { dictOf, PdfName, PdfRef, PdfString, type PdfDict } from '../syntax/values.js';
 import type { IncrementalUpdate } from '../update/incremental-update.js';
 import type { NewField } from './choose-field.js';
+import { invisibleWidget, type WidgetEntries } from './invisible-widget.js';
 import { readGeometry, toFrame, toPageBox } from './page-geometry.js';
 import { findPage, type Page } from './pages.js';
 import { prepareSignatureDrawing } from './signature-drawing.js';
 import type { SignaturePlan } from './signature-plan.js';
-import { updateForm } from './update-form.js';
+import { addTopField } from './update-form.js';
 
 /** Annotation flags. PDF/A requires Print. */
 const PRINT_AND_LOCKED = 4 | 128;
-const NO_AREA = [0, 0, 0, 0];
 
-/** Adds a field that holds `signature` and is its own widget. Invisible without an appearance. */
+export interface Created {
+  signature: PdfRef;
+  widget: PdfRef;
+  page: PdfRef;
+}
+
+/** The field is invisible unless the plan has an appearance. */
+export function createSignatureField(
+  update: IncrementalUpdate,
+  place: NewField,
+  signature: PdfDict,
+  plan: SignaturePlan,
+): Created {
+  const page = findPage(update.document, plan.appearance?.page ?? 1);
+  return createField(update, place, signature, page, () => ({
+    TU: textString('Digital signature'),
+    ...(plan.appearance ? visibleEntries(update, page, plan) : invisibleWidget(update)),
+  }));
+}
+
+/** Adds a field that holds `signature` and is its own widget. /TU is what a screen reader says. */
 export function createField(
   update: IncrementalUpdate,
   place: NewField,
   signature: PdfDict,
-  plan?: SignaturePlan,
-): { signature: PdfRef; widget: PdfRef; page: PdfRef } {
+  page: Page,
+  entries: () => WidgetEntries,
+): Created {
   const { document } = update;
-  const page = findPage(document, plan?.appearance?.page ?? 1);
   const annotations = document.array(page.dict, 'Annots');
   // Added only now: new objects avoid the numbers that anything read so far refers to.
   const value = update.add(signature);
@@ -39,12 +51,10 @@ export function createField(
       Type: new PdfName('Annot'),
       Subtype: new PdfName('Widget'),
       FT: new PdfName('Sig'),
-      // What a screen reader says.
-      TU: textString(plan ? 'Digital signature' : 'Document timestamp'),
       V: value,
       F: PRINT_AND_LOCKED,
       P: page.ref,
-      ...(plan?.appearance ? visibleEntries(update, page, plan) : invisibleEntries(update)),
+      ...entries(),
     }),
   );
   // The page gets an array of its own, since other pages may share an indirect one.
@@ -53,11 +63,7 @@ export function createField(
   return { signature: value, widget, page: page.ref };
 }
 
-function visibleEntries(
-  update: IncrementalUpdate,
-  page: Page,
-  plan: SignaturePlan,
-): Record<string, PdfValue | undefined> {
+function visibleEntries(update: IncrementalUpdate, page: Page, plan: SignaturePlan): WidgetEntries {
   const { x, y, width, height } = plan.appearance ?? {};
   if (x === undefined || y === undefined || width === undefined || height === undefined) {
     throw new PdfRejected(
@@ -76,20 +82,6 @@ function visibleEntries(
   };
 }
 
-/** PDF/A-1 requires an appearance even of a field that shows nothing. */
-function invisibleEntries(update: IncrementalUpdate): Record<string, PdfValue> {
-  const form = dictOf({
-    Type: new PdfName('XObject'),
-    Subtype: new PdfName('Form'),
-    BBox: NO_AREA,
-    Resources: new Map(),
-  });
-  return {
-    Rect: NO_AREA,
-    AP: dictOf({ N: update.add(new PdfStream(form, () => Buffer.alloc(0))) }),
-  };
-}
-
 /** Names the field and its new groups, from the bottom up. */
 function addToTree(update: IncrementalUpdate, { parent, path }: NewField, field: PdfRef): void {
   let node = field;
@@ -101,11 +93,10 @@ function addToTree(update: IncrementalUpdate, { parent, path }: NewField, field:
     }
     update.editDict(node).set('T', new PdfString(textString(name).bytes, 'literal'));
   });
-  if (!parent) return updateForm(update, node);
+  if (!parent) return addTopField(update, node);
   update.editDict(node).set('Parent', parent.ref);
   const kids = parent.dict.get('Kids');
   if (kids instanceof PdfRef && update.document.resolve(kids)) update.editArray(kids).push(node);
   else
     update.editDict(parent.ref).set('Kids', [...update.document.array(parent.dict, 'Kids'), node]);
-  updateForm(update);
 }

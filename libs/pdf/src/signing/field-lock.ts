@@ -1,4 +1,4 @@
-import type { PdfDocument } from '../document.js';
+import type { PdfDocument, ValueReader } from '../document.js';
 import { dictOf, nameOf, numberOf, PdfName, type PdfDict } from '../syntax/values.js';
 import { readText } from './form-fields.js';
 
@@ -14,7 +14,7 @@ export interface FieldLock {
   permits: number | undefined;
 }
 
-export function readLock(document: PdfDocument, lock: PdfDict): FieldLock {
+export function readLock(document: ValueReader, lock: PdfDict): FieldLock {
   return {
     action: nameOf(document.get(lock, 'Action')) ?? 'Include',
     names: document.array(lock, 'Fields').flatMap((name) => readText(document, name) ?? []),
@@ -22,7 +22,7 @@ export function readLock(document: PdfDocument, lock: PdfDict): FieldLock {
   };
 }
 
-export function readPermits(document: PdfDocument, owner: PdfDict | undefined): number | undefined {
+export function readPermits(document: ValueReader, owner: PdfDict | undefined): number | undefined {
   const value = numberOf(document.get(owner, 'P'));
   return Object.values(PERMITS).find((permits) => permits === value);
 }

@@ -4,11 +4,11 @@ import { PdfRejected } from '../pdf-rejected.js';
 import { dictOf, numberOf, type PdfDict, type PdfRef } from '../syntax/values.js';
 import type { IncrementalUpdate } from '../update/incremental-update.js';
 import type { FormField } from './form-fields.js';
+import type { Drawn } from './keep-visible.js';
 import { readBox, readGeometry, toFrame, toRotation } from './page-geometry.js';
 import { findPageOfWidget } from './pages.js';
 import { prepareSignatureDrawing } from './signature-drawing.js';
 import type { SignaturePlan } from './signature-plan.js';
-import { updateForm } from './update-form.js';
 
 /** Annotation flags. */
 const HIDDEN = 2;
@@ -23,30 +23,32 @@ export function fillField(
   signature: PdfDict,
   plan: SignaturePlan,
   signedBefore: boolean,
-): PdfRef {
+): { signature: PdfRef; drawn: Drawn[] } {
   if (field.kids.length > MAX_WIDGETS) {
     throw new PdfRejected('too-complex', `The field has more than ${MAX_WIDGETS} widgets.`);
   }
   // pyHanko takes any change to a separate widget for tampering, so none is made unasked.
   const kids = signedBefore && !plan.appearance ? [] : field.kids;
   const visible = (field.kids.length > 0 ? kids : [field]).flatMap(({ ref, dict }) => {
-    const frame = frameOf(update.document, dict);
-    return frame ? { ref, frame } : [];
+    const place = placeOf(update.document, dict);
+    return place ? { widget: ref, ...place } : [];
   });
   if (visible.length > 0) {
     const draw = prepareSignatureDrawing(update, plan);
-    for (const { ref, frame } of visible)
-      update.editDict(ref).set('AP', dictOf({ N: draw(frame) }));
+    for (const { widget, frame } of visible)
+      update.editDict(widget).set('AP', dictOf({ N: draw(frame) }));
   }
   const value = update.add(signature);
   update.editDict(field.ref).set('V', value);
   // Poppler looks for the signature in a separate widget, which may repeat its field's value.
   if (kids[0]) update.editDict(kids[0].ref).set('V', value);
-  updateForm(update);
-  return value;
+  return { signature: value, drawn: visible };
 }
 
-function frameOf(document: PdfDocument, widget: PdfDict): Frame | undefined {
+function placeOf(
+  document: PdfDocument,
+  widget: PdfDict,
+): { page: PdfRef; frame: Frame } | undefined {
   const box = readBox(document, document.get(widget, 'Rect'));
   const flags = numberOf(document.get(widget, 'F')) ?? 0;
   const page = box && !(flags & HIDDEN) && findPageOfWidget(document, widget);
@@ -54,5 +56,6 @@ function frameOf(document: PdfDocument, widget: PdfDict): Frame | undefined {
   const { rotation, pointsPerUnit } = readGeometry(document, page);
   // The form's author may have turned the field, as along a margin.
   const chosen = toRotation(document.get(document.dict(widget, 'MK'), 'R'));
-  return toFrame(box, chosen || (flags & NO_ROTATE ? 0 : rotation), pointsPerUnit);
+  const frame = toFrame(box, chosen || (flags & NO_ROTATE ? 0 : rotation), pointsPerUnit);
+  return { page: page.ref, frame };
 }

@@ -1,4 +1,4 @@
-import type { PdfDocument } from '../document.js';
+import type { PdfDocument, ValueReader } from '../document.js';
 import { checkLimit } from '../limits.js';
 import { textOf } from '../syntax/text.js';
 import { nameOf, PdfString, type PdfDict, type PdfValue } from '../syntax/values.js';
@@ -51,7 +51,7 @@ export function isGroup({ name, type, kids, dict }: FormField): boolean {
   return kids.length > 0 ? kids.some((kid) => kid.name !== name) : !type && !dict.has('Rect');
 }
 
-export function readText(document: PdfDocument, value: PdfValue | undefined): string | undefined {
+export function readText(document: ValueReader, value: PdfValue | undefined): string | undefined {
   const string = document.resolve(value);
   const text = textOf(string);
   // Many owners can share one long string.

@@ -1,7 +1,7 @@
 import type { Box, Position } from '../appearance/appearance.js';
 import type { Frame, Rotation } from '../appearance/draw-appearance.js';
 import { formatNumbers } from '../appearance/graphics-syntax.js';
-import type { PdfDocument } from '../document.js';
+import type { ValueReader } from '../document.js';
 import { damaged, PdfRejected } from '../pdf-rejected.js';
 import { numberOf, type PdfValue } from '../syntax/values.js';
 import type { Page } from './pages.js';
@@ -21,7 +21,10 @@ export interface PageGeometry {
   pointsPerUnit: number;
 }
 
-export function readGeometry(document: PdfDocument, { dict, lineage }: Page): PageGeometry {
+export function readGeometry(
+  document: ValueReader,
+  { dict, lineage }: Omit<Page, 'ref'>,
+): PageGeometry {
   const inherited = (key: string): PdfValue =>
     document.get(
       lineage.find((node) => document.get(node, key) !== null),
@@ -79,7 +82,7 @@ export function toRotation(value: PdfValue): Rotation {
 }
 
 /** Any two opposite corners give a rectangle. One less than a unit across counts as none. */
-export function readBox(document: PdfDocument, value: PdfValue): Box | undefined {
+export function readBox(document: ValueReader, value: PdfValue): Box | undefined {
   if (!Array.isArray(value)) return undefined;
   const corners = value.slice(0, 4).map((item) => numberOf(document.resolve(item)) ?? NaN);
   if (!corners.every((it) => Math.abs(it) < MAX_COORDINATE)) return undefined;

@@ -1,3 +1,5 @@
+import { AppearanceInvalid } from '../appearance/appearance.js';
+import { checkAppearance } from '../appearance/check-appearance.js';
 import { prepareDrawing, type Frame } from '../appearance/draw-appearance.js';
 import { BudgetExceeded } from '../budget.js';
 import type { PdfRef } from '../syntax/values.js';
@@ -15,6 +17,14 @@ export function prepareSignatureDrawing(
   if (document.budget.size === 'quick') throw new BudgetExceeded();
   if (!font) throw new TypeError('A visible signature needs the font.');
   const isDefault = !text?.trim() && !image;
+  const fault = isDefault && checkAppearance({ text: defaultText }, font);
+  if (fault) {
+    throw new AppearanceInvalid(
+      'text',
+      `The signer's name, which a visible signature shows by default, cannot be drawn. ${fault.message} ` +
+        'Give appearance.text in other characters, or the name as appearance.image.',
+    );
+  }
   return prepareDrawing(update, {
     text: isDefault ? defaultText : (text ?? ''),
     // Text that the caller never chose must not keep a small field from being signed.

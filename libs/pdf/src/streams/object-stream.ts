@@ -6,6 +6,8 @@ import { isCount, type PdfStream, type PdfValue, type Resolve } from '../syntax/
 import { decodeStream } from './decode-stream.js';
 
 export class ObjectStream {
+  /** Of the objects that it holds, in order. */
+  readonly numbers: number[] = [];
   private readonly data: Buffer;
   private readonly offsets = new Map<number, number>();
 
@@ -27,8 +29,14 @@ export class ObjectStream {
       if (number === undefined || offset === undefined) {
         throw damaged("an object stream's index is incomplete");
       }
+      this.numbers.push(number);
       this.offsets.set(number, first + offset);
     }
+  }
+
+  /** Whether readers that go by the index, and those that go by the number, find one object. */
+  holdsAt(index: number, number: number): boolean {
+    return this.numbers[index] === number && this.offsets.size === this.numbers.length;
   }
 
   read(number: number): PdfValue {

@@ -3,6 +3,9 @@ import { isRegular, type Scanner } from './scanner.js';
 import { readHexString, readLiteralString } from './strings.js';
 import { PdfDecimal, PdfName, PdfRef, type PdfDict, type PdfValue } from './values.js';
 
+/** Dictionaries that gave a key twice. The last value is kept, but not by every reader. */
+export const WITH_REPEATED_KEY = new WeakSet<PdfDict>();
+
 export function readValue(scanner: Scanner, depth = 0): PdfValue {
   checkLimit('nesting', depth);
   scanner.budget.spend('values');
@@ -38,7 +41,9 @@ function readDict(scanner: Scanner, depth: number): PdfDict {
   const dict: PdfDict = new Map();
   while (!scanner.accept('>>')) {
     if (!scanner.accept('/')) throw scanner.expected('a dictionary key');
+    const { size } = dict;
     dict.set(readName(scanner), readValue(scanner, depth + 1));
+    if (dict.size === size) WITH_REPEATED_KEY.add(dict);
   }
   return dict;
 }

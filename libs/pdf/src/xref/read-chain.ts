@@ -7,11 +7,12 @@ import { readXrefStream } from './read-stream.js';
 import { readXrefTable } from './read-table.js';
 import type { XrefSection } from './section.js';
 
-/** Every cross-reference section, the newest first. */
+/** Every cross-reference section, the newest first, or those back to the one at `oldest`. */
 export function readXrefChain(
   bytes: Buffer,
   skew: number,
   budget: Budget,
+  oldest?: number,
 ): [XrefSection, ...XrefSection[]] {
   const readAt = (offset: number): XrefSection =>
     readSection(startNear(bytes, offset, budget), offset);
@@ -23,7 +24,7 @@ export function readXrefChain(
   let section = withHidden(readNewest(bytes, skew, budget));
   const chain: [XrefSection, ...XrefSection[]] = [section];
   const seen = new Set([section.offset]);
-  for (let previous; (previous = offsetIn(section.trailer, 'Prev'));) {
+  for (let previous; section.offset !== oldest && (previous = offsetIn(section.trailer, 'Prev'));) {
     checkLimit('sections', chain.length + 1);
     budget.spend('values', 20);
     section = withHidden(readAt(previous));

@@ -47,7 +47,7 @@ function readRow(data: Buffer, at: number, widths: number[]): XrefEntry {
     for (const end = at + width; at < end; at++) value = value * 256 + data.readUInt8(at);
     return value;
   });
-  if (type === 2) return { kind: 'compressed', container: location };
+  if (type === 2) return { kind: 'compressed', container: location, index: generation };
   const inUse = (type === 1 || widths[0] === 0) && location > 0;
   return inUse ? { kind: 'plain', offset: location, generation } : { kind: 'free' };
 }

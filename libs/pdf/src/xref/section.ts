@@ -5,7 +5,7 @@ import type { PdfDict } from '../syntax/values.js';
 export type XrefEntry =
   | { kind: 'free' }
   | { kind: 'plain'; offset: number; generation: number }
-  | { kind: 'compressed'; container: number };
+  | { kind: 'compressed'; container: number; index: number };
 
 /** Consecutive object numbers, whose entries are decoded only when asked for. */
 export interface Subsection {
@@ -52,7 +52,16 @@ export class XrefSection {
     return entry && entry.kind !== 'free' ? entry : (this.hidden?.find(number) ?? entry);
   }
 
-  private findListed(number: number): XrefEntry | undefined {
+  /** The object numbers that it lists. A hybrid section may list one twice. */
+  *numbers(): Generator<number> {
+    for (const { first, count } of this.subsections) {
+      for (let number = first; number < first + count; number++) yield number;
+    }
+    if (this.hidden) yield* this.hidden.numbers();
+  }
+
+  /** The entry as a reader that knows nothing of hybrid files finds it. */
+  findListed(number: number): XrefEntry | undefined {
     let low = 0;
     let high = this.subsections.length;
     while (low < high) {

@@ -1,0 +1,68 @@
+import { PdfRejected } from '../../pdf-rejected.js';
+import { Comparison } from '../compare/comparison.js';
+import { findAmbiguity } from '../compare/find-ambiguity.js';
+import { ReferenceGraph } from '../compare/reference-graph.js';
+import { replacedObjects } from '../compare/replaced-objects.js';
+import { orDamage } from '../revisions/damage.js';
+import type { Structure } from '../revisions/structure.js';
+import { documentChanges } from './document-changes.js';
+import { fieldChanges } from './field-changes.js';
+import { doubtful, forbidden, type Finding } from './finding.js';
+import type { Arrivals } from './new-signatures.js';
+import { pageChanges } from './page-changes.js';
+
+/** Follows a document from its first signed revision on, and keeps what each later one changes. */
+export class ChangeTracker {
+  readonly findings: Finding[] = [];
+  private graph: ReferenceGraph | undefined;
+  /** In any object that the document uses. Nobody can say what such a one refers to. */
+  private damage: PdfRejected | undefined;
+
+  step(before: Structure, after: Structure, arrivals: Arrivals): void {
+    if (before.revision.store !== after.revision.store) {
+      this.graph = this.damage = undefined;
+      this.findings.push(
+        forbidden(
+          'signature-removed',
+          'A later revision sets the signed one aside, and does not build on it.',
+        ),
+      );
+      return;
+    }
+    const failure = orDamage(() => this.compare(before, after, arrivals));
+    this.damage ??= before.revision.damage ?? after.revision.damage;
+    const damage = failure instanceof PdfRejected ? failure : this.damage;
+    if (damage) this.doubt(`Later changes cannot be ruled out. ${damage.message}`);
+  }
+
+  private compare(before: Structure, after: Structure, arrivals: Arrivals): void {
+    if (!this.graph) (this.graph = new ReferenceGraph()).extend(before, []);
+    const { graph } = this;
+    const declared = before.revision.trailer.get('Size');
+    // Some readers ignore the objects past /Size, until a revision raises it.
+    if (typeof declared !== 'number' || declared <= graph.highest) {
+      this.doubt('An earlier revision uses more objects than it declares.');
+    }
+    const replaced = replacedObjects(before.revision, after.revision);
+    graph.extend(after, replaced);
+
+    const comparison = new Comparison(before, after, graph, replaced);
+    const isTimestamped = [...arrivals.values()].includes('document-timestamp');
+    for (const changes of [
+      pageChanges(comparison),
+      fieldChanges(comparison, arrivals),
+      documentChanges(comparison, isTimestamped),
+    ]) {
+      for (const finding of changes) {
+        after.revision.budget.spend('values', 10);
+        this.findings.push(finding);
+      }
+    }
+    const ambiguity = findAmbiguity(before.revision, after.revision, graph, replaced);
+    if (ambiguity) this.doubt(`Readers may disagree on a later revision: ${ambiguity}.`);
+  }
+
+  private doubt(description: string): void {
+    this.findings.push(doubtful('other', 'no-changes', description));
+  }
+}

@@ -1,0 +1,38 @@
+import { PERMITS, type Certification } from '../../signing/field-lock.js';
+import type { ChangeKind } from '../found-signature.js';
+
+const LONGEST_QUOTE = 80;
+
+/** A change, before it is held against what any one signature permits. */
+export interface Finding {
+  kind: ChangeKind;
+  description: string;
+  /** The least that a certification must permit. Above all of `PERMITS` if nothing permits it. */
+  needs: number;
+  /** Where it is not forbidden, under which signatures it is still not known to be harmless. */
+  doubted?: 'always' | 'if-certified' | 'unless-certified';
+  /** The existing field whose value it changes, which a lock may cover. */
+  field?: string;
+}
+
+export function permitted(kind: ChangeKind, under: Certification, description: string): Finding {
+  return { kind, description, needs: PERMITS[under] };
+}
+
+/** Forbidden by a certification that permits less than `under`, and otherwise unrecognised. */
+export function doubtful(kind: ChangeKind, under: Certification, description: string): Finding {
+  return { ...permitted(kind, under, description), doubted: 'always' };
+}
+
+export function forbidden(kind: ChangeKind, description: string): Finding {
+  return { kind, description, needs: Infinity };
+}
+
+export function unknown(description: string): Finding {
+  return doubtful('other', 'form-filling', description);
+}
+
+/** The document's own text, made short and free of control characters. */
+export function quote(text: string): string {
+  return `"${text.slice(0, LONGEST_QUOTE).replace(/\p{C}/gu, '\ufffd')}"`;
+}

@@ -1,0 +1,47 @@
+import { readGeometry } from '../../signing/page-geometry.js';
+import { decodeStream } from '../../streams/decode-stream.js';
+import { numberOf, PdfStream, type PdfDict } from '../../syntax/values.js';
+import type { Revision } from '../revisions/revision.js';
+import type { PageNode } from '../revisions/structure.js';
+
+const HIDDEN = 2;
+/** What covers more of a page than this replaces it, whatever it claims to be. */
+const LARGEST_SHARE = 0.5;
+
+/** Where an annotation can draw. A malformed rectangle could be read as any. */
+export function sizeOf(revision: Revision, annotation: PdfDict): { width: number; height: number } {
+  const isHidden = (numberOf(revision.get(annotation, 'F')) ?? 0) & HIDDEN;
+  if (isHidden || revision.get(annotation, 'Rect') === null) return { width: 0, height: 0 };
+  const corners = revision.array(annotation, 'Rect').map((it) => numberOf(revision.resolve(it)));
+  const [x1 = NaN, y1 = NaN, x2 = NaN, y2 = NaN] = corners;
+  const size = { width: Math.abs(x2 - x1), height: Math.abs(y2 - y1) };
+  const isSound = corners.length === 4 && Number.isFinite(size.width * size.height);
+  return isSound ? size : { width: Infinity, height: Infinity };
+}
+
+export function areaOf(revision: Revision, annotation: PdfDict): number {
+  const { width, height } = sizeOf(revision, annotation);
+  return width * height;
+}
+
+export function coversPage(revision: Revision, page: PageNode, area: number): boolean {
+  if (area === 0) return false;
+  const { width, height } = readGeometry(revision, page).area;
+  return area > LARGEST_SHARE * width * height;
+}
+
+/** Whether a signature's widget shows anything but a frame. */
+export function paints(revision: Revision, widget: PdfDict): boolean {
+  if (areaOf(revision, widget) === 0) return false;
+  const border =
+    numberOf(revision.get(revision.dict(widget, 'BS'), 'W')) ??
+    numberOf(revision.resolve(revision.array(widget, 'Border')[2])) ??
+    1;
+  const looks = [...(revision.dict(widget, 'MK')?.keys() ?? [])];
+  if (border > 1 || looks.some((key) => key !== 'R' && key !== 'BC')) return true;
+  return [...(revision.dict(widget, 'AP')?.values() ?? [])].map(revision.resolve).some((it) => {
+    if (!(it instanceof PdfStream)) return true;
+    const content = decodeStream(it, revision.resolve, revision.budget).toString('latin1');
+    return content.replace(/%[^\r\n]*/g, '').trim() !== '';
+  });
+}

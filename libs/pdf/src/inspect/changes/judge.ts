@@ -1,0 +1,46 @@
+import type { Budget } from '../../budget.js';
+import { covers, type FieldLock } from '../../signing/field-lock.js';
+import type { LaterChange } from '../found-signature.js';
+import { quote, type Finding } from './finding.js';
+
+/** Of one kind and verdict. Without a limit, a report would grow as signatures times changes. */
+const LISTED = 20;
+
+/** What a signature, and those before it, leave permitted. */
+export interface Policy {
+  /** The strictest /P of a certification or a lock. Infinite if there is none. */
+  permits: number;
+  locks: FieldLock[];
+}
+
+export function judge(findings: Finding[], policy: Policy, budget: Budget): LaterChange[] {
+  const lockedNames = policy.locks.reduce((sum, { names }) => sum + names.length + 1, 0);
+  const groups = new Map<string, Set<string>>();
+  return findings.flatMap((finding) => {
+    budget.spend('sectionSearches', 4 + (finding.field === undefined ? 0 : lockedNames));
+    const change = judgeOne(finding, policy);
+    const key = `${change.kind} ${change.verdict}`;
+    const listed = groups.get(key) ?? new Set();
+    if (listed.size > LISTED || listed.has(change.description)) return [];
+    groups.set(key, listed.add(change.description));
+    return listed.size > LISTED
+      ? { ...change, description: 'More such changes followed.' }
+      : change;
+  });
+}
+
+function judgeOne(finding: Finding, { permits, locks }: Policy): LaterChange {
+  const { kind, description, needs, doubted, field } = finding;
+  if (field !== undefined && locks.some((lock) => covers(lock, field))) {
+    const locked = `The field ${quote(field)} was changed after a signature had locked it.`;
+    return { kind: 'locked-field', verdict: 'forbidden', description: locked };
+  }
+  if (needs === Infinity) return { kind, verdict: 'forbidden', description };
+  if (needs > permits) {
+    const why = `${description} The document was certified or locked against that.`;
+    return { kind, verdict: 'forbidden', description: why };
+  }
+  const applies = permits === Infinity ? 'unless-certified' : 'if-certified';
+  const isDoubted = doubted === 'always' || doubted === applies;
+  return { kind, verdict: isDoubted ? 'unrecognised' : 'permitted', description };
+}

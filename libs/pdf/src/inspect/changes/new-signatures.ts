@@ -1,0 +1,82 @@
+import { PdfRef } from '../../syntax/values.js';
+import type { Comparison } from '../compare/comparison.js';
+import type { FoundSignature } from '../found-signature.js';
+import type { FieldNode, Structure } from '../revisions/structure.js';
+import { doubtful, permitted, quote, unknown, type Finding } from './finding.js';
+import { paints } from './footprint.js';
+
+/** The kinds of the signatures that soundly cover the newer revision, by their fields' names. */
+export type Arrivals = ReadonlyMap<string, FoundSignature['kind']>;
+
+/**
+ * What a widget paints can cover signed content. That passes only for a signature, whose signer is
+ * reported and judged in turn. Anybody can add an empty field, or get a trusted timestamp.
+ */
+export function signingChange(
+  { revision }: Structure,
+  node: FieldNode,
+  arrivals: Arrivals,
+): Finding {
+  const kind = arrivals.get(node.name);
+  const field = quote(node.name);
+  if (!kind) {
+    return doubtful('signature', 'form-filling', `The field ${field} got a malformed signature.`);
+  }
+  if (kind === 'signature') {
+    return permitted(kind, 'form-filling', `A signature was added in the field ${field}.`);
+  }
+  return paints(revision, node.dict)
+    ? doubtful(kind, 'form-filling', `A document timestamp in the field ${field} draws on a page.`)
+    : permitted(kind, 'no-changes', `A document timestamp was added in the field ${field}.`);
+}
+
+/** Only signature fields, their widgets and their groups may be new. */
+export function* newFieldChanges(
+  { before, after }: Comparison,
+  arrivals: Arrivals,
+): Generator<Finding> {
+  const { revision } = after;
+  const names = new Set([...before.fields.values()].map(({ name }) => name));
+  for (const node of after.fields.values()) {
+    if (before.fields.has(node.id)) continue;
+    const { dict, name, type } = node;
+    const field = quote(name);
+    const hasValue = [dict, after.fields.get(node.fieldId)?.dict].some(
+      (it) => revision.get(it, 'V') !== null,
+    );
+    const isGroup = node.holdsFields && !hasValue && !after.annotations.has(node.id);
+    const isTaken = name === '' || names.has(name);
+    if (
+      (node.id === node.fieldId && isTaken) ||
+      before.fields.has(node.fieldId) ||
+      !isWellPlaced(before, node)
+    ) {
+      yield unknown(`The field ${field} was added in a way that clashes with the form.`);
+    } else if (['A', 'AA'].some((key) => dict.has(key))) {
+      yield unknown(`The field ${field} was added, with actions.`);
+    } else if (isGroup) continue;
+    else if (type !== 'Sig') {
+      yield doubtful('other', 'annotations', `The form field ${field} was added.`);
+    } else if (!hasValue) {
+      yield paints(revision, dict)
+        ? doubtful(
+            'signature',
+            'form-filling',
+            `An empty signature field, ${field}, was added and draws on a page.`,
+          )
+        : permitted('signature', 'form-filling', `The empty signature field ${field} was added.`);
+    } else if (arrivals.get(name) === 'signature' && paints(revision, dict)) {
+      const description = `A visible signature was added in the new field ${field}.`;
+      // A certifier lays out where others may sign.
+      yield { ...permitted('signature', 'form-filling', description), doubted: 'if-certified' };
+    } else yield signingChange(after, node, arrivals);
+  }
+}
+
+/** Readers inherit through /Parent, so it must agree with the tree. And only a group takes fields. */
+function isWellPlaced(before: Structure, { dict, parent, inForm }: FieldNode): boolean {
+  const stated = dict.get('Parent') ?? null;
+  if (!parent) return inForm && stated === null;
+  const isGroup = before.fields.get(parent.id)?.holdsFields ?? true;
+  return inForm && isGroup && stated instanceof PdfRef && stated.number === parent.id;
+}

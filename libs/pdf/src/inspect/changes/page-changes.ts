@@ -1,0 +1,34 @@
+import type { Comparison } from '../compare/comparison.js';
+import { PAGE_CONTENT } from '../compare/reference-graph.js';
+import { annotationChanges } from './annotation-changes.js';
+import { forbidden, quote, unknown, type Finding } from './finding.js';
+
+const PAGE_TREE = new Set(['Type', 'Parent', 'Kids', 'Count']);
+
+export const PAGES_CHANGED = forbidden(
+  'pages',
+  'Pages were added, removed, replaced or reordered.',
+);
+
+export function* pageChanges(comparison: Comparison): Generator<Finding> {
+  const { before, after } = comparison;
+  if (before.pages.size !== after.pages.size) yield PAGES_CHANGED;
+  for (const page of after.pages.values()) {
+    const old = before.pages.get(page.id);
+    if (!old) {
+      yield PAGES_CHANGED;
+      continue;
+    }
+    if (old.annotations.length + page.annotations.length > 0) {
+      yield* annotationChanges(comparison, old, page);
+    }
+    if (!comparison.mayHaveChanged(page.id)) continue;
+    // /Tabs is only the order in which the keyboard goes through fields.
+    for (const key of comparison.changedKeys(old.dict, page.dict, 'Annots', 'Tabs')) {
+      const entry = `${quote(key)} of page ${page.number}`;
+      if (PAGE_TREE.has(key)) yield PAGES_CHANGED;
+      else if (!PAGE_CONTENT.has(key)) yield unknown(`The entry ${entry} was changed.`);
+      else yield forbidden('page-content', `What a page shows was changed: the entry ${entry}.`);
+    }
+  }
+}

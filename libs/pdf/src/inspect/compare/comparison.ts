@@ -1,0 +1,103 @@
+import {
+  numberOf,
+  PdfDecimal,
+  PdfName,
+  PdfRef,
+  PdfStream,
+  PdfString,
+  type PdfDict,
+  type PdfValue,
+} from '../../syntax/values.js';
+import type { NodeId, Structure } from '../revisions/structure.js';
+import type { ReferenceGraph } from './reference-graph.js';
+
+type Pair = [PdfValue | undefined, PdfValue | undefined];
+
+/**
+ * Two consecutive revisions. Values are compared by what they lead to, so it makes no difference
+ * how a change was written, and a shared object counts as changed wherever it is used. A comparison
+ * ends at the catalog, pages, annotations and fields, each of which is compared in its own right.
+ */
+export class Comparison {
+  /** Objects that may lead to a change. All others are equal without a look. */
+  private readonly suspects: Set<number>;
+  private readonly equalPairs = new Set<string>();
+
+  constructor(
+    readonly before: Structure,
+    readonly after: Structure,
+    private readonly graph: ReferenceGraph,
+    replaced: number[],
+  ) {
+    this.suspects = graph.leadingTo(after.revision, replaced, (number) => this.standsAlone(number));
+  }
+
+  mayHaveChanged(id: NodeId): boolean {
+    return typeof id === 'string' || this.suspects.has(id);
+  }
+
+  /** The keys whose values differ, leaving out those that the caller compares in its own way. */
+  changedKeys(old: PdfDict | undefined, now: PdfDict | undefined, ...except: string[]): string[] {
+    const keys = new Set([...(old?.keys() ?? []), ...(now?.keys() ?? [])]);
+    return [...keys].filter(
+      (key) => !except.includes(key) && !this.same(old?.get(key), now?.get(key)),
+    );
+  }
+
+  same(old: PdfValue | undefined, now: PdfValue | undefined): boolean {
+    const assumed = new Set<string>();
+    const pending: Pair[] = [[old, now]];
+    for (let pair; (pair = pending.pop());) {
+      this.after.revision.budget.spend('sectionSearches', 4);
+      const [a = null, b = null] = pair;
+      if (a instanceof PdfRef && b instanceof PdfRef) {
+        if (a.number === b.number && a.generation === b.generation) {
+          if (!this.suspects.has(a.number) || this.standsAlone(a.number)) continue;
+        } else if (this.before.pages.has(a.number)) return false;
+        const key = `${a.toString()}${b.toString()}`;
+        if (this.equalPairs.has(key) || assumed.has(key)) continue;
+        assumed.add(key);
+      }
+      const values: Pair = [this.before.revision.resolve(a), this.after.revision.resolve(b)];
+      if (!this.sameOnTop(values, pending)) return false;
+    }
+    for (const key of assumed) this.equalPairs.add(key);
+    return true;
+  }
+
+  private standsAlone(number: number): boolean {
+    const { before, after, graph } = this;
+    if (!before.has(number) || !after.has(number) || graph.drawn.has(number)) return false;
+    return before.revision.refTo(number)?.generation === after.revision.refTo(number)?.generation;
+  }
+
+  /** Leaves what the values hold in `pending`. */
+  private sameOnTop([a, b]: Pair, pending: Pair[]): boolean {
+    const { budget } = this.after.revision;
+    if (a instanceof Map && b instanceof Map) {
+      budget.spend('sectionSearches', a.size + b.size);
+      for (const key of new Set([...a.keys(), ...b.keys()])) pending.push([a.get(key), b.get(key)]);
+      return true;
+    }
+    if (Array.isArray(a) && Array.isArray(b)) {
+      if (a.length !== b.length) return false;
+      budget.spend('sectionSearches', a.length);
+      a.forEach((item, index) => pending.push([item, b[index]]));
+      return true;
+    }
+    if (a instanceof PdfStream && b instanceof PdfStream) {
+      pending.push([a.dict, b.dict]);
+      return a === b || a.data().equals(b.data());
+    }
+    if (a === b) return true;
+    if (a instanceof PdfString && b instanceof PdfString) {
+      budget.spend('scannedBytes', a.bytes.length);
+      return a.bytes.equals(b.bytes);
+    }
+    if (a instanceof PdfName && b instanceof PdfName) return a.name === b.name;
+    if (a instanceof PdfDecimal && b instanceof PdfDecimal && a.text === b.text) return true;
+    // Writers hold reals in single precision, and so rewrite them with other digits.
+    const isReal = a instanceof PdfDecimal || b instanceof PdfDecimal;
+    return isReal && Math.fround(numberOf(a) ?? NaN) === Math.fround(numberOf(b) ?? NaN);
+  }
+}

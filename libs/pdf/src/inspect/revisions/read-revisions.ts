@@ -1,0 +1,41 @@
+import type { Budget } from '../../budget.js';
+import { checkLimit } from '../../limits.js';
+import { PdfRejected } from '../../pdf-rejected.js';
+import { startNear } from '../../xref/find-start.js';
+import { readXrefChain } from '../../xref/read-chain.js';
+import { orDamage } from './damage.js';
+import { ObjectStore } from './object-store.js';
+import { Revision } from './revision.js';
+
+const ENDING = /^startxref[\s\0]*(\d+)(?:[\s\0]*%%EOF)?/;
+const LONGEST_ENDING = 256;
+
+/**
+ * Every revision, the oldest first. They are found by their endings and not by the chain of
+ * cross-references, from which a later revision could leave a signed one out. One that does not
+ * build on the revision before it has a store of its own.
+ */
+export function* readRevisions(
+  { body, skew }: { body: Buffer; skew: number },
+  password: string,
+  budget: Budget,
+): Generator<Revision> {
+  let previous: Revision | undefined;
+  const last = body.lastIndexOf('startxref');
+  for (let at = -1, count = 1; (at = body.indexOf('startxref', at + 1)) >= 0; count++) {
+    checkLimit('sections', count);
+    const ending = ENDING.exec(body.toString('latin1', at, at + LONGEST_ENDING));
+    if (!ending) continue;
+    const bytes = body.subarray(0, at + ending[0].length);
+    // An embedded file has an ending too, as has the first page of a linearized one.
+    if (at !== last && !startNear(bytes, Number(ending[1]) - skew, budget)) continue;
+    const known = previous?.sections[0].offset;
+    const chain = orDamage(() => readXrefChain(bytes, skew, budget, known));
+    if (!(chain instanceof PdfRejected) && chain[0].offset !== known) {
+      const store = chain.at(-1)?.offset === known ? previous?.store : undefined;
+      if (store) chain.pop();
+      previous = new Revision(store ?? new ObjectStore(budget, skew), bytes, chain, password);
+      yield previous;
+    }
+  }
+}

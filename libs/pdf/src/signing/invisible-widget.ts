@@ -1,0 +1,38 @@
+import type { PdfDocument } from '../document.js';
+import { dictOf, PdfName, PdfRef, PdfStream, type PdfValue } from '../syntax/values.js';
+import type { IncrementalUpdate } from '../update/incremental-update.js';
+import { claims } from './claimed-standards.js';
+import type { FormField } from './form-fields.js';
+
+export type WidgetEntries = Record<string, PdfValue | undefined>;
+
+const NO_AREA = [0, 0, 0, 0];
+
+/** PDF/A-1 requires an appearance even of a field that shows nothing. */
+export function invisibleWidget(update: IncrementalUpdate): WidgetEntries {
+  const form = dictOf({
+    Type: new PdfName('XObject'),
+    Subtype: new PdfName('Form'),
+    BBox: NO_AREA,
+    Resources: new Map(),
+  });
+  return {
+    Rect: NO_AREA,
+    AP: dictOf({ N: update.add(new PdfStream(form, () => Buffer.alloc(0))) }),
+  };
+}
+
+/**
+ * pyHanko takes a new appearance for form filling, which a certification or a lock may forbid. So a
+ * timestamp has none, and in PDF/A it borrows a signature's, which has no area to show in.
+ */
+export function timestampWidget(document: PdfDocument, fields: FormField[]): WidgetEntries {
+  if (!claims(document, 'PDF/A')) return { Rect: NO_AREA };
+  const borrowed = fields
+    .filter(({ signature }) => signature)
+    .flatMap((field) => [field, ...field.kids])
+    .map(({ dict }) => document.get(dict, 'AP'))
+    .map((appearances) => (appearances instanceof Map ? appearances.get('N') : undefined))
+    .findLast((it) => it instanceof PdfRef && document.resolve(it) instanceof PdfStream);
+  return { Rect: NO_AREA, AP: borrowed && dictOf({ N: borrowed }) };
+}
