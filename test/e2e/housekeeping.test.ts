@@ -43,11 +43,8 @@ describe('a template', () => {
     expect((await tenant.call('PUT', path, made)).body).toEqual(made);
     expect((await tenant.get('/v1/templates')).body.data).toEqual([made]);
     const foreign = (await createTenant(rig.stack)).credential.id;
-    for (const bad of [
-      { certificateOtp: '1' },
-      { documentPassword: 'a' },
-      { credentialId: foreign },
-    ]) {
+    expect((await tenant.patch(path, { credentialId: foreign })).status).toBe(404);
+    for (const bad of [{ certificateOtp: '1' }, { documentPassword: 'a' }]) {
       expect((await tenant.patch(path, bad)).body.details.fields[0].field).toBe(
         Object.keys(bad)[0],
       );
