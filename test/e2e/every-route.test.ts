@@ -70,10 +70,12 @@ beforeAll(async () => {
       })),
     );
   const batch = { documents: [{ hash: newHash() }] };
+  const detached = { document: { content: 'YQ==' }, signature: 'YQ==' };
   ids = {
     signatures: (await owner.sign()).body.id,
     'signature-batches': (await owner.post('/v1/signature-batches', batch)).body.id,
     documents: (await owner.create('/v1/documents', { content: 'YQ==' })).id,
+    verifications: (await owner.post('/v1/verifications', detached)).body.id,
     templates: (await owner.create('/v1/templates', { name: 'a' })).id,
     credentials: owner.credential.id,
     'api-keys': (await owner.withNewKey()).apiKeyId,

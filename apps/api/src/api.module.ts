@@ -3,6 +3,7 @@ import { CredentialsModule } from '#credentials';
 import { DocumentsModule } from '#documents';
 import { IdempotencyModule } from '#idempotency';
 import { SignaturesModule } from '#signatures';
+import { VerificationsModule } from '#verifications';
 import { WebhooksModule } from '#webhooks';
 import { AccountApiModule } from './account/account-api.module.js';
 import { BatchesController } from './batches/batches.controller.js';
@@ -15,6 +16,7 @@ import { SignaturesController } from './signatures/signatures.controller.js';
 import { TemplatesController } from './templates/templates.controller.js';
 import { UsageReport } from './usage/usage-report.js';
 import { UsageController } from './usage/usage.controller.js';
+import { VerificationsController } from './verifications/verifications.controller.js';
 import { DeliveriesController } from './webhooks/deliveries.controller.js';
 import { WebhooksController } from './webhooks/webhooks.controller.js';
 
@@ -26,12 +28,14 @@ import { WebhooksController } from './webhooks/webhooks.controller.js';
     DocumentsModule,
     IdempotencyModule,
     SignaturesModule,
+    VerificationsModule,
     WebhooksModule,
   ],
   controllers: [
     SignaturesController,
     BatchesController,
     DocumentsController,
+    VerificationsController,
     CredentialsController,
     OrganizationCredentialsController,
     TemplatesController,

@@ -4,6 +4,7 @@ import { Command } from 'commander';
 import { addAdminCommands } from './admin/admin-commands.js';
 import { CommandError } from './command-error.js';
 import { addSignCommand } from './sign/sign-command.js';
+import { addVerifyCommand } from './verify/verify-command.js';
 
 // This file runs from dist/apps/cli/src.
 const manifest = new URL('../../../../package.json', import.meta.url);
@@ -54,6 +55,7 @@ for (const [role, job] of [
 }
 
 addSignCommand(program);
+addVerifyCommand(program);
 addAdminCommands(program);
 
 try {

@@ -4,6 +4,7 @@ import { Credentials } from '#credentials';
 import { Documents } from '#documents';
 import { Lifecycle } from '#platform';
 import { SignatureErasure } from '#signatures';
+import { VerificationRecords, VerificationUsage } from '#verifications';
 import { WebhookErasure } from '#webhooks';
 
 const EVERY_MS = 1000;
@@ -19,6 +20,8 @@ export class ErasureLoop implements OnApplicationBootstrap {
     private readonly documents: Documents,
     private readonly credentials: Credentials,
     private readonly webhooks: WebhookErasure,
+    private readonly verifications: VerificationRecords,
+    private readonly verificationUsage: VerificationUsage,
     private readonly lifecycle: Lifecycle,
   ) {}
 
@@ -32,6 +35,7 @@ export class ErasureLoop implements OnApplicationBootstrap {
       const emptied = [
         await this.signatures.ofWorkspace(id),
         await this.documents.eraseWorkspace(id),
+        await this.verifications.eraseWorkspace(id),
         await this.webhooks.ofWorkspace(id),
       ];
       // A request that was under way may still add a row. Its foreign key then fails this round.
@@ -39,6 +43,7 @@ export class ErasureLoop implements OnApplicationBootstrap {
     }
     for (const id of await this.organizations.deletedAndEmpty(TENANTS_AT_ONCE)) {
       await this.signatures.ofOrganization(id);
+      await this.verificationUsage.eraseOrganization(id);
       await this.organizations.purge(id);
     }
   }

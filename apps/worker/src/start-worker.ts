@@ -6,6 +6,7 @@ import { IdempotencyModule } from '#idempotency';
 import { type Config, type RunningService, serve } from '#platform';
 import { deliveryProcessor, QueueModule, signingProcessor } from '#queue';
 import { SignaturesModule, SigningJob } from '#signatures';
+import { VerificationsModule } from '#verifications';
 import { WebhooksModule } from '#webhooks';
 import { DeliveryJob } from './delivery-job.js';
 import { DeliveryLoop } from './delivery-loop.js';
@@ -23,6 +24,7 @@ import { SlotLoop } from './slot-loop.js';
     DocumentsModule,
     IdempotencyModule,
     SignaturesModule,
+    VerificationsModule,
     WebhooksModule,
   ],
   providers: [

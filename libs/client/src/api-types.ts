@@ -137,6 +137,14 @@ export interface DocumentToSign {
   hashAlgorithm?: 'SHA-256';
 }
 
+export interface DocumentToVerify {
+  name?: string;
+  /** The file. Give exactly one of content and id. */
+  content?: Bytes;
+  /** An uploaded document. */
+  id?: string;
+}
+
 export interface ErrorReport {
   code: number;
   name:
@@ -315,6 +323,15 @@ export interface NewTemplate {
   /** Gets the request's final event, signed with the workspace's `callbackSecret`. */
   callback?: Callback;
   name: string;
+}
+
+export interface NewVerification {
+  /** A PDF; or any file, with `signature`. */
+  document: DocumentToVerify;
+  /** An encrypted PDF's user or owner password. It is never stored. */
+  documentPassword?: string;
+  /** A detached CAdES or CMS signature over the document: DER or PEM. */
+  signature?: Bytes;
 }
 
 export interface NewWebhook {
@@ -537,6 +554,111 @@ export interface Usage {
     date: string;
     signatures: number;
     verifications: number;
+  }[];
+}
+
+export interface Verification {
+  id: string;
+  /** The worst entry's. */
+  verdict: 'VALID' | 'INVALID' | 'INDETERMINATE' | 'UNSIGNED';
+  document: {
+    name: string | null;
+    size: number;
+    sha256: string;
+  };
+  createdAt: string;
+  signatures: VerifiedSignature[];
+}
+
+export interface VerificationSummary {
+  id: string;
+  /** The worst entry's. */
+  verdict: 'VALID' | 'INVALID' | 'INDETERMINATE' | 'UNSIGNED';
+  document: {
+    name: string | null;
+    size: number;
+    sha256: string;
+  };
+  createdAt: string;
+}
+
+export interface VerificationSummaryPage {
+  data: VerificationSummary[];
+  nextCursor: string | null;
+}
+
+export interface VerifiedSignature {
+  kind: 'signature' | 'document-timestamp';
+  verdict: 'VALID' | 'INVALID' | 'INDETERMINATE';
+  /** The signed bytes are unchanged. Rely on `verdict` alone. */
+  intact: boolean;
+  trusted: boolean;
+  coversWholeDocument: boolean;
+  laterChanges: {
+    kind:
+      | 'signature'
+      | 'document-timestamp'
+      | 'validation-data'
+      | 'form-filling'
+      | 'annotations'
+      | 'metadata'
+      | 'page-content'
+      | 'pages'
+      | 'locked-field'
+      | 'signature-removed'
+      | 'trailing-data'
+      | 'other';
+    verdict: 'permitted' | 'forbidden' | 'unrecognised';
+    description: string;
+  }[];
+  level: 'B' | 'T' | 'LT' | 'LTA' | null;
+  signer: {
+    subject: string;
+    issuer: string;
+    serialNumber: string;
+    notBefore: string;
+    notAfter: string;
+    sha256: string;
+  } | null;
+  /** The signer's own word, which proves nothing. */
+  claimedTime: string | null;
+  /** What its earliest timestamp states, trusted or not. */
+  timestampTime: string | null;
+  /** What its earliest trusted timestamp states. */
+  provenTime: string | null;
+  /** When its certificates had to be valid. */
+  validationTime: string;
+  fieldName: string | null;
+  subFilter: string | null;
+  reason: string | null;
+  location: string | null;
+  certification: 'no-changes' | 'form-filling' | 'annotations' | null;
+  reasons: {
+    code:
+      | 'signature-malformed'
+      | 'byte-range-invalid'
+      | 'content-changed'
+      | 'signature-mismatch'
+      | 'certificate-substituted'
+      | 'change-forbidden'
+      | 'certificate-revoked'
+      | 'change-unrecognised'
+      | 'format-unsupported'
+      | 'algorithm-unsupported'
+      | 'algorithm-weak'
+      | 'signature-too-complex'
+      | 'certificate-missing'
+      | 'chain-untrusted'
+      | 'chain-invalid'
+      | 'certificate-unfit'
+      | 'certificate-expired'
+      | 'certificate-not-yet-valid'
+      | 'revocation-unknown'
+      | 'timestamp-in-future'
+      | 'timestamp-broken'
+      | 'timestamp-untrusted'
+      | 'revoked-after-signing';
+    message: string;
   }[];
 }
 
@@ -881,6 +1003,17 @@ export interface Routes {
     };
     answer: Usage;
   };
+  'POST /v1/verifications': { args: [body: NewVerification]; query: unknown; answer: Verification };
+  'GET /v1/verifications': {
+    args: [];
+    query: {
+      limit?: number;
+      after?: string;
+    };
+    answer: VerificationSummaryPage;
+  };
+  'GET /v1/verifications/{id}': { args: [id: string]; query: unknown; answer: Verification };
+  'DELETE /v1/verifications/{id}': { args: [id: string]; query: unknown; answer: void };
   'POST /v1/webhooks': { args: [body: NewWebhook]; query: unknown; answer: WebhookWithSecret };
   'GET /v1/webhooks': {
     args: [];
@@ -993,6 +1126,10 @@ export const ROUTES = {
   'PATCH /v1/templates/{id}': { class: 'write', body: true },
   'DELETE /v1/templates/{id}': { class: 'write' },
   'GET /v1/usage': { class: 'read' },
+  'POST /v1/verifications': { class: 'verify', body: true, keyed: true },
+  'GET /v1/verifications': { class: 'read' },
+  'GET /v1/verifications/{id}': { class: 'read' },
+  'DELETE /v1/verifications/{id}': { class: 'write' },
   'POST /v1/webhooks': { class: 'webhook', body: true },
   'GET /v1/webhooks': { class: 'read' },
   'GET /v1/webhooks/{id}': { class: 'read' },

@@ -26,7 +26,7 @@ export interface CallOptions {
   /** Stops the call with the signal's reason. What the service has accepted goes on. */
   signal?: AbortSignal;
   deadlineMs?: number;
-  /** For signatures, batches and uploads. Default: a new one for this call. */
+  /** For signatures, batches, uploads and verifications. Default: a new one for this call. */
   idempotencyKey?: string;
 }
 

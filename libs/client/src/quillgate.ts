@@ -1,8 +1,9 @@
-import type { Signature } from './api-types.js';
+import type { Signature, Verification } from './api-types.js';
 import { Transport } from './http/transport.js';
 import { type Method, methodOf, type Resource, resourceOf } from './methods.js';
 import type { ClientOptions } from './options.js';
 import { RESOURCES } from './resources.js';
+import { verify, type VerifyOptions, type VerifySource } from './verify.js';
 import { Batches } from './signing/batches.js';
 import type { Signed } from './signing/outcomes.js';
 import { sign, submit } from './signing/sign.js';
@@ -16,6 +17,7 @@ export class Quillgate {
   readonly signatures: Signatures;
   readonly batches: Batches;
   readonly documents: Plain<'documents'>;
+  readonly verifications: Plain<'verifications'>;
   readonly credentials: Plain<'credentials'>;
   readonly templates: Plain<'templates'>;
   readonly webhooks: Plain<'webhooks'>;
@@ -34,6 +36,7 @@ export class Quillgate {
     this.signatures = new Signatures(transport);
     this.batches = new Batches(transport);
     this.documents = resourceOf(transport, RESOURCES.documents);
+    this.verifications = resourceOf(transport, RESOURCES.verifications);
     this.credentials = resourceOf(transport, RESOURCES.credentials);
     this.templates = resourceOf(transport, RESOURCES.templates);
     this.webhooks = resourceOf(transport, RESOURCES.webhooks);
@@ -55,5 +58,10 @@ export class Quillgate {
   /** Answers as soon as the signature is stored. Its end comes as a webhook or callback. */
   submit(source: Source, options?: SignOptions): Promise<Signature> {
     return submit(this.transport, source, options);
+  }
+
+  /** Answers the report, whatever its verdict. With `signature`, the source may be any file. */
+  verify(source: VerifySource, options?: VerifyOptions): Promise<Verification> {
+    return verify(this.transport, source, options);
   }
 }

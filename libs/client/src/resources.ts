@@ -7,6 +7,11 @@ export const RESOURCES = {
     content: 'GET /v1/documents/{id}/content',
     delete: 'DELETE /v1/documents/{id}',
   },
+  verifications: {
+    list: 'GET /v1/verifications',
+    get: 'GET /v1/verifications/{id}',
+    delete: 'DELETE /v1/verifications/{id}',
+  },
   credentials: {
     create: 'POST /v1/credentials',
     list: 'GET /v1/credentials',

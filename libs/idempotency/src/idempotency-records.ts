@@ -3,6 +3,7 @@ import { Database, type Deadline, type Sql } from '#platform';
 
 const KEEP_SECONDS = 24 * 3600;
 const PURGE_STEP = 5000;
+const FORGET = 'DELETE FROM idempotency_records WHERE id = $1 AND resource_id = $2';
 
 export interface IdempotencyRecord {
   fingerprint: string;
@@ -20,13 +21,19 @@ export class KeyClaim {
   ) {}
 
   /** As `claim_idempotency_key` takes it. */
-  toJSON(): object {
+  toJSON(): Record<string, string | number> {
     const { id, fingerprint, openUntil } = this;
     return { id, fingerprint, openSeconds: openUntil.leftMs / 1000, keepSeconds: KEEP_SECONDS };
   }
 
   async save(tx: Sql, resourceId: string): Promise<void> {
     await tx.query('SELECT claim_idempotency_key($1, $2)', [JSON.stringify(this), resourceId]);
+  }
+
+  /** As `save`, after `Idempotency.holding`. */
+  async saveHeld(tx: Sql, resourceId: string): Promise<void> {
+    await tx.query(FORGET, [this.id, resourceId]);
+    await this.save(tx, resourceId);
   }
 }
 
@@ -44,6 +51,15 @@ export class IdempotencyRecords {
     return record;
   }
 
+  /** A record that ends with its call, so that the key is unused again if the process dies. */
+  async hold(claim: KeyClaim, resourceId: string): Promise<void> {
+    const terms = claim.toJSON();
+    await this.database.query(
+      'SELECT claim_idempotency_key($1, $2) FROM commit_without_waiting()',
+      [JSON.stringify({ ...terms, keepSeconds: terms.openSeconds }), resourceId],
+    );
+  }
+
   /** If a crash loses this, the call looks like one whose process died, which is answered too. */
   async close(id: string, memo: object): Promise<void> {
     await this.database.query(
@@ -54,10 +70,7 @@ export class IdempotencyRecords {
   }
 
   async forget(id: string, resourceId: string): Promise<void> {
-    await this.database.query(
-      'DELETE FROM idempotency_records WHERE id = $1 AND resource_id = $2',
-      [id, resourceId],
-    );
+    await this.database.query(FORGET, [id, resourceId]);
   }
 
   /** Deletes records past their 24 hours, in one bounded step. */

@@ -73,6 +73,22 @@ export class Idempotency {
       return { result, replayed: record !== undefined };
     }
   }
+
+  /** For slow work that comes before a creation's commit: a repeat meanwhile gets its 409. */
+  async holding<Result>(
+    claim: KeyClaim | undefined,
+    resourceId: string,
+    work: () => Promise<Result>,
+  ): Promise<Result> {
+    if (!claim) return work();
+    await this.records.hold(claim, resourceId);
+    try {
+      return await work();
+    } catch (error) {
+      await this.lifecycle.inBackground('free-key', this.records.forget(claim.id, resourceId));
+      throw error;
+    }
+  }
 }
 
 function recall<Result extends { id: string }, Memo extends object>(

@@ -17,6 +17,8 @@ export interface FormFile {
 export class Form {
   readonly files: FormFile[] = [];
   readonly fields = new Map<string, string[]>();
+  /** The one binary part besides `file`: a detached signature. */
+  signature: Buffer | undefined;
 
   /** Removes a field that may be repeated, and answers its values. */
   takeAll(name: string): string[] {
@@ -38,7 +40,8 @@ export class Form {
 
   /** The fields not yet taken. */
   rest(): Record<string, unknown> {
-    return Object.fromEntries([...this.fields.keys()].map((name) => [name, this.take(name)]));
+    const fields = [...this.fields.keys()].map((name) => [name, this.take(name)] as const);
+    return { ...Object.fromEntries(fields), ...(this.signature && { signature: this.signature }) };
   }
 }
 
@@ -52,6 +55,7 @@ export async function readForm(request: FastifyRequest): Promise<Form> {
     bytes.discard();
     form.files.length = 0;
     form.fields.clear();
+    form.signature = undefined;
     if (error instanceof QuillgateError) throw error;
     throw new InvalidField('body', `is not a valid multipart form (${(error as Error).message})`);
   }
@@ -65,15 +69,19 @@ async function readParts(request: FastifyRequest, form: Form, bytes: BodyBytes):
   });
   for await (const { fieldname, filename, file } of parts) {
     const isFile = fieldname === 'file';
-    const limit = isFile ? MAX_DOCUMENT_BYTES : MAX_FIELD_BYTES;
+    const isBinary = isFile || fieldname === 'signature';
+    const limit = isBinary ? MAX_DOCUMENT_BYTES : MAX_FIELD_BYTES;
     for await (const chunk of file as AsyncIterable<Buffer>) {
       bytes.add(chunk);
       if (bytes.size > limit) {
-        throw new TooLarge(isFile ? 'a document' : 'a form field other than "file"', limit);
+        throw new TooLarge(isBinary ? 'a document' : 'a form field other than "file"', limit);
       }
     }
     if (isFile) form.files.push({ name: filename || undefined, content: bytes.take() });
-    else form.fields.set(fieldname, [...form.takeAll(fieldname), textOf(fieldname, bytes.take())]);
+    else if (!isBinary) {
+      form.fields.set(fieldname, [...form.takeAll(fieldname), textOf(fieldname, bytes.take())]);
+    } else if (form.signature) throw new InvalidField(fieldname, 'must be given once');
+    else form.signature = bytes.take();
   }
 }
 

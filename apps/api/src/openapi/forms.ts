@@ -14,6 +14,7 @@ const TEXT = { type: 'string' };
 const FORM_PARTS: Record<string, Record<string, object>> = {
   content: { file: FILE },
   document: { file: FILE, reference: TEXT },
+  signature: { signature: FILE },
   documents: { file: { type: 'array', items: FILE }, reference: { type: 'array', items: TEXT } },
 };
 
@@ -32,10 +33,12 @@ export function describeForms(document: OpenAPIObject): void {
     const parts = Object.entries(properties).flatMap(([name, property]) =>
       Object.entries(FORM_PARTS[name] ?? { [name]: property }),
     );
+    const { reference, ...unreferenced } = Object.fromEntries(parts);
     content['multipart/form-data'] = {
       schema: {
         type: 'object',
-        properties: Object.fromEntries(parts),
+        // Only what is to be signed has a reference.
+        properties: 'signature' in properties ? unreferenced : Object.fromEntries(parts),
         required: required.map((name) => (name in FORM_PARTS ? 'file' : name)),
       },
     };

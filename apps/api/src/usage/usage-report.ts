@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { InvalidField } from '#platform';
 import { SignatureUsage } from '#signatures';
+import { VerificationUsage } from '#verifications';
 
 const DAY_MS = 86_400_000;
 const MAX_DAYS = 1000;
@@ -21,7 +22,10 @@ const dayOf = (time: Date): string => time.toISOString().slice(0, 10);
 /** Joins the counts that each kind of work keeps. */
 @Injectable()
 export class UsageReport {
-  constructor(private readonly signatures: SignatureUsage) {}
+  constructor(
+    private readonly signatures: SignatureUsage,
+    private readonly verifications: VerificationUsage,
+  ) {}
 
   /** By UTC day, both ends included. `to` defaults to today, and `from` to the start of its month. */
   async of(organizationId: string, asked: { from?: Date; to?: Date }): Promise<Usage> {
@@ -34,9 +38,14 @@ export class UsageReport {
     }
 
     const signatures = await this.signatures.byDay(organizationId, period);
+    const verifications = await this.verifications.byDay(organizationId, period);
     const days = Array.from({ length }, (_, index) => {
       const date = dayOf(new Date(period.from.getTime() + index * DAY_MS));
-      return { date, signatures: signatures.get(date) ?? 0, verifications: 0 };
+      return {
+        date,
+        signatures: signatures.get(date) ?? 0,
+        verifications: verifications.get(date) ?? 0,
+      };
     });
     const total = (kind: keyof Counts): number => days.reduce((sum, day) => sum + day[kind], 0);
     return {

@@ -4,7 +4,7 @@ import { readFile, stat } from 'node:fs/promises';
 import type { Terms } from './terms.js';
 
 export const MIB = 1024 * 1024;
-const MAX_DOCUMENT_MIB = 64;
+export const MAX_DOCUMENT_MIB = 64;
 
 export interface Read {
   sha256: string;

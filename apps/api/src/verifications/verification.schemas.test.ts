@@ -1,0 +1,28 @@
+import { readFileSync } from 'node:fs';
+import { expect, it } from 'vitest';
+import { VERIFICATION_REASONS } from '#ades';
+import { componentSchemas } from '../openapi/answers.js';
+import './verification.schemas.js';
+
+const page = readFileSync(new URL('../../../../docs/verifying.md', import.meta.url), 'utf8');
+const { Verification, VerifiedSignature } = componentSchemas() as any;
+
+/** The first table under a heading, as the cells that are code. */
+function tableOf(heading: string) {
+  const [table = ''] = /^(\|.*\n)+/m.exec(page.split(`\n## ${heading}\n`)[1]!) ?? [];
+  const rows = table.trim().split('\n').slice(2);
+  return rows.map((row) => [...row.matchAll(/\| `([\w-]+)` +(?=\|)/g)].map(([, code]) => code));
+}
+
+it('documents each reason with its verdict', () => {
+  const reasons = Object.entries(VERIFICATION_REASONS).map(([code, it]) => [code, it.verdict]);
+  expect(tableOf('Reasons').sort()).toEqual(reasons.sort());
+});
+
+it('documents each verdict and each kind of later change', () => {
+  const kinds = VerifiedSignature.properties.laterChanges.items.properties.kind.enum;
+  expect(tableOf('Later changes').flat().sort()).toEqual(kinds.toSorted());
+  expect(tableOf('Verdicts').flat().sort()).toEqual(
+    Verification.properties.verdict.enum.toSorted(),
+  );
+});

@@ -1,0 +1,82 @@
+import { z } from 'zod';
+import { type ReasonCode, type SignatureReport, VERIFICATION_REASONS } from '#ades';
+import type { ChangeKind } from '#pdf';
+import type { Verification, VerificationSummary } from '#verifications';
+import { component } from '../openapi/answers.js';
+
+const VERDICTS = ['VALID', 'INVALID', 'INDETERMINATE'] as const;
+const CHANGE_KINDS: { [Kind in ChangeKind]: Kind } = {
+  signature: 'signature',
+  'document-timestamp': 'document-timestamp',
+  'validation-data': 'validation-data',
+  'form-filling': 'form-filling',
+  annotations: 'annotations',
+  metadata: 'metadata',
+  'page-content': 'page-content',
+  pages: 'pages',
+  'locked-field': 'locked-field',
+  'signature-removed': 'signature-removed',
+  'trailing-data': 'trailing-data',
+  other: 'other',
+};
+
+const text = z.string();
+const time = z.string().meta({ format: 'date-time' });
+
+const VerifiedSignatureSchema = component<SignatureReport>(
+  'VerifiedSignature',
+  z.object({
+    kind: z.enum(['signature', 'document-timestamp']),
+    verdict: z.enum(VERDICTS),
+    intact: z.boolean().describe('The signed bytes are unchanged. Rely on `verdict` alone.'),
+    trusted: z.boolean(),
+    coversWholeDocument: z.boolean(),
+    laterChanges: z.array(
+      z.object({
+        kind: z.enum(CHANGE_KINDS),
+        verdict: z.enum(['permitted', 'forbidden', 'unrecognised']),
+        description: text,
+      }),
+    ),
+    level: z.enum(['B', 'T', 'LT', 'LTA']).nullable(),
+    signer: z
+      .object({
+        subject: text,
+        issuer: text,
+        serialNumber: text,
+        notBefore: time,
+        notAfter: time,
+        sha256: text,
+      })
+      .nullable(),
+    claimedTime: time.nullable().describe("The signer's own word, which proves nothing."),
+    timestampTime: time.nullable().describe('What its earliest timestamp states, trusted or not.'),
+    provenTime: time.nullable().describe('What its earliest trusted timestamp states.'),
+    validationTime: time.describe('When its certificates had to be valid.'),
+    fieldName: text.nullable(),
+    subFilter: text.nullable(),
+    reason: text.nullable(),
+    location: text.nullable(),
+    certification: z.enum(['no-changes', 'form-filling', 'annotations']).nullable(),
+    reasons: z.array(
+      z.object({ code: z.enum(Object.keys(VERIFICATION_REASONS) as ReasonCode[]), message: text }),
+    ),
+  }),
+);
+
+const summary = {
+  id: text,
+  verdict: z.enum([...VERDICTS, 'UNSIGNED']).describe("The worst entry's."),
+  document: z.object({ name: text.nullable(), size: z.int(), sha256: text }),
+  createdAt: z.date(),
+};
+
+export const VerificationSummarySchema = component<VerificationSummary>(
+  'VerificationSummary',
+  z.object(summary),
+);
+
+export const VerificationSchema = component<Verification>(
+  'Verification',
+  z.object({ ...summary, signatures: z.array(VerifiedSignatureSchema) }),
+);

@@ -1,0 +1,73 @@
+import { Body, Controller, Delete, Get, Param, Post, Query, Res } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import type { Caller } from '#accounts';
+import type { IdempotentCall } from '#idempotency';
+import type { Page } from '#platform';
+import {
+  type Verification,
+  VerificationRecords,
+  type VerificationSummary,
+  Verifier,
+} from '#verifications';
+import { Endpoint, TheCaller } from '../http/endpoint.js';
+import { Idempotent, markReplay, TheCall } from '../http/idempotent-call.js';
+import { PageQuery } from '../input/page.query.js';
+import { pageOf } from '../openapi/answers.js';
+import { NewVerification } from './verification.inputs.js';
+import { VerificationSchema, VerificationSummarySchema } from './verification.schemas.js';
+
+@Controller('v1/verifications')
+export class VerificationsController {
+  constructor(
+    private readonly verifier: Verifier,
+    private readonly records: VerificationRecords,
+  ) {}
+
+  @Post()
+  @Endpoint('Verify a signed document', {
+    description: 'Answers within 25 seconds, with 200 for any verdict. The document is not stored.',
+    access: 'key',
+    class: 'verify',
+    upload: 'documents',
+    answers: { 200: VerificationSchema },
+  })
+  @Idempotent()
+  async create(
+    @TheCaller() caller: Caller,
+    @Body() request: NewVerification,
+    @TheCall() call: IdempotentCall,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<Verification> {
+    return markReplay(reply, await this.verifier.verify(caller, request, call));
+  }
+
+  @Get()
+  @Endpoint('List verifications', {
+    access: 'key',
+    class: 'read',
+    answers: { 200: pageOf(VerificationSummarySchema) },
+  })
+  list(@TheCaller() caller: Caller, @Query() page: PageQuery): Promise<Page<VerificationSummary>> {
+    return this.records.list(caller.workspace.id, page);
+  }
+
+  @Get(':id')
+  @Endpoint('Get a verification', {
+    access: 'key',
+    class: 'read',
+    answers: { 200: VerificationSchema },
+  })
+  get(@TheCaller() caller: Caller, @Param('id') id: string): Promise<Verification> {
+    return this.records.get(caller.workspace.id, id);
+  }
+
+  @Delete(':id')
+  @Endpoint("Erase a verification's report", {
+    access: 'key',
+    class: 'write',
+    answers: { 204: null },
+  })
+  erase(@TheCaller() caller: Caller, @Param('id') id: string): Promise<void> {
+    return this.records.erase(caller.workspace.id, id);
+  }
+}

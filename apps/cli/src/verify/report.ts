@@ -1,0 +1,68 @@
+import type { Verification, VerifiedSignature } from '#client';
+
+/** Of several files, the one that comes first here decides. */
+const EXIT_STATUSES = { INVALID: 2, 'NOT VERIFIED': 1, UNSIGNED: 4, INDETERMINATE: 3 };
+/** What a terminal obeys, and what breaks or reorders a line. */
+const CONTROLS = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
+
+export interface FileOutcome {
+  input: string;
+  verification?: Verification;
+  error?: { message: string; code?: number | string; reason?: unknown };
+}
+
+export function exitStatusOf(outcomes: FileOutcome[]): number {
+  const verdicts = outcomes.map(verdictOf);
+  return Object.entries(EXIT_STATUSES).find(([verdict]) => verdicts.includes(verdict))?.[1] ?? 0;
+}
+
+export function asText(outcome: FileOutcome): string {
+  const { input, verification, error } = outcome;
+  return escaped([
+    `${input}: ${verdictOf(outcome)}`,
+    ...(error ? [`  ${error.message}`] : []),
+    ...(verification?.signatures.flatMap(linesOf) ?? []),
+  ]);
+}
+
+export function asJson(files: FileOutcome[]): string {
+  return escaped(JSON.stringify({ files }, null, 2).split('\n'));
+}
+
+function verdictOf({ verification }: FileOutcome): string {
+  return verification?.verdict ?? 'NOT VERIFIED';
+}
+
+function linesOf(entry: VerifiedSignature, index: number): string[] {
+  const { signer, provenTime, timestampTime, claimedTime } = entry;
+  const time =
+    (provenTime && `${provenTime}, by a trusted timestamp`) ??
+    (timestampTime && `${timestampTime}, by an untrusted timestamp`) ??
+    (claimedTime && `${claimedTime}, by the signer's own word`);
+  const facts: [string, string | null | undefined][] = [
+    ['Signer', signer?.subject],
+    ['Issuer', signer && `${entry.trusted ? 'trusted' : 'not trusted'}: ${signer.issuer}`],
+    ['Time', time],
+    ['Level', entry.level],
+    ['Field', entry.fieldName],
+    ['Reason', entry.reason],
+    ['Location', entry.location],
+    ['Certifies', entry.certification],
+    ...entry.laterChanges.map(({ verdict, description }): [string, string] => [
+      'Later',
+      `${verdict}: ${description}`,
+    ]),
+    ...entry.reasons.map(({ code, message }): [string, string] => ['Note', `${code}: ${message}`]),
+  ];
+  const kind = entry.kind === 'signature' ? 'Signature' : 'Document timestamp';
+  return [
+    `  ${index + 1}. ${kind}: ${entry.verdict}`,
+    ...facts.flatMap(([label, value]) => (value ? [`     ${label.padEnd(10)}${value}`] : [])),
+  ];
+}
+
+/** With JSON's own escapes, so that JSON keeps its meaning. */
+function escaped(lines: string[]): string {
+  const escape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return lines.map((line) => line.replace(CONTROLS, escape)).join('\n');
+}

@@ -1,0 +1,64 @@
+import { readFile, stat } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { ApiError, QuillgateError } from '#client';
+import { CommandError } from '../command-error.js';
+import { connectionOf } from '../connection.js';
+import { patientClient } from '../sign/patient-client.js';
+import { Progress } from '../sign/progress.js';
+import { MAX_DOCUMENT_MIB, MIB } from '../sign/read-input.js';
+import { asJson, asText, exitStatusOf, type FileOutcome } from './report.js';
+import type { VerifyFlags } from './verify-command.js';
+
+/** Answers the exit status. */
+export async function runVerify(
+  paths: string[],
+  flags: VerifyFlags,
+  env: NodeJS.ProcessEnv,
+): Promise<number> {
+  if (flags.signature !== undefined && paths.length > 1) {
+    throw new CommandError('--signature goes with one file.');
+  }
+  const signature =
+    flags.signature === undefined ? undefined : await read(flags.signature).catch(asCommandError);
+  const connection = connectionOf(env, 'apiKey', flags.url);
+  const progress = new Progress(process.stderr);
+  const { client } = await patientClient(connection, progress).catch(asCommandError);
+  const options = { signature, documentPassword: env.QGW_DOCUMENT_PASSWORD };
+
+  const verify = async (input: string): Promise<FileOutcome> => {
+    try {
+      const document = { name: basename(input), content: await read(input) };
+      return { input, verification: await client.verify(document, options) };
+    } catch (error) {
+      const { message, code } = expected(error) as NodeJS.ErrnoException;
+      const reason = error instanceof ApiError ? error.details.reason : undefined;
+      return { input, error: { message, code, reason } };
+    }
+  };
+
+  const outcomes: FileOutcome[] = [];
+  for (const path of paths) {
+    const outcome = await verify(path);
+    outcomes.push(outcome);
+    if (!flags.json) console.log(asText(outcome));
+  }
+  if (flags.json) console.log(asJson(outcomes));
+  return exitStatusOf(outcomes);
+}
+
+async function read(path: string): Promise<Buffer> {
+  if ((await stat(path)).size > MAX_DOCUMENT_MIB * MIB) {
+    throw new CommandError(`The file is over the limit of ${MAX_DOCUMENT_MIB} MiB.`);
+  }
+  return readFile(path);
+}
+
+function expected(error: unknown): Error {
+  if (error instanceof QuillgateError || error instanceof CommandError) return error;
+  if (error instanceof Error && 'syscall' in error) return error;
+  throw error;
+}
+
+function asCommandError(error: unknown): never {
+  throw new CommandError(expected(error).message);
+}

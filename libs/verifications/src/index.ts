@@ -1,0 +1,5 @@
+export type * from './verification.js';
+export * from './verification-records.js';
+export * from './verification-usage.js';
+export * from './verifications.module.js';
+export * from './verifier.js';

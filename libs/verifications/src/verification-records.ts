@@ -1,0 +1,83 @@
+import { Injectable } from '@nestjs/common';
+import type { SignatureReport } from '#ades';
+import {
+  Database,
+  Gone,
+  mapPage,
+  NotFound,
+  type Page,
+  type PageRequest,
+  readPage,
+  type Rows,
+  type Sql,
+  Vault,
+} from '#platform';
+import type { Verification, VerificationSummary } from './verification.js';
+
+const ERASE_STEP = 1000;
+
+@Injectable()
+export class VerificationRecords {
+  constructor(
+    private readonly database: Database,
+    private readonly vault: Vault,
+  ) {}
+
+  async add(tx: Sql, workspaceId: string, verification: Verification): Promise<void> {
+    const { id, verdict, document, createdAt, signatures } = verification;
+    const { name, size, sha256 } = document;
+    const sealedReport = this.vault.sealJson(signatures, id);
+    await tx.query(
+      `INSERT INTO verifications (id, workspace_id, verdict, document_name, document_size,
+         document_sha256, sealed_report, created_at)
+       VALUES ($1, $2, $3, $4, $5, decode($6, 'hex'), $7, $8)`,
+      [id, workspaceId, verdict, name, size, sha256, sealedReport, createdAt],
+    );
+  }
+
+  async get(workspaceId: string, id: string): Promise<Verification> {
+    const row = await this.database.prisma.verification.findUnique({ where: { id, workspaceId } });
+    if (!row) throw new NotFound('verification');
+    if (!row.sealedReport) throw new Gone('verification');
+    const signatures = this.vault.openJson(row.sealedReport, id) as SignatureReport[];
+    return { ...summaryOf(row), signatures };
+  }
+
+  async list(workspaceId: string, request: PageRequest): Promise<Page<VerificationSummary>> {
+    const page = await readPage(request, ({ where, order }) =>
+      this.database.prisma.verification.findMany({
+        where: { ...where, workspaceId, sealedReport: { not: null } },
+        omit: { sealedReport: true },
+        ...order,
+      }),
+    );
+    return mapPage(page, summaryOf);
+  }
+
+  async erase(workspaceId: string, id: string): Promise<void> {
+    const { count } = await this.database.prisma.verification.updateMany({
+      where: { id, workspaceId },
+      data: { sealedReport: null, documentName: null },
+    });
+    if (count === 0) throw new NotFound('verification');
+  }
+
+  /** One bounded step of erasing a deleted workspace's verifications. True once none is left. */
+  async eraseWorkspace(workspaceId: string): Promise<boolean> {
+    const step = { where: { workspaceId }, limit: ERASE_STEP };
+    return (await this.database.prisma.verification.deleteMany(step)).count < ERASE_STEP;
+  }
+}
+
+function summaryOf(row: Omit<Rows.Verification, 'sealedReport'>): VerificationSummary {
+  return {
+    id: row.id,
+    verdict: row.verdict as Verification['verdict'],
+    document: {
+      name: row.documentName,
+      size: row.documentSize,
+      sha256: Buffer.from(row.documentSha256).toString('hex'),
+    },
+    createdAt: row.createdAt,
+  };
+}

@@ -1,0 +1,19 @@
+import type { VerificationReport } from '#ades';
+
+export interface VerificationRequest {
+  /** With exactly one of `content` and `id`. */
+  document: { name?: string; content?: Buffer; id?: string };
+  documentPassword?: string;
+  /** A detached signature over the document, as DER or PEM. */
+  signature?: Buffer;
+}
+
+/** A verification in a list: without its entries, which can be long. */
+export interface VerificationSummary {
+  id: string;
+  verdict: VerificationReport['verdict'];
+  document: { name: string | null; size: number; sha256: string };
+  createdAt: Date;
+}
+
+export interface Verification extends VerificationSummary, VerificationReport {}

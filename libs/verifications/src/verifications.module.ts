@@ -1,0 +1,19 @@
+import { Module } from '@nestjs/common';
+import { AccountsModule } from '#accounts';
+import { CredentialsModule } from '#credentials';
+import { DocumentsModule } from '#documents';
+import { IdempotencyModule } from '#idempotency';
+import { Examiner } from './examiner.js';
+import { VerificationRecords } from './verification-records.js';
+import { VerificationTurns } from './verification-turns.js';
+import { VerificationUsage } from './verification-usage.js';
+import { Verifier } from './verifier.js';
+
+const exported = [VerificationRecords, VerificationUsage, Verifier];
+
+@Module({
+  imports: [AccountsModule, CredentialsModule, DocumentsModule, IdempotencyModule],
+  providers: [...exported, Examiner, VerificationTurns],
+  exports: exported,
+})
+export class VerificationsModule {}

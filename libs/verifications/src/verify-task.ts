@@ -1,0 +1,60 @@
+import { getPriority, setPriority } from 'node:os';
+import { isMainThread } from 'node:worker_threads';
+import { type SourceQuery, type VerificationReport, verifyDocument } from '#ades';
+
+/** Threads load this file, so it imports nothing of the service. */
+export const VERIFY_TASK = import.meta.url;
+
+/** On a core that both want, signing gets three times the share of a verification. */
+const NICENESS = 5;
+const LOWEST_PRIORITY = 19;
+
+// Only on Linux is the priority a thread's own. Elsewhere this would slow the whole process.
+if (!isMainThread && process.platform === 'linux') {
+  setPriority(Math.min(LOWEST_PRIORITY, getPriority() + NICENESS));
+}
+
+/** What revocation sources have said so far, by the key of each query. */
+export interface Answers {
+  cached: Record<string, Buffer>;
+  /** A text says why none came. */
+  fetched: Record<string, Buffer | string>;
+}
+
+export interface Terms {
+  password?: string;
+  signature?: Buffer;
+  trustedRoots: Buffer[];
+}
+
+export interface Pass {
+  /** Counts each of `wanted` as unanswered. */
+  report: VerificationReport;
+  wanted: SourceQuery[];
+  /** The fetched answers that passed every check. */
+  sound: { key: string; expiresAt: Date }[];
+}
+
+/** Verifies with the answers at hand. It asks no source, so no thread ever waits for a server. */
+export async function verifyWithAnswers(
+  document: Buffer,
+  { password, signature, trustedRoots, cached, fetched }: Terms & Answers,
+): Promise<Pass> {
+  const wanted = new Map<string, SourceQuery>();
+  const sound: Pass['sound'] = [];
+  const fetch = (query: SourceQuery): Promise<Buffer> => {
+    const answer = fetched[query.key];
+    if (Buffer.isBuffer(answer)) return Promise.resolve(answer);
+    if (answer === undefined) wanted.set(query.key, query);
+    return Promise.reject(new Error(answer ?? 'the verification reached its limit for requests'));
+  };
+  const cache = {
+    get: (key: string): Buffer | undefined => cached[key],
+    set: (key: string, _: Buffer, expiresAt: Date): void => void sound.push({ key, expiresAt }),
+  };
+  const report = await verifyDocument(
+    { document, password, signature },
+    { trustedRoots, now: new Date(), sources: { fetch, cache } },
+  );
+  return { report, wanted: [...wanted.values()], sound };
+}
