@@ -45,6 +45,8 @@ export class RevocationStandIn extends OpensslServer {
   responder?: Holder;
   /** The serial numbers that the authorities know, and whether each is revoked. */
   readonly serials = new Map<string, boolean>();
+  /** When every revocation took place, in days from now. */
+  revokedInDays = -1;
 
   static async start(keyType: 'rsa' | 'ec' = 'ec') {
     const standIn = new RevocationStandIn();
@@ -147,7 +149,7 @@ export class RevocationStandIn extends OpensslServer {
   }
 
   private index() {
-    const [expires, revokedAt] = [inDays(365), `${inDays(-1)},keyCompromise`];
+    const [expires, revokedAt] = [inDays(365), `${inDays(this.revokedInDays)},keyCompromise`];
     return [...this.serials]
       .map(([serial, revoked]) => {
         const state = revoked ? ['R', expires, revokedAt] : ['V', expires, ''];

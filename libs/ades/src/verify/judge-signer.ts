@@ -72,10 +72,11 @@ function levelOf(
   inside: Material,
   { trust, material, covering, archived }: Setting,
 ): SignatureLevel {
-  if (!first?.certificate) return 'B';
+  if (!first?.certificate || !first.timestampTime) return 'B';
+  const stamped = first.timestampTime;
   const leaves = [signer, first.certificate];
   const isCompleteWith = (outside: Material): boolean =>
-    holdsValidationData(leaves, joined(inside, first.material, outside), trust.anchors);
+    holdsValidationData(leaves, joined(inside, first.material, outside), trust.anchors, stamped);
   const isArchived = later.some((timestamp) => covering.includes(timestamp));
   if (isArchived && isCompleteWith(archived)) return 'LTA';
   return isCompleteWith(material) ? 'LT' : 'T';

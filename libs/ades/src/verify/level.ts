@@ -1,5 +1,6 @@
 import type { X509Certificate } from 'node:crypto';
 import { isSelfSigned } from '../certificates/certificate-checks.js';
+import { expiryOf } from '../revocation/certificate-status.js';
 import { buildPaths, linksOf } from './build-paths.js';
 import { embeddedStatuses } from './embedded-status.js';
 import type { Material } from './material.js';
@@ -7,12 +8,14 @@ import { needsStatus } from './revocation-checker.js';
 
 /**
  * Whether the file holds what level LT asks for these certificates: each chain, and a status for
- * each member that names a source. There must be some status, or level T would pass for LT.
+ * each member that names a source, not yet stale when the signature was stamped. There must be some
+ * status, or level T would pass for LT.
  */
 export function holdsValidationData(
   leaves: X509Certificate[],
   material: Material,
   anchors: X509Certificate[],
+  stamped: Date,
 ): boolean {
   try {
     const paths = leaves.map((leaf) => {
@@ -21,7 +24,9 @@ export function holdsValidationData(
     });
     if (!paths.every((path) => path !== undefined)) return false;
     const links = paths.flatMap(linksOf);
-    const lacking = links.filter((link) => embeddedStatuses(link, material).length === 0);
+    const lacking = links.filter((link) =>
+      embeddedStatuses(link, material).every((status) => expiryOf(status) <= stamped),
+    );
     return lacking.length < links.length && !lacking.some(needsStatus);
   } catch {
     // A certificate has a key or an extension that cannot be read.

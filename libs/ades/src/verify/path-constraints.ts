@@ -35,6 +35,7 @@ export async function checkConstraints(path: Path, at: Date): Promise<void> {
   // So they are taken out, and each authority's are applied in a run of their own.
   const constraints = certificates.map((it) => valueOf(it, pkijs.NameConstraints));
   certificates.forEach(adapt);
+  certificates.forEach(dropIdleMappings);
   await runEngine(certificates, at);
   for (const [index, own] of constraints.entries()) {
     if (own && index > 0) await runEngine(certificates.slice(0, index + 1), at, own);
@@ -75,6 +76,25 @@ function adapt(certificate: pkijs.Certificate, index: number, path: pkijs.Certif
     added.push(extension(pkijs.id_BasicConstraints, new pkijs.BasicConstraints({ cA: true })));
   }
   certificate.extensions = [...(extensions ?? []), ...added];
+}
+
+/**
+ * PKI.js loses a policy that is mapped to itself, as Slovak qualified authorities map theirs. Where
+ * the next certificate has that very policy, its mappings decide nothing, and can go.
+ */
+function dropIdleMappings(
+  issuer: pkijs.Certificate,
+  index: number,
+  path: pkijs.Certificate[],
+): void {
+  const [own, next] = [valueOf(issuer, pkijs.PolicyMappings), path[index - 1]];
+  if (!own || !next) return;
+  const held = valueOf(next, pkijs.CertificatePolicies)?.certificatePolicies ?? [];
+  const kept = own.mappings
+    .filter((it) => it.issuerDomainPolicy === it.subjectDomainPolicy)
+    .map((it) => it.issuerDomainPolicy)
+    .filter((policy) => held.some(({ policyIdentifier }) => policyIdentifier === policy));
+  own.mappings = own.mappings.filter((it) => !kept.includes(it.issuerDomainPolicy));
 }
 
 function checkCriticalExtensions({ extensions = [] }: pkijs.Certificate): void {

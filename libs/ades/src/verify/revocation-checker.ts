@@ -82,7 +82,7 @@ export class RevocationChecker {
       ...crl.map((url) => queryOf('crl', url)),
     ];
     if (!this.inquiry || queries.length === 0) {
-      return `${named(certificate)} names no revocation source that can be asked from here.`;
+      return `${named(certificate)} names a revocation source that cannot be asked from here.`;
     }
     try {
       return await this.inquiry.ask(certificate, queries, async (answer, { kind }) => {
