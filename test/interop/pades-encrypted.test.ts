@@ -3,7 +3,6 @@ import {
   createCmsBuilder,
   createSandboxAuthority,
   issueSandboxCredential,
-  signPdf,
   signWithKey,
   type KeyMaterial,
 } from '#ades';
@@ -20,6 +19,7 @@ import {
 } from '../support/pdf-validators.js';
 import { pyhankoFaults, type SignedPair } from '../support/pyhanko-faults.js';
 import { onePagePdf, replaceText, revise, streamObject } from '../support/sample-pdfs.js';
+import { signPdf } from '../support/sign-pdf.js';
 
 const REASON = 'Schválené 東京';
 const plain = onePagePdf({

@@ -1,9 +1,10 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { signPdf, type CmsBuilder } from '#ades';
+import type { CmsBuilder } from '#ades';
 import { PdfRejected } from '#pdf';
 import { qpdfRewrite } from '../support/pdf-validators.js';
 import { samplePdf } from '../support/sample-pdfs.js';
+import { signPdf } from '../support/sign-pdf.js';
 
 /** Far above what any of these small files needs: they catch a runaway, not a slowdown. */
 const MAX_CPU_MS = 1000;

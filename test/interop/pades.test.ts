@@ -3,7 +3,6 @@ import {
   createCmsBuilder,
   createSandboxAuthority,
   issueSandboxCredential,
-  signPdf,
   signWithKey,
   type KeyMaterial,
   type PadesOptions,
@@ -28,6 +27,7 @@ import {
   startXrefOf,
   streamObject,
 } from '../support/sample-pdfs.js';
+import { signPdf } from '../support/sign-pdf.js';
 
 /** pyHanko reads no file that has bytes before its header, signed or not. */
 const NO_HEADER_AT_START = 'input and output: PdfReadError: Illegal PDF header';

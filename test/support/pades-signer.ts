@@ -4,12 +4,11 @@ import {
   APPEARANCE_FONT,
   createCmsBuilder,
   createSandboxAuthority,
-  embedCms,
   issueSandboxCredential,
-  preparePades,
   signWithKey,
   type PadesOptions,
 } from '#ades';
+import { signPdf } from './sign-pdf.js';
 
 export const appearanceFont = readFileSync(createRequire(import.meta.url).resolve(APPEARANCE_FONT));
 
@@ -25,9 +24,7 @@ export async function padesSigner() {
     chain,
     sign: async (input: Buffer, options: Partial<PadesOptions> = {}) => {
       const all = { signingTime: new Date(), font: appearanceFont, chain, ...options };
-      const prepared = preparePades(input, all, cms.maxSize);
-      const tail = embedCms(prepared, await cms.build(prepared.digest, signWithKey(privateKey)));
-      return Buffer.concat([input, tail]);
+      return Buffer.concat([input, await signPdf(input, all, cms, signWithKey(privateKey))]);
     },
   };
 }

@@ -2,4 +2,3 @@ export { APPEARANCE_FONT, checkAppearance, type Appearance } from '#pdf';
 export { embedCms } from './embed-cms.js';
 export type { PadesOptions } from './pades-options.js';
 export { prepareDocumentTimestamp, preparePades, type PreparedPades } from './prepare-pades.js';
-export { signPdf } from './sign-pdf.js';

@@ -7,8 +7,8 @@ import {
   samplePdf,
   startXrefOf,
 } from '../../../../test/support/sample-pdfs.js';
+import { signPdf } from '../../../../test/support/sign-pdf.js';
 import type { CmsBuilder, SignFunction } from '../signing.js';
-import { signPdf } from './sign-pdf.js';
 
 const options = { signingTime: new Date() };
 const cms: CmsBuilder = { maxSize: 32, build: (digest, sign) => sign({ digest }) };

@@ -1,7 +1,10 @@
-import type { CmsBuilder, SignFunction } from '../signing.js';
-import { embedCms } from './embed-cms.js';
-import type { PadesOptions } from './pades-options.js';
-import { preparePades } from './prepare-pades.js';
+import {
+  embedCms,
+  preparePades,
+  type CmsBuilder,
+  type PadesOptions,
+  type SignFunction,
+} from '#ades';
 
 /** Signs at level B-B, and answers the tail: the signed file is `document` followed by it. */
 export async function signPdf(
