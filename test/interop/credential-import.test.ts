@@ -332,6 +332,13 @@ describe("a remote key's certificates", () => {
     expect(checkSigningChain(given, now)).toEqual([leaf, intermediate, root]);
   });
 
+  it("are refused if an issuer's date is no date", () => {
+    const [leaf, intermediate, root] = dersOf(ec.chainPem);
+    const undated = root!.toString('latin1').replace(/(?<=\d{2})\d{10}Z/, '9999999999Z');
+    const chain = [leaf!, intermediate!, Buffer.from(undated, 'latin1')];
+    expect(() => checkSigningChain(chain, now)).toThrow('damaged');
+  });
+
   it('pass the same checks as imported ones', async () => {
     const check = (ders: Buffer[], at = now) =>
       Promise.resolve().then(() => checkSigningChain(ders, at));

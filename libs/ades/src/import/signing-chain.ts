@@ -37,6 +37,10 @@ export function signingChain(leaf: X509Certificate, pool: X509Certificate[], now
   let next: X509Certificate | undefined = leaf;
   while (next) {
     const child: X509Certificate = next;
+    // OpenSSL reads a certificate whose dates are no dates.
+    if (Object.values(validityOf(child)).some((date) => Number.isNaN(date.getTime()))) {
+      throw new CredentialInvalid('unreadable', DAMAGED_CERTIFICATE);
+    }
     chain.push(child.raw);
     if (child.checkIssued(child)) break;
     next = candidates.find((issuer) => {
