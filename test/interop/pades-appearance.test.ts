@@ -1,7 +1,18 @@
 import { describe, expect, it } from 'vitest';
-import { checkAppearance, preparePades, type Appearance } from '#ades';
+import {
+  answerTimestampRequest,
+  checkAppearance,
+  createSandboxAuthority,
+  embedCms,
+  issueSandboxTimestampAuthority,
+  MAX_TIMESTAMP_SIZE,
+  prepareDocumentTimestamp,
+  preparePades,
+  requestTimestamp,
+  type Appearance,
+} from '#ades';
 import { BudgetExceeded } from '#pdf';
-import { condaValidatorsMissing, veraPdf } from '../support/conda-validators.js';
+import { condaValidatorsMissing, pyhankoValidate, veraPdf } from '../support/conda-validators.js';
 import { corpus } from '../support/corpus.js';
 import { appearanceFont, padesSigner } from '../support/pades-signer.js';
 import { expectSoundSignature, qpdfRewrite } from '../support/pdf-validators.js';
@@ -9,7 +20,7 @@ import { renderPage, textLines } from '../support/rendered-page.js';
 import { flatJpeg, QUARTERS, sampleJpeg, samplePng } from '../support/sample-images.js';
 import { assemblePdf, onePagePdf, samplePdf, streamObject } from '../support/sample-pdfs.js';
 
-const { sign } = await padesSigner();
+const { sign, chain } = await padesSigner();
 const box = { x: 20, y: 30, width: 200, height: 100 };
 const boxBounds = { left: 20, top: 30, right: 220, bottom: 130 };
 const blank = onePagePdf({ page: '/MediaBox [0 0 300 200]' });
@@ -142,6 +153,15 @@ describe('text', () => {
     const signingTime = new Date('2030-01-02T03:04:05Z');
     const output = await sign(blank, { appearance: box, signerName: 'Müller AG', signingTime });
     expect(textLines(output)).toEqual(['Digitally signed by Müller AG', '2030-01-02 03:04:05 UTC']);
+  });
+
+  it('tells a signer whose name the font lacks what to give instead', async () => {
+    const signerName = '山田';
+    await expect(sign(blank, { appearance: box, signerName })).rejects.toThrow(
+      /signer's name.*"山" \(U\+5C71\).*appearance\.text.*appearance\.image/,
+    );
+    const output = await sign(blank, { appearance: { ...box, text: 'Yamada' }, signerName });
+    expect(textLines(output)).toEqual(['Yamada']);
   });
 
   it('is wrapped and shrunk until all of it is inside the rectangle', async () => {
@@ -329,6 +349,34 @@ describe('an archival file', () => {
     expect(quartersOf(page)).toEqual(['red', 'green', 'other', 'white']);
     expect(page.rgbAt(105, 100)[0]).toBeCloseTo(127, -1);
   });
+
+  it.skipIf(condaValidatorsMissing)(
+    'takes a document timestamp that suits both veraPDF and a certification of no changes',
+    async () => {
+      const key = await issueSandboxTimestampAuthority(await createSandboxAuthority());
+      const files = await Promise.all(
+        [undefined, { ...box, text: 'Once' }].map(async (appearance) => {
+          const file = await sign(archival(1, 'B'), { certify: 'no-changes', appearance });
+          const prepared = prepareDocumentTimestamp(file, {}, MAX_TIMESTAMP_SIZE);
+          const { token } = await requestTimestamp(prepared.digest, (it) =>
+            answerTimestampRequest(key, it),
+          );
+          const output = Buffer.concat([file, embedCms(prepared, token)]);
+          expect(renderPage(output).ink()).toEqual(renderPage(file).ink());
+          expect(textLines(output)).toEqual(textLines(file));
+          return output;
+        }),
+      );
+      expect((await veraPdf(files)).map(({ failures }) => failures)).toEqual([[], []]);
+      for (const result of await pyhankoValidate(files, { roots: chain.slice(-1) })) {
+        expect(result.signatures[0], result.error).toMatchObject({
+          bottomLine: true,
+          changes: 'LTA_UPDATES',
+        });
+      }
+    },
+    120_000,
+  );
 
   it.skipIf(condaValidatorsMissing)(
     'stays PDF/A, as veraPDF judges',

@@ -91,6 +91,35 @@ describe('fieldName', () => {
   );
 });
 
+describe('in a form that asks viewers to redraw its fields', () => {
+  const redrawn = (fields: string) =>
+    revise(
+      form(),
+      {
+        '1 0': `<< /Type /Catalog /Pages 2 0 R /AcroForm << /Fields [${fields}] /NeedAppearances true >> >>`,
+        '9 0': `<< /FT /Tx /T (Amount) /V (1250) /DA (/Helv 10 Tf) ${widget('50 150 250 170')} >>`,
+      },
+      '/Size 10',
+    );
+
+  it.each<Options>([{ appearance }, { fieldName: 'First', appearance }])(
+    'a signature with %o shows, and the other fields are still redrawn',
+    async (options) => {
+      const input = redrawn('4 0 R 9 0 R');
+      const output = await sign(input, options);
+      await expectSoundSignature(input, output);
+      expect(textLines(output).join()).toContain('Visible');
+      expect(JSON.stringify(await qpdfObjects(output))).toContain('"/NeedAppearances":true');
+    },
+  );
+
+  it('every signature shows, if there are no other fields', async () => {
+    const later = { appearance: { ...appearance, y: 200, text: 'Later' } };
+    const output = await signInTurn(redrawn('4 0 R'), { appearance }, later);
+    expect(textLines(output)).toEqual(expect.arrayContaining(['Visible', 'Later']));
+  });
+});
+
 describe('a second signature', () => {
   const fill = { fieldName: 'Party.Buyer' };
   const lock = (entries: string) => `/Lock << /Type /SigFieldLock ${entries} >>`;
@@ -139,6 +168,21 @@ describe('a second signature', () => {
       const results = await pyhankoValidate(files, { roots: chain.slice(-1) });
       const good = { bottomLine: true, docMdpOk: true, suspicion: null };
       expect(results).toMatchObject(files.map(() => ({ signatures: [good, good] })));
+    },
+    60_000,
+  );
+
+  it.skipIf(condaValidatorsMissing)(
+    "leaves alone the form's flags that another program's signature covers",
+    async () => {
+      const once = await sign(form());
+      // That spoils its digest, but pyHanko judges later changes all the same.
+      const input = replaceText(once, '/SigFlags 3', '/SigFlags 1');
+      const [result] = await pyhankoValidate([await sign(input)], { roots: chain.slice(-1) });
+      expect(result!.signatures).toMatchObject([
+        { changes: 'FORM_FILLING', suspicion: null },
+        { bottomLine: true },
+      ]);
     },
     60_000,
   );
