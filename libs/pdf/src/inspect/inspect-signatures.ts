@@ -3,7 +3,6 @@ import { damaged } from '../pdf-rejected.js';
 import { findHeader } from '../xref/find-header.js';
 import { pastWhiteSpace } from './byte-ranges.js';
 import { ChangeTracker } from './changes/change-tracker.js';
-import { doubtful } from './changes/finding.js';
 import { judge, type Policy } from './changes/judge.js';
 import type { FoundSignature, InspectOptions } from './found-signature.js';
 import { readSecurityStore } from './read-security-store.js';
@@ -48,10 +47,7 @@ export function inspectSignatures(
     checkUnsigned(header.body, revision, rest);
     return [];
   }
-  if (rest.length > 0) {
-    const description = `${rest.length} bytes that are no readable revision follow the end of the document.`;
-    tracker.findings.push(doubtful('trailing-data', 'no-changes', description));
-  }
+  tracker.finish(latest, rest.length);
 
   const securityStore = readSecurityStore(revision);
   const policy: Policy = { permits: Infinity, locks: [] };

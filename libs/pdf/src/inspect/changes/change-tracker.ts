@@ -18,9 +18,13 @@ export class ChangeTracker {
   /** In any object that the document uses. Nobody can say what such a one refers to. */
   private damage: PdfRejected | undefined;
 
+  /** Whether the revision that the next step starts from brought a signature. */
+  private isSigned = true;
+
   step(before: Structure, after: Structure, arrivals: Arrivals): void {
     if (before.revision.store !== after.revision.store) {
       this.graph = this.damage = undefined;
+      this.isSigned = true;
       this.findings.push(
         forbidden(
           'signature-removed',
@@ -35,14 +39,27 @@ export class ChangeTracker {
     if (damage) this.doubt(`Later changes cannot be ruled out. ${damage.message}`);
   }
 
+  /** `trailing` counts the bytes that follow the last revision and its white space. */
+  finish(last: Structure, trailing: number): void {
+    this.checkSize(last);
+    if (trailing === 0) return;
+    const description = `${trailing} bytes that are no readable revision follow the end of the document.`;
+    this.findings.push(doubtful('trailing-data', 'no-changes', description));
+  }
+
+  /** Some readers ignore objects past /Size. That matters in what was signed, and in what is shown. */
+  private checkSize({ revision }: Structure): void {
+    const size = revision.trailer.get('Size');
+    if (this.graph && !(typeof size === 'number' && size > this.graph.highest)) {
+      this.doubt('Readers may disagree on a revision: it uses more objects than it declares.');
+    }
+  }
+
   private compare(before: Structure, after: Structure, arrivals: Arrivals): void {
     if (!this.graph) (this.graph = new ReferenceGraph()).extend(before, []);
     const { graph } = this;
-    const declared = before.revision.trailer.get('Size');
-    // Some readers ignore the objects past /Size, until a revision raises it.
-    if (typeof declared !== 'number' || declared <= graph.highest) {
-      this.doubt('An earlier revision uses more objects than it declares.');
-    }
+    if (this.isSigned) this.checkSize(before);
+    this.isSigned = arrivals.size > 0;
     const replaced = replacedObjects(before.revision, after.revision);
     graph.extend(after, replaced);
 

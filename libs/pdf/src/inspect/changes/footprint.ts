@@ -1,6 +1,6 @@
 import { readGeometry } from '../../signing/page-geometry.js';
 import { decodeStream } from '../../streams/decode-stream.js';
-import { numberOf, PdfStream, type PdfDict } from '../../syntax/values.js';
+import { isCount, numberOf, PdfStream, type PdfDict } from '../../syntax/values.js';
 import type { Revision } from '../revisions/revision.js';
 import type { PageNode } from '../revisions/structure.js';
 
@@ -10,7 +10,9 @@ const LARGEST_SHARE = 0.5;
 
 /** Where an annotation can draw. A malformed rectangle could be read as any. */
 export function sizeOf(revision: Revision, annotation: PdfDict): { width: number; height: number } {
-  const isHidden = (numberOf(revision.get(annotation, 'F')) ?? 0) & HIDDEN;
+  const flags = revision.get(annotation, 'F');
+  // Readers ignore flags that are not a plain integer.
+  const isHidden = isCount(flags) && flags < 2 ** 31 && flags & HIDDEN;
   if (isHidden || revision.get(annotation, 'Rect') === null) return { width: 0, height: 0 };
   const corners = revision.array(annotation, 'Rect').map((it) => numberOf(revision.resolve(it)));
   const [x1 = NaN, y1 = NaN, x2 = NaN, y2 = NaN] = corners;

@@ -13,11 +13,12 @@ export type Arrivals = ReadonlyMap<string, FoundSignature['kind']>;
  * reported and judged in turn. Anybody can add an empty field, or get a trusted timestamp.
  */
 export function signingChange(
-  { revision }: Structure,
+  { revision, fields }: Structure,
   node: FieldNode,
   arrivals: Arrivals,
 ): Finding {
-  const kind = arrivals.get(node.name);
+  const signature = node.signature ?? fields.get(node.fieldId)?.signature;
+  const kind = signature && arrivals.get(node.name);
   const field = quote(node.name);
   if (!kind) {
     return doubtful('signature', 'form-filling', `The field ${field} got a malformed signature.`);
@@ -76,7 +77,7 @@ export function* newFieldChanges(
 /** Readers inherit through /Parent, so it must agree with the tree. And only a group takes fields. */
 function isWellPlaced(before: Structure, { dict, parent, inForm }: FieldNode): boolean {
   const stated = dict.get('Parent') ?? null;
-  if (!parent) return inForm && stated === null;
-  const isGroup = before.fields.get(parent.id)?.holdsFields ?? true;
-  return inForm && isGroup && stated instanceof PdfRef && stated.number === parent.id;
+  const agrees = stated === null || (stated instanceof PdfRef && stated.number === parent?.id);
+  const isGroup = (parent && before.fields.get(parent.id))?.holdsFields ?? true;
+  return inForm && agrees && isGroup;
 }

@@ -1,3 +1,4 @@
+import { PdfName } from '../../syntax/values.js';
 import type { Comparison } from '../compare/comparison.js';
 import { PAGE_CONTENT } from '../compare/reference-graph.js';
 import { annotationChanges } from './annotation-changes.js';
@@ -23,8 +24,11 @@ export function* pageChanges(comparison: Comparison): Generator<Finding> {
       yield* annotationChanges(comparison, old, page);
     }
     if (!comparison.mayHaveChanged(page.id)) continue;
-    // /Tabs is only the order in which the keyboard goes through fields.
-    for (const key of comparison.changedKeys(old.dict, page.dict, 'Annots', 'Tabs')) {
+    for (const key of comparison.changedKeys(old.dict, page.dict)) {
+      const values = [before.revision.get(old.dict, key), after.revision.get(page.dict, key)];
+      if (key === 'Annots' && values.every((it) => it === null || Array.isArray(it))) continue;
+      // Only the order in which the keyboard goes through fields.
+      if (key === 'Tabs' && values.every((it) => it === null || it instanceof PdfName)) continue;
       const entry = `${quote(key)} of page ${page.number}`;
       if (PAGE_TREE.has(key)) yield PAGES_CHANGED;
       else if (!PAGE_CONTENT.has(key)) yield unknown(`The entry ${entry} was changed.`);

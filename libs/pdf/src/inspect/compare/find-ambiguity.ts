@@ -18,9 +18,17 @@ export function findAmbiguity(
   replaced: number[],
 ): string | undefined {
   if (!isLinkedExactly(before, after)) return 'its cross-references are not where it says';
-  const size = after.trailer.get('Size');
-  if (!isCount(size) || size <= graph.highest) return 'it declares fewer objects than it uses';
+
   if (WITH_REPEATED_KEY.has(after.trailer)) return 'its trailer gives a key twice';
+  for (const section of after.sections) {
+    for (const number of section.numbers()) {
+      const isHidden =
+        section.findListed(number)?.kind === 'free' && section.find(number)?.kind !== 'free';
+      if (isHidden && before.entry(number)?.kind === 'plain') {
+        return `object ${number} is both deleted and kept`;
+      }
+    }
+  }
   for (const number of replaced) {
     const fault = objectFault(before, after, graph, number);
     if (fault) return `object ${number} ${fault}`;
@@ -60,8 +68,6 @@ function objectFault(
     const container = after.openedContainer(entry.container);
     if (!container?.holdsAt(entry.index, number)) return 'is misplaced in its object stream';
   }
-  const isFreed = after.sections.some((it) => it.findListed(number)?.kind === 'free');
-  if (isFreed && before.entry(number)?.kind === 'plain') return 'is both deleted and kept';
   return isAmbiguous(after, value) ? 'gives a key twice, or a wrong generation' : undefined;
 }
 

@@ -12,7 +12,7 @@ export const PAGE_CONTENT = new Set(
  * then only where it changes. Nothing is ever taken out: a stale link costs a needless comparison.
  */
 export class ReferenceGraph {
-  /** What pages or their layers are drawn from, whatever else it may also be. */
+  /** What pages, layers or annotations are drawn from, whatever else it may also be. */
   readonly drawn = new Set<number>();
   /** What it takes to read an object stream. */
   readonly containerParts = new Set<number>();
@@ -34,7 +34,8 @@ export class ReferenceGraph {
     const others = replaced.filter((number) => this.walked.delete(number));
     const reach = (value: PdfValue | undefined, list: number[]): void =>
       forEachReference(revision, value, (number) => list.push(number));
-    for (const { dict } of structure.pages.values()) {
+    for (const { dict, annotations } of structure.pages.values()) {
+      for (const annotation of annotations) reach(annotation.dict.get('AP'), drawing);
       for (const [key, value] of dict) if (PAGE_CONTENT.has(key)) reach(value, drawing);
     }
     reach(revision.catalog?.get('OCProperties'), drawing);

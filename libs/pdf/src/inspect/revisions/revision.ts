@@ -44,13 +44,15 @@ export class Revision {
     return this.dict(this.trailer, 'Root');
   }
 
-  readonly resolve: Resolve = (value = null) => {
-    for (let hops = 0; value instanceof PdfRef; hops++) {
-      checkLimit('nesting', hops);
-      value = this.read(value);
-    }
-    return value;
-  };
+  readonly resolve: Resolve = (value = null) =>
+    value instanceof PdfRef ? this.follow(value).value : value;
+
+  /** The object that holds the value, past any objects that hold only another reference. */
+  follow(ref: PdfRef, hops = 0): { number: number; value: PdfValue } {
+    checkLimit('nesting', hops);
+    const value = this.read(ref);
+    return value instanceof PdfRef ? this.follow(value, hops + 1) : { number: ref.number, value };
+  }
 
   get(owner: PdfDict | undefined, key: string): PdfValue {
     return this.resolve(owner?.get(key));

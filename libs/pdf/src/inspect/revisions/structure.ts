@@ -68,9 +68,9 @@ export class Structure {
     const nodes: Node[] = [];
     this.revision.budget.spend('sectionSearches', 8 * list.length);
     list.forEach((item, index) => {
-      const dict = this.revision.dictIn(item);
-      if (dict)
-        nodes.push({ id: item instanceof PdfRef ? item.number : `${place} ${index}`, dict });
+      const target = item instanceof PdfRef ? this.revision.follow(item) : undefined;
+      const dict = this.revision.dictIn(target ? target.value : item);
+      if (dict) nodes.push({ id: target?.number ?? `${place} ${index}`, dict });
     });
     return nodes;
   }
