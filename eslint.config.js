@@ -1,5 +1,6 @@
 import js from '@eslint/js';
 import { defineConfig, globalIgnores } from 'eslint/config';
+import reactHooks from 'eslint-plugin-react-hooks';
 import tseslint from 'typescript-eslint';
 
 /** Lowest first. A library imports only those of the tiers before its own. */
@@ -29,6 +30,12 @@ const nestOrIo = {
     '^(@nestjs/|@prisma/|@fastify/|(fastify|pg|ioredis|bullmq|undici|pino)(/|$)' +
     '|node:(?!(assert|buffer|crypto|util|zlib)(/|$)))',
   message: 'This library uses no Nest and does no I/O: hand it a function.',
+};
+
+const styleElement = {
+  regex: '^@mantine/core$',
+  importNames: ['AppShell', 'Grid', 'SimpleGrid'],
+  message: 'It writes a <style> element, which the policy refuses. Use the class "columns".',
 };
 
 function restrictImports(...patterns) {
@@ -64,7 +71,7 @@ export default defineConfig(
     languageOptions: { globals: { console: 'readonly', process: 'readonly' } },
   },
   {
-    files: ['**/*.ts'],
+    files: ['**/*.{ts,tsx}'],
     extends: [tseslint.configs.recommendedTypeChecked],
     languageOptions: {
       parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname },
@@ -79,6 +86,15 @@ export default defineConfig(
     },
   },
   { files: ['apps/**/*.ts'], rules: restrictImports(intoLibrary, bareBuiltIn) },
+  {
+    files: ['apps/dashboard/**/*.{ts,tsx}'],
+    plugins: { 'react-hooks': reactHooks },
+    rules: {
+      ...restrictImports(intoLibrary, styleElement),
+      'react-hooks/rules-of-hooks': 'error',
+      'react-hooks/exhaustive-deps': 'error',
+    },
+  },
   // A library that has no tier yet imports no other.
   {
     files: ['libs/**/*.ts'],

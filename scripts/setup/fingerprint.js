@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 
 /**
  * Runs `step` unless it last succeeded on these same `inputs`. The `stamp` file lies inside the
@@ -17,4 +18,12 @@ export async function whenChanged({ inputs, stamp }, step) {
   }
   await step();
   writeFileSync(stamp, fingerprint);
+}
+
+export function sourceFiles(folder) {
+  return readdirSync(folder, { recursive: true })
+    .filter((name) => !/\.test\.ts$|(^|\/)(generated\/|\.)/.test(name))
+    .map((name) => join(folder, name))
+    .filter((file) => statSync(file).isFile())
+    .sort();
 }

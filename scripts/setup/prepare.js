@@ -1,6 +1,4 @@
-import { readdirSync, statSync } from 'node:fs';
-import { join } from 'node:path';
-import { whenChanged } from './fingerprint.js';
+import { sourceFiles, whenChanged } from './fingerprint.js';
 import { installPrograms } from './programs.js';
 import { run } from './run.js';
 
@@ -43,12 +41,4 @@ async function build() {
     console.log('Building...');
     await run(['npm', 'run', '--silent', 'build']);
   });
-}
-
-function sourceFiles(folder) {
-  return readdirSync(folder, { recursive: true })
-    .filter((name) => !/\.test\.ts$|(^|\/)(generated\/|\.)/.test(name))
-    .map((name) => join(folder, name))
-    .filter((file) => statSync(file).isFile())
-    .sort();
 }

@@ -18,6 +18,7 @@ export const TEST_TOOLS = [
   { program: 'qpdf', apt: 'qpdf', brew: 'qpdf' },
   { program: 'openssl', apt: 'openssl', brew: 'openssl' },
   { program: 'curl', apt: 'curl', brew: 'curl' },
+  { program: 'chromium', apt: 'chromium', brew: 'chromium' },
   { program: 'ps', apt: 'procps' },
 ];
 

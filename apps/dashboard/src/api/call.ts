@@ -1,0 +1,72 @@
+import type { Routes as ApiRoutes } from '#api-types';
+import { currentSession, replaceSession, workspaceOf } from '../session/session-store.js';
+import { ApiError } from './api-error.js';
+import type { DashboardRoutes } from './dashboard-routes.js';
+
+type Routes = ApiRoutes & DashboardRoutes;
+export type Route = keyof Routes;
+export type Answer<R extends Route> = Routes[R]['answer'];
+
+type Ids<R> = R extends `${string}{${infer Name}}${infer Rest}`
+  ? Record<Name, string> & Ids<Rest>
+  : unknown;
+
+/** The ids that the path names, such as `id`, and whatever else the call needs. */
+export type Request<R extends Route> = Ids<R> & {
+  body?: Exclude<Routes[R]['args'][number], string> | FormData;
+  /** An empty value is left out. */
+  query?: Routes[R]['query'];
+  headers?: Record<string, string>;
+  signal?: AbortSignal;
+};
+
+/** Calls a route as the signed-in member, in the chosen workspace. Throws an `ApiError`. */
+export async function api<R extends Route>(route: R, request?: Request<R>): Promise<Answer<R>> {
+  const response = await send(route, request);
+  return (response.status === 204 ? undefined : await response.json()) as Answer<R>;
+}
+
+/** Saves a route's answer as a file. */
+export async function download<R extends Route>(
+  route: R,
+  request: Request<R>,
+  fileName: string,
+): Promise<void> {
+  const href = URL.createObjectURL(await (await send(route, request)).blob());
+  Object.assign(document.createElement('a'), { href, download: fileName }).click();
+  URL.revokeObjectURL(href);
+}
+
+async function send<R extends Route>(route: R, request?: Request<R>): Promise<Response> {
+  const [method, template] = route.split(' ') as [string, string];
+  const { body, query, headers, signal } = request ?? {};
+  const ids = request as unknown as Record<string, string>;
+  const path = template.replace(/\{(\w+)\}/g, (_, name: string) => encodeURIComponent(ids[name]!));
+  const url = new URL(path, location.origin);
+  for (const [name, value] of Object.entries((query ?? {}) as Record<string, string | null>)) {
+    if (value != null && value !== '') url.searchParams.set(name, value);
+  }
+
+  const session = currentSession();
+  // The session must stay readable once its workspace is deleted: it lists those that are left.
+  const isInWorkspace = path !== '/dashboard/api/session';
+  const isJson = body !== undefined && !(body instanceof FormData);
+  const response = await fetch(url, {
+    method,
+    signal,
+    cache: 'no-store',
+    body: isJson ? JSON.stringify(body) : body,
+    headers: {
+      ...(isJson && { 'Content-Type': 'application/json' }),
+      ...(session && isInWorkspace && { 'QGW-Workspace': workspaceOf(session).id }),
+      ...(session && method !== 'GET' && { 'QGW-CSRF': session.csrfToken }),
+      ...headers,
+    },
+  }).catch(() => {
+    throw new ApiError(0, 'The service could not be reached. Check your connection.');
+  });
+
+  if (response.ok) return response;
+  if (response.status === 401 && session) replaceSession(null);
+  throw await ApiError.of(response);
+}

@@ -1,0 +1,104 @@
+export type Role = 'owner' | 'admin' | 'member';
+
+export interface Page<Item> {
+  data: Item[];
+  nextCursor: string | null;
+}
+
+export interface Session {
+  member: { id: string; email: string; name: string; role: Role };
+  organization: { id: string; name: string; tier: string };
+  workspaces: { id: string; name: string }[];
+  csrfToken: string;
+  publicUrl: string;
+}
+
+export interface Link {
+  kind: 'invitation' | 'reset' | 'sign-in';
+  email: string;
+  role: Role;
+  organization: { name: string };
+}
+
+export interface IssuedLink {
+  url: string;
+  expiresAt: string;
+}
+
+export interface Member {
+  id: string;
+  email: string;
+  name: string;
+  role: Role;
+  createdAt: string;
+  lastSignInAt: string | null;
+}
+
+export interface Invitation {
+  id: string;
+  email: string;
+  role: Role;
+  createdAt: string;
+  expiresAt: string;
+}
+
+export interface Lane {
+  signer: string;
+  priority: 'interactive' | 'bulk';
+  waiting: number;
+  oldestAgeSeconds: number | null;
+  signerState: 'running' | 'paused' | 'down' | 'no-worker';
+}
+
+export interface LimitUse {
+  name: string;
+  limit: number;
+  used: number;
+  /** For a limit per key: the busiest one. */
+  apiKey?: { id: string; name: string };
+}
+
+export interface Waiting {
+  reason:
+    | 'turn'
+    | 'signing'
+    | 'timestamping'
+    | 'signer-paused'
+    | 'signer-down'
+    | 'no-worker'
+    | 'credential-held'
+    | 'wrong-pin'
+    | 'suspended'
+    | null;
+  ahead: number | null;
+}
+
+interface Route<Answer, Body = never, Query = unknown> {
+  args: [Body];
+  query: Query;
+  answer: Answer;
+}
+
+type List<Item> = Route<Page<Item>, never, { limit?: number; after?: string }>;
+
+/** The routes that only the dashboard has, in the form of the API's generated `Routes`. */
+export interface DashboardRoutes {
+  'GET /dashboard/api/session': Route<Session>;
+  'POST /dashboard/api/session': Route<Session, { email: string; password: string }>;
+  'DELETE /dashboard/api/session': Route<void>;
+  'POST /dashboard/api/password': Route<void, { currentPassword: string; newPassword: string }>;
+  'POST /dashboard/api/links/inspect': Route<Link, { token: string }>;
+  'POST /dashboard/api/links/accept': Route<
+    Session,
+    { token: string; name?: string; password?: string }
+  >;
+  'GET /dashboard/api/members': List<Member>;
+  'PATCH /dashboard/api/members/{id}': Route<Member, { role: Role }>;
+  'DELETE /dashboard/api/members/{id}': Route<void>;
+  'POST /dashboard/api/members/{id}/reset-link': Route<IssuedLink>;
+  'GET /dashboard/api/invitations': List<Invitation>;
+  'POST /dashboard/api/invitations': Route<Invitation & IssuedLink, { email: string; role: Role }>;
+  'DELETE /dashboard/api/invitations/{id}': Route<void>;
+  'GET /dashboard/api/overview': Route<{ lanes: Lane[]; limits: LimitUse[] }>;
+  'GET /dashboard/api/signatures/{id}/waiting': Route<Waiting>;
+}

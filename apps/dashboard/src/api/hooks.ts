@@ -1,0 +1,91 @@
+import { notifications } from '@mantine/notifications';
+import {
+  useInfiniteQuery,
+  type UseInfiniteQueryResult,
+  useMutation,
+  type UseMutationResult,
+  useQuery,
+  type UseQueryResult,
+} from '@tanstack/react-query';
+import { useSession } from '../session/use-session.js';
+import type { ApiError } from './api-error.js';
+import { type Answer, api, type Request, type Route } from './call.js';
+import type { Page } from './dashboard-routes.js';
+import { queryClient } from './query-client.js';
+
+type ListRoute = { [R in Route]: Answer<R> extends Page<unknown> ? R : never }[Route];
+type Item<R extends Route> = Answer<R> extends Page<infer Each> ? Each : never;
+export type PagedList<Row> = UseInfiniteQueryResult<Row[]>;
+
+interface ReadOptions<Data> {
+  enabled?: boolean;
+  /** Milliseconds between refreshes, or a function of the data that answers them. */
+  refresh?: number | ((data: Data) => number | false);
+}
+
+function intervalOf<Data>(refresh: ReadOptions<Data>['refresh'], data?: Data): number | false {
+  if (typeof refresh !== 'function') return refresh ?? false;
+  return data !== undefined && refresh(data);
+}
+
+export function useApi<R extends Route>(
+  route: R,
+  request?: Request<R>,
+  { enabled, refresh }: ReadOptions<Answer<R>> = {},
+): UseQueryResult<Answer<R>> {
+  const { workspace } = useSession();
+  return useQuery({
+    queryKey: ['api', workspace.id, route, request],
+    queryFn: () => api(route, request),
+    enabled,
+    refetchInterval: ({ state }) => intervalOf(refresh, state.data),
+  });
+}
+
+/** A list whose `data` is the rows of every page fetched so far. */
+export function useList<R extends ListRoute>(
+  route: R,
+  request?: Request<R>,
+  { enabled, refresh }: ReadOptions<Item<R>[]> = {},
+): PagedList<Item<R>> {
+  const { workspace } = useSession();
+  const rowsOf = ({ pages }: { pages: Page<Item<R>>[] }): Item<R>[] =>
+    pages.flatMap(({ data }) => data);
+  return useInfiniteQuery({
+    queryKey: ['api', workspace.id, route, request, 'pages'],
+    queryFn: async ({ pageParam }) => {
+      const query = { ...(request?.query as object), after: pageParam };
+      return (await api(route, { ...request, query } as Request<R>)) as Page<Item<R>>;
+    },
+    initialPageParam: null as string | null,
+    getNextPageParam: (page) => page.nextCursor,
+    select: rowsOf,
+    enabled,
+    refetchInterval: ({ state }) => intervalOf(refresh, state.data && rowsOf(state.data)),
+  });
+}
+
+interface ActionOptions<Result> {
+  /** Announced on success. */
+  done?: string;
+  onSuccess?: (result: Result) => void;
+  /** Shows the failure, in place of a notification. */
+  onError?: (error: ApiError) => void;
+}
+
+/** A change. Afterwards, all that the page shows is fetched again. */
+export function useAction<Result, Input = void>(
+  change: (input: Input) => Promise<Result>,
+  { done, onSuccess, onError }: ActionOptions<Result> = {},
+): UseMutationResult<Result, ApiError, Input> {
+  return useMutation({
+    mutationFn: change,
+    onSuccess: (result) => {
+      if (done) notifications.show({ message: done, color: 'green' });
+      onSuccess?.(result);
+      void queryClient.invalidateQueries();
+    },
+    onError:
+      onError ?? (({ message }) => notifications.show({ message, color: 'red', autoClose: false })),
+  });
+}

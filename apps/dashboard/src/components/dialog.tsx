@@ -1,0 +1,33 @@
+import { Button, Group, Modal, type ModalProps } from '@mantine/core';
+import { type ReactNode, useEffect, useState } from 'react';
+
+/** A modal that is open while it is rendered, and then gives the focus back. */
+export function Dialog(props: Omit<ModalProps, 'opened'>): ReactNode {
+  const [opener] = useState(() => document.activeElement as HTMLElement);
+  useEffect(
+    () => () => (opener.isConnected ? opener : document.querySelector('main'))?.focus(),
+    [opener],
+  );
+  return <Modal opened returnFocus={false} {...props} />;
+}
+
+interface ButtonsProps {
+  submit: string;
+  isPending: boolean;
+  danger?: boolean;
+  onClose: () => void;
+}
+
+/** The end of a dialog's form. */
+export function DialogButtons({ submit, isPending, danger, onClose }: ButtonsProps): ReactNode {
+  return (
+    <Group justify="flex-end" gap="xs" mt="xs">
+      <Button variant="default" onClick={onClose}>
+        Cancel
+      </Button>
+      <Button type="submit" color={danger ? 'red' : undefined} loading={isPending}>
+        {submit}
+      </Button>
+    </Group>
+  );
+}

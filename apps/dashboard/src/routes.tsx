@@ -1,0 +1,41 @@
+import { lazy } from 'react';
+import { createBrowserRouter } from 'react-router';
+import { Join } from './session/join.js';
+import { SessionGate } from './session/session-gate.js';
+import { Crash } from './shell/crash.js';
+import { Shell } from './shell/shell.js';
+
+const PAGES = {
+  '/': () => import('./pages/overview/index.js'),
+  '/signatures': () => import('./pages/signatures/index.js'),
+  '/signatures/:id': () => import('./pages/signatures/detail.js'),
+  '/batches': () => import('./pages/batches/index.js'),
+  '/batches/:id': () => import('./pages/batches/detail.js'),
+  '/credentials': () => import('./pages/credentials/index.js'),
+  '/templates': () => import('./pages/templates/index.js'),
+  '/keys': () => import('./pages/keys/index.js'),
+  '/webhooks': () => import('./pages/webhooks/index.js'),
+  '/webhooks/:id': () => import('./pages/webhooks/detail.js'),
+  '/try-it': () => import('./pages/try-it/index.js'),
+  '/members': () => import('./pages/members/index.js'),
+  '/workspaces': () => import('./pages/workspaces/index.js'),
+  '/audit': () => import('./pages/audit/index.js'),
+  '/password': () => import('./pages/password/index.js'),
+  '*': () => import('./pages/not-found/index.js'),
+};
+
+export const router = createBrowserRouter(
+  [
+    { path: '/join', element: <Join />, errorElement: <Crash /> },
+    {
+      element: (
+        <SessionGate>
+          <Shell />
+        </SessionGate>
+      ),
+      errorElement: <Crash />,
+      children: Object.entries(PAGES).map(([path, load]) => ({ path, Component: lazy(load) })),
+    },
+  ],
+  { basename: '/dashboard' },
+);

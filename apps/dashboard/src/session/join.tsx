@@ -1,0 +1,97 @@
+import { Button, PasswordInput, Stack, Text, TextInput } from '@mantine/core';
+import { useForm } from '@mantine/form';
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { Link as RouterLink, useLocation, useNavigate } from 'react-router';
+import { api } from '../api/call.js';
+import type { Link } from '../api/dashboard-routes.js';
+import { FormError, useSubmit } from '../components/form-submit.js';
+import { QueryState } from '../components/query-state.js';
+import { DoorLayout } from '../shell/door-layout.js';
+import { NEW_PASSWORD } from './new-password.js';
+import { replaceSession } from './session-store.js';
+
+const WORDING = {
+  invitation: { title: 'Accept your invitation', submit: 'Join' },
+  reset: { title: 'Choose a new password', submit: 'Set password' },
+  'sign-in': { title: 'Sign in', submit: 'Open the dashboard' },
+};
+
+/** Where every link leads. Its token is the fragment, which browsers send to no server. */
+export function Join(): ReactNode {
+  const token = useLocation().hash.slice(1);
+  const link = useQuery({
+    queryKey: ['link', token],
+    queryFn: () => api('POST /dashboard/api/links/inspect', { body: { token } }),
+    staleTime: 'static',
+    gcTime: 0,
+  });
+
+  if (link.error && [400, 404, 410].includes(link.error.status)) {
+    return (
+      <DoorLayout title="This link no longer works">
+        <Text mb="md">
+          It has been used, has expired, or was not copied whole. An owner or admin of your
+          organization can give you a new one.
+        </Text>
+        <Button component={RouterLink} to="/" variant="default">
+          Go to sign-in
+        </Button>
+      </DoorLayout>
+    );
+  }
+  return (
+    <DoorLayout title={link.data ? WORDING[link.data.kind].title : 'Opening your link'}>
+      <QueryState query={link}>
+        {(data) => <Accept key={token} link={data} token={token} />}
+      </QueryState>
+    </DoorLayout>
+  );
+}
+
+function Accept({ link, token }: { link: Link; token: string }): ReactNode {
+  const { kind, email, role, organization } = link;
+  const navigate = useNavigate();
+  const form = useForm({ initialValues: { name: '', password: '' } });
+  const submit = useSubmit(
+    form,
+    ({ name, password }) =>
+      api('POST /dashboard/api/links/accept', {
+        body: { token, name: name.trim() || undefined, password: password || undefined },
+      }),
+    {
+      onSuccess: (session) => {
+        replaceSession(session);
+        void navigate('/', { replace: true });
+      },
+    },
+  );
+
+  return (
+    <form onSubmit={submit.onSubmit}>
+      <Stack>
+        <Text>
+          You will be signed in to <b>{organization.name}</b> as {role === 'member' ? 'a' : 'an'}{' '}
+          {role}.
+        </Text>
+        <FormError error={submit.error} />
+        <TextInput label="Email" autoComplete="username" value={email} readOnly variant="filled" />
+        {kind === 'invitation' && (
+          <TextInput
+            label="Your name"
+            autoComplete="name"
+            required
+            withAsterisk={false}
+            {...form.getInputProps('name')}
+          />
+        )}
+        {kind !== 'sign-in' && (
+          <PasswordInput label="Password" {...NEW_PASSWORD} {...form.getInputProps('password')} />
+        )}
+        <Button type="submit" loading={submit.isPending} autoFocus={kind === 'sign-in'}>
+          {WORDING[kind].submit}
+        </Button>
+      </Stack>
+    </form>
+  );
+}

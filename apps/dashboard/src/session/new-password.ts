@@ -1,0 +1,11 @@
+const SHORTEST = 12;
+
+/** The props of every input that sets a password. */
+export const NEW_PASSWORD = {
+  description: `At least ${SHORTEST} characters.`,
+  autoComplete: 'new-password',
+  minLength: SHORTEST,
+  required: true,
+  withAsterisk: false,
+  visibilityToggleButtonProps: { tabIndex: 0 },
+};

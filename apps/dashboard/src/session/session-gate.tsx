@@ -1,0 +1,46 @@
+import { useQuery } from '@tanstack/react-query';
+import { type ReactNode, useReducer } from 'react';
+import { ApiError } from '../api/api-error.js';
+import { api } from '../api/call.js';
+import type { Session } from '../api/dashboard-routes.js';
+import { QueryState } from '../components/query-state.js';
+import { DoorLayout } from '../shell/door-layout.js';
+import { chooseWorkspace, SESSION_KEY, workspaceOf } from './session-store.js';
+import { SignIn } from './sign-in.js';
+import { SessionContext } from './use-session.js';
+
+async function fetchSession(): Promise<Session | null> {
+  try {
+    return await api('GET /dashboard/api/session');
+  } catch (error) {
+    if (error instanceof ApiError && error.status === 401) return null;
+    throw error;
+  }
+}
+
+/** Signing in happens at the address that was asked for, so a link into the dashboard survives it. */
+export function SessionGate({ children }: { children: ReactNode }): ReactNode {
+  const query = useQuery({ queryKey: SESSION_KEY, queryFn: fetchSession });
+  const [, render] = useReducer((count: number) => count + 1, 0);
+  const session = query.data;
+
+  if (session === null) return <SignIn />;
+  if (session === undefined) {
+    return (
+      <DoorLayout title="Dashboard">
+        <QueryState query={query}>{() => null}</QueryState>
+      </DoorLayout>
+    );
+  }
+
+  const active = {
+    ...session,
+    workspace: workspaceOf(session),
+    canEdit: session.member.role !== 'member',
+    switchWorkspace: (id: string) => {
+      chooseWorkspace(id);
+      render();
+    },
+  };
+  return <SessionContext value={active}>{children}</SessionContext>;
+}

@@ -1,0 +1,46 @@
+import { Button, PasswordInput, Stack, Text, TextInput } from '@mantine/core';
+import { useForm } from '@mantine/form';
+import type { ReactNode } from 'react';
+import { api } from '../api/call.js';
+import { FormError, useSubmit } from '../components/form-submit.js';
+import { DoorLayout } from '../shell/door-layout.js';
+import { replaceSession } from './session-store.js';
+
+export function SignIn(): ReactNode {
+  const form = useForm({ initialValues: { email: '', password: '' } });
+  const submit = useSubmit(form, (body) => api('POST /dashboard/api/session', { body }), {
+    onSuccess: replaceSession,
+  });
+
+  return (
+    <DoorLayout title="Sign in">
+      <form onSubmit={submit.onSubmit}>
+        <Stack>
+          <FormError error={submit.error} />
+          <TextInput
+            label="Email"
+            type="email"
+            autoComplete="username"
+            required
+            withAsterisk={false}
+            autoFocus
+            {...form.getInputProps('email')}
+          />
+          <PasswordInput
+            label="Password"
+            autoComplete="current-password"
+            required
+            withAsterisk={false}
+            {...form.getInputProps('password')}
+          />
+          <Button type="submit" loading={submit.isPending}>
+            Sign in
+          </Button>
+          <Text size="sm" c="dimmed">
+            Forgot your password? An owner or admin of your organization can give you a reset link.
+          </Text>
+        </Stack>
+      </form>
+    </DoorLayout>
+  );
+}

@@ -1,0 +1,17 @@
+import { createContext, use } from 'react';
+import type { Session } from '../api/dashboard-routes.js';
+
+export interface ActiveSession extends Session {
+  workspace: Session['workspaces'][number];
+  switchWorkspace: (id: string) => void;
+  /** Owners and admins. It only hides controls: the server decides. */
+  canEdit: boolean;
+}
+
+export const SessionContext = createContext<ActiveSession | null>(null);
+
+export function useSession(): ActiveSession {
+  const session = use(SessionContext);
+  if (!session) throw new Error('useSession is for pages inside SessionGate.');
+  return session;
+}

@@ -1,0 +1,47 @@
+import { Avatar, Button, Menu, Text } from '@mantine/core';
+import { IconChevronDown, IconLock, IconLogout } from '@tabler/icons-react';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { api } from '../api/call.js';
+import { useAction } from '../api/hooks.js';
+import { replaceSession } from '../session/session-store.js';
+import { useSession } from '../session/use-session.js';
+
+export function UserMenu(): ReactNode {
+  const { member } = useSession();
+  const signOut = useAction(() => api('DELETE /dashboard/api/session'), {
+    onSuccess: () => replaceSession(null),
+  });
+  return (
+    <Menu width={250}>
+      <Menu.Target>
+        <Button
+          variant="subtle"
+          color="gray"
+          px={6}
+          aria-label={`Account: ${member.name}`}
+          rightSection={<IconChevronDown size={16} aria-hidden />}
+        >
+          <Avatar name={member.name} color="blue" size={28} aria-hidden />
+          <Text component="span" size="sm" fw={500} ml="xs" maw="12rem" truncate visibleFrom="sm">
+            {member.name}
+          </Text>
+        </Button>
+      </Menu.Target>
+      <Menu.Dropdown>
+        <Menu.Label>
+          {member.email} · {member.role}
+        </Menu.Label>
+        <Menu.Item component={Link} to="/password" leftSection={<IconLock size={16} aria-hidden />}>
+          Change password
+        </Menu.Item>
+        <Menu.Item
+          onClick={() => signOut.mutate()}
+          leftSection={<IconLogout size={16} aria-hidden />}
+        >
+          Sign out
+        </Menu.Item>
+      </Menu.Dropdown>
+    </Menu>
+  );
+}

@@ -1,0 +1,15 @@
+import { defineConfig } from 'vite';
+
+export default defineConfig({
+  base: '/dashboard/',
+  logLevel: 'warn',
+  build: {
+    outDir: '../../dist/dashboard',
+    emptyOutDir: true,
+    // Files, not data: URLs, which the content security policy would have to allow.
+    assetsInlineLimit: 0,
+    license: { fileName: 'licenses.md' },
+    reportCompressedSize: false,
+    rolldownOptions: { checks: { pluginTimings: false } },
+  },
+});
