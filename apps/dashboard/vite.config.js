@@ -10,6 +10,7 @@ export default defineConfig({
     assetsInlineLimit: 0,
     license: { fileName: 'licenses.md' },
     reportCompressedSize: false,
-    rolldownOptions: { checks: { pluginTimings: false } },
+    // React libraries carry "use client", which matters to server rendering alone.
+    rolldownOptions: { checks: { moduleLevelDirective: false, pluginTimings: false } },
   },
 });

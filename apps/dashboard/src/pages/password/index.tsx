@@ -1,1 +1,59 @@
-export default (): null => null;
+import { Button, Card, Group, PasswordInput, Stack } from '@mantine/core';
+import { matchesField, useForm } from '@mantine/form';
+import type { ReactNode } from 'react';
+import { api } from '../../api/call.js';
+import { FormError, useSubmit } from '../../components/form-submit.js';
+import { PageHeader } from '../../components/page-header.js';
+import { NEW_PASSWORD } from '../../session/new-password.js';
+import { useSession } from '../../session/use-session.js';
+
+export default function ChangePassword(): ReactNode {
+  const { member } = useSession();
+  const form = useForm({
+    initialValues: { currentPassword: '', newPassword: '', repeated: '' },
+    validate: { repeated: matchesField('newPassword', 'This differs from the new password.') },
+  });
+  const submit = useSubmit(
+    form,
+    ({ repeated, ...body }) => api('POST /dashboard/api/password', { body }),
+    { done: 'Your password is changed.', onSuccess: form.reset },
+  );
+
+  return (
+    <>
+      <PageHeader title="Change password" description={`For ${member.email}.`} />
+      <Card maw="30rem">
+        <form onSubmit={submit.onSubmit}>
+          {/* Tells a password manager which entry to update. */}
+          <input hidden readOnly autoComplete="username" value={member.email} />
+          <Stack>
+            <FormError error={submit.error} />
+            <PasswordInput
+              label="Current password"
+              autoComplete="current-password"
+              required
+              withAsterisk={false}
+              {...form.getInputProps('currentPassword')}
+            />
+            <PasswordInput
+              label="New password"
+              {...NEW_PASSWORD}
+              {...form.getInputProps('newPassword')}
+            />
+            <PasswordInput
+              label="Repeat it"
+              {...NEW_PASSWORD}
+              description={undefined}
+              {...form.getInputProps('repeated')}
+            />
+            <Group>
+              <Button type="submit" loading={submit.isPending}>
+                Change password
+              </Button>
+            </Group>
+          </Stack>
+        </form>
+      </Card>
+    </>
+  );
+}
