@@ -25,6 +25,7 @@ import {
   type ValidationSources,
 } from '#ades';
 import { BudgetExceeded } from '#pdf';
+import { corpus } from '../support/corpus.js';
 import { openssl, opensslAccepts, opensslVerifiesCms } from '../support/openssl-pki.js';
 import { httpSources, RevocationStandIn } from '../support/openssl-revocation.js';
 import { opensslTimestampReply, TIMESTAMPING } from '../support/openssl-tsa.js';
@@ -190,6 +191,19 @@ describe('PAdES for the long term', () => {
       ];
       expect(named(results)).toMatchObject(eachTo({ signatures }));
       expect(lower!.signatures[0]!.error).toMatch(/LTA/);
+    },
+  );
+
+  const withStores = corpus.filter(({ traits, sign }) => sign === 'sign' && traits.includes('DSS'));
+  it.skipIf(condaValidatorsMissing || withStores.length === 0)(
+    "adds to other programs' stores in a way that pyHanko accepts",
+    async () => {
+      const files = [];
+      for (const { read } of withStores) files.push((await signAtEachLevel(read(), sandbox)).LT);
+      const results = await pyhankoValidate(files, { roots, strict: false });
+      expect(results.map(({ signatures }) => signatures.at(-1))).toMatchObject(
+        files.map(() => ({ bottomLine: true, changes: 'LTA_UPDATES' })),
+      );
     },
   );
 

@@ -42,9 +42,8 @@ export function appendValidationData(
     for (const item of items) document.budget.spend('decodedBytes', item.length);
     const refs = items.map((item) => update.add(new PdfStream(new Map(), () => item)));
     const list = document.get(store, key);
-    if (!Array.isArray(list)) store.set(key, refs);
-    else if (store.get(key) instanceof PdfRef) update.editArray(store.get(key)).push(...refs);
-    else store.set(key, [...list, ...refs]);
+    // Direct, also where the old list was an object: pyHanko takes a rewritten one for tampering.
+    store.set(key, [...(Array.isArray(list) ? list : []), ...refs]);
   }
   return update.write().toBuffer();
 }
