@@ -1,6 +1,8 @@
 import { type Config, type RunningService, serve } from '#platform';
 import { QueueModule } from '#queue';
 import { ApiModule } from './api.module.js';
+import { DashboardModule } from './dashboard/dashboard.module.js';
+import { serveDashboard } from './dashboard/serve-dashboard.js';
 import { addEtags } from './http/etags.js';
 import { Gate } from './http/gate.js';
 import { addBodyReaders } from './input/body-readers.js';
@@ -10,7 +12,7 @@ import { addPoolShares } from './overload/pool-shares.js';
 import { addShedding } from './overload/shedding.js';
 
 export function startApi(config: Config): Promise<RunningService> {
-  const module = { module: ApiModule, imports: [QueueModule.forRoot(config)] };
+  const module = { module: ApiModule, imports: [QueueModule.forRoot(config), DashboardModule] };
   return serve(config, module, async (app) => {
     const fastify = app.getHttpAdapter().getInstance();
     app.get(Gate).install(fastify);
@@ -20,5 +22,6 @@ export function startApi(config: Config): Promise<RunningService> {
     addEtags(fastify);
     app.useGlobalPipes(new InputPipe());
     serveDocs(app);
+    await serveDashboard(fastify);
   });
 }

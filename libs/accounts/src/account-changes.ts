@@ -8,7 +8,7 @@ import {
   Unauthenticated,
 } from '#platform';
 import { Authenticator } from './authenticator.js';
-import { type Author, type Caller, organizationIdOf } from './caller.js';
+import { type Author, type Caller, type MemberCaller, organizationIdOf } from './caller.js';
 import { type Settings, WorkspaceSettings } from './workspace-settings.js';
 
 type Urgency = 'ordinary' | 'urgent';
@@ -73,7 +73,11 @@ export class AccountChanges {
 }
 
 /** A leaked key must not use its time in a cache or a queue to issue itself a successor. */
-async function assertStillEntitled(tx: PrismaTransaction, { apiKey }: Caller): Promise<void> {
+async function assertStillEntitled(
+  tx: PrismaTransaction,
+  { apiKey, member }: Caller,
+): Promise<void> {
+  if (member) return assertStillMember(tx, member);
   const [now] = await tx.$queryRaw<{ role: string; suspended: boolean }[]>`
     SELECT k.role::text, o.suspended
     FROM api_keys k
@@ -83,5 +87,20 @@ async function assertStillEntitled(tx: PrismaTransaction, { apiKey }: Caller): P
   if (!now || (apiKey.role === 'admin' && now.role !== 'admin')) {
     throw new Unauthenticated('The API key has just been deleted, or has lost the role admin.');
   }
+  if (now.suspended) throw new Forbidden('suspended', 'The organization is suspended.');
+}
+
+async function assertStillMember(
+  tx: PrismaTransaction,
+  member: MemberCaller['member'],
+): Promise<void> {
+  const [now] = await tx.$queryRaw<{ role: string; suspended: boolean }[]>`
+    SELECT m.role::text, o.suspended
+    FROM sessions s
+    JOIN members m ON m.id = s.member_id
+    JOIN organizations o ON o.id = m.organization_id
+    WHERE s.hash = ${member.sessionHash}`;
+  if (!now) throw new Unauthenticated('The session has ended. Sign in again.');
+  if (now.role !== member.role) throw new Forbidden('role', 'Your role has just been changed.');
   if (now.suspended) throw new Forbidden('suspended', 'The organization is suspended.');
 }

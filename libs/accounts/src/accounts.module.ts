@@ -4,6 +4,12 @@ import { ApiKeys } from './api-keys.js';
 import { AuditLog } from './audit-log.js';
 import { Authenticator } from './authenticator.js';
 import { KeySecrets } from './key-secrets.js';
+import { LinkAcceptance } from './members/link-acceptance.js';
+import { Links } from './members/links.js';
+import { Members } from './members/members.js';
+import { Passwords } from './members/passwords.js';
+import { Sessions } from './members/sessions.js';
+import { Tokens } from './members/tokens.js';
 import { Organizations } from './organizations.js';
 import { SettingsEditor } from './settings-editor.js';
 import { WorkspaceSettings } from './workspace-settings.js';
@@ -14,11 +20,16 @@ const shared = [
   ApiKeys,
   AuditLog,
   Authenticator,
+  LinkAcceptance,
+  Links,
+  Members,
   Organizations,
+  Sessions,
   SettingsEditor,
+  Tokens,
   Workspaces,
   WorkspaceSettings,
 ];
 
-@Module({ providers: [...shared, KeySecrets], exports: shared })
+@Module({ providers: [...shared, KeySecrets, Passwords], exports: shared })
 export class AccountsModule {}

@@ -75,6 +75,16 @@ export class ApiKeys {
     return mapPage(page, presentApiKey);
   }
 
+  /** The newest keys of the whole organization. */
+  names({ organization }: Caller, take: number): Promise<Pick<ApiKey, 'id' | 'name'>[]> {
+    return this.database.prisma.apiKey.findMany({
+      where: { workspace: { organizationId: organization.id }, deletedAt: null },
+      orderBy: { createdAt: 'desc' },
+      select: { id: true, name: true },
+      take,
+    });
+  }
+
   async get(caller: Caller, id: string): Promise<ApiKey> {
     return presentApiKey(await liveKey(this.database.prisma, caller, id));
   }

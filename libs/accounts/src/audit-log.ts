@@ -10,7 +10,7 @@ import {
 } from '#platform';
 import { type Author, type Caller, organizationIdOf } from './caller.js';
 
-export const ACTOR_TYPES = ['apiKey', 'operator'] as const;
+export const ACTOR_TYPES = ['apiKey', 'member', 'operator'] as const;
 
 const SECRET_FIELD = /(secret|password|token|privateKey)$|^(pin|otp|certificateOtp)$/i;
 
@@ -47,15 +47,24 @@ export class AuditLog {
   constructor(private readonly database: Database) {}
 
   /** Takes the change's own transaction, so that neither is stored without the other. */
-  async record(tx: PrismaTransaction, by: Author, entry: AuditEntry): Promise<void> {
-    const ownWorkspaceId = 'operatorFor' in by ? null : by.workspace.id;
-    const { action, targetId, changes = {}, workspaceId = ownWorkspaceId } = entry;
+  record(tx: PrismaTransaction, by: Author, entry: AuditEntry): Promise<void> {
+    const { workspaceId = 'operatorFor' in by ? null : by.workspace.id } = entry;
+    return this.recordAs(tx, organizationIdOf(by), actorOf(by), { ...entry, workspaceId });
+  }
+
+  /** For someone who is not signed in yet. */
+  async recordAs(
+    tx: PrismaTransaction,
+    organizationId: string,
+    actor: Actor,
+    { action, targetId, changes = {}, workspaceId }: AuditEntry,
+  ): Promise<void> {
     await tx.auditEvent.createMany({
       data: {
         id: newId('aud'),
-        organizationId: organizationIdOf(by),
+        organizationId,
         workspaceId,
-        actor: { ...actorOf(by) },
+        actor: { ...actor },
         action,
         targetId,
         changes: withoutSecrets(changes),
@@ -77,8 +86,14 @@ export class AuditLog {
   }
 }
 
+/** With the address: people choose their own names, and may choose each other's. */
+export function memberActor({ id, name, email }: Record<'id' | 'name' | 'email', string>): Actor {
+  return { type: 'member', id, name: name === email ? email : `${name} (${email})` };
+}
+
 function actorOf(by: Author): Actor {
   if ('operatorFor' in by) return { type: 'operator', id: null, name: 'Operator' };
+  if (by.member) return memberActor(by.member);
   return { type: 'apiKey', id: by.apiKey.id, name: by.apiKey.name };
 }
 

@@ -1,8 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { Database, Forbidden, NotFound, pause, type Tier, Unauthenticated } from '#platform';
-import type { Caller } from './caller.js';
+import { type Caller, type MemberCaller, seesEveryWorkspace } from './caller.js';
 import { hashSecret, KeySecrets } from './key-secrets.js';
+import { loadSessionCaller } from './members/session-caller.js';
+import { Tokens } from './members/tokens.js';
 import { type LimitOverrides, limitsOf } from './tiers.js';
 
 /** A change of key, tier or limits must reach every process within 2 seconds. */
@@ -27,6 +29,14 @@ export class Authenticator {
     ...CACHE,
     fetchMethod: (hash) => this.loadCaller(hash),
   });
+  private readonly sessions = new LRUCache<string, MemberCaller>({
+    ...CACHE,
+    fetchMethod: async (hash) => {
+      const caller = await loadSessionCaller(this.database, hash);
+      if (!caller) this.ended.set(hash, true);
+      return caller;
+    },
+  });
   /** Apart from the callers, so that ended secrets push out no good one. */
   private readonly ended = new LRUCache<string, true>({ max: 50_000, ttl: ENDED_CACHE_MS });
   /** All of an organization's names by id, so that made-up ids cost no query each. */
@@ -38,6 +48,7 @@ export class Authenticator {
   constructor(
     private readonly database: Database,
     private readonly secrets: KeySecrets,
+    private readonly tokens: Tokens,
   ) {}
 
   async authenticate(secret: string): Promise<Caller> {
@@ -50,10 +61,17 @@ export class Authenticator {
     return caller;
   }
 
+  async authenticateSession(token: string): Promise<MemberCaller> {
+    const hash = this.tokens.hashOf('session', token);
+    const caller = hash && !this.ended.has(hash) && (await this.sessions.fetch(hash));
+    if (!caller) throw new Unauthenticated('The session has ended. Sign in again.');
+    return caller;
+  }
+
   /** The same caller, acting in the workspace that it names. */
   async inWorkspace(caller: Caller, id: string): Promise<Caller> {
     if (id === caller.workspace.id) return caller;
-    if (caller.apiKey.role !== 'admin') {
+    if (!seesEveryWorkspace(caller)) {
       throw new Forbidden('role', 'Only an API key with the role admin acts in another workspace.');
     }
     const name = WORKSPACE_ID.test(id) ? await this.nameOf(caller.organization.id, id) : undefined;
@@ -64,8 +82,10 @@ export class Authenticator {
   /** After a change, so that the process that made it shows it at once. */
   forget(organizationId: string): void {
     this.workspaces.delete(organizationId);
-    for (const [hash, caller] of [...this.callers.entries()]) {
-      if (caller.organization.id === organizationId) this.callers.delete(hash);
+    for (const cache of [this.callers, this.sessions]) {
+      for (const [hash, caller] of [...cache.entries()]) {
+        if (caller.organization.id === organizationId) cache.delete(hash);
+      }
     }
   }
 

@@ -1,10 +1,11 @@
-import type { KeyRole, Priority, Tier } from '#platform';
+import type { KeyRole, MemberRole, Priority, Tier } from '#platform';
 import type { Limits } from './tiers.js';
 
 /** Who makes a request, and in which workspace. */
 export interface Caller {
   organization: { id: string; name: string; tier: Tier };
   workspace: { id: string; name: string };
+  /** A member acts as a key with the member's own id and name. */
   apiKey: {
     id: string;
     name: string;
@@ -13,8 +14,16 @@ export interface Caller {
     asyncDefault: boolean;
     expiresSecondsDefault: number | null;
   };
+  /** Set for a call from the dashboard. */
+  member?: { id: string; email: string; name: string; role: MemberRole; sessionHash: string };
   limits: Limits;
   suspended: boolean;
+}
+
+export type MemberCaller = Required<Caller>;
+
+export function seesEveryWorkspace({ apiKey, member }: Caller): boolean {
+  return apiKey.role === 'admin' || member !== undefined;
 }
 
 /** All that a read needs to know of its caller. */

@@ -22,6 +22,7 @@ export type OwnOrganization = Pick<Organization, 'id' | 'name' | 'tier' | 'limit
 export interface NewOrganization extends Organization {
   workspaceId: string;
   apiKey: { id: string; secret: string };
+  ownerInviteToken?: string;
 }
 
 export interface OrganizationChanges {

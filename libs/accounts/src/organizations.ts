@@ -14,6 +14,7 @@ import { AccountChanges } from './account-changes.js';
 import { AuditLog } from './audit-log.js';
 import { type Author, type Caller, organizationIdOf } from './caller.js';
 import { assertUnchanged, differences } from './differences.js';
+import { Links } from './members/links.js';
 import {
   applyLimitChanges,
   type LimitChanges,
@@ -35,10 +36,19 @@ export class Organizations {
     private readonly database: Database,
     private readonly changes: AccountChanges,
     private readonly workspaces: Workspaces,
+    private readonly links: Links,
     private readonly audit: AuditLog,
   ) {}
 
-  create(input: { name: string; tier: Tier; limits?: LimitChanges }): Promise<NewOrganization> {
+  create({
+    ownerEmail: email,
+    ...input
+  }: {
+    name: string;
+    tier: Tier;
+    limits?: LimitChanges;
+    ownerEmail?: string;
+  }): Promise<NewOrganization> {
     return this.database.prisma.$transaction(async (tx) => {
       const by = { operatorFor: newId('org') };
       const data = { ...input, limits: applyLimitChanges({}, input.limits) };
@@ -46,7 +56,14 @@ export class Organizations {
       await this.record(tx, by, 'created', data);
       const { id: workspaceId, apiKey } = await this.workspaces.add(tx, by, 'Default', 'admin');
       const { id, secret } = apiKey;
-      return { ...presentOrganization(row), workspaceId, apiKey: { id, secret } };
+      const created = { ...presentOrganization(row), workspaceId, apiKey: { id, secret } };
+      if (!email) return created;
+      const { token } = await this.links.issue(tx, by, {
+        kind: 'invitation',
+        email,
+        role: 'owner',
+      });
+      return { ...created, ownerInviteToken: token };
     });
   }
 
@@ -109,7 +126,7 @@ export class Organizations {
     return rows.map(({ id }) => id);
   }
 
-  /** Removes one of those, with its audit log. */
+  /** Removes one of those, with its audit log, members, sessions and links. */
   async purge(id: string): Promise<void> {
     const { auditEvent, organization } = this.database.prisma;
     const where = { id, ...DELETED_AND_EMPTY };

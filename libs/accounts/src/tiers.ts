@@ -36,6 +36,7 @@ const SCOPES = ['key', 'org'] as const;
 export const MAX_BATCH_SIZE = 1000;
 
 export type RequestClass = keyof typeof RATES;
+export const REQUEST_CLASSES = Object.keys(RATES) as RequestClass[];
 type Scope = (typeof SCOPES)[number];
 
 export type Limits = Record<`${RequestClass}-${Scope}` | keyof typeof QUOTAS, number> &

@@ -15,7 +15,7 @@ import { AccountChanges } from './account-changes.js';
 import type { IssuedApiKey } from './api-key.js';
 import { ApiKeys } from './api-keys.js';
 import { AuditLog } from './audit-log.js';
-import { type Author, type Caller, organizationIdOf } from './caller.js';
+import { type Author, type Caller, organizationIdOf, seesEveryWorkspace } from './caller.js';
 import { assertUnchanged } from './differences.js';
 import { WorkspaceSettings } from './workspace-settings.js';
 
@@ -59,6 +59,15 @@ export class Workspaces {
         ...order,
       }),
     );
+  }
+
+  /** All that the caller reaches, oldest first. */
+  names(caller: Caller): Promise<Caller['workspace'][]> {
+    return this.database.prisma.workspace.findMany({
+      where: reachOf(caller),
+      orderBy: [{ createdAt: 'asc' }, { id: 'asc' }],
+      select: { id: true, name: true },
+    });
   }
 
   async get(
@@ -136,7 +145,7 @@ export class Workspaces {
 }
 
 /** An integration key learns nothing of the organization's other workspaces. */
-function reachOf({ organization, workspace, apiKey }: Caller): WorkspaceFilter {
-  const own = apiKey.role === 'admin' ? {} : { id: workspace.id };
-  return { ...own, organizationId: organization.id, deletedAt: null };
+function reachOf(caller: Caller): WorkspaceFilter {
+  const own = seesEveryWorkspace(caller) ? {} : { id: caller.workspace.id };
+  return { ...own, organizationId: caller.organization.id, deletedAt: null };
 }

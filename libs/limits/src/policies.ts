@@ -1,4 +1,4 @@
-import type { Limits, RequestClass } from '#accounts';
+import type { Caller, Limits, RequestClass } from '#accounts';
 
 export const MINUTE_SECONDS = 60;
 
@@ -16,6 +16,26 @@ const WINDOWS = [
   { suffix: 'key-burst', scope: 'key', seconds: 1 },
   { suffix: 'org-burst', scope: 'org', seconds: 1 },
 ] as const;
+
+type DashboardRate = [member: number, organization: number];
+
+/** Requests a minute from the dashboard, whatever the tier. They count in no window of the keys. */
+const DASHBOARD_RATES: Partial<Record<RequestClass, DashboardRate>> = {
+  read: [600, 2400],
+  write: [120, 240],
+  webhook: [60, 120],
+};
+const OTHER_DASHBOARD_RATE: DashboardRate = [20, 40];
+
+export function policiesFor({ member, limits }: Caller, requestClass: RequestClass): Policy[] {
+  if (!member) return policiesOf(limits, requestClass);
+  const [own, shared] = DASHBOARD_RATES[requestClass] ?? OTHER_DASHBOARD_RATE;
+  const name = `dashboard-${requestClass}`;
+  return [
+    { name: `${name}-member`, scope: 'key', limit: own, seconds: MINUTE_SECONDS },
+    { name: `${name}-org`, scope: 'org', limit: shared, seconds: MINUTE_SECONDS },
+  ];
+}
 
 export function policiesOf(limits: Limits, requestClass: RequestClass): Policy[] {
   return WINDOWS.flatMap(({ suffix, scope, seconds }) => {

@@ -3,7 +3,7 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 import type { Caller, RequestClass } from '#accounts';
 import { Redis, RedisUnavailable } from '#platform';
 import { type Lease, OpenCalls } from './open-calls.js';
-import { policiesOf } from './policies.js';
+import { policiesFor } from './policies.js';
 import { defineScripts } from './scripts.js';
 import { type Standing, standingOf } from './standing.js';
 
@@ -51,7 +51,7 @@ export class RateLimiter implements OnModuleInit {
     id: string,
     mostLeases = 0,
   ): Promise<Standing> {
-    const policies = policiesOf(caller.limits, requestClass);
+    const policies = policiesFor(caller, requestClass);
     const windows = policies.flatMap(({ scope, limit, seconds }) => [
       scope === 'key' ? 1 : 2,
       limit,
@@ -65,10 +65,14 @@ export class RateLimiter implements OnModuleInit {
 }
 
 /** Under one hash tag, since a script's keys must share a slot. */
+export function prefixOf(organizationId: string, requestClass: RequestClass): string {
+  return `qgw:limits:{${organizationId}}:${requestClass}`;
+}
+
 function keysOf(
-  { organization, apiKey }: Caller,
+  { organization, apiKey, member }: Caller,
   requestClass: RequestClass,
 ): [keyLog: string, organizationLog: string, leases: string] {
-  const prefix = `qgw:limits:{${organization.id}}:${requestClass}`;
+  const prefix = prefixOf(organization.id, requestClass) + (member ? ':dashboard' : '');
   return [`${prefix}:${apiKey.id}`, `${prefix}:org`, `${prefix}:open`];
 }

@@ -59,7 +59,22 @@ return { now, counts and 1 or 0, leasesFull and 1 or 0, windows }`;
 const RENEW_LEASES = `${CLOCK}${HOLD_LEASE}
 for _, id in ipairs(ARGV) do hold(KEYS[1], id) end`;
 
+/** KEYS: the leases, the organization's log, and then its keys' logs. */
+const READ_USE = `${CLOCK}
+local function use(span)
+  local all, most, busiest = redis.call('ZCOUNT', KEYS[2], now - span + 1, '+inf'), 0, -1
+  for at = 3, all > 0 and #KEYS or 0 do
+    local used = redis.call('ZCOUNT', KEYS[at], now - span + 1, '+inf')
+    if used > most then most, busiest = used, at - 3 end
+  end
+  return { all, most, busiest }
+end
+return { redis.call('ZCOUNT', KEYS[1], now + 1, '+inf'), use(${MINUTE_SECONDS}e6), use(1e6) }`;
+
+type Use = [ofOrganization: number, ofBusiestKey: number, placeOfThatKey: number];
+
 export const SCRIPTS = {
+  readUse: { lua: READ_USE },
   countRequest: { numberOfKeys: 3, lua: COUNT_REQUEST },
   renewLeases: { numberOfKeys: 1, lua: RENEW_LEASES },
 };
@@ -75,6 +90,10 @@ export type CountReply = [
 declare module 'ioredis' {
   interface RedisCommander<Context> {
     countRequest(...keysAndArguments: (string | number)[]): Result<CountReply, Context>;
+    readUse(
+      count: number,
+      keys: string[],
+    ): Result<[open: number, minute: Use, second: Use], Context>;
     renewLeases(leases: string, ids: string[]): Result<null, Context>;
   }
 }

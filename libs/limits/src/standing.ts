@@ -25,7 +25,7 @@ export interface Standing {
   refusal?: Refusal;
 }
 
-export function standingOf(policies: Policy[], reply: CountReply): Standing {
+export function standingOf(policies: Omit<Policy, 'scope'>[], reply: CountReply): Standing {
   const [now, counted, leasesFull, found] = reply;
   const windows = policies.map(({ name, limit, seconds }, index) => {
     const [used, freesIn] = found[index] as [number, number];

@@ -2,6 +2,7 @@ export type * from './admit/signature-request.js';
 export * from './admit/submissions.js';
 export * from './batches.js';
 export * from './levels/level-work.js';
+export * from './queue-view.js';
 export type { Batch } from './records/batch.js';
 export type { SignatureFilter } from './records/signature-records.js';
 export {

@@ -20,6 +20,7 @@ import { LevelRaiser } from './levels/level-raiser.js';
 import { LevelWork } from './levels/level-work.js';
 import { SignedValues } from './levels/signed-values.js';
 import { TimestampAuthority } from './levels/timestamp-authority.js';
+import { QueueView } from './queue-view.js';
 import { SignatureRecords } from './records/signature-records.js';
 import { SignedFiles } from './records/signed-files.js';
 import { Backlog } from './schedule/backlog.js';
@@ -40,6 +41,7 @@ import { SignatureUsage } from './usage.js';
 
 const forApi = [
   Batches,
+  QueueView,
   Signatures,
   SignatureUsage,
   SignedFiles,

@@ -4,6 +4,7 @@ import { SignaturesModule } from '#signatures';
 import { ApiKeysController } from '../api-keys/api-keys.controller.js';
 import { KeyRevocation } from '../api-keys/key-revocation.js';
 import { AuditEventsController } from '../audit-events/audit-events.controller.js';
+import { GateModule } from '../http/gate.module.js';
 import { MeController } from '../me/me.controller.js';
 import { OrganizationKeysController } from '../operator/organization-keys.controller.js';
 import { OrganizationsController } from '../operator/organizations.controller.js';
@@ -13,7 +14,7 @@ import { SettingsController } from '../settings/settings.controller.js';
 import { WorkspacesController } from '../workspaces/workspaces.controller.js';
 
 @Module({
-  imports: [AccountsModule, SignaturesModule],
+  imports: [AccountsModule, GateModule, SignaturesModule],
   controllers: [
     MeController,
     OrganizationController,

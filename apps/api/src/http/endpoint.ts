@@ -20,10 +20,24 @@ const WORKSPACE_PARAMETER = {
 /** Which of a key's limits a request counts against. `unlimited` is never refused by any. */
 export type EndpointClass = RequestClass | 'unlimited';
 
-export interface KeyAccess {
-  /** `key` is any API key, and `admin` one with that role. */
+interface KeyAccess {
+  /** `key` is any API key, and `admin` one with that role. A member's session stands for one. */
   access: 'key' | 'admin';
   class: EndpointClass;
+}
+
+interface SessionAccess {
+  /** `member` is anyone signed in, and `manager` an owner or admin. No key will do. */
+  access: 'member' | 'manager';
+  class: RequestClass;
+}
+
+export type CallerAccess = KeyAccess | SessionAccess;
+
+/** Anyone, but for another site's page. The handler does its own throttling. */
+interface VisitorAccess {
+  access: 'visitor';
+  class?: never;
 }
 
 interface OperatorAccess {
@@ -31,7 +45,7 @@ interface OperatorAccess {
   class?: never;
 }
 
-export type EndpointConfig = (KeyAccess | OperatorAccess) & {
+export type EndpointConfig = (CallerAccess | VisitorAccess | OperatorAccess) & {
   /** Takes `multipart/form-data` too. With `documents`, the body may be large. */
   upload?: 'documents' | 'small-file';
 };
@@ -70,6 +84,14 @@ export function Endpoint(
     ...(endpoint.upload ? [ApiConsumes('application/json', 'multipart/form-data')] : []),
     ...describeAnswers(answers),
   );
+}
+
+/** The same for a route that is the dashboard's alone, and in no OpenAPI document. */
+export function DashboardEndpoint(
+  status: number,
+  endpoint: SessionAccess | VisitorAccess | OperatorAccess,
+): MethodDecorator {
+  return applyDecorators(RouteConfig({ endpoint }), HttpCode(status));
 }
 
 export const TheCaller = createParamDecorator(

@@ -15,7 +15,9 @@ export function isNotModified(request: FastifyRequest, etag: string): boolean {
 export function addEtags(fastify: FastifyInstance): void {
   fastify.addHook('onSend', (request, reply, payload, done) => {
     if (!request.routeOptions.config.endpoint) return done(null, payload);
-    void reply.header('Cache-Control', isRead(request) ? 'private, no-cache' : 'no-store');
+    // What a member saw must not stay in the browser after signing out.
+    const mayKeep = isRead(request) && !request.caller?.member;
+    void reply.header('Cache-Control', mayKeep ? 'private, no-cache' : 'no-store');
     if (!isRead(request) || reply.statusCode !== 200) return done(null, payload);
 
     const etag =

@@ -10,11 +10,12 @@ import {
   NotFound,
   Unauthenticated,
 } from '#platform';
-import { type EndpointClass, type KeyAccess, WORKSPACE_HEADER } from './endpoint.js';
+import { BrowserSessions } from './browser-sessions.js';
+import { type CallerAccess, type EndpointClass, WORKSPACE_HEADER } from './endpoint.js';
 import { isRead } from './etags.js';
 import { RequestLimits } from './request-limits.js';
 
-const GUARDED_PATHS = /^\/(v1|admin)\//;
+const GUARDED_PATHS = /^\/(v1|admin|dashboard\/api)\//;
 
 /** Decides who may call, and how often. A hook, since a Nest guard runs after the body is read. */
 @Injectable()
@@ -24,6 +25,7 @@ export class Gate {
     private readonly limits: RequestLimits,
     private readonly database: DatabaseHealth,
     private readonly config: Config,
+    private readonly browser: BrowserSessions,
   ) {}
 
   install(fastify: FastifyInstance): void {
@@ -33,7 +35,7 @@ export class Gate {
       if (!endpoint && GUARDED_PATHS.test(url)) {
         throw new Error(`${route} needs an @Endpoint decorator.`);
       }
-      if (endpoint && endpoint.access !== 'operator' && !endpoint.class) {
+      if (endpoint && !['operator', 'visitor'].includes(endpoint.access) && !endpoint.class) {
         throw new Error(`${route} needs a rate limit class.`);
       }
     });
@@ -52,7 +54,8 @@ export class Gate {
     const { endpoint } = request.routeOptions.config;
     if (request.is404) return this.refuseUnknownPath(request, reply);
     if (endpoint?.access === 'operator') this.admitOperator(request);
-    else if (endpoint) return this.admitKey(request, reply, endpoint);
+    else if (endpoint?.access === 'visitor') this.browser.assertOwnOrigin(request);
+    else if (endpoint) return this.admitCaller(request, reply, endpoint);
     return true;
   }
 
@@ -73,12 +76,12 @@ export class Gate {
     if (!this.database.isUp) throw new DatabaseUnavailable(false);
   }
 
-  private async admitKey(
+  private async admitCaller(
     request: FastifyRequest,
     reply: FastifyReply,
-    endpoint: KeyAccess,
+    endpoint: CallerAccess,
   ): Promise<boolean> {
-    const caller = await this.identify(request);
+    const caller = await this.identify(request, endpoint);
     const requestClass = classOf(endpoint, caller);
     request.caller = caller;
     request.requestClass = requestClass;
@@ -101,8 +104,8 @@ export class Gate {
   private async admitChange(request: FastifyRequest): Promise<void> {
     const { endpoint } = request.routeOptions.config;
     if (!endpoint) return;
-    if (endpoint.access !== 'operator') {
-      const caller = await this.identify(request);
+    if (endpoint.class) {
+      const caller = await this.identify(request, endpoint);
       const forbidden = whyForbidden(endpoint, caller);
       if (forbidden) throw forbidden;
       request.caller = await this.inNamedWorkspace(request, caller);
@@ -116,23 +119,34 @@ export class Gate {
     return id === undefined ? caller : this.authenticator.inWorkspace(caller, id);
   }
 
-  private async identify(request: FastifyRequest): Promise<Caller> {
+  private async identify(request: FastifyRequest, endpoint?: CallerAccess): Promise<Caller> {
+    const needsSession = endpoint?.access === 'member' || endpoint?.access === 'manager';
+    if (needsSession || this.browser.tokenOf(request)) return this.browser.identify(request);
     const caller = await this.authenticator.authenticate(bearerOf(request, 'API key'));
     request.logFields = { organizationId: caller.organization.id, apiKeyId: caller.apiKey.id };
     return caller;
   }
 }
 
-function classOf(endpoint: KeyAccess, { apiKey }: Caller): EndpointClass {
+function classOf(endpoint: CallerAccess, { apiKey }: Caller): EndpointClass {
   return endpoint.class === 'sign' && apiKey.priority === 'bulk' ? 'bulk' : endpoint.class;
 }
 
-function whyForbidden({ access }: KeyAccess, caller: Caller): Forbidden | undefined {
+function whyForbidden(endpoint: CallerAccess, caller: Caller): Forbidden | undefined {
   if (caller.suspended) return new Forbidden('suspended', 'The organization is suspended.');
-  if (access === 'admin' && caller.apiKey.role !== 'admin') {
+  if (caller.member?.role === 'member' && !isOpenToMembers(endpoint)) {
+    return new Forbidden('role', 'This needs the role owner or admin.');
+  }
+  if (endpoint.access === 'admin' && caller.apiKey.role !== 'admin') {
     return new Forbidden('role', 'This needs an API key with the role admin.');
   }
   return undefined;
+}
+
+/** Members only look, and verify. */
+function isOpenToMembers(endpoint: CallerAccess): boolean {
+  if (endpoint.access === 'key') return endpoint.class === 'read' || endpoint.class === 'verify';
+  return endpoint.access === 'member';
 }
 
 function bearerOf(request: FastifyRequest, what: string): string {

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { FastifyInstance, FastifyReply } from 'fastify';
 import type { Caller, RequestClass } from '#accounts';
-import { type Lease, OpenCalls, policiesOf, RateLimiter, type Standing } from '#limits';
+import { type Lease, OpenCalls, policiesFor, RateLimiter, type Standing } from '#limits';
 import { RedisUnavailable } from '#platform';
 import { describePolicies, describeWindow, fullBacklogOf, sendRefusal } from './limit-answers.js';
 
@@ -38,7 +38,7 @@ export class RequestLimits {
 
   /** Answers whether the request goes on. If not, its 429 has been sent. */
   async enforce(reply: FastifyReply, caller: Caller, requestClass: RequestClass): Promise<boolean> {
-    describePolicies(reply, policiesOf(caller.limits, requestClass));
+    describePolicies(reply, policiesFor(caller, requestClass));
     const counting = this.limiter.count(caller, requestClass);
     const standing = await (requestClass === 'read' ? counting.catch(unlessRedisIsAway) : counting);
     if (standing?.refusal) sendRefusal(reply, standing.refusal, standing.nowMs);
@@ -48,7 +48,7 @@ export class RequestLimits {
 
   /** Counts a request where there is room, and never refuses it. */
   async charge(reply: FastifyReply, caller: Caller, requestClass: RequestClass): Promise<void> {
-    describePolicies(reply, policiesOf(caller.limits, requestClass));
+    describePolicies(reply, policiesFor(caller, requestClass));
     const standing = await this.limiter.count(caller, requestClass).catch(unlessRedisIsAway);
     if (standing) this.pass(reply, standing);
   }
@@ -56,7 +56,7 @@ export class RequestLimits {
   /** For a request that no limit covers: the headers tell of its method's class. */
   async describe(reply: FastifyReply, caller: Caller): Promise<void> {
     const requestClass = ['GET', 'HEAD'].includes(reply.request.method) ? 'read' : 'write';
-    describePolicies(reply, policiesOf(caller.limits, requestClass));
+    describePolicies(reply, policiesFor(caller, requestClass));
     const standing = await this.limiter.look(caller, requestClass).catch(unlessRedisIsAway);
     if (standing) this.pass(reply, standing);
   }

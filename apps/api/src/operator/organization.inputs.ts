@@ -6,6 +6,7 @@ import {
   type OrganizationChanges,
 } from '#accounts';
 import { Tier } from '#platform';
+import { Email } from '../dashboard/dashboard.inputs.js';
 import { Choice, Flag, Pairs, Text } from '../input/fields.js';
 
 const MAX_LIMIT = 1_000_000_000;
@@ -34,6 +35,14 @@ export class NewOrganizationInput {
 
   @Pairs(LIMITS, { optional: true, description: "Overrides of the tier's limits, by name." })
   limits?: LimitChanges;
+
+  @Email({ optional: true, description: 'Whom to invite to the dashboard as its owner.' })
+  ownerEmail?: string;
+}
+
+export class OwnerLinkInput {
+  @Email()
+  email!: string;
 }
 
 export class OrganizationChangesInput implements OrganizationChanges {

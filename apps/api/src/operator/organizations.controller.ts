@@ -1,12 +1,17 @@
 import { Body, Controller, Delete, Get, Param, Patch, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
-import { type NewOrganization, type Organization, Organizations } from '#accounts';
+import { Links, type NewOrganization, type Organization, Organizations } from '#accounts';
 import { type Page, Tier } from '#platform';
 import { Endpoint } from '../http/endpoint.js';
+import { PublicAddress } from '../http/public-address.js';
 import { PageQuery } from '../input/page.query.js';
 import { component, pageOf } from '../openapi/answers.js';
-import { NewOrganizationInput, OrganizationChangesInput } from './organization.inputs.js';
+import {
+  NewOrganizationInput,
+  OrganizationChangesInput,
+  OwnerLinkInput,
+} from './organization.inputs.js';
 
 const organizationFields = {
   id: z.string(),
@@ -26,21 +31,52 @@ const NewOrganizationSchema = component(
     ...organizationFields,
     workspaceId: z.string(),
     apiKey: z.object({ id: z.string(), secret: z.string().describe('Shown once.') }),
+    ownerInviteUrl: z.string().optional().describe('With `ownerEmail`. Shown once.'),
+  }),
+);
+
+const OwnerLinkSchema = component(
+  'OwnerLink',
+  z.object({
+    kind: z.enum(['invitation', 'reset']),
+    url: z.string().describe('Shown once, and works once.'),
+    expiresAt: z.date(),
   }),
 );
 
 @ApiTags('Operator')
 @Controller('admin/v1/organizations')
 export class OrganizationsController {
-  constructor(private readonly organizations: Organizations) {}
+  constructor(
+    private readonly organizations: Organizations,
+    private readonly links: Links,
+    private readonly address: PublicAddress,
+  ) {}
 
   @Post()
   @Endpoint('Create an organization, with a workspace and an admin key', {
     access: 'operator',
     answers: { 201: NewOrganizationSchema },
   })
-  create(@Body() organization: NewOrganizationInput): Promise<NewOrganization> {
-    return this.organizations.create(organization);
+  async create(
+    @Body() organization: NewOrganizationInput,
+  ): Promise<NewOrganization & { ownerInviteUrl?: string }> {
+    const { ownerInviteToken: token, ...created } = await this.organizations.create(organization);
+    return { ...created, ownerInviteUrl: token && this.address.linkTo(token) };
+  }
+
+  @Post(':id/owner-links')
+  @Endpoint('Let an owner into the dashboard', {
+    description: 'A reset link if the address is an owner already, and else an invitation.',
+    access: 'operator',
+    answers: { 201: OwnerLinkSchema },
+  })
+  async issueOwnerLink(
+    @Param('id') id: string,
+    @Body() { email }: OwnerLinkInput,
+  ): Promise<{ kind: string; url: string; expiresAt: Date }> {
+    const { kind, token, expiresAt } = await this.links.forOwner(id, email);
+    return { kind, url: this.address.linkTo(token), expiresAt };
   }
 
   @Get()

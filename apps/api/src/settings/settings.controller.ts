@@ -26,8 +26,9 @@ export class SettingsController {
 
   @Get()
   @Endpoint("Get the workspace's settings", { access: 'key', class: 'read', answers })
-  get(@TheCaller() caller: Caller): Promise<Settings> {
-    return this.settings.of(caller.workspace.id);
+  async get(@TheCaller() { workspace, member }: Caller): Promise<Partial<Settings>> {
+    const settings = await this.settings.of(workspace.id);
+    return member?.role === 'member' ? { ...settings, callbackSecret: undefined } : settings;
   }
 
   @Put()

@@ -47,7 +47,14 @@ export function addAdminCommands(program: Command): void {
       api.call('POST', ['organizations'], { name, ...options, limits: limit }),
   )
     .requiredOption(...TIER)
-    .option(...LIMIT);
+    .option(...LIMIT)
+    .option('--owner-email <email>', 'invite its owner to the dashboard');
+  add(
+    organizations,
+    'owner-link <id> <email>',
+    'invite an owner to the dashboard, or let one set a new password',
+    (api, [id, email]) => api.call('POST', ['organizations', id!, 'owner-links'], { email }),
+  );
   add(organizations, 'list', 'list them', (api) => api.list(['organizations']));
   add(organizations, 'get <id>', 'show one', (api, args) =>
     api.call('GET', ['organizations', ...args]),

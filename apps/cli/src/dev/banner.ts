@@ -1,10 +1,11 @@
-export function banner(url: string, apiKey: string, sandboxFile: string): string {
+export function banner(url: string, apiKey: string, link: string, sandboxFile: string): string {
   const curl = `curl -H "Authorization: Bearer ${apiKey}"`;
   return `
 Quillgate is ready. Ctrl-C stops it.
 
   URL       ${url}
   API key   ${apiKey}
+  Dashboard ${link}
   Docs      ${url}/docs
   Sandbox   ${sandboxFile}
 

@@ -10,7 +10,7 @@ import { listenForStop } from '../stop-signal.js';
 import { banner } from './banner.js';
 import { DataFolder } from './data-folder.js';
 import { loadDevSecrets } from './dev-secrets.js';
-import { ensureSandbox } from './sandbox.js';
+import { dashboardLink, ensureSandbox } from './sandbox.js';
 
 const LOOPBACK_RANGES = '127.0.0.0/8,::1/128';
 
@@ -56,8 +56,9 @@ class DevService {
 
     const access = { url: api.url, adminToken: settings.QGW_ADMIN_TOKEN };
     const sandbox = await ensureSandbox(folder, access);
+    const link = (await dashboardLink(access, sandbox)) ?? `${api.url}/dashboard`;
     await folder.write(SANDBOX_FILE, { ...access, ...sandbox });
-    console.log(banner(api.url, sandbox.apiKey, join(folder.path, SANDBOX_FILE)));
+    console.log(banner(api.url, sandbox.apiKey, link, join(folder.path, SANDBOX_FILE)));
   }
 
   /** Stops what was started, last first. One step's failure leaves none of the others running. */

@@ -45,6 +45,18 @@ export async function ensureSandbox(
   return { apiKey, rootCertificate };
 }
 
+/** A new link that signs in the sandbox's owner. A suspended sandbox has none. */
+export async function dashboardLink(
+  { url, adminToken }: { url: string; adminToken: string },
+  { apiKey }: Sandbox,
+): Promise<string | undefined> {
+  const me = await send(`${url}/v1/me`, apiKey);
+  if (!me.ok) return undefined;
+  const { organization } = (await me.json()) as { organization: { id: string } };
+  const path = `/dashboard/api/sandboxes/${organization.id}/link`;
+  return (await call<{ url: string }>(url + path, adminToken, {})).url;
+}
+
 async function call<T>(url: string, token: string, body?: object): Promise<T> {
   const response = await send(url, token, body);
   if (response.ok) return (await response.json()) as T;

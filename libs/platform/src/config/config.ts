@@ -26,6 +26,9 @@ export abstract class Config {
   abstract readonly adminToken: string | undefined;
   abstract readonly host: string;
   abstract readonly port: number;
+  /** An origin, with no slash at its end. */
+  abstract readonly publicUrl: string | undefined;
+  abstract readonly trustProxy: AddressRange[];
   abstract readonly signers: SignerConfig[];
   abstract readonly outboundAllow: AddressRange[];
   abstract readonly timestampUrl: string | undefined;
@@ -45,6 +48,8 @@ export function loadConfig(env: NodeJS.ProcessEnv, role: Role, { sandbox = false
     adminToken: settings.QGW_ADMIN_TOKEN,
     host: settings.HOST,
     port: settings.PORT ?? DEFAULT_PORTS[role],
+    publicUrl: settings.QGW_PUBLIC_URL,
+    trustProxy: settings.QGW_TRUST_PROXY,
     signers: signersOf(settings),
     outboundAllow: settings.QGW_OUTBOUND_ALLOW,
     timestampUrl: settings.QGW_TSA_URL,

@@ -94,6 +94,13 @@ export const SETTINGS = z.object({
   QGW_TSA_URL: url(/^https?$/, 'https://tsa.example/timestamp').optional(),
   /** What customers' URLs may reach besides public addresses, and over plain HTTP. */
   QGW_OUTBOUND_ALLOW: ranges.default([]),
+  /** Where people reach the service, for links and cookies. Default: the listening address. */
+  QGW_PUBLIC_URL: url(/^https?$/, 'https://sign.example.com')
+    .regex(/^https?:\/\/[^/?#@]+\/?$/i, 'must have no path, query or user')
+    .transform((text) => new URL(text).origin)
+    .optional(),
+  /** The proxies whose `X-Forwarded-For` counts. */
+  QGW_TRUST_PROXY: ranges.default([]),
   QGW_LOG_LEVEL: z
     .enum(['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'])
     .default('info'),

@@ -4,6 +4,8 @@ export type IdPrefix =
   | 'org'
   | 'ws'
   | 'key'
+  | 'mem'
+  | 'inv'
   | 'cred'
   | 'doc'
   | 'sig'

@@ -7,6 +7,7 @@ import type { Config } from '../config/config.js';
 import { newId } from '../data/ids.js';
 import { StartupError } from '../errors/startup-error.js';
 import { Lifecycle } from '../lifecycle/lifecycle.js';
+import { reachOf } from '../outbound/addresses.js';
 import { PlatformModule } from '../platform.module.js';
 import { createLog, nestLogger } from '../telemetry/log.js';
 import { answerClientError } from './client-errors.js';
@@ -39,6 +40,7 @@ export async function serve(
   const log = createLog(config);
   const adapter = new FastifyAdapter({
     genReqId: () => newId('req'),
+    trustProxy: (address: string) => reachOf(address, config.trustProxy) === 'exempt',
     skipMiddie: true,
     multipart: false,
     forceCloseConnections: true,

@@ -1,0 +1,69 @@
+import { isEmail } from 'class-validator';
+import type { Acceptance, SignIn } from '#accounts';
+import { MemberRole } from '#platform';
+import { Check, Field, type FieldOptions } from '../input/field.js';
+import { Choice, Text, textFault } from '../input/fields.js';
+
+const PASSWORD = { min: 12, max: 256 };
+
+export function Email(options: FieldOptions = {}): PropertyDecorator {
+  const fits = (value: unknown): boolean =>
+    !textFault(value, 1, 254) && isEmail(value, { require_tld: false });
+  return Field(options, {
+    convert: (value) =>
+      typeof value === 'string' ? value.trim().toLowerCase().normalize() : value,
+    schema: { type: String, format: 'email' },
+    checks: [Check((value) => (fits(value) ? undefined : 'must be an email address'))],
+  });
+}
+
+function NewPassword(options: FieldOptions = {}): PropertyDecorator {
+  const faultOf = (value: unknown): string | undefined =>
+    textFault(value, 0, PASSWORD.max) ??
+    ([...(value as string)].length < PASSWORD.min
+      ? `must be at least ${PASSWORD.min} characters`
+      : undefined);
+  return Field(options, { schema: { type: String }, checks: [Check(faultOf)] });
+}
+
+export class SignInInput implements SignIn {
+  @Email()
+  email!: string;
+
+  @Text({ max: PASSWORD.max })
+  password!: string;
+
+  @Text({ optional: true })
+  organizationId?: string;
+}
+
+export class PasswordChangeInput {
+  @Text({ min: 0, max: PASSWORD.max })
+  currentPassword!: string;
+
+  @NewPassword()
+  newPassword!: string;
+}
+
+export class LinkInput {
+  @Text()
+  token!: string;
+}
+
+export class AcceptanceInput extends LinkInput implements Acceptance {
+  @Text({ optional: true, max: 200 })
+  name?: string;
+
+  @NewPassword({ optional: true })
+  password?: string;
+}
+
+export class RoleInput {
+  @Choice(Object.values(MemberRole))
+  role!: MemberRole;
+}
+
+export class InvitationInput extends RoleInput {
+  @Email()
+  email!: string;
+}

@@ -1,0 +1,15 @@
+import { Module } from '@nestjs/common';
+import { AccountsModule } from '#accounts';
+import { LimitsModule } from '#limits';
+import { SignaturesModule } from '#signatures';
+import { GateModule } from '../http/gate.module.js';
+import { MembersController } from './members.controller.js';
+import { OverviewController } from './overview.controller.js';
+import { SandboxLinkController } from './sandbox-link.controller.js';
+import { SessionController } from './session.controller.js';
+
+@Module({
+  imports: [AccountsModule, GateModule, LimitsModule, SignaturesModule],
+  controllers: [SessionController, MembersController, OverviewController, SandboxLinkController],
+})
+export class DashboardModule {}

@@ -1,0 +1,81 @@
+import { Body, Controller, Delete, Get, Param, Patch, Post, Query } from '@nestjs/common';
+import { ApiExcludeController } from '@nestjs/swagger';
+import { type Invitation, Links, type Member, type MemberCaller, Members } from '#accounts';
+import type { Page } from '#platform';
+import { DashboardEndpoint, TheCaller } from '../http/endpoint.js';
+import { PublicAddress } from '../http/public-address.js';
+import { PageQuery } from '../input/page.query.js';
+import { InvitationInput, RoleInput } from './dashboard.inputs.js';
+
+const LOOK = { access: 'member', class: 'read' } as const;
+const MANAGE = { access: 'manager', class: 'write' } as const;
+
+@ApiExcludeController()
+@Controller('dashboard/api')
+export class MembersController {
+  constructor(
+    private readonly members: Members,
+    private readonly links: Links,
+    private readonly address: PublicAddress,
+  ) {}
+
+  @Get('members')
+  @DashboardEndpoint(200, LOOK)
+  list(@TheCaller() caller: MemberCaller, @Query() page: PageQuery): Promise<Page<Member>> {
+    return this.members.list(caller, page);
+  }
+
+  @Patch('members/:id')
+  @DashboardEndpoint(200, MANAGE)
+  changeRole(
+    @TheCaller() caller: MemberCaller,
+    @Param('id') id: string,
+    @Body() { role }: RoleInput,
+  ): Promise<Member> {
+    return this.members.changeRole(caller, id, role);
+  }
+
+  @Delete('members/:id')
+  @DashboardEndpoint(204, MANAGE)
+  remove(@TheCaller() caller: MemberCaller, @Param('id') id: string): Promise<void> {
+    return this.members.remove(caller, id);
+  }
+
+  @Post('members/:id/reset-link')
+  @DashboardEndpoint(201, MANAGE)
+  async issueResetLink(
+    @TheCaller() caller: MemberCaller,
+    @Param('id') id: string,
+  ): Promise<{ url: string; expiresAt: Date }> {
+    const { token, expiresAt } = await this.members.issueResetLink(caller, id);
+    return { url: this.address.linkTo(token), expiresAt };
+  }
+
+  @Get('invitations')
+  @DashboardEndpoint(200, LOOK)
+  listInvitations(
+    @TheCaller() caller: MemberCaller,
+    @Query() page: PageQuery,
+  ): Promise<Page<Invitation>> {
+    return this.links.listInvitations(caller, page);
+  }
+
+  @Post('invitations')
+  @DashboardEndpoint(201, MANAGE)
+  async invite(
+    @TheCaller() caller: MemberCaller,
+    @Body() invitee: InvitationInput,
+  ): Promise<Invitation & { url: string }> {
+    const { id, email, role, createdAt, expiresAt, token } = await this.links.invite(
+      caller,
+      invitee,
+    );
+    return { id, email, role, createdAt, expiresAt, url: this.address.linkTo(token) };
+  }
+
+  @Delete('invitations/:id')
+  @DashboardEndpoint(204, MANAGE)
+  withdraw(@TheCaller() caller: MemberCaller, @Param('id') id: string): Promise<void> {
+    return this.links.withdrawInvitation(caller, id);
+  }
+}

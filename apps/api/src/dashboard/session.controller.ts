@@ -1,0 +1,106 @@
+import { Body, Controller, Delete, Get, Post, Req, Res } from '@nestjs/common';
+import { ApiExcludeController } from '@nestjs/swagger';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import {
+  LinkAcceptance,
+  type LinkPreview,
+  type MemberCaller,
+  Sessions,
+  Workspaces,
+} from '#accounts';
+import { SignInThrottle } from '#limits';
+import { BrowserSessions } from '../http/browser-sessions.js';
+import { DashboardEndpoint, TheCaller } from '../http/endpoint.js';
+import { PublicAddress } from '../http/public-address.js';
+import { clientOf } from './client-address.js';
+import {
+  AcceptanceInput,
+  LinkInput,
+  PasswordChangeInput,
+  SignInInput,
+} from './dashboard.inputs.js';
+
+interface Session {
+  member: Omit<MemberCaller['member'], 'sessionHash'>;
+  organization: MemberCaller['organization'];
+  workspaces: MemberCaller['workspace'][];
+  csrfToken: string;
+  publicUrl: string;
+}
+
+@ApiExcludeController()
+@Controller('dashboard/api')
+export class SessionController {
+  constructor(
+    private readonly sessions: Sessions,
+    private readonly links: LinkAcceptance,
+    private readonly workspaces: Workspaces,
+    private readonly throttle: SignInThrottle,
+    private readonly browser: BrowserSessions,
+    private readonly address: PublicAddress,
+  ) {}
+
+  @Post('session')
+  @DashboardEndpoint(200, { access: 'visitor' })
+  async signIn(
+    @Body() signIn: SignInInput,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<Session> {
+    const client = clientOf(reply.request);
+    const known = this.browser.knownMemberId(reply.request);
+    const memberId = await this.throttle.signIn(signIn.email, client, known);
+    const token = await this.sessions.signIn(signIn, { client, memberId });
+    return this.get(await this.browser.begin(reply, token));
+  }
+
+  @Get('session')
+  @DashboardEndpoint(200, { access: 'member', class: 'read' })
+  async get(@TheCaller() caller: MemberCaller): Promise<Session> {
+    const { id, email, name, role } = caller.member;
+    return {
+      member: { id, email, name, role },
+      organization: caller.organization,
+      workspaces: await this.workspaces.names(caller),
+      csrfToken: this.browser.csrfTokenOf(caller),
+      publicUrl: this.address.origin,
+    };
+  }
+
+  /** As a visitor, so that neither a limit nor a suspension keeps anyone signed in. */
+  @Delete('session')
+  @DashboardEndpoint(204, { access: 'visitor' })
+  async signOut(@Res({ passthrough: true }) reply: FastifyReply): Promise<void> {
+    await this.sessions.signOut(await this.browser.identify(reply.request));
+    this.browser.end(reply);
+  }
+
+  @Post('password')
+  @DashboardEndpoint(204, { access: 'member', class: 'write' })
+  async changePassword(
+    @TheCaller() caller: MemberCaller,
+    @Body() { currentPassword, newPassword }: PasswordChangeInput,
+  ): Promise<void> {
+    await this.throttle.passwordChange(caller.member.id);
+    await this.sessions.changePassword(caller, currentPassword, newPassword);
+  }
+
+  @Post('links/inspect')
+  @DashboardEndpoint(200, { access: 'visitor' })
+  async inspect(
+    @Body() { token }: LinkInput,
+    @Req() request: FastifyRequest,
+  ): Promise<LinkPreview> {
+    await this.throttle.link(clientOf(request));
+    return this.links.inspect(token);
+  }
+
+  @Post('links/accept')
+  @DashboardEndpoint(200, { access: 'visitor' })
+  async accept(
+    @Body() acceptance: AcceptanceInput,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<Session> {
+    await this.throttle.link(clientOf(reply.request));
+    return this.get(await this.browser.begin(reply, await this.links.accept(acceptance)));
+  }
+}

@@ -1,0 +1,87 @@
+import { Injectable } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { Authenticator, type MemberCaller, SESSION_SECONDS, Tokens } from '#accounts';
+import { Forbidden, Unauthenticated } from '#platform';
+import { isRead } from './etags.js';
+import { PublicAddress } from './public-address.js';
+
+const KNOWN_BROWSER_SECONDS = 365 * 24 * 3600;
+
+type Cookie = 'session' | 'browser';
+
+/** A member's cookies, and the checks that it is the dashboard itself that sends them. */
+@Injectable()
+export class BrowserSessions {
+  constructor(
+    private readonly authenticator: Authenticator,
+    private readonly tokens: Tokens,
+    private readonly address: PublicAddress,
+  ) {}
+
+  /** Beside an `Authorization` header, good or bad, a cookie never counts. */
+  tokenOf(request: FastifyRequest): string | undefined {
+    return request.headers.authorization === undefined ? this.read(request, 'session') : undefined;
+  }
+
+  async identify(request: FastifyRequest): Promise<MemberCaller> {
+    const token = this.tokenOf(request);
+    if (!token) throw new Unauthenticated('Sign in first.');
+    this.assertOwnOrigin(request);
+    const caller = await this.authenticator.authenticateSession(token);
+    request.logFields = { organizationId: caller.organization.id, memberId: caller.member.id };
+    const given = request.headers['qgw-csrf'] as string | undefined;
+    if (!isRead(request) && this.tokens.open('csrf', given ?? '') !== caller.member.sessionHash) {
+      throw new Forbidden('csrf', "QGW-CSRF must hold the session's csrfToken. Reload the page.");
+    }
+    return caller;
+  }
+
+  /** A request with neither header is from no browser, and so borrows nobody's cookies. */
+  assertOwnOrigin({ headers, host }: FastifyRequest): void {
+    const { origin, 'sec-fetch-site': site } = headers;
+    const isOwn = site
+      ? site === 'same-origin' || site === 'none'
+      : [undefined, this.address.origin, `http://${host}`, `https://${host}`].includes(origin);
+    if (!isOwn) throw new Forbidden('csrf', 'This request comes from another site.');
+  }
+
+  csrfTokenOf({ member }: MemberCaller): string {
+    return this.tokens.sign('csrf', member.sessionHash);
+  }
+
+  /** The member who last signed in with this browser. */
+  knownMemberId(request: FastifyRequest): string | undefined {
+    return this.tokens.open('browser', this.read(request, 'browser') ?? '');
+  }
+
+  async begin(reply: FastifyReply, token: string): Promise<MemberCaller> {
+    const caller = await this.authenticator.authenticateSession(token);
+    this.write(reply, 'session', token, SESSION_SECONDS);
+    const known = this.tokens.sign('browser', caller.member.id);
+    this.write(reply, 'browser', known, KNOWN_BROWSER_SECONDS);
+    return caller;
+  }
+
+  end(reply: FastifyReply): void {
+    this.write(reply, 'session', '', 0);
+  }
+
+  private get isSecure(): boolean {
+    return this.address.origin.startsWith('https:');
+  }
+
+  /** With `__Host-`, a browser takes the cookie from no sibling domain. */
+  private nameOf(cookie: Cookie): string {
+    return `${this.isSecure ? '__Host-' : ''}qgw_${cookie}`;
+  }
+
+  private read({ headers }: FastifyRequest, cookie: Cookie): string | undefined {
+    return headers.cookie?.match(`(?:^|; *)${this.nameOf(cookie)}=([^;]+)`)?.[1];
+  }
+
+  private write(reply: FastifyReply, cookie: Cookie, value: string, seconds: number): void {
+    const rules = `Max-Age=${seconds}; Path=/; HttpOnly; SameSite=Strict`;
+    const secure = this.isSecure ? '; Secure' : '';
+    void reply.header('Set-Cookie', `${this.nameOf(cookie)}=${value}; ${rules}${secure}`);
+  }
+}
