@@ -3,21 +3,23 @@ import { createRequire } from 'node:module';
 import { delimiter, join } from 'node:path';
 import { readFile } from 'node:fs/promises';
 import type { AxeResults } from 'axe-core';
-import { chromium, type Page } from 'playwright-core';
+import { type BrowserContext, chromium, type Page } from 'playwright-core';
 import { expect, onTestFinished } from 'vitest';
 
 export const DESKTOP = { width: 1280, height: 800 };
 export const PHONE = { width: 400, height: 800 };
 
 export type Browser = Awaited<ReturnType<typeof startBrowser>>;
-export type Cookies = Awaited<ReturnType<ReturnType<Page['context']>['cookies']>>;
+export type Cookies = Parameters<BrowserContext['addCookies']>[0];
 
 export interface PageOptions {
   viewport?: typeof DESKTOP;
-  /** An earlier page's, to begin signed in. */
+  /** To begin signed in. */
   cookies?: Cookies;
   /** The error statuses that the test provokes. Chromium logs each such answer as an error. */
   refusals?: number[];
+  /** Runs before the page loads. */
+  prepare?: (page: Page) => Promise<unknown>;
 }
 
 function findChromium() {
@@ -40,7 +42,7 @@ export async function startBrowser(origin: string) {
    */
   async function open(
     path: string,
-    { viewport = DESKTOP, cookies = [], refusals = [] }: PageOptions = {},
+    { viewport = DESKTOP, cookies = [], refusals = [], prepare }: PageOptions = {},
   ) {
     const context = await browser.newContext({
       baseURL: origin,
@@ -77,6 +79,7 @@ export async function startBrowser(origin: string) {
     });
 
     const page = await context.newPage();
+    await prepare?.(page);
     await page.goto(path);
     return page;
   }

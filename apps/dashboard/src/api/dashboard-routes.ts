@@ -84,7 +84,10 @@ type List<Item> = Route<Page<Item>, never, { limit?: number; after?: string }>;
 /** The routes that only the dashboard has, in the form of the API's generated `Routes`. */
 export interface DashboardRoutes {
   'GET /dashboard/api/session': Route<Session>;
-  'POST /dashboard/api/session': Route<Session, { email: string; password: string }>;
+  'POST /dashboard/api/session': Route<
+    Session,
+    { email: string; password: string; organizationId?: string }
+  >;
   'DELETE /dashboard/api/session': Route<void>;
   'POST /dashboard/api/password': Route<void, { currentPassword: string; newPassword: string }>;
   'POST /dashboard/api/links/inspect': Route<Link, { token: string }>;

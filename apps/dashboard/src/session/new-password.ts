@@ -7,5 +7,4 @@ export const NEW_PASSWORD = {
   minLength: SHORTEST,
   required: true,
   withAsterisk: false,
-  visibilityToggleButtonProps: { tabIndex: 0 },
 };

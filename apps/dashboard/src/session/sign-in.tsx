@@ -1,13 +1,16 @@
 import { Button, PasswordInput, Stack, Text, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import type { ReactNode } from 'react';
+import { useSearchParams } from 'react-router';
 import { api } from '../api/call.js';
 import { FormError, useSubmit } from '../components/form-submit.js';
 import { DoorLayout } from '../shell/door-layout.js';
 import { replaceSession } from './session-store.js';
 
 export function SignIn(): ReactNode {
-  const form = useForm({ initialValues: { email: '', password: '' } });
+  // For someone whose address and password fit more than one organization.
+  const organizationId = useSearchParams()[0].get('organization') ?? undefined;
+  const form = useForm({ initialValues: { email: '', password: '', organizationId } });
   const submit = useSubmit(form, (body) => api('POST /dashboard/api/session', { body }), {
     onSuccess: replaceSession,
   });

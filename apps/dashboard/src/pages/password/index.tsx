@@ -30,9 +30,8 @@ export default function ChangePassword(): ReactNode {
             <FormError error={submit.error} />
             <PasswordInput
               label="Current password"
+              description="Leave it empty if you have never set one."
               autoComplete="current-password"
-              required
-              withAsterisk={false}
               {...form.getInputProps('currentPassword')}
             />
             <PasswordInput

@@ -1,0 +1,78 @@
+import { Button, Text } from '@mantine/core';
+import { type ReactNode, useState } from 'react';
+import { api } from '../../api/call.js';
+import type { Invitation } from '../../api/dashboard-routes.js';
+import { useList } from '../../api/hooks.js';
+import { ConfirmDialog } from '../../components/confirm-dialog.js';
+import { type Column, PagedTable } from '../../components/data-table.js';
+import { EmptyState } from '../../components/query-state.js';
+import { StatusBadge } from '../../components/status-badge.js';
+import { Time } from '../../components/time.js';
+import { ROLES, useMayHandle } from './role-input.js';
+
+export function InvitationTable(): ReactNode {
+  const mayHandle = useMayHandle();
+  const invitations = useList('GET /dashboard/api/invitations');
+  const [withdrawn, setWithdrawn] = useState<Invitation>();
+
+  const columns: Column<Invitation>[] = [
+    {
+      header: 'Email',
+      cell: ({ email }) => (
+        <Text size="sm" fw={600}>
+          {email}
+        </Text>
+      ),
+    },
+    {
+      header: 'Role',
+      cell: ({ role }) => (
+        <StatusBadge tone={role === 'member' ? 'neutral' : 'busy'}>{ROLES[role].label}</StatusBadge>
+      ),
+    },
+    { header: 'Expires', cell: ({ expiresAt }) => <Time value={expiresAt} /> },
+    {
+      header: 'Actions',
+      actions: true,
+      cell: (invitation) =>
+        mayHandle(invitation.role) && (
+          <Button
+            size="xs"
+            variant="default"
+            c="red"
+            aria-label={`Withdraw: ${invitation.email}`}
+            onClick={() => setWithdrawn(invitation)}
+          >
+            Withdraw
+          </Button>
+        ),
+    },
+  ];
+
+  return (
+    <>
+      <PagedTable
+        label="Invitations"
+        list={invitations}
+        columns={columns}
+        empty={
+          <EmptyState title="No open invitations">
+            An invitation stays here until it is accepted or expires.
+          </EmptyState>
+        }
+      />
+      {withdrawn && (
+        <ConfirmDialog
+          title="Withdraw this invitation?"
+          confirm="Withdraw"
+          danger
+          action={() => api('DELETE /dashboard/api/invitations/{id}', { id: withdrawn.id })}
+          done="The invitation is withdrawn."
+          onClose={() => setWithdrawn(undefined)}
+        >
+          The link for <b>{withdrawn.email}</b> stops working.
+        </ConfirmDialog>
+      )}
+    </>
+  );
+}
