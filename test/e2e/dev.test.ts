@@ -6,6 +6,7 @@ import { Redis } from 'ioredis';
 import { afterEach, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { holdPort } from '../../apps/cli/src/servers/loopback.js';
 import { Command, type Env, runCommand } from '../support/command.js';
+import { MemberClient } from '../support/member-client.js';
 import { expectSoundSignature } from '../support/pdf-validators.js';
 import { samplePdf } from '../support/sample-pdfs.js';
 import { query, startServers } from '../support/servers.js';
@@ -68,6 +69,17 @@ function survivors(earlier: { pid: number }[]) {
 }
 
 describe('quillgate dev', () => {
+  it('prints a link that signs its user in to the dashboard, once', async () => {
+    const { dev, sandbox } = await startDev();
+    const token = /\/dashboard\/join#(\S+)/.exec(dev.output)![1];
+    const browser = new MemberClient(sandbox.url);
+    const use = (step: string) => browser.post(`/dashboard/api/links/${step}`, { token });
+    expect((await use('inspect')).body.kind).toBe('sign-in');
+    expect((await use('accept')).body.member.role).toBe('owner');
+    expect((await browser.get('/v1/me')).body.organization.name).toBe('Sandbox');
+    expect((await use('accept')).status).toBe(410);
+  });
+
   it('signs with the lines that it prints, and keeps key and result over Ctrl-C', async () => {
     const { dev, sandbox } = await startDev();
     expect(dev.output.trimStart()).toMatch(/^Quillgate is ready/);

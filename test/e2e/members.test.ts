@@ -73,3 +73,313 @@ it('lets an owner sign in, sign a document as themselves, and sign out', async (
   expect((await owner.delete(`${API}/session`)).status).toBe(204);
   expect((await owner.get('/v1/me', { Cookie: cookie })).status).toBe(401);
 });
+
+it('refuses a member every changing route but verifying, the audit log, and secrets', async () => {
+  const { paths } = (await team.key.get('/openapi.json')).body;
+  expect(Object.keys(paths).filter((path) => path.includes('dashboard'))).toEqual([]);
+  const routes = Object.entries<object>(paths)
+    .filter(([path]) => path.startsWith('/v1/'))
+    .flatMap(([path, item]) => Object.keys(item).map((verb) => `${verb.toUpperCase()} ${path}`));
+  expect(routes.length).toBeGreaterThan(60);
+  const managing = [
+    'PATCH members/a',
+    'DELETE members/a',
+    'POST members/a/reset-link',
+    'POST invitations',
+    'DELETE invitations/a',
+  ].map((route) => route.replace(' ', ` ${API}/`));
+  for (const route of [...routes, ...managing]) {
+    const [method, path] = route.replace(/\{\w+\}/g, 'a').split(' ') as [string, string];
+    const { status, body } = await member.call(method, path, method === 'GET' ? undefined : {});
+    if (route === 'POST /v1/verifications') expect(status).toBe(400);
+    else if (method === 'GET' && path !== '/v1/audit-events')
+      expect([200, 404], route).toContain(status);
+    else expect([status, body.details], route).toEqual([403, { reason: 'role' }]);
+  }
+
+  const elsewhere = { 'QGW-Workspace': (await admin.create('/v1/workspaces', { name: 'b' })).id };
+  const hook = await admin.create('/v1/webhooks', {
+    url: 'https://hooks.example.com',
+    events: ['credential.expiring'],
+  });
+  for (const path of ['/v1/settings', '/v1/webhooks', `/v1/webhooks/${hook.id}`]) {
+    const { status, bytes } = await member.get(path);
+    expect([status, bytes.includes('whsec_')], path).toEqual([200, false]);
+  }
+  await admin.delete(`/v1/webhooks/${hook.id}`);
+  expect((await admin.get('/v1/settings')).body.callbackSecret).toMatch(/^whsec_/);
+  expect((await member.get('/v1/me', elsewhere)).body.workspace.name).toBe('b');
+  expect((await member.get(`${API}/session`)).body.workspaces).toHaveLength(2);
+});
+
+it("refuses another site's requests, and ignores a cookie beside an Authorization header", async () => {
+  const foreign = [
+    { Origin: 'https://other.example' },
+    { Origin: 'null' },
+    { 'Sec-Fetch-Site': 'same-site' },
+  ] as Record<string, string>[];
+  for (const headers of [
+    ...foreign,
+    { 'QGW-CSRF': '' },
+    { 'QGW-CSRF': member.session.csrfToken },
+  ]) {
+    expect((await admin.post('/v1/api-keys', { name: 'a' }, headers)).body.details).toEqual({
+      reason: 'csrf',
+    });
+    expect((await admin.delete(`${API}/session`, headers)).status).toBe(403);
+  }
+  for (const headers of foreign) {
+    const signIn = { email: team.email, password: PASSWORD };
+    expect((await browser().post(`${API}/session`, signIn, headers)).status).toBe(403);
+  }
+  expect((await admin.post('/v1/api-keys', { name: 'a' }, { Origin: admin.url })).status).toBe(201);
+  expect((await admin.get('/v1/me', { Authorization: 'Bearer wrong' })).status).toBe(401);
+  expect((await admin.get(`${API}/members`, { Authorization: team.key.secret! })).status).toBe(401);
+  expect((await admin.get('/admin/v1/organizations')).status).toBe(401);
+});
+
+it('lets a link work once, until it expires or is withdrawn, and stores no token', async () => {
+  const [link, expiring, withdrawn] = [
+    await invite(admin, 'member'),
+    await invite(admin, 'member'),
+    await invite(admin, 'member'),
+  ];
+  expect((await inspect(link)).body).toMatchObject({
+    kind: 'invitation',
+    role: 'member',
+    organization: { name: 'Team' },
+  });
+  const stored = await database.query(
+    'SELECT l::text FROM links l UNION SELECT s::text FROM sessions s UNION SELECT m::text FROM members m UNION SELECT a::text FROM audit_events a',
+  );
+  for (const secret of [tokenOf(link), admin.cookies.get('qgw_session')!, PASSWORD]) {
+    expect(JSON.stringify(stored.rows) + stack.apis[0]!.logs()).not.toContain(secret);
+  }
+
+  const accept = (password?: string) =>
+    browser().post(`${API}/links/accept`, { token: tokenOf(link), password });
+  expect((await accept()).body.message).toBe('password is required.');
+  expect((await accept('short')).body.message).toBe('password must be at least 12 characters.');
+  const both = await Promise.all([accept(PASSWORD), accept(OTHER_PASSWORD)]);
+  expect(both.map(({ status }) => status).sort()).toEqual([200, 410]);
+
+  const [last, before] = (await admin.get(`${API}/invitations`)).body.data;
+  await admin.delete(`${API}/invitations/${last.id}`);
+  await database.query('UPDATE links SET expires_at = now() WHERE id = $1', [before.id]);
+  for (const each of [link, expiring, withdrawn, `${link}x`])
+    expect((await inspect(each)).status).toBe(410);
+});
+
+it('takes addresses from the settings, never from the request', async () => {
+  const email = newEmail();
+  const path = `/admin/v1/organizations/${team.id}/owner-links`;
+  const forged = await operatorOf(stack).post(
+    path,
+    { email },
+    { 'X-Forwarded-Host': 'other.example' },
+  );
+  expect(forged.body.url).toContain(`${admin.url}/dashboard/join#`);
+  const { url } = await operatorOf(stack).at(stack.apis[1]!).create(path, { email });
+  expect(url).toContain(`${PUBLIC_URL}/dashboard/join#`);
+  expect((await inspect(forged.body.url)).status).toBe(410);
+
+  const secure = browser(1);
+  const { headers } = await secure.signIn(team.email);
+  expect(headers.getSetCookie()[0]).toMatch(/^__Host-qgw_session=.*; Secure$/);
+  expect(await statusOf(secure)).toBe(200);
+});
+
+it("gives an admin no way into an owner's place", async () => {
+  const { owner } = team;
+  const email = newEmail();
+  const { id } = await owner.create(`${API}/invitations`, { email, role: 'owner' });
+  const attempts = await Promise.all([
+    admin.patch(pathOf(admin), { role: 'owner' }),
+    admin.patch(pathOf(owner), { role: 'member' }),
+    admin.delete(pathOf(owner)),
+    admin.post(`${pathOf(owner)}/reset-link`),
+    admin.post(`${API}/invitations`, { email: newEmail(), role: 'owner' }),
+    admin.post(`${API}/invitations`, { email, role: 'member' }),
+    admin.delete(`${API}/invitations/${id}`),
+  ]);
+  expect(attempts.map(({ status }) => status)).toEqual(Array(7).fill(403));
+  expect(
+    (await admin.post(`${API}/invitations`, { email: team.email, role: 'admin' })).status,
+  ).toBe(409);
+
+  const promoted = await join(admin, 'member');
+  const kept = await admin.create(`${pathOf(promoted)}/reset-link`, undefined);
+  expect((await owner.patch(pathOf(promoted), { role: 'owner' })).body.role).toBe('owner');
+  expect((await inspect(kept.url)).status).toBe(410);
+  const sandboxLink = await operatorOf(stack).post(`${API}/sandboxes/${team.id}/link`);
+  expect(sandboxLink.status).toBe(404);
+});
+
+it('keeps the last owner, also when two leave at once on two processes', async () => {
+  const { id, owner } = await newOrganization();
+  expect((await owner.delete(pathOf(owner))).status).toBe(409);
+  const second = await browser(1).accept(await invite(owner, 'owner'));
+  const both = await Promise.all(
+    [owner, second].map((each) => each.patch(pathOf(each), { role: 'admin' })),
+  );
+  expect(both.map(({ status }) => status).sort()).toEqual([200, 409]);
+  const owners = "SELECT FROM members WHERE organization_id = $1 AND role = 'owner'";
+  expect((await database.query(owners, [id])).rowCount).toBe(1);
+});
+
+it('follows a password change, a reset, a new role, a removal and expiry on every process', async () => {
+  const soon = (check: () => Promise<void>) => vi.waitFor(check, { timeout: 2000 });
+  const ends = (client: MemberClient) => soon(async () => expect(await statusOf(client)).toBe(401));
+  const first = await join(team.owner, 'admin');
+  const { email } = first.session.member;
+  const second = browser(1);
+  await second.signIn(email);
+
+  const change = (currentPassword: string) =>
+    first.post(`${API}/password`, { currentPassword, newPassword: OTHER_PASSWORD });
+  expect((await change('wrong')).body.message).toBe('currentPassword is wrong.');
+  expect((await change(PASSWORD)).status).toBe(204);
+  await ends(second);
+  expect(await statusOf(first)).toBe(200);
+  expect((await browser().signIn(email)).status).toBe(401);
+
+  await second.accept((await admin.create(`${pathOf(first)}/reset-link`, undefined)).url);
+  await ends(first);
+  const spare = await invite(second, 'admin');
+  expect((await second.get('/v1/audit-events')).status).toBe(200);
+  await admin.patch(pathOf(second), { role: 'member' });
+  await soon(async () => expect((await second.get('/v1/audit-events')).status).toBe(403));
+  expect((await inspect(spare)).status).toBe(410);
+
+  expect((await first.signIn(email)).status).toBe(200);
+  await database.query(
+    'UPDATE sessions SET expires_at = now() WHERE hash = encode(sha256($1), $2)',
+    [first.cookies.get('qgw_session'), 'hex'],
+  );
+  await ends(first);
+  expect(await statusOf(second)).toBe(200);
+  await admin.delete(pathOf(second));
+  await ends(second);
+});
+
+it("keeps one organization from reaching another's people through their address", async () => {
+  const [own, stranger] = [await newOrganization(), await newOrganization()];
+  const squatter = await browser().accept(
+    await invite(stranger.owner, 'admin', own.email),
+    OTHER_PASSWORD,
+  );
+  const organizationOf = async (password: string, id?: string) =>
+    (await browser().signIn(own.email, password, id)).body.organization?.id;
+  expect(await organizationOf(OTHER_PASSWORD)).toBe(stranger.id);
+  expect(await organizationOf(OTHER_PASSWORD, own.id)).toBeUndefined();
+  expect((await stranger.owner.post(`${pathOf(own.owner)}/reset-link`)).status).toBe(404);
+
+  await browser().accept(
+    (await stranger.owner.create(`${pathOf(squatter)}/reset-link`, undefined)).url,
+  );
+  expect(await organizationOf(PASSWORD)).toBe(own.id);
+  expect(await organizationOf(PASSWORD, stranger.id)).toBe(stranger.id);
+  expect(await statusOf(own.owner)).toBe(200);
+});
+
+it("throttles guesses, but not the member's own browser, whatever strangers do", async () => {
+  const { owner, email } = await newOrganization();
+  const guess = (client: () => MemberClient, count: number) =>
+    Promise.all(Array.from({ length: count }, () => client().signIn(email, 'wrong')));
+  const unknown = await browser().signIn(newEmail(), 'wrong');
+
+  // This process trusts no proxy, so each of these is the same client.
+  const answers = await guess(() => browser(1), 12);
+  const refused = answers.filter(({ status }) => status === 429);
+  expect(refused).toHaveLength(2);
+  expect(Number(refused[0]!.headers.get('Retry-After'))).toBeLessThanOrEqual(60);
+  expect(answers.find(({ status }) => status === 401)!.body.message).toBe(unknown.body.message);
+  expect((await browser().signIn(email)).status).toBe(200);
+
+  await guess(browser, 19);
+  expect((await browser().signIn(email)).body.details).toEqual({
+    violatedPolicies: ['sign-in-account'],
+  });
+  expect((await owner.signIn(email)).status).toBe(200);
+  expect((await member.signIn(email)).status).toBe(401);
+}, 90_000);
+
+it("bounds dashboard use with windows of its own, and shows the keys' use and the queue", async () => {
+  const { id, owner, key } = await newOrganization();
+  const operator = operatorOf(stack);
+  await owner.create('/v1/credentials', { kind: 'sandbox', keyType: 'ec' });
+  await operator.patch(`/admin/v1/organizations/${id}`, { limits: { 'sign-org': 1, backlog: 3 } });
+  await operator.post('/admin/v1/signers/software/pause');
+  const answers = [];
+  for (const client of [owner, owner, key]) answers.push(await client.signHash({}, ASYNC));
+  expect(answers.map(({ status }) => status)).toEqual([202, 202, 202]);
+  expect((await owner.signHash()).body.details.violatedPolicies).toEqual(['backlog']);
+  for (let count = 3; count < 20; count++) await owner.post('/v1/signatures', {});
+  expect((await owner.signHash()).body.details.violatedPolicies).toEqual(['dashboard-sign-member']);
+
+  const { lanes, limits } = (await owner.get(`${API}/overview`)).body;
+  expect(lanes).toMatchObject([
+    {
+      priority: 'interactive',
+      waiting: 3,
+      oldestAgeSeconds: expect.any(Number),
+      signerState: 'paused',
+    },
+  ]);
+  expect(limits).toEqual(
+    expect.arrayContaining([
+      {
+        name: 'sign-key',
+        limit: 600,
+        used: 1,
+        apiKey: { id: answers[2]!.body.apiKeyId, name: 'First key' },
+      },
+      { name: 'sign-org', limit: 1, used: 1 },
+      { name: 'write-key', limit: 1200, used: 0 },
+      { name: 'backlog', limit: 3, used: 3 },
+    ]),
+  );
+
+  const last = answers[2]!.body.id;
+  const waiting = `${API}/signatures/${last}/waiting`;
+  await owner.post(`/v1/signatures/${answers[1]!.body.id}/cancel`);
+  expect((await owner.get(waiting)).body).toEqual({ reason: 'signer-paused', ahead: 1 });
+  expect((await admin.get(waiting)).status).toBe(404);
+  await operator.post('/admin/v1/signers/software/resume');
+  await owner.ended(last);
+  expect((await owner.get(waiting)).body).toEqual({ reason: null, ahead: null });
+});
+
+it("lets the operator reset an owner's password, and erases people with their organization", async () => {
+  const { id, owner, email } = await newOrganization();
+  const path = `/admin/v1/organizations/${id}`;
+  const reset = await operatorOf(stack).create(`${path}/owner-links`, { email });
+  expect(reset.kind).toBe('reset');
+  const link = await invite(await owner.accept(reset.url, OTHER_PASSWORD), 'member');
+
+  await operatorOf(stack).delete(path);
+  expect(await statusOf(owner)).toBe(401);
+  expect((await inspect(link)).status).toBe(410);
+  expect((await browser().signIn(email, OTHER_PASSWORD)).status).toBe(401);
+  const left = `SELECT FROM members WHERE organization_id = $1 UNION ALL
+    SELECT FROM links WHERE organization_id = $1 UNION ALL SELECT FROM sessions WHERE member_id = $2`;
+  const isErased = async () =>
+    !(await database.query(left, [id, owner.session.member.id])).rowCount;
+  await vi.waitUntil(isErased, { timeout: 15_000, interval: 200 });
+});
+
+it("serves the app's page for its routes, under a strict policy, and no file beside it", async () => {
+  const page = await browser().get('/dashboard/developers/api-keys');
+  expect(page.bytes.toString()).toContain('<div id="root">');
+  expect((await browser().get('/dashboard')).bytes).toEqual(page.bytes);
+  expect(page.headers.get('Cache-Control')).toBe('no-cache');
+  const policy = page.headers.get('Content-Security-Policy');
+  expect(policy).toMatch(/default-src 'none'; script-src 'self';.*frame-ancestors 'none'/);
+
+  const script = await browser().get(/src="([^"]+)"/.exec(page.bytes.toString())![1]!);
+  expect(script.headers.get('Cache-Control')).toContain('immutable');
+  expect((await browser().get('/dashboard/..%2Fapps/cli/src/main.js')).bytes).toEqual(page.bytes);
+  for (const path of ['/dashboard/assets/gone.js', `${API}/nothing`]) {
+    expect((await browser().get(path)).body.code, path).toBe(9004);
+  }
+});

@@ -1,8 +1,8 @@
 import { type Config, type RunningService, serve } from '#platform';
 import { QueueModule } from '#queue';
 import { ApiModule } from './api.module.js';
+import { addFileSending } from './dashboard/app-files.controller.js';
 import { DashboardModule } from './dashboard/dashboard.module.js';
-import { serveDashboard } from './dashboard/serve-dashboard.js';
 import { addEtags } from './http/etags.js';
 import { Gate } from './http/gate.js';
 import { addBodyReaders } from './input/body-readers.js';
@@ -22,6 +22,6 @@ export function startApi(config: Config): Promise<RunningService> {
     addEtags(fastify);
     app.useGlobalPipes(new InputPipe());
     serveDocs(app);
-    await serveDashboard(fastify);
+    await addFileSending(fastify);
   });
 }

@@ -40,7 +40,7 @@ export interface AuditEvent {
   /** `null` for the organization as a whole. */
   workspaceId: string | null;
   actor: {
-    type: 'apiKey' | 'operator';
+    type: 'apiKey' | 'member' | 'operator';
     id: string | null;
     name: string;
   };

@@ -61,7 +61,7 @@ export class QueueView {
            WHEN c.pin_state = 'wrong' THEN 'wrong-pin'
            WHEN s.paused THEN 'signer-paused'
            WHEN s.probe_at IS NOT NULL THEN 'signer-down'
-           WHEN has_worker(s) IS NOT TRUE THEN 'no-worker'
+           WHEN NOT has_worker(s) THEN 'no-worker'
            WHEN is_held(g.credential_id) THEN 'credential-held'
            ELSE 'turn'
          END AS reason,

@@ -3,6 +3,7 @@ import { AccountsModule } from '#accounts';
 import { LimitsModule } from '#limits';
 import { SignaturesModule } from '#signatures';
 import { GateModule } from '../http/gate.module.js';
+import { AppFilesController } from './app-files.controller.js';
 import { MembersController } from './members.controller.js';
 import { OverviewController } from './overview.controller.js';
 import { SandboxLinkController } from './sandbox-link.controller.js';
@@ -10,6 +11,12 @@ import { SessionController } from './session.controller.js';
 
 @Module({
   imports: [AccountsModule, GateModule, LimitsModule, SignaturesModule],
-  controllers: [SessionController, MembersController, OverviewController, SandboxLinkController],
+  controllers: [
+    AppFilesController,
+    SessionController,
+    MembersController,
+    OverviewController,
+    SandboxLinkController,
+  ],
 })
 export class DashboardModule {}

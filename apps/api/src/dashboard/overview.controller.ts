@@ -4,6 +4,7 @@ import { ApiKeys, type MemberCaller } from '#accounts';
 import { type LimitUse, LimitUses } from '#limits';
 import { type OwnLane, QueueView, type Waiting } from '#signatures';
 import { DashboardEndpoint, TheCaller } from '../http/endpoint.js';
+import { unlessRedisIsAway } from '../http/request-limits.js';
 
 const LOOK = { access: 'member', class: 'read' } as const;
 /** Bounds what one look costs Redis. */
@@ -23,8 +24,10 @@ export class OverviewController {
   @DashboardEndpoint(200, LOOK)
   async get(@TheCaller() caller: MemberCaller): Promise<{ lanes: OwnLane[]; limits: LimitUse[] }> {
     const lanes = await this.queue.lanesOf(caller.organization.id);
-    const windows = await this.uses.of(caller, await this.keys.names(caller, MAX_KEYS));
-    return { lanes, limits: [...windows, ...backlogUses(caller, lanes)] };
+    const windows = await this.uses
+      .of(caller, await this.keys.names(caller, MAX_KEYS))
+      .catch(unlessRedisIsAway);
+    return { lanes, limits: [...(windows ?? []), ...backlogUses(caller, lanes)] };
   }
 
   @Get('signatures/:id/waiting')

@@ -74,7 +74,7 @@ export class RequestLimits {
   }
 }
 
-function unlessRedisIsAway(error: unknown): undefined {
+export function unlessRedisIsAway(error: unknown): undefined {
   if (error instanceof RedisUnavailable) return undefined;
   throw error;
 }
