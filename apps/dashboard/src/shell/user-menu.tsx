@@ -22,7 +22,7 @@ export function UserMenu(): ReactNode {
           aria-label={`Account: ${member.name}`}
           rightSection={<IconChevronDown size={16} aria-hidden />}
         >
-          <Avatar name={member.name} color="blue" size={28} aria-hidden />
+          <Avatar color="blue" size={28} aria-hidden />
           <Text component="span" size="sm" fw={500} ml="xs" maw="12rem" truncate visibleFrom="sm">
             {member.name}
           </Text>

@@ -35,9 +35,11 @@ export function MemberTable(): ReactNode {
               </Text>
             )}
           </Text>
-          <Text size="sm" c="dimmed">
-            {email}
-          </Text>
+          {email !== name && (
+            <Text size="sm" c="dimmed">
+              {email}
+            </Text>
+          )}
         </>
       ),
     },

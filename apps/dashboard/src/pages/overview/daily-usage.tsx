@@ -66,10 +66,12 @@ export function DailyUsage({ usage }: { usage: Usage }): ReactNode {
         tickLine="none"
         gridColor="gray.3"
         textColor="dimmed"
+        barChartProps={{ margin: { top: 8 } }}
         barProps={{ radius: [3, 3, 0, 0] }}
-        xAxisProps={{ minTickGap: 28 }}
+        xAxisProps={{ minTickGap: 28, interval: 'equidistantPreserveStart' }}
         yAxisProps={{
-          width: 40,
+          width: 44,
+          interval: 0,
           allowDecimals: false,
           tickFormatter: (count: number) => SHORT.format(count),
         }}

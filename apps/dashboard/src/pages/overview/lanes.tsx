@@ -50,11 +50,11 @@ export function Lanes({ lanes }: { lanes: Lane[] }): ReactNode {
 
 function Bar({ share, children }: { share: number; children: ReactNode }): ReactNode {
   return (
-    <Group gap="sm" wrap="nowrap">
-      <Text size="sm" w="5.25rem" flex="none">
+    <Group gap="xs" wrap="nowrap">
+      <Progress aria-hidden value={share * 100} w="6rem" />
+      <Text size="sm" flex="none">
         {children}
       </Text>
-      <Progress aria-hidden value={share * 100} flex={1} miw="6rem" />
     </Group>
   );
 }
