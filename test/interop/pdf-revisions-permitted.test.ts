@@ -102,7 +102,7 @@ const retitled = (file: Buffer) =>
   );
 
 it.each([
-  [undefined, 'permitted', 'permitted', 'unrecognised'],
+  [undefined, 'permitted', 'unrecognised', 'unrecognised'],
   ['annotations', 'permitted', 'permitted', 'permitted'],
   ['form-filling', 'permitted', 'forbidden', 'forbidden'],
   ['no-changes', 'forbidden', 'forbidden', 'forbidden'],

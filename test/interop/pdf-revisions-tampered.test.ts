@@ -128,7 +128,7 @@ describe('page content', () => {
       `<< /Subtype /Widget /FT /Tx /T (A) /V (${value}) /Rect [0 0 9 9] /AP << /N 5 0 R >> >>`;
     const catalog = '/AcroForm << /Fields [4 0 R] >>';
     const file = await sign(
-      onePagePdf({ catalog, page: `${page} /Annots [4 0 R]`, objects: [field('a'), text('')] }),
+      onePagePdf({ catalog, page: `${page} /Annots [4 0 R]`, objects: [field(''), text('')] }),
     );
     const filled = revise(file, { '4 0': field('b'), '5 0': FORGED }, SIZE);
     expect(objections(filled)).toEqual(['forbidden page-content']);
@@ -154,6 +154,24 @@ describe('overlays', () => {
   it('does not take a covered page for a comment that the certifier permitted', async () => {
     const file = await sign(samplePdf(), { certify: 'annotations' });
     expect(objections(tamper.overlay(file))).toEqual(['unrecognised annotations']);
+  });
+
+  it('adds up comments over revisions, and counts a note as its icon', async () => {
+    const file = await sign(samplePdf(), { certify: 'annotations' });
+    const third = tamper.overlay(file, '', [0, 0, 595, 280]);
+    expect(objections(third)).toEqual([]);
+    expect(objections(tamper.overlay(third, '', [0, 280, 595, 560]))).toEqual([
+      'unrecognised annotations',
+    ]);
+    const notes = withRevision(file, (update) => {
+      for (let y = 0; y < 500; y++) annotate(update, { Subtype: name('Text'), Rect: [0, y, 0, y] });
+    });
+    expect(objections(notes)).toEqual(['unrecognised annotations']);
+  });
+
+  it("does not permit an empty field's frame", () => {
+    const frame = widget({ FT: name('Sig'), AP: undefined, MK: dictOf({ BC: [1] }) });
+    expect(objections(frame)).toEqual(['unrecognised signature']);
   });
 
   it('does not permit lifting one that was signed', async () => {
@@ -212,6 +230,42 @@ describe('fields', () => {
     expect(objections(moved)).toEqual(['unrecognised other']);
     const restyled = edited('Remarks', (it) => it.set('DA', textString('1 g')));
     expect(objections(restyled)).toEqual(['unrecognised form-filling']);
+  });
+
+  it('lets a value be replaced unless an approval signed it', async () => {
+    const blank = tamper.withLockingForm(samplePdf());
+    const certified = await sign(blank, { certify: 'form-filling' });
+    expect(objections(tamper.filledField(await sign(blank), 'Amount'))).toEqual([
+      'unrecognised form-filling',
+    ]);
+    const found = inspectSignatures(tamper.filledField(await sign(certified), 'Amount'));
+    expect(found.map((it) => it.laterChanges.at(-1)!.verdict)).toEqual([
+      'permitted',
+      'unrecognised',
+    ]);
+    const draft = edited('Remarks', (it) => it.set('V', textString('Draft')));
+    expect(objections(tamper.filledField(draft, 'Remarks'))).toEqual([]);
+  });
+
+  it.each([
+    [
+      'a font that was missing',
+      '/DA (/Helv 9 Tf)',
+      '/DR << /Font << /Helv << >> >> >>',
+      ['unrecognised other'],
+    ],
+    ['a font that nothing uses', '/DA (/Helv 9 Tf)', '/DR << /Font << /New << >> >> >>', []],
+    ['a default style', '', '/DA (1 g)', ['unrecognised other']],
+    ['an order to redraw', '', '/NeedAppearances true', ['unrecognised other']],
+  ])('judges %s by what it does to a signed value', async (_, style, gained, expected) => {
+    const field = `<< /Subtype /Widget /FT /Tx /T (A) /V (100) ${style} /Rect [0 0 99 20] >>`;
+    const objects = [field, '<< /Fields 6 0 R >>', '[4 0 R]'];
+    const file = await sign(
+      onePagePdf({ catalog: '/AcroForm 5 0 R', page: '/Annots [4 0 R]', objects }),
+    );
+    expect(objections(revise(file, { '5 0': `<< /Fields 6 0 R ${gained} >>` }, SIZE))).toEqual(
+      expected,
+    );
   });
 
   it('does not permit a script', () => {
@@ -275,6 +329,33 @@ describe('what readers may disagree on', () => {
       'an object that is not listed',
       () => revise(tamper.junkAfterEnd(signed, `4 0 obj\n${FORGED}\nendobj\n`), {}, SIZE),
     ],
+    ...['4 0%\nobj', `4 0${' '.repeat(300)}obj`, '4 0<<>>obj'].map(
+      (header): [string, () => Buffer] => [
+        `one with the header ${JSON.stringify(header.slice(0, 12))}`,
+        () => revise(tamper.junkAfterEnd(signed, `${header}\n${FORGED}\nendobj\n`), {}, SIZE),
+      ],
+    ),
+    [
+      'one that is listed by the numbers in a comment',
+      () =>
+        withXrefStream(signed, `4 0%50 0\nobj\n${FORGED}\nendobj\n`, [
+          [50, 1, signed.length + 4, 0],
+        ]),
+    ],
+    [
+      'one in an object stream',
+      () =>
+        revise(
+          signed,
+          { '50 0': text('3 0 <<>>', '/Type /ObjStm /N 1 /First 4').toString() },
+          SIZE,
+        ),
+    ],
+    [
+      'a short row, which invites repair',
+      () => replaceText(revise(signed, {}, SIZE), /(.*)0000000000 65535 f /s, '$10 65535 f'),
+    ],
+    ['a second trailer', () => revise(signed, {}, `${SIZE} >>\ntrailer\n<< /Root 50 0 R`)],
     ['a wrong offset, which invites repair', () => withXrefStream(signed, '', [[50, 1, 200, 0]])],
     ['a /Size that hides objects', () => revise(signed, {}, '/Size 4')],
     ['a key given twice', () => revise(signed, { '3 0': `<< /Font null ${resources()} >>` }, SIZE)],

@@ -294,6 +294,17 @@ describe('a changed file', () => {
     ]);
   });
 
+  it('is not valid under the appearance of a signer whom nobody trusts', async () => {
+    const appearance = { page: 1, x: 70, y: 100, width: 200, height: 40 };
+    const visible = await signAtEachLevel(files.LT, sandbox, { appearance, font: appearanceFont });
+    const invisible = await signAtEachLevel(files.LT, sandbox);
+    const first = async (file: Buffer) =>
+      (await verify(file, { trustedRoots: roots.slice(0, 1) })).signatures[0]!.verdict;
+    expect(await first(visible.B)).toBe('INDETERMINATE');
+    expect(await first(invisible.B)).toBe('VALID');
+    expect((await verify(visible.B)).verdict).toBe('VALID');
+  });
+
   it('is invalid with a sound CMS over ranges that leave bytes out', async () => {
     const change = ([a, b, c, d]: number[]) => [a!, b! - 10, c!, d!];
     const report = await verify(await signedByOpenssl('adbe.pkcs7.detached', { change }), online);

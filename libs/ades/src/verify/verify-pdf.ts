@@ -6,7 +6,7 @@ import { type JudgedTimestamp, judgeTimestamp, type Setting } from './judge-time
 import { type Judgement, reportOn } from './judgement.js';
 import { type Material, materialOf, NO_MATERIAL } from './material.js';
 import { readSoleSigner, unreadable } from './read-cms.js';
-import { type Reason, reason } from './reasons.js';
+import { type Reason, reason, verdictOf } from './reasons.js';
 import type { SignatureReport } from './report.js';
 import type { Trust } from './trust.js';
 
@@ -20,6 +20,7 @@ export async function verifyPdf(
   let archived = NO_MATERIAL;
   const timestamps: { found: FoundSignature; judged: JudgedTimestamp }[] = [];
   const reports: SignatureReport[] = [];
+  const doubtedFields = new Set<string>();
 
   // The newest first: each is judged at the time that the timestamps after it prove.
   for (const found of signatures.toReversed()) {
@@ -39,8 +40,11 @@ export async function verifyPdf(
     } else {
       judged = { reasons: [reason('format-unsupported')] };
     }
-    const reasons = [...judged.reasons, ...reasonsFromChanges(found)];
-    reports.unshift(reportOn({ ...judged, reasons }, trust.now, found));
+    const isSound = verdictOf(judged.reasons) === 'VALID';
+    const seen = isSound ? withStrangersDrawings(found, doubtedFields) : found;
+    if (!isSound) doubtedFields.add(found.fieldName);
+    const reasons = [...judged.reasons, ...reasonsFromChanges(seen)];
+    reports.unshift(reportOn({ ...judged, reasons }, trust.now, seen));
   }
   return reports;
 }
@@ -69,6 +73,14 @@ async function judgeSignature(
   } catch (error) {
     return { reasons: [unreadable(error)] };
   }
+}
+
+/** Anybody can make a key, and sign with an appearance that covers what was signed before. */
+function withStrangersDrawings(found: FoundSignature, doubtedFields: Set<string>): FoundSignature {
+  if (!found.drawnOverBy.some((field) => doubtedFields.has(field))) return found;
+  const description = 'A later signature that is not valid draws on a page.';
+  const change = { kind: 'signature', verdict: 'unrecognised', description } as const;
+  return { ...found, laterChanges: [...found.laterChanges, change] };
 }
 
 function reasonsFromChanges({ laterChanges }: FoundSignature): Reason[] {

@@ -72,6 +72,8 @@ export interface FoundSignature {
   certification?: Certification;
   /** What followed it, oldest first and without repeats. Valid only if all are `permitted`. */
   laterChanges: LaterChange[];
+  /** The fields of later signatures that draw on a page. Each is only as harmless as its signer. */
+  drawnOverBy: string[];
   /** The document's store as its last revision has it. All signatures share the one object. */
   securityStore: SecurityStore;
 }

@@ -50,12 +50,14 @@ export function inspectSignatures(
   tracker.finish(latest, rest.length);
 
   const securityStore = readSecurityStore(revision);
-  const policy: Policy = { permits: Infinity, locks: [] };
+  const policy: Policy = { permits: Infinity, locks: [], certifies: false };
   return signatures.map(({ found, permits, locks, firstChange }) => {
     policy.permits = Math.min(policy.permits, permits);
     policy.locks = policy.locks.concat(locks);
-    const laterChanges = judge(tracker.findings.slice(firstChange), policy, budget);
-    return { ...found, laterChanges, securityStore };
+    policy.certifies = found.certification !== undefined;
+    const later = tracker.findings.slice(firstChange);
+    const drawnOverBy = later.flatMap(({ drawnBy }) => drawnBy ?? []);
+    return { ...found, laterChanges: judge(later, policy, budget), drawnOverBy, securityStore };
   });
 }
 

@@ -3,7 +3,7 @@ import type { Comparison } from '../compare/comparison.js';
 import type { Revision } from '../revisions/revision.js';
 import type { Node, NodeId, PageNode } from '../revisions/structure.js';
 import { doubtful, permitted, quote, unknown, type Finding } from './finding.js';
-import { areaOf, coversPage, sizeOf } from './footprint.js';
+import { areaOf, coversPage } from './footprint.js';
 
 /** What people comment with. Links, media, redactions and watermarks are not among them. */
 const COMMENTS = new Set(
@@ -12,14 +12,16 @@ const COMMENTS = new Set(
     'StrikeOut Stamp Caret Ink FileAttachment'
   ).split(' '),
 );
-/** In points: the side of a note's icon. */
-const ICON = 32;
+
+/** For each page, the area that comments have taken over all revisions so far. */
+export type CommentAreas = Map<NodeId, Map<NodeId, number>>;
 
 /** The changes to one page's annotations. What a widget holds is left to the rules for fields. */
 export function* annotationChanges(
   comparison: Comparison,
   old: PageNode,
   page: PageNode,
+  commented: CommentAreas,
 ): Generator<Finding> {
   const { before, after } = comparison;
   const was = new Map(old.annotations.map((it) => [it.id, it]));
@@ -30,19 +32,20 @@ export function* annotationChanges(
     yield unknown(`The annotations of page ${page.number} were put in another order.`);
   }
 
-  const area = { widgets: 0, comments: 0 };
+  let widgetArea = 0;
+  const comments = new Map<NodeId, number>();
   for (const annotation of page.annotations) {
     const { id, dict } = annotation;
     const earlier = was.get(id);
     if (earlier && !comparison.mayHaveChanged(id)) continue;
     if (earlier && comparison.changedKeys(earlier.dict, dict).length === 0) continue;
     if (after.isWidget(annotation) && (!earlier || before.isWidget(earlier))) {
-      area.widgets += areaOf(after.revision, dict);
+      widgetArea += areaOf(after.revision, dict);
       if (!earlier && before.fields.has(id)) {
         yield unknown(`An existing form field was placed on page ${page.number}.`);
       }
     } else {
-      area.comments += areaOf(after.revision, dict);
+      comments.set(id, areaOf(after.revision, dict));
       if (earlier) yield commentChange(before.revision, earlier, `changed on page ${page.number}`);
       yield commentChange(
         after.revision,
@@ -52,14 +55,19 @@ export function* annotationChanges(
     }
   }
   for (const annotation of old.annotations.filter(({ id }) => !remaining.has(id))) {
-    area.comments += areaOf(before.revision, annotation.dict);
+    comments.set(annotation.id, areaOf(before.revision, annotation.dict));
     yield commentChange(before.revision, annotation, `removed from page ${page.number}`);
   }
 
-  if (coversPage(after.revision, page, area.widgets)) {
+  if (coversPage(after.revision, page, widgetArea)) {
     yield unknown(`Form fields that were added or changed cover most of page ${page.number}.`);
   }
-  if (coversPage(after.revision, page, area.comments)) {
+  if (comments.size === 0) return;
+  const all = new Map([...(commented.get(page.id) ?? []), ...comments]);
+  commented.set(page.id, all);
+  after.revision.budget.spend('sectionSearches', all.size);
+  const commentArea = [...all.values()].reduce((sum, area) => sum + area);
+  if (coversPage(after.revision, page, commentArea)) {
     const description = `Annotations that were added, changed or removed cover most of page ${page.number}.`;
     yield doubtful('annotations', 'annotations', description);
   }
@@ -67,7 +75,7 @@ export function* annotationChanges(
 
 /**
  * A comment that draws can hide one word and show another. A certifier who permits annotations has
- * accepted that. Any other signer has not, so there only a plain note is known to be harmless.
+ * accepted that. Any other signer has not, and even a note's icon can hide a figure.
  */
 function commentChange(revision: Revision, { dict }: Node, what: string): Finding {
   const type = nameOf(revision.get(dict, 'Subtype')) ?? '';
@@ -75,11 +83,8 @@ function commentChange(revision: Revision, { dict }: Node, what: string): Findin
   if (!COMMENTS.has(type) || dict.has('A') || dict.has('AA')) {
     return doubtful('annotations', 'annotations', description);
   }
-  const { width, height } = sizeOf(revision, dict);
-  const isNote = type === 'Text' && Math.max(width, height) <= ICON;
   const isClosedPopup = type === 'Popup' && revision.get(dict, 'Open') !== true;
-  const isPlain = (isNote || isClosedPopup) && !dict.has('AP');
-  if (isPlain) return permitted('annotations', 'annotations', description);
+  if (isClosedPopup && !dict.has('AP')) return permitted('annotations', 'annotations', description);
   const warning = `${description} It can cover or uncover signed content.`;
   return { ...permitted('annotations', 'annotations', warning), doubted: 'unless-certified' };
 }

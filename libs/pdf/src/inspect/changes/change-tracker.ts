@@ -5,6 +5,7 @@ import { ReferenceGraph } from '../compare/reference-graph.js';
 import { replacedObjects } from '../compare/replaced-objects.js';
 import { orDamage } from '../revisions/damage.js';
 import type { Structure } from '../revisions/structure.js';
+import type { CommentAreas } from './annotation-changes.js';
 import { documentChanges } from './document-changes.js';
 import { fieldChanges } from './field-changes.js';
 import { doubtful, forbidden, type Finding } from './finding.js';
@@ -14,6 +15,7 @@ import { pageChanges } from './page-changes.js';
 /** Follows a document from its first signed revision on, and keeps what each later one changes. */
 export class ChangeTracker {
   readonly findings: Finding[] = [];
+  private readonly commented: CommentAreas = new Map();
   private graph: ReferenceGraph | undefined;
   /** In any object that the document uses. Nobody can say what such a one refers to. */
   private damage: PdfRejected | undefined;
@@ -66,7 +68,7 @@ export class ChangeTracker {
     const comparison = new Comparison(before, after, graph, replaced);
     const isTimestamped = [...arrivals.values()].includes('document-timestamp');
     for (const changes of [
-      pageChanges(comparison),
+      pageChanges(comparison, this.commented),
       fieldChanges(comparison, arrivals),
       documentChanges(comparison, isTimestamped),
     ]) {

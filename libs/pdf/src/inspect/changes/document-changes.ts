@@ -1,6 +1,6 @@
-import type { PdfDict } from '../../syntax/values.js';
 import type { Comparison } from '../compare/comparison.js';
 import { forbidden, permitted, quote, unknown, type Finding } from './finding.js';
+import { formChanges } from './form-changes.js';
 import { PAGES_CHANGED } from './page-changes.js';
 
 const METADATA = new Set(['Metadata', 'Version', 'Extensions']);
@@ -34,30 +34,4 @@ export function* documentChanges(
     } else yield unknown(`The entry ${quote(key)} of the document's catalog was changed.`);
   }
   yield* formChanges(comparison);
-}
-
-function* formChanges(comparison: Comparison): Generator<Finding> {
-  const { before, after } = comparison;
-  const keys = comparison.changedKeys(before.form, after.form, 'Fields', 'SigFlags');
-  // Defaults matter only where a viewer has to draw a field's value.
-  const hasValues = [...before.fields.values()].some(({ type }) => type && type !== 'Sig');
-  for (const key of keys) {
-    if (['DA', 'DR', 'NeedAppearances'].includes(key) && !hasValues) continue;
-    if (key === 'DA' && !before.form?.has(key)) continue;
-    if (key === 'DR' && onlyGainsResources(comparison)) continue;
-    yield key === 'NeedAppearances'
-      ? permitted('form-filling', 'form-filling', 'Whether viewers redraw the form was changed.')
-      : unknown(`The entry ${quote(key)} of the form was changed.`);
-  }
-}
-
-function onlyGainsResources(comparison: Comparison): boolean {
-  const { before, after } = comparison;
-  const old = before.revision.dict(before.form, 'DR');
-  const now = after.revision.dict(after.form, 'DR');
-  const keeps = (was: PdfDict | undefined, is: PdfDict | undefined): boolean =>
-    comparison.changedKeys(was, is).every((name) => !was?.has(name));
-  return comparison
-    .changedKeys(old, now, 'ProcSet')
-    .every((key) => keeps(before.revision.dict(old, key), after.revision.dict(now, key)));
 }

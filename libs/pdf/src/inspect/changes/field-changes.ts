@@ -1,7 +1,8 @@
-import { numberOf, type PdfDict } from '../../syntax/values.js';
+import { numberOf } from '../../syntax/values.js';
 import type { Comparison } from '../compare/comparison.js';
 import type { Revision } from '../revisions/revision.js';
 import type { FieldNode, NodeId } from '../revisions/structure.js';
+import { holderOf, holdsValue } from './field-entries.js';
 import { doubtful, forbidden, permitted, quote, unknown, type Finding } from './finding.js';
 import { newFieldChanges, signingChange, type Arrivals } from './new-signatures.js';
 
@@ -51,7 +52,7 @@ export function* fieldChanges(comparison: Comparison, arrivals: Arrivals): Gener
     } else if (!newValues.has(old.fieldId)) {
       const description = `The field ${quote(field)} looks different, though its value is the same.`;
       finding = doubtful('form-filling', 'form-filling', description);
-    } else if (old.type === 'Sig') finding = signingChange(after, now, arrivals);
+    } else if (old.type === 'Sig') finding = signingChange(comparison, now, arrivals);
     else {
       const rate = isFillable(before.revision, old) ? permitted : doubtful;
       finding = rate(
@@ -59,6 +60,7 @@ export function* fieldChanges(comparison: Comparison, arrivals: Arrivals): Gener
         'form-filling',
         `The field ${quote(field)} was given a new value.`,
       );
+      finding.fills = { node: old.id, hadValue: holdsValue(before.revision, old) };
     }
     yield { ...finding, field };
   }
@@ -83,8 +85,4 @@ function isFillable(revision: Revision, node: FieldNode): boolean {
 
 function flagsOf(revision: Revision, node: FieldNode): number {
   return numberOf(revision.get(holderOf(node, 'Ff'), 'Ff')) ?? 0;
-}
-
-function holderOf({ dict, parent }: FieldNode, key: string): PdfDict | undefined {
-  return dict.has(key) ? dict : parent && holderOf(parent, key);
 }

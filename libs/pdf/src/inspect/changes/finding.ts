@@ -1,5 +1,6 @@
 import { PERMITS, type Certification } from '../../signing/field-lock.js';
 import type { ChangeKind } from '../found-signature.js';
+import type { NodeId } from '../revisions/structure.js';
 
 const LONGEST_QUOTE = 80;
 
@@ -13,6 +14,10 @@ export interface Finding {
   doubted?: 'always' | 'if-certified' | 'unless-certified';
   /** The existing field whose value it changes, which a lock may cover. */
   field?: string;
+  /** The field or widget that it fills, and whether that had a value. */
+  fills?: { node: NodeId; hadValue: boolean };
+  /** The field of the signature whose appearance it draws. */
+  drawnBy?: string;
 }
 
 export function permitted(kind: ChangeKind, under: Certification, description: string): Finding {

@@ -1,15 +1,17 @@
 import { readGeometry } from '../../signing/page-geometry.js';
 import { decodeStream } from '../../streams/decode-stream.js';
-import { isCount, numberOf, PdfStream, type PdfDict } from '../../syntax/values.js';
+import { isCount, nameOf, numberOf, PdfStream, type PdfDict } from '../../syntax/values.js';
 import type { Revision } from '../revisions/revision.js';
 import type { PageNode } from '../revisions/structure.js';
 
 const HIDDEN = 2;
+/** In square points. Viewers draw a note's icon at full size, however small its rectangle. */
+const ICON_AREA = 24 * 24;
 /** What covers more of a page than this replaces it, whatever it claims to be. */
 const LARGEST_SHARE = 0.5;
 
 /** Where an annotation can draw. A malformed rectangle could be read as any. */
-export function sizeOf(revision: Revision, annotation: PdfDict): { width: number; height: number } {
+function sizeOf(revision: Revision, annotation: PdfDict): { width: number; height: number } {
   const flags = revision.get(annotation, 'F');
   // Readers ignore flags that are not a plain integer.
   const isHidden = isCount(flags) && flags < 2 ** 31 && flags & HIDDEN;
@@ -23,7 +25,8 @@ export function sizeOf(revision: Revision, annotation: PdfDict): { width: number
 
 export function areaOf(revision: Revision, annotation: PdfDict): number {
   const { width, height } = sizeOf(revision, annotation);
-  return width * height;
+  const isNote = nameOf(revision.get(annotation, 'Subtype')) === 'Text';
+  return Math.max(width * height, isNote ? ICON_AREA : 0);
 }
 
 export function coversPage(revision: Revision, page: PageNode, area: number): boolean {
@@ -32,7 +35,7 @@ export function coversPage(revision: Revision, page: PageNode, area: number): bo
   return area > LARGEST_SHARE * width * height;
 }
 
-/** Whether a signature's widget shows anything but a frame. */
+/** Whether a signature's widget shows anything. Even frames, side by side, blot out text. */
 export function paints(revision: Revision, widget: PdfDict): boolean {
   if (areaOf(revision, widget) === 0) return false;
   const border =
@@ -40,7 +43,7 @@ export function paints(revision: Revision, widget: PdfDict): boolean {
     numberOf(revision.resolve(revision.array(widget, 'Border')[2])) ??
     1;
   const looks = [...(revision.dict(widget, 'MK')?.keys() ?? [])];
-  if (border > 1 || looks.some((key) => key !== 'R' && key !== 'BC')) return true;
+  if (border > 1 || looks.some((key) => key !== 'R')) return true;
   return [...(revision.dict(widget, 'AP')?.values() ?? [])].map(revision.resolve).some((it) => {
     if (!(it instanceof PdfStream)) return true;
     const content = decodeStream(it, revision.resolve, revision.budget).toString('latin1');

@@ -1,6 +1,7 @@
 import type { Budget } from '../../budget.js';
 import { covers, type FieldLock } from '../../signing/field-lock.js';
 import type { LaterChange } from '../found-signature.js';
+import type { NodeId } from '../revisions/structure.js';
 import { quote, type Finding } from './finding.js';
 
 /** Of one kind and verdict. Without a limit, a report would grow as signatures times changes. */
@@ -11,14 +12,20 @@ export interface Policy {
   /** The strictest /P of a certification or a lock. Infinite if there is none. */
   permits: number;
   locks: FieldLock[];
+  /** It is itself a certification, whose maker expects the values in a form to be replaced. */
+  certifies: boolean;
 }
 
 export function judge(findings: Finding[], policy: Policy, budget: Budget): LaterChange[] {
   const lockedNames = policy.locks.reduce((sum, { names }) => sum + names.length + 1, 0);
   const groups = new Map<string, Set<string>>();
+  const filled = new Set<NodeId>();
   return findings.flatMap((finding) => {
     budget.spend('sectionSearches', 4 + (finding.field === undefined ? 0 : lockedNames));
-    const change = judgeOne(finding, policy);
+    const { fills } = finding;
+    const isOverSigned = fills?.hadValue && !filled.has(fills.node) && !policy.certifies;
+    if (fills) filled.add(fills.node);
+    const change = judgeOne(isOverSigned ? overSignedValue(finding) : finding, policy);
     const key = `${change.kind} ${change.verdict}`;
     const listed = groups.get(key) ?? new Set();
     if (listed.size > LISTED || listed.has(change.description)) return [];
@@ -27,6 +34,11 @@ export function judge(findings: Finding[], policy: Policy, budget: Budget): Late
       ? { ...change, description: 'More such changes followed.' }
       : change;
   });
+}
+
+function overSignedValue(finding: Finding): Finding {
+  const description = `${finding.description} It replaces the value that was signed.`;
+  return { ...finding, description, doubted: 'always' };
 }
 
 function judgeOne(finding: Finding, { permits, locks }: Policy): LaterChange {

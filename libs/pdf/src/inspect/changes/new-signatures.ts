@@ -13,7 +13,7 @@ export type Arrivals = ReadonlyMap<string, FoundSignature['kind']>;
  * reported and judged in turn. Anybody can add an empty field, or get a trusted timestamp.
  */
 export function signingChange(
-  { revision, fields }: Structure,
+  { before, after: { revision, fields } }: Comparison,
   node: FieldNode,
   arrivals: Arrivals,
 ): Finding {
@@ -23,19 +23,21 @@ export function signingChange(
   if (!kind) {
     return doubtful('signature', 'form-filling', `The field ${field} got a malformed signature.`);
   }
+  // Taking away what the empty field showed uncovers as much as drawing covers.
+  const old = before.fields.get(node.id);
+  const draws = paints(revision, node.dict) || (old && paints(before.revision, old.dict));
   if (kind === 'signature') {
-    return permitted(kind, 'form-filling', `A signature was added in the field ${field}.`);
+    const added = permitted(kind, 'form-filling', `A signature was added in the field ${field}.`);
+    return draws ? { ...added, drawnBy: node.name } : added;
   }
-  return paints(revision, node.dict)
+  return draws
     ? doubtful(kind, 'form-filling', `A document timestamp in the field ${field} draws on a page.`)
     : permitted(kind, 'no-changes', `A document timestamp was added in the field ${field}.`);
 }
 
 /** Only signature fields, their widgets and their groups may be new. */
-export function* newFieldChanges(
-  { before, after }: Comparison,
-  arrivals: Arrivals,
-): Generator<Finding> {
+export function* newFieldChanges(comparison: Comparison, arrivals: Arrivals): Generator<Finding> {
+  const { before, after } = comparison;
   const { revision } = after;
   const names = new Set([...before.fields.values()].map(({ name }) => name));
   for (const node of after.fields.values()) {
@@ -69,8 +71,12 @@ export function* newFieldChanges(
     } else if (arrivals.get(name) === 'signature' && paints(revision, dict)) {
       const description = `A visible signature was added in the new field ${field}.`;
       // A certifier lays out where others may sign.
-      yield { ...permitted('signature', 'form-filling', description), doubted: 'if-certified' };
-    } else yield signingChange(after, node, arrivals);
+      yield {
+        ...permitted('signature', 'form-filling', description),
+        doubted: 'if-certified',
+        drawnBy: name,
+      };
+    } else yield signingChange(comparison, node, arrivals);
   }
 }
 

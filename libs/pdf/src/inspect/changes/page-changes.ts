@@ -1,7 +1,7 @@
 import { PdfName } from '../../syntax/values.js';
 import type { Comparison } from '../compare/comparison.js';
 import { PAGE_CONTENT } from '../compare/reference-graph.js';
-import { annotationChanges } from './annotation-changes.js';
+import { annotationChanges, type CommentAreas } from './annotation-changes.js';
 import { forbidden, quote, unknown, type Finding } from './finding.js';
 
 const PAGE_TREE = new Set(['Type', 'Parent', 'Kids', 'Count']);
@@ -11,7 +11,7 @@ export const PAGES_CHANGED = forbidden(
   'Pages were added, removed, replaced or reordered.',
 );
 
-export function* pageChanges(comparison: Comparison): Generator<Finding> {
+export function* pageChanges(comparison: Comparison, commented: CommentAreas): Generator<Finding> {
   const { before, after } = comparison;
   if (before.pages.size !== after.pages.size) yield PAGES_CHANGED;
   for (const page of after.pages.values()) {
@@ -21,7 +21,7 @@ export function* pageChanges(comparison: Comparison): Generator<Finding> {
       continue;
     }
     if (old.annotations.length + page.annotations.length > 0) {
-      yield* annotationChanges(comparison, old, page);
+      yield* annotationChanges(comparison, old, page, commented);
     }
     if (!comparison.mayHaveChanged(page.id)) continue;
     for (const key of comparison.changedKeys(old.dict, page.dict)) {

@@ -2,10 +2,8 @@ import { WITH_REPEATED_KEY } from '../../syntax/read-value.js';
 import { isCount, PdfRef, PdfStream, type PdfValue } from '../../syntax/values.js';
 import { readStartXref, startAt } from '../../xref/find-start.js';
 import type { Revision } from '../revisions/revision.js';
+import { findRepairBait } from './find-repair-bait.js';
 import type { ReferenceGraph } from './reference-graph.js';
-
-const HEADER_BEFORE_OBJ = /(?<!\d)(\d+)[\s\0]+\d+[\s\0]*$/;
-const LONGEST_HEADER = 48;
 
 /**
  * Why another reader might see something else in `after` than we do: by repairing the file, by
@@ -33,10 +31,7 @@ export function findAmbiguity(
     const fault = objectFault(before, after, graph, number);
     if (fault) return `object ${number} ${fault}`;
   }
-  const stray = findUnlistedObject(before, after, graph);
-  return stray === undefined
-    ? undefined
-    : `it holds a version of object ${stray} that it does not list`;
+  return findRepairBait(before, after, graph, replaced);
 }
 
 function isLinkedExactly(before: Revision, { bytes, sections, budget }: Revision): boolean {
@@ -79,22 +74,4 @@ function isAmbiguous(revision: Revision, value: PdfValue): boolean {
   if (value instanceof Map && WITH_REPEATED_KEY.has(value)) return true;
   const items = value instanceof Map ? [...value.values()] : Array.isArray(value) ? value : [];
   return items.some((item) => isAmbiguous(revision, item));
-}
-
-/** A reader that repairs a file takes the last header of each number, even one inside a stream. */
-function findUnlistedObject(
-  before: Revision,
-  after: Revision,
-  graph: ReferenceGraph,
-): number | undefined {
-  const { bytes } = after;
-  for (let at = before.bytes.length; (at = bytes.indexOf('obj', at + 1)) >= 0;) {
-    after.budget.spend('values');
-    const from = Math.max(0, at - LONGEST_HEADER);
-    const header = HEADER_BEFORE_OBJ.exec(bytes.toString('latin1', from, at));
-    const number = Number(header?.[1]);
-    if (!header || !graph.knows(number)) continue;
-    if ((after.locate(number)?.offset ?? -1) < from + header.index) return number;
-  }
-  return undefined;
 }
