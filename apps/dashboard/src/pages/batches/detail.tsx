@@ -1,1 +1,89 @@
-export default (): null => null;
+import { Button, Group, Stack } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { useParams } from 'react-router';
+import { api } from '../../api/call.js';
+import { useApi } from '../../api/hooks.js';
+import { ConfirmDialog } from '../../components/confirm-dialog.js';
+import { Facts } from '../../components/facts.js';
+import { Mono } from '../../components/fine-print.js';
+import { PageHeader } from '../../components/page-header.js';
+import { EmptyState, QueryState } from '../../components/query-state.js';
+import { Time } from '../../components/time.js';
+import { Section } from '../../components/section.js';
+import { TitledCard } from '../../components/titled-card.js';
+import { useDialog } from '../../components/use-dialog.js';
+import { useSession } from '../../session/use-session.js';
+import { SignatureTable } from '../signatures/signature-table.js';
+import { BatchProgress, BatchStatus } from './batch-progress.js';
+
+export default function BatchDetail(): ReactNode {
+  const id = useParams().id!;
+  const { canEdit } = useSession();
+  const dialog = useDialog();
+  const query = useApi(
+    'GET /v1/signature-batches/{id}',
+    { id },
+    { refresh: ({ status }) => status === 'WAIT_SIGN' && 2000 },
+  );
+  const cancel = (
+    <ConfirmDialog
+      title="Cancel this batch?"
+      confirm="Cancel the batch"
+      danger
+      action={() => api('POST /v1/signature-batches/{id}/cancel', { id })}
+      done="What had not started is cancelled."
+      onClose={dialog.close}
+    >
+      Its signatures that have not started end without being signed or billed. The others go on.
+    </ConfirmDialog>
+  );
+
+  return (
+    <>
+      <PageHeader
+        title="Batch"
+        back={{ to: '/batches', label: 'Batches' }}
+        description={
+          <Group gap="xs">
+            {query.data && <BatchStatus batch={query.data} />}
+            <Mono>{id}</Mono>
+          </Group>
+        }
+      >
+        {canEdit && query.data?.status === 'WAIT_SIGN' && (
+          <Button variant="default" onClick={() => dialog.show(cancel)}>
+            Cancel batch
+          </Button>
+        )}
+      </PageHeader>
+      <QueryState query={query}>
+        {(batch) => (
+          <>
+            <TitledCard title="Progress">
+              <Stack>
+                <BatchProgress batch={batch} />
+                <Facts
+                  of={{
+                    Accepted: <Time value={batch.createdAt} seconds />,
+                    Ended: batch.completedAt && <Time value={batch.completedAt} seconds />,
+                  }}
+                />
+              </Stack>
+            </TitledCard>
+            <Section title="Its signatures">
+              <SignatureTable
+                query={{ batchId: id }}
+                empty={
+                  <EmptyState title="None of its own">
+                    Each document's reference already had a signature, which was reused.
+                  </EmptyState>
+                }
+              />
+            </Section>
+          </>
+        )}
+      </QueryState>
+      {dialog.current}
+    </>
+  );
+}

@@ -1,0 +1,14 @@
+import { useEffect } from 'react';
+import { useList } from './hooks.js';
+
+type ShortList = 'GET /v1/api-keys' | 'GET /v1/credentials' | 'GET /v1/templates';
+
+/** Every page of a list, for a choice among its rows or a row's name. */
+export function useWholeList<R extends ShortList>(route: R): ReturnType<typeof useList<R>> {
+  const list = useList(route);
+  const { data, hasNextPage, isFetching, isError, fetchNextPage } = list;
+  useEffect(() => {
+    if (hasNextPage && !isFetching && !isError) void fetchNextPage();
+  }, [data, hasNextPage, isFetching, isError, fetchNextPage]);
+  return list;
+}

@@ -1,0 +1,30 @@
+const VERBS = {
+  api_key: ['created', 'changed', 'regenerated', 'expired', 'deleted'],
+  credential: ['created', 'renewed', 'deleted'],
+  invitation: ['created', 'deleted'],
+  member: [
+    'joined',
+    'changed',
+    'removed',
+    'password_changed',
+    'reset_link_issued',
+    'sign_in_link_issued',
+  ],
+  organization: ['created', 'changed'],
+  settings: ['changed'],
+  template: ['created', 'changed', 'deleted'],
+  webhook: ['created', 'changed', 'secret_rotated', 'deleted'],
+  workspace: ['created', 'changed', 'deleted'],
+};
+
+/** `api_key.created` is "API key created". */
+export function labelOf(action: string): string {
+  const words = action.replace('sign_in', 'sign-in').replace(/[._]/g, ' ');
+  return words.replace(/^(api|.)/, (start) => start.toUpperCase());
+}
+
+export const ACTION_LABELS = Object.fromEntries(
+  Object.entries(VERBS)
+    .flatMap(([subject, verbs]) => verbs.map((verb) => `${subject}.${verb}`))
+    .map((action) => [action, labelOf(action)]),
+);

@@ -1,0 +1,61 @@
+import { Button } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { Credential } from '#api-types';
+import { api } from '../../api/call.js';
+import { useAction } from '../../api/hooks.js';
+import { ActionsMenu } from '../../components/actions-menu.js';
+import { ConfirmDialog } from '../../components/confirm-dialog.js';
+import { useDialog } from '../../components/use-dialog.js';
+import { CredentialDialog } from './credential-dialog.js';
+import { commonNameOf } from './subject.js';
+
+export function CredentialActions(props: {
+  credential: Credential;
+  isDefault: boolean;
+}): ReactNode {
+  const { credential, isDefault } = props;
+  const { id, kind, subject } = credential;
+  const { current, show, close } = useDialog();
+  const makeDefault = useAction(
+    () => api('PATCH /v1/settings', { body: { defaultCredentialId: id } }),
+    {
+      done: 'It is now the default credential.',
+    },
+  );
+  const remove = (
+    <ConfirmDialog
+      title="Delete this credential?"
+      confirm="Delete"
+      danger
+      action={() => api('DELETE /v1/credentials/{id}', { id })}
+      done="The credential is deleted."
+      onClose={close}
+    >
+      <b>{commonNameOf(subject)}</b> is erased for good, and signatures that wait for it fail.
+      {isDefault &&
+        ' It is the default: until there is another, each request must name a credential.'}
+    </ConfirmDialog>
+  );
+  return (
+    <>
+      {/* Only the operator attaches a key in an HSM. */}
+      {kind !== 'pkcs11' && (
+        <Button
+          variant="default"
+          size="xs"
+          onClick={() => show(<CredentialDialog renewed={credential} onClose={close} />)}
+        >
+          Renew
+        </Button>
+      )}
+      <ActionsMenu
+        of={commonNameOf(subject)}
+        actions={[
+          !isDefault && { label: 'Make default', run: () => makeDefault.mutate() },
+          { label: 'Delete', danger: true, run: () => show(remove) },
+        ]}
+      />
+      {current}
+    </>
+  );
+}

@@ -1,0 +1,62 @@
+import { NativeSelect, Text } from '@mantine/core';
+import { useForm } from '@mantine/form';
+import type { ReactNode } from 'react';
+import type { Credential } from '#api-types';
+import { api } from '../../api/call.js';
+import { FormDialog } from '../../components/form-dialog.js';
+import { useSubmit } from '../../components/form-submit.js';
+import { EMPTY_SOURCE, formOf, KINDS, type Source } from './credential-source.js';
+import { SourceFields } from './source-fields.js';
+import { commonNameOf } from './subject.js';
+
+/** A renewal stays on its signer. */
+function kindsFor(renewed?: Credential): Source['kind'][] {
+  if (!renewed) return ['pkcs12', 'pem', 'csc', 'sandbox'];
+  return renewed.kind === 'csc' ? ['csc'] : ['pkcs12', 'pem', 'sandbox'];
+}
+
+/** Renews `renewed`, or without it adds a credential. */
+export function CredentialDialog(props: { renewed?: Credential; onClose: () => void }): ReactNode {
+  const { renewed, onClose } = props;
+  const form = useForm<Source>({
+    initialValues: {
+      ...EMPTY_SOURCE,
+      ...(renewed && {
+        kind: renewed.kind as Source['kind'],
+        signer: renewed.signer,
+        otp: renewed.requiresOtp,
+      }),
+    },
+    validate: { file: (file, { kind }) => (kind === 'pkcs12' && !file ? 'Choose a file.' : null) },
+  });
+  const submit = useSubmit(
+    form,
+    (source) =>
+      renewed
+        ? api('PUT /v1/credentials/{id}', { id: renewed.id, body: formOf(source) })
+        : api('POST /v1/credentials', { body: formOf(source) }),
+    { done: `The credential is ${renewed ? 'renewed' : 'added'}.`, onSuccess: onClose },
+  );
+  return (
+    <FormDialog
+      title={renewed ? 'Renew the credential' : 'Add a credential'}
+      confirm={renewed ? 'Renew' : 'Add'}
+      submit={submit}
+      onClose={onClose}
+    >
+      {renewed && (
+        <Text size="sm">
+          This replaces the key and certificates of <b>{commonNameOf(renewed.subject)}</b>. Its id
+          stays, so integrations need no change.
+        </Text>
+      )}
+      <NativeSelect
+        label="Kind"
+        data={kindsFor(renewed).map((kind) => ({ value: kind, label: KINDS[kind] }))}
+        data-autofocus
+        {...form.getInputProps('kind')}
+      />
+      <SourceFields key={form.values.kind} form={form} />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,53 @@
+import type { Credential } from '#api-types';
+
+export const KINDS: Record<Credential['kind'], string> = {
+  pkcs12: 'PKCS#12 file',
+  pem: 'PEM key',
+  sandbox: 'Sandbox',
+  csc: 'Remote key (CSC)',
+  pkcs11: 'HSM key',
+};
+
+const FIELDS = {
+  pkcs12: ['file', 'password'],
+  pem: ['privateKey', 'certificates', 'password'],
+  sandbox: ['keyType', 'otp'],
+  csc: ['signer', 'remoteId', 'accessToken', 'clientId', 'clientSecret', 'pin'],
+} as const;
+
+/** The fields of every kind that an organization can add by itself. */
+export type Source = Record<
+  Exclude<(typeof FIELDS)[keyof typeof FIELDS][number], 'file' | 'otp'>,
+  string
+> & {
+  kind: keyof typeof FIELDS;
+  file: File | null;
+  otp: boolean;
+};
+
+export const EMPTY_SOURCE: Source = {
+  kind: 'pkcs12',
+  file: null,
+  password: '',
+  privateKey: '',
+  certificates: '',
+  keyType: 'rsa',
+  otp: false,
+  signer: '',
+  remoteId: '',
+  accessToken: '',
+  clientId: '',
+  clientSecret: '',
+  pin: '',
+};
+
+/** The request for the chosen kind, without what was typed for another. */
+export function formOf(source: Source): FormData {
+  const form = new FormData();
+  form.set('kind', source.kind);
+  for (const name of FIELDS[source.kind]) {
+    const value = source[name];
+    if (value) form.set(name, value === true ? 'true' : value);
+  }
+  return form;
+}

@@ -1,0 +1,91 @@
+import { Checkbox, FileInput, NativeSelect, PasswordInput, Text, TextInput } from '@mantine/core';
+import type { UseFormReturnType } from '@mantine/form';
+import type { ReactNode } from 'react';
+import { choices } from '../../components/choices.js';
+import { PemInput } from '../../components/pem-input.js';
+import type { Source } from './credential-source.js';
+
+const REQUIRED = { required: true, withAsterisk: false };
+// Otherwise a browser fills in the member's own password.
+const SECRET = { autoComplete: 'new-password' };
+
+export function SourceFields({ form }: { form: UseFormReturnType<Source> }): ReactNode {
+  const field = form.getInputProps;
+  const password = (
+    <PasswordInput
+      label="Password"
+      description="If it has one. It is not stored."
+      {...SECRET}
+      {...field('password')}
+    />
+  );
+  switch (form.values.kind) {
+    case 'pkcs12':
+      return (
+        <>
+          <FileInput
+            label="File"
+            placeholder="Choose a .p12 or .pfx file"
+            accept=".p12,.pfx"
+            {...field('file')}
+          />
+          {password}
+        </>
+      );
+    case 'pem':
+      return (
+        <>
+          <PemInput label="Private key" {...field('privateKey')} />
+          <PemInput
+            label="Certificates"
+            description="The whole chain, in any order."
+            {...field('certificates')}
+          />
+          {password}
+        </>
+      );
+    case 'sandbox':
+      return (
+        <>
+          <Text size="sm" c="dimmed">
+            Issued by this installation's own test authority, which nobody else trusts.
+          </Text>
+          <NativeSelect
+            label="Key type"
+            data={choices({ rsa: 'RSA 2048', ec: 'ECDSA P-256' })}
+            {...field('keyType')}
+          />
+          <Checkbox
+            label="Demand a one-time code for each signature"
+            {...field('otp', { type: 'checkbox' })}
+          />
+        </>
+      );
+    case 'csc':
+      return (
+        <>
+          <TextInput
+            label="Signer"
+            description="The name that your operator gave the provider."
+            {...REQUIRED}
+            {...field('signer')}
+          />
+          <TextInput label="Credential ID at the provider" {...REQUIRED} {...field('remoteId')} />
+          <PasswordInput
+            label="Access token"
+            description="Or leave it empty, and give the OAuth client."
+            {...SECRET}
+            {...field('accessToken')}
+          />
+          <TextInput label="Client ID" autoComplete="off" {...field('clientId')} />
+          <PasswordInput label="Client secret" {...SECRET} {...field('clientSecret')} />
+          <PasswordInput
+            label="PIN"
+            description="If the key has one."
+            {...SECRET}
+            {...field('pin')}
+          />
+        </>
+      );
+  }
+}

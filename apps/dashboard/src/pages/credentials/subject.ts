@@ -1,0 +1,15 @@
+import type { Credential } from '#api-types';
+
+/** The `CN` of a distinguished name, or all of it if it has none. */
+export function commonNameOf(subject: string): string {
+  const attributes = subject.match(/(?:\\.|[^,+\\])+/g) ?? [];
+  const common = attributes.find((attribute) => attribute.trimStart().startsWith('CN='));
+  return common?.trimStart().slice(3).replace(/\\(.)/g, '$1') ?? subject;
+}
+
+/** Labels by id, for a select. The id's end tells apart those that share a name. */
+export function credentialLabels(credentials: Credential[] = []): Record<string, string> {
+  return Object.fromEntries(
+    credentials.map(({ id, subject }) => [id, `${commonNameOf(subject)} (…${id.slice(-4)})`]),
+  );
+}

@@ -1,0 +1,27 @@
+import { Button } from '@mantine/core';
+import { IconDownload } from '@tabler/icons-react';
+import type { ReactNode } from 'react';
+import type { Signature } from '#api-types';
+import { download } from '../../api/call.js';
+import { useAction } from '../../api/hooks.js';
+
+function fileNameOf({ id, format, document }: Signature): string {
+  const name = document.name ?? id;
+  if (format === 'pades') return `${name.replace(/\.pdf$/i, '')}-signed.pdf`;
+  return `${name}.${format === 'cades' ? 'p7s' : 'sig'}`;
+}
+
+export function DownloadButton({ signature }: { signature: Signature }): ReactNode {
+  const save = useAction(() =>
+    download('GET /v1/signatures/{id}/content', { id: signature.id }, fileNameOf(signature)),
+  );
+  return (
+    <Button
+      leftSection={<IconDownload size={16} aria-hidden />}
+      loading={save.isPending}
+      onClick={() => save.mutate()}
+    >
+      Download
+    </Button>
+  );
+}

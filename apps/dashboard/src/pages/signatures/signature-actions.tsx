@@ -1,0 +1,54 @@
+import { Button } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { Signature } from '#api-types';
+import { api } from '../../api/call.js';
+import { ConfirmDialog } from '../../components/confirm-dialog.js';
+import { useDialog } from '../../components/use-dialog.js';
+import { useSession } from '../../session/use-session.js';
+import { DownloadButton } from './download-button.js';
+
+export function SignatureActions({ signature }: { signature: Signature }): ReactNode {
+  const { id, status } = signature;
+  const { canEdit } = useSession();
+  const dialog = useDialog();
+  const waits = status === 'WAIT_SIGN';
+
+  const cancel = (
+    <ConfirmDialog
+      title="Cancel this signature?"
+      confirm="Cancel the signature"
+      danger
+      action={() => api('POST /v1/signatures/{id}/cancel', { id })}
+      done="The signature is cancelled."
+      onClose={dialog.close}
+    >
+      It ends without being signed or billed, and your webhooks are told. One that has started can
+      no longer be cancelled.
+    </ConfirmDialog>
+  );
+  const erase = (
+    <ConfirmDialog
+      title="Erase this signature's content?"
+      confirm="Erase for good"
+      danger
+      action={() => api('DELETE /v1/signatures/{id}', { id })}
+      done="The content is erased."
+      onClose={dialog.close}
+    >
+      The document, the signed file, the name and the metadata are erased. Its id, reference,
+      status, times and hashes stay.
+    </ConfirmDialog>
+  );
+
+  return (
+    <>
+      {canEdit && (
+        <Button variant="default" onClick={() => dialog.show(waits ? cancel : erase)}>
+          {waits ? 'Cancel signature' : 'Erase content'}
+        </Button>
+      )}
+      {status === 'DONE' && <DownloadButton signature={signature} />}
+      {dialog.current}
+    </>
+  );
+}

@@ -1,0 +1,12 @@
+import { useWholeList } from '../../api/use-whole-list.js';
+
+/** Names the key behind a signature's `apiKeyId`, which for the dashboard is a member's id. */
+export function useSenderName(): (apiKeyId: string) => string {
+  const { data, hasNextPage } = useWholeList('GET /v1/api-keys');
+  return (apiKeyId) => {
+    if (!apiKeyId.startsWith('key_')) return 'The dashboard';
+    const name = data?.find(({ id }) => id === apiKeyId)?.name;
+    // An admin key may act in a workspace that is not its own.
+    return name ?? (data && !hasNextPage ? 'A deleted or outside key' : '…');
+  };
+}

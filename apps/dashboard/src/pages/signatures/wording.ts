@@ -1,0 +1,35 @@
+import type { Signature } from '#api-types';
+
+export const STATUSES: Record<Signature['status'], string> = {
+  WAIT_SIGN: 'Waiting',
+  DONE: 'Signed',
+  ERROR: 'Failed',
+};
+
+export const FORMATS: Record<Signature['format'], string> = {
+  pades: 'PAdES',
+  cades: 'CAdES',
+  raw: 'Raw',
+};
+
+export const LEVELS: Record<Signature['level'], string> = {
+  B: 'B: the signature alone',
+  T: 'T: with a timestamp',
+  LT: 'LT: with validation data',
+  LTA: 'LTA: for archiving',
+};
+
+export const LANES: Record<Signature['priority'], string> = {
+  interactive: 'Interactive',
+  bulk: 'Bulk',
+};
+
+export const CERTIFICATIONS = {
+  'no-changes': 'No changes allowed',
+  'form-filling': 'Form filling allowed',
+  annotations: 'Forms and comments allowed',
+};
+
+export function titleOf({ id, document }: Signature): string {
+  return document.name ?? document.reference ?? id;
+}

@@ -1,0 +1,65 @@
+import { Button, Checkbox, FileButton, Group, NumberInput, Text, Textarea } from '@mantine/core';
+import type { UseFormReturnType } from '@mantine/form';
+import type { ReactNode } from 'react';
+import { PLACE, type TemplateValues } from './template-values.js';
+
+const LABELS = { page: 'Page', x: 'From left', y: 'From top', width: 'Width', height: 'Height' };
+
+export function AppearanceFields({ form }: { form: UseFormReturnType<TemplateValues> }): ReactNode {
+  const { isVisible, image } = form.values;
+
+  function readImage(file: File | null): void {
+    if (!file) return;
+    const reader = new FileReader();
+    reader.onload = () => form.setFieldValue('image', reader.result as string);
+    reader.readAsDataURL(file);
+  }
+
+  return (
+    <>
+      <Checkbox
+        label="Show the signature on the page"
+        description={
+          isVisible && 'In points, of which an A4 page has 595 by 842. Page -1 is the last.'
+        }
+        {...form.getInputProps('isVisible', { type: 'checkbox' })}
+      />
+      {isVisible && (
+        <>
+          <div className="columns" style={{ '--column-width': '5rem' } as object}>
+            {PLACE.map((part) => (
+              <NumberInput
+                key={part}
+                label={LABELS[part]}
+                hideControls
+                {...form.getInputProps(part)}
+              />
+            ))}
+          </div>
+          <Textarea
+            label="Text"
+            placeholder="The signer's name and the time"
+            {...form.getInputProps('text')}
+          />
+          <Group gap="xs">
+            <FileButton key={image.length} accept="image/png,image/jpeg" onChange={readImage}>
+              {(picker) => (
+                <Button {...picker} variant="default" size="xs">
+                  {image ? 'Replace the image' : 'Add an image'}
+                </Button>
+              )}
+            </FileButton>
+            {image && (
+              <Button variant="default" size="xs" onClick={() => form.setFieldValue('image', '')}>
+                Remove the image
+              </Button>
+            )}
+            <Text size="xs" c="dimmed">
+              A PNG or JPEG of at most 512 KiB.
+            </Text>
+          </Group>
+        </>
+      )}
+    </>
+  );
+}

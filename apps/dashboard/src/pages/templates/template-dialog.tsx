@@ -1,0 +1,75 @@
+import { NativeSelect, NumberInput, TextInput, Title } from '@mantine/core';
+import { useForm } from '@mantine/form';
+import type { ReactNode } from 'react';
+import type { NewTemplate } from '#api-types';
+import { api } from '../../api/call.js';
+import { useWholeList } from '../../api/use-whole-list.js';
+import { choices } from '../../components/choices.js';
+import { FormDialog } from '../../components/form-dialog.js';
+import { useSubmit } from '../../components/form-submit.js';
+import { credentialLabels } from '../credentials/subject.js';
+import { CERTIFICATIONS, FORMATS, LANES, LEVELS } from '../signatures/wording.js';
+import { AppearanceFields } from './appearance-fields.js';
+import { changesOf, type StoredTemplate, valuesOf } from './template-values.js';
+
+const PAIRS = { className: 'columns', style: { '--column-width': '14rem' } as object };
+const UNSET = 'Not set';
+
+/** Changes `template`, or without one creates it. */
+export function TemplateDialog(props: {
+  template?: StoredTemplate;
+  onClose: () => void;
+}): ReactNode {
+  const { template, onClose } = props;
+  const form = useForm({ initialValues: valuesOf(template) });
+  const field = form.getInputProps;
+  const credentials = credentialLabels(useWholeList('GET /v1/credentials').data);
+  if (template?.credentialId) credentials[template.credentialId] ??= template.credentialId;
+  const submit = useSubmit(
+    form,
+    (values) =>
+      template
+        ? api('PATCH /v1/templates/{id}', { id: template.id, body: changesOf(values) })
+        : api('POST /v1/templates', { body: changesOf(values) as NewTemplate }),
+    { done: 'The template is saved.', onSuccess: onClose },
+  );
+  return (
+    <FormDialog
+      title={template ? 'Change the template' : 'Create a template'}
+      confirm="Save"
+      wide
+      submit={submit}
+      onClose={onClose}
+    >
+      <TextInput label="Name" required withAsterisk={false} data-autofocus {...field('name')} />
+      <div {...PAIRS}>
+        <NativeSelect
+          label="Credential"
+          data={choices(credentials, UNSET)}
+          {...field('credentialId')}
+        />
+        <NativeSelect label="Format" data={choices(FORMATS, UNSET)} {...field('format')} />
+        <NativeSelect label="Level" data={choices(LEVELS, UNSET)} {...field('level')} />
+        <NativeSelect label="Lane" data={choices(LANES, UNSET)} {...field('priority')} />
+        <NumberInput
+          label="Seconds in the queue"
+          placeholder="60 to 86,400"
+          hideControls
+          {...field('expiresInSeconds')}
+        />
+        <TextInput label="Callback URL" type="url" {...field('callbackUrl')} />
+      </div>
+      <Title order={3} mt="xs">
+        For PDFs
+      </Title>
+      <div {...PAIRS}>
+        <TextInput label="Reason" {...field('reason')} />
+        <TextInput label="Location" {...field('location')} />
+        <TextInput label="Contact" {...field('contactInfo')} />
+        <TextInput label="Field name" {...field('fieldName')} />
+        <NativeSelect label="Certify" data={choices(CERTIFICATIONS, 'No')} {...field('certify')} />
+      </div>
+      <AppearanceFields form={form} />
+    </FormDialog>
+  );
+}

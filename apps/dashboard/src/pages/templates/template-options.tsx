@@ -1,0 +1,38 @@
+import type { ReactNode } from 'react';
+import { Facts } from '../../components/facts.js';
+import { formatDuration } from '../../components/time.js';
+import { CERTIFICATIONS, FORMATS, LANES, LEVELS } from '../signatures/wording.js';
+import type { StoredTemplate } from './template-values.js';
+
+interface Props {
+  template: StoredTemplate;
+  /** Labels by id. */
+  credentials: Record<string, string>;
+}
+
+export function TemplateOptions({ template, credentials }: Props): ReactNode {
+  const { credentialId, format, level, priority, expiresInSeconds, certify, appearance, metadata } =
+    template;
+  const facts = {
+    Credential: credentialId && (credentials[credentialId] ?? credentialId),
+    Format: format && FORMATS[format],
+    Level: level && LEVELS[level],
+    Lane: priority && LANES[priority],
+    Queue: expiresInSeconds && `Up to ${formatDuration(expiresInSeconds)}`,
+    Reason: template.reason,
+    Location: template.location,
+    Contact: template.contactInfo,
+    Field: template.fieldName,
+    Certify: certify && CERTIFICATIONS[certify],
+    Visible:
+      appearance &&
+      (appearance.page === -1 ? 'On the last page' : `On page ${appearance.page ?? 1}`),
+    Callback: template.callback?.url,
+    Metadata:
+      metadata &&
+      Object.entries(metadata)
+        .map((pair) => pair.join(': '))
+        .join(', '),
+  };
+  return Object.values(facts).some(Boolean) ? <Facts dense of={facts} /> : 'None';
+}

@@ -1,0 +1,39 @@
+/** Options by their form field. An empty one is not sent. */
+export type Options = Record<string, string>;
+
+/** These stand as shell variables, so that the line can be shown and passed on. */
+const SECRETS: Options = { documentPassword: 'PDF_PASSWORD', certificateOtp: 'OTP' };
+
+function shellWord(text: string): string {
+  return /^[\w@=:./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+}
+
+/** curl reads `;` and `,` in a file's name as its own syntax, and `-` as standard input. */
+function filePart(name: string): string {
+  if (/^\w[\w.-]*$/.test(name)) return `file=@${name}`;
+  return `file=@"./${name.replace(/["\\]/g, '\\$&')}"`;
+}
+
+const given = (options: Options): [string, string][] =>
+  Object.entries(options).filter(([, value]) => value);
+
+/** For a POSIX shell. With `-F`, a value that starts with `@` or `<` would upload a file. */
+export function curlLine(url: string, fileName: string, options: Options): string {
+  return [
+    `curl ${shellWord(url)}`,
+    '-H "Authorization: Bearer $KEY"',
+    `-F ${shellWord(filePart(fileName))}`,
+    ...given(options).map(
+      ([name, value]) =>
+        `--form-string ${SECRETS[name] ? `"${name}=$${SECRETS[name]}"` : shellWord(`${name}=${value}`)}`,
+    ),
+  ].join(' \\\n  ');
+}
+
+/** The request that `curlLine` makes. */
+export function uploadOf(file: File, options: Options): FormData {
+  const form = new FormData();
+  for (const [name, value] of given(options)) form.set(name, value);
+  form.set('file', file);
+  return form;
+}

@@ -1,0 +1,103 @@
+import { Button, NativeSelect, PasswordInput, Stack, TextInput } from '@mantine/core';
+import { useForm } from '@mantine/form';
+import { type ReactNode, useState } from 'react';
+import type { Credential } from '#api-types';
+import { useApi } from '../../api/hooks.js';
+import { useWholeList } from '../../api/use-whole-list.js';
+import { choices } from '../../components/choices.js';
+import { credentialLabels } from '../credentials/subject.js';
+import { LEVELS } from '../signatures/wording.js';
+import type { StoredTemplate } from '../templates/template-values.js';
+import { CodeInput } from './code-input.js';
+import { CurlExample } from './curl-example.js';
+import { uploadOf } from './curl-line.js';
+import { DropZone } from './drop-zone.js';
+import { SigningOutcome } from './signing-outcome.js';
+import { useSigning } from './use-signing.js';
+
+export function SignPanel({ credentials }: { credentials: Credential[] }): ReactNode {
+  const settings = useApi('GET /v1/settings').data;
+  const templates: StoredTemplate[] = useWholeList('GET /v1/templates').data ?? [];
+  const [file, setFile] = useState<File>();
+  const signing = useSigning();
+  const form = useForm({
+    initialValues: {
+      credentialId: '',
+      templateId: '',
+      level: '',
+      reason: '',
+      documentPassword: '',
+      certificateOtp: '',
+    },
+  });
+  const { values, getInputProps: field } = form;
+
+  const template = templates.find(
+    ({ id }) => id === (values.templateId || settings?.defaultTemplateId),
+  );
+  const credentialId =
+    values.credentialId || template?.credentialId || settings?.defaultCredentialId;
+  const credential = credentials.find(({ id }) => id === credentialId);
+  const needsCode = credential?.requiresOtp;
+  const needsPassword = signing.reason === 'password-required' || values.documentPassword !== '';
+
+  function choose(chosen: File): void {
+    setFile(chosen);
+    signing.reset();
+    form.setFieldValue('documentPassword', '');
+  }
+
+  function sign(): void {
+    if (!file || signing.isBusy) return;
+    signing.send(
+      uploadOf(file, { ...values, certificateOtp: needsCode ? values.certificateOtp : '' }),
+    );
+    form.setFieldValue('certificateOtp', '');
+  }
+
+  return (
+    <Stack
+      component="form"
+      onSubmit={(event) => {
+        event.preventDefault();
+        sign();
+      }}
+    >
+      <DropZone prompt="Drop a PDF to sign" file={file} onFile={choose} />
+      <div className="columns" style={{ '--column-width': '12rem' } as object}>
+        <NativeSelect
+          label="Credential"
+          data={choices(credentialLabels(credentials), 'Default')}
+          {...field('credentialId')}
+        />
+        <NativeSelect
+          label="Template"
+          data={choices(Object.fromEntries(templates.map(({ id, name }) => [id, name])), 'Default')}
+          {...field('templateId')}
+        />
+        <NativeSelect label="Level" data={choices(LEVELS, 'Default')} {...field('level')} />
+        <TextInput label="Reason" placeholder="Optional" {...field('reason')} />
+      </div>
+      {needsPassword && (
+        <PasswordInput
+          label="The PDF's password"
+          autoComplete="new-password"
+          autoFocus
+          {...field('documentPassword')}
+        />
+      )}
+      {needsCode && (
+        <CodeInput key={credential.id} credentialId={credential.id} {...field('certificateOtp')} />
+      )}
+      <Button type="submit" disabled={!file} loading={signing.isBusy}>
+        Sign
+      </Button>
+      <SigningOutcome signing={signing} />
+      <CurlExample
+        path="/v1/signatures"
+        fileName={file?.name ?? 'document.pdf'}
+        options={{ ...values, certificateOtp: needsCode ? 'needed' : '' }}
+      />
+    </Stack>
+  );
+}

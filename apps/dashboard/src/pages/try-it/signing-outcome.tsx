@@ -1,0 +1,38 @@
+import { Alert, Group } from '@mantine/core';
+import { IconCircleCheck } from '@tabler/icons-react';
+import type { ReactNode } from 'react';
+import { FormError } from '../../components/form-submit.js';
+import { TextLink } from '../../components/text-link.js';
+import { DownloadButton } from '../signatures/download-button.js';
+import { FailureNotice } from '../signatures/failure-notice.js';
+import { WaitingNotice } from '../signatures/waiting-notice.js';
+import type { Signing } from './use-signing.js';
+
+export function SigningOutcome({
+  signing: { signature, callError },
+}: {
+  signing: Signing;
+}): ReactNode {
+  const report = callError?.report;
+  const failure = report?.details?.signatureId ? report : signature?.error;
+  if (failure) return <FailureNotice error={failure} />;
+  if (!signature) return <FormError error={callError} />;
+
+  const details = <TextLink to={`/signatures/${signature.id}`}>Open the signature</TextLink>;
+  if (signature.status === 'WAIT_SIGN') {
+    return (
+      <>
+        {callError ? <FormError error={callError} /> : <WaitingNotice signature={signature} />}
+        <div>{details}</div>
+      </>
+    );
+  }
+  return (
+    <Alert color="green" title="Signed" icon={<IconCircleCheck aria-hidden />}>
+      <Group>
+        <DownloadButton signature={signature} />
+        {details}
+      </Group>
+    </Alert>
+  );
+}

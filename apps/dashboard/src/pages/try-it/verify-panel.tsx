@@ -1,0 +1,60 @@
+import { Button, Group, PasswordInput, Stack } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
+import { type ReactNode, useState } from 'react';
+import { api } from '../../api/call.js';
+import { useAction } from '../../api/hooks.js';
+import { FormError } from '../../components/form-submit.js';
+import { Loading } from '../../components/query-state.js';
+import { CurlExample } from './curl-example.js';
+import { uploadOf } from './curl-line.js';
+import { DropZone } from './drop-zone.js';
+import { VerificationReport } from './verification-report.js';
+
+export function VerifyPanel(): ReactNode {
+  const [file, setFile] = useState<File>();
+  const [documentPassword, setPassword] = useInputState('');
+  const verify = useAction((body: FormData) => api('POST /v1/verifications', { body }), {
+    // Shown beside the file.
+    onError: () => undefined,
+  });
+  const needsPassword = verify.error?.report?.details?.reason === 'password-required';
+
+  function choose(chosen: File): void {
+    setFile(chosen);
+    setPassword('');
+    verify.mutate(uploadOf(chosen, {}));
+  }
+
+  return (
+    <Stack
+      component="form"
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (file) verify.mutate(uploadOf(file, { documentPassword }));
+      }}
+    >
+      <DropZone prompt="Drop a signed PDF to verify" file={file} onFile={choose} />
+      <FormError error={verify.error} />
+      {needsPassword && (
+        <Group gap="xs" align="flex-end" wrap="nowrap">
+          <PasswordInput
+            label="The PDF's password"
+            autoComplete="new-password"
+            autoFocus
+            flex={1}
+            value={documentPassword}
+            onChange={setPassword}
+          />
+          <Button type="submit">Verify</Button>
+        </Group>
+      )}
+      {verify.isPending && <Loading />}
+      {verify.data && <VerificationReport verification={verify.data} />}
+      <CurlExample
+        path="/v1/verifications"
+        fileName={file?.name ?? 'signed.pdf'}
+        options={{ documentPassword }}
+      />
+    </Stack>
+  );
+}

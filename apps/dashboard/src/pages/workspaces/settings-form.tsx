@@ -1,0 +1,78 @@
+import { Button, Group, NativeSelect, NumberInput, Stack } from '@mantine/core';
+import { useForm } from '@mantine/form';
+import type { ReactNode } from 'react';
+import type { Settings } from '#api-types';
+import { api } from '../../api/call.js';
+import { useWholeList } from '../../api/use-whole-list.js';
+import { choices } from '../../components/choices.js';
+import { FormError, useSubmit } from '../../components/form-submit.js';
+import { useSession } from '../../session/use-session.js';
+import { credentialLabels } from '../credentials/subject.js';
+
+type Edits = Partial<{
+  defaultCredentialId: string;
+  defaultTemplateId: string;
+  retentionDays: number;
+}>;
+
+export function SettingsForm({ settings }: { settings: Settings }): ReactNode {
+  const { canEdit } = useSession();
+  const credentials = credentialLabels(useWholeList('GET /v1/credentials').data);
+  const templates = useWholeList('GET /v1/templates').data ?? [];
+  // Holds the edits alone, so that saving one field undoes nobody's change to another.
+  const form = useForm<Edits>({ initialValues: {} });
+  const field = (name: keyof Edits): object => ({
+    ...form.getInputProps(name),
+    value: form.values[name] ?? settings[name] ?? '',
+    disabled: !canEdit,
+  });
+  const submit = useSubmit(
+    form,
+    ({ defaultCredentialId, defaultTemplateId, retentionDays }) =>
+      api('PATCH /v1/settings', {
+        body: {
+          defaultCredentialId: defaultCredentialId === '' ? null : defaultCredentialId,
+          defaultTemplateId: defaultTemplateId === '' ? null : defaultTemplateId,
+          retentionDays,
+        },
+      }),
+    { done: 'The settings are saved.' },
+  );
+  return (
+    <form onSubmit={submit.onSubmit}>
+      <Stack>
+        <div className="columns" style={{ '--column-width': '16rem' } as object}>
+          <NativeSelect
+            label="Default credential"
+            description="Signs when a request names none."
+            data={choices(credentials, 'None')}
+            {...field('defaultCredentialId')}
+          />
+          <NativeSelect
+            label="Default template"
+            description="Applies when a request names none."
+            data={choices(Object.fromEntries(templates.map(({ id, name }) => [id, name])), 'None')}
+            {...field('defaultTemplateId')}
+          />
+          <NumberInput
+            label="Retention in days"
+            description="Older documents are erased for good."
+            required
+            withAsterisk={false}
+            hideControls
+            allowDecimal={false}
+            {...field('retentionDays')}
+          />
+        </div>
+        <FormError error={submit.error} />
+        {canEdit && (
+          <Group>
+            <Button type="submit" loading={submit.isPending}>
+              Save settings
+            </Button>
+          </Group>
+        )}
+      </Stack>
+    </form>
+  );
+}

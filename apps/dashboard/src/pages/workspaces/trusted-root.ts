@@ -1,0 +1,34 @@
+import { AsnConvert } from '@peculiar/asn1-schema';
+import { Certificate } from '@peculiar/asn1-x509';
+
+const COMMON_NAME = '2.5.4.3';
+
+export interface TrustedRoot {
+  /** Its PEM text. */
+  id: string;
+  name: string;
+  /** The rest of its subject. */
+  holder: string;
+  notAfter?: string;
+}
+
+export function trustedRootOf(pem: string): TrustedRoot {
+  try {
+    const der = Uint8Array.from(atob(pem.replace(/-----.*?-----/g, '')), (c) => c.charCodeAt(0));
+    const { subject, validity } = AsnConvert.parse(der, Certificate).tbsCertificate;
+    const attributes = [...subject].flatMap((set) => [...set]);
+    const named = attributes.find(({ type }) => type === COMMON_NAME) ?? attributes.at(-1)!;
+    return {
+      id: pem,
+      name: named.value.toString(),
+      holder: attributes
+        .filter((each) => each !== named)
+        .map(({ value }) => value.toString())
+        .join(', '),
+      notAfter: validity.notAfter.getTime().toISOString(),
+    };
+  } catch {
+    // The service's parser may accept what this one does not, and it must still be removable.
+    return { id: pem, name: 'A certificate that cannot be shown', holder: '' };
+  }
+}

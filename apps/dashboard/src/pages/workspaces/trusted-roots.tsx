@@ -1,0 +1,107 @@
+import { Button } from '@mantine/core';
+import { useForm } from '@mantine/form';
+import { type ReactNode, useMemo } from 'react';
+import { api } from '../../api/call.js';
+import { ConfirmDialog } from '../../components/confirm-dialog.js';
+import { type Column, DataTable } from '../../components/data-table.js';
+import { FinePrint } from '../../components/fine-print.js';
+import { FormDialog } from '../../components/form-dialog.js';
+import { useSubmit } from '../../components/form-submit.js';
+import { PemInput } from '../../components/pem-input.js';
+import { EmptyState } from '../../components/query-state.js';
+import { RowName } from '../../components/row-name.js';
+import { Section } from '../../components/section.js';
+import { useDialog } from '../../components/use-dialog.js';
+import { useSession } from '../../session/use-session.js';
+import { Expiry } from '../credentials/expiry.js';
+import { type TrustedRoot, trustedRootOf } from './trusted-root.js';
+
+/** Starts from the list as it is now, or a page left open would bring a removed root back. */
+async function changeRoots(change: (roots: string[]) => string[]): Promise<void> {
+  const { trustedRoots } = await api('GET /v1/settings');
+  await api('PATCH /v1/settings', { body: { trustedRoots: change(trustedRoots) } });
+}
+
+function AddRootsDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const form = useForm({ initialValues: { trustedRoots: '' } });
+  const submit = useSubmit(
+    form,
+    ({ trustedRoots }) => changeRoots((roots) => [...roots, trustedRoots]),
+    {
+      done: 'The trusted roots are changed.',
+      onSuccess: onClose,
+    },
+  );
+  return (
+    <FormDialog title="Add trusted roots" confirm="Trust" submit={submit} onClose={onClose}>
+      <PemInput
+        label="Certificates"
+        description="One, or a bundle."
+        {...form.getInputProps('trustedRoots')}
+      />
+    </FormDialog>
+  );
+}
+
+export function TrustedRoots({ pems }: { pems: string[] }): ReactNode {
+  const { canEdit } = useSession();
+  const { current, show, close } = useDialog();
+  const roots = useMemo(() => pems.map(trustedRootOf), [pems]);
+
+  const removal = ({ id, name }: TrustedRoot): ReactNode => (
+    <ConfirmDialog
+      title="Stop trusting this root?"
+      confirm="Remove"
+      danger
+      action={() => changeRoots((all) => all.filter((pem) => pem !== id))}
+      done="The root is removed."
+      onClose={close}
+    >
+      Signatures that rest on <b>{name}</b> no longer verify as valid.
+    </ConfirmDialog>
+  );
+  const columns: Column<TrustedRoot>[] = [
+    {
+      header: 'Certificate',
+      cell: ({ name, holder }) => (
+        <>
+          <RowName name={name} />
+          <FinePrint>{holder}</FinePrint>
+        </>
+      ),
+    },
+    { header: 'Expiry', cell: ({ notAfter }) => notAfter && <Expiry notAfter={notAfter} /> },
+  ];
+  if (canEdit) {
+    columns.push({
+      header: 'Actions',
+      actions: true,
+      cell: (root) => (
+        <Button variant="default" size="xs" onClick={() => show(removal(root))}>
+          Remove
+        </Button>
+      ),
+    });
+  }
+
+  return (
+    <Section
+      title="Trusted roots"
+      description="In this workspace, a signature verifies as valid only if its certificate leads to one of these."
+    >
+      {roots.length > 0 ? (
+        <DataTable label="Trusted roots" columns={columns} rows={roots} />
+      ) : (
+        <EmptyState title="No trusted roots">
+          Add the root certificates of the authorities whose signatures you accept.
+        </EmptyState>
+      )}
+      {canEdit && (
+        <Button variant="default" mt="sm" onClick={() => show(<AddRootsDialog onClose={close} />)}>
+          Add roots
+        </Button>
+      )}
+      {current}
+    </Section>
+  );
+}
