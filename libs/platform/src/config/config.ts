@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { StartupError } from '../errors/startup-error.js';
 import type { AddressRange } from '../outbound/addresses.js';
 import { SETTINGS } from './settings.js';
+import { readCertificates, readTlsIdentity, type TlsIdentity } from './tls-files.js';
 
 export type Role = 'api' | 'worker';
 
@@ -21,11 +22,14 @@ export abstract class Config {
   abstract readonly role: Role;
   abstract readonly databaseUrl: string;
   abstract readonly redisUrl: string;
+  /** In PEM. */
+  abstract readonly redisCa: string | undefined;
   /** The current key first. */
   abstract readonly masterKeys: [Buffer, ...Buffer[]];
   abstract readonly adminToken: string | undefined;
   abstract readonly host: string;
   abstract readonly port: number;
+  abstract readonly tls: TlsIdentity | undefined;
   /** An origin, with no slash at its end. */
   abstract readonly publicUrl: string | undefined;
   abstract readonly trustProxy: AddressRange[];
@@ -44,10 +48,12 @@ export function loadConfig(env: NodeJS.ProcessEnv, role: Role, { sandbox = false
     role,
     databaseUrl: settings.DATABASE_URL,
     redisUrl: settings.REDIS_URL,
+    redisCa: redisCaOf(settings),
     masterKeys: [settings.QGW_MASTER_KEY, ...(previous ? [previous] : [])],
     adminToken: settings.QGW_ADMIN_TOKEN,
     host: settings.HOST,
     port: settings.PORT ?? DEFAULT_PORTS[role],
+    tls: role === 'api' ? readTlsIdentity(settings.QGW_TLS_CERT, settings.QGW_TLS_KEY) : undefined,
     publicUrl: settings.QGW_PUBLIC_URL,
     trustProxy: settings.QGW_TRUST_PROXY,
     signers: signersOf(settings),
@@ -60,6 +66,14 @@ export function loadConfig(env: NodeJS.ProcessEnv, role: Role, { sandbox = false
 
 export function loadDatabaseUrl(env: NodeJS.ProcessEnv): string {
   return parse(SETTINGS.pick({ DATABASE_URL: true }), env).DATABASE_URL;
+}
+
+function redisCaOf({ REDIS_URL, QGW_REDIS_CA }: z.output<typeof SETTINGS>): string | undefined {
+  if (!QGW_REDIS_CA) return undefined;
+  if (!REDIS_URL.startsWith('rediss')) {
+    throw new StartupError('QGW_REDIS_CA: needs TLS, so REDIS_URL must start with rediss');
+  }
+  return readCertificates('QGW_REDIS_CA', QGW_REDIS_CA);
 }
 
 function signersOf(settings: z.output<typeof SETTINGS>): SignerConfig[] {

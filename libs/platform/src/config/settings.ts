@@ -1,6 +1,7 @@
 import { isAbsolute } from 'node:path';
 import { z } from 'zod';
 import { parseRange } from '../outbound/addresses.js';
+import { parseSentinelUrl } from '../redis/sentinel-url.js';
 
 const required = { error: 'is required' };
 
@@ -9,6 +10,20 @@ const url = (protocol: RegExp, example: string): z.ZodURL =>
     protocol,
     error: (issue) => (issue.input === undefined ? 'is required' : `must be a URL like ${example}`),
   });
+
+/** For libpq, and for `pg` from 9 on, these modes would leave the server's name unchecked. */
+const databaseUrl = url(/^postgres(ql)?$/, 'postgres://user:password@host/database').transform(
+  (text) => text.replace(/(?<=[?&]sslmode=)(allow|prefer|require|verify-ca)(?=&|$)/, 'verify-full'),
+);
+
+const redisUrl = z
+  .string(required)
+  .trim()
+  .refine(
+    (text) => (/^rediss?:\/\//.test(text) ? URL.canParse(text) : parseSentinelUrl(text)),
+    'must be a URL like redis://host:6379 or ' +
+      'redis+sentinel://:password@host1:26379,host2:26379/name?sentinelPassword=password',
+  );
 
 const masterKey = z
   .string(required)
@@ -70,8 +85,12 @@ const share = 'must be a number above 0, and at most 1';
 
 /** Every setting, once. An empty variable counts as unset. */
 export const SETTINGS = z.object({
-  DATABASE_URL: url(/^postgres(ql)?$/, 'postgres://user:password@host/database'),
-  REDIS_URL: url(/^rediss?$/, 'redis://host:6379'),
+  /** TLS with `?sslmode=verify-full`, and a private CA with `&sslrootcert=/path`. */
+  DATABASE_URL: databaseUrl,
+  /** `redis://` or `redis+sentinel://`; with TLS, `rediss://` or `rediss+sentinel://`. */
+  REDIS_URL: redisUrl,
+  /** A PEM file of the CAs to trust for Redis and its Sentinels, in place of the public ones. */
+  QGW_REDIS_CA: z.string().optional(),
   /** Encrypts every stored secret and document. */
   QGW_MASTER_KEY: masterKey,
   /** Also decrypts, during a rotation. */
@@ -81,6 +100,10 @@ export const SETTINGS = z.object({
   HOST: z.string().default('127.0.0.1'),
   /** 8080 for the API and 8081 for a worker, unless given. */
   PORT: z.coerce.number(port).int(port).min(0, port).max(65535, port).optional(),
+  /** A PEM file of a certificate and its chain. With it the API speaks HTTPS; workers ignore it. */
+  QGW_TLS_CERT: z.string().optional(),
+  /** A PEM file of that certificate's key. */
+  QGW_TLS_KEY: z.string().optional(),
   QGW_SIGNERS: json
     .pipe(z.array(signer))
     .refine(
