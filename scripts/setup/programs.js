@@ -19,6 +19,7 @@ export const TEST_TOOLS = [
   { program: 'openssl', apt: 'openssl', brew: 'openssl' },
   { program: 'curl', apt: 'curl', brew: 'curl' },
   { program: 'chromium', apt: 'chromium', brew: 'chromium' },
+  { program: 'promtool', apt: 'prometheus', brew: 'prometheus' },
   { program: 'ps', apt: 'procps' },
 ];
 
@@ -37,7 +38,7 @@ const APT_INSTALL = `
   apt-get update -qq || echo 'Going on with the package lists at hand.'
   apt-get install -y -qq --no-install-recommends -o DPkg::Lock::Timeout=300 "$@"
   for package; do
-    case $package in postgresql | redis-server)
+    case $package in postgresql | redis-server | prometheus)
       if [ -d /run/systemd/system ]; then systemctl disable --quiet $package || true; fi
     esac
   done
