@@ -1,7 +1,7 @@
 // Installs and builds all that the tests and the other checks need.
-import { installCondaValidators } from './setup/conda-validators.js';
+import { installCondaTools } from './setup/conda-tools.js';
 import { prepare } from './setup/prepare.js';
 import { SERVERS, TEST_TOOLS } from './setup/programs.js';
 
 await prepare([...SERVERS, ...TEST_TOOLS]);
-await installCondaValidators();
+await installCondaTools();

@@ -30,7 +30,8 @@ function installPackages() {
     console.log('Installing packages...');
     // The build needs the development packages, which NODE_ENV=production would leave out.
     const flags = ['--include=dev', '--no-save', '--no-audit', '--no-fund', '--loglevel=error'];
-    await run(['npm', 'install', ...flags]);
+    // Under `npm pack --dry-run` or `npm install --global`, that npm's flags would reach this one.
+    await run(['npm', 'install', ...flags, '--dry-run=false', '--global=false']);
   });
 }
 
