@@ -1,7 +1,7 @@
 import { BullModule, getQueueToken } from '@nestjs/bullmq';
 import { type DynamicModule, Module } from '@nestjs/common';
 import type { Queue } from 'bullmq';
-import { type Config, reconnectDelay, Redis } from '#platform';
+import { type Config, Redis } from '#platform';
 import { CompletionNotices } from './completion-notices.js';
 import { DeliveryJobs } from './delivery-jobs.js';
 import { DELIVERY_QUEUE, KEY_PREFIX, type SigningJob, signingQueueName } from './queue-names.js';
@@ -15,10 +15,13 @@ export class QueueModule {
       module: QueueModule,
       global: true,
       imports: [
-        BullModule.forRoot({
-          connection: { url: config.redisUrl, retryStrategy: reconnectDelay },
-          prefix: KEY_PREFIX,
-          streams: { events: { maxLen: 10 } },
+        BullModule.forRootAsync({
+          inject: [Redis],
+          useFactory: (redis: Redis) => ({
+            connection: redis.patientConnection(),
+            prefix: KEY_PREFIX,
+            streams: { events: { maxLen: 10 } },
+          }),
         }),
         BullModule.registerQueue(...signers.map((name) => ({ name: signingQueueName(name) }))),
         BullModule.registerQueue({ name: DELIVERY_QUEUE }),

@@ -10,8 +10,11 @@ import { Lifecycle } from '../lifecycle/lifecycle.js';
 import { reachOf } from '../outbound/addresses.js';
 import { PlatformModule } from '../platform.module.js';
 import { createLog, nestLogger } from '../telemetry/log.js';
+import { observeRequests } from '../telemetry/observe-requests.js';
 import { answerClientError } from './client-errors.js';
 import { sendError } from './error-answer.js';
+import { closeFailedHandshakes } from './handshakes.js';
+import { trustOwnListener } from './own-listener.js';
 import { addRequestHooks } from './request-hooks.js';
 import { handleUnreadBodies } from './unread-bodies.js';
 
@@ -19,6 +22,12 @@ import { handleUnreadBodies } from './unread-bodies.js';
 const GRACE_MS = 70_000;
 /** Past Node's 511, a burst of connections would be reset instead of refused. */
 const LISTEN_BACKLOG = 4096;
+/**
+ * A load balancer must be the one to close an idle connection, or it may send a request into one
+ * that is closing. Most keep theirs for a minute or two, and Google's for ten.
+ */
+const KEEP_ALIVE_MS = 620_000;
+const SLOW_CLIENTS = { headersTimeout: 15_000, connectionsCheckingInterval: 1000 };
 
 const LISTEN_FAULTS: Record<string, string> = {
   EADDRINUSE: 'another program is using it. Stop that one, or set PORT to a free port',
@@ -47,7 +56,10 @@ export async function serve(
     return503OnClosing: false,
     // A last resort: whoever reads a body holds it to a pace.
     requestTimeout: 3_600_000,
-    http: { headersTimeout: 15_000, connectionsCheckingInterval: 1000 },
+    keepAliveTimeout: KEEP_ALIVE_MS,
+    ...(config.tls
+      ? { https: { ...config.tls, ...SLOW_CLIENTS, handshakeTimeout: SLOW_CLIENTS.headersTimeout } }
+      : { http: SLOW_CLIENTS }),
     clientErrorHandler: answerClientError,
     frameworkErrors: (error: Error, _request: unknown, reply: FastifyReply) => {
       sendError(error, reply, log);
@@ -67,7 +79,9 @@ export async function serve(
   });
   const lifecycle = app.get(Lifecycle);
   addRequestHooks(adapter.getInstance(), lifecycle, log);
+  observeRequests(app);
   handleUnreadBodies(adapter.getInstance().server);
+  if (config.tls) closeFailedHandshakes(adapter.getInstance());
   await setUp?.(app);
   await app.init();
 
@@ -90,6 +104,7 @@ export async function serve(
           : `HOST, PORT: cannot listen on port ${port} of ${host} (${code}).`,
       );
     });
+  if (config.tls && config.sandbox) trustOwnListener(url);
   log.info({ url }, 'listening');
   const stop = async (): Promise<void> => {
     await close();

@@ -6,10 +6,12 @@ import { Unavailable } from '../errors/errors.js';
 import { StartupError } from '../errors/startup-error.js';
 import { watchForSilence } from '../lifecycle/silence-watch.js';
 import type { Log } from '../telemetry/log.js';
+import { checkSentinels } from './check-sentinels.js';
+import { KinClient } from './kin-client.js';
+import { redisOptions } from './redis-options.js';
 
 const PROBE_EVERY_MS = 500;
-
-export const reconnectDelay = (attempt: number): number => Math.min(attempt * 100, 1000);
+const PROBE_KEY = 'qgw:probe';
 
 /**
  * A command fails at once while Redis is away, and is never sent a second time. It has no timeout,
@@ -20,8 +22,13 @@ const FAIL_FAST = {
   enableOfflineQueue: false,
   maxRetriesPerRequest: 0,
   autoResendUnfulfilledCommands: false,
-  connectTimeout: 3000,
-  retryStrategy: reconnectDelay,
+} satisfies RedisOptions;
+
+const PATIENT = {
+  lazyConnect: false,
+  enableOfflineQueue: true,
+  maxRetriesPerRequest: null,
+  autoResendUnfulfilledCommands: true,
 } satisfies RedisOptions;
 
 /** There is none before the first connection. */
@@ -35,49 +42,47 @@ export class RedisUnavailable extends Unavailable {
 
 /** Nothing in Redis is the only copy of anything accepted: it may be lost at any moment. */
 export class Redis implements OnApplicationShutdown {
-  private readonly subscribers: Client[] = [];
+  /** Every connection but the main one. */
+  private readonly others: Client[] = [];
   private readonly probes: NodeJS.Timeout;
   private readonly endWatch: () => void;
+  private started = false;
+  private isReplica = false;
+  private trouble: Error | undefined;
 
-  private constructor(private readonly client: Client) {
-    this.probes = setInterval(() => {
-      client.ping().catch(() => undefined);
-    }, PROBE_EVERY_MS).unref();
+  private constructor(
+    private readonly client: Client,
+    private readonly log: Log,
+  ) {
+    client.on('error', (err: Error) => {
+      if (this.started && !this.trouble) log.error({ err }, 'Redis cannot be reached');
+      this.trouble = err;
+    });
+    this.probes = setInterval(() => void this.probe(), PROBE_EVERY_MS).unref();
     this.endWatch = watchForSilence(
       () => socketOf(client)?.bytesRead ?? 0,
       () => {
-        // Each of them then connects anew.
-        for (const each of [client, ...this.subscribers]) {
-          socketOf(each)?.destroy(new Error('it has stopped answering'));
-        }
+        this.reconnectAll(new Error('it has stopped answering'));
       },
     );
   }
 
   static async connect(config: Config, log: Log): Promise<Redis> {
-    const client = new Client(config.redisUrl, FAIL_FAST);
-    let trouble: Error | undefined;
-    let started = false;
-    client.on('error', (err: Error) => {
-      if (started && !trouble) log.error({ err }, 'Redis cannot be reached');
-      trouble = err;
-    });
-    client.on('ready', () => {
-      if (trouble) log.info({}, 'Redis is back');
-      trouble = undefined;
-    });
-    const redis = new Redis(client);
+    const options = { ...redisOptions(config), ...FAIL_FAST };
+    await checkSentinels(options);
+    const client = options.sentinels ? new Client(options) : new Client(config.redisUrl, options);
+    const redis = new Redis(client, log);
     await client.connect().catch((error: unknown) => {
       redis.onApplicationShutdown();
-      const { message } = trouble ?? (error as Error);
+      const { message } = redis.trouble ?? (error as Error);
       throw new StartupError(`REDIS_URL: cannot use Redis (${message}).`);
     });
-    started = true;
+    redis.started = true;
     return redis;
   }
 
   get isUp(): boolean {
-    return this.client.status === 'ready';
+    return this.client.status === 'ready' && !this.isReplica;
   }
 
   async run<Result>(command: (client: Client) => Promise<Result>): Promise<Result> {
@@ -92,10 +97,7 @@ export class Redis implements OnApplicationShutdown {
 
   /** Lasts through reconnections. Messages sent meanwhile are missed. */
   async subscribe(channel: string, listener: (message: string) => void): Promise<void> {
-    const subscriber = this.client.duplicate();
-    this.subscribers.push(subscriber);
-    // The main connection reports the outage.
-    subscriber.on('error', () => undefined);
+    const subscriber = new KinClient(this.client.options, this.others);
     subscriber.on('message', (_: string, message: string) => {
       listener(message);
     });
@@ -103,9 +105,35 @@ export class Redis implements OnApplicationShutdown {
     await subscriber.subscribe(channel);
   }
 
+  /** A connection whose commands wait out an outage. It and its duplicates follow the main one. */
+  patientConnection(): Client {
+    return new KinClient({ ...this.client.options, ...PATIENT }, this.others);
+  }
+
   onApplicationShutdown(): void {
     clearInterval(this.probes);
     this.endWatch();
-    for (const client of [this.client, ...this.subscribers]) client.disconnect();
+    for (const client of [this.client, ...this.others]) client.disconnect();
+  }
+
+  private async probe(): Promise<void> {
+    try {
+      // A write that changes nothing: a demoted master would still answer a PING.
+      await this.client.del(PROBE_KEY);
+      if (this.trouble) this.log.info({}, 'Redis is back');
+      this.trouble = undefined;
+      this.isReplica = false;
+    } catch (error) {
+      if (!(error as Error).message.startsWith('READONLY')) return;
+      this.isReplica = true;
+      this.reconnectAll(error as Error);
+    }
+  }
+
+  /** Each connection then looks the master up anew. */
+  private reconnectAll(cause: Error): void {
+    socketOf(this.client)?.destroy(cause);
+    // With no error, which would make BullMQ abandon a reconnection of its own.
+    for (const other of this.others) socketOf(other)?.destroy();
   }
 }
