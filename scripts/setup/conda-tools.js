@@ -9,6 +9,7 @@ const TOOLS = {
   // The tests' script is written for this pyHanko's interface.
   validators: ['pyhanko=0.17', 'verapdf'],
   compose: ['docker-compose'],
+  seaweedfs: ['seaweedfs'],
 };
 const LINKS = 'node_modules/.cache';
 

@@ -1,4 +1,5 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { LooseObjects } from '#documents';
 import { IdempotencyRecords } from '#idempotency';
 import { Lifecycle } from '#platform';
 import { WebhookErasure } from '#webhooks';
@@ -11,11 +12,13 @@ export class PurgeLoop implements OnApplicationBootstrap {
   constructor(
     private readonly idempotency: IdempotencyRecords,
     private readonly webhooks: WebhookErasure,
+    private readonly objects: LooseObjects,
     private readonly lifecycle: Lifecycle,
   ) {}
 
   onApplicationBootstrap(): void {
     this.lifecycle.repeat('purge-idempotency-records', EVERY_MS, () => this.idempotency.purge());
     this.lifecycle.repeat('purge-events-and-deliveries', EVERY_MS, () => this.webhooks.purge());
+    this.lifecycle.repeat('sweep-objects', EVERY_MS, () => this.objects.sweep(EVERY_MS));
   }
 }

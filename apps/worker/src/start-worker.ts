@@ -15,6 +15,7 @@ import { LeaseLoop } from './lease-loop.js';
 import { LevelLoop } from './level-loop.js';
 import { ProbeLoop } from './probe-loop.js';
 import { PurgeLoop } from './purge-loop.js';
+import { RetentionLoop } from './retention-loop.js';
 import { SlotLoop } from './slot-loop.js';
 
 @Module({
@@ -35,6 +36,7 @@ import { SlotLoop } from './slot-loop.js';
     LevelLoop,
     ProbeLoop,
     PurgeLoop,
+    RetentionLoop,
     SlotLoop,
   ],
 })

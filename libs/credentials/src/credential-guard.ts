@@ -58,6 +58,15 @@ export class CredentialGuard {
     );
   }
 
+  /** Its signatures wait for a while, for a cause that is no setback of the provider's. */
+  async postpone(standing: Standing, seconds: number): Promise<void> {
+    await this.change(
+      standing,
+      'held_until = greatest(held_until, queue_now() + make_interval(secs => $3))',
+      [seconds],
+    );
+  }
+
   async noteSuccess(standing: Standing): Promise<void> {
     if (standing.setbacks > 0) await this.change(standing, 'setbacks = 0');
   }

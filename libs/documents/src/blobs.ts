@@ -1,6 +1,7 @@
 import { createCipheriv, createDecipheriv, type DecipherGCM, randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { Database, forEachSlice, Gone, KeyedLimit, MIB, newId, Vault } from '#platform';
+import { Bucket } from './bucket.js';
 
 const CIPHER = 'aes-256-gcm';
 /** Each key encrypts one blob, so the nonce can be fixed. */
@@ -8,18 +9,23 @@ const NONCE = Buffer.alloc(12);
 const KEY_BYTES = 32;
 /** A slice holds a connection and the event loop for about a millisecond. */
 const SLICE_BYTES = MIB / 2;
+/** A slice from the bucket costs a round trip, and holds no connection to Postgres. */
+const OBJECT_SLICE_BYTES = MIB;
+const OBJECT_SLICES_AT_ONCE = 8;
 
 /** Encrypted content, for a statement to pass to `store_blob`. */
 export interface NewBlob {
   id: string;
   /** The blob's key and its authentication tag, under the master key. */
   sealedKey: Buffer;
-  ciphertext: Buffer;
+  /** Null once it lies in the bucket. */
+  ciphertext: Buffer | null;
 }
 
 interface Slice {
   sealedKey: Buffer;
   size: number;
+  inBucket: boolean;
   bytes: Buffer;
 }
 
@@ -29,10 +35,12 @@ export class Blobs {
   // documents it has in hand. Whole reads also go one after another, which bounds their memory.
   private readonly laterSlices = new KeyedLimit(1);
   private readonly wholeReads = new KeyedLimit(1);
+  private readonly laterObjectSlices = new KeyedLimit(OBJECT_SLICES_AT_ONCE);
 
   constructor(
     private readonly database: Database,
     private readonly vault: Vault,
+    private readonly bucket: Bucket,
   ) {}
 
   async encrypt(content: Buffer): Promise<NewBlob> {
@@ -56,7 +64,7 @@ export class Blobs {
       }
       return content;
     };
-    return first.size > SLICE_BYTES ? this.wholeReads.run(organizationId, gather) : gather();
+    return first.size > first.bytes.length ? this.wholeReads.run(organizationId, gather) : gather();
   }
 
   /** The blobs' contents, one after another. A blob's last slice comes only if all of it is intact. */
@@ -64,7 +72,7 @@ export class Blobs {
     for (const id of ids) yield* this.decrypt(organizationId, id, await this.readSlice(id, 0));
   }
 
-  /** Many blobs of a few kilobytes, by id. Those erased meanwhile are left out. */
+  /** Many results, which are always in Postgres, by id. Those erased meanwhile are left out. */
   async readSmall(ids: string[]): Promise<Map<string, Buffer>> {
     if (ids.length === 0) return new Map();
     const rows = await this.database.query<{ id: string; sealedKey: Buffer; ciphertext: Buffer }>(
@@ -82,10 +90,13 @@ export class Blobs {
   private async *decrypt(organizationId: string, id: string, first: Slice): AsyncGenerator<Buffer> {
     const decipher = this.decipherOf(id, first.sealedKey);
     let bytes = decipher.update(first.bytes);
-    for (let offset = SLICE_BYTES; offset < first.size; offset += SLICE_BYTES) {
+    const step = first.inBucket ? OBJECT_SLICE_BYTES : SLICE_BYTES;
+    for (let offset = step; offset < first.size; offset += step) {
       yield bytes;
-      const slice = await this.laterSlices.run(organizationId, () => this.readSlice(id, offset));
-      bytes = decipher.update(slice.bytes);
+      const slice = first.inBucket
+        ? this.laterObjectSlices.run(organizationId, () => this.readObject(id, offset))
+        : this.laterSlices.run(organizationId, async () => (await this.readSlice(id, offset)).bytes);
+      bytes = decipher.update(await slice);
     }
     decipher.final();
     yield bytes;
@@ -99,12 +110,20 @@ export class Blobs {
 
   private async readSlice(id: string, offset: number): Promise<Slice> {
     const [slice] = await this.database.query<Slice>(
-      `SELECT sealed_key AS "sealedKey", octet_length(ciphertext) AS size,
+      `SELECT sealed_key AS "sealedKey", coalesce(object_size, octet_length(ciphertext)) AS size,
+         object_size IS NOT NULL AS "inBucket",
          substring(ciphertext FROM $2::integer + 1 FOR $3::integer) AS bytes
        FROM blobs WHERE id = $1`,
       [id, offset, SLICE_BYTES],
     );
     if (!slice) throw new Gone('content');
-    return slice;
+    return slice.inBucket ? { ...slice, bytes: await this.readObject(id, offset) } : slice;
+  }
+
+  private async readObject(id: string, offset: number): Promise<Buffer> {
+    const bytes = await this.bucket.read(id, offset, OBJECT_SLICE_BYTES);
+    if (bytes) return bytes;
+    const rows = await this.database.query('SELECT FROM blobs WHERE id = $1', [id]);
+    throw rows.length > 0 ? new Error(`The bucket has lost ${id}.`) : new Gone('content');
   }
 }

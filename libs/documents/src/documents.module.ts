@@ -1,8 +1,18 @@
 import { Module } from '@nestjs/common';
+import { Config, Database, Log } from '#platform';
 import { Blobs } from './blobs.js';
+import { Bucket } from './bucket.js';
 import { Documents } from './documents.js';
+import { LooseObjects } from './loose-objects.js';
+import { openBucket } from './open-bucket.js';
 
-const providers = [Blobs, Documents];
+const exported = [Blobs, Documents, LooseObjects];
 
-@Module({ providers, exports: providers })
+@Module({
+  providers: [
+    ...exported,
+    { provide: Bucket, useFactory: openBucket, inject: [Config, Database, Log] },
+  ],
+  exports: exported,
+})
 export class DocumentsModule {}

@@ -14,6 +14,7 @@ import {
   type Sql,
 } from '#platform';
 import { Blobs } from './blobs.js';
+import { LooseObjects } from './loose-objects.js';
 import type { StoredFile } from './stored-file.js';
 
 const ERASE_STEP = 200;
@@ -37,6 +38,7 @@ export class Documents {
   constructor(
     private readonly database: Database,
     private readonly blobs: Blobs,
+    private readonly objects: LooseObjects,
   ) {}
 
   /** @param alongside Runs first in the same transaction. */
@@ -47,6 +49,7 @@ export class Documents {
   ): Promise<Document> {
     const id = newId('doc');
     const blob = await this.blobs.encrypt(content);
+    await this.objects.offload(workspaceId, [blob]);
     const createdAt = new Date();
     const size = content.length;
     await this.database

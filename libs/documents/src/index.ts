@@ -1,5 +1,7 @@
 export * from './blobs.js';
+export { StorageUnavailable } from './bucket.js';
 export * from './documents.js';
 export * from './documents.module.js';
+export * from './loose-objects.js';
 export * from './size-limits.js';
 export type * from './stored-file.js';

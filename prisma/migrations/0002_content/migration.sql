@@ -18,10 +18,19 @@ BEGIN
   PERFORM set_config('synchronous_commit', 'off', true);
 END $$;
 
+-- Without a ciphertext, it adopts the loose object of that id, unless the sweep came first.
 CREATE FUNCTION store_blob(p_id text, p_sealed_key bytea, p_ciphertext bytea) RETURNS void
 LANGUAGE plpgsql AS $$
+DECLARE
+  v_object_size integer;
 BEGIN
-  INSERT INTO blobs (id, sealed_key, ciphertext) VALUES (p_id, p_sealed_key, p_ciphertext);
+  IF p_ciphertext IS NULL THEN
+    DELETE FROM loose_objects WHERE id = p_id AND NOT doomed RETURNING size INTO v_object_size;
+    -- As for any lost race, the client is told to retry.
+    IF NOT FOUND THEN RAISE serialization_failure USING MESSAGE = 'object-swept'; END IF;
+  END IF;
+  INSERT INTO blobs (id, sealed_key, ciphertext, object_size)
+  VALUES (p_id, p_sealed_key, p_ciphertext, v_object_size);
 END $$;
 
 CREATE FUNCTION retain_blob(p_id text) RETURNS void
@@ -35,10 +44,17 @@ CREATE FUNCTION release_blob(p_id text) RETURNS void
 LANGUAGE plpgsql STRICT AS $$
 DECLARE
   v_left integer;
+  v_object_size integer;
 BEGIN
   UPDATE blobs SET reference_count = reference_count - 1 WHERE id = p_id
-  RETURNING reference_count INTO v_left;
-  IF v_left = 0 THEN DELETE FROM blobs WHERE id = p_id; END IF;
+  RETURNING reference_count, object_size INTO v_left, v_object_size;
+  IF v_left = 0 THEN
+    DELETE FROM blobs WHERE id = p_id;
+    IF v_object_size IS NOT NULL THEN
+      INSERT INTO loose_objects (id, size, doomed, sweep_at)
+      VALUES (p_id, v_object_size, true, queue_now());
+    END IF;
+  END IF;
 END $$;
 
 -- A second claim of one key waits here until the first has committed or rolled back.

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { StartupError } from '../errors/startup-error.js';
 import type { AddressRange } from '../outbound/addresses.js';
+import type { BucketConfig } from './bucket-url.js';
 import { SETTINGS } from './settings.js';
 import { readCertificates, readTlsIdentity, type TlsIdentity } from './tls-files.js';
 
@@ -35,21 +36,23 @@ export abstract class Config {
   abstract readonly trustProxy: AddressRange[];
   abstract readonly signers: SignerConfig[];
   abstract readonly outboundAllow: AddressRange[];
+  abstract readonly bucket: BucketConfig | undefined;
   abstract readonly timestampUrl: string | undefined;
   /** Whether this is `quillgate dev`. No setting turns it on. */
   abstract readonly sandbox: boolean;
   abstract readonly logLevel: string;
+  abstract readonly metricsToken: string | undefined;
+  abstract readonly exportsTraces: boolean;
 }
 
 export function loadConfig(env: NodeJS.ProcessEnv, role: Role, { sandbox = false } = {}): Config {
   const settings = parse(SETTINGS, env);
-  const previous = settings.QGW_MASTER_KEY_PREVIOUS;
   return {
     role,
     databaseUrl: settings.DATABASE_URL,
     redisUrl: settings.REDIS_URL,
     redisCa: redisCaOf(settings),
-    masterKeys: [settings.QGW_MASTER_KEY, ...(previous ? [previous] : [])],
+    masterKeys: loadMasterKeys(env),
     adminToken: settings.QGW_ADMIN_TOKEN,
     host: settings.HOST,
     port: settings.PORT ?? DEFAULT_PORTS[role],
@@ -58,9 +61,14 @@ export function loadConfig(env: NodeJS.ProcessEnv, role: Role, { sandbox = false
     trustProxy: settings.QGW_TRUST_PROXY,
     signers: signersOf(settings),
     outboundAllow: settings.QGW_OUTBOUND_ALLOW,
+    bucket: settings.QGW_S3_URL,
     timestampUrl: settings.QGW_TSA_URL,
     sandbox,
     logLevel: settings.QGW_LOG_LEVEL,
+    metricsToken: settings.QGW_METRICS_TOKEN,
+    exportsTraces: Boolean(
+      settings.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT ?? settings.OTEL_EXPORTER_OTLP_ENDPOINT,
+    ),
   };
 }
 
@@ -74,6 +82,12 @@ function redisCaOf({ REDIS_URL, QGW_REDIS_CA }: z.output<typeof SETTINGS>): stri
     throw new StartupError('QGW_REDIS_CA: needs TLS, so REDIS_URL must start with rediss');
   }
   return readCertificates('QGW_REDIS_CA', QGW_REDIS_CA);
+}
+
+export function loadMasterKeys(env: NodeJS.ProcessEnv): Config['masterKeys'] {
+  const keys = parse(SETTINGS.pick({ QGW_MASTER_KEY: true, QGW_MASTER_KEY_PREVIOUS: true }), env);
+  const previous = keys.QGW_MASTER_KEY_PREVIOUS;
+  return [keys.QGW_MASTER_KEY, ...(previous ? [previous] : [])];
 }
 
 function signersOf(settings: z.output<typeof SETTINGS>): SignerConfig[] {

@@ -1,6 +1,7 @@
 import { isAbsolute } from 'node:path';
 import { z } from 'zod';
 import { parseRange } from '../outbound/addresses.js';
+import { bucketUrl } from './bucket-url.js';
 import { parseSentinelUrl } from '../redis/sentinel-url.js';
 
 const required = { error: 'is required' };
@@ -115,6 +116,8 @@ export const SETTINGS = z.object({
   QGW_BULK_SHARE: z.coerce.number(share).gt(0, share).max(1, share).default(0.25),
   /** An RFC 3161 authority. It may hold a user and password. */
   QGW_TSA_URL: url(/^https?$/, 'https://tsa.example/timestamp').optional(),
+  /** An S3-compatible bucket for documents. Without it they stay in Postgres. */
+  QGW_S3_URL: bucketUrl.optional(),
   /** What customers' URLs may reach besides public addresses, and over plain HTTP. */
   QGW_OUTBOUND_ALLOW: ranges.default([]),
   /** Where people reach the service, for links and cookies. Default: the listening address. */
@@ -124,6 +127,11 @@ export const SETTINGS = z.object({
     .optional(),
   /** The proxies whose `X-Forwarded-For` counts. */
   QGW_TRUST_PROXY: ranges.default([]),
+  /** Without it there is no /metrics. */
+  QGW_METRICS_TOKEN: z.string().trim().min(32, 'must be 32 characters or more').optional(),
+  /** With one of these two, traces are exported. */
+  OTEL_EXPORTER_OTLP_ENDPOINT: url(/^https?$/, 'http://collector:4318').optional(),
+  OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: url(/^https?$/, 'http://collector:4318/v1/traces').optional(),
   QGW_LOG_LEVEL: z
     .enum(['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'])
     .default('info'),

@@ -61,6 +61,7 @@ export interface Admission {
   idempotency?: KeyClaim;
   /** The slot reserved for it. With one, it joins no lane. */
   slotToken?: string;
+  traceparent?: string;
   documents: AdmittedDocument[];
 }
 
@@ -98,7 +99,7 @@ export class AdmissionStore {
   private async send(admission: Admission): Promise<Admitted> {
     const { image } = admission;
     // Each ciphertext is a parameter of its own: only those travel as binary.
-    const ciphertexts: Buffer[] = [];
+    const ciphertexts: NewBlob['ciphertext'][] = [];
     const documents = admission.documents.map(({ blob, ...document }) => ({
       ...document,
       ...(blob && {
@@ -116,10 +117,11 @@ export class AdmissionStore {
     const attachImage = image
       ? `attach_image(a."signatureIds", $1, $${ciphertexts.push(image.ciphertext) + 1}),`
       : '';
+    const attachTrace = admission.traceparent ? 'attach_trace(a."signatureIds", $1),' : '';
     try {
       const [row] = await this.database.query<Omit<Admitted, 'first'> & SignatureRow>(
         `SELECT a.*, ${SIGNATURE_COLUMNS}
-         FROM admit($1, ARRAY[${parameters}]::bytea[]) a, ${attachImage}
+         FROM admit($1, ARRAY[${parameters}]::bytea[]) a, ${attachImage} ${attachTrace}
            find_signature(a."signatureIds"[1]) s`,
         [JSON.stringify(request), ...ciphertexts],
       );

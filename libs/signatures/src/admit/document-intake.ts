@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Blobs, Documents } from '#documents';
+import { Blobs, Documents, LooseObjects } from '#documents';
 import { Fingerprints, InvalidField, newId, sha256 } from '#platform';
 import type { Format, Level } from '../records/signature-row.js';
 import type { AdmittedDocument } from './admission-store.js';
@@ -70,6 +70,7 @@ export function formatOf({ hasHash }: Intake, { options, asked }: Terms): Format
 export class DocumentIntake {
   constructor(
     private readonly blobs: Blobs,
+    private readonly objects: LooseObjects,
     private readonly uploads: Documents,
     private readonly fingerprints: Fingerprints,
   ) {}
@@ -106,6 +107,8 @@ export class DocumentIntake {
       });
     }
     checkRepeatedReferences(documents);
+    const blobs = documents.flatMap(({ blob }) => blob ?? []);
+    await this.objects.offload(workspaceId, blobs);
     return documents;
   }
 }

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { SignFunction } from '#ades';
-import { assertUsable, CredentialStandings, KeyRing } from '#credentials';
+import { assertUsable, CredentialGuard, CredentialStandings, KeyRing } from '#credentials';
+import { StorageUnavailable } from '#documents';
 import {
   CredentialRejected,
   Internal,
@@ -21,8 +22,10 @@ import { type Claim, type Outcome, Slots } from '../schedule/slots.js';
 import { KeyUse, NotSigned } from './key-use.js';
 import { Leases } from './leases.js';
 import { type Made, SignatureMaker } from './signature-maker.js';
+import { SigningTelemetry } from './signing-telemetry.js';
 
 const RETRY_MS = 250;
+const STORAGE_RETRY_SECONDS = 2;
 
 /** A worker's part in a signature: take, sign, finish, and grant the next. */
 @Injectable()
@@ -31,6 +34,7 @@ export class SigningJob implements SigningJobHandler {
     private readonly slots: Slots,
     private readonly leases: Leases,
     private readonly standings: CredentialStandings,
+    private readonly guard: CredentialGuard,
     private readonly keyRing: KeyRing,
     private readonly keyUse: KeyUse,
     private readonly maker: SignatureMaker,
@@ -41,6 +45,7 @@ export class SigningJob implements SigningJobHandler {
     private readonly notices: CompletionNotices,
     private readonly lifecycle: Lifecycle,
     private readonly log: Log,
+    private readonly telemetry: SigningTelemetry,
   ) {}
 
   async run(signer: string, signatureId: string): Promise<void> {
@@ -49,11 +54,11 @@ export class SigningJob implements SigningJobHandler {
     if (!claim) return;
 
     await this.leases.keepDuring(claim, async () => {
-      const outcome = await this.attempt(claim);
+      const outcome = await this.telemetry.sign(claim, () => this.attempt(claim));
       if (outcome && !('error' in outcome)) {
         this.signers.noteCall(signer, (performance.now() - takenAt) / 1000);
       }
-      const counts = await this.store(claim, outcome);
+      const counts = await this.telemetry.finish(claim, () => this.store(claim, outcome));
       this.scheduler.fillSlots(signer);
       if (!counts) return;
       if (outcome && 'signed' in outcome) {
@@ -76,7 +81,13 @@ export class SigningJob implements SigningJobHandler {
       const credential = await this.keyRing.open(standing);
       const sign: SignFunction = (toBeSigned) =>
         this.keyUse.sign(claim, standing, credential.key, toBeSigned);
-      return await this.maker.make(claim, credential, sign);
+      return await this.maker.make(claim, credential, sign).catch(async (error: unknown) => {
+        // Else the signature would be granted again at once, for as long as the outage lasts.
+        if (error instanceof StorageUnavailable) {
+          await this.guard.postpone(standing, STORAGE_RETRY_SECONDS);
+        }
+        throw error;
+      });
     } catch (thrown) {
       const error = translatePrismaError(thrown);
       if (error instanceof NotSigned) return undefined;
