@@ -95,7 +95,10 @@ export class Blobs {
       yield bytes;
       const slice = first.inBucket
         ? this.laterObjectSlices.run(organizationId, () => this.readObject(id, offset))
-        : this.laterSlices.run(organizationId, async () => (await this.readSlice(id, offset)).bytes);
+        : this.laterSlices.run(
+            organizationId,
+            async () => (await this.readSlice(id, offset)).bytes,
+          );
       bytes = decipher.update(await slice);
     }
     decipher.final();

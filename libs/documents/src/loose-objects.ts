@@ -64,10 +64,10 @@ export class LooseObjects {
   }
 
   private async sweepStep(): Promise<number> {
-    const doomed = await this.database.query<{ id: string }>(
-      'SELECT doom_objects($1, $2) AS id',
-      [SWEEP_STEP, SWEEP_LEASE_SECONDS],
-    );
+    const doomed = await this.database.query<{ id: string }>('SELECT doom_objects($1, $2) AS id', [
+      SWEEP_STEP,
+      SWEEP_LEASE_SECONDS,
+    ]);
     if (doomed.length === 0) return 0;
     const limit = pLimit(CALLS_AT_ONCE);
     const deletions = await Promise.allSettled(

@@ -67,7 +67,13 @@ export class S3Client {
       headers,
     }).sign();
     const { dispatcher } = this;
-    const options = { method, body, signal, dispatcher, headers: Object.fromEntries(signed.headers) };
+    const options = {
+      method,
+      body,
+      signal,
+      dispatcher,
+      headers: Object.fromEntries(signed.headers),
+    };
     const { status, bytes } = await request(signed.url, options)
       .then(async (answer) => ({
         status: answer.statusCode,

@@ -6,7 +6,8 @@ DECLARE
   v_signature signatures;
 BEGIN
   SELECT * INTO v_signature FROM signatures
-  WHERE id = p_id AND completed_at IS NOT NULL AND erased_at IS NULL FOR NO KEY UPDATE;
+  -- Written so that the primary key is the only index to fit.
+  WHERE id = p_id AND (completed_at IS NOT NULL AND erased_at IS NULL) IS TRUE FOR NO KEY UPDATE;
   IF NOT FOUND THEN RETURN; END IF;
   UPDATE signatures
   SET erased_at = queue_now(), document_name = NULL, metadata = '{}', document_blob_id = NULL,

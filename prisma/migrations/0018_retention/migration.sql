@@ -29,12 +29,13 @@ BEGIN
 END $$;
 
 -- Retention. An erased row leaves these indexes, so it costs later steps nothing.
+-- Ordering by id as well keeps a pinned plan off the indexes that hold every row.
 
 CREATE INDEX signatures_retained_idx ON signatures (workspace_id, completed_at)
   WHERE completed_at IS NOT NULL AND erased_at IS NULL;
-CREATE INDEX documents_retained_idx ON documents (workspace_id, created_at)
+CREATE INDEX documents_retained_idx ON documents (workspace_id, created_at, id)
   WHERE blob_id IS NOT NULL;
-CREATE INDEX verifications_retained_idx ON verifications (workspace_id, created_at)
+CREATE INDEX verifications_retained_idx ON verifications (workspace_id, created_at, id)
   WHERE sealed_report IS NOT NULL;
 
 -- What is older than this is past the workspace's retention.
@@ -55,12 +56,12 @@ BEGIN
       (SELECT completed_at FROM signatures
        WHERE workspace_id = survey_retention.id AND completed_at IS NOT NULL AND erased_at IS NULL
        ORDER BY completed_at LIMIT 1),
-      (SELECT created_at FROM documents
+      (SELECT created_at FROM documents d
        WHERE workspace_id = survey_retention.id AND blob_id IS NOT NULL
-       ORDER BY created_at LIMIT 1),
-      (SELECT created_at FROM verifications
+       ORDER BY created_at, d.id LIMIT 1),
+      (SELECT created_at FROM verifications v
        WHERE workspace_id = survey_retention.id AND sealed_report IS NOT NULL
-       ORDER BY created_at LIMIT 1)
+       ORDER BY created_at, v.id LIMIT 1)
     ) < retained_since(id)) IS TRUE;
     RETURN NEXT;
   END LOOP;
@@ -93,7 +94,7 @@ BEGIN
   SELECT array_agg(id ORDER BY blob_id) INTO v_ids FROM (
     SELECT id, blob_id FROM documents
     WHERE workspace_id = p_workspace_id AND created_at < v_since AND blob_id IS NOT NULL
-    ORDER BY created_at LIMIT p_limit FOR NO KEY UPDATE SKIP LOCKED
+    ORDER BY created_at, id LIMIT p_limit FOR NO KEY UPDATE SKIP LOCKED
   ) old_rows;
   PERFORM erase_document(id) FROM unnest(v_ids) id;
   RETURN coalesce(cardinality(v_ids), 0);
@@ -108,7 +109,7 @@ BEGIN
   UPDATE verifications SET sealed_report = NULL, document_name = NULL WHERE id = ANY (ARRAY(
     SELECT id FROM verifications
     WHERE workspace_id = p_workspace_id AND created_at < v_since AND sealed_report IS NOT NULL
-    ORDER BY created_at LIMIT p_limit FOR NO KEY UPDATE SKIP LOCKED
+    ORDER BY created_at, id LIMIT p_limit FOR NO KEY UPDATE SKIP LOCKED
   ));
   GET DIAGNOSTICS v_count = ROW_COUNT;
   RETURN v_count;
