@@ -6,6 +6,7 @@ import { CredentialGuard } from './credential-guard.js';
 import { CredentialImporter } from './credential-importer.js';
 import { CredentialStandings } from './credential-standings.js';
 import { Credentials } from './credentials.js';
+import { ExpiryMetrics } from './expiry-metrics.js';
 import { ExpiryWarnings } from './expiry-warnings.js';
 import { KeyRing } from './key-ring.js';
 import { LongTermChecks } from './long-term-checks.js';
@@ -28,7 +29,7 @@ const exported = [
 
 @Module({
   imports: [AccountsModule, SignersModule, TokensModule],
-  providers: [...exported, CredentialImporter, RemoteProviders, SandboxCodes],
+  providers: [...exported, CredentialImporter, ExpiryMetrics, RemoteProviders, SandboxCodes],
   exports: exported,
 })
 export class CredentialsModule {}

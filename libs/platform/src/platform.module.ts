@@ -7,6 +7,8 @@ import { Lifecycle } from './lifecycle/lifecycle.js';
 import { Outbound } from './outbound/outbound.js';
 import { Redis } from './redis/redis.js';
 import { Log } from './telemetry/log.js';
+import { Metrics } from './telemetry/metrics.js';
+import { Traces } from './telemetry/traces.js';
 import { Threads } from './threads/threads.js';
 import { Fingerprints } from './vault/fingerprints.js';
 import { InstallationSecrets } from './vault/installation-secrets.js';
@@ -22,6 +24,7 @@ export class PlatformModule {
       { provide: Database, useFactory: () => Database.connect(config) },
       { provide: Redis, useFactory: () => Redis.connect(config, log) },
       { provide: Outbound, useFactory: () => new Outbound(config.outboundAllow) },
+      { provide: Traces, useFactory: () => Traces.open(config, log) },
       { provide: Threads, useFactory: () => new Threads() },
       { provide: Vault, useFactory: openVault, inject: [Config, Database] },
       {
@@ -32,6 +35,7 @@ export class PlatformModule {
       InstallationSecrets,
       DatabaseHealth,
       Lifecycle,
+      Metrics,
     ];
     return {
       module: PlatformModule,

@@ -20,6 +20,7 @@ import { LevelRaiser } from './levels/level-raiser.js';
 import { LevelWork } from './levels/level-work.js';
 import { SignedValues } from './levels/signed-values.js';
 import { TimestampAuthority } from './levels/timestamp-authority.js';
+import { QueueMetrics } from './queue-metrics.js';
 import { QueueView } from './queue-view.js';
 import { SignatureRecords } from './records/signature-records.js';
 import { SignedFiles } from './records/signed-files.js';
@@ -33,6 +34,7 @@ import { KeyUse } from './sign/key-use.js';
 import { Leases } from './sign/leases.js';
 import { SignatureMaker } from './sign/signature-maker.js';
 import { SigningJob } from './sign/signing-job.js';
+import { SigningTelemetry } from './sign/signing-telemetry.js';
 import { SignatureErasure } from './signature-erasure.js';
 import { Signatures } from './signatures.js';
 import { SignerControls } from './signer-controls.js';
@@ -84,10 +86,12 @@ const forWorker = [
     LevelExpiry,
     LevelRaiser,
     OutcomeWaiter,
+    QueueMetrics,
     SealedOptions,
     SignatureMaker,
     SignatureRecords,
     SignedValues,
+    SigningTelemetry,
     Slots,
     TimestampAuthority,
   ],

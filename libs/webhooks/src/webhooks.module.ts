@@ -1,7 +1,9 @@
 import { Module } from '@nestjs/common';
 import { AccountsModule } from '#accounts';
 import { Deliveries } from './deliveries.js';
+import { LagMetrics } from './lag-metrics.js';
 import { DeliveryAttempts } from './send/delivery-attempts.js';
+import { DeliveryTelemetry } from './send/delivery-telemetry.js';
 import { Dispatcher } from './send/dispatcher.js';
 import { Messages } from './send/messages.js';
 import { OpenDeliveries } from './send/open-deliveries.js';
@@ -13,7 +15,15 @@ const exported = [Deliveries, Dispatcher, WebhookErasure, Webhooks];
 
 @Module({
   imports: [AccountsModule],
-  providers: [...exported, DeliveryAttempts, Messages, OpenDeliveries, WebhookHealth],
+  providers: [
+    ...exported,
+    DeliveryAttempts,
+    DeliveryTelemetry,
+    LagMetrics,
+    Messages,
+    OpenDeliveries,
+    WebhookHealth,
+  ],
   exports: exported,
 })
 export class WebhooksModule {}

@@ -14,7 +14,7 @@ declare module 'fastify' {
 }
 
 const STALLED_DOWNLOAD_MS = 20_000;
-const PROBES = new Set(['/healthz', '/readyz']);
+const PROBES = new Set(['/healthz', '/readyz', '/metrics']);
 
 /** What every request gets: its id, its log line, and its place in a graceful stop. */
 export function addRequestHooks(fastify: FastifyInstance, lifecycle: Lifecycle, log: Log): void {
@@ -39,7 +39,7 @@ export function addRequestHooks(fastify: FastifyInstance, lifecycle: Lifecycle, 
       );
     });
 
-    const refused = lifecycle.draining.aborted && route !== '/healthz';
+    const refused = lifecycle.draining.aborted && route !== '/healthz' && route !== '/metrics';
     done(
       refused ? new Unavailable('This process is stopping.', { reason: 'stopping' }) : undefined,
     );

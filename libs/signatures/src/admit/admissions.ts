@@ -10,6 +10,7 @@ import {
   Outbound,
   Redis,
   RedisUnavailable,
+  Traces,
 } from '#platform';
 import { LevelChecks } from '../levels/level-checks.js';
 import { Scheduler } from '../schedule/scheduler.js';
@@ -51,9 +52,17 @@ export class Admissions {
     private readonly outbound: Outbound,
     private readonly redis: Redis,
     private readonly config: Config,
+    private readonly traces: Traces,
   ) {}
 
-  async admit(caller: Caller, request: AdmissionRequest): Promise<Admitted> {
+  admit(caller: Caller, request: AdmissionRequest): Promise<Admitted> {
+    const attributes = { 'quillgate.documents': request.documents.length };
+    return this.traces.step('admit', { attributes, kind: 'PRODUCER' }, () =>
+      this.checkAndCommit(caller, request),
+    );
+  }
+
+  private async checkAndCommit(caller: Caller, request: AdmissionRequest): Promise<Admitted> {
     if (!this.redis.isUp) throw new RedisUnavailable();
     const { options: asked, code } = request;
     const workspaceId = caller.workspace.id;
@@ -88,6 +97,7 @@ export class Admissions {
       maxAgeSeconds: caller.limits[`${lanePrefix}backlog-age`],
       callback: callbackUrl ? { url: callbackUrl, most: CALLBACKS_PER_SIGNATURE } : undefined,
       idempotency: request.claim,
+      traceparent: this.traces.traceparent,
       documents: await this.intake.prepare(workspaceId, request.documents, terms),
     };
 

@@ -11,6 +11,7 @@ import {
   DocumentRejected,
   Log,
   Threads,
+  Traces,
   translatePrismaError,
   Unavailable,
 } from '#platform';
@@ -39,6 +40,7 @@ export class LevelAttempt {
     private readonly threads: Threads,
     private readonly notices: CompletionNotices,
     private readonly log: Log,
+    private readonly traces: Traces,
   ) {}
 
   /** If Postgres is away, this throws, and the value is due again when its lease lapses. */
@@ -48,7 +50,14 @@ export class LevelAttempt {
   ): Promise<void> {
     let outcome: Outcome;
     try {
-      outcome = { result: await document.signedWith(await this.raiser.raise(lease, document)) };
+      const span = {
+        parent: lease.traceparent,
+        attributes: { 'quillgate.signature.id': lease.id },
+      };
+      const raised = await this.traces.step('raise', span, () =>
+        this.raiser.raise(lease, document),
+      );
+      outcome = { result: await document.signedWith(raised) };
     } catch (error) {
       const isFinal = error instanceof CredentialRejected || error instanceof DocumentRejected;
       if (!isFinal) return this.postpone(lease, translatePrismaError(error));

@@ -29,13 +29,14 @@ export interface Assignment {
   sealedOptions: Buffer | null;
   documentSize: number | null;
   documentBlobId: string | null;
+  traceparent: string | null;
 }
 
 /** Selects an `Assignment` from a signature named `s`. */
 export const ASSIGNMENT_COLUMNS = `
   s.id, s.organization_id AS "organizationId", s.workspace_id AS "workspaceId", s.format, s.level,
   s.sealed_options AS "sealedOptions", s.document_size AS "documentSize",
-  s.document_blob_id AS "documentBlobId"`;
+  s.document_blob_id AS "documentBlobId", s.traceparent`;
 
 export interface Claim extends Hold, Assignment {
   credentialId: string;
@@ -43,6 +44,8 @@ export interface Claim extends Hold, Assignment {
   imageBlobId: string | null;
   /** It came with a one-time code. */
   hasCode: boolean;
+  priority: Priority;
+  waitedSeconds: number;
 }
 
 export interface Granted {
@@ -93,7 +96,8 @@ export class Slots {
     const [signature] = await this.database.query<Omit<Claim, keyof Hold>>(
       `SELECT ${ASSIGNMENT_COLUMNS}, credential_id AS "credentialId",
          document_sha256 AS "documentSha256", image_blob_id AS "imageBlobId",
-         lane_id IS NULL AS "hasCode"
+         lane_id IS NULL AS "hasCode", priority,
+         greatest(0, extract(epoch FROM queue_now() - created_at))::float AS "waitedSeconds"
        FROM take_slot($1, $2, $3, $4) s`,
       [signer, signatureId, token, LEASE_SECONDS],
     );

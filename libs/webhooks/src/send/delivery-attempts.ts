@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import pLimit from 'p-limit';
 import { Outbound, OutboundFailed } from '#platform';
 import { type Attempt, CALLBACKS } from '../delivery.js';
+import { type Answer, DeliveryTelemetry } from './delivery-telemetry.js';
 import { type Message, Messages, type SubjectReader } from './messages.js';
 import { OpenDeliveries, type OpenDelivery, type Outcome } from './open-deliveries.js';
 import { nextAttemptAt } from './retry-schedule.js';
@@ -10,12 +11,11 @@ import { WebhookHealth } from './webhook-health.js';
 const TIMEOUT_MS = 10_000;
 const GONE = 410;
 
-type Answer = Pick<Attempt, 'responseStatus' | 'error'>;
-
 interface Call {
   delivery: OpenDelivery;
   url: string;
   message: Message;
+  trace: string | null;
   /** The database's time, carried on by this process's monotonic clock. */
   now: () => Date;
 }
@@ -32,13 +32,14 @@ export class DeliveryAttempts {
     private readonly messages: Messages,
     private readonly health: WebhookHealth,
     private readonly outbound: Outbound,
+    private readonly telemetry: DeliveryTelemetry,
   ) {}
 
   async make(id: string, readSubject: SubjectReader): Promise<void> {
     const call = await this.preparing(() => this.prepare(id, readSubject));
     if (!call) return;
     const at = call.now();
-    const answer = await this.send(call);
+    const answer = await this.telemetry.call(call.delivery, call.trace, () => this.send(call));
     const endedAt = call.now();
     const attempt = { at, durationMs: endedAt.getTime() - at.getTime(), ...answer };
     await this.recording(() => this.record(call.delivery, attempt, endedAt));
@@ -54,7 +55,7 @@ export class DeliveryAttempts {
     if (isDisabled && !requested) return this.failUnsent(delivery, 'webhook-disabled');
     const message = await this.messages.of(delivery, readSubject);
     if (!message) return this.failUnsent(delivery, 'subject-deleted');
-    return { delivery, url, message, now };
+    return { delivery, url, message, now, trace: await this.telemetry.traceOf(delivery) };
   }
 
   private failUnsent(delivery: OpenDelivery, error: Attempt['error']): Promise<void> {

@@ -1,0 +1,32 @@
+import { createHash, timingSafeEqual } from 'node:crypto';
+import type { FastifyInstance } from 'fastify';
+import { prometheusContentType } from 'prom-client';
+import { Unauthenticated } from '../errors/errors.js';
+import { sendError } from '../http/error-answer.js';
+import type { Log } from './log.js';
+import type { Metrics } from './metrics.js';
+
+const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
+
+export function addMetricsRoute(
+  fastify: FastifyInstance,
+  token: string,
+  metrics: Metrics,
+  log: Log,
+): void {
+  fastify.route({
+    method: 'GET',
+    url: '/metrics',
+    errorHandler: (error, _request, reply) => {
+      sendError(error, reply, log);
+    },
+    handler: async (request, reply) => {
+      const bearer = /^Bearer\s+(.*)/i.exec(request.headers.authorization ?? '')?.[1] ?? '';
+      if (!timingSafeEqual(digest(bearer), digest(token))) {
+        throw new Unauthenticated('Send the metrics token as "Authorization: Bearer …".');
+      }
+      const text = await metrics.scrape();
+      return reply.type(prometheusContentType).header('Cache-Control', 'no-store').send(text);
+    },
+  });
+}

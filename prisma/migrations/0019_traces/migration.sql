@@ -1,0 +1,96 @@
+-- What traces and metrics need of Postgres.
+
+ALTER TABLE signatures ADD COLUMN traceparent text;
+
+-- Follows admit in its statement. A signature that is reused stays in its own trace.
+CREATE FUNCTION attach_trace(p_ids text[], p_request jsonb) RETURNS void
+LANGUAGE plpgsql AS $$
+BEGIN
+  UPDATE signatures SET traceparent = p_request ->> 'traceparent' WHERE id = ANY (ARRAY(
+    SELECT d ->> 'id' FROM jsonb_array_elements(p_request -> 'documents') d
+    WHERE d ->> 'id' = ANY (p_ids)
+  ));
+END $$;
+
+-- The trace of a signature, or of a batch.
+CREATE FUNCTION traceparent_of(p_subject_id text) RETURNS text
+LANGUAGE plpgsql AS $$
+BEGIN
+  RETURN coalesce(
+    (SELECT traceparent FROM signatures WHERE id = p_subject_id),
+    (SELECT traceparent FROM signatures WHERE batch_id = p_subject_id LIMIT 1));
+END $$;
+
+-- Counted here, since a signature may end in any process, and just before that dies.
+CREATE TABLE outcome_counts (
+  signer text,
+  outcome text,
+  shard serial,
+  total bigint NOT NULL,
+  PRIMARY KEY (signer, outcome, shard)
+) WITH (fillfactor = 20);
+
+-- It never waits: if every shard is in use, it adds one. So shards are as few as connections.
+CREATE FUNCTION count_outcome() RETURNS trigger
+LANGUAGE plpgsql AS $$
+DECLARE
+  v_outcome text := coalesce(NEW.error ->> 'name', 'DONE');
+  v_shard integer;
+BEGIN
+  SELECT shard INTO v_shard FROM outcome_counts WHERE signer = NEW.signer AND outcome = v_outcome
+  LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED;
+  IF FOUND THEN
+    UPDATE outcome_counts SET total = total + 1
+    WHERE signer = NEW.signer AND outcome = v_outcome AND shard = v_shard;
+  ELSE
+    INSERT INTO outcome_counts (signer, outcome, total) VALUES (NEW.signer, v_outcome, 1);
+  END IF;
+  RETURN NULL;
+END $$;
+
+CREATE TRIGGER count_outcome AFTER UPDATE OF completed_at ON signatures
+FOR EACH ROW WHEN (OLD.completed_at IS NULL AND NEW.completed_at IS NOT NULL)
+EXECUTE FUNCTION count_outcome();
+
+CREATE INDEX ON credentials (signer, not_after);
+
+-- It hops from each workspace's or receiver's oldest to the next one's, past a backlog of any size.
+-- What waits while its organization has calls open is put down to the receivers, not the service.
+CREATE FUNCTION webhook_lag() RETURNS TABLE (stage text, seconds float)
+LANGUAGE plpgsql AS $$
+DECLARE
+  v_now timestamptz := queue_now();
+  v_busy text[] := ARRAY(
+    SELECT organization_id FROM deliveries WHERE state = 'open' AND due_at > v_now);
+BEGIN
+  RETURN QUERY
+  WITH RECURSIVE undrained AS (
+    (SELECT workspace_id, created_at FROM events WHERE drained_at IS NULL
+     ORDER BY workspace_id, id LIMIT 1)
+    UNION ALL
+    SELECT next.* FROM undrained u, LATERAL (
+      SELECT workspace_id, created_at FROM events
+      WHERE drained_at IS NULL AND workspace_id > u.workspace_id ORDER BY workspace_id, id LIMIT 1
+    ) next
+  ), ready AS (
+    (SELECT organization_id, receiver, due_at FROM deliveries WHERE state = 'ready'
+     ORDER BY 1, 2, 3 LIMIT 1)
+    UNION ALL
+    SELECT next.* FROM ready r, LATERAL (
+      SELECT organization_id, receiver, due_at FROM deliveries
+      WHERE state = 'ready' AND (organization_id, receiver) > (r.organization_id, r.receiver)
+      ORDER BY 1, 2, 3 LIMIT 1
+    ) next
+  ), heads AS (
+    SELECT due_at, organization_id = ANY (v_busy) AS is_busy FROM ready LIMIT 10000
+  )
+  SELECT name, greatest(0, extract(epoch FROM v_now - since))::float FROM (VALUES
+    ('outbox', (SELECT min(created_at) FROM (SELECT created_at FROM undrained LIMIT 10000) u)),
+    ('dispatch', least(
+      (SELECT min(due_at) FROM heads WHERE NOT is_busy),
+      (SELECT due_at FROM deliveries WHERE state = 'waiting' ORDER BY due_at LIMIT 1))),
+    ('receiver', (SELECT min(due_at) FROM heads WHERE is_busy))
+  ) oldest (name, since);
+END $$;
+
+CALL pin_plans('attach_trace', 'traceparent_of', 'webhook_lag');
