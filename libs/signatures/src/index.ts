@@ -15,6 +15,7 @@ export {
 } from './records/signature-row.js';
 export { presentSignature, type Signature } from './records/signature.js';
 export * from './records/signed-files.js';
+export * from './schedule/end-restored.js';
 export * from './schedule/scheduler.js';
 export * from './schedule/signer-health.js';
 export * from './schedule/signer-states.js';

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { type Command, InvalidArgumentError } from 'commander';
 import { CommandError } from '../command-error.js';
 import { connectionOf } from '../connection.js';
+import { addDatabaseCommands } from './database-commands.js';
 import { OperatorApi } from './operator-api.js';
 
 type Limits = Record<string, number | null>;
@@ -19,7 +20,7 @@ const TIER = ['--tier <tier>', 'free, starter, team or platform'] as const;
 export function addAdminCommands(program: Command): void {
   const admin = program
     .command('admin')
-    .description('manage organizations, keys and signers; needs QGW_ADMIN_TOKEN')
+    .description('manage organizations, keys and signers with QGW_ADMIN_TOKEN; rekey and restore')
     .option('--url <url>', "the API's address (default: QGW_URL, or http://127.0.0.1:8080)");
 
   const add = (group: Command, usage: string, description: string, action: Action): Command =>
@@ -138,6 +139,8 @@ export function addAdminCommands(program: Command): void {
   add(signers, 'resume <name>', 'end its pause', (api, args) =>
     api.call('POST', ['signers', ...args, 'resume']),
   );
+
+  addDatabaseCommands(admin);
 }
 
 function withTokenKey(command: Command): Command {

@@ -8,6 +8,9 @@ export interface Sql {
   query<Row>(text: string, values?: unknown[]): Promise<Row[]>;
 }
 
+/** What a connection must pass before it is used. It throws to refuse. */
+export type Greeting = (connection: Sql) => Promise<void>;
+
 /** Also for the wait for a free connection. An outage is noticed sooner, by its silence. */
 export const CONNECT_TIMEOUT_MS = 10_000;
 const statementNames = new Map<string, string>();
@@ -22,6 +25,8 @@ function nameOf(text: string): string {
 export class Connections implements Sql {
   readonly pool: pg.Pool;
   readonly sockets = new Sockets();
+  private readonly clients = new Set<pg.ClientBase>();
+  private greeting?: Greeting;
 
   constructor(url: string, options: { max: number; timeoutMs?: number }) {
     this.pool = new SharedPool({
@@ -34,14 +39,19 @@ export class Connections implements Sql {
       idleTimeoutMillis: 300_000,
       keepAlive: true,
       stream: () => this.sockets.create(),
-      // A plan prepared while a table was tiny outlives that size. Every statement has an index.
       // eslint-disable-next-line @typescript-eslint/no-misused-promises -- the pool awaits it
-      onConnect: (client) => client.query('SET enable_seqscan = off; SET jit = off'),
+      onConnect: (client) => this.setUp(client),
     });
     // A broken connection fails its statement, if it has one, and the pool replaces it. Unheard,
     // these events would end the process.
     this.pool.on('error', () => undefined);
     this.pool.on('connect', (client) => client.on('error', () => undefined));
+  }
+
+  /** Applies to the connections that are open, and to every later one. */
+  async greetWith(greeting: Greeting): Promise<void> {
+    this.greeting = greeting;
+    await Promise.all([...this.clients].map((client) => greeting(sqlOf(client))));
   }
 
   query<Row>(text: string, values: unknown[] = []): Promise<Row[]> {
@@ -70,6 +80,13 @@ export class Connections implements Sql {
     });
   }
 
+  private async setUp(client: pg.ClientBase): Promise<void> {
+    // A plan prepared while a table was tiny outlives that size. Every statement has an index.
+    await client.query('SET enable_seqscan = off; SET jit = off');
+    this.clients.add(client.once('end', () => this.clients.delete(client)));
+    await this.greeting?.(sqlOf(client));
+  }
+
   private async withClient<Result>(
     work: (sql: Sql, client: pg.PoolClient) => Promise<Result>,
   ): Promise<Result> {
@@ -78,10 +95,7 @@ export class Connections implements Sql {
     });
     let broken = false;
     try {
-      const sql: Sql = {
-        query: (text, values) => run(client, { name: nameOf(text), text, values }),
-      };
-      return await work(sql, client);
+      return await work(sqlOf(client), client);
     } catch (error) {
       broken = error instanceof DatabaseUnavailable;
       throw error;
@@ -91,7 +105,11 @@ export class Connections implements Sql {
   }
 }
 
-async function run<Row>(client: pg.PoolClient, statement: pg.QueryConfig): Promise<Row[]> {
+function sqlOf(client: pg.ClientBase): Sql {
+  return { query: (text, values) => run(client, { name: nameOf(text), text, values }) };
+}
+
+async function run<Row>(client: pg.ClientBase, statement: pg.QueryConfig): Promise<Row[]> {
   try {
     return (await client.query(statement)).rows as Row[];
   } catch (error) {

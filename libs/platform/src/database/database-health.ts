@@ -1,4 +1,5 @@
 import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
+import { StartupError } from '../errors/startup-error.js';
 import { Lifecycle } from '../lifecycle/lifecycle.js';
 import { watchForSilence } from '../lifecycle/silence-watch.js';
 import { Log } from '../telemetry/log.js';
@@ -11,6 +12,7 @@ const PROBE_EVERY_MS = 500;
 export class DatabaseHealth implements OnModuleInit, OnApplicationShutdown {
   private upSince: number | undefined = performance.now();
   private endWatch?: () => void;
+  private refusal?: string;
 
   constructor(
     private readonly database: Database,
@@ -48,6 +50,12 @@ export class DatabaseHealth implements OnModuleInit, OnApplicationShutdown {
       this.upSince ??= performance.now();
     } catch (err) {
       this.markDown(err);
+      // Postgres answers, but a greeting refuses this process. Waiting may not mend that.
+      const { cause } = err as Error;
+      if (cause instanceof StartupError && cause.message !== this.refusal) {
+        this.refusal = cause.message;
+        this.log.error({}, cause.message);
+      }
     }
   }
 

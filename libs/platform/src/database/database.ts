@@ -2,7 +2,7 @@ import { PrismaPg } from '@prisma/adapter-pg';
 import type { OnApplicationShutdown } from '@nestjs/common';
 import type { Config } from '../config/config.js';
 import { StartupError } from '../errors/startup-error.js';
-import { CONNECT_TIMEOUT_MS, Connections } from './connections.js';
+import { CONNECT_TIMEOUT_MS, Connections, type Greeting } from './connections.js';
 import { type Prisma, PrismaClient } from './generated/client.js';
 import { pendingMigrations } from './migrate.js';
 
@@ -25,7 +25,7 @@ export class Database extends Connections implements OnApplicationShutdown {
     this.probes = new Connections(url, { max: 1 });
   }
 
-  static async connect(config: Config): Promise<Database> {
+  static async connect(config: Pick<Config, 'databaseUrl'>): Promise<Database> {
     const database = new Database(config.databaseUrl);
     const pending = await pendingMigrations(database.pool).catch((error: unknown) => {
       const { message, code } = error as NodeJS.ErrnoException;
@@ -39,6 +39,11 @@ export class Database extends Connections implements OnApplicationShutdown {
 
   get bytesRead(): number {
     return this.pools.reduce((sum, { sockets }) => sum + sockets.bytesRead, 0);
+  }
+
+  override async greetWith(greeting: Greeting): Promise<void> {
+    await super.greetWith(greeting);
+    await Promise.all([this.control, this.probes].map((pool) => pool.greetWith(greeting)));
   }
 
   /** Fails every open statement, and every new one until a probe succeeds. */

@@ -1,22 +1,40 @@
 import type { Config } from '../config/config.js';
+import type { Sql } from '../database/connections.js';
 import type { Database } from '../database/database.js';
 import { StartupError } from '../errors/startup-error.js';
 import { Vault } from './vault.js';
 
-/** Refuses keys that cannot open what is stored, and records that the current one is in use. */
-export async function openVault(config: Config, database: Database): Promise<Vault> {
-  const vault = new Vault(config.masterKeys);
-  await database.transaction(async (tx) => {
-    // Two first starts with different keys must not both find the table empty.
-    await tx.query('LOCK TABLE master_keys IN EXCLUSIVE MODE');
-    const missing = await tx.query('SELECT FROM master_keys WHERE id <> ALL ($1)', [vault.keyIds]);
-    if (missing.length > 0) {
-      throw new StartupError(
-        'QGW_MASTER_KEY cannot open what is stored. Set the key that this database was used ' +
-          'with; after a change of key, keep the old one in QGW_MASTER_KEY_PREVIOUS.',
-      );
-    }
-    await tx.query('INSERT INTO master_keys VALUES ($1) ON CONFLICT DO NOTHING', [vault.keyIds[0]]);
-  });
+const REFUSALS = {
+  keyMissing:
+    'QGW_MASTER_KEY cannot open what is stored. Set the key that this database was used ' +
+    'with; after a change of key, keep the old one in QGW_MASTER_KEY_PREVIOUS until ' +
+    '`quillgate admin rekey` has finished.',
+  keyRetired:
+    'QGW_MASTER_KEY is a key that `quillgate admin rekey` has retired. Set the one that replaced it.',
+  keyNotShared:
+    'A running process could not open what this QGW_MASTER_KEY seals. First restart every ' +
+    'process with the new key as QGW_MASTER_KEY_PREVIOUS, and only then swap the two.',
+  restoreUnderWay: '`quillgate admin restored` is running. Start workers once it has finished.',
+};
+
+/**
+ * Refuses keys that cannot open what is stored, or that would seal what others cannot open.
+ *
+ * Every connection is checked, and not only the start: a process that was frozen or cut off while
+ * its key was retired must not come back and write under it.
+ */
+export async function openVault(
+  { role, masterKeys }: { role: string; masterKeys: Config['masterKeys'] },
+  database: Database,
+): Promise<Vault> {
+  const vault = new Vault(masterKeys);
+  const join = async (connection: Sql): Promise<void> => {
+    const [row] = await connection.query<{ refusal: keyof typeof REFUSALS | null }>(
+      'SELECT join_service($1, $2) AS refusal',
+      [role, vault.keyIds],
+    );
+    if (row!.refusal) throw new StartupError(REFUSALS[row!.refusal]);
+  };
+  await database.greetWith(join);
   return vault;
 }

@@ -1,7 +1,7 @@
 import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
 
 const CIPHER = 'aes-256-gcm';
-const ID_BYTES = 8;
+export const ID_BYTES = 8;
 const SALT_BYTES = 24;
 const TAG_BYTES = 16;
 const HEADER_BYTES = ID_BYTES + SALT_BYTES;
