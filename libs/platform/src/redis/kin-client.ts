@@ -6,7 +6,7 @@ export class KinClient extends Client {
     options: RedisOptions,
     private readonly kin: Client[],
   ) {
-    super(options);
+    super({ ...options, replyMapping: 'legacy' });
     kin.push(this);
     // The main connection reports an outage.
     this.on('error', () => undefined);
