@@ -31,7 +31,7 @@ function installPackages() {
     // The build needs the development packages, which NODE_ENV=production would leave out.
     const flags = ['--include=dev', '--no-save', '--no-audit', '--no-fund', '--loglevel=error'];
     // Under `npm pack --dry-run` or `npm install --global`, that npm's flags would reach this one.
-    await run(['npm', 'install', ...flags, '--dry-run=false', '--global=false']);
+    await run(['npm', 'install', ...flags, '--dry-run=false', '--global=false', '--json=false']);
   });
 }
 
