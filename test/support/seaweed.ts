@@ -85,7 +85,7 @@ export async function startSeaweed() {
     url: `http://${accessKeyId}:${encodeURIComponent(secretAccessKey)}@${host}/content`,
     read: (key: string) => call(`/${key}`),
     /** The keys of the blobs' objects. */
-    async keys() {
+    keys: async () => {
       const listing = (await call('?list-type=2&prefix=blob_')).toString();
       return [...listing.matchAll(/<Key>(.*?)</g)].map((match) => match[1]!);
     },

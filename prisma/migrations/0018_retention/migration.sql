@@ -2,8 +2,7 @@
 
 ALTER TABLE blobs
   ALTER ciphertext DROP NOT NULL,
-  ADD object_size integer,
-  ADD CHECK ((ciphertext IS NULL) <> (object_size IS NULL));
+  ADD object_size integer;
 CREATE INDEX ON blobs (object_size) WHERE object_size IS NOT NULL;
 
 CREATE TABLE loose_objects (
