@@ -1,0 +1,298 @@
+import type { Page, Route } from 'playwright-core';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { ApiClient, newHash, operatorOf } from '../support/api-client.js';
+import { expectKeyboardReach } from '../support/browser-keyboard.js';
+import {
+  type Browser,
+  DESKTOP,
+  expectAccessible,
+  type PageOptions,
+  PHONE,
+  startBrowser,
+} from '../support/browser.js';
+import { MemberClient, PASSWORD } from '../support/member-client.js';
+import { samplePdf } from '../support/sample-pdfs.js';
+import { type Stack, startStack } from '../support/stack.js';
+import { ALLOW_RECEIVER, type Receiver, startReceiver } from '../support/webhook-receiver.js';
+
+/** Long and unbroken, to strain every layout that shows a name. */
+const LONG = 'Quarterly_statements_for_the_northern_and_southern_regions_2026_final';
+
+let stack: Stack;
+let browser: Browser;
+let receiver: Receiver;
+let key: ApiClient;
+let owner: MemberClient;
+const ids: Record<string, string> = {};
+
+beforeAll(async () => {
+  [stack, receiver] = await Promise.all([startStack({ env: ALLOW_RECEIVER }), startReceiver()]);
+  const { url } = stack.apis[0]!;
+  browser = await startBrowser(url);
+  const organization = await operatorOf(stack).create('/admin/v1/organizations', {
+    name: LONG,
+    tier: 'platform',
+    ownerEmail: 'owner@example.com',
+  });
+  key = new ApiClient(url, organization.apiKey.secret);
+  owner = await new MemberClient(url).accept(organization.ownerInviteUrl);
+
+  await key.create('/v1/credentials', { kind: 'sandbox', keyType: 'ec' });
+  await key.create('/v1/templates', { name: LONG, reason: LONG });
+  await key.create('/v1/api-keys', { name: LONG });
+  ids.webhooks = (await key.create('/v1/webhooks', { url: receiver.url + LONG })).id;
+  const document = { name: `${LONG}.pdf`, content: samplePdf().toString('base64') };
+  ids.signatures = (await key.post('/v1/signatures', { document })).body.id;
+  const batch = await key.post('/v1/signature-batches', { documents: [document] });
+  ids.batches = batch.body.id;
+  await key.ended(batch.body.signatureIds[0]);
+  await invite(`${LONG.slice(0, 60)}@example.com`);
+});
+
+afterAll(() => Promise.all([browser?.stop(), stack?.stop(), receiver?.close()]));
+
+async function invite(email: string, role = 'member'): Promise<string> {
+  return (await owner.create('/dashboard/api/invitations', { email, role })).url;
+}
+
+async function join(email: string, role?: string) {
+  return new MemberClient(owner.url).accept(await invite(email, role));
+}
+
+function openAs({ cookies, url }: MemberClient, path: string, options?: PageOptions) {
+  const jar = [...cookies].map(([name, value]) => ({ name, value, url }));
+  return browser.open(`/dashboard${path}`, { ...options, cookies: jar });
+}
+
+const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
+const field = (page: Page, label: string) => page.getByLabel(label, { exact: true });
+const heading = (page: Page, name: string) =>
+  page.getByRole('heading', { name, level: 1 }).waitFor();
+const state = (page: Page, name: string) => page.locator(`[data-state=${name}]`).first();
+const confirm = (page: Page, name: string) =>
+  page.getByRole('dialog').getByRole('button', { name }).click();
+
+async function signIn(page: Page, email: string, password: string) {
+  await field(page, 'Email').fill(email);
+  await field(page, 'Password').fill(password);
+  await page.keyboard.press('Enter');
+}
+
+async function chooseInUserMenu(page: Page, name: string) {
+  await page.getByRole('button', { name: 'Account:' }).click();
+  await page.getByRole('menuitem', { name }).click();
+}
+
+async function expectUsable(page: Page) {
+  for (const viewport of [PHONE, DESKTOP]) {
+    await page.setViewportSize(viewport);
+    await expectAccessible(page);
+  }
+}
+
+describe('people', () => {
+  it('accept an invitation once, change their password, and sign out and in', async () => {
+    const link = await invite('new@example.com', 'admin');
+    const page = await browser.open(link, { refusals: [400, 401, 410] });
+    await field(page, 'Your name').fill('New admin');
+    await field(page, 'Password').fill(PASSWORD);
+    await expectUsable(page);
+    await button(page, 'Join').click();
+    await heading(page, 'Overview');
+    expect(page.url()).not.toContain('#');
+
+    await chooseInUserMenu(page, 'Change password');
+    await field(page, 'Current password').fill('not the current one');
+    await field(page, 'New password').fill('another long password');
+    await field(page, 'Repeat it').fill('another long password');
+    await button(page, 'Change password').click();
+    await page.getByText('This is wrong.').waitFor();
+    await field(page, 'Current password').fill(PASSWORD);
+    await button(page, 'Change password').click();
+    await page.getByText('Your password is changed.').waitFor();
+
+    await chooseInUserMenu(page, 'Sign out');
+    await heading(page, 'Sign in');
+    await page.goto(link);
+    await heading(page, 'This link no longer works');
+    await page.goto('/dashboard/members');
+    await signIn(page, 'new@example.com', PASSWORD);
+    await page.getByText('The email address or the password is wrong.').waitFor();
+    await expectUsable(page);
+    await signIn(page, 'new@example.com', 'another long password');
+    await heading(page, 'Members');
+  });
+
+  it('invite a member, who may only look until the role changes', async () => {
+    const page = await openAs(owner, '/members');
+    await button(page, 'Invite').click();
+    await field(page, 'Email').fill('invited@example.com');
+    await expectUsable(page);
+    await confirm(page, 'Create link');
+    const link = await page.locator('[data-secret]').innerText();
+    await expectUsable(page);
+    await page.keyboard.press('Escape');
+    await page.locator('button:focus', { hasText: 'Invite' }).waitFor();
+
+    const theirs = await openAs(await new MemberClient(owner.url).accept(link), '/members');
+    await theirs.getByText('(you)').waitFor();
+    expect(await theirs.getByRole('main').getByRole('button').count()).toBe(0);
+    expect(await theirs.getByRole('link', { name: 'Audit log' }).count()).toBe(0);
+
+    await page.reload();
+    await button(page, 'Change role: invited@example.com').click();
+    await page.getByRole('radio', { name: 'Admin' }).check();
+    await confirm(page, 'Save');
+    await page.getByText('The role is changed.').waitFor();
+    await theirs.reload();
+    await button(theirs, 'Invite').waitFor();
+  });
+
+  it('set a password by a reset link, and are sent to sign-in once removed', async () => {
+    await join('leaving@example.com');
+    const page = await openAs(owner, '/members');
+    await button(page, 'Reset password: leaving@example.com').click();
+    await confirm(page, 'Create link');
+    const link = await page.locator('[data-secret]').innerText();
+    await confirm(page, 'Done');
+
+    const theirs = await browser.open(link, { refusals: [401] });
+    await field(theirs, 'Password').fill('a password of my own');
+    await button(theirs, 'Set password').click();
+    await heading(theirs, 'Overview');
+
+    await button(page, 'Remove: leaving@example.com').click();
+    await confirm(page, 'Remove');
+    await heading(theirs, 'Sign in');
+  });
+
+  it('are told why the last owner stays', async () => {
+    const page = await openAs(owner, '/members', { refusals: [409] });
+    await button(page, 'Remove: owner@example.com').click();
+    await confirm(page, 'Remove');
+    await page.getByRole('dialog').getByText('keeps its last owner').waitFor();
+  });
+});
+
+describe('the shell', () => {
+  it('has a skip link, and its navigation in a drawer at 400 px', async () => {
+    const page = await openAs(owner, '/members', { viewport: PHONE });
+    await heading(page, 'Members');
+    await page.keyboard.press('Tab');
+    await page.keyboard.press('Enter');
+    await page.locator('main:focus').waitFor();
+
+    await button(page, 'Open navigation').press('Enter');
+    const keys = page
+      .getByRole('group', { name: 'Developers' })
+      .getByRole('link', { name: 'API keys' });
+    await keys.waitFor();
+    await expectAccessible(page);
+    await keys.press('Enter');
+    await page.getByRole('dialog').waitFor({ state: 'hidden' });
+    await heading(page, 'API keys');
+  });
+
+  it('shows the chosen workspace alone, also after a reload', async () => {
+    await key.create('/v1/workspaces', { name: 'Second' });
+    const page = await openAs(owner, '/templates');
+    await page.getByRole('main').getByText(LONG).first().waitFor();
+    await field(page, 'Workspace').selectOption({ label: 'Second' });
+    await state(page, 'empty').waitFor();
+    await page.reload();
+    await state(page, 'empty').waitFor();
+  });
+});
+
+it("follows the queue and the day's count on the overview, with no reload", async () => {
+  const page = await openAs(owner, '/');
+  const today = page.getByRole('table', { name: 'Signatures per day' }).getByRole('cell').last();
+  const before = Number(await today.textContent());
+  await key.signHash();
+  await operatorOf(stack).post('/admin/v1/signers/software/pause');
+  const documents = [newHash(), newHash(), newHash()].map((hash) => ({ hash }));
+  const batch = await key.post('/v1/signature-batches', { documents, priority: 'bulk' });
+
+  await page.getByRole('row', { name: /^bulk software Paused 3 \d+ s$/i }).waitFor();
+  await page
+    .getByRole('group', { name: 'bulk-backlog', exact: true })
+    .getByText('3 of 1,000,000')
+    .waitFor();
+  await expect.poll(() => today.textContent()).toBe(`${before + 1}`);
+  await key.post(`/v1/signature-batches/${batch.body.id}/cancel`);
+  await operatorOf(stack).post('/admin/v1/signers/software/resume');
+});
+
+const LISTS = [
+  '/',
+  '/signatures',
+  '/batches',
+  '/credentials',
+  '/templates',
+  '/keys',
+  '/webhooks',
+  '/members',
+  '/workspaces',
+  '/audit',
+];
+const DETAILS = ['/signatures/:id', '/batches/:id', '/webhooks/:id'];
+const FORMS = ['/try-it', '/password', '/no-such-page'];
+
+const isPageCall = ({ pathname }: URL) => /^\/(v1|dashboard\/api(?!\/session))\//.test(pathname);
+const withId = (path: string) => path.replace(':id', ids[path.split('/')[1]!]!);
+
+/** The real answer, with nothing in its lists and counts. */
+async function answerEmpty(route: Route) {
+  const answer = await (await route.fetch()).json();
+  const nothing = { data: [], nextCursor: null, lanes: [], signatures: 0, verifications: 0 };
+  await route.fulfill({ json: { ...answer, ...nothing } });
+}
+
+async function settled(page: Page) {
+  await page.getByRole('heading', { level: 1 }).waitFor();
+  await state(page, 'loading').waitFor({ state: 'detached' });
+}
+
+describe.each([...LISTS, ...DETAILS, ...FORMS])('the page %s', (path) => {
+  it('has a title, passes axe wide and narrow, and is reached by keyboard', async () => {
+    const page = await openAs(owner, withId(path));
+    await page.locator('main#main').waitFor();
+    await settled(page);
+    expect(await page.title()).toMatch(/.+ · Quillgate$/);
+    expect(await state(page, 'error').count()).toBe(0);
+    await expectUsable(page);
+    await expectKeyboardReach(page);
+  });
+
+  if (FORMS.includes(path)) return;
+
+  it('says when it loads, fails and is empty', async () => {
+    let calls = 0;
+    let fail!: () => void;
+    const failing = new Promise<void>((resolve) => (fail = resolve));
+    const page = await openAs(owner, withId(path), {
+      viewport: PHONE,
+      refusals: [503],
+      prepare: (blank) =>
+        blank.route(isPageCall, async (route) => {
+          calls++;
+          await failing;
+          await route.fulfill({ status: 503, json: { message: 'Postgres is unreachable.' } });
+        }),
+    });
+    await expect.poll(() => calls, { timeout: 20_000 }).toBeGreaterThan(0);
+    await state(page, 'loading').waitFor();
+
+    fail();
+    await state(page, 'error').getByText('Postgres is unreachable.').waitFor();
+    await expectAccessible(page);
+
+    await page.route(isPageCall, answerEmpty);
+    await button(page, 'Try again').first().click();
+    // A signature has no list that could be empty.
+    if (path === '/signatures/:id') await page.getByText(`${LONG}.pdf`).first().waitFor();
+    else await state(page, 'empty').waitFor();
+    await expectAccessible(page);
+    await page.unrouteAll({ behavior: 'ignoreErrors' });
+  });
+});
