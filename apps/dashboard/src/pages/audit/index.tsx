@@ -10,11 +10,11 @@ import {
   SelectFilter,
   useFilters,
 } from '../../components/filters.js';
-import { FinePrint, Mono } from '../../components/fine-print.js';
+import { FinePrint } from '../../components/fine-print.js';
 import { PageHeader } from '../../components/page-header.js';
 import { EmptyState } from '../../components/query-state.js';
 import { RowName } from '../../components/row-name.js';
-import { TextLink } from '../../components/text-link.js';
+import { IdLink } from '../../components/text-link.js';
 import { Time } from '../../components/time.js';
 import { useSession } from '../../session/use-session.js';
 import { ACTION_LABELS, labelOf } from './actions.js';
@@ -47,9 +47,7 @@ function AuditLog(): ReactNode {
       cell: ({ action, targetId, workspaceId }) => (
         <>
           <RowName name={labelOf(action)} />
-          <TextLink to={`?targetId=${targetId}`}>
-            <Mono>{targetId}</Mono>
-          </TextLink>
+          <IdLink to={`?targetId=${targetId}`} id={targetId} />
           {workspaceId && <FinePrint>In {names[workspaceId] ?? 'a deleted workspace'}</FinePrint>}
         </>
       ),

@@ -2,21 +2,16 @@ import type { ReactNode } from 'react';
 import type { Batch } from '#api-types';
 import { useList } from '../../api/hooks.js';
 import { type Column, PagedTable } from '../../components/data-table.js';
-import { Mono } from '../../components/fine-print.js';
 import { PageHeader } from '../../components/page-header.js';
 import { EmptyState } from '../../components/query-state.js';
-import { TextLink } from '../../components/text-link.js';
+import { IdLink } from '../../components/text-link.js';
 import { Time } from '../../components/time.js';
 import { BatchProgress, BatchStatus } from './batch-progress.js';
 
 const COLUMNS: Column<Batch>[] = [
   {
     header: 'Batch',
-    cell: ({ id }) => (
-      <TextLink to={`/batches/${id}`}>
-        <Mono>{id}</Mono>
-      </TextLink>
-    ),
+    cell: ({ id }) => <IdLink to={`/batches/${id}`} id={id} />,
   },
   { header: 'Status', cell: (batch) => <BatchStatus batch={batch} /> },
   { header: 'Progress', cell: (batch) => <BatchProgress batch={batch} /> },

@@ -1,5 +1,5 @@
 import { Button } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { Signature } from '#api-types';
 import { api } from '../../api/call.js';
 import { ConfirmDialog } from '../../components/confirm-dialog.js';
@@ -11,6 +11,7 @@ export function SignatureActions({ signature }: { signature: Signature }): React
   const { id, status } = signature;
   const { canEdit } = useSession();
   const dialog = useDialog();
+  const [erasedId, setErasedId] = useState<string>();
   const waits = status === 'WAIT_SIGN';
 
   const cancel = (
@@ -33,6 +34,7 @@ export function SignatureActions({ signature }: { signature: Signature }): React
       danger
       action={() => api('DELETE /v1/signatures/{id}', { id })}
       done="The content is erased."
+      onSuccess={() => setErasedId(id)}
       onClose={dialog.close}
     >
       The document, the signed file, the name and the metadata are erased. Its id, reference,
@@ -40,6 +42,7 @@ export function SignatureActions({ signature }: { signature: Signature }): React
     </ConfirmDialog>
   );
 
+  if (erasedId === id) return null;
   return (
     <>
       {canEdit && (

@@ -15,10 +15,10 @@ export function CurlExample({ path, fileName, options }: Props): ReactNode {
   const line = curlLine(useSession().publicUrl.replace(/\/$/, '') + path, fileName, options);
   return (
     <Stack gap="xs" mt="xs">
-      <Group justify="space-between" wrap="nowrap">
+      <Group justify="space-between" gap="xs">
         <div>
           <Title order={3}>The same with curl</Title>
-          <FinePrint>Set KEY to an API key of this workspace.</FinePrint>
+          <FinePrint>Set KEY to one of your API keys.</FinePrint>
         </div>
         <CopyButton value={line} />
       </Group>

@@ -35,9 +35,9 @@ export function SignPanel({ credentials }: { credentials: Credential[] }): React
   const template = templates.find(
     ({ id }) => id === (values.templateId || settings?.defaultTemplateId),
   );
-  const credentialId =
-    values.credentialId || template?.credentialId || settings?.defaultCredentialId;
-  const credential = credentials.find(({ id }) => id === credentialId);
+  const defaultId = template?.credentialId ?? settings?.defaultCredentialId ?? '';
+  const credential = credentials.find(({ id }) => id === (values.credentialId || defaultId));
+  const labels = credentialLabels(credentials);
   const needsCode = credential?.requiresOtp;
   const needsPassword = signing.reason === 'password-required' || values.documentPassword !== '';
 
@@ -67,7 +67,7 @@ export function SignPanel({ credentials }: { credentials: Credential[] }): React
       <div className="columns" style={{ '--column-width': '12rem' } as object}>
         <NativeSelect
           label="Credential"
-          data={choices(credentialLabels(credentials), 'Default')}
+          data={choices(labels, `Default: ${labels[defaultId] ?? 'none'}`)}
           {...field('credentialId')}
         />
         <NativeSelect
@@ -75,7 +75,11 @@ export function SignPanel({ credentials }: { credentials: Credential[] }): React
           data={choices(Object.fromEntries(templates.map(({ id, name }) => [id, name])), 'Default')}
           {...field('templateId')}
         />
-        <NativeSelect label="Level" data={choices(LEVELS, 'Default')} {...field('level')} />
+        <NativeSelect
+          label="Level"
+          data={choices(LEVELS, `Default: ${template?.level ?? 'B'}`)}
+          {...field('level')}
+        />
         <TextInput label="Reason" placeholder="Optional" {...field('reason')} />
       </div>
       {needsPassword && (

@@ -10,9 +10,9 @@ import {
   SelectFilter,
   useFilters,
 } from '../../components/filters.js';
-import { FinePrint, Mono } from '../../components/fine-print.js';
+import { FinePrint } from '../../components/fine-print.js';
 import { StatusBadge } from '../../components/status-badge.js';
-import { TextLink } from '../../components/text-link.js';
+import { IdLink } from '../../components/text-link.js';
 import { Time } from '../../components/time.js';
 import { outcomeOf } from './attempts-dialog.js';
 import { DeliveryActions } from './delivery-actions.js';
@@ -34,10 +34,11 @@ const COLUMNS: Column<WebhookDelivery>[] = [
           {delivery.type}
         </Text>
         {delivery.type !== 'webhook.test' && (
-          <TextLink to={pageOf(delivery)}>
-            <Mono>{delivery.subjectId}</Mono>
-          </TextLink>
+          <IdLink to={pageOf(delivery)} id={delivery.subjectId} />
         )}
+        <FinePrint>
+          <Time value={delivery.createdAt} seconds />
+        </FinePrint>
         {delivery.callbackUrl && <FinePrint>{delivery.callbackUrl}</FinePrint>}
       </>
     ),
@@ -59,7 +60,6 @@ const COLUMNS: Column<WebhookDelivery>[] = [
       </>
     ),
   },
-  { header: 'Created', cell: ({ createdAt }) => <Time value={createdAt} /> },
   { header: 'Actions', actions: true, cell: (row) => <DeliveryActions delivery={row} /> },
 ];
 

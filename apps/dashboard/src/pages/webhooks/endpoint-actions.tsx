@@ -48,9 +48,12 @@ export function EndpointActions({ webhook }: { webhook: Webhook }): ReactNode {
       title="Delete this endpoint?"
       confirm="Delete"
       danger
-      action={() => api('DELETE /v1/webhooks/{id}', { id })}
+      action={async () => {
+        await api('DELETE /v1/webhooks/{id}', { id });
+        // Before the page refreshes, and finds its endpoint gone.
+        await navigate('/webhooks', { replace: true, flushSync: true });
+      }}
       done="The endpoint is deleted."
-      onSuccess={() => void navigate('/webhooks', { replace: true })}
       onClose={close}
     >
       <b>{url}</b> gets no more events, and its pending deliveries are not sent.

@@ -36,7 +36,7 @@ export function SettingsForm({ settings }: { settings: Settings }): ReactNode {
           retentionDays,
         },
       }),
-    { done: 'The settings are saved.' },
+    { done: 'The settings are saved.', onSuccess: form.reset },
   );
   return (
     <form onSubmit={submit.onSubmit}>
