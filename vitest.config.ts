@@ -1,15 +1,27 @@
 import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 const libs = fileURLToPath(new URL('libs', import.meta.url));
+
+/** These wait out leases and rate limits for a minute or more, so they must not start last. */
+const LONG_FILES = /chaos|sign-command-2000|queue-|overload|dashboard|waiting|dev\.test/;
+
+class LongFilesFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const rank = ({ moduleId }: TestSpecification): number => (LONG_FILES.test(moduleId) ? 0 : 1);
+    return (await super.sort(files)).sort((a, b) => rank(a) - rank(b));
+  }
+}
 
 export default defineConfig({
   resolve: { alias: [{ find: /^#([a-z]+)$/, replacement: `${libs}/$1/src/index.ts` }] },
   test: {
     include: ['{apps,libs,test}/**/*.test.ts'],
     // An end-to-end file runs its own Postgres, Redis, APIs and workers, and also waits a lot.
-    maxWorkers: Math.max(2, Math.floor(availableParallelism() / 2)),
+    maxWorkers: Math.max(3, Math.floor(availableParallelism() / 2)),
+    sequence: { sequencer: LongFilesFirst },
     testTimeout: 60_000,
     hookTimeout: 120_000,
   },

@@ -21,7 +21,14 @@ beforeAll(async () => {
   const modules = join(folder.path, 'node_modules');
   const installed = join(modules, 'quillgate');
   await mkdir(installed, { recursive: true });
-  const pack = ['pack', '--json', '--offline', '--pack-destination', folder.path];
+  const pack = [
+    'pack',
+    '--json',
+    '--offline',
+    '--ignore-scripts',
+    '--pack-destination',
+    folder.path,
+  ];
   const [{ filename, files }] = JSON.parse(await run('npm', pack, ROOT));
   packed = files.map(({ path }: any) => path);
   await run('tar', ['xzf', filename, '-C', installed, '--strip-components=1']);
