@@ -1,0 +1,533 @@
+import { execFile } from 'node:child_process';
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import type { Locator, Page } from 'playwright-core';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { ApiClient, ASYNC, operatorOf } from '../support/api-client.js';
+import {
+  type Browser,
+  expectAccessible,
+  type PageOptions,
+  PHONE,
+  startBrowser,
+} from '../support/browser.js';
+import { type CscStandIn, startCscStandIn } from '../support/csc-stand-in.js';
+import { MemberClient, PASSWORD } from '../support/member-client.js';
+import { createTestIdentity } from '../support/openssl-pki.js';
+import { expectSoundSignature, qpdfRewrite } from '../support/pdf-validators.js';
+import { samplePdf } from '../support/sample-pdfs.js';
+import { type Stack, startStack } from '../support/stack.js';
+import { temporaryFolder } from '../support/temporary-folder.js';
+import { ALLOW_RECEIVER, startReceiver, verified } from '../support/webhook-receiver.js';
+
+const MARKUP = '<img src=x onerror=alert(1)>';
+
+let stack: Stack;
+let browser: Browser;
+let provider: CscStandIn;
+let url: string;
+let admin: ApiClient;
+let owner: MemberClient;
+let member: MemberClient;
+let sandbox: any;
+
+beforeAll(async () => {
+  provider = await startCscStandIn();
+  const signers = [{ name: 'remote', kind: 'csc', url: provider.url, capacity: 1 }];
+  stack = await startStack({ env: { ...ALLOW_RECEIVER, QGW_SIGNERS: JSON.stringify(signers) } });
+  url = stack.apis[0]!.url;
+  browser = await startBrowser(url);
+  const organization = await operatorOf(stack).create('/admin/v1/organizations', {
+    name: 'Example',
+    tier: 'platform',
+    ownerEmail: 'owner@example.com',
+  });
+  admin = new ApiClient(url, organization.apiKey.secret);
+  owner = await new MemberClient(url).accept(organization.ownerInviteUrl);
+  member = await new MemberClient(url).accept(await invite('member'));
+  sandbox = await admin.create('/v1/credentials', { kind: 'sandbox', keyType: 'ec' });
+});
+
+afterAll(async () => {
+  await Promise.all([browser?.stop(), stack?.stop(), provider?.close()]);
+});
+
+async function invite(role: string): Promise<string> {
+  const email = `${role}@example.com`;
+  return (await owner.create('/dashboard/api/invitations', { email, role })).url;
+}
+
+function open(path: string, options: PageOptions = {}, as = owner) {
+  const cookies = [...as.cookies].map(([name, value]) => ({ name, value, url }));
+  return browser.open(`/dashboard${path}`, { cookies, ...options });
+}
+
+async function pauseSigner() {
+  const resume = async () =>
+    void (await operatorOf(stack).post('/admin/v1/signers/software/resume'));
+  onTestFinished(resume);
+  await operatorOf(stack).post('/admin/v1/signers/software/pause');
+  return resume;
+}
+
+type Scope = Page | Locator;
+const button = (scope: Scope, name: string) => scope.getByRole('button', { name, exact: true });
+const field = (scope: Scope, label: string) => scope.getByLabel(label, { exact: true });
+const row = (page: Page, hasText: string) => page.getByRole('row').filter({ hasText });
+const sees = (scope: Scope, text: string | RegExp) => scope.getByText(text).first().waitFor();
+const read = async (path: string) => (await admin.get(path)).body;
+const pdf = (name: string, reference?: string) => ({
+  name,
+  reference,
+  content: samplePdf().toString('base64'),
+});
+
+async function choose(page: Page, scope: Scope, action: string) {
+  await scope.getByRole('button', { name: /^Actions for/ }).click();
+  await page.getByRole('menuitem', { name: action, exact: true }).click();
+}
+
+/** Submits the open dialog, and waits until it has closed. */
+async function confirm(page: Page, label: string) {
+  const submit = button(page.getByRole('dialog'), label);
+  await submit.click();
+  await submit.waitFor({ state: 'detached' });
+}
+
+async function takeSecret(page: Page) {
+  const secret = await page.locator('[data-secret]').innerText();
+  await confirm(page, 'Done');
+  return secret;
+}
+
+async function pick(page: Page, picker: Locator, name: string, buffer: Buffer) {
+  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), picker.press('Enter')]);
+  await chooser.setFiles({ name, buffer, mimeType: 'application/octet-stream' });
+}
+
+async function drop(page: Page, zone: Locator, name: string, bytes: Buffer) {
+  const dataTransfer = await page.evaluateHandle(`{
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([new Uint8Array([${bytes.join()}])], ${JSON.stringify(name)}));
+    transfer;
+  }`);
+  await zone.dispatchEvent('drop', { dataTransfer });
+}
+
+async function download(page: Page) {
+  const [saved] = await Promise.all([
+    page.waitForEvent('download'),
+    button(page, 'Download').click(),
+  ]);
+  return { name: saved.suggestedFilename(), bytes: await readFile(await saved.path()) };
+}
+
+describe('API keys', () => {
+  it('lets an invited admin make a key and switch it to bulk, which the API follows', async () => {
+    const page = await browser.open(await invite('admin'));
+    await field(page, 'Your name').fill('Admin');
+    await field(page, 'Password').fill(PASSWORD);
+    await button(page, 'Join').click();
+    await page.getByRole('link', { name: 'API keys' }).click();
+    await button(page, 'Create key').click();
+    await field(page, 'Name').fill('Nightly invoices');
+    await confirm(page, 'Create');
+    const key = new ApiClient(url, await takeSecret(page));
+    expect(await page.content()).not.toContain(key.secret);
+    expect(await key.signHash()).toMatchObject({ status: 200, body: { priority: 'interactive' } });
+
+    await button(row(page, 'Nightly invoices'), 'Change delivery').click();
+    await field(page, 'Bulk').check();
+    const time = field(page, 'Time in the queue');
+    expect([await time.inputValue(), await field(page, 'Unit').inputValue()]).toEqual([
+      '24',
+      'hours',
+    ]);
+    await time.fill('25');
+    await button(page, 'Save').click();
+    await sees(page, 'Give at least 1 minute and at most 24 hours.');
+    await expectAccessible(page);
+    await time.fill('24');
+    await field(page, 'Always asynchronous').check();
+    await confirm(page, 'Save');
+
+    await sees(row(page, 'Nightly invoices'), 'Up to 24 h in the queue');
+    await expect
+      .poll(async () => (await key.get('/v1/me')).body.apiKey, { timeout: 3000 })
+      .toMatchObject({ priority: 'bulk', asyncDefault: true, expiresSecondsDefault: 86_400 });
+    const { status, body } = await key.signHash();
+    expect([status, body.priority]).toEqual([202, 'bulk']);
+    expect(Date.parse(body.expiresAt) - Date.parse(body.createdAt)).toBe(86_400_000);
+  });
+
+  it('has the server refuse a member that change, whatever the page offers', async () => {
+    const { id } = await admin.create('/v1/api-keys', { name: 'Guarded' });
+    const page = await open('/keys', { refusals: [403] }, member);
+    await row(page, 'Guarded').waitFor();
+    expect(await page.getByRole('main').getByRole('button').count()).toBe(0);
+
+    const claimed = { ...member.session, member: { ...member.session.member, role: 'admin' } };
+    await page.route('**/dashboard/api/session', (route) => route.fulfill({ json: claimed }));
+    await page.reload();
+    await button(row(page, 'Guarded'), 'Change delivery').click();
+    await field(page, 'Bulk').check();
+    await button(page, 'Save').click();
+    await sees(page.getByRole('dialog'), 'This needs the role owner or admin.');
+    expect((await read(`/v1/api-keys/${id}`)).priority).toBe('interactive');
+  });
+
+  it('shows markup in a name as text, in the list, its dialogs and the audit log', async () => {
+    const page = await open('/keys');
+    await button(page, 'Create key').click();
+    await field(page, 'Name').fill(MARKUP);
+    await confirm(page, 'Create');
+    await sees(page.getByRole('dialog'), MARKUP);
+    await takeSecret(page);
+    await row(page, MARKUP).waitFor();
+    expect(await page.locator('img[src=x]').count()).toBe(0);
+
+    await page.getByRole('link', { name: 'Audit log' }).click();
+    await field(page, 'Action').selectOption({ label: 'API key created' });
+    await row(page, 'Credential created').waitFor({ state: 'detached' });
+    await sees(row(page, MARKUP), 'owner@example.com');
+    expect(await page.locator('img[src=x]').count()).toBe(0);
+  });
+
+  it('regenerates a key by keyboard, expires its old secret, and deletes it with what waits', async () => {
+    const old = await admin.withNewKey({ name: 'Leaked' });
+    const page = await open('/keys');
+    const menu = button(page, 'Actions for Leaked');
+    const focused = (what: Locator) => what.and(page.locator(':focus')).waitFor();
+    await menu.press('Enter');
+    await focused(page.getByRole('menu').or(page.getByRole('menuitem')));
+    await page.getByRole('menuitem', { name: 'Regenerate' }).press('Enter');
+    await focused(page.getByRole('dialog').getByRole('button'));
+    await button(page, 'Regenerate').press('Enter');
+    const renewed = new ApiClient(url, await takeSecret(page));
+    await focused(menu);
+    expect((await old.get('/v1/me')).status).toBe(200);
+
+    await choose(page, row(page, 'Leaked'), 'Expire the old secret');
+    await confirm(page, 'Expire');
+    await expect.poll(async () => (await old.get('/v1/me')).status, { timeout: 3000 }).toBe(401);
+
+    await pauseSigner();
+    const waiting = (await renewed.signHash({}, ASYNC)).body;
+    await choose(page, row(page, 'Leaked'), 'Delete');
+    await field(page, 'Also cancel its waiting signatures').check();
+    await confirm(page, 'Delete');
+    expect((await admin.ended(waiting.id)).error.name).toBe('CANCELLED');
+    expect((await renewed.get('/v1/me')).status).toBe(401);
+  });
+});
+
+describe('Try it', () => {
+  it('signs a dropped PDF, following its 202 up, and shows its verification', async () => {
+    const input = samplePdf();
+    const resume = await pauseSigner();
+    const page = await open('/try-it');
+    await drop(
+      page,
+      page.getByRole('button', { name: 'Drop a PDF to sign' }),
+      'contract.pdf',
+      input,
+    );
+    await button(page, 'Sign').click();
+    await sees(page, 'The signer is paused');
+    await resume();
+    const signed = await download(page);
+    expect(signed.name).toBe('contract-signed.pdf');
+    await expectSoundSignature(input, signed.bytes);
+
+    const panel = page.getByRole('region', { name: 'Verify a PDF' });
+    const zone = panel.getByRole('button', { name: /Drop/ });
+    await drop(page, zone, signed.name, signed.bytes);
+    await sees(panel, /^Indeterminate$/);
+    await admin.patch('/v1/settings', { trustedRoots: [sandbox.certificates.at(-1)] });
+    await drop(page, zone, signed.name, signed.bytes);
+    await sees(panel, /^Valid$/);
+    await sees(panel, sandbox.subject);
+    await page.setViewportSize(PHONE);
+    await expectAccessible(page);
+  });
+
+  it('asks for a password and a one-time code when they are needed', async () => {
+    const { id } = await admin.create('/v1/credentials', {
+      kind: 'sandbox',
+      keyType: 'ec',
+      otp: true,
+    });
+    const input = await qpdfRewrite(samplePdf(), [
+      '--encrypt',
+      'open-sesame',
+      'owner',
+      '256',
+      '--',
+    ]);
+    const page = await open('/try-it', { refusals: [422] });
+    await pick(page, page.getByRole('button', { name: 'Drop a PDF to sign' }), 'locked.pdf', input);
+    await button(page, 'Sign').click();
+    await field(page, "The PDF's password").fill('open-sesame');
+    await field(page, 'Credential').selectOption(id);
+    await button(page, 'Send a code').click();
+    const code = /\d+/.exec(await page.getByText("The sandbox's code is").innerText())![0];
+    await field(page, 'One-time code').fill(code);
+    expect(await page.locator('pre').first().innerText()).not.toMatch(
+      RegExp(`open-sesame|=${code}`),
+    );
+    await button(page, 'Sign').click();
+    const signed = await download(page);
+    await expectSoundSignature(input, signed.bytes, 'open-sesame');
+
+    const panel = page.getByRole('region', { name: 'Verify a PDF' });
+    await drop(page, panel.getByRole('button', { name: /Drop/ }), signed.name, signed.bytes);
+    await field(panel, "The PDF's password").fill('open-sesame');
+    await button(panel, 'Verify').click();
+    await sees(panel, /^Intact$/);
+  });
+
+  it("gives a curl line that works in a shell, whatever the file's name and the reason", async () => {
+    const [name, reason, input] = [
+      `it's $(echo a);b,"c".pdf`,
+      `@it's \`echo\` $HOME;type=x`,
+      samplePdf(),
+    ];
+    const page = await open('/try-it');
+    await drop(page, page.getByRole('button', { name: 'Drop a PDF to sign' }), name, input);
+    await field(page, 'Reason').fill(reason);
+    const line = await page.locator('pre').first().innerText();
+    expect(line).toContain(`curl ${url}/v1/signatures`);
+
+    const folder = await temporaryFolder();
+    const cwd = folder.path;
+    onTestFinished(() => folder.remove());
+    await writeFile(join(cwd, name), input);
+    const env = { PATH: process.env.PATH, KEY: admin.secret };
+    const { id } = JSON.parse((await promisify(execFile)('sh', ['-c', line], { cwd, env })).stdout);
+    const document = { content: (await admin.download(id)).toString('base64') };
+    expect((await admin.post('/v1/verifications', { document })).body.signatures).toMatchObject([
+      { reason },
+    ]);
+  });
+});
+
+describe('signatures', () => {
+  it('keeps its filters in the address, explains a failure, and downloads and erases', async () => {
+    const { id } = (await admin.post('/v1/signatures', { document: pdf('lease.pdf', 'L 1&2') }))
+      .body;
+    await admin.post('/v1/signatures', { document: { name: 'notes.txt', content: btoa('Text') } });
+    const page = await open('/signatures');
+    await field(page, 'Status').selectOption('Failed');
+    await page.reload();
+    await row(page, 'notes.txt').waitFor();
+    expect(await row(page, 'lease.pdf').count()).toBe(0);
+    await page.getByRole('link', { name: 'notes.txt' }).click();
+    await sees(page, 'sign this file with the format cades');
+
+    await page.goBack();
+    await button(page, 'Clear').click();
+    await field(page, 'To').fill('2020-01-01');
+    await sees(page, 'Nothing matches');
+    await button(page, 'Clear').click();
+    await field(page, 'Reference').fill('L 1&2');
+    await page.keyboard.press('Enter');
+    await expect.poll(() => page.getByRole('row').count(), { timeout: 5000 }).toBe(2);
+    await page.getByRole('link', { name: 'lease.pdf' }).click();
+    expect((await download(page)).bytes).toEqual(await admin.download(id));
+    await button(page, 'Erase content').click();
+    await confirm(page, 'Erase for good');
+    expect((await admin.get(`/v1/signatures/${id}/content`)).status).toBe(410);
+  });
+
+  it('says why one waits, cancels it and a batch, and refreshes progress', async () => {
+    const resume = await pauseSigner();
+    const send = async (...documents: object[]) =>
+      (await admin.post('/v1/signature-batches', { documents })).body;
+    const [kept, dropped] = [await send(pdf('a.pdf'), pdf('b.pdf')), await send(pdf('c.pdf'))];
+    const page = await open(`/batches/${dropped.id}`);
+    await button(page, 'Cancel batch').click();
+    await confirm(page, 'Cancel the batch');
+    await sees(row(page, 'c.pdf'), 'Cancelled');
+
+    await page.goto(`/dashboard/signatures/${kept.signatureIds[1]}`);
+    await sees(page, 'The signer is paused');
+    await sees(page, '1 of your signatures is ahead of it.');
+    await button(page, 'Cancel signature').click();
+    await confirm(page, 'Cancel the signature');
+    await sees(page, 'It was cancelled');
+
+    await page.getByRole('link', { name: 'Batches' }).click();
+    await sees(row(page, kept.id), '0 of 2 signed, 1 failed, 1 waiting');
+    await resume();
+    await sees(row(page, kept.id), '1 of 2 signed, 1 failed');
+  });
+});
+
+describe('webhooks', () => {
+  it('adds, tests, retries, enables again, rotates, changes and deletes an endpoint', async () => {
+    const receiver = await startReceiver(410);
+    onTestFinished(() => receiver.close());
+    const page = await open('/webhooks');
+    await button(page, 'Add endpoint').click();
+    await field(page, 'URL').fill(receiver.url);
+    await confirm(page, 'Add');
+    const secret = await takeSecret(page);
+    await page.getByRole('link', { name: receiver.url }).click();
+    await button(page, 'Send a test').click();
+    expect(verified((await receiver.got(1))[0]!, secret).type).toBe('webhook.test');
+
+    await sees(page, 'your server answered 410 Gone');
+    await button(page, 'Enable again').click();
+    await sees(page, /^Enabled$/);
+    await choose(page, page, 'Rotate the secret');
+    await confirm(page, 'Rotate');
+    const rotated = await takeSecret(page);
+    receiver.answer = 200;
+    await button(page, 'Retry').click();
+    expect(verified((await receiver.got(2))[1]!, rotated).type).toBe('webhook.test');
+    await button(page, 'Attempts (2)').click();
+    expect(await page.getByRole('dialog').innerText()).toMatch(/Answered 200.*Answered 410/s);
+    await page.keyboard.press('Escape');
+
+    await choose(page, page, 'Change');
+    await field(page, 'signature.completed').uncheck();
+    await confirm(page, 'Save');
+    expect((await read('/v1/webhooks')).data[0].events).toHaveLength(3);
+    await choose(page, page, 'Delete');
+    await confirm(page, 'Delete');
+    await sees(page, 'No endpoints yet');
+
+    receiver.answer = 410;
+    await admin.signHash({ callback: { url: receiver.url } });
+    await receiver.got(3);
+    await page.reload();
+    await sees(row(page, 'signature.completed'), 'Answered 410');
+    receiver.answer = 200;
+    await button(page, 'Retry').click();
+    await sees(row(page, 'signature.completed'), 'Delivered');
+  });
+});
+
+describe('what a workspace signs with', () => {
+  it('adds each kind of credential, and renews, prefers and deletes one', async () => {
+    const [first, renewal, seal] = await Promise.all([
+      createTestIdentity({ keyType: 'ec', commonName: 'Sales, North', days: 20 }),
+      createTestIdentity({ keyType: 'ec', commonName: 'Sales, renewed' }),
+      createTestIdentity({ keyType: 'ec', commonName: 'Company seal' }),
+    ]);
+    onTestFinished(
+      async () => void (await admin.patch('/v1/settings', { defaultCredentialId: sandbox.id })),
+    );
+    const page = await open('/credentials', { refusals: [422] });
+    const begin = async (kind: string) => {
+      await button(page, 'Add credential').click();
+      await field(page, 'Kind').selectOption(kind);
+    };
+
+    await begin('pkcs12');
+    await pick(page, field(page, 'File'), 'sales.p12', await first.pkcs12('secret'));
+    await button(page, 'Add').click();
+    await sees(page.getByRole('dialog').getByRole('alert'), /password/);
+    await field(page, 'Password').fill('secret');
+    await confirm(page, 'Add');
+    await sees(row(page, 'Sales, North'), '20 days left');
+
+    await begin('pem');
+    await field(page, 'Private key').fill(seal.privateKeyPem);
+    await pick(
+      page,
+      button(page, 'Read from a file: Certificates'),
+      'chain.pem',
+      Buffer.from(seal.chainPem),
+    );
+    await expect.poll(() => field(page, 'Certificates').inputValue()).toBe(seal.chainPem);
+    await expectAccessible(page);
+    await confirm(page, 'Add');
+
+    await begin('sandbox');
+    await field(page, 'Key type').selectOption('ec');
+    await field(page, 'Demand a one-time code for each signature').check();
+    await confirm(page, 'Add');
+
+    const remote = await provider.addCredential({ keyType: 'ec' });
+    await begin('csc');
+    await field(page, 'Signer').fill('remote');
+    await field(page, 'Credential ID at the provider').fill(remote.remoteId);
+    await field(page, 'Access token').fill(remote.accessToken);
+    await confirm(page, 'Add');
+
+    const added = (await read('/v1/credentials')).data.slice(0, 4);
+    expect(added).toMatchObject([
+      { kind: 'csc' },
+      { kind: 'sandbox', requiresOtp: true },
+      { kind: 'pem' },
+      { kind: 'pkcs12' },
+    ]);
+    await button(row(page, 'Sales, North'), 'Renew').click();
+    await pick(page, field(page, 'File'), 'sales.p12', await renewal.pkcs12(''));
+    await confirm(page, 'Renew');
+    await sees(row(page, added[3].id), 'Sales, renewed');
+
+    await choose(page, row(page, 'Company seal'), 'Make default');
+    await sees(row(page, 'Company seal'), 'Default');
+    expect((await read('/v1/settings')).defaultCredentialId).toBe(added[2].id);
+    await choose(page, row(page, 'Company seal'), 'Delete');
+    await confirm(page, 'Delete');
+    expect((await admin.get(`/v1/credentials/${added[2].id}`)).status).toBe(404);
+  });
+
+  it('creates a template, and changes it without losing its image or metadata', async () => {
+    const page = await open('/templates');
+    await button(page, 'Create template').click();
+    await field(page, 'Name').fill('Approval');
+    await field(page, 'Reason').fill('Approved');
+    await field(page, 'Show the signature on the page').check();
+    const image = await page.screenshot({ clip: { x: 0, y: 0, width: 20, height: 20 } });
+    await pick(page, button(page, 'Add an image'), 'stamp.png', image);
+    await button(page, 'Remove the image').waitFor();
+    await page.setViewportSize(PHONE);
+    await expectAccessible(page);
+    await confirm(page, 'Save');
+
+    const path = `/v1/templates/${(await read('/v1/templates')).data[0].id}`;
+    const { reason, ...rest } = (await admin.patch(path, { metadata: { team: 'legal' } })).body;
+    expect([reason, rest.appearance.image]).toEqual(['Approved', image.toString('base64')]);
+    await button(page, 'Change').click();
+    await field(page, 'Reason').fill('');
+    await field(page, 'Location').fill('Lisbon');
+    await confirm(page, 'Save');
+    expect(await read(path)).toEqual({ ...rest, location: 'Lisbon' });
+  });
+
+  it('creates a workspace, changes its settings alone, and deletes it', async () => {
+    const before = await read('/v1/settings');
+    const { rootPem } = await createTestIdentity({ keyType: 'ec' });
+    const page = await open('/workspaces', { refusals: [404] });
+    await button(page, 'Create workspace').click();
+    await field(page, 'Name').fill('Staging');
+    await confirm(page, 'Create');
+    const key = new ApiClient(url, await takeSecret(page));
+    await button(row(page, 'Staging'), 'Switch to it').click();
+    await sees(page, 'Settings of Staging');
+    await field(page, 'Retention in days').fill('7');
+    await button(page, 'Save settings').click();
+    await sees(page, 'The settings are saved.');
+    await button(page, 'Add roots').click();
+    await field(page, 'Certificates').fill(rootPem);
+    await confirm(page, 'Trust');
+    await sees(page.getByRole('table', { name: 'Trusted roots' }), 'Quillgate tests');
+    expect((await key.get('/v1/settings')).body).toMatchObject({
+      retentionDays: 7,
+      trustedRoots: [rootPem],
+    });
+    expect(await read('/v1/settings')).toEqual(before);
+
+    await choose(page, row(page, 'Staging'), 'Delete');
+    await field(page, 'Type its name to confirm').fill('Staging');
+    await confirm(page, 'Delete for good');
+    await row(page, 'Staging').waitFor({ state: 'detached' });
+    await sees(page.getByRole('table', { name: 'Workspaces' }), 'Current');
+    expect((await read('/v1/workspaces')).data).toHaveLength(1);
+  });
+});
