@@ -49,7 +49,10 @@ beforeAll(async () => {
   await invite(`${LONG.slice(0, 60)}@example.com`);
 });
 
-afterAll(() => Promise.all([browser?.stop(), stack?.stop(), receiver?.close()]));
+afterAll(async () => {
+  receiver?.close();
+  await Promise.all([browser?.stop(), stack?.stop()]);
+});
 
 async function invite(email: string, role = 'member'): Promise<string> {
   return (await owner.create('/dashboard/api/invitations', { email, role })).url;
@@ -237,6 +240,8 @@ const LISTS = [
 ];
 const DETAILS = ['/signatures/:id', '/batches/:id', '/webhooks/:id'];
 const FORMS = ['/try-it', '/password', '/no-such-page'];
+/** A signature holds no list, and an organization keeps a workspace. Each with a text it shows. */
+const NEVER_EMPTY: Record<string, string> = { '/signatures/:id': LONG, '/workspaces': 'Current' };
 
 const isPageCall = ({ pathname }: URL) => /^\/(v1|dashboard\/api(?!\/session))\//.test(pathname);
 const withId = (path: string) => path.replace(':id', ids[path.split('/')[1]!]!);
@@ -287,11 +292,12 @@ describe.each([...LISTS, ...DETAILS, ...FORMS])('the page %s', (path) => {
     await state(page, 'error').getByText('Postgres is unreachable.').waitFor();
     await expectAccessible(page);
 
-    await page.route(isPageCall, answerEmpty);
+    const realText = NEVER_EMPTY[path];
+    await page.route(isPageCall, realText ? (route) => route.continue() : answerEmpty);
     await button(page, 'Try again').first().click();
-    // A signature has no list that could be empty.
-    if (path === '/signatures/:id') await page.getByText(`${LONG}.pdf`).first().waitFor();
-    else await state(page, 'empty').waitFor();
+    await (
+      realText ? page.getByRole('main').getByText(realText).first() : state(page, 'empty')
+    ).waitFor();
     await expectAccessible(page);
     await page.unrouteAll({ behavior: 'ignoreErrors' });
   });
