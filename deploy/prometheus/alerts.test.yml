@@ -15,7 +15,7 @@ tests:
           - exp_labels: { severity: ticket, job: quillgate, instance: a }
             exp_annotations:
               summary: a cannot be scraped.
-              runbook_url: docs/runbook.md#postgres-or-redis-is-down
+              runbook_url: docs/runbook.md#a-process-is-down
 
   - interval: 1m
     input_series:
@@ -29,7 +29,7 @@ tests:
           - exp_labels: { severity: page }
             exp_annotations:
               summary: No process reports its metrics.
-              runbook_url: docs/runbook.md#postgres-or-redis-is-down
+              runbook_url: docs/runbook.md#a-process-is-down
 
   - interval: 1m
     input_series:
@@ -252,6 +252,8 @@ tests:
   # An ordinary day, with its few failures, wakes nobody.
   - interval: 1m
     input_series:
+      - series: up{job="quillgate",role="api"}
+        values: 1x40
       - series: up{job="quillgate"}
         values: 1x40
       - series: quillgate_dependency_up{dependency="redis"}
@@ -276,3 +278,29 @@ tests:
         values: 0+1x40
     promql_expr_test:
       - { expr: ALERTS, eval_time: 30m, exp_samples: [] }
+
+  - interval: 1m
+    input_series:
+      - series: up{job="quillgate",role="api"}
+        values: 1x10 0x30
+      - series: up{job="quillgate",role="worker"}
+        values: 1x40
+      - series: quillgate_unavailable_total{reason="storage"}
+        values: 0x10 1+1x30
+    alert_rule_test:
+      - { alertname: QuillgateNoApi, eval_time: 9m, exp_alerts: [] }
+      - { alertname: QuillgateBucketDown, eval_time: 9m, exp_alerts: [] }
+      - alertname: QuillgateNoApi
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: { severity: page }
+            exp_annotations:
+              summary: No API process can be scraped.
+              runbook_url: docs/runbook.md#a-process-is-down
+      - alertname: QuillgateBucketDown
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: { severity: page }
+            exp_annotations:
+              summary: Requests are refused because the bucket cannot be reached.
+              runbook_url: docs/runbook.md#the-bucket-is-down

@@ -8,7 +8,7 @@ groups:
         labels: { severity: ticket }
         annotations:
           summary: '{{ $labels.instance }} cannot be scraped.'
-          runbook_url: docs/runbook.md#postgres-or-redis-is-down
+          runbook_url: docs/runbook.md#a-process-is-down
 
       - alert: QuillgateNoProcess
         expr: absent(quillgate_dependency_up)
@@ -16,7 +16,23 @@ groups:
         labels: { severity: page }
         annotations:
           summary: No process reports its metrics.
-          runbook_url: docs/runbook.md#postgres-or-redis-is-down
+          runbook_url: docs/runbook.md#a-process-is-down
+
+      - alert: QuillgateNoApi
+        expr: absent(up{job="quillgate",role="api"} == 1)
+        for: 2m
+        labels: { severity: page }
+        annotations:
+          summary: No API process can be scraped.
+          runbook_url: docs/runbook.md#a-process-is-down
+
+      - alert: QuillgateBucketDown
+        expr: sum(rate(quillgate_unavailable_total{reason="storage"}[5m])) > 0
+        for: 6m
+        labels: { severity: page }
+        annotations:
+          summary: Requests are refused because the bucket cannot be reached.
+          runbook_url: docs/runbook.md#the-bucket-is-down
 
       - alert: QuillgateDependencyDown
         expr: min by (dependency) (quillgate_dependency_up) == 0

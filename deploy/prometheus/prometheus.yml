@@ -11,4 +11,5 @@ scrape_configs:
       # Holds the value of QGW_METRICS_TOKEN.
       credentials_file: metrics-token
     static_configs:
-      - targets: ['127.0.0.1:8080', '127.0.0.1:8081']
+      - { targets: ['127.0.0.1:8080'], labels: { role: api } }
+      - { targets: ['127.0.0.1:8081'], labels: { role: worker } }

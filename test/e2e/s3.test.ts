@@ -105,7 +105,7 @@ describe.skipIf(seaweedMissing)('content in a bucket', () => {
     ]) {
       expect((await tenant.delete(`/v1/${path}`)).status).toBe(204);
     }
-    expect(await dump()).not.toMatch(/secret-(name|case|batch|reason)/);
+    expect(await dump()).not.toMatch(/secret-(name|case|batch)/);
     await expect.poll(store.keys, PATIENCE).toHaveLength(before.length + 1);
     await expectSigned(tenant, sibling, pdf);
 

@@ -1,6 +1,6 @@
 import { createCipheriv, createDecipheriv, type DecipherGCM, randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { Database, forEachSlice, Gone, KeyedLimit, MIB, newId, Vault } from '#platform';
+import { Database, forEachSlice, Gone, KeyedLimit, Log, MIB, newId, Vault } from '#platform';
 import { Bucket } from './bucket.js';
 
 const CIPHER = 'aes-256-gcm';
@@ -41,6 +41,7 @@ export class Blobs {
     private readonly database: Database,
     private readonly vault: Vault,
     private readonly bucket: Bucket,
+    private readonly log: Log,
   ) {}
 
   async encrypt(content: Buffer): Promise<NewBlob> {
@@ -127,6 +128,8 @@ export class Blobs {
     const bytes = await this.bucket.read(id, offset, OBJECT_SLICE_BYTES);
     if (bytes) return bytes;
     const rows = await this.database.query('SELECT FROM blobs WHERE id = $1', [id]);
-    throw rows.length > 0 ? new Error(`The bucket has lost ${id}.`) : new Gone('content');
+    // As after a restore, for content that was erased since the backup.
+    if (rows.length > 0) this.log.error({ blobId: id }, 'the bucket has lost an object');
+    throw new Gone('content');
   }
 }

@@ -26,7 +26,7 @@ export function addRequestMetrics(fastify: FastifyInstance, metrics: Metrics): v
     ['reason'],
   );
   // Prometheus sees no increase in a series' first sample.
-  unavailable.inc({ reason: 'overloaded' }, 0);
+  for (const reason of ['overloaded', 'storage']) unavailable.inc({ reason }, 0);
 
   fastify.addHook('onRequest', (request, reply, done) => {
     const labels = { method: request.method, route: request.routeOptions.url ?? 'unknown' };
