@@ -337,6 +337,8 @@ describe('signatures', () => {
     expect((await download(page)).bytes).toEqual(await admin.download(id));
     await button(page, 'Erase content').click();
     await confirm(page, 'Erase for good');
+    await page.reload();
+    await page.getByText('Its content has been erased.').waitFor();
     expect((await admin.get(`/v1/signatures/${id}/content`)).status).toBe(410);
   });
 

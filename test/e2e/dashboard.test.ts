@@ -237,9 +237,10 @@ const LISTS = [
   '/members',
   '/workspaces',
   '/audit',
+  '/try-it',
 ];
 const DETAILS = ['/signatures/:id', '/batches/:id', '/webhooks/:id'];
-const FORMS = ['/try-it', '/password', '/no-such-page'];
+const FORMS = ['/password', '/no-such-page'];
 /** A signature holds no list, and an organization keeps a workspace. Each with a text it shows. */
 const NEVER_EMPTY: Record<string, string> = { '/signatures/:id': LONG, '/workspaces': 'Current' };
 

@@ -238,13 +238,17 @@ it('follows a password change, a reset, a new role, a removal and expiry on ever
   const change = (currentPassword: string) =>
     first.post(`${API}/password`, { currentPassword, newPassword: OTHER_PASSWORD });
   expect((await change('wrong')).body.message).toBe('currentPassword is wrong.');
+  const beforeChange = await invite(second, 'admin');
   expect((await change(PASSWORD)).status).toBe(204);
   await ends(second);
+  expect((await inspect(beforeChange)).status).toBe(410);
   expect(await statusOf(first)).toBe(200);
   expect((await browser().signIn(email)).status).toBe(401);
 
+  const beforeReset = await invite(first, 'admin');
   await second.accept((await admin.create(`${pathOf(first)}/reset-link`, undefined)).url);
   await ends(first);
+  expect((await inspect(beforeReset)).status).toBe(410);
   const spare = await invite(second, 'admin');
   expect((await second.get('/v1/audit-events')).status).toBe(200);
   await admin.patch(pathOf(second), { role: 'member' });

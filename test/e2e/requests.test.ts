@@ -315,6 +315,7 @@ describe('erasure', () => {
     for (let i = 0; i < 2; i++) expect((await tenant.delete(path)).status).toBe(204);
     expect((await tenant.get(path)).body).toEqual({
       ...before,
+      erasedAt: expect.any(String),
       metadata: {},
       document: { ...before.document, name: null },
     });

@@ -473,6 +473,8 @@ export interface Signature {
     content?: string;
   } | null;
   error: ErrorReport | null;
+  /** Present once its content is erased. */
+  erasedAt?: string;
 }
 
 export interface SignatureAppearance {

@@ -36,5 +36,6 @@ export const SignatureSchema = component<Signature>(
       })
       .nullable(),
     error: ErrorReportSchema.nullable(),
+    erasedAt: z.date().optional().describe('Present once its content is erased.'),
   }),
 );

@@ -1,7 +1,13 @@
 import type { Routes as ApiRoutes } from '#api-types';
-import { currentSession, replaceSession, workspaceOf } from '../session/session-store.js';
+import {
+  currentSession,
+  replaceSession,
+  SESSION_KEY,
+  workspaceOf,
+} from '../session/session-store.js';
 import { ApiError } from './api-error.js';
 import type { DashboardRoutes } from './dashboard-routes.js';
+import { queryClient } from './query-client.js';
 
 type Routes = ApiRoutes & DashboardRoutes;
 export type Route = keyof Routes;
@@ -68,5 +74,9 @@ async function send<R extends Route>(route: R, request?: Request<R>): Promise<Re
 
   if (response.ok) return response;
   if (response.status === 401 && session) replaceSession(null);
+  // A colleague may have deleted the workspace. The session then names another.
+  if (response.status === 404 && session && isInWorkspace) {
+    void queryClient.invalidateQueries({ queryKey: SESSION_KEY });
+  }
   throw await ApiError.of(response);
 }

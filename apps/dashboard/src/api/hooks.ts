@@ -33,9 +33,9 @@ export function useApi<R extends Route>(
   request?: Request<R>,
   { enabled, refresh }: ReadOptions<Answer<R>> = {},
 ): UseQueryResult<Answer<R>> {
-  const { workspace } = useSession();
+  const { member, workspace } = useSession();
   return useQuery({
-    queryKey: ['api', workspace.id, route, request],
+    queryKey: ['api', member.id, workspace.id, route, request],
     queryFn: () => api(route, request),
     enabled,
     refetchInterval: ({ state }) => intervalOf(refresh, state.data),
@@ -48,14 +48,16 @@ export function useList<R extends ListRoute>(
   request?: Request<R>,
   { enabled, refresh }: ReadOptions<Item<R>[]> = {},
 ): PagedList<Item<R>> {
-  const { workspace } = useSession();
+  const { member, workspace } = useSession();
   const rowsOf = ({ pages }: { pages: Page<Item<R>>[] }): Item<R>[] =>
     pages.flatMap(({ data }) => data);
   return useInfiniteQuery({
-    queryKey: ['api', workspace.id, route, request, 'pages'],
+    queryKey: ['api', member.id, workspace.id, route, request, 'pages'],
     queryFn: async ({ pageParam }) => {
       const query = { ...(request?.query as object), after: pageParam };
-      return (await api(route, { ...request, query } as Request<R>)) as Page<Item<R>>;
+      // Named, since the choice may change between two pages.
+      const headers = { ...request?.headers, 'QGW-Workspace': workspace.id };
+      return (await api(route, { ...request, query, headers } as Request<R>)) as Page<Item<R>>;
     },
     initialPageParam: null as string | null,
     getNextPageParam: (page) => page.nextCursor,

@@ -10,7 +10,7 @@ import classes from './shell.module.css';
 import { UserMenu } from './user-menu.js';
 
 export function Shell(): ReactNode {
-  const { organization, workspace } = useSession();
+  const { member, organization, workspace } = useSession();
   const [isDrawerOpen, drawer] = useDisclosure();
   const main = useRef<HTMLElement>(null);
   const { pathname } = useLocation();
@@ -45,8 +45,8 @@ export function Shell(): ReactNode {
         <Navigation onNavigate={drawer.close} />
       </Drawer>
       <main id="main" ref={main} tabIndex={-1} className={classes.main}>
-        {/* The key drops a page's state, such as a half-filled form, with its workspace. */}
-        <Suspense key={workspace.id} fallback={<Loading />}>
+        {/* The key drops a page's state, such as a half-filled form, with its member or workspace. */}
+        <Suspense key={`${member.id} ${workspace.id}`} fallback={<Loading />}>
           <Outlet />
         </Suspense>
       </main>

@@ -75,6 +75,8 @@ export class LinkAcceptance {
       });
       if (kind !== 'signIn') {
         await tx.session.deleteMany({ where: { memberId: member.id } });
+        // Whoever held one of those sessions may have made links with it.
+        await tx.link.deleteMany({ where: { organizationId, issuerId: member.id } });
         const entry = { action: ACTIONS[kind], targetId: member.id, changes: { email, role } };
         await this.audit.recordAs(tx, organizationId, memberActor(member), entry);
       }

@@ -83,7 +83,7 @@ export class Sessions {
     this.authenticator.forget(organization.id);
   }
 
-  /** Ends the member's other sessions, and a reset link that is still out. */
+  /** Ends the member's other sessions, and the links that are still out for them or from them. */
   async changePassword(caller: MemberCaller, current: string, next: string): Promise<void> {
     const { id, email, sessionHash } = caller.member;
     const organizationId = caller.organization.id;
@@ -96,7 +96,7 @@ export class Sessions {
       });
       if (count === 0) throw new InvalidField('currentPassword', 'is wrong');
       await tx.session.deleteMany({ where: { memberId: id, hash: { not: sessionHash } } });
-      await tx.link.deleteMany({ where: { organizationId, email } });
+      await tx.link.deleteMany({ where: { organizationId, OR: [{ email }, { issuerId: id }] } });
       const action = 'member.password_changed';
       await this.audit.record(tx, caller, { action, targetId: id, workspaceId: null });
     };

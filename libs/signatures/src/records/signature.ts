@@ -34,6 +34,7 @@ export interface Signature extends Pick<SignatureRow, Shown> {
     content?: string;
   } | null;
   error: ErrorReport | null;
+  erasedAt?: Date;
 }
 
 export function presentSignature(row: SignatureRow, content?: Buffer): Signature {
@@ -66,5 +67,6 @@ export function presentSignature(row: SignatureRow, content?: Buffer): Signature
       content: content?.toString('base64'),
     },
     error: row.error,
+    erasedAt: row.erasedAt ?? undefined,
   };
 }

@@ -25,6 +25,12 @@ export function RoleDialog({ member, onClose }: Props): ReactNode {
       onClose={onClose}
     >
       <RoleInput value={role} onChange={(chosen) => setRole(chosen as Role)} />
+      {role === 'owner' && member.role !== 'owner' && (
+        <p>
+          Whoever made this account&apos;s last link could have used it. First check that the right
+          person is the one who signs in.
+        </p>
+      )}
     </ConfirmDialog>
   );
 }

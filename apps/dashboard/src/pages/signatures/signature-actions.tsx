@@ -1,5 +1,5 @@
-import { Button } from '@mantine/core';
-import { type ReactNode, useState } from 'react';
+import { Button, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
 import type { Signature } from '#api-types';
 import { api } from '../../api/call.js';
 import { ConfirmDialog } from '../../components/confirm-dialog.js';
@@ -11,7 +11,6 @@ export function SignatureActions({ signature }: { signature: Signature }): React
   const { id, status } = signature;
   const { canEdit } = useSession();
   const dialog = useDialog();
-  const [erasedId, setErasedId] = useState<string>();
   const waits = status === 'WAIT_SIGN';
 
   const cancel = (
@@ -34,7 +33,6 @@ export function SignatureActions({ signature }: { signature: Signature }): React
       danger
       action={() => api('DELETE /v1/signatures/{id}', { id })}
       done="The content is erased."
-      onSuccess={() => setErasedId(id)}
       onClose={dialog.close}
     >
       The document, the signed file, the name and the metadata are erased. Its id, reference,
@@ -42,15 +40,16 @@ export function SignatureActions({ signature }: { signature: Signature }): React
     </ConfirmDialog>
   );
 
-  if (erasedId === id) return null;
+  const isErased = signature.erasedAt !== undefined;
   return (
     <>
-      {canEdit && (
+      {isErased && <Text>Its content has been erased.</Text>}
+      {canEdit && !isErased && (
         <Button variant="default" onClick={() => dialog.show(waits ? cancel : erase)}>
           {waits ? 'Cancel signature' : 'Erase content'}
         </Button>
       )}
-      {status === 'DONE' && <DownloadButton signature={signature} />}
+      {status === 'DONE' && !isErased && <DownloadButton signature={signature} />}
       {dialog.current}
     </>
   );

@@ -2,8 +2,10 @@ import { Button, NativeSelect, PasswordInput, Stack, TextInput } from '@mantine/
 import { useForm } from '@mantine/form';
 import { type ReactNode, useState } from 'react';
 import type { Credential } from '#api-types';
+import type { Answer } from '../../api/call.js';
 import { useApi } from '../../api/hooks.js';
 import { useWholeList } from '../../api/use-whole-list.js';
+import { QueryState } from '../../components/query-state.js';
 import { choices } from '../../components/choices.js';
 import { credentialLabels } from '../credentials/subject.js';
 import { LEVELS } from '../signatures/wording.js';
@@ -15,9 +17,28 @@ import { DropZone } from './drop-zone.js';
 import { SigningOutcome } from './signing-outcome.js';
 import { useSigning } from './use-signing.js';
 
+/** The form waits for the defaults: it must not show others than the service will use. */
 export function SignPanel({ credentials }: { credentials: Credential[] }): ReactNode {
-  const settings = useApi('GET /v1/settings').data;
-  const templates: StoredTemplate[] = useWholeList('GET /v1/templates').data ?? [];
+  const settings = useApi('GET /v1/settings');
+  const templates = useWholeList('GET /v1/templates');
+  return (
+    <QueryState query={settings}>
+      {(defaults) => (
+        <QueryState query={templates}>
+          {(all) => <SignForm credentials={credentials} settings={defaults} templates={all} />}
+        </QueryState>
+      )}
+    </QueryState>
+  );
+}
+
+interface Props {
+  credentials: Credential[];
+  settings: Answer<'GET /v1/settings'>;
+  templates: StoredTemplate[];
+}
+
+function SignForm({ credentials, settings, templates }: Props): ReactNode {
   const [file, setFile] = useState<File>();
   const signing = useSigning();
   const form = useForm({
@@ -33,9 +54,9 @@ export function SignPanel({ credentials }: { credentials: Credential[] }): React
   const { values, getInputProps: field } = form;
 
   const template = templates.find(
-    ({ id }) => id === (values.templateId || settings?.defaultTemplateId),
+    ({ id }) => id === (values.templateId || settings.defaultTemplateId),
   );
-  const defaultId = template?.credentialId ?? settings?.defaultCredentialId ?? '';
+  const defaultId = template?.credentialId ?? settings.defaultCredentialId ?? '';
   const credential = credentials.find(({ id }) => id === (values.credentialId || defaultId));
   const labels = credentialLabels(credentials);
   const needsCode = credential?.requiresOtp;
