@@ -12,7 +12,7 @@ export class Command extends TetheredProcess {
   output = '';
 
   constructor(args: string[], env: Env = {}) {
-    super(process.execPath, ['--enable-source-maps', MAIN, ...args], {
+    super(process.execPath, [MAIN, ...args], {
       env: { PATH: process.env.PATH, ...env },
       stdio: ['ignore', 'pipe', 'pipe'],
       orphanSignal: 'KILL',
