@@ -48,7 +48,8 @@ export class KeyUse {
 
       await this.markSent(claim);
       const value = await call();
-      await this.note(this.health.noteSuccess(claim.signer), this.guard.noteSuccess(standing));
+      // Not waited for: the slot stands idle until the outcome is committed.
+      void this.note(this.health.noteSuccess(claim.signer), this.guard.noteSuccess(standing));
       return value;
     } catch (error) {
       throw await this.weigh(error, claim, standing);
