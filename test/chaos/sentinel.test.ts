@@ -67,9 +67,10 @@ describe('Sentinel, with TLS and passwords', () => {
       remote.stack.startWorker(env),
     ]);
 
-    const attempts = await expectLoadToSurvive(remote, async (untilBusy) => {
+    const attempts = await expectLoadToSurvive(remote, async (untilBusy, sendNow) => {
       await untilBusy();
       await master.kill();
+      sendNow();
       await until('both have the new master', () =>
         processes.every((each) => each.logs().includes('Redis is back')),
       );

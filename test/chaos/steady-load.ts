@@ -11,10 +11,11 @@ const ENOUGH_WAITING = 40;
 /**
  * Keeps the provider busy while `disturb` runs. Then every request must have been accepted once,
  * and signed once. `untilBusy` waits until new signatures have ended and others are under way.
+ * The load pauses while enough signatures wait; `sendNow` sends a round all the same.
  */
 export async function expectLoadToSurvive(
   { stack, provider, createRemoteTenant }: Awaited<ReturnType<typeof startRemoteStack>>,
-  disturb: (untilBusy: () => Promise<void>) => Promise<void>,
+  disturb: (untilBusy: () => Promise<void>, sendNow: () => void) => Promise<void>,
 ) {
   provider.delayMs = 200;
   const client = new RetryingClient(stack.apis);
@@ -39,7 +40,8 @@ export async function expectLoadToSurvive(
       await sleep(ROUND_EVERY_MS);
     }
   }
-  await Promise.all([feed(), disturb(untilBusy).finally(() => over.abort())]);
+  const sendNow = () => void load.send(1);
+  await Promise.all([feed(), disturb(untilBusy, sendNow).finally(() => over.abort())]);
 
   provider.delayMs = 0;
   const sent = await load.answered();
