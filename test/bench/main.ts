@@ -1,13 +1,15 @@
-// `npm run bench [-- section ...]`. docs/benchmarks.md describes each section.
+// `npm run bench [-- section ...]`. docs/performance.md describes each section.
 import { availableParallelism, cpus, loadavg } from 'node:os';
 import { Argument, program } from 'commander';
 import { measureBacklogCost } from './backlog-cost.js';
+import { measureCost } from './cost.js';
 import { measureFairness } from './fairness.js';
 import { type Figure, isMet, printFigures } from './figures.js';
 import { measureOverload } from './overload.js';
 import { measureRefusalCost } from './refusal-cost.js';
 
 const SECTIONS: Record<string, () => Promise<Figure[]>> = {
+  cost: measureCost,
   fairness: measureFairness,
   backlog: measureBacklogCost,
   refusal: measureRefusalCost,

@@ -4,7 +4,7 @@ import { type ApiClient, createTenant } from '../support/api-client.js';
 import { type Stack, startStack } from '../support/stack.js';
 import type { Figure } from './figures.js';
 import { type Offer, offer, signingRequest } from './overload-client.js';
-import { peakMibOf } from './overload-meters.js';
+import { memoryMibOf } from './meters.js';
 
 const UPLOADS = 20;
 const UPLOAD_MIB = 60;
@@ -35,10 +35,10 @@ async function measure(stack: Stack): Promise<Figure[]> {
 
   await run({ connections: 32, seconds: 5 });
   const peak = (await run({ connections: 32, seconds: 5 })).signed;
-  const peakMib = peakMibOf(pid);
+  const peakMib = memoryMibOf(pid, 'VmHWM');
   const tenfold = { connections: 1000, perSecond: 10 * peak };
   const flood = await run({ ...tenfold, seconds: 7 });
-  const floodMib = peakMibOf(pid);
+  const floodMib = memoryMibOf(pid, 'VmHWM');
 
   const uploader = await createTenant(stack);
   const content = Buffer.alloc(UPLOAD_MIB * 2 ** 20, 'x').toString('base64');
@@ -61,7 +61,7 @@ async function measure(stack: Stack): Promise<Figure[]> {
     { name: 'with uploads: signed, to the peak', value: share(beside), unit: '%', atLeast: 80 },
     {
       name: 'with uploads: memory added, to their size',
-      value: (100 * (peakMibOf(pid) - floodMib)) / (UPLOADS * UPLOAD_MIB),
+      value: (100 * (memoryMibOf(pid, 'VmHWM') - floodMib)) / (UPLOADS * UPLOAD_MIB),
       unit: '%',
       atMost: 100,
     },

@@ -3,17 +3,18 @@ import { type ApiClient, createTenant } from '../support/api-client.js';
 import { type Stack, startStack } from '../support/stack.js';
 import type { Figure } from './figures.js';
 import { offer, signingRequest } from './overload-client.js';
-import { cpuMeter } from './overload-meters.js';
+import { cpuMeter } from './meters.js';
 
 async function measure(stack: Stack): Promise<Figure[]> {
-  const cpuMs = await cpuMeter(stack);
+  const metered = await cpuMeter(stack);
   async function costOf(client: ApiClient, status: string) {
     const request = signingRequest(client);
     await offer(client, request, { connections: 16, seconds: 6 });
-    const before = cpuMs();
-    const { counts, sent } = await offer(client, request, { connections: 16, seconds: 6 });
-    assert.deepEqual(counts, { [status]: sent });
-    return (cpuMs() - before) / sent;
+    const { result, cpuMs } = await metered(() =>
+      offer(client, request, { connections: 16, seconds: 6 }),
+    );
+    assert.deepEqual(result.counts, { [status]: result.sent });
+    return cpuMs / result.sent;
   }
 
   const roomy = { 'sign-key': 1_000_000, 'sign-org': 1_000_000 };

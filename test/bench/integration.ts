@@ -1,0 +1,93 @@
+import assert from 'node:assert/strict';
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Pool } from 'undici';
+import type { ApiClient } from '../support/api-client.js';
+
+/** Limits that are checked on every call, as any are, and never reached. */
+export const ROOMY_LIMITS = Object.fromEntries(
+  ['sign', 'bulk', 'read'].flatMap((name) => [
+    [`${name}-key`, 1_000_000],
+    [`${name}-org`, 1_000_000],
+  ]),
+);
+
+const BOUNDARY = '------------------------d74496d66958873e';
+const POLL_MS = 100;
+
+/**
+ * A customer's program, calling as the docs tell it to. It uses undici's own interface, since
+ * `fetch` costs as much as the API's part of a signature and shares the cores with it.
+ */
+export class Integration {
+  private readonly pool: Pool;
+
+  constructor(private readonly client: ApiClient) {
+    this.pool = new Pool(client.url);
+  }
+
+  /** Answers the signed file. */
+  async signAsJson(pdf: Buffer) {
+    const body = `{"document":{"content":"${pdf.toString('base64')}"}}`;
+    const answer = await this.call(200, '/v1/signatures?include=content', body);
+    return Buffer.from(JSON.parse(answer.toString()).result.content, 'base64');
+  }
+
+  /** Answers the signed file. */
+  signAsForm(pdf: Buffer) {
+    const head = `--${BOUNDARY}\r\nContent-Disposition: form-data; name="file"; filename="scan.pdf"`;
+    const parts = [Buffer.from(`${head}\r\n\r\n`), pdf, Buffer.from(`\r\n--${BOUNDARY}--\r\n`)];
+    return this.call(200, '/v1/signatures', Buffer.concat(parts), {
+      'Content-Type': `multipart/form-data; boundary=${BOUNDARY}`,
+      Accept: 'application/pdf',
+    });
+  }
+
+  /** Waits until every document is signed, and answers the signatures' ids. */
+  async signBatch(pdfs: Buffer[]): Promise<string[]> {
+    const documents = pdfs.map((pdf) => `{"content":"${pdf.toString('base64')}"}`);
+    const accepted = await this.call(202, '/v1/signature-batches', `{"documents":[${documents}]}`);
+    let batch = JSON.parse(accepted.toString());
+    while (batch.status !== 'DONE') {
+      await sleep(POLL_MS);
+      batch = JSON.parse((await this.call(200, `/v1/signature-batches/${batch.id}`)).toString());
+    }
+    assert.equal(batch.done, pdfs.length);
+    return batch.signatureIds;
+  }
+
+  download(id: string) {
+    return this.call(200, `/v1/signatures/${id}/content`);
+  }
+
+  close() {
+    return this.pool.close();
+  }
+
+  private async call(status: number, path: string, body?: string | Buffer, headers = {}) {
+    const answer = await this.pool.request({
+      path,
+      body,
+      method: body ? 'POST' : 'GET',
+      headers: {
+        Authorization: `Bearer ${this.client.secret}`,
+        ...(body && { 'Content-Type': 'application/json', 'Idempotency-Key': randomUUID() }),
+        ...headers,
+      },
+    });
+    const bytes = Buffer.from(await answer.body.arrayBuffer());
+    if (answer.statusCode !== status) assert.fail(`${answer.statusCode} ${bytes.toString()}`);
+    return bytes;
+  }
+}
+
+/** Has so many callers repeat a call for so long. Answers how many calls they made. */
+export async function repeatFor(seconds: number, callers: number, call: () => Promise<unknown>) {
+  const end = performance.now() + seconds * 1000;
+  let calls = 0;
+  const caller = async () => {
+    for (; performance.now() < end; calls++) await call();
+  };
+  await Promise.all(Array.from({ length: callers }, caller));
+  return calls;
+}
