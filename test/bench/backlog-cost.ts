@@ -18,7 +18,7 @@ async function round(queue: BareQueue) {
   await queue.reportForWork(SIGNER);
   const admit = await millisecondsOf(() => queue.admit(CREDENTIAL, 'interactive', newIds(1)));
   const grant = await millisecondsOf(async () => (id = (await queue.slots.grant(SIGNER))[0]!.id));
-  assert(await queue.slots.finish((await queue.slots.take(SIGNER, id))!, signed()));
+  assert(await queue.slots.finish((await queue.slots.take(SIGNER, [id]))[0]!, signed()));
   return { admit, grant };
 }
 

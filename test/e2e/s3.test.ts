@@ -142,7 +142,7 @@ describe.skipIf(seaweedMissing)('content in a bucket', () => {
     expect(await store.keys()).toContain(id);
 
     await stack.sql('UPDATE loose_objects SET doomed = true');
-    await expect(stack.sql(`SELECT store_blob($1, '', NULL)`, [id])).rejects.toThrow('swept');
+    await expect(stack.sql(`SELECT adopt_object($1)`, [id])).rejects.toThrow('swept');
     await stack.sql('UPDATE loose_objects SET doomed = false, sweep_at = now()');
     await expect.poll(store.keys, PATIENCE).toEqual(before);
   });

@@ -43,7 +43,7 @@ async function round(queue: BareQueue, credential: Credential) {
   const steps = {
     admit: () => queue.admit(credential, 'interactive', [kept]),
     grant: async () => (id = (await slots.grant(SIGNER))[0]!.id),
-    take: async () => (hold = (await slots.take(SIGNER, id))!),
+    take: async () => (hold = (await slots.take(SIGNER, [id]))[0]!),
     finish: async () => expect(await slots.finish(hold, signed())).toBe(true),
     cancel: async () =>
       expect(await backlog.end(SIGNER, [cancelled], new Cancelled())).toEqual([cancelled]),

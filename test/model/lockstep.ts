@@ -50,7 +50,7 @@ export class Lockstep {
     const started = this.model.signatures.filter(({ startedAt }) => startedAt !== undefined);
     const signature = choose(started, isGranted, choice);
     if (!signature) return;
-    const claim = await this.queue.slots.take(signature.credential.signer, signature.id);
+    const [claim] = await this.queue.slots.take(signature.credential.signer, [signature.id]);
     expect(claim !== undefined).toBe(this.model.take(signature.id, claim?.token));
     if (!claim) return;
     expect(claim).toMatchObject({ id: signature.id, hasCode: signature.hasCode });

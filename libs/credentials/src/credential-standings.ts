@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { CredentialRejected, Database, InvalidField, NotFound, type Rows } from '#platform';
+import { CredentialRejected, Database, InvalidField, NotFound, type Rows, SharedTrips } from '#platform';
 
 type Columns =
   | 'id'
@@ -20,23 +20,20 @@ export interface Standing extends Pick<Rows.Credential, Columns> {
   lockedUntil: Date | null;
 }
 
+interface Asked {
+  workspaceId: string;
+  id: string | undefined;
+}
+
 @Injectable()
 export class CredentialStandings {
+  private readonly reads = new SharedTrips((asked: Asked[]) => this.readAll(asked));
+
   constructor(private readonly database: Database) {}
 
   /** Of the credential named, or else of the workspace's default. */
   async of(workspaceId: string, id: string | undefined): Promise<Standing> {
-    const [standing] = await this.database.query<Standing>(
-      `SELECT id, workspace_id AS "workspaceId", signer, version, not_after AS "notAfter",
-         requires_otp AS "requiresOtp", pin_state AS "pinState", setbacks,
-         (held_until > queue_now()) IS TRUE AS "isHeld",
-         held_seconds(id) AS "heldSeconds",
-         CASE WHEN locked_until > queue_now() THEN locked_until END AS "lockedUntil"
-       FROM credentials
-       WHERE id = coalesce($2, (SELECT default_credential_id FROM workspaces WHERE id = $1))
-         AND (workspace_id = $1) IS TRUE -- Written so that the primary key is the only index to fit.`,
-      [workspaceId, id],
-    );
+    const standing = await this.reads.ride({ workspaceId, id }, { owner: workspaceId });
     if (standing) return standing;
     throw id
       ? new NotFound('credential')
@@ -44,6 +41,30 @@ export class CredentialStandings {
           'credentialId',
           'is required, as the workspace has no default. Add one with POST /v1/credentials',
         );
+  }
+
+  private async readAll(asked: Asked[]): Promise<(Standing | undefined)[]> {
+    const rows = await this.database.query<Standing & { askedId: string | null }>(
+      `SELECT asked.id AS "askedId", standing.*
+       FROM (SELECT DISTINCT * FROM unnest($1::text[], $2::text[]) given (workspace_id, id)) asked,
+       LATERAL (
+         SELECT id, workspace_id AS "workspaceId", signer, version, not_after AS "notAfter",
+           requires_otp AS "requiresOtp", pin_state AS "pinState", setbacks,
+           (held_until > queue_now()) IS TRUE AS "isHeld",
+           held_seconds(id) AS "heldSeconds",
+           CASE WHEN locked_until > queue_now() THEN locked_until END AS "lockedUntil"
+         FROM credentials
+         WHERE id = coalesce(asked.id,
+             (SELECT default_credential_id FROM workspaces WHERE id = asked.workspace_id))
+           -- Written so that the primary key is the only index to fit.
+           AND (workspace_id = asked.workspace_id) IS TRUE
+         LIMIT 1
+       ) standing`,
+      [asked.map(({ workspaceId }) => workspaceId), asked.map(({ id }) => id)],
+    );
+    return asked.map(({ workspaceId, id = null }) =>
+      rows.find((row) => row.workspaceId === workspaceId && row.askedId === id),
+    );
   }
 }
 

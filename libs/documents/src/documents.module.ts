@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { Config, Database, Log } from '#platform';
 import { Blobs } from './blobs.js';
 import { Bucket } from './bucket.js';
+import { Ciphertexts } from './ciphertexts.js';
 import { Documents } from './documents.js';
 import { LooseObjects } from './loose-objects.js';
 import { openBucket } from './open-bucket.js';
@@ -11,6 +12,7 @@ const exported = [Blobs, Documents, LooseObjects];
 @Module({
   providers: [
     ...exported,
+    Ciphertexts,
     { provide: Bucket, useFactory: openBucket, inject: [Config, Database, Log] },
   ],
   exports: exported,

@@ -13,6 +13,7 @@ import {
   type Rows,
   type Sql,
 } from '#platform';
+import { BlobParameters } from './blob-parameters.js';
 import { Blobs } from './blobs.js';
 import { LooseObjects } from './loose-objects.js';
 import type { StoredFile } from './stored-file.js';
@@ -52,23 +53,15 @@ export class Documents {
     await this.objects.offload(workspaceId, [blob]);
     const createdAt = new Date();
     const size = content.length;
+    const blobs = new BlobParameters();
+    const entries = JSON.stringify([blobs.add(blob)]);
     await this.database
       .transaction(async (tx) => {
         await alongside(tx, id);
         await tx.query(
           `INSERT INTO documents (id, workspace_id, name, size, sha256, created_at, blob_id)
-           SELECT $1, $2, $3, $4, $5, $6, $7 FROM store_blob($7, $8, $9)`,
-          [
-            id,
-            workspaceId,
-            name,
-            size,
-            sha256,
-            createdAt,
-            blob.id,
-            blob.sealedKey,
-            blob.ciphertext,
-          ],
+           SELECT $1, $2, $3, $4, $5, $6, $7 FROM store_blobs($8, ${blobs.arrayAfter(8)})`,
+          [id, workspaceId, name, size, sha256, createdAt, blob.id, entries, ...blobs.ciphertexts],
         );
       })
       .catch(CommitInDoubt.rethrow);

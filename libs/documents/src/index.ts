@@ -1,3 +1,4 @@
+export * from './blob-parameters.js';
 export * from './blobs.js';
 export { StorageUnavailable } from './bucket.js';
 export * from './documents.js';

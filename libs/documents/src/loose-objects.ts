@@ -26,7 +26,7 @@ export class LooseObjects {
     private readonly bucket: Bucket,
   ) {}
 
-  /** Moves the blobs' ciphertexts to the bucket, if there is one, for `store_blob` to adopt. */
+  /** Moves the blobs' ciphertexts to the bucket, if there is one, for `store_blobs` to adopt. */
   async offload(workspaceId: string, blobs: NewBlob[]): Promise<void> {
     // An empty object has no range to read.
     const moving = blobs.filter(({ ciphertext }) => ciphertext?.length);

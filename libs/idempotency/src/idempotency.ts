@@ -53,7 +53,7 @@ export class Idempotency {
       received.plus(OPEN_MS),
     );
     for (;;) {
-      const record = await this.records.find(claim.id);
+      const record = await this.records.find(workspaceId, claim.id);
       const result = record
         ? await recall(record, claim, creation)
         : await creation.create(claim).catch(unlessKeyTaken);
@@ -64,7 +64,7 @@ export class Idempotency {
         await this.records.forget(claim.id, result.id);
         if (record) continue;
       } else if (!record?.memo) {
-        const closed = this.records.close(claim.id, creation.memoOf(result));
+        const closed = this.records.close(workspaceId, claim.id, creation.memoOf(result));
         await Deadline.in(CLOSE_MS).race(
           this.lifecycle.inBackground('close-key', closed),
           () => {},

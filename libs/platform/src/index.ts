@@ -15,6 +15,7 @@ export type * as Rows from './database/generated/client.js';
 export * from './database/generated/enums.js';
 export { migrate } from './database/migrate.js';
 export { PoolShare } from './database/shared-pool.js';
+export * from './database/shared-trips.js';
 export * from './errors/error-codes.js';
 export * from './errors/errors.js';
 export * from './errors/quillgate-error.js';

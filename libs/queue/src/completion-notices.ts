@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { Config, Lifecycle, Redis } from '#platform';
+import { Config, Lifecycle, Redis, SharedTrips } from '#platform';
 import { KEY_PREFIX } from './queue-names.js';
 
 const CHANNEL = `${KEY_PREFIX}:ended`;
@@ -12,6 +12,10 @@ export class CompletionNotices implements OnModuleInit {
   private readonly listeners = new EventEmitter().setMaxListeners(0);
   /** A quick signature's notice can overtake the reply to its own admission. */
   private readonly unheard = new LRUCache<string, true>({ max: 2000 });
+  private readonly announcements = new SharedTrips<string[], void>(async (ids) => {
+    await this.redis.run((client) => client.publish(CHANNEL, ids.flat().join(' ')));
+    return [];
+  });
 
   constructor(
     private readonly config: Config,
@@ -28,8 +32,7 @@ export class CompletionNotices implements OnModuleInit {
 
   announce(ids: string[]): void {
     if (ids.length === 0) return;
-    const sent = this.redis.run((client) => client.publish(CHANNEL, ids.join(' ')));
-    void this.lifecycle.inBackground('announce', sent);
+    void this.lifecycle.inBackground('announce', this.announcements.ride(ids));
   }
 
   /** Resolves at the notice, after so long, or when a signal aborts, whichever is first. */

@@ -13,7 +13,7 @@ import {
 export const DELIVERIES_PER_WORKER = 1024;
 
 export interface SigningJobHandler {
-  run(signer: string, signatureId: string): Promise<void>;
+  run(signer: string, signatureIds: string[]): Promise<void>;
 }
 
 export interface DeliveryJobHandler {
@@ -24,7 +24,7 @@ export interface DeliveryJobHandler {
 export function signingProcessor(signer: SignerConfig, handler: Type<SigningJobHandler>): Type {
   // Twice the slots: a job still winds down while its slot's next one arrives.
   const queue = { name: signingQueueName(signer.name), concurrency: signer.capacity * 2 };
-  return processor(queue, handler, (own, job: SigningJob) => own.run(signer.name, job.signatureId));
+  return processor(queue, handler, (own, job: SigningJob) => own.run(signer.name, job.signatureIds));
 }
 
 export function deliveryProcessor(handler: Type<DeliveryJobHandler>): Type {

@@ -4,7 +4,7 @@ export const KEY_PREFIX = 'qgw';
 export const signingQueueName = (signer: string): string => `sign-${signer}`;
 
 export interface SigningJob {
-  signatureId: string;
+  signatureIds: string[];
 }
 
 export const DELIVERY_QUEUE = 'deliver';

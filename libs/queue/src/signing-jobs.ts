@@ -6,6 +6,9 @@ import type { SigningJob } from './queue-names.js';
 /** BullMQ runs the lower number first. */
 const JOB_PRIORITY = { interactive: 1, bulk: 2 } as const;
 
+/** Signatures that are granted together share a job, but not so many that other workers idle. */
+const SIGNATURES_PER_JOB = 8;
+
 /** Carries granted signatures to the workers. A job may be lost or come twice. */
 export class SigningJobs {
   constructor(
@@ -17,11 +20,14 @@ export class SigningJobs {
   }
 
   add(signer: string, granted: { id: string; lane: Priority }[]): Promise<void> {
-    const jobs = granted.map(({ id, lane }) => ({
-      name: 'sign',
-      data: { signatureId: id } satisfies SigningJob,
-      priority: JOB_PRIORITY[lane],
-    }));
+    const jobs: { name: string; data: SigningJob; priority: number }[] = [];
+    for (const { id, lane } of granted) {
+      const priority = JOB_PRIORITY[lane];
+      const last = jobs.at(-1);
+      const hasRoom = last?.priority === priority && last.data.signatureIds.length < SIGNATURES_PER_JOB;
+      if (hasRoom) last.data.signatureIds.push(id);
+      else jobs.push({ name: 'sign', data: { signatureIds: [id] }, priority });
+    }
     return addJobs(this.redis, this.queues.get(signer), jobs);
   }
 }

@@ -3,6 +3,7 @@ import { AccountChanges, AuditLog, type Caller, SettingsEditor } from '#accounts
 import {
   Database,
   Forbidden,
+  inOrderOf,
   mapPage,
   newId,
   NotFound,
@@ -12,8 +13,12 @@ import {
   type PrismaTransaction,
   readPage,
   type Rows,
+  SharedTrips,
 } from '#platform';
 import { type TemplateOptions, withoutAbsent } from './admit/signature-request.js';
+
+/** Stands for the id of the workspace's default. */
+const DEFAULT = '';
 
 export type Template = { id: string; name: string; createdAt: Date } & TemplateOptions;
 
@@ -25,6 +30,11 @@ export type TemplateInput = { name?: string } & {
 /** Named sets of signature options. */
 @Injectable()
 export class Templates {
+  /** A route for each workspace, since a template may hold a large image. */
+  private readonly reads = new SharedTrips((ids: string[], workspaceId) =>
+    this.readAll(workspaceId, ids),
+  );
+
   constructor(
     private readonly database: Database,
     private readonly changes: AccountChanges,
@@ -106,14 +116,23 @@ export class Templates {
 
   /** Of the template named, or else of the workspace's default, if it has one. */
   async optionsOf(workspaceId: string, id: string | undefined): Promise<TemplateOptions> {
-    const [template] = await this.database.query<{ options: TemplateOptions }>(
-      `SELECT options FROM templates
-       WHERE id = coalesce($2, (SELECT default_template_id FROM workspaces WHERE id = $1))
-         AND (workspace_id = $1) IS TRUE -- Written so that the primary key is the only index to fit.`,
-      [workspaceId, id],
+    const options = await this.reads.ride(id ?? DEFAULT, { route: workspaceId });
+    if (id && !options) throw new NotFound('template');
+    return options ?? {};
+  }
+
+  private async readAll(workspaceId: string, ids: string[]): Promise<(TemplateOptions | undefined)[]> {
+    const rows = await this.database.query<{ id: string; options: TemplateOptions | null }>(
+      `SELECT id, (
+         SELECT options FROM templates
+         WHERE id = coalesce(nullif(asked.id, '${DEFAULT}'),
+             (SELECT default_template_id FROM workspaces WHERE id = $1))
+           -- Written so that the primary key is the only index to fit.
+           AND (workspace_id = $1) IS TRUE
+       ) FROM unnest($2::text[]) asked (id)`,
+      [workspaceId, [...new Set(ids)]],
     );
-    if (id && !template) throw new NotFound('template');
-    return template?.options ?? {};
+    return inOrderOf(ids, rows).map((row) => row?.options ?? undefined);
   }
 
   private async checked(

@@ -113,6 +113,7 @@ CREATE TABLE signatures (
   status signature_status NOT NULL DEFAULT 'WAIT_SIGN',
   metadata jsonb NOT NULL,
   sealed_options bytea,
+  image_blob_id text,
   document_name text,
   document_size integer,
   document_sha256 bytea NOT NULL,
@@ -126,6 +127,7 @@ CREATE TABLE signatures (
   result_blob_id text,
   result_size integer,
   result_sha256 bytea,
+  traceparent text,
   error jsonb,
   created_at timestamptz(3) NOT NULL,
   expires_at timestamptz(3) NOT NULL,
@@ -193,7 +195,8 @@ CREATE TABLE lanes (
   backlogged boolean NOT NULL DEFAULT false,
   head bigint NOT NULL DEFAULT 1,
   tail bigint NOT NULL DEFAULT 0,
-  turn bigserial
+  turn bigserial,
+  narrowed_until timestamptz(3)
 ) WITH (fillfactor = 50);
 CREATE UNIQUE INDEX lanes_organization_id_priority_signer_key
   ON lanes (organization_id, priority, signer);
@@ -223,6 +226,14 @@ CREATE TABLE usage_counts (
   signatures integer NOT NULL,
   PRIMARY KEY (organization_id, day, shard)
 ) WITH (fillfactor = 70);
+
+CREATE TABLE outcome_counts (
+  signer text,
+  outcome text,
+  shard serial,
+  total bigint NOT NULL,
+  PRIMARY KEY (signer, outcome, shard)
+) WITH (fillfactor = 20);
 
 CREATE TABLE events (
   id bigserial PRIMARY KEY,

@@ -18,19 +18,27 @@ BEGIN
   PERFORM set_config('synchronous_commit', 'off', true);
 END $$;
 
--- Without a ciphertext, it adopts the loose object of that id, unless the sweep came first.
-CREATE FUNCTION store_blob(p_id text, p_sealed_key bytea, p_ciphertext bytea) RETURNS void
+-- Takes an object in the bucket off the list of loose ones, unless the sweep came first.
+CREATE FUNCTION adopt_object(p_id text) RETURNS integer
 LANGUAGE plpgsql AS $$
 DECLARE
-  v_object_size integer;
+  v_size integer;
 BEGIN
-  IF p_ciphertext IS NULL THEN
-    DELETE FROM loose_objects WHERE id = p_id AND NOT doomed RETURNING size INTO v_object_size;
-    -- As for any lost race, the client is told to retry.
-    IF NOT FOUND THEN RAISE serialization_failure USING MESSAGE = 'object-swept'; END IF;
-  END IF;
+  DELETE FROM loose_objects WHERE id = p_id AND NOT doomed RETURNING size INTO v_size;
+  -- As for any lost race, the client is told to retry.
+  IF NOT FOUND THEN RAISE serialization_failure USING MESSAGE = 'object-swept'; END IF;
+  RETURN v_size;
+END $$;
+
+-- `BlobParameters` in libs/documents makes both arguments. A blob with no ciphertext is in the bucket.
+CREATE FUNCTION store_blobs(p_blobs jsonb, p_ciphertexts bytea[]) RETURNS void
+LANGUAGE plpgsql AS $$
+BEGIN
+  IF p_blobs = '[]' THEN RETURN; END IF;
   INSERT INTO blobs (id, sealed_key, ciphertext, object_size)
-  VALUES (p_id, p_sealed_key, p_ciphertext, v_object_size);
+  SELECT id, decode("sealedKey", 'hex'), p_ciphertexts[ciphertext],
+    CASE WHEN ciphertext IS NULL THEN adopt_object(id) END
+  FROM jsonb_to_recordset(p_blobs) AS blob (id text, "sealedKey" text, ciphertext integer);
 END $$;
 
 CREATE FUNCTION retain_blob(p_id text) RETURNS void
@@ -57,23 +65,27 @@ BEGIN
   END IF;
 END $$;
 
--- A second claim of one key waits here until the first has committed or rolled back.
-CREATE FUNCTION claim_idempotency_key(p_claim jsonb, p_resource_id text) RETURNS void
-LANGUAGE plpgsql STRICT AS $$
+-- A second claim of one key waits here until the first has committed or rolled back. They go in
+-- id order, so that two statements cannot deadlock.
+CREATE FUNCTION claim_idempotency_keys(p_claims jsonb) RETURNS void
+LANGUAGE plpgsql AS $$
+DECLARE
+  v_now timestamptz := queue_now();
+  v_claimed integer;
 BEGIN
+  IF p_claims = '[]' THEN RETURN; END IF;
   INSERT INTO idempotency_records AS r (id, fingerprint, resource_id, open_until, expires_at)
-  VALUES (
-    p_claim ->> 'id',
-    p_claim ->> 'fingerprint',
-    p_resource_id,
-    queue_now() + make_interval(secs => (p_claim ->> 'openSeconds')::float),
-    queue_now() + make_interval(secs => (p_claim ->> 'keepSeconds')::float)
-  )
+  SELECT id, fingerprint, "resourceId", v_now + make_interval(secs => "openSeconds"),
+    v_now + make_interval(secs => "keepSeconds")
+  FROM jsonb_to_recordset(p_claims)
+    AS claim (id text, fingerprint text, "resourceId" text, "openSeconds" float, "keepSeconds" float)
+  ORDER BY id
   ON CONFLICT (id) DO UPDATE
   SET fingerprint = excluded.fingerprint, resource_id = excluded.resource_id, memo = NULL,
       open_until = excluded.open_until, expires_at = excluded.expires_at
-  WHERE r.expires_at <= queue_now();
-  IF NOT FOUND THEN PERFORM refuse('idempotency-key-taken'); END IF;
+  WHERE r.expires_at <= v_now;
+  GET DIAGNOSTICS v_claimed = ROW_COUNT;
+  IF v_claimed < jsonb_array_length(p_claims) THEN PERFORM refuse('idempotency-key-taken'); END IF;
 END $$;
 
 -- How long a provider's trouble will keep a credential's signatures waiting. Null: until it is renewed.

@@ -83,55 +83,121 @@ BEGIN
   RETURN v_waiting;
 END $$;
 
--- Commits one request whole or not at all: content, idempotency record, signatures and their
--- places. `Admission` in libs/signatures describes p_request.
-CREATE FUNCTION admit(p_request jsonb, p_ciphertexts bytea[])
+-- Every document of some requests, in the order sent.
+CREATE FUNCTION documents_of(p_requests jsonb) RETURNS TABLE (request jsonb, document jsonb)
+LANGUAGE sql IMMUTABLE AS $$
+  SELECT request, document
+  FROM jsonb_array_elements(p_requests) request, jsonb_array_elements(request -> 'documents') document
+$$;
+
+-- The documents that repeat a reference, each with the id of the signature that holds it, which may
+-- be an earlier document's. Their own content is let go.
+CREATE FUNCTION settle_repeats(p_requests jsonb) RETURNS jsonb
+LANGUAGE plpgsql AS $$
+DECLARE
+  v_holders jsonb := '{}';
+  v_each record;
+BEGIN
+  FOR v_each IN
+    SELECT document, coalesce(held.id, first_value(document ->> 'id') OVER same) AS holder,
+      coalesce(held.request_digest, first_value(document ->> 'requestDigest') OVER same) AS digest
+    FROM (
+      SELECT document, (request ->> 'workspaceId') || (document ->> 'reference') AS key,
+        row_number() OVER () AS number
+      FROM documents_of(p_requests) WHERE document ? 'reference'
+    ) referenced
+    LEFT JOIN LATERAL (
+      SELECT id, request_digest FROM signatures WHERE reference_key = key LIMIT 1
+    ) held ON true
+    WINDOW same AS (PARTITION BY key ORDER BY number)
+  LOOP
+    CONTINUE WHEN v_each.holder = v_each.document ->> 'id';
+    IF v_each.digest <> v_each.document ->> 'requestDigest' THEN
+      PERFORM refuse('reference-taken', jsonb_build_object(
+        'signatureId', v_each.holder, 'reference', v_each.document ->> 'reference'));
+    END IF;
+    PERFORM release_blob(coalesce(v_each.document #>> '{blob,id}', v_each.document ->> 'blobId'));
+    v_holders := v_holders || jsonb_build_object(v_each.document ->> 'id', v_each.holder);
+  END LOOP;
+  RETURN v_holders;
+END $$;
+
+-- What a request has besides its signatures: batch, image, callback. p_ids answer its documents.
+CREATE FUNCTION record_request(p_request jsonb, p_ids text[], p_admitted integer, p_now timestamptz)
+RETURNS void
+LANGUAGE plpgsql AS $$
+DECLARE
+  v_batch_id text := p_request ->> 'batchId';
+  v_image_id text := p_request #>> '{image,id}';
+  v_url text := p_request #>> '{callback,url}';
+BEGIN
+  IF v_batch_id IS NOT NULL THEN
+    INSERT INTO batches (id, workspace_id, signer, signature_ids, total, created_at, completed_at)
+    VALUES (v_batch_id, p_request ->> 'workspaceId', p_request ->> 'signer', p_ids, p_admitted, p_now,
+      CASE WHEN p_admitted = 0 THEN p_now END);
+    IF p_admitted = 0 THEN
+      INSERT INTO events (workspace_id, type, subject_id)
+      VALUES (p_request ->> 'workspaceId', 'signature_batch.completed', v_batch_id);
+    END IF;
+  ELSIF p_admitted = 0 THEN
+    UPDATE idempotency_records SET resource_id = p_ids[1] WHERE id = p_request #>> '{idempotency,id}';
+  END IF;
+
+  -- One blob serves all of the request's signatures. Those that are reused have their own.
+  IF v_image_id IS NOT NULL THEN
+    UPDATE blobs SET reference_count = reference_count
+      + (SELECT count(*) FROM signatures WHERE id = ANY (p_ids) AND image_blob_id = v_image_id)
+    WHERE id = v_image_id;
+    PERFORM release_blob(v_image_id);
+  END IF;
+
+  IF v_url IS NOT NULL AND v_batch_id IS NULL AND p_admitted = 0 THEN
+    PERFORM add_later_callback(p_ids[1], v_url, (p_request #>> '{callback,most}')::integer);
+  ELSIF v_url IS NOT NULL THEN
+    INSERT INTO callbacks VALUES (coalesce(v_batch_id, p_ids[1]), v_url);
+  END IF;
+END $$;
+
+-- Commits some requests of one lane, all or none: content, idempotency records, signatures and
+-- their places. Answers a row for each. `Admission` in libs/signatures describes a request.
+CREATE FUNCTION admit(p_requests jsonb, p_ciphertexts bytea[])
 RETURNS TABLE (
   "signatureIds" text[], admitted integer, "waitingBefore" integer, paused boolean,
   "admittedAt" timestamptz
 )
 LANGUAGE plpgsql AS $$
 DECLARE
-  v_organization_id text := p_request ->> 'organizationId';
-  v_workspace_id text := p_request ->> 'workspaceId';
-  v_signer text := p_request ->> 'signer';
-  v_priority priority := p_request ->> 'priority';
-  v_batch_id text := p_request ->> 'batchId';
-  v_token text := p_request ->> 'slotToken';
-  v_document jsonb;
-  v_existing record;
+  v_first jsonb := p_requests -> 0;
+  v_organization_id text := v_first ->> 'organizationId';
+  v_signer text := v_first ->> 'signer';
+  v_priority priority := v_first ->> 'priority';
+  v_token text := v_first ->> 'slotToken';
+  v_count integer;
+  v_referenced integer;
+  v_upload_ids text[];
+  v_holders jsonb := '{}';
   v_lane lanes;
-  v_new_ids text[] := '{}';
-  v_unreferenced integer := 0;
-  v_stored integer := 0;
-  v_expires_at timestamptz;
+  v_request jsonb;
+  v_id text;
 BEGIN
-  PERFORM claim_idempotency_key(p_request -> 'idempotency',
-    coalesce(v_batch_id, p_request #>> '{documents,0,id}'));
+  PERFORM claim_idempotency_keys(jsonb_path_query_array(p_requests, '$[*].idempotency'));
+  SELECT count(*), count(document -> 'reference'),
+    array_agg(document ->> 'blobId') FILTER (WHERE document ? 'blobId')
+  INTO v_count, v_referenced, v_upload_ids FROM documents_of(p_requests);
 
   -- A first look, without the lock, spares a full lane the writing of the bytes.
-  SELECT count(*) INTO v_unreferenced FROM jsonb_array_elements(p_request -> 'documents') d
-  WHERE NOT d ? 'reference';
-  IF v_token IS NULL THEN PERFORM check_room(p_request, v_unreferenced); END IF;
-
-  -- In id order, so that two requests that share uploads cannot deadlock.
-  FOR v_document IN
-    SELECT d FROM jsonb_array_elements(p_request -> 'documents') d WHERE d ? 'blobId'
-    ORDER BY d ->> 'blobId'
-  LOOP
-    IF v_document ? 'sealedKey' THEN
-      PERFORM store_blob(v_document ->> 'blobId', decode(v_document ->> 'sealedKey', 'base64'),
-        p_ciphertexts[(v_document ->> 'ciphertextNumber')::integer]);
-    ELSE
-      PERFORM retain_blob(v_document ->> 'blobId');
-    END IF;
-  END LOOP;
+  IF v_token IS NULL THEN PERFORM check_room(v_first, v_count - v_referenced); END IF;
+  PERFORM store_blobs(jsonb_path_query_array(p_requests, '$[*].documents[*].blob')
+    || jsonb_path_query_array(p_requests, '$[*].image'), p_ciphertexts);
+  IF v_upload_ids IS NOT NULL THEN
+    -- In id order, so that two requests that share uploads cannot deadlock.
+    PERFORM retain_blob(id) FROM (SELECT unnest(v_upload_ids) AS id ORDER BY 1) uploads;
+  END IF;
 
   -- Held until the commit: positions become visible in the order that they were given out.
   PERFORM pg_advisory_xact_lock(hashtextextended(v_organization_id, 0));
   "admittedAt" := queue_now();
-  v_expires_at := "admittedAt" + make_interval(secs => (p_request ->> 'expiresInSeconds')::integer);
-  "signatureIds" := '{}';
+  IF v_referenced > 0 THEN v_holders := settle_repeats(p_requests); END IF;
 
   IF v_token IS NULL THEN
     SELECT * INTO v_lane FROM lanes
@@ -142,80 +208,64 @@ BEGIN
     END IF;
   END IF;
 
-  FOR v_document IN SELECT jsonb_array_elements(p_request -> 'documents') LOOP
-    IF v_document ? 'reference' THEN
-      SELECT id, request_digest INTO v_existing FROM signatures
-      WHERE reference_key = v_workspace_id || (v_document ->> 'reference');
-      IF FOUND THEN
-        IF v_existing.request_digest <> v_document ->> 'requestDigest' THEN
-          PERFORM refuse('reference-taken', jsonb_build_object(
-            'signatureId', v_existing.id, 'reference', v_document ->> 'reference'));
-        END IF;
-        PERFORM release_blob(v_document ->> 'blobId');
-        "signatureIds" := "signatureIds" || v_existing.id;
-        CONTINUE;
-      END IF;
-    END IF;
+  SELECT s.paused INTO paused FROM signers s WHERE name = v_signer;
+  v_count := v_count - jsonb_array_length(jsonb_path_query_array(v_holders, '$.*'));
+  "waitingBefore" := CASE WHEN v_token IS NULL THEN check_room(v_first, v_count) ELSE 0 END;
 
-    v_stored := v_stored + 1;
-    v_new_ids := v_new_ids || (v_document ->> 'id');
-    "signatureIds" := "signatureIds" || (v_document ->> 'id');
+  WITH stored AS (
     INSERT INTO signatures (
       id, organization_id, workspace_id, api_key_id, credential_id, batch_id, signer, priority,
-      format, level, metadata, sealed_options, document_name, document_size, document_sha256,
-      document_blob_id, reference, reference_key, request_digest, lane_id, position,
-      created_at, expires_at, started_at
-    ) VALUES (
-      v_document ->> 'id', v_organization_id, v_workspace_id, p_request ->> 'apiKeyId',
-      p_request ->> 'credentialId', v_batch_id, v_signer, v_priority,
-      v_document ->> 'format', p_request ->> 'level', p_request -> 'metadata',
-      decode(p_request ->> 'sealedOptions', 'base64'), v_document ->> 'name',
-      (v_document ->> 'size')::integer, decode(v_document ->> 'sha256', 'hex'),
-      v_document ->> 'blobId', v_document ->> 'reference',
-      v_workspace_id || (v_document ->> 'reference'), v_document ->> 'requestDigest',
-      v_lane.id, v_lane.tail + v_stored,
-      "admittedAt", v_expires_at, CASE WHEN v_token IS NOT NULL THEN "admittedAt" END
-    );
-  END LOOP;
-  admitted := v_stored;
+      format, level, metadata, sealed_options, image_blob_id, traceparent,
+      document_name, document_size, document_sha256, document_blob_id,
+      reference, reference_key, request_digest, lane_id, position, created_at, expires_at, started_at
+    )
+    SELECT d.id, v_organization_id, r."workspaceId", r."apiKeyId", r."credentialId", r."batchId",
+      v_signer, v_priority, d.format, r.level, r.metadata, decode(r."sealedOptions", 'base64'),
+      CASE d.format WHEN 'pades' THEN r.image ->> 'id' END, r.traceparent,
+      d.name, d.size, decode(d.sha256, 'hex'), coalesce(d.blob ->> 'id', d."blobId"),
+      d.reference, r."workspaceId" || d.reference, d."requestDigest",
+      v_lane.id, v_lane.tail + row_number() OVER (),
+      "admittedAt", "admittedAt" + make_interval(secs => r."expiresInSeconds"),
+      CASE WHEN v_token IS NOT NULL THEN "admittedAt" END
+    FROM jsonb_to_recordset(p_requests) AS r (
+      "workspaceId" text, "apiKeyId" text, "credentialId" text, "batchId" text, level text,
+      metadata jsonb, "sealedOptions" text, image jsonb, traceparent text,
+      "expiresInSeconds" integer, documents jsonb
+    ), jsonb_to_recordset(r.documents) AS d (
+      id text, format text, name text, size integer, sha256 text, blob jsonb, "blobId" text,
+      reference text, "requestDigest" text
+    )
+    WHERE NOT v_holders ? d.id
+    RETURNING lane_id, position, id, credential_id, created_at, expires_at
+  )
+  INSERT INTO backlog (lane_id, position, signature_id, credential_id, accepted_at, expires_at)
+  SELECT * FROM stored WHERE lane_id IS NOT NULL;
 
-  IF v_batch_id IS NOT NULL THEN
-    INSERT INTO batches (id, workspace_id, signer, signature_ids, total, created_at, completed_at)
-    VALUES (v_batch_id, v_workspace_id, v_signer, "signatureIds", admitted, "admittedAt",
-      CASE WHEN admitted = 0 THEN "admittedAt" END);
-    IF admitted = 0 THEN
-      INSERT INTO events (workspace_id, type, subject_id)
-      VALUES (v_workspace_id, 'signature_batch.completed', v_batch_id);
+  FOR v_place IN 0..jsonb_array_length(p_requests) - 1 LOOP
+    v_request := p_requests -> v_place;
+    "signatureIds" := '{}';
+    admitted := 0;
+    FOR v_number IN 0..jsonb_array_length(v_request -> 'documents') - 1 LOOP
+      v_id := v_request #>> ARRAY['documents', v_number::text, 'id'];
+      "signatureIds" := array_append("signatureIds", coalesce(v_holders ->> v_id, v_id));
+      admitted := admitted + (NOT v_holders ? v_id)::integer;
+    END LOOP;
+    IF admitted = 0 OR v_request ?| '{batchId,image,callback}' THEN
+      PERFORM record_request(v_request, "signatureIds", admitted, "admittedAt");
     END IF;
-  ELSIF admitted = 0 THEN
-    UPDATE idempotency_records SET resource_id = "signatureIds"[1]
-    WHERE id = p_request #>> '{idempotency,id}';
-  END IF;
+    RETURN NEXT;
+    "waitingBefore" := "waitingBefore" + admitted;
+  END LOOP;
 
-  IF p_request ? 'callback' AND v_batch_id IS NULL AND admitted = 0 THEN
-    PERFORM add_later_callback("signatureIds"[1], p_request #>> '{callback,url}',
-      (p_request #>> '{callback,most}')::integer);
-  ELSIF p_request ? 'callback' THEN
-    INSERT INTO callbacks VALUES (coalesce(v_batch_id, v_new_ids[1]), p_request #>> '{callback,url}');
-  END IF;
-
-  SELECT s.paused INTO paused FROM signers s WHERE name = v_signer;
-  "waitingBefore" := 0;
-
-  IF admitted > 0 AND v_token IS NOT NULL THEN
+  IF v_count > 0 AND v_token IS NOT NULL THEN
     UPDATE slots
-    SET state = 'granted', signature_id = v_new_ids[1], token = NULL,
+    SET state = 'granted', signature_id = v_id, token = NULL,
         deadline = "admittedAt" + interval '3 seconds'
     WHERE signer = v_signer AND state = 'reserved' AND token = v_token;
     IF NOT FOUND THEN PERFORM refuse('signer-busy'); END IF;
-  ELSIF admitted > 0 THEN
-    "waitingBefore" := check_room(p_request, admitted);
-    INSERT INTO backlog (lane_id, position, signature_id, credential_id, accepted_at, expires_at)
-    SELECT v_lane.id, v_lane.tail + n, id, p_request ->> 'credentialId', "admittedAt", v_expires_at
-    FROM unnest(v_new_ids) WITH ORDINALITY AS new (id, n);
+  ELSIF v_count > 0 THEN
     -- Last, because a grant that wants this lane waits from here until the commit.
-    UPDATE lanes SET waiting = waiting + admitted, backlogged = true, tail = tail + admitted
+    UPDATE lanes SET waiting = waiting + v_count, backlogged = true, tail = tail + v_count
     WHERE id = v_lane.id;
   END IF;
-  RETURN NEXT;
 END $$;

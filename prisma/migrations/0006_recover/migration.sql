@@ -7,12 +7,12 @@ LANGUAGE plpgsql AS $$
 DECLARE
   v_signature signatures;
 BEGIN
-  PERFORM free_slot(p_slot.signer, p_slot.number);
+  PERFORM release_slots(p_slot.signer, ARRAY[p_slot.number]);
   IF p_slot.state = 'reserved' THEN RETURN NULL; END IF;
 
   SELECT * INTO STRICT v_signature FROM signatures WHERE id = p_slot.signature_id;
   IF v_signature.lane_id IS NULL THEN
-    PERFORM end_signature(v_signature.id, p_error);
+    PERFORM fail_signatures(ARRAY[v_signature.id], p_error);
     RETURN v_signature.id;
   END IF;
   INSERT INTO backlog (lane_id, position, signature_id, credential_id, accepted_at, expires_at)
@@ -36,10 +36,31 @@ BEGIN
   RETURN vacate(v_slot, p_error);
 END $$;
 
+-- A lane whose documents queue for a thread is narrowed to a quarter of its signer's slots. This
+-- narrows the holder's lane, and puts its signature back in its place if the lane holds too many.
+-- True if the holder has its slot no more.
+CREATE FUNCTION make_way(p_signer text, p_token text) RETURNS boolean
+LANGUAGE plpgsql AS $$
+DECLARE
+  v_slot slots;
+  v_lane lanes;
+BEGIN
+  PERFORM commit_without_waiting();
+  PERFORM lock_signer(p_signer);
+  SELECT * INTO v_slot FROM slots WHERE signer = p_signer AND token = p_token FOR NO KEY UPDATE;
+  IF NOT FOUND THEN RETURN true; END IF;
+  UPDATE lanes SET narrowed_until = queue_now() + interval '5 seconds'
+  WHERE id = (SELECT lane_id FROM signatures WHERE id = v_slot.signature_id)
+  RETURNING * INTO v_lane;
+  -- A signature with a one-time code has no lane to go back to.
+  IF NOT FOUND OR narrow_room(v_lane) >= 0 THEN RETURN false; END IF;
+  PERFORM vacate(v_slot, NULL);
+  RETURN true;
+END $$;
+
 -- Deals with every slot past its deadline, and answers the signatures that it ended or that need
 -- their job again. Only leases that had lapsed by p_reap_until are reaped.
--- A grant that no worker is left to take goes
--- back to the backlog, where it can expire or be cancelled.
+-- A grant that no worker is left to take goes back to the backlog, to expire or be cancelled.
 CREATE FUNCTION recover_slots(p_signer text, p_reap_until timestamptz, p_errors jsonb)
 RETURNS TABLE (id text, lane priority, ended boolean)
 LANGUAGE plpgsql AS $$
@@ -48,6 +69,7 @@ DECLARE
   v_has_worker boolean;
   v_slot slots;
   v_lapses integer;
+  v_lost jsonb := '{}';
 BEGIN
   PERFORM FROM slots WHERE signer = p_signer AND deadline <= v_now;
   IF NOT FOUND THEN RETURN; END IF;
@@ -68,9 +90,9 @@ BEGIN
     END IF;
 
     IF v_slot.state = 'sent' OR v_lapses >= 3 THEN
-      PERFORM free_slot(p_signer, v_slot.number);
-      PERFORM end_signature(id,
-        p_errors -> CASE v_slot.state WHEN 'sent' THEN 'outcomeUnknown' ELSE 'workerLost' END);
+      PERFORM release_slots(p_signer, ARRAY[v_slot.number]);
+      v_lost := v_lost || jsonb_build_object(id, jsonb_build_object('error',
+        p_errors -> CASE v_slot.state WHEN 'sent' THEN 'outcomeUnknown' ELSE 'workerLost' END));
       RETURN NEXT;
     ELSIF v_slot.state = 'granted' AND v_has_worker
       AND (SELECT expires_at > v_now FROM signatures s WHERE s.id = v_slot.signature_id)
@@ -83,4 +105,5 @@ BEGIN
       RETURN NEXT;
     END IF;
   END LOOP;
+  PERFORM end_signatures(v_lost, '{}');
 END $$;

@@ -17,6 +17,6 @@ BEGIN
 END $$;
 
 CALL pin_plans(
-  'admit', 'estimated_wait', 'grant_slots', 'reserve_slot', 'take_slot', 'finish', 'end_unstarted',
-  'overdue', 'give_back', 'recover_slots'
+  'admit', 'estimated_wait', 'grant_slots', 'reserve_slot', 'take_slots', 'finish',
+  'end_unstarted', 'overdue', 'give_back', 'make_way', 'recover_slots'
 );

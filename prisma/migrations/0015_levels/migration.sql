@@ -32,7 +32,7 @@ BEGIN
   SELECT id, organization_id, workspace_id, priority, p_sealed_value, p_token, v_lease_end,
     greatest(expires_at, v_lease_end)
   FROM signatures WHERE id = v_slot.signature_id;
-  PERFORM free_slot(p_signer, v_slot.number);
+  PERFORM release_slots(p_signer, ARRAY[v_slot.number]);
   RETURN true;
 END $$;
 
@@ -67,106 +67,14 @@ BEGIN
 END $$;
 
 -- Ends a signed signature. With a token, only if that still holds the lease.
-CREATE FUNCTION end_signed(
-  p_id text, p_token text, p_error jsonb, p_result jsonb, p_sealed_key bytea, p_ciphertext bytea
-) RETURNS boolean
+CREATE FUNCTION end_signed(p_id text, p_token text, p_outcome jsonb, p_ciphertexts bytea[])
+RETURNS boolean
 LANGUAGE plpgsql AS $$
 BEGIN
   DELETE FROM signed_values WHERE signature_id = p_id AND (p_token IS NULL OR token = p_token);
   IF NOT FOUND THEN RETURN false; END IF;
-  IF p_error IS NULL THEN
-    PERFORM store_blob(p_result ->> 'blobId', p_sealed_key, p_ciphertext);
-  END IF;
-  PERFORM end_signature(p_id, p_error, p_result);
+  PERFORM end_signatures(jsonb_build_object(p_id, p_outcome), p_ciphertexts);
   RETURN true;
 END $$;
 
--- An appearance's image: one blob for all the signatures of a request, until they have ended.
-
-ALTER TABLE signatures ADD COLUMN image_blob_id text;
-
--- Follows admit in its statement. Of p_ids, those that are reused have an image of their own.
-CREATE FUNCTION attach_image(p_ids text[], p_request jsonb, p_ciphertext bytea) RETURNS void
-LANGUAGE plpgsql AS $$
-DECLARE
-  v_blob_id text := p_request #>> '{image,blobId}';
-  v_count integer;
-BEGIN
-  UPDATE signatures SET image_blob_id = v_blob_id WHERE id = ANY (ARRAY(
-    SELECT d ->> 'id' FROM jsonb_array_elements(p_request -> 'documents') d
-    WHERE d ->> 'format' = 'pades' AND d ->> 'id' = ANY (p_ids)
-  ));
-  GET DIAGNOSTICS v_count = ROW_COUNT;
-  IF v_count = 0 THEN RETURN; END IF;
-  INSERT INTO blobs (id, sealed_key, ciphertext, reference_count)
-  VALUES (v_blob_id, decode(p_request #>> '{image,sealedKey}', 'base64'), p_ciphertext, v_count);
-END $$;
-
-CREATE FUNCTION release_image() RETURNS trigger
-LANGUAGE plpgsql AS $$
-BEGIN
-  PERFORM release_blob(OLD.image_blob_id);
-  NEW.image_blob_id := NULL;
-  RETURN NEW;
-END $$;
-
-CREATE TRIGGER release_image BEFORE UPDATE OF completed_at ON signatures
-FOR EACH ROW WHEN (OLD.image_blob_id IS NOT NULL) EXECUTE FUNCTION release_image();
-
--- A lane whose documents queue for a thread is narrowed to a quarter of its signer's slots.
-
-ALTER TABLE lanes ADD COLUMN narrowed_until timestamptz(3);
-
--- How many more slots the lane may hold while it is narrowed.
-CREATE FUNCTION narrow_room(p_lane lanes) RETURNS integer
-LANGUAGE plpgsql AS $$
-BEGIN
-  RETURN (SELECT greatest(1, capacity / 4) FROM signers WHERE name = p_lane.signer)
-    - (SELECT count(*) FROM slots s WHERE signer = p_lane.signer
-         AND (SELECT lane_id FROM signatures WHERE id = s.signature_id) = p_lane.id);
-END $$;
-
--- Narrows the holder's lane, and puts its signature back in its place if the lane holds too many
--- slots. True if the holder has its slot no more.
-CREATE FUNCTION make_way(p_signer text, p_token text) RETURNS boolean
-LANGUAGE plpgsql AS $$
-DECLARE
-  v_slot slots;
-  v_lane lanes;
-BEGIN
-  PERFORM commit_without_waiting();
-  PERFORM lock_signer(p_signer);
-  SELECT * INTO v_slot FROM slots WHERE signer = p_signer AND token = p_token FOR NO KEY UPDATE;
-  IF NOT FOUND THEN RETURN true; END IF;
-  UPDATE lanes SET narrowed_until = queue_now() + interval '5 seconds'
-  WHERE id = (SELECT lane_id FROM signatures WHERE id = v_slot.signature_id)
-  RETURNING * INTO v_lane;
-  -- A signature with a one-time code has no lane to go back to.
-  IF NOT FOUND OR narrow_room(v_lane) >= 0 THEN RETURN false; END IF;
-  PERFORM vacate(v_slot, NULL);
-  RETURN true;
-END $$;
-
-CREATE OR REPLACE FUNCTION next_in_turn(
-  p_signer text, p_priority priority, p_accepted_before timestamptz
-) RETURNS backlog
-LANGUAGE plpgsql AS $$
-DECLARE
-  v_lane lanes;
-  v_entry backlog;
-BEGIN
-  FOR v_lane IN
-    SELECT * FROM lanes WHERE signer = p_signer AND backlogged AND priority = p_priority
-    ORDER BY turn, id
-  LOOP
-    CONTINUE WHEN EXISTS (SELECT FROM organizations WHERE id = v_lane.organization_id AND suspended);
-    IF v_lane.narrowed_until > queue_now() THEN
-      CONTINUE WHEN narrow_room(v_lane) <= 0;
-    END IF;
-    v_entry := first_ready(v_lane);
-    IF v_entry.accepted_at < p_accepted_before THEN RETURN v_entry; END IF;
-  END LOOP;
-  RETURN NULL;
-END $$;
-
-CALL pin_plans('store_signed', 'take_signed', 'end_signed', 'attach_image', 'make_way');
+CALL pin_plans('store_signed', 'take_signed', 'end_signed');

@@ -13,7 +13,7 @@ CREATE TABLE loose_objects (
 ) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 5000, vacuum_truncate = false);
 CREATE INDEX ON loose_objects (sweep_at);
 
--- Leases objects to delete. Once this has committed, store_blob takes none of them.
+-- Leases objects to delete. Once this has committed, adopt_object takes none of them.
 CREATE FUNCTION doom_objects(p_limit integer, p_lease_seconds integer) RETURNS SETOF text
 LANGUAGE plpgsql AS $$
 DECLARE

@@ -1,17 +1,5 @@
 -- What traces and metrics need of Postgres.
 
-ALTER TABLE signatures ADD COLUMN traceparent text;
-
--- Follows admit in its statement. A signature that is reused stays in its own trace.
-CREATE FUNCTION attach_trace(p_ids text[], p_request jsonb) RETURNS void
-LANGUAGE plpgsql AS $$
-BEGIN
-  UPDATE signatures SET traceparent = p_request ->> 'traceparent' WHERE id = ANY (ARRAY(
-    SELECT d ->> 'id' FROM jsonb_array_elements(p_request -> 'documents') d
-    WHERE d ->> 'id' = ANY (p_ids)
-  ));
-END $$;
-
 -- The trace of a signature, or of a batch.
 CREATE FUNCTION traceparent_of(p_subject_id text) RETURNS text
 LANGUAGE plpgsql AS $$
@@ -20,37 +8,6 @@ BEGIN
     (SELECT traceparent FROM signatures WHERE id = p_subject_id),
     (SELECT traceparent FROM signatures WHERE batch_id = p_subject_id LIMIT 1));
 END $$;
-
--- Counted here, since a signature may end in any process, and just before that dies.
-CREATE TABLE outcome_counts (
-  signer text,
-  outcome text,
-  shard serial,
-  total bigint NOT NULL,
-  PRIMARY KEY (signer, outcome, shard)
-) WITH (fillfactor = 20);
-
--- It never waits: if every shard is in use, it adds one. So shards are as few as connections.
-CREATE FUNCTION count_outcome() RETURNS trigger
-LANGUAGE plpgsql AS $$
-DECLARE
-  v_outcome text := coalesce(NEW.error ->> 'name', 'DONE');
-  v_shard integer;
-BEGIN
-  SELECT shard INTO v_shard FROM outcome_counts WHERE signer = NEW.signer AND outcome = v_outcome
-  LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED;
-  IF FOUND THEN
-    UPDATE outcome_counts SET total = total + 1
-    WHERE signer = NEW.signer AND outcome = v_outcome AND shard = v_shard;
-  ELSE
-    INSERT INTO outcome_counts (signer, outcome, total) VALUES (NEW.signer, v_outcome, 1);
-  END IF;
-  RETURN NULL;
-END $$;
-
-CREATE TRIGGER count_outcome AFTER UPDATE OF completed_at ON signatures
-FOR EACH ROW WHEN (OLD.completed_at IS NULL AND NEW.completed_at IS NOT NULL)
-EXECUTE FUNCTION count_outcome();
 
 CREATE INDEX ON credentials (signer, not_after);
 
@@ -93,4 +50,4 @@ BEGIN
   ) oldest (name, since);
 END $$;
 
-CALL pin_plans('attach_trace', 'traceparent_of', 'webhook_lag');
+CALL pin_plans('traceparent_of', 'webhook_lag');

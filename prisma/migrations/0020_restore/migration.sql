@@ -76,18 +76,14 @@ END $$;
 CREATE FUNCTION end_unfinished(p_signer text, p_ids text[], p_error jsonb) RETURNS SETOF text
 LANGUAGE plpgsql AS $$
 DECLARE
-  v_id text;
-  v_signature record;
+  v_ids text[];
 BEGIN
   PERFORM lock_signer(p_signer);
-  FOREACH v_id IN ARRAY p_ids LOOP
-    -- First, since its expiry holds this row and not the signer's.
-    DELETE FROM signed_values WHERE signature_id = v_id;
-    SELECT lane_id, position, completed_at INTO v_signature FROM signatures WHERE id = v_id;
-    CONTINUE WHEN NOT FOUND OR v_signature.completed_at IS NOT NULL;
-    PERFORM leave_backlog(v_signature.lane_id, v_signature.position, false);
-    PERFORM free_slot(p_signer, number) FROM slots WHERE signer = p_signer AND signature_id = v_id;
-    PERFORM end_signature(v_id, p_error);
-    RETURN NEXT v_id;
-  END LOOP;
+  -- First, since a value's expiry holds its row and not the signer's.
+  DELETE FROM signed_values WHERE signature_id = ANY (p_ids);
+  v_ids := ARRAY(SELECT id FROM signatures WHERE id = ANY (p_ids) AND completed_at IS NULL);
+  PERFORM withdraw(v_ids), release_slots(p_signer,
+    ARRAY(SELECT number FROM slots WHERE signer = p_signer AND signature_id = ANY (v_ids)));
+  PERFORM fail_signatures(v_ids, p_error);
+  RETURN QUERY SELECT unnest(v_ids);
 END $$;

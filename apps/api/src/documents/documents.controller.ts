@@ -1,4 +1,3 @@
-import type { Readable } from 'node:stream';
 import { Body, Controller, Delete, Get, Param, Post, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
@@ -8,7 +7,7 @@ import type { IdempotentCall } from '#idempotency';
 import type { Page } from '#platform';
 import { Endpoint, TheCaller } from '../http/endpoint.js';
 import { Idempotent, markReplay, TheCall } from '../http/idempotent-call.js';
-import { asDownload } from '../http/send-file.js';
+import { asDownload, type FileBody } from '../http/send-file.js';
 import { PageQuery } from '../input/page.query.js';
 import { component, pageOf } from '../openapi/answers.js';
 import { NewDocument } from './document.inputs.js';
@@ -71,7 +70,7 @@ export class DocumentsController {
     @TheCaller() caller: Caller,
     @Param('id') id: string,
     @Res({ passthrough: true }) reply: FastifyReply,
-  ): Promise<Readable> {
+  ): Promise<FileBody> {
     return asDownload(reply, await this.documents.content(caller, id));
   }
 

@@ -11,9 +11,12 @@ import { isNotModified, isRead } from './etags.js';
 /** About what an answer keeps in memory while its client does not read. */
 const BUFFERED_BYTES = MIB;
 
-/** Sets the headers of a download, and answers its body, which is read as the client takes it. */
-export async function asDownload(reply: FastifyReply, file: StoredFile): Promise<Readable> {
-  const body = await asStream(reply, file);
+/** A small file goes in one write. A larger one is read as the client takes it. */
+export type FileBody = Buffer | Readable;
+
+/** Sets the headers of a download, and answers its body. */
+export async function asDownload(reply: FastifyReply, file: StoredFile): Promise<FileBody> {
+  const body = await asBody(reply, file);
   // With an ASCII fallback: clients disagree on what other bytes in a header mean.
   const fallback = file.name.replace(/[^\x20-\x7e]/gu, '_');
   void reply.header('Content-Disposition', contentDisposition(file.name, { fallback }));
@@ -25,7 +28,7 @@ export function asJsonWithContent(
   reply: FastifyReply,
   { result, ...rest }: { result: object | null },
   file: StoredFile,
-): Promise<Readable> {
+): Promise<FileBody> {
   const end = '"}}';
   const whole = JSON.stringify({ ...rest, result: { ...result, content: '' } });
   const start = whole.slice(0, -end.length);
@@ -39,7 +42,7 @@ export function asJsonWithContent(
     }
     yield Buffer.from(unsent + base64.end() + end);
   }
-  return asStream(reply, {
+  return asBody(reply, {
     contentType: 'application/json; charset=utf-8',
     size: Buffer.byteLength(whole) + 4 * Math.ceil(file.size / 3),
     sha256: createHash('sha256').update(whole).update(file.sha256).digest('hex'),
@@ -47,16 +50,25 @@ export function asJsonWithContent(
   });
 }
 
-async function asStream(reply: FastifyReply, file: Omit<StoredFile, 'name'>): Promise<Readable> {
+async function asBody(reply: FastifyReply, file: Omit<StoredFile, 'name'>): Promise<FileBody> {
   const { request } = reply;
   const etag = `"${file.sha256}"`;
   const needsBody = request.method !== 'HEAD' && !isNotModified(request, etag);
   // A POST has been accepted by now, and must not be refused.
   if (needsBody && isRead(request)) request.hold?.growTo(Math.min(file.size, BUFFERED_BYTES));
-  const body = Readable.from(needsBody ? file.content : [], { objectMode: false });
+  const isSmall = needsBody && file.size <= BUFFERED_BYTES / 4;
+  const body = isSmall
+    ? await gather(file.content)
+    : Readable.from(needsBody ? file.content : [], { objectMode: false });
   // The first bytes before the headers, so that a failure can still be answered as an error.
-  if (needsBody) await once(body, 'readable');
+  if (needsBody && body instanceof Readable) await once(body, 'readable');
 
   void reply.type(file.contentType).headers({ ETag: etag, 'Content-Length': file.size });
   return body;
+}
+
+async function gather(content: AsyncIterable<Buffer>): Promise<Buffer> {
+  const slices = [];
+  for await (const slice of content) slices.push(slice);
+  return Buffer.concat(slices);
 }

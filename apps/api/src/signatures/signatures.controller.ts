@@ -1,4 +1,3 @@
-import type { Readable } from 'node:stream';
 import { Body, Controller, Delete, Get, Param, Patch, Post, Query, Res } from '@nestjs/common';
 import { ApiHeader } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
@@ -7,7 +6,7 @@ import type { Page } from '#platform';
 import { type Delivery, type Signature, Signatures, SignedFiles, Submissions } from '#signatures';
 import { Endpoint, TheCaller } from '../http/endpoint.js';
 import { Idempotent, markReplay } from '../http/idempotent-call.js';
-import { asDownload, asJsonWithContent } from '../http/send-file.js';
+import { asDownload, asJsonWithContent, type FileBody } from '../http/send-file.js';
 import { pageOf } from '../openapi/answers.js';
 import { TheDelivery } from './delivery.js';
 import {
@@ -45,7 +44,7 @@ export class SignaturesController {
     @Query() _query: IncludeQuery,
     @TheDelivery() delivery: Delivery,
     @Res({ passthrough: true }) reply: FastifyReply,
-  ): Promise<Signature | Readable> {
+  ): Promise<Signature | FileBody> {
     const submitted = await this.submissions.submit(caller, request, delivery);
     return answerSubmission(reply, markReplay(reply, submitted), delivery, this.files);
   }
@@ -67,7 +66,7 @@ export class SignaturesController {
     @Param('id') id: string,
     @Query() { include }: IncludeQuery,
     @Res({ passthrough: true }) reply: FastifyReply,
-  ): Promise<Signature | Readable> {
+  ): Promise<Signature | FileBody> {
     const { signature, pdf } = await this.signatures.getWithPdf(caller, id);
     if (signature.status === 'WAIT_SIGN') void reply.headers(POLL_AFTER);
     return pdf && include === 'content' ? asJsonWithContent(reply, signature, pdf) : signature;
@@ -79,7 +78,7 @@ export class SignaturesController {
     @TheCaller() caller: Caller,
     @Param('id') id: string,
     @Res({ passthrough: true }) reply: FastifyReply,
-  ): Promise<Readable> {
+  ): Promise<FileBody> {
     return asDownload(reply, await this.signatures.content(caller, id));
   }
 

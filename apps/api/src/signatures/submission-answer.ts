@@ -1,4 +1,3 @@
-import type { Readable } from 'node:stream';
 import type { FastifyReply } from 'fastify';
 import {
   type Delivery,
@@ -8,7 +7,7 @@ import {
   type SignedFiles,
   type Submitted,
 } from '#signatures';
-import { asDownload, asJsonWithContent } from '../http/send-file.js';
+import { asDownload, asJsonWithContent, type FileBody } from '../http/send-file.js';
 import { prefersPdf } from './delivery.js';
 
 export const POLL_AFTER = { 'Retry-After': '2' };
@@ -19,7 +18,7 @@ export async function answerSubmission(
   signature: Submitted,
   delivery: Delivery,
   files: SignedFiles,
-): Promise<Signature | Readable> {
+): Promise<Signature | FileBody> {
   const { id, status, error, format, content, pdf } = signature;
   reply.request.logFields = { ...reply.request.logFields, signatureId: id };
   if (error) throw new SignatureFailed(id, error);

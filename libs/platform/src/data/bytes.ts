@@ -14,6 +14,14 @@ export async function forEachSlice(
   }
 }
 
+/** The same for a change that keeps each slice's length. */
+export async function mapSlices(bytes: Buffer, map: (slice: Buffer) => Buffer): Promise<Buffer> {
+  if (bytes.length <= MIB) return map(bytes);
+  const mapped = Buffer.allocUnsafe(bytes.length);
+  await forEachSlice(bytes, (slice, offset) => map(slice).copy(mapped, offset));
+  return mapped;
+}
+
 export async function sha256(...parts: Buffer[]): Promise<Buffer<ArrayBuffer>> {
   const hash = createHash('sha256');
   for (const part of parts) await forEachSlice(part, (slice) => hash.update(slice));

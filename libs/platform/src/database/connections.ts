@@ -1,4 +1,5 @@
 import type pg from 'pg';
+import { copyBytes } from './copy-bytes.js';
 import { DatabaseUnavailable, translateStatementError } from './database-errors.js';
 import { SharedPool } from './shared-pool.js';
 import { Sockets } from './sockets.js';
@@ -63,6 +64,11 @@ export class Connections implements Sql {
     return this.withClient((_, client) => run<Row>(client, { text, values }));
   }
 
+  /** For a large value: see `copyBytes`. */
+  readBytes(select: string): Promise<Buffer | undefined> {
+    return this.withClient((_, client) => copyBytes(client, select).catch(translate));
+  }
+
   transaction<Result>(work: (tx: Sql) => Promise<Result>): Promise<Result> {
     return this.withClient(async (tx) => {
       let result: Result;
@@ -109,10 +115,10 @@ function sqlOf(client: pg.ClientBase): Sql {
   return { query: (text, values) => run(client, { name: nameOf(text), text, values }) };
 }
 
-async function run<Row>(client: pg.ClientBase, statement: pg.QueryConfig): Promise<Row[]> {
-  try {
-    return (await client.query(statement)).rows as Row[];
-  } catch (error) {
-    throw translateStatementError(error);
-  }
+function run<Row>(client: pg.ClientBase, statement: pg.QueryConfig): Promise<Row[]> {
+  return client.query(statement).then(({ rows }) => rows as Row[], translate);
+}
+
+function translate(error: unknown): never {
+  throw translateStatementError(error);
 }

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { NewBlob } from '#documents';
+import { BlobParameters, type NewBlob } from '#documents';
 import type { KeyClaim } from '#idempotency';
 import {
   CommitInDoubt,
@@ -8,7 +8,9 @@ import {
   Gone,
   InvalidField,
   KeyedLimit,
+  MIB,
   type Priority,
+  SharedTrips,
   StatementRefused,
   Unavailable,
 } from '#platform';
@@ -23,6 +25,8 @@ import { BacklogFull, ReferenceTaken, SignerBusy, SignerDown } from '../signatur
 
 /** A lane's admissions take one lock. More of them at once would only empty the pool. */
 const CONNECTIONS_PER_LANE = 2;
+/** A larger request gains nothing by sharing a commit, and would hold up the small ones. */
+const SHARED_BYTES = MIB / 4;
 
 export interface AdmittedDocument {
   /** The id that its signature gets. */
@@ -77,61 +81,86 @@ export interface Admitted {
   first: SignatureRow;
 }
 
-/** Commits admissions, each in one statement. */
+interface Pending {
+  admission: Admission;
+  state: 'waiting' | 'sent' | 'withdrawn';
+}
+
+type AdmittedRow = Omit<Admitted, 'first'> & SignatureRow;
+
+/** Commits admissions. Those that come together in one lane share a statement. */
 @Injectable()
 export class AdmissionStore {
   private readonly lanes = new KeyedLimit(CONNECTIONS_PER_LANE);
+  private readonly trips = new SharedTrips((group: Pending[]) => this.sendInTurn(group));
 
   constructor(private readonly database: Database) {}
 
-  commit(admission: Admission, deadline: Deadline): Promise<Admitted> {
-    let sent = false;
-    const committed = this.lanes.run(`${admission.organizationId} ${admission.priority}`, () => {
-      if (deadline.hasPassed) throw tooSlow();
-      sent = true;
-      return this.send(admission);
-    });
-    return deadline.race(committed, () => {
-      throw sent ? new CommitInDoubt(undefined) : tooSlow();
+  async commit(admission: Admission, deadline: Deadline): Promise<Admitted> {
+    if (deadline.hasPassed) throw tooSlow();
+    const pending: Pending = { admission, state: 'waiting' };
+    const { organizationId, priority, signer, quota, maxAgeSeconds } = admission;
+    const route = [organizationId, priority, signer, quota, maxAgeSeconds].join();
+    const bytes = bytesOf(admission);
+    const committed =
+      bytes > SHARED_BYTES || needsOwnLocks(admission)
+        ? this.sendInTurn([pending]).then(([admitted]) => admitted)
+        : this.trips.ride(pending, { route, bytes });
+    return deadline.race(committed as Promise<Admitted>, () => {
+      if (pending.state === 'sent') throw new CommitInDoubt(undefined);
+      pending.state = 'withdrawn';
+      throw tooSlow();
     });
   }
 
-  private async send(admission: Admission): Promise<Admitted> {
-    const { image } = admission;
-    // Each ciphertext is a parameter of its own: only those travel as binary.
-    const ciphertexts: NewBlob['ciphertext'][] = [];
-    const documents = admission.documents.map(({ blob, ...document }) => ({
-      ...document,
-      ...(blob && {
-        blobId: blob.id,
-        sealedKey: blob.sealedKey.toString('base64'),
-        ciphertextNumber: ciphertexts.push(blob.ciphertext),
-      }),
-    }));
-    const parameters = ciphertexts.map((_, index) => `$${index + 2}`).join();
-    const request = {
-      ...admission,
-      documents,
-      image: image && { blobId: image.id, sealedKey: image.sealedKey.toString('base64') },
-    };
-    const attachImage = image
-      ? `attach_image(a."signatureIds", $1, $${ciphertexts.push(image.ciphertext) + 1}),`
-      : '';
-    const attachTrace = admission.traceparent ? 'attach_trace(a."signatureIds", $1),' : '';
+  private sendInTurn(group: Pending[]): Promise<(Admitted | undefined)[]> {
+    const { organizationId, priority } = group[0]!.admission;
+    return this.lanes.run(`${organizationId} ${priority}`, async () => {
+      const due = group.filter(({ state }) => state !== 'withdrawn');
+      for (const pending of due) pending.state = 'sent';
+      const answers = due.length > 0 ? await this.send(due.map(({ admission }) => admission)) : [];
+      return group.map((pending) => answers[due.indexOf(pending)]);
+    });
+  }
+
+  private async send(admissions: Admission[]): Promise<Admitted[]> {
+    const blobs = new BlobParameters();
+    const requests = admissions.map((admission) => requestOf(admission, blobs));
     try {
-      const [row] = await this.database.query<Omit<Admitted, 'first'> & SignatureRow>(
+      const rows = await this.database.query<AdmittedRow>(
         `SELECT a.*, ${SIGNATURE_COLUMNS}
-         FROM admit($1, ARRAY[${parameters}]::bytea[]) a, ${attachImage} ${attachTrace}
-           find_signature(a."signatureIds"[1]) s`,
-        [JSON.stringify(request), ...ciphertexts],
+         FROM admit($1, ${blobs.arrayAfter(1)}) a, find_signature(a."signatureIds"[1]) s`,
+        [JSON.stringify(requests), ...blobs.ciphertexts],
       );
-      const { signatureIds, admitted, admittedAt, waitingBefore, paused, ...first } = row!;
-      return { signatureIds, admitted, admittedAt, waitingBefore, paused, first };
+      return rows.map(({ signatureIds, admitted, admittedAt, waitingBefore, paused, ...first }) => {
+        return { signatureIds, admitted, admittedAt, waitingBefore, paused, first };
+      });
     } catch (error) {
-      if (error instanceof StatementRefused) throw explain(error, admission);
+      if (error instanceof StatementRefused) throw explain(error, admissions[0]!);
       return CommitInDoubt.rethrow(error);
     }
   }
+}
+
+function bytesOf({ image, documents }: Admission): number {
+  const blobs = [image, ...documents.map(({ blob }) => blob)];
+  return blobs.reduce((sum, blob) => sum + (blob?.ciphertext?.length ?? 0), 0);
+}
+
+/** It may lock a slot or an existing signature, which beside a lane's lock could deadlock a grant. */
+function needsOwnLocks({ slotToken, callback, documents }: Admission): boolean {
+  return Boolean(slotToken ?? (callback && documents.some(({ reference }) => reference)));
+}
+
+/** As `admit` reads it. */
+function requestOf(admission: Admission, blobs: BlobParameters): object {
+  const { idempotency, image, documents, batchId } = admission;
+  return {
+    ...admission,
+    idempotency: idempotency?.entryFor(batchId ?? documents[0]!.id),
+    image: image && blobs.add(image),
+    documents: documents.map((each) => ({ ...each, blob: each.blob && blobs.add(each.blob) })),
+  };
 }
 
 function tooSlow(): Unavailable {

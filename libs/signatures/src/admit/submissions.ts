@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { Caller } from '#accounts';
 import type { StoredFile } from '#documents';
 import { Idempotency, type IdempotentCall, type Once } from '#idempotency';
-import { InvalidField, Unavailable } from '#platform';
+import { InvalidField, MIB, Unavailable } from '#platform';
 import { SignatureRecords } from '../records/signature-records.js';
 import type { SignatureRow } from '../records/signature-row.js';
 import { SignedFiles } from '../records/signed-files.js';
@@ -66,6 +66,10 @@ export class Submissions {
     const { received, hungUp, includePdf } = delivery;
     if (document.content?.length === 0) throw new InvalidField('document.content', 'is empty');
     const intake = await takeIn(document, 'document');
+    // An answer keeps about this much while its client does not read, so more is read again.
+    const inHand = (intake.content?.length ?? 0) <= MIB ? intake.content : undefined;
+    const withContent = (row: SignatureRow): Promise<Submitted> =>
+      this.withContent(row, includePdf, inHand);
 
     return this.idempotency.once<Submitted, Memo>(caller.workspace.id, delivery, {
       content: ['signature', options, identityOf(intake)],
@@ -80,7 +84,7 @@ export class Submissions {
         });
         const seconds = code ? MAX_WAIT_SECONDS : secondsToWait(caller, admitted, delivery);
         const row = await this.waiter.wait(admitted.first, received.plus(seconds * 1000), hungUp);
-        return { ...(await this.withContent(row, includePdf)), isReused: admitted.admitted === 0 };
+        return { ...(await withContent(row)), isReused: admitted.admitted === 0 };
       },
       memoOf: ({ status, startedAt, estimatedWaitSeconds, metadata, isReused }) => ({
         metadata: Object.keys(metadata).length === 0 ? 'none' : isReused ? 'reused' : 'own',
@@ -93,7 +97,7 @@ export class Submissions {
         // The metadata may have been changed since. The repeated request says what it was.
         if (memo?.metadata === 'none') row.metadata = {};
         if (memo?.metadata === 'own') row.metadata = options.metadata ?? row.metadata;
-        if (!memo?.waiting || didNotUseCode(row)) return this.withContent(row, includePdf);
+        if (!memo?.waiting || didNotUseCode(row)) return withContent(row);
         const { startedAt, estimatedWaitSeconds } = memo.waiting;
         return {
           ...row,
@@ -107,9 +111,9 @@ export class Submissions {
   }
 
   /** The signature is accepted, so an outage now must not look like a refusal: it makes a 202. */
-  private async withContent(row: SignatureRow, includePdf: boolean): Promise<Submitted> {
+  private async withContent(row: SignatureRow, includePdf: boolean, document?: Buffer): Promise<Submitted> {
     try {
-      const pdf = includePdf ? await this.files.openPdf(row) : undefined;
+      const pdf = includePdf ? await this.files.openPdf(row, document) : undefined;
       return { ...row, pdf, content: await this.files.detachedContent(row) };
     } catch (error) {
       if (error instanceof Unavailable) return { ...row, ...NO_OUTCOME };

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
+import { BlobParameters } from '#documents';
 import type { PreparedSignature } from '#pdf';
 import { Database, Vault } from '#platform';
 import {
@@ -8,7 +9,7 @@ import {
   type Claim,
   LEASE_SECONDS,
   type Outcome,
-  outcomeParameters,
+  outcomeEntry,
 } from '../schedule/slots.js';
 
 /** What a key operation leaves, from which any level can be reached without another. */
@@ -104,9 +105,11 @@ export class SignedValues {
 
   /** False if it has ended already, or if the token, where one is given, has lost its lease. */
   async end({ id, token }: { id: string; token?: string }, outcome: Outcome): Promise<boolean> {
+    const blobs = new BlobParameters();
+    const entry = outcomeEntry(outcome, blobs);
     const [row] = await this.database.query<{ ended: boolean }>(
-      'SELECT end_signed($1, $2, $3, $4, $5, $6) AS ended',
-      [id, token, ...outcomeParameters(outcome)],
+      `SELECT end_signed($1, $2, $3, ${blobs.arrayAfter(3)}) AS ended`,
+      [id, token, entry, ...blobs.ciphertexts],
     );
     return row!.ended;
   }

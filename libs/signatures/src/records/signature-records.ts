@@ -1,10 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import {
   Database,
+  inOrderOf,
   NotFound,
   type Page,
   type PageRequest,
   readPage,
+  SharedTrips,
   type SignatureStatus,
 } from '#platform';
 import { type Metadata, SIGNATURE_COLUMNS, type SignatureRow } from './signature-row.js';
@@ -21,15 +23,18 @@ export interface SignatureFilter extends PageRequest {
 /** Signatures as stored. A change takes the id of one that was read in the caller's workspace. */
 @Injectable()
 export class SignatureRecords {
+  private readonly reads = new SharedTrips(async (ids: string[]) => {
+    const text = `SELECT ${SIGNATURE_COLUMNS} FROM signatures s WHERE id = ANY ($1)`;
+    return inOrderOf(ids, await this.database.query<SignatureRow>(text, [ids]));
+  });
+
   constructor(private readonly database: Database) {}
 
   async get(workspaceId: string, id: string): Promise<SignatureRow> {
-    const [row] = await this.database.query<SignatureRow>(
-      `SELECT ${SIGNATURE_COLUMNS} FROM find_signature($2) s WHERE s.workspace_id = $1`,
-      [workspaceId, id],
-    );
-    if (!row) throw new NotFound('signature');
-    return row;
+    const row = await this.reads.ride(id, { owner: workspaceId });
+    if (row?.workspaceId !== workspaceId) throw new NotFound('signature');
+    // A copy, since two readers of one signature may have shared the trip.
+    return { ...row };
   }
 
   /** Where a key has made signatures, if it has. */

@@ -30,10 +30,16 @@ export class SignedFiles {
     return row.format === 'pades' && row.resultBlobId ? this.of(row) : undefined;
   }
 
-  /** The same with its first slice in hand, so that an outage shows now. */
-  async openPdf(row: SignatureRow): Promise<StoredFile | undefined> {
+  /**
+   * The same, with the stored part's first slice in hand, so that an outage shows now.
+   * @param document The document's bytes, if the caller still has them.
+   */
+  async openPdf(row: SignatureRow, document?: Buffer): Promise<StoredFile | undefined> {
     const pdf = this.pdfOf(row);
-    return pdf && { ...pdf, content: resume(await pdf.content.next(), pdf.content) };
+    if (!pdf) return undefined;
+    const stored = document ? this.blobs.stream(row.organizationId, [row.resultBlobId!]) : pdf.content;
+    const first = (await stored.next()).value as Buffer;
+    return { ...pdf, content: resume(document ? [document, first] : [first], stored) };
   }
 
   /** A detached signature is small, and always goes in `result.content`. */
@@ -42,18 +48,20 @@ export class SignedFiles {
     return this.blobs.read(row.organizationId, row.resultBlobId);
   }
 
-  async presentAll(rows: SignatureRow[]): Promise<Signature[]> {
-    const detached = rows.filter(({ format }) => format !== 'pades');
-    const contents = await this.blobs.readSmall(detached.flatMap((row) => row.resultBlobId ?? []));
-    return rows.map((row) => presentSignature(row, contents.get(row.resultBlobId ?? '')));
+  /** The content of one that has been erased meanwhile is left out. */
+  presentAll(rows: SignatureRow[]): Promise<Signature[]> {
+    const present = async (row: SignatureRow): Promise<Signature> =>
+      presentSignature(row, await this.detachedContent(row).catch(unlessGone));
+    return Promise.all(rows.map(present));
   }
 }
 
-async function* resume(
-  first: IteratorResult<Buffer>,
-  rest: AsyncIterable<Buffer>,
-): AsyncGenerator<Buffer> {
-  if (!first.done) yield first.value;
+function unlessGone(error: unknown): undefined {
+  if (!(error instanceof Gone)) throw error;
+}
+
+async function* resume(inHand: Buffer[], rest: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  yield* inHand;
   yield* rest;
 }
 

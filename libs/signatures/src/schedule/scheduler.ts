@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { DatabaseHealth, Lifecycle, type QuillgateError } from '#platform';
+import { DatabaseHealth, Lifecycle, type QuillgateError, SharedTrips } from '#platform';
 import { CompletionNotices, SigningJobs } from '#queue';
 import { Expired } from '../signature-errors.js';
 import { Backlog } from './backlog.js';
@@ -13,8 +13,10 @@ const END_STEP = 100;
 /** Keeps the slots full, and tells workers and API processes what Postgres has decided. */
 @Injectable()
 export class Scheduler {
-  /** For each signer with a grant under way, whether another must follow it. */
-  private readonly granting = new Map<string, boolean>();
+  private readonly grants = new SharedTrips<void, void>(async (_, signer) => {
+    this.dispatch(signer, await this.slots.grant(signer));
+    return [];
+  });
 
   constructor(
     private readonly slots: Slots,
@@ -27,9 +29,7 @@ export class Scheduler {
 
   /** Calls that come while a grant is under way share the next one. */
   fillSlots(signer: string): void {
-    const underWay = this.granting.has(signer);
-    this.granting.set(signer, true);
-    if (!underWay) void this.lifecycle.inBackground('grant', this.grantWhileAsked(signer));
+    void this.lifecycle.inBackground('grant', this.grants.ride(undefined, { route: signer }));
   }
 
   /** Not waited for: a job that is lost is added again by the next recovery. */
@@ -63,17 +63,6 @@ export class Scheduler {
     for (let from = 0; from < ids.length; from += END_STEP) {
       const step = ids.slice(from, from + END_STEP);
       this.notices.announce(await this.backlog.end(signer, step, error));
-    }
-  }
-
-  private async grantWhileAsked(signer: string): Promise<void> {
-    try {
-      while (this.granting.get(signer)) {
-        this.granting.set(signer, false);
-        this.dispatch(signer, await this.slots.grant(signer));
-      }
-    } finally {
-      this.granting.delete(signer);
     }
   }
 }

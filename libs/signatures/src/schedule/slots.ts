@@ -1,7 +1,6 @@
-import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import type { NewBlob } from '#documents';
-import { Database, type ErrorReport, type Priority } from '#platform';
+import { BlobParameters, type NewBlob } from '#documents';
+import { Database, type ErrorReport, inOrderOf, type Priority, SharedTrips } from '#platform';
 import type { Format, Level } from '../records/signature-row.js';
 import { OutcomeUnknown, SignerBusy, WorkerLost } from '../signature-errors.js';
 
@@ -66,17 +65,20 @@ export interface SignedFile {
 
 export type Outcome = { error: ErrorReport } | { result: SignedFile };
 
-/** The last four parameters of the functions that end a signature. */
-export function outcomeParameters(outcome: Outcome): unknown[] {
-  if ('error' in outcome) return [outcome.error, null, null, null];
+/** As `end_signatures` reads it. */
+export function outcomeEntry(outcome: Outcome, blobs: BlobParameters): object {
+  if ('error' in outcome) return outcome;
   const { tail, size, sha256 } = outcome.result;
-  const result = { blobId: tail.id, size, sha256: sha256.toString('hex') };
-  return [null, result, tail.sealedKey, tail.ciphertext];
+  return { blob: blobs.add(tail), size, sha256: sha256.toString('hex') };
 }
 
 /** The steps of a slot's life, each one statement. docs/queue.md draws them. */
 @Injectable()
 export class Slots {
+  private readonly finishes = new SharedTrips((outcomes: [string, Outcome][], signer) =>
+    this.finishAll(signer, outcomes),
+  );
+
   constructor(private readonly database: Database) {}
 
   grant(signer: string): Promise<Granted[]> {
@@ -91,17 +93,17 @@ export class Slots {
     return row!.answer;
   }
 
-  async take(signer: string, signatureId: string): Promise<Claim | undefined> {
-    const token = randomUUID();
-    const [signature] = await this.database.query<Omit<Claim, keyof Hold>>(
-      `SELECT ${ASSIGNMENT_COLUMNS}, credential_id AS "credentialId",
+  /** Answers those that were still to be taken, in the order given. */
+  async take(signer: string, ids: string[]): Promise<Claim[]> {
+    const claims = await this.database.query<Claim>(
+      `SELECT ${ASSIGNMENT_COLUMNS}, signer, token, credential_id AS "credentialId",
          document_sha256 AS "documentSha256", image_blob_id AS "imageBlobId",
          lane_id IS NULL AS "hasCode", priority,
          greatest(0, extract(epoch FROM queue_now() - created_at))::float AS "waitedSeconds"
-       FROM take_slot($1, $2, $3, $4) s`,
-      [signer, signatureId, token, LEASE_SECONDS],
+       FROM (SELECT token, (signature).* FROM take_slots($1, $2, $3)) s`,
+      [signer, ids, LEASE_SECONDS],
     );
-    return signature && { ...signature, signer, token };
+    return inOrderOf(ids, claims).filter((claim) => claim !== undefined);
   }
 
   async renew(tokens: string[]): Promise<void> {
@@ -126,12 +128,9 @@ export class Slots {
   }
 
   /** False if the slot had moved on, so that the outcome counts for nothing. */
-  async finish({ signer, token }: Hold, outcome: Outcome): Promise<boolean> {
-    const [row] = await this.database.query<{ finished: boolean }>(
-      'SELECT finish($1, $2, $3, $4, $5, $6) AS finished',
-      [signer, token, ...outcomeParameters(outcome)],
-    );
-    return row!.finished;
+  finish({ signer, token }: Hold, outcome: Outcome): Promise<boolean> {
+    const bytes = 'result' in outcome ? outcome.result.tail.ciphertext?.length : 0;
+    return this.finishes.ride([token, outcome], { route: signer, bytes });
   }
 
   /** Puts the signature back in its place. True if it had none, and has ended instead. */
@@ -164,5 +163,15 @@ export class Slots {
       reapUntil,
       RECOVERY_ERRORS,
     ]);
+  }
+
+  private async finishAll(signer: string, outcomes: [token: string, Outcome][]): Promise<boolean[]> {
+    const blobs = new BlobParameters();
+    const entries = outcomes.map(([token, outcome]) => [token, outcomeEntry(outcome, blobs)]);
+    const [row] = await this.database.query<{ tokens: string[] }>(
+      `SELECT finish($1, $2, ${blobs.arrayAfter(2)}) AS tokens`,
+      [signer, Object.fromEntries(entries), ...blobs.ciphertexts],
+    );
+    return outcomes.map(([token]) => row!.tokens.includes(token));
   }
 }

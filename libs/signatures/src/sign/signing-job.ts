@@ -48,11 +48,16 @@ export class SigningJob implements SigningJobHandler {
     private readonly telemetry: SigningTelemetry,
   ) {}
 
-  async run(signer: string, signatureId: string): Promise<void> {
+  async run(signer: string, signatureIds: string[]): Promise<void> {
     const takenAt = performance.now();
-    const claim = await this.slots.take(signer, signatureId);
-    if (!claim) return;
+    const claims = await this.slots.take(signer, signatureIds);
+    await Promise.all(
+      claims.map((claim) => this.lifecycle.inBackground('sign', this.complete(claim, takenAt))),
+    );
+  }
 
+  private async complete(claim: Claim, takenAt: number): Promise<void> {
+    const { signer, id: signatureId } = claim;
     await this.leases.keepDuring(claim, async () => {
       const outcome = await this.telemetry.sign(claim, () => this.attempt(claim));
       if (outcome && !('error' in outcome)) {

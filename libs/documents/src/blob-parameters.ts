@@ -1,0 +1,27 @@
+import type { NewBlob } from './blobs.js';
+
+/** A blob as `store_blobs` reads it. */
+export interface BlobEntry {
+  id: string;
+  sealedKey: string;
+  /** Its place among the statement's ciphertexts, from 1. */
+  ciphertext?: number;
+}
+
+/** The blobs of one statement. Each ciphertext is a parameter of its own: only those travel as binary. */
+export class BlobParameters {
+  readonly ciphertexts: Buffer[] = [];
+
+  add({ id, sealedKey, ciphertext }: NewBlob): BlobEntry {
+    return {
+      id,
+      sealedKey: sealedKey.toString('hex'),
+      ciphertext: ciphertext ? this.ciphertexts.push(ciphertext) : undefined,
+    };
+  }
+
+  /** The SQL for the ciphertexts, where so many other parameters come first. */
+  arrayAfter(others: number): string {
+    return `ARRAY[${this.ciphertexts.map((_, index) => `$${others + index + 1}`).join()}]::bytea[]`;
+  }
+}
