@@ -12,10 +12,13 @@ export const sumOf = (values: number[]) => values.reduce((sum, value) => sum + v
 function cpuMsOf(pid: number): number {
   const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1]!.split(' ');
   const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ');
-  return (
-    sumOf(fields.slice(11, 15).map(Number)) * MS_PER_TICK +
-    sumOf(children.filter(Boolean).map(Number).map(cpuMsOf))
-  );
+  const own = sumOf(fields.slice(11, 15).map(Number)) * MS_PER_TICK;
+  try {
+    return own + sumOf(children.filter(Boolean).map(Number).map(cpuMsOf));
+  } catch {
+    // A child has just ended, so its time is now with this process.
+    return cpuMsOf(pid);
+  }
 }
 
 /** Answers a function that runs some work, and tells what CPU time each part used meanwhile. */
