@@ -46,7 +46,7 @@ it('packs what the service needs to run, and no sources', () => {
     expect.arrayContaining([
       'dist/apps/cli/src/main.js',
       'dist/libs/platform/src/database/generated/client.js',
-      'prisma/migrations/0001_tables/migration.sql',
+      'prisma/migrations/0001_account_tables/migration.sql',
     ]),
   );
   expect(packed.filter((path) => /^(apps|libs|test)\//.test(path))).toEqual([]);

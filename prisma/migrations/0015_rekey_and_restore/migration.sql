@@ -1,8 +1,5 @@
 -- Changing the master key, and going on after a restore. Both must know which processes run.
 
-CREATE TYPE master_key_state AS ENUM ('sealing', 'retiring', 'retired');
-ALTER TABLE master_keys ADD COLUMN state master_key_state NOT NULL DEFAULT 'sealing';
-
 -- A connection states a fact about its process by holding a shared advisory lock. So the fact is
 -- known for exactly as long as the connection can write, and is in no backup.
 CREATE FUNCTION state_fact(p_fact text) RETURNS void

@@ -1,86 +1,32 @@
--- The tables. prisma/schema says what each column means.
+-- Content, signatures and their queue. prisma/schema says what each column means.
+-- A deleted workspace's row goes last, so with the foreign keys to it no request that was under way
+-- can leave data behind.
 
-CREATE TYPE tier AS ENUM ('free', 'starter', 'team', 'platform');
-CREATE TYPE key_role AS ENUM ('integration', 'admin');
-CREATE TYPE priority AS ENUM ('interactive', 'bulk');
-CREATE TYPE credential_kind AS ENUM ('pkcs12', 'pem', 'sandbox', 'csc');
-CREATE TYPE pin_state AS ENUM ('untried', 'accepted', 'wrong');
 CREATE TYPE signature_status AS ENUM ('WAIT_SIGN', 'DONE', 'ERROR');
 CREATE TYPE slot_state AS ENUM ('free', 'reserved', 'granted', 'claimed', 'sent');
-
-CREATE TABLE master_keys (id text PRIMARY KEY);
-
-CREATE TABLE installation_secrets (
-  name text PRIMARY KEY,
-  sealed bytea NOT NULL
-);
-
-CREATE TABLE organizations (
-  id text PRIMARY KEY,
-  name text NOT NULL,
-  tier tier NOT NULL,
-  limits jsonb NOT NULL DEFAULT '{}',
-  suspended boolean NOT NULL DEFAULT false,
-  created_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP
-);
-
-CREATE TABLE workspaces (
-  id text PRIMARY KEY,
-  organization_id text NOT NULL REFERENCES organizations ON DELETE RESTRICT ON UPDATE CASCADE,
-  name text NOT NULL,
-  default_credential_id text,
-  created_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP
-);
-CREATE INDEX ON workspaces (organization_id);
-
-CREATE TABLE api_keys (
-  id text PRIMARY KEY,
-  workspace_id text NOT NULL REFERENCES workspaces ON DELETE RESTRICT ON UPDATE CASCADE,
-  name text NOT NULL,
-  role key_role NOT NULL,
-  priority priority NOT NULL DEFAULT 'interactive',
-  async_default boolean NOT NULL DEFAULT false,
-  expires_seconds_default integer,
-  secret_hash bytea NOT NULL,
-  created_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP
-);
-CREATE UNIQUE INDEX api_keys_secret_hash_key ON api_keys (secret_hash);
-CREATE INDEX ON api_keys (workspace_id);
-
-CREATE TABLE credentials (
-  id text PRIMARY KEY,
-  workspace_id text NOT NULL REFERENCES workspaces ON DELETE RESTRICT ON UPDATE CASCADE,
-  kind credential_kind NOT NULL,
-  signer text NOT NULL,
-  subject text NOT NULL,
-  not_after timestamptz(3) NOT NULL,
-  requires_otp boolean NOT NULL,
-  certificates bytea[],
-  sealed_secret bytea NOT NULL,
-  version integer NOT NULL DEFAULT 1,
-  pin_state pin_state,
-  setbacks integer NOT NULL DEFAULT 0,
-  held_until timestamptz(3),
-  rejected_codes integer NOT NULL DEFAULT 0,
-  open_codes integer NOT NULL DEFAULT 0,
-  open_codes_until timestamptz(3),
-  locked_until timestamptz(3),
-  created_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP
-);
-CREATE INDEX ON credentials (workspace_id, created_at);
 
 CREATE TABLE blobs (
   id text PRIMARY KEY,
   sealed_key bytea NOT NULL,
-  ciphertext bytea NOT NULL,
+  ciphertext bytea,
+  object_size integer,
   reference_count integer NOT NULL DEFAULT 1
 );
 -- Ciphertext does not compress, and an uncompressed value can be read in slices.
 ALTER TABLE blobs ALTER ciphertext SET STORAGE EXTERNAL;
+CREATE INDEX ON blobs (object_size) WHERE object_size IS NOT NULL;
+
+CREATE TABLE loose_objects (
+  id text PRIMARY KEY,
+  size integer NOT NULL,
+  doomed boolean NOT NULL DEFAULT false,
+  sweep_at timestamptz(3) NOT NULL
+) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 5000, vacuum_truncate = false);
+CREATE INDEX ON loose_objects (sweep_at);
 
 CREATE TABLE documents (
   id text PRIMARY KEY,
-  workspace_id text NOT NULL,
+  workspace_id text NOT NULL REFERENCES workspaces ON DELETE RESTRICT ON UPDATE CASCADE,
   name text,
   size integer NOT NULL,
   sha256 bytea NOT NULL,
@@ -99,10 +45,19 @@ CREATE TABLE idempotency_records (
 ) WITH (fillfactor = 80);
 CREATE INDEX ON idempotency_records (expires_at);
 
+CREATE TABLE templates (
+  id text PRIMARY KEY,
+  workspace_id text NOT NULL REFERENCES workspaces ON DELETE RESTRICT ON UPDATE CASCADE,
+  name text NOT NULL,
+  options jsonb NOT NULL,
+  created_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP
+);
+CREATE INDEX ON templates (workspace_id, created_at);
+
 CREATE TABLE signatures (
   id text PRIMARY KEY,
   organization_id text NOT NULL,
-  workspace_id text NOT NULL,
+  workspace_id text NOT NULL REFERENCES workspaces ON DELETE RESTRICT ON UPDATE CASCADE,
   api_key_id text NOT NULL,
   credential_id text NOT NULL,
   batch_id text,
@@ -219,6 +174,21 @@ CREATE TABLE backlog (
 CREATE INDEX ON backlog (lane_id, credential_id, position);
 CREATE INDEX ON backlog (expires_at);
 
+CREATE TABLE signed_values (
+  signature_id text PRIMARY KEY,
+  organization_id text NOT NULL,
+  workspace_id text NOT NULL,
+  priority priority NOT NULL,
+  sealed_value bytea NOT NULL,
+  token text,
+  due_at timestamptz(3) NOT NULL,
+  failures integer NOT NULL DEFAULT 0,
+  last_fault text,
+  expires_at timestamptz(3) NOT NULL
+) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 5000, vacuum_truncate = false);
+CREATE INDEX ON signed_values (organization_id, priority, due_at);
+CREATE INDEX ON signed_values (expires_at);
+
 CREATE TABLE usage_counts (
   organization_id text,
   day date,
@@ -235,10 +205,21 @@ CREATE TABLE outcome_counts (
   PRIMARY KEY (signer, outcome, shard)
 ) WITH (fillfactor = 20);
 
-CREATE TABLE events (
-  id bigserial PRIMARY KEY,
-  workspace_id text NOT NULL,
-  type text NOT NULL,
-  subject_id text NOT NULL,
-  created_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP
+CREATE TABLE verifications (
+  id text PRIMARY KEY,
+  workspace_id text NOT NULL REFERENCES workspaces ON DELETE RESTRICT ON UPDATE CASCADE,
+  verdict text NOT NULL,
+  document_name text,
+  document_size integer NOT NULL,
+  document_sha256 bytea NOT NULL,
+  sealed_report bytea,
+  created_at timestamptz(3) NOT NULL
 );
+CREATE INDEX ON verifications (workspace_id, created_at);
+
+CREATE TABLE verification_counts (
+  organization_id text,
+  day date,
+  verifications integer NOT NULL,
+  PRIMARY KEY (organization_id, day)
+) WITH (fillfactor = 70);

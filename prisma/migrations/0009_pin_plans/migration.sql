@@ -18,5 +18,5 @@ END $$;
 
 CALL pin_plans(
   'admit', 'estimated_wait', 'grant_slots', 'reserve_slot', 'take_slots', 'finish',
-  'end_unstarted', 'overdue', 'give_back', 'make_way', 'recover_slots'
+  'end_unstarted', 'overdue', 'give_back', 'make_way', 'recover_slots', 'doom_objects'
 );

@@ -1,32 +1,3 @@
--- Content in a bucket. prisma/schema says what each column means.
-
-ALTER TABLE blobs
-  ALTER ciphertext DROP NOT NULL,
-  ADD object_size integer;
-CREATE INDEX ON blobs (object_size) WHERE object_size IS NOT NULL;
-
-CREATE TABLE loose_objects (
-  id text PRIMARY KEY,
-  size integer NOT NULL,
-  doomed boolean NOT NULL DEFAULT false,
-  sweep_at timestamptz(3) NOT NULL
-) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 5000, vacuum_truncate = false);
-CREATE INDEX ON loose_objects (sweep_at);
-
--- Leases objects to delete. Once this has committed, adopt_object takes none of them.
-CREATE FUNCTION doom_objects(p_limit integer, p_lease_seconds integer) RETURNS SETOF text
-LANGUAGE plpgsql AS $$
-DECLARE
-  v_now timestamptz := queue_now();
-BEGIN
-  RETURN QUERY
-  UPDATE loose_objects SET doomed = true, sweep_at = v_now + make_interval(secs => p_lease_seconds)
-  WHERE id = ANY (ARRAY(
-    SELECT id FROM loose_objects WHERE sweep_at <= v_now
-    ORDER BY sweep_at LIMIT p_limit FOR UPDATE SKIP LOCKED
-  )) RETURNING id;
-END $$;
-
 -- Retention. An erased row leaves these indexes, so it costs later steps nothing.
 -- Ordering by id as well keeps a pinned plan off the indexes that hold every row.
 
@@ -115,6 +86,6 @@ BEGIN
 END $$;
 
 CALL pin_plans(
-  'doom_objects', 'survey_retention', 'erase_old_signatures', 'erase_old_documents',
+  'survey_retention', 'erase_old_signatures', 'erase_old_documents',
   'erase_old_verifications'
 );

@@ -9,8 +9,6 @@ BEGIN
     (SELECT traceparent FROM signatures WHERE batch_id = p_subject_id LIMIT 1));
 END $$;
 
-CREATE INDEX ON credentials (signer, not_after);
-
 -- It hops from each workspace's or receiver's oldest to the next one's, past a backlog of any size.
 -- What waits while its organization has calls open is put down to the receivers, not the service.
 CREATE FUNCTION webhook_lag() RETURNS TABLE (stage text, seconds float)

@@ -1,20 +1,5 @@
 -- Signatures whose key operation is done, and that still lack their timestamp or validation data.
 
-CREATE TABLE signed_values (
-  signature_id text PRIMARY KEY,
-  organization_id text NOT NULL,
-  workspace_id text NOT NULL,
-  priority priority NOT NULL,
-  sealed_value bytea NOT NULL,
-  token text,
-  due_at timestamptz(3) NOT NULL,
-  failures integer NOT NULL DEFAULT 0,
-  last_fault text,
-  expires_at timestamptz(3) NOT NULL
-) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 5000, vacuum_truncate = false);
-CREATE INDEX ON signed_values (organization_id, priority, due_at);
-CREATE INDEX ON signed_values (expires_at);
-
 -- Stores the value and frees the slot. The slot's token goes on as the value's lease. False, and
 -- nothing changes, if the worker no longer holds the slot.
 CREATE FUNCTION store_signed(p_signer text, p_token text, p_sealed_value bytea, p_lease_seconds integer)
