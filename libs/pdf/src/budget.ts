@@ -2,7 +2,7 @@ import { checkLimit, LIMITS, tooComplex } from './limits.js';
 
 /** About what one unit of each kind of work takes, in nanoseconds. */
 const COSTS = {
-  sectionSearches: 100,
+  steps: 100,
   decodedBytes: 8,
   scannedBytes: 10,
   values: 800,
@@ -28,7 +28,7 @@ export class BudgetExceeded extends Error {
 /** The work that reading one document has cost so far. */
 export class Budget {
   private readonly spent: Record<Work, number> = {
-    sectionSearches: 0,
+    steps: 0,
     decodedBytes: 0,
     scannedBytes: 0,
     values: 0,

@@ -26,7 +26,7 @@ export interface OpenOptions {
 }
 
 /** What it takes to read values, in a document or in one revision of it. */
-export type ValueReader = Pick<PdfDocument, 'budget' | 'resolve' | 'get' | 'array'>;
+export type ValueReader = Pick<PdfDocument, 'budget' | 'resolve' | 'get' | 'dict' | 'array'>;
 
 /**
  * A PDF whose objects are read, and decrypted, when asked for. The values that it answers must not
@@ -177,7 +177,7 @@ export class PdfDocument {
 
   private findEntry(number: number): XrefEntry | undefined {
     for (const section of this.sections) {
-      this.budget.spend('sectionSearches');
+      this.budget.spend('steps');
       const entry = section.find(number);
       if (entry) return entry;
     }

@@ -1,11 +1,10 @@
 export { APPEARANCE_FONT, type Appearance } from './appearance/appearance.js';
 export { checkAppearance } from './appearance/check-appearance.js';
-export { BudgetExceeded, type BudgetSize } from './budget.js';
-export { PdfDocument, type OpenOptions } from './document.js';
-export type { Permissions } from './encryption/access.js';
+export { BudgetExceeded } from './budget.js';
+export { PdfDocument } from './document.js';
 export type * from './inspect/found-signature.js';
 export { inspectSignatures } from './inspect/inspect-signatures.js';
-export { PdfRejected, type PdfRejectionReason } from './pdf-rejected.js';
+export { PdfRejected } from './pdf-rejected.js';
 export type { Certification } from './signing/field-lock.js';
 export {
   prepareSignature,

@@ -10,7 +10,8 @@ export const LIMITS = {
   tokenLength: { max: 65_535, unit: 'bytes for one name or number' },
   filters: { max: 8, unit: 'filters on one stream' },
   sections: { max: 4096, unit: 'cross-reference sections' },
-  sectionSearches: { max: 10_000_000, unit: 'cross-reference searches' },
+  /** Any small piece of work, such as a look-up in one section, or comparing two values. */
+  steps: { max: 10_000_000, unit: 'steps through its structure' },
   decodedBytes: { max: 32 * MIB, unit: 'bytes of decompressed structure' },
   /** Objects can overlap, so the file's size is no bound on this. */
   scannedBytes: { max: 32 * MIB, unit: 'bytes of structure' },

@@ -1,6 +1,7 @@
-/** The characters of PDFDocEncoding, and of Windows-1252, from code 0x80 on. */
-const PDF_DOC = '•†‡…—–ƒ⁄‹›−‰„“”‘’‚™ﬁﬂŁŒŠŸŽıłœšž\0€';
-const WINDOWS = '€\0‚ƒ„…†‡ˆ‰Š‹Œ\0Ž\0\0‘’“”•–—˜™š›œ\0žŸ';
+import { PDF_DOC_UPPER } from '../syntax/text.js';
+
+/** The characters of Windows-1252 from code 0x80 on. */
+const WINDOWS_UPPER = '€\0‚ƒ„…†‡ˆ‰Š‹Œ\0Ž\0\0‘’“”•–—˜™š›œ\0žŸ';
 
 /** RFC 3454, tables C.1.2 and B.1. */
 const OTHER_SPACES = /[\u00a0\u1680\u2000-\u200a\u202f\u205f\u3000]/g;
@@ -12,7 +13,9 @@ const INVISIBLE = /[\u034f\u180b-\u180d\ufe00-\ufe0f]|[\u00ad\u1806\u200b-\u200d
  */
 export function legacyPasswordBytes(password: string): Buffer[] {
   const composed = password.normalize('NFC');
-  const narrow = [PDF_DOC, WINDOWS].flatMap((upper) => singleBytes(composed, upper) ?? []);
+  const narrow = [PDF_DOC_UPPER, WINDOWS_UPPER].flatMap(
+    (upper) => singleBytes(composed, upper) ?? [],
+  );
   return distinct([...narrow, Buffer.from(password), Buffer.from(composed)], 32);
 }
 

@@ -1,17 +1,7 @@
-import { PdfRejected } from '../pdf-rejected.js';
+import { orDamage, PdfRejected } from '../pdf-rejected.js';
 import { decodeHex } from '../syntax/strings.js';
 import { isCount, type PdfValue } from '../syntax/values.js';
 import type { ByteRange } from './found-signature.js';
-import { orDamage } from './revisions/damage.js';
-
-const WHITE_SPACE = new Set(Buffer.from('\0\t\n\f\r '));
-
-/** The first position from `start` on that is not white space, or the file's length. */
-export function pastWhiteSpace(file: Buffer, start: number): number {
-  let at = start;
-  while (WHITE_SPACE.has(file[at] ?? -1)) at++;
-  return at;
-}
 
 /** `end` is where the revision that brought the signature ends, without and with white space. */
 export function checkByteRanges(

@@ -1,7 +1,7 @@
 import { Budget } from '../budget.js';
 import { damaged } from '../pdf-rejected.js';
+import { pastWhiteSpace } from '../syntax/scanner.js';
 import { findHeader } from '../xref/find-header.js';
-import { pastWhiteSpace } from './byte-ranges.js';
 import { ChangeTracker } from './changes/change-tracker.js';
 import { judge, type Policy } from './changes/judge.js';
 import type { FoundSignature, InspectOptions } from './found-signature.js';

@@ -1,8 +1,7 @@
-import { PdfRejected } from '../pdf-rejected.js';
+import { orDamage, PdfRejected } from '../pdf-rejected.js';
 import { decodeStream } from '../streams/decode-stream.js';
 import { PdfStream } from '../syntax/values.js';
 import type { SecurityStore } from './found-signature.js';
-import { orDamage } from './revisions/damage.js';
 import type { Revision } from './revisions/revision.js';
 
 /** An item that cannot be read is left out: it proves nothing, and harms nothing. */

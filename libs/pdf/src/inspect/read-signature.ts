@@ -1,11 +1,11 @@
 import {
   PERMITS,
   readLock,
-  readPermits,
+  readTransforms,
   type Certification,
   type FieldLock,
 } from '../signing/field-lock.js';
-import { readText } from '../signing/form-fields.js';
+import { readText } from '../syntax/text.js';
 import { nameOf, PdfString, type PdfDict } from '../syntax/values.js';
 import type { FoundSignature } from './found-signature.js';
 import type { Revision } from './revisions/revision.js';
@@ -29,18 +29,12 @@ export function readSignature(
   field: PdfDict | undefined,
 ): { claims: Claims; locks: FieldLock[] } {
   const text = (key: string): string | undefined => readText(revision, signature.get(key));
+  const references = revision
+    .array(signature, 'Reference')
+    .flatMap((it) => revision.dictIn(it) ?? []);
+  const { certified, locks } = readTransforms(revision, references);
   const lock = revision.dict(field, 'Lock');
-  const locks = lock ? [readLock(revision, lock)] : [];
-  let permits = Infinity;
-  for (const item of revision.array(signature, 'Reference')) {
-    const reference = revision.dictIn(item);
-    const method = nameOf(revision.get(reference, 'TransformMethod'));
-    const parameters = revision.dict(reference, 'TransformParams');
-    if (method === 'FieldMDP' && parameters) locks.push(readLock(revision, parameters));
-    if (method === 'DocMDP') {
-      permits = Math.min(permits, readPermits(revision, parameters) ?? PERMITS['form-filling']);
-    }
-  }
+  if (lock) locks.unshift(readLock(revision, lock));
   const subFilter = nameOf(revision.get(signature, 'SubFilter'));
   const claims: Claims = {
     // Not by /Type, or a signature could claim a timestamp's freedom from certifications.
@@ -50,7 +44,9 @@ export function readSignature(
     name: text('Name'),
     reason: text('Reason'),
     location: text('Location'),
-    certification: (Object.keys(PERMITS) as Certification[]).find((it) => PERMITS[it] === permits),
+    certification: (Object.keys(PERMITS) as Certification[]).find(
+      (it) => PERMITS[it] === certified,
+    ),
   };
   return { claims, locks };
 }

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { PERMITS, type FieldLock } from '../signing/field-lock.js';
+import { pastWhiteSpace } from '../syntax/scanner.js';
 import type { PdfDict } from '../syntax/values.js';
-import { checkByteRanges, pastWhiteSpace } from './byte-ranges.js';
+import { checkByteRanges } from './byte-ranges.js';
 import type { FoundSignature } from './found-signature.js';
 import { readContents, readSignature } from './read-signature.js';
 import type { Revision } from './revisions/revision.js';

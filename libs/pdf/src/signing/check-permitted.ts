@@ -26,7 +26,7 @@ export function checkPermitted(
     );
   }
   // A new widget can cover what was certified. pyHanko rejects one even where annotations are allowed.
-  if (change === 'add-visible' && (certified || locks.some(({ permits }) => permits))) {
+  if (change === 'add-visible' && (certified < Infinity || locks.some(({ permits }) => permits))) {
     throw forbidden(
       'an earlier signature allows no new visible field. Fill an empty one, or sign invisibly',
     );

@@ -1,14 +1,14 @@
 import type { PdfDocument } from '../document.js';
 import { damaged } from '../pdf-rejected.js';
-import { nameOf, numberOf, type PdfDict } from '../syntax/values.js';
-import { PERMITS, readLock, readPermits, type FieldLock } from './field-lock.js';
+import { numberOf, type PdfDict } from '../syntax/values.js';
+import { readLock, readTransforms, type FieldLock } from './field-lock.js';
 import type { FormField } from './form-fields.js';
 
 /** What the signatures and document timestamps in a document demand of later revisions. */
 export interface EarlierSignatures {
   exist: boolean;
-  /** The strictest /P of a certification. */
-  certified: number | undefined;
+  /** The strictest /P of a certification. Infinite if there is none. */
+  certified: number;
   locks: FieldLock[];
 }
 
@@ -16,21 +16,18 @@ export function readEarlierSignatures(
   document: PdfDocument,
   fields: FormField[],
 ): EarlierSignatures {
-  const earlier: EarlierSignatures = { exist: false, certified: undefined, locks: [] };
+  const earlier: EarlierSignatures = { exist: false, certified: Infinity, locks: [] };
 
   function read(signature: PdfDict): void {
     earlier.exist = true;
     checkByteRange(document, signature);
-    for (const reference of document.array(signature, 'Reference').map(document.resolve)) {
-      if (!(reference instanceof Map)) continue;
-      const method = nameOf(document.get(reference, 'TransformMethod'));
-      const parameters = document.dict(reference, 'TransformParams');
-      if (method === 'FieldMDP' && parameters) earlier.locks.push(readLock(document, parameters));
-      if (method === 'DocMDP') {
-        const permits = readPermits(document, parameters) ?? PERMITS['form-filling'];
-        earlier.certified = Math.min(permits, earlier.certified ?? permits);
-      }
-    }
+    const references = document.array(signature, 'Reference').map(document.resolve);
+    const { certified, locks } = readTransforms(
+      document,
+      references.filter((it) => it instanceof Map),
+    );
+    earlier.certified = Math.min(earlier.certified, certified);
+    for (const lock of locks) earlier.locks.push(lock);
   }
 
   const certification = document.dict(document.dict(document.catalog, 'Perms'), 'DocMDP');

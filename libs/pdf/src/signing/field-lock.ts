@@ -1,6 +1,6 @@
 import type { PdfDocument, ValueReader } from '../document.js';
+import { readText } from '../syntax/text.js';
 import { dictOf, nameOf, numberOf, PdfName, type PdfDict } from '../syntax/values.js';
-import { readText } from './form-fields.js';
 
 /** The values of /P, in a certification or a lock. */
 export const PERMITS = { 'no-changes': 1, 'form-filling': 2, annotations: 3 } as const;
@@ -12,6 +12,24 @@ export interface FieldLock {
   names: string[];
   /** What it leaves permitted in the whole document. */
   permits: number | undefined;
+}
+
+/** What a signature's /Reference entries demand. `certified` is a /P, or infinite if none. */
+export function readTransforms(
+  document: ValueReader,
+  references: PdfDict[],
+): { certified: number; locks: FieldLock[] } {
+  let certified = Infinity;
+  const locks: FieldLock[] = [];
+  for (const reference of references) {
+    const method = nameOf(document.get(reference, 'TransformMethod'));
+    const parameters = document.dict(reference, 'TransformParams');
+    if (method === 'FieldMDP' && parameters) locks.push(readLock(document, parameters));
+    if (method === 'DocMDP') {
+      certified = Math.min(certified, readPermits(document, parameters) ?? PERMITS['form-filling']);
+    }
+  }
+  return { certified, locks };
 }
 
 export function readLock(document: ValueReader, lock: PdfDict): FieldLock {

@@ -1,10 +1,7 @@
-import type { PdfDocument, ValueReader } from '../document.js';
+import type { PdfDocument } from '../document.js';
 import { checkLimit } from '../limits.js';
-import { textOf } from '../syntax/text.js';
-import { nameOf, PdfString, type PdfDict, type PdfValue } from '../syntax/values.js';
-
-/** PDFDocEncoding from 0x80 to 0xa0, where it is not Latin-1. Names such as "Buyer’s" use it. */
-const PUNCTUATION = '•†‡…—–ƒ⁄‹›−‰„“”‘’‚™ﬁﬂŁŒŠŸŽıłœšž\ufffd€';
+import { readText } from '../syntax/text.js';
+import { nameOf, type PdfDict, type PdfValue } from '../syntax/values.js';
 
 /** A node of the form's tree: a field, a group of fields, or a field's widget. */
 export interface FormField {
@@ -49,13 +46,4 @@ export function listFormFields(document: PdfDocument): FormField[] {
 /** Whether it holds other fields, rather than a value and widgets. */
 export function isGroup({ name, type, kids, dict }: FormField): boolean {
   return kids.length > 0 ? kids.some((kid) => kid.name !== name) : !type && !dict.has('Rect');
-}
-
-export function readText(document: ValueReader, value: PdfValue | undefined): string | undefined {
-  const string = document.resolve(value);
-  const text = textOf(string);
-  // Many owners can share one long string.
-  document.budget.spend('scannedBytes', text?.length ?? 0);
-  if (!(string instanceof PdfString) || text?.length !== string.bytes.length) return text;
-  return text.replace(/[\x80-\xa0]/g, (char) => PUNCTUATION.charAt(char.charCodeAt(0) - 0x80));
 }

@@ -1,8 +1,8 @@
 import type { PdfDocument } from '../document.js';
 import { PdfRejected } from '../pdf-rejected.js';
+import { readText } from '../syntax/text.js';
 import { nameOf, numberOf, PdfString, type PdfDict } from '../syntax/values.js';
 import { PERMITS } from './field-lock.js';
-import { readText } from './form-fields.js';
 import type { SignaturePlan } from './signature-plan.js';
 
 /** The newest seed value dictionary that is understood here: that of PDF 2.0. */

@@ -32,7 +32,11 @@ function readName(scanner: Scanner): string {
   checkLimit('tokenLength', word.length);
   if (!word.includes('#')) return word;
   scanner.budget.spend('values', word.length);
-  return word.replace(/#([\da-f]{2})/gi, (_, hex: string) =>
+  return unescapeName(word);
+}
+
+export function unescapeName(written: string): string {
+  return written.replace(/#([\da-f]{2})/gi, (_, hex: string) =>
     String.fromCharCode(parseInt(hex, 16)),
   );
 }

@@ -21,6 +21,13 @@ export function isDigit(byte: number | undefined): byte is number {
   return byte !== undefined && byte >= ZERO && byte <= ZERO + 9;
 }
 
+/** The first position from `start` on that is not white space, or the length of `bytes`. */
+export function pastWhiteSpace(bytes: Buffer, start: number): number {
+  let at = start;
+  while (at < bytes.length && KINDS[bytes[at] ?? 0] === SPACE) at++;
+  return at;
+}
+
 /** A cursor over PDF tokens. Every byte that it passes is charged to the budget. */
 export class Scanner {
   constructor(

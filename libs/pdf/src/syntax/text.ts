@@ -1,4 +1,8 @@
+import type { ValueReader } from '../document.js';
 import { PdfString, type PdfValue } from './values.js';
+
+/** PDFDocEncoding from 0x80 to 0xa0, where it is not Latin-1. Names such as "Buyer’s" use it. */
+export const PDF_DOC_UPPER = '•†‡…—–ƒ⁄‹›−‰„“”‘’‚™ﬁﬂŁŒŠŸŽıłœšž\ufffd€';
 
 /** Always hexadecimal, so that not even a tool that searches for `%%EOF` can take it for syntax. */
 export function textString(text: string): PdfString {
@@ -13,11 +17,20 @@ export function dateString(date: Date): PdfString {
   return new PdfString(Buffer.from(`D:${digits}+00'00'`), 'literal');
 }
 
-/** PDFDocEncoding is read as Latin-1, which differs from it only outside printable ASCII. */
 export function textOf(value: PdfValue): string | undefined {
   if (!(value instanceof PdfString)) return undefined;
   const { bytes } = value;
   const mark = bytes.toString('hex', 0, 3);
   if (mark.startsWith('feff')) return new TextDecoder('utf-16be').decode(bytes);
-  return mark === 'efbbbf' ? bytes.toString('utf8', 3) : bytes.toString('latin1');
+  if (mark === 'efbbbf') return bytes.toString('utf8', 3);
+  return bytes
+    .toString('latin1')
+    .replace(/[\x80-\xa0]/g, (char) => PDF_DOC_UPPER.charAt(char.charCodeAt(0) - 0x80));
+}
+
+/** Charges the budget each time, since many owners can share one long string. */
+export function readText(document: ValueReader, value: PdfValue | undefined): string | undefined {
+  const text = textOf(document.resolve(value));
+  document.budget.spend('scannedBytes', text?.length ?? 0);
+  return text;
 }

@@ -14,7 +14,7 @@ export function findDanglingReferences(document: PdfDocument, first: number): Se
   const numbers = document.referencesFrom(first);
   const bytes = document.body.subarray(-SEARCHED_BYTES);
   for (let end = -1; (end = bytes.indexOf(REFERENCE_END, end + 1)) >= 0;) {
-    document.budget.spend('sectionSearches');
+    document.budget.spend('steps');
     let number = 0;
     for (let at = end - 1, unit = 1; isDigit(bytes[at]) && at > end - 9; at--, unit *= 10) {
       number += (bytes.readUInt8(at) - 0x30) * unit;

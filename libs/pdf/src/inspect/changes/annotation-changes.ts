@@ -65,7 +65,7 @@ export function* annotationChanges(
   if (comments.size === 0) return;
   const all = new Map([...(commented.get(page.id) ?? []), ...comments]);
   commented.set(page.id, all);
-  after.revision.budget.spend('sectionSearches', all.size);
+  after.revision.budget.spend('steps', all.size);
   const commentArea = [...all.values()].reduce((sum, area) => sum + area);
   if (coversPage(after.revision, page, commentArea)) {
     const description = `Annotations that were added, changed or removed cover most of page ${page.number}.`;

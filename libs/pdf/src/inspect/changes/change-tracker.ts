@@ -1,9 +1,8 @@
-import { PdfRejected } from '../../pdf-rejected.js';
+import { orDamage, PdfRejected } from '../../pdf-rejected.js';
 import { Comparison } from '../compare/comparison.js';
 import { findAmbiguity } from '../compare/find-ambiguity.js';
 import { ReferenceGraph } from '../compare/reference-graph.js';
 import { replacedObjects } from '../compare/replaced-objects.js';
-import { orDamage } from '../revisions/damage.js';
 import type { Structure } from '../revisions/structure.js';
 import type { CommentAreas } from './annotation-changes.js';
 import { documentChanges } from './document-changes.js';

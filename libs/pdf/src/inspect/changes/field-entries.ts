@@ -1,4 +1,4 @@
-import { readText } from '../../signing/form-fields.js';
+import { readText } from '../../syntax/text.js';
 import { nameOf, PdfString, type PdfDict } from '../../syntax/values.js';
 import type { Revision } from '../revisions/revision.js';
 import type { FieldNode } from '../revisions/structure.js';

@@ -1,4 +1,5 @@
-import { readText } from '../../signing/form-fields.js';
+import { unescapeName } from '../../syntax/read-value.js';
+import { readText } from '../../syntax/text.js';
 import type { PdfDict } from '../../syntax/values.js';
 import type { Comparison } from '../compare/comparison.js';
 import type { FieldNode, Structure } from '../revisions/structure.js';
@@ -33,9 +34,7 @@ function isHarmless(comparison: Comparison, key: string): boolean {
 /** The names in these fields' default appearances. */
 function namesUsedBy({ revision, form }: Structure, fields: FieldNode[]): Set<string> {
   const styles = fields.map((it) => readText(revision, (holderOf(it, 'DA') ?? form)?.get('DA')));
-  const unescaped = (name: string): string =>
-    name.replace(/#([\da-f]{2})/gi, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)));
-  return new Set(styles.flatMap((it) => it?.match(/(?<=\/)[^\s/]+/g) ?? []).map(unescaped));
+  return new Set(styles.flatMap((it) => it?.match(/(?<=\/)[^\s/]+/g) ?? []).map(unescapeName));
 }
 
 /** A font that was named but missing can be supplied with other glyphs than the viewer's own. */

@@ -21,7 +21,7 @@ export function judge(findings: Finding[], policy: Policy, budget: Budget): Late
   const groups = new Map<string, Set<string>>();
   const filled = new Set<NodeId>();
   return findings.flatMap((finding) => {
-    budget.spend('sectionSearches', 4 + (finding.field === undefined ? 0 : lockedNames));
+    budget.spend('steps', 4 + (finding.field === undefined ? 0 : lockedNames));
     const { fills } = finding;
     const isOverSigned = fills?.hadValue && !filled.has(fills.node) && !policy.certifies;
     if (fills) filled.add(fills.node);

@@ -48,7 +48,7 @@ export class Comparison {
     const assumed = new Set<string>();
     const pending: Pair[] = [[old, now]];
     for (let pair; (pair = pending.pop());) {
-      this.after.revision.budget.spend('sectionSearches', 4);
+      this.after.revision.budget.spend('steps', 4);
       const [a = null, b = null] = pair;
       if (a instanceof PdfRef && b instanceof PdfRef) {
         if (a.number === b.number && a.generation === b.generation) {
@@ -75,13 +75,13 @@ export class Comparison {
   private sameOnTop([a, b]: Pair, pending: Pair[]): boolean {
     const { budget } = this.after.revision;
     if (a instanceof Map && b instanceof Map) {
-      budget.spend('sectionSearches', a.size + b.size);
+      budget.spend('steps', a.size + b.size);
       for (const key of new Set([...a.keys(), ...b.keys()])) pending.push([a.get(key), b.get(key)]);
       return true;
     }
     if (Array.isArray(a) && Array.isArray(b)) {
       if (a.length !== b.length) return false;
-      budget.spend('sectionSearches', a.length);
+      budget.spend('steps', a.length);
       a.forEach((item, index) => pending.push([item, b[index]]));
       return true;
     }

@@ -61,7 +61,7 @@ export class ReferenceGraph {
     for (const number of found) {
       if (stops(number)) continue;
       const referrers = this.referrers.get(number) ?? [];
-      revision.budget.spend('sectionSearches', referrers.length);
+      revision.budget.spend('steps', referrers.length);
       for (const referrer of referrers) found.add(referrer);
     }
     return found;
@@ -93,7 +93,7 @@ function forEachReference(
   value: PdfValue | undefined,
   use: (number: number) => void,
 ): void {
-  revision.budget.spend('sectionSearches');
+  revision.budget.spend('steps');
   if (value instanceof PdfRef) use(value.number);
   else if (value instanceof PdfStream) forEachReference(revision, value.dict, use);
   else if (value instanceof Map || Array.isArray(value)) {

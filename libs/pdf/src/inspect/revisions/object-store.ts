@@ -40,7 +40,7 @@ export class ObjectStore {
 
   /** The version in force at `end`. Quick for the newest revisions, which are the ones asked for. */
   find(number: number, end: number): Version | undefined {
-    this.budget.spend('sectionSearches');
+    this.budget.spend('steps');
     const version = this.versions.get(number)?.findLast(({ bytes }) => bytes.length <= end);
     if (version) version.entry ??= version.section.find(number);
     return version;

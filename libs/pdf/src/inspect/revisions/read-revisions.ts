@@ -1,9 +1,8 @@
 import type { Budget } from '../../budget.js';
 import { checkLimit } from '../../limits.js';
-import { PdfRejected } from '../../pdf-rejected.js';
+import { orDamage, PdfRejected } from '../../pdf-rejected.js';
 import { startNear } from '../../xref/find-start.js';
 import { readXrefChain } from '../../xref/read-chain.js';
-import { orDamage } from './damage.js';
 import { ObjectStore } from './object-store.js';
 import { Revision } from './revision.js';
 

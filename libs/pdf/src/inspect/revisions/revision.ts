@@ -1,7 +1,7 @@
 import type { Budget } from '../../budget.js';
 import { SecurityHandler } from '../../encryption/security-handler.js';
 import { checkLimit } from '../../limits.js';
-import { damaged, PdfRejected } from '../../pdf-rejected.js';
+import { damaged, orDamage, PdfRejected } from '../../pdf-rejected.js';
 import { ObjectStream } from '../../streams/object-stream.js';
 import { readObjectBody } from '../../syntax/read-object.js';
 import {
@@ -15,7 +15,6 @@ import {
 } from '../../syntax/values.js';
 import { startNear, type Start } from '../../xref/find-start.js';
 import type { XrefEntry, XrefSection } from '../../xref/section.js';
-import { orDamage } from './damage.js';
 import type { ObjectStore, Version } from './object-store.js';
 
 /** The document as it was when `bytes` were all of it. A damaged object reads as null. */
@@ -71,7 +70,7 @@ export class Revision {
   array(owner: PdfDict | undefined, key: string): readonly PdfValue[] {
     const value = this.get(owner, key);
     if (!Array.isArray(value)) return [];
-    this.budget.spend('sectionSearches', value.length);
+    this.budget.spend('steps', value.length);
     return value;
   }
 

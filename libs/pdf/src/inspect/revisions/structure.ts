@@ -1,5 +1,5 @@
 import { checkLimit } from '../../limits.js';
-import { readText } from '../../signing/form-fields.js';
+import { readText } from '../../syntax/text.js';
 import { nameOf, PdfRef, type PdfDict, type PdfValue } from '../../syntax/values.js';
 import type { Revision } from './revision.js';
 
@@ -66,7 +66,7 @@ export class Structure {
 
   private nodes(list: readonly PdfValue[], place: string): Node[] {
     const nodes: Node[] = [];
-    this.revision.budget.spend('sectionSearches', 8 * list.length);
+    this.revision.budget.spend('steps', 8 * list.length);
     list.forEach((item, index) => {
       const target = item instanceof PdfRef ? this.revision.follow(item) : undefined;
       const dict = this.revision.dictIn(target ? target.value : item);
