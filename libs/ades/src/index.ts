@@ -17,7 +17,11 @@ export * from './pades/index.js';
 export {
   createSandboxAuthority,
   issueSandboxCredential,
+  issueSandboxTimestampAuthority,
   type SandboxAuthority,
 } from './sandbox/sandbox-authority.js';
+export { sandboxCrlFor } from './sandbox/sandbox-crl.js';
+export { answerTimestampRequest } from './sandbox/sandbox-timestamps.js';
 export type { CmsBuilder, SignFunction, ToBeSigned } from './signing.js';
+export * from './timestamps/index.js';
 export * from './verify/index.js';

@@ -1,8 +1,12 @@
 import type { X509Certificate } from 'node:crypto';
+import { Oid } from '../asn1/oids.js';
+import { certificateFields } from './certificate-fields.js';
 import { validityOf } from './describe-certificate.js';
 
 /** Each costs a signature check, and whoever fills the pool chooses the keys. */
 const MAX_CANDIDATES = 8;
+/** Bits in the first byte of keyUsage: digitalSignature or nonRepudiation, and cRLSign. */
+const KEY_USAGES = { signing: 0b1100_0000, crls: 0b10 };
 
 export function isIssuedBy(certificate: X509Certificate, issuer: X509Certificate): boolean {
   return certificate.checkIssued(issuer) && certificate.verify(issuer.publicKey);
@@ -16,6 +20,12 @@ export function isSelfSigned(certificate: X509Certificate): boolean {
 export function isValidAt(certificate: X509Certificate, time: Date): boolean {
   const { notBefore, notAfter } = validityOf(certificate);
   return notBefore <= time && time <= notAfter;
+}
+
+/** A certificate that states no key usage allows any. */
+export function allowsUsage(certificate: X509Certificate, use: keyof typeof KEY_USAGES): boolean {
+  const usage = certificateFields(certificate.raw).extension(Oid.keyUsage)?.bits;
+  return !usage || ((usage[0] ?? 0) & KEY_USAGES[use]) !== 0;
 }
 
 /** Node's `keyUsage` is the extended key usage, and is undefined without that extension. */

@@ -27,6 +27,11 @@ export function subjectLine(certificate: X509Certificate): string {
   return nameLine(certificate.subject);
 }
 
+/** The start of a sentence about it. */
+export function named(certificate: X509Certificate): string {
+  return `The certificate "${subjectLine(certificate)}"`;
+}
+
 export function issuerLine(certificate: X509Certificate): string {
   return nameLine(certificate.issuer);
 }

@@ -1,15 +1,11 @@
 import { X509Certificate } from 'node:crypto';
-import { Oid } from '../asn1/oids.js';
-import { certificateFields } from '../certificates/certificate-fields.js';
-import { subjectLine, validityOf } from '../certificates/describe-certificate.js';
+import { allowsUsage } from '../certificates/certificate-checks.js';
+import { named, validityOf } from '../certificates/describe-certificate.js';
 import { asRefusal, CredentialInvalid } from './credential-invalid.js';
 import { Budget, checkLimit } from './limits.js';
 import { checkKeySupported } from './supported-key.js';
 
 export const DAMAGED_CERTIFICATE = 'A certificate is damaged, or is not an X.509 certificate.';
-
-/** digitalSignature and nonRepudiation, the first two bits of keyUsage. */
-const SIGNING_USAGES = 0b1100_0000;
 
 /** Checks the certificates of a key held elsewhere, given leaf first. Answers the ordered chain. */
 export function checkSigningChain(certificates: Buffer[], now: Date): Buffer[] {
@@ -53,12 +49,10 @@ export function signingChain(leaf: X509Certificate, pool: X509Certificate[], now
 }
 
 export function signingFault(leaf: X509Certificate, now: Date): CredentialInvalid | undefined {
-  // A BIT STRING's first byte counts its unused bits.
-  const usage = certificateFields(leaf.raw).extension(Oid.keyUsage)?.bytes;
-  if (!usage || (usage[1] ?? 0) & SIGNING_USAGES) return validityFault(leaf, now);
+  if (allowsUsage(leaf, 'signing')) return validityFault(leaf, now);
   return new CredentialInvalid(
     'not-for-signing',
-    `The certificate "${subjectLine(leaf)}" is not for signing: ` +
+    `${named(leaf)} is not for signing: ` +
       'its key usage has neither digitalSignature nor nonRepudiation.',
   );
 }
@@ -70,11 +64,13 @@ export function noCertificate(): CredentialInvalid {
 function validityFault(certificate: X509Certificate, now: Date): CredentialInvalid | undefined {
   const { notBefore, notAfter } = validityOf(certificate);
   if (notBefore <= now && now <= notAfter) return undefined;
-  const named = `The certificate "${subjectLine(certificate)}"`;
   return now < notBefore
     ? new CredentialInvalid(
         'not-yet-valid',
-        `${named} is not valid until ${notBefore.toISOString()}.`,
+        `${named(certificate)} is not valid until ${notBefore.toISOString()}.`,
       )
-    : new CredentialInvalid('expired', `${named} expired at ${notAfter.toISOString()}.`);
+    : new CredentialInvalid(
+        'expired',
+        `${named(certificate)} expired at ${notAfter.toISOString()}.`,
+      );
 }

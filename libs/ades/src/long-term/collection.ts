@@ -3,10 +3,10 @@ import { CheckFailed } from '../asn1/check-failed.js';
 import { findIssuer, isSelfSigned } from '../certificates/certificate-checks.js';
 import { type CertificateStatus, checkFresh } from '../revocation/certificate-status.js';
 import { readCrlStatus } from '../revocation/crl.js';
-import { ocspRequest, readOcspStatus } from '../revocation/ocsp.js';
-import { needsNoCheck, revocationSourcesOf } from '../revocation/revocation-sources.js';
-import { Inquiry, queryOf, unlessFailing } from './ask-sources.js';
+import { readOcspStatus } from '../revocation/ocsp.js';
+import { needsNoCheck } from '../revocation/revocation-sources.js';
 import { CertificateRevoked, LongTermImpossible } from './errors.js';
+import { Inquiry, issuerQueries, statusQueries, unlessFailing } from './inquiry.js';
 import { publishedCertificates, publishedCrl } from './published-files.js';
 import { missingFrom, type ValidationData, type ValidationSources } from './validation-data.js';
 
@@ -66,9 +66,8 @@ export class Collection {
   private async issuerOf(certificate: X509Certificate): Promise<X509Certificate> {
     const atHand = findIssuer(certificate, this.pool, new Date());
     if (atHand) return atHand;
-    const urls = revocationSourcesOf(certificate.raw).caIssuers;
-    if (urls.length === 0) throw LongTermImpossible.noIssuer(certificate);
-    const queries = urls.map((url) => queryOf('caIssuers', url));
+    const queries = issuerQueries(certificate);
+    if (queries.length === 0) throw LongTermImpossible.noIssuer(certificate);
     const { issuer, published } = await this.inquiry.ask(certificate, queries, (answer) => {
       const published = publishedCertificates(answer);
       const issuer = findIssuer(certificate, published, new Date());
@@ -104,11 +103,7 @@ export class Collection {
 
   private async newEvidence(link: Link): Promise<Evidence> {
     const { certificate, issuer } = link;
-    const { ocsp, crl } = revocationSourcesOf(certificate.raw);
-    const queries = [
-      ...ocsp.map((url) => queryOf('ocsp', url, ocspRequest(certificate, issuer))),
-      ...crl.map((url) => queryOf('crl', url)),
-    ];
+    const queries = statusQueries(certificate, issuer);
     if (queries.length === 0) {
       const local = await this.sources.localCrl?.(certificate.raw);
       if (!local) throw LongTermImpossible.noSource(certificate);

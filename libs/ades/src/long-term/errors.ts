@@ -1,12 +1,12 @@
 import type { X509Certificate } from 'node:crypto';
-import { subjectLine } from '../certificates/describe-certificate.js';
+import { named } from '../certificates/describe-certificate.js';
 
 abstract class CertificateFault extends Error {
   /** As DER. It may be the signer's, the timestamp authority's, or an issuer of either. */
   readonly certificate: Buffer;
 
   constructor(certificate: X509Certificate, fault: string) {
-    super(`The certificate "${subjectLine(certificate)}" ${fault}.`);
+    super(`${named(certificate)} ${fault}.`);
     this.certificate = certificate.raw;
   }
 }

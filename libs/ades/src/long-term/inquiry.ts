@@ -1,19 +1,37 @@
 import type { X509Certificate } from 'node:crypto';
 import { CheckFailed, faultOf } from '../asn1/check-failed.js';
+import { ocspRequest } from '../revocation/ocsp.js';
+import { revocationSourcesOf } from '../revocation/revocation-sources.js';
 import { ValidationDataUnobtainable } from './errors.js';
 import type { SourceQuery, ValidationSources } from './validation-data.js';
 
 const MAX_BYTES = { ocsp: 2 ** 16, caIssuers: 2 ** 16, crl: 4 * 2 ** 20 };
 const LABELS = { ocsp: 'OCSP answer', caIssuers: "issuer's certificate", crl: 'CRL' };
-/** For one signature: whoever makes a certificate chooses its URLs. */
+/** Whoever makes a certificate chooses its URLs. */
 const MAX_FETCHES = 32;
 
-export function queryOf(kind: SourceQuery['kind'], url: string, request?: Buffer): SourceQuery {
+/** Where to ask whether the certificate is revoked: its OCSP responders, and then its CRLs. */
+export function statusQueries(
+  certificate: X509Certificate,
+  issuer: X509Certificate,
+): SourceQuery[] {
+  const { ocsp, crl } = revocationSourcesOf(certificate.raw);
+  return [
+    ...ocsp.map((url) => queryOf('ocsp', url, ocspRequest(certificate, issuer))),
+    ...crl.map((url) => queryOf('crl', url)),
+  ];
+}
+
+export function issuerQueries(certificate: X509Certificate): SourceQuery[] {
+  return revocationSourcesOf(certificate.raw).caIssuers.map((url) => queryOf('caIssuers', url));
+}
+
+function queryOf(kind: SourceQuery['kind'], url: string, request?: Buffer): SourceQuery {
   const key = `${kind} ${url} ${request?.toString('base64') ?? ''}`;
   return { kind, url, request, maxBytes: MAX_BYTES[kind], key };
 }
 
-/** The queries of one collection. */
+/** The queries of one signature or one verification, which share a limit on requests. */
 export class Inquiry {
   private fetches = 0;
 

@@ -10,14 +10,13 @@ import { CheckFailed } from '../asn1/check-failed.js';
 import { der, Tag } from '../asn1/der.js';
 import { Element } from '../asn1/element.js';
 import { membersOf } from '../asn1/members.js';
-import { Oid } from '../asn1/oids.js';
 import { isSignedBy } from '../certificates/algorithms.js';
+import { allowsUsage } from '../certificates/certificate-checks.js';
 import { certificateFields } from '../certificates/certificate-fields.js';
 import { validityOf } from '../certificates/describe-certificate.js';
 import { type CertificateStatus, checkCriticalExtensions } from './certificate-status.js';
 import { distributionPointsOf } from './revocation-sources.js';
 
-const CRL_SIGN = 0b10;
 /** For everything in a CRL but its list of entries. */
 const MAX_PART_BYTES = 16_384;
 
@@ -35,14 +34,13 @@ export function readCrlStatus(
     optional.find((member) => member && tags.includes(member.readUInt8()));
 
   const fields = certificateFields(certificate.raw);
-  const { subject, extension } = certificateFields(issuer.raw);
+  const { subject } = certificateFields(issuer.raw);
   if (![fields.issuer, subject].some(({ received }) => name?.equals(received))) {
     throw new CheckFailed('it is from another issuer');
   }
   const signed = { data, algorithm: parse(algorithm), value: parse(value).bits };
   if (!isSignedBy(signed, issuer.publicKey)) throw new CheckFailed('its signature does not verify');
-  const usage = extension(Oid.keyUsage)?.bits;
-  if (usage && !((usage[0] ?? 0) & CRL_SIGN)) throw new CheckFailed('its issuer may not sign CRLs');
+  if (!allowsUsage(issuer, 'crls')) throw new CheckFailed('its issuer may not sign CRLs');
   const extensions = tagged(Tag.context0);
   if (extensions) checkScope(parse(extensions).at(0).children, certificate);
 

@@ -20,7 +20,8 @@ export interface SandboxAuthority {
 
 const HOUR_MS = 3_600_000;
 const YEAR_MS = 365 * 24 * HOUR_MS;
-export const CLOCK_SKEW_MS = HOUR_MS;
+/** What the sandbox issues is dated this much earlier, for validators whose clocks are behind. */
+export const BACKDATING_MS = HOUR_MS;
 const AUTHORITY_LIFE_MS = 30 * YEAR_MS;
 const CREDENTIAL_LIFE_MS = 10 * YEAR_MS;
 const AUTHORITY_ALGORITHM = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
@@ -93,7 +94,7 @@ async function certify(
   const pkcs8 = issuerKey.export({ type: 'pkcs8', format: 'der' });
   const certificate = await x509.X509CertificateGenerator.create({
     ...fields,
-    notBefore: new Date(Date.now() - CLOCK_SKEW_MS),
+    notBefore: new Date(Date.now() - BACKDATING_MS),
     extensions: [...fields.extensions, await x509.SubjectKeyIdentifierExtension.create(publicKey)],
     publicKey,
     signingAlgorithm: AUTHORITY_ALGORITHM,

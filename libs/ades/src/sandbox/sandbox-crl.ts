@@ -8,7 +8,7 @@ import { der, oid, sequence, smallInteger, Tag, time } from '../asn1/der.js';
 import { Oid } from '../asn1/oids.js';
 import { isIssuedBy } from '../certificates/certificate-checks.js';
 import { certificateFields } from '../certificates/certificate-fields.js';
-import { CLOCK_SKEW_MS, type SandboxAuthority } from './sandbox-authority.js';
+import { BACKDATING_MS, type SandboxAuthority } from './sandbox-authority.js';
 
 const LIFE_MS = 7 * 86_400_000;
 const ALGORITHM = sequence(oid(Oid.ecdsaWithSha256));
@@ -40,7 +40,7 @@ export function sandboxCrlFor(
     ALGORITHM,
     fields.subject.received,
     // Some validators ignore a CRL that is newer than the timestamp.
-    time(new Date(now.getTime() - CLOCK_SKEW_MS)),
+    time(new Date(now.getTime() - BACKDATING_MS)),
     time(new Date(now.getTime() + LIFE_MS)),
     der(Tag.context0, extensions),
   );

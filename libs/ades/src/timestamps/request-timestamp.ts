@@ -1,12 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { CheckFailed, faultOf } from '../asn1/check-failed.js';
-import { der, oid, sequence, smallInteger, Tag } from '../asn1/der.js';
+import { der, sequence, smallInteger, Tag } from '../asn1/der.js';
 import { Element } from '../asn1/element.js';
 import { Oid } from '../asn1/oids.js';
+import { digestInfo } from '../keys/rsa.js';
 import { readTimestamp } from './read-timestamp.js';
 import { MAX_TIMESTAMP_SIZE, type Timestamp, TimestampFailed } from './timestamp.js';
 
-const SHA256 = sequence(oid(Oid.sha256), der(Tag.null));
 const SEND_CERTIFICATES = der(Tag.boolean, Buffer.of(0xff));
 const GRANTED_WITH_CHANGES = 1;
 
@@ -33,7 +33,8 @@ export async function requestTimestamp(
   if (digest.length !== 32) throw new RangeError('A SHA-256 digest has 32 bytes.');
   // The first byte makes it a positive number in its shortest form.
   const nonce = Buffer.concat([Buffer.of(1), randomBytes(8)]);
-  const imprint = sequence(SHA256, der(Tag.octetString, digest));
+  // A MessageImprint has the shape of a DigestInfo.
+  const imprint = digestInfo(digest);
   let reply: Buffer;
   try {
     reply = await post(

@@ -2,18 +2,15 @@ import type { X509Certificate } from 'node:crypto';
 import { faultOf } from '../asn1/check-failed.js';
 import { Oid } from '../asn1/oids.js';
 import { UnsupportedAlgorithm } from '../certificates/algorithms.js';
-import { hasPurpose } from '../certificates/certificate-checks.js';
-import { certificateFields } from '../certificates/certificate-fields.js';
-import { validityOf } from '../certificates/describe-certificate.js';
+import { allowsUsage, hasPurpose } from '../certificates/certificate-checks.js';
+import { named, validityOf } from '../certificates/describe-certificate.js';
 import { linksOf, type Path } from './build-paths.js';
 import { unreadable } from './read-cms.js';
 import { type Reason, reason } from './reasons.js';
-import { issuanceWeakness, keyWeakness, named } from './strength.js';
+import { issuanceWeakness, keyWeakness } from './strength.js';
 
 export type Use = 'signing' | 'timestamping';
 
-/** digitalSignature and nonRepudiation. */
-const SIGNING_USAGES = 0b1100_0000;
 const CLIENT_AUTH = '1.3.6.1.5.5.7.3.2';
 const MACHINE_PURPOSES = ['1.3.6.1.5.5.7.3.1', Oid.timeStamping, Oid.ocspSigning];
 
@@ -51,8 +48,7 @@ export function checkValidity(certificate: X509Certificate, at: Date): Reason[] 
 }
 
 function isFit(certificate: X509Certificate, use: Use): boolean {
-  const usage = certificateFields(certificate.raw).extension(Oid.keyUsage)?.bits;
-  if (usage && !((usage[0] ?? 0) & SIGNING_USAGES)) return false;
+  if (!allowsUsage(certificate, 'signing')) return false;
   if (use === 'timestamping') return hasPurpose(certificate, Oid.timeStamping);
   // Authorities name document signing in many ways, so only a server's certificate is ruled out.
   const purposes = (certificate.keyUsage as string[] | undefined) ?? [];

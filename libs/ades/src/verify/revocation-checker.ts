@@ -1,21 +1,16 @@
 import { CheckFailed } from '../asn1/check-failed.js';
-import { validityOf } from '../certificates/describe-certificate.js';
-import { Inquiry, queryOf } from '../long-term/ask-sources.js';
+import { named, validityOf } from '../certificates/describe-certificate.js';
 import { ValidationDataUnobtainable } from '../long-term/errors.js';
+import { Inquiry, statusQueries } from '../long-term/inquiry.js';
 import { publishedCrl } from '../long-term/published-files.js';
 import type { ValidationSources } from '../long-term/validation-data.js';
 import { type CertificateStatus, checkFresh, expiryOf } from '../revocation/certificate-status.js';
 import { readCrlStatus } from '../revocation/crl.js';
-import { ocspRequest, readOcspStatus } from '../revocation/ocsp.js';
-import {
-  namesRevocationSource,
-  needsNoCheck,
-  revocationSourcesOf,
-} from '../revocation/revocation-sources.js';
+import { readOcspStatus } from '../revocation/ocsp.js';
+import { namesRevocationSource, needsNoCheck } from '../revocation/revocation-sources.js';
 import { embeddedStatuses, keyOf, type Link } from './embedded-status.js';
 import type { Material } from './material.js';
 import { type Reason, reason } from './reasons.js';
-import { named } from './strength.js';
 
 export interface Question extends Link {
   material: Material;
@@ -76,11 +71,7 @@ export class RevocationChecker {
 
   private async fetch(question: Question): Promise<CertificateStatus | string> {
     const { certificate, issuer } = question;
-    const { ocsp, crl } = revocationSourcesOf(certificate.raw);
-    const queries = [
-      ...ocsp.map((url) => queryOf('ocsp', url, ocspRequest(certificate, issuer))),
-      ...crl.map((url) => queryOf('crl', url)),
-    ];
+    const queries = statusQueries(certificate, issuer);
     if (!this.inquiry || queries.length === 0) {
       return `${named(certificate)} names a revocation source that cannot be asked from here.`;
     }

@@ -1,7 +1,7 @@
 import type { X509Certificate } from 'node:crypto';
 import { Element } from '../asn1/element.js';
 import { UnsupportedAlgorithm, weakHashIn } from '../certificates/algorithms.js';
-import { subjectLine } from '../certificates/describe-certificate.js';
+import { named } from '../certificates/describe-certificate.js';
 import { type Reason, reason } from './reasons.js';
 
 const MIN_RSA_BITS = 2048;
@@ -27,8 +27,4 @@ export function keyWeakness(certificate: X509Certificate): Reason[] {
 export function issuanceWeakness(certificate: X509Certificate): Reason[] {
   const hash = weakHashIn({ algorithm: Element.parse(certificate.raw).at(1) });
   return hash ? [reason('algorithm-weak', `${named(certificate)} is signed with ${hash}.`)] : [];
-}
-
-export function named(certificate: X509Certificate): string {
-  return `The certificate "${subjectLine(certificate)}"`;
 }

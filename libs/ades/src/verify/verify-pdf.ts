@@ -31,14 +31,12 @@ export async function verifyPdf(
       judged = { reasons: [reason('byte-range-invalid', found.byteRangeFault)] };
     } else if (found.kind === 'signature') {
       judged = await judgeSignature(found, signedBytes(file, found), setting);
-    } else if (found.subFilter === 'ETSI.RFC3161') {
+    } else {
       const timestamp = await judgeTimestamp(found.contents, signedBytes(file, found), setting);
       if (timestamp.intact && timestamps.unshift({ found, judged: timestamp }) === 1) {
         archived = found.coversWholeDocument ? material : storeAt(file, endOf(found), password);
       }
       judged = timestamp;
-    } else {
-      judged = { reasons: [reason('format-unsupported')] };
     }
     const isSound = verdictOf(judged.reasons) === 'VALID';
     const seen = isSound ? withStrangersDrawings(found, doubtedFields) : found;
