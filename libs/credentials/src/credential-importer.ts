@@ -1,12 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '#accounts';
-import {
-  checkSigningChain,
-  CredentialInvalid,
-  importPem,
-  importPkcs12,
-  type KeyMaterial,
-} from '#ades';
+import { CredentialInvalid, importPem, importPkcs12, type KeyMaterial } from '#ades';
 import {
   type CredentialKind,
   CredentialRejected,
@@ -64,12 +58,12 @@ export class CredentialImporter {
         return local(await this.sandboxCa.issue(owner, source.keyType), source.otp);
       case 'csc': {
         const { kind, signer, ...access } = source;
-        return this.remote(signer, access, now);
+        return this.remote(signer, access);
       }
     }
   }
 
-  private async remote(signer: string, access: CscAccess, now: Date): Promise<ImportedKey> {
+  private async remote(signer: string, access: CscAccess): Promise<ImportedKey> {
     if (!this.providers.has(signer)) {
       throw new InvalidField('signer', 'must name a CSC signer that the operator has set up');
     }
@@ -80,7 +74,7 @@ export class CredentialImporter {
     const { certificates, ...described } = await this.providers.ask(signer, (provider) =>
       provider.describe(access),
     );
-    return { ...described, signer, chain: checkSigningChain(certificates, now) };
+    return { ...described, signer, chain: certificates };
   }
 }
 

@@ -1,6 +1,6 @@
 // How a remote key's calls fail. A definite refusal is a `CredentialRejected` from #platform.
 
-/** The provider is in trouble, and has certainly not acted on a signing call. */
+/** The provider or token is in trouble, and has certainly not acted on a signing call. */
 export class SignerUnreachable extends Error {}
 
 /** The provider refuses this credential for now (401 or 429), and has not acted on the call. */

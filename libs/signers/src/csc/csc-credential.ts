@@ -20,7 +20,7 @@ export interface CscSecret extends CscAccess, AuthObjectIds {
 }
 
 export interface CscDescription {
-  /** DER, leaf first. */
+  /** DER, leaf first, and checked to be fit for signing now. */
   certificates: Buffer[];
   requiresOtp: boolean;
   usesPin: boolean;
