@@ -3,6 +3,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, it, vi } from 'vitest
 import {
   CertificateRevoked,
   checkLongTermPossible,
+  checkSigningChain,
   collectValidationData,
   createSandboxAuthority,
   issueSandboxCredential,
@@ -310,6 +311,12 @@ describe('whether a chain can reach LT', () => {
       checkLongTermPossible(chain);
       expect((await collectValidationData([chain], httpSources)).certificates[0]).toEqual(chain[0]);
     }
+  });
+
+  it('takes a mark of exemption as one, though its value cannot be read', async () => {
+    const chain = chainOf(await ca.issue({ sources: [], extensions: 'noCheck=DER:05' }));
+    checkLongTermPossible(checkSigningChain(chain, new Date()));
+    expect((await collectValidationData([chain], httpSources)).certificates).toEqual(chain);
   });
 
   it('counts only the URLs that HTTP reaches', async () => {

@@ -8,7 +8,9 @@ export interface CertificateFields {
   subject: Element;
   /** The key's own bits, without its algorithm. */
   publicKey: Buffer;
+  /** Throws if the value cannot be read. */
   extension: (oid: string) => Element | undefined;
+  hasExtension: (oid: string) => boolean;
 }
 
 export function certificateFields(certificate: Buffer): CertificateFields {
@@ -16,14 +18,17 @@ export function certificateFields(certificate: Buffer): CertificateFields {
   // A version 1 certificate has no version field.
   const first = body.at(0).tag === Tag.context0 ? 1 : 0;
   const extensions = body.children.find(({ tag }) => tag === Tag.context3)?.at(0).children;
+  const find = (oid: string): Element | undefined =>
+    extensions?.find((extension) => extension.at(0).oid === oid);
   return {
     serialNumber: body.at(first),
     issuer: body.at(first + 2),
     subject: body.at(first + 4),
     publicKey: body.at(first + 5).at(1).bits,
     extension(oid) {
-      const found = extensions?.find((extension) => extension.at(0).oid === oid);
+      const found = find(oid);
       return found && Element.parse(found.at(-1).bytes);
     },
+    hasExtension: (oid) => find(oid) !== undefined,
   };
 }

@@ -50,8 +50,7 @@ export function namesRevocationSource(certificate: Buffer): boolean {
 
 /** Whether the issuer has declared that nobody need ask about the certificate. */
 export function needsNoCheck(certificate: Buffer): boolean {
-  const { extension } = certificateFields(certificate);
-  return NO_CHECK_EXTENSIONS.some((id) => extension(id));
+  return NO_CHECK_EXTENSIONS.some(certificateFields(certificate).hasExtension);
 }
 
 function readList<T>(certificate: Buffer, id: string, schema: new () => T[]): T[] {
