@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { createHash, X509Certificate } from 'node:crypto';
-import { writeFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it, vi } from 'vitest';
 import { ASYNC, createTenant, operatorOf, type Tenant } from '../support/api-client.js';
@@ -17,6 +17,25 @@ import { createSoftHsm, type SoftHsm } from '../support/softhsm.js';
 import { type Stack, startStack } from '../support/stack.js';
 
 const WRONG_PIN = 'wrong-pin-2468';
+/** Preloaded: a signing call uses the key, and then fails as the file `fault` says, if it does. */
+const FAULT_HOOK = `if (process.argv[1]?.endsWith('token-host.js')) {
+  const fs = require('node:fs'), file = __dirname + '/fault';
+  const binding = require('node:module').createRequire(process.argv[1])('pkcs11js');
+  binding.PKCS11 = class extends binding.PKCS11 {
+    constructor() {
+      super();
+      const sign = this.C_SignAsync.bind(this);
+      this.C_SignAsync = async (...args) => {
+        const value = await sign(...args);
+        const fault = fs.existsSync(file) && fs.readFileSync(file, 'utf8');
+        if (!fault) return value;
+        fs.appendFileSync(__dirname + '/key-uses', fault + ';');
+        if (fault === 'crash') process.kill(process.pid, 'SIGKILL');
+        throw new Error(fault);
+      };
+    }
+  };
+}`;
 
 let hsm: SoftHsm;
 let stack: Stack;
@@ -78,7 +97,10 @@ beforeAll(async () => {
   pinFile = join(hsm.folder, 'pin');
   await writeFile(pinFile, `\ufeff${hsm.pin}\r\n`);
   const signers = [{ ...hsm.signer, pinFile, capacity: 20 }];
-  stack = await startStack({ env: { ...hsm.env, QGW_SIGNERS: JSON.stringify(signers) } });
+  const hook = join(hsm.folder, 'faults.cjs');
+  await writeFile(hook, FAULT_HOOK);
+  const env = { ...hsm.env, NODE_OPTIONS: `--require ${hook}` };
+  stack = await startStack({ env: { ...env, QGW_SIGNERS: JSON.stringify(signers) } });
 });
 afterAll(async () => {
   await stack?.stop();
@@ -205,6 +227,18 @@ it('goes on with other signers while a token hangs, and then replaces its proces
   expect((await tenant.get('/v1/signatures?status=WAIT_SIGN')).body.data).toHaveLength(6);
   for (const { body } of waiting) expect((await tenant.ended(body.id)).status).toBe('DONE');
   expect(await onlyTokenProcess()).not.toBe(hung);
+});
+
+it('ends a signature as 9011 when its signing call fails or crashes, and never repeats it', async () => {
+  const tenant = await tenantWith(byPem('ec'));
+  for (const fault of ['CKR_DEVICE_ERROR', 'crash']) {
+    await writeFile(join(hsm.folder, 'fault'), fault);
+    const { body } = await tenant.signHash();
+    await writeFile(join(hsm.folder, 'fault'), '');
+    expect(body.code).toBe(9011);
+  }
+  await expectSigns(tenant, keys.ec);
+  expect(await readFile(join(hsm.folder, 'key-uses'), 'utf8')).toBe('CKR_DEVICE_ERROR;crash;');
 });
 
 it('keeps the backlog while the token is away or the PIN is wrong, and tries that PIN once', async () => {
