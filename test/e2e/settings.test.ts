@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { freePort } from '../../apps/cli/src/servers/loopback.js';
+import { ApiClient, createTenant } from '../support/api-client.js';
 import { type Env, runCommand } from '../support/command.js';
 import { type Stack, startStack } from '../support/stack.js';
 
@@ -44,6 +45,7 @@ describe('a start', () => {
     ['api', 'QGW_MASTER_KEY', SECRET],
     ['api', 'QGW_ADMIN_TOKEN', SECRET],
     ['worker', 'PORT', 'eighty'],
+    ['worker', 'QGW_WORKER_PROCESSES', 'all'],
     ['worker', 'QGW_SIGNERS', `[{"name": ${SECRET}`],
   ])('of %s is stopped by %s = %s, and names it', async (command, name, value) => {
     expect(await refusal(command, { [name]: value })).toContain(name);
@@ -85,5 +87,28 @@ describe('SIGTERM', () => {
       await each.restart();
       expect((await fetch(`${each.url}/healthz`)).status).toBe(200);
     }
+  });
+});
+
+describe('a worker of several processes', () => {
+  it('is one worker to its operator: one set of metrics, and one stop', async () => {
+    await stack.workers[0]!.stop();
+    const worker = await stack.startWorker({ QGW_WORKER_PROCESSES: '2' });
+    const tenant = await createTenant(stack);
+    await Promise.all(Array.from({ length: 20 }, () => tenant.signHash()));
+
+    const scraper = new ApiClient(worker.url, stack.env.QGW_METRICS_TOKEN);
+    const lines = (await scraper.get('/metrics')).bytes.toString().split('\n');
+    expect(lines).toEqual(
+      expect.arrayContaining([
+        'quillgate_wait_duration_seconds_count{signer="software",lane="interactive"} 20',
+        'quillgate_signatures_ended_total{signer="software",outcome="DONE"} 20',
+        'quillgate_slots{signer="software"} 32',
+        'quillgate_dependency_up{dependency="postgres"} 1',
+        'quillgate_scrape_complete 1',
+      ]),
+    );
+    expect(await worker.stop()).toBe(0);
+    expect(worker.logs().match(/"msg":"stopped"/g)).toHaveLength(2);
   });
 });

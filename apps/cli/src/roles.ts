@@ -1,5 +1,7 @@
+import cluster from 'node:cluster';
 import { loadConfig, type Role, type RunningService } from '#platform';
 import { listenForStop } from './stop-signal.js';
+import { passFaultToPrimary, runPrimary } from './worker-processes.js';
 
 /** A process loads the code of its own role alone. */
 const STARTERS = {
@@ -20,7 +22,10 @@ export async function startRole(
 /** Serves until a signal comes, then drains. */
 export async function runRole(role: Role, env: NodeJS.ProcessEnv): Promise<void> {
   const stop = listenForStop();
-  const service = await startRole(role, env);
+  const { processes } = loadConfig(env, role);
+  if (processes > 1 && cluster.isPrimary) return runPrimary(processes, stop);
+  const starting = startRole(role, env);
+  const service = await (processes > 1 ? starting.catch(passFaultToPrimary) : starting);
   await stop.received;
   await service.stop();
 }

@@ -21,6 +21,8 @@ const DEFAULT_PORTS = { api: 8080, worker: 8081 };
 /** The validated settings. A class, so that it can be injected. */
 export abstract class Config {
   abstract readonly role: Role;
+  /** How many processes serve as this one, on one port. */
+  abstract readonly processes: number;
   abstract readonly databaseUrl: string;
   abstract readonly redisUrl: string;
   /** In PEM. */
@@ -49,6 +51,7 @@ export function loadConfig(env: NodeJS.ProcessEnv, role: Role, { sandbox = false
   const settings = parse(SETTINGS, env);
   return {
     role,
+    processes: role === 'worker' && !sandbox ? settings.QGW_WORKER_PROCESSES : 1,
     databaseUrl: settings.DATABASE_URL,
     redisUrl: settings.REDIS_URL,
     redisCa: redisCaOf(settings),

@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { isAbsolute } from 'node:path';
 import { z } from 'zod';
 import { parseRange } from '../outbound/addresses.js';
@@ -82,6 +83,7 @@ const signer = z.discriminatedUnion('kind', [
 ]);
 
 const port = 'must be a port number';
+const processes = 'must be auto, or a whole number from 1 to 1024';
 const share = 'must be a number above 0, and at most 1';
 
 /** Every setting, once. An empty variable counts as unset. */
@@ -105,6 +107,13 @@ export const SETTINGS = z.object({
   QGW_TLS_CERT: z.string().optional(),
   /** A PEM file of that certificate's key. */
   QGW_TLS_KEY: z.string().optional(),
+  /** How many processes `quillgate worker` runs; `auto` is one for each core. */
+  QGW_WORKER_PROCESSES: z
+    .string()
+    .trim()
+    .transform((text) => (text === 'auto' ? availableParallelism() : Number(text)))
+    .pipe(z.int(processes).min(1, processes).max(1024, processes))
+    .default(1),
   QGW_SIGNERS: json
     .pipe(z.array(signer))
     .refine(

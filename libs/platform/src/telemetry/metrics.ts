@@ -1,12 +1,21 @@
-import { Injectable } from '@nestjs/common';
-import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import {
+  AggregatorRegistry,
+  collectDefaultMetrics,
+  Counter,
+  Gauge,
+  Histogram,
+  Registry,
+} from 'prom-client';
 import { Config } from '../config/config.js';
 import { DatabaseHealth } from '../database/database-health.js';
 import { Unavailable } from '../errors/errors.js';
 import { Deadline } from '../lifecycle/deadline.js';
 import { Redis } from '../redis/redis.js';
 import { Log } from './log.js';
+import { gatherReports, joinExchange } from './metrics-exchange.js';
 
+export { hostExchange } from './metrics-exchange.js';
 export type { Counter, Histogram };
 
 /** Well inside Prometheus's default timeout of 10 seconds. */
@@ -35,18 +44,34 @@ interface Source {
  * A label's values must be few, and never a tenant's to choose.
  */
 @Injectable()
-export class Metrics {
+export class Metrics implements OnModuleInit {
   private readonly registry = new Registry();
   private readonly sources: Source[] = [];
 
   constructor(
     private readonly database: DatabaseHealth,
-    private readonly redis: Redis,
+    redis: Redis,
     private readonly log: Log,
-    config: Config,
+    private readonly config: Config,
   ) {
     if (config.metricsToken) collectDefaultMetrics({ register: this.registry });
     for (const name of MISNAMED) this.registry.removeSingleMetric(name);
+    new Gauge({
+      name: 'quillgate_dependency_up',
+      help: 'Whether this process reaches Postgres, and Redis.',
+      labelNames: ['dependency'],
+      aggregator: 'min',
+      registers: [this.registry],
+      collect() {
+        this.set({ dependency: 'postgres' }, Number(database.isUp));
+        this.set({ dependency: 'redis' }, Number(redis.isUp));
+      },
+    });
+  }
+
+  /** No process of a worker goes on to take jobs, or to answer a probe, until all have got here. */
+  async onModuleInit(): Promise<void> {
+    if (this.config.processes > 1) await joinExchange(this.registry);
   }
 
   counter<Label extends string>(name: string, help: string, labelNames: Label[]): Counter<Label> {
@@ -68,12 +93,24 @@ export class Metrics {
   }
 
   async scrape(): Promise<string> {
-    const read = await Promise.all(this.sources.map((source) => this.read(source)));
+    const [read, counted] = await Promise.all([
+      Promise.all(this.sources.map((source) => this.read(source))),
+      this.ofEveryProcess(),
+    ]);
+    const complete: Reading = {
+      name: 'quillgate_scrape_complete',
+      help: 'Whether this scrape has every metric that is read from Postgres or another process.',
+      samples: [[{}, read.every(Boolean) && counted.isComplete]],
+    };
     const now = new Registry();
-    for (const reading of [...read.flatMap((each) => each ?? []), ...this.health(read)]) {
-      register(reading, now);
-    }
-    return Registry.merge([now, this.registry]).metrics();
+    for (const reading of [...read.flatMap((each) => each ?? []), complete]) register(reading, now);
+    return Registry.merge([now, counted.registry]).metrics();
+  }
+
+  private async ofEveryProcess(): Promise<{ registry: Registry; isComplete: boolean }> {
+    if (this.config.processes === 1) return { registry: this.registry, isComplete: true };
+    const { reports, isComplete } = await gatherReports();
+    return { registry: AggregatorRegistry.aggregate(reports), isComplete };
   }
 
   private async read(source: Source): Promise<Reading[] | undefined> {
@@ -86,24 +123,6 @@ export class Metrics {
       })
       .finally(() => (source.open = undefined));
     return Deadline.in(READ_WITHIN_MS).race(source.open, () => undefined);
-  }
-
-  private health(read: unknown[]): Reading[] {
-    return [
-      {
-        name: 'quillgate_dependency_up',
-        help: 'Whether this process reaches Postgres, and Redis.',
-        samples: [
-          [{ dependency: 'postgres' }, this.database.isUp],
-          [{ dependency: 'redis' }, this.redis.isUp],
-        ],
-      },
-      {
-        name: 'quillgate_scrape_complete',
-        help: 'Whether this scrape has every metric that is read from Postgres.',
-        samples: [[{}, read.every(Boolean)]],
-      },
-    ];
   }
 }
 

@@ -1,0 +1,55 @@
+import cluster, { type Worker } from 'node:cluster';
+import { hostExchange, StartupError } from '#platform';
+import { CommandError } from './command-error.js';
+import type { StopSignal } from './stop-signal.js';
+
+interface Ending {
+  isClean: boolean;
+  message: string;
+}
+
+/**
+ * Runs this command again as so many children, which share its port and exit if it is killed. When
+ * one ends, the others drain and the worker fails: whatever restarts a worker starts them all anew.
+ */
+export async function runPrimary(count: number, stop: StopSignal): Promise<void> {
+  cluster.setupPrimary({ serialization: 'advanced' });
+  const env = { QGW_WORKER_PROCESSES: String(count) };
+  const children = Array.from({ length: count }, () => cluster.fork(env));
+  const endings = children.map(endingOf);
+  const firstEnding = Promise.race(endings);
+
+  const haveStarted = await Promise.race([
+    hostExchange(children).then(() => true),
+    firstEnding.then(() => false),
+  ]);
+  if (haveStarted) await Promise.race([stop.received, firstEnding]);
+  const wasAsked = haveStarted && stop.signal.aborted;
+  // Until all have started, none has taken any work.
+  for (const child of children) child.process.kill(haveStarted ? 'SIGTERM' : 'SIGKILL');
+
+  const unclean = (await Promise.all(endings)).find(({ isClean }) => !isClean);
+  const failure = wasAsked ? unclean : await firstEnding;
+  if (failure) throw new CommandError(failure.message);
+}
+
+/** In a child: leaves a failed start for the primary to print, so that it is printed once. */
+export async function passFaultToPrimary(error: unknown): Promise<never> {
+  if (!(error instanceof StartupError)) throw error;
+  await new Promise((sent) => cluster.worker!.send({ fault: error.message }, sent));
+  process.exit(1);
+}
+
+function endingOf(child: Worker): Promise<Ending> {
+  let fault: string | undefined;
+  child.on('message', (message: { fault?: string }) => (fault ??= message.fault));
+  // A child that cannot be started or reached also closes.
+  child.on('error', () => undefined);
+  return new Promise((resolve) => {
+    child.process.on('close', (code, signal) => {
+      const how = signal ?? `exit code ${code}`;
+      const message = fault ?? `The worker stopped, since one of its processes ended (${how}).`;
+      resolve({ isClean: code === 0, message });
+    });
+  });
+}
