@@ -1,26 +1,47 @@
 // `npm run bench [-- section ...]`. docs/performance.md describes each section.
 import { availableParallelism, cpus, loadavg } from 'node:os';
-import { Argument, program } from 'commander';
+import { Argument, InvalidArgumentError, program } from 'commander';
 import { measureBacklogCost } from './backlog-cost.js';
+import { measureCore } from './core.js';
+import { measureCores } from './cores.js';
 import { measureCost } from './cost.js';
 import { measureFairness } from './fairness.js';
 import { type Figure, isMet, printFigures } from './figures.js';
+import { measureHistory } from './history.js';
 import { measureOverload } from './overload.js';
 import { measureRefusalCost } from './refusal-cost.js';
+import { measureSoak } from './soak.js';
 
 const SECTIONS: Record<string, () => Promise<Figure[]>> = {
+  core: measureCore,
   cost: measureCost,
+  cores: measureCores,
   fairness: measureFairness,
   backlog: measureBacklogCost,
+  history: measureHistory,
   refusal: measureRefusalCost,
   overload: measureOverload,
+  soak: () => measureSoak(program.opts().minutes),
 };
+const ONLY_WHEN_NAMED = ['soak'];
+const SOAK_MINUTES = 20;
+
+function minutesOf(text: string) {
+  const minutes = Number(text);
+  if (minutes >= 1 && minutes <= SOAK_MINUTES) return minutes;
+  throw new InvalidArgumentError(`It must be from 1 to ${SOAK_MINUTES}.`);
+}
 
 const all = Object.keys(SECTIONS);
-program.name('npm run bench --').addArgument(new Argument('[section...]').choices(all)).parse();
+const usual = all.filter((name) => !ONLY_WHEN_NAMED.includes(name));
+program
+  .name('npm run bench --')
+  .addArgument(new Argument('[section...]').choices(all))
+  .option('--minutes <number>', 'how long the soak runs', minutesOf, SOAK_MINUTES)
+  .parse();
 
 console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node.js ${process.version}`);
-for (const name of program.args.length > 0 ? program.args : all) {
+for (const name of program.args.length > 0 ? program.args : usual) {
   console.log(`\n${name} (load average before it: ${loadavg()[0]!.toFixed(1)})`);
   const figures = await SECTIONS[name]!();
   printFigures(figures);
