@@ -75,7 +75,7 @@ async function claim({ queue }: Side): Promise<Times> {
   await queue.reportForWork(SIGNER);
   await timed('admit', () => queue.admit(CREDENTIAL, 'interactive', newIds(1)));
   const [granted] = await timed('grant', () => queue.slots.grant(SIGNER));
-  const taken = await timed('take', () => queue.slots.take(SIGNER, granted!.id));
+  const [taken] = await timed('take', () => queue.slots.take(SIGNER, [granted!.id]));
   assert(await timed('finish', () => queue.slots.finish(taken!, signed())));
   return times;
 }

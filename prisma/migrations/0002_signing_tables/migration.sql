@@ -92,9 +92,9 @@ CREATE TABLE signatures (
 ) WITH (fillfactor = 85);
 CREATE UNIQUE INDEX signatures_reference_key_key ON signatures (reference_key)
   WHERE reference_key IS NOT NULL;
-CREATE INDEX ON signatures (workspace_id, created_at);
-CREATE INDEX ON signatures (workspace_id, status, created_at) WHERE status <> 'DONE';
-CREATE INDEX ON signatures (api_key_id, created_at);
+-- A list reads each status in order from one of these two, and merges them.
+CREATE INDEX ON signatures (workspace_id, status, created_at);
+CREATE INDEX ON signatures (api_key_id, workspace_id, status, created_at);
 CREATE INDEX ON signatures (reference) WHERE reference IS NOT NULL;
 CREATE INDEX ON signatures (batch_id) WHERE batch_id IS NOT NULL;
 

@@ -7,7 +7,7 @@ import {
   type PageRequest,
   readPage,
   SharedTrips,
-  type SignatureStatus,
+  SignatureStatus,
 } from '#platform';
 import { type Metadata, SIGNATURE_COLUMNS, type SignatureRow } from './signature-row.js';
 
@@ -61,20 +61,21 @@ export class SignatureRecords {
     return readPage(filter, ({ after, order }) =>
       this.database.queryUnprepared<SignatureRow>(
         `SELECT ${SIGNATURE_COLUMNS} FROM (
-           SELECT * FROM signatures
-           WHERE workspace_id = $1
-             AND ($2::signature_status IS NULL OR status = $2)
-             AND ($3::text IS NULL OR batch_id = $3)
-             AND ($4::text IS NULL OR reference = $4)
-             AND ($5::text IS NULL OR api_key_id = $5)
-             AND ($6::timestamptz IS NULL OR created_at > $6)
-             AND ($7::timestamptz IS NULL OR created_at < $7)
-             AND ($8::timestamptz IS NULL OR created_at <= $8 AND (created_at < $8 OR id < $9))
-           ORDER BY created_at DESC, id DESC LIMIT $10
+           SELECT newest.* FROM unnest($2::signature_status[]) wanted, LATERAL (
+             SELECT * FROM signatures
+             WHERE workspace_id = $1 AND status = wanted
+               AND ($3::text IS NULL OR batch_id = $3)
+               AND ($4::text IS NULL OR reference = $4)
+               AND ($5::text IS NULL OR api_key_id = $5)
+               AND ($6::timestamptz IS NULL OR created_at > $6)
+               AND ($7::timestamptz IS NULL OR created_at < $7)
+               AND ($8::timestamptz IS NULL OR created_at <= $8 AND (created_at < $8 OR id < $9))
+             ORDER BY created_at DESC, id DESC LIMIT $10
+           ) newest ORDER BY created_at DESC, id DESC LIMIT $10
          ) s ORDER BY s.created_at DESC, s.id DESC`,
         [
           workspaceId,
-          filter.status,
+          filter.status ? [filter.status] : Object.values(SignatureStatus),
           filter.batchId,
           filter.reference,
           filter.apiKeyId,
