@@ -222,6 +222,19 @@ describe('the deletion of a key', () => {
     expect(statuses.filter((status) => status === 503)).toHaveLength(1);
   });
 
+  it('ends its change of a webhook that waits', async () => {
+    const tenant = await createTenant(stack, { credential: null });
+    const leaked = await tenant.withNewKey();
+    const lock = `SELECT FROM workspaces WHERE id = '${tenant.workspaceId}' FOR NO KEY UPDATE`;
+    const { waiting } = await whileLocked(stack, lock, async () => {
+      const waiting = leaked.post('/v1/webhooks', { url: 'https://hooks.example.com/' });
+      await waitersReach(1);
+      await tenant.delete(`/v1/api-keys/${leaked.apiKeyId}`);
+      return { waiting };
+    });
+    expect((await waiting).status).toBe(401);
+  });
+
   it("and a suspension pass the organization's waiting changes, and end them", async () => {
     const tenant = await createTenant(stack, { credential: null });
     const leaked = await tenant.withNewKey();

@@ -18,6 +18,11 @@ export const DEFAULT_SETTINGS: Omit<Settings, 'callbackSecret'> = {
   trustedRoots: [],
 };
 
+/** For a webhook or the callbacks, in the form of Standard Webhooks. */
+export function newSigningSecret(): string {
+  return `whsec_${randomBytes(32).toString('base64')}`;
+}
+
 /** Stores a workspace's settings. It checks and audits nothing: that is for the use case. */
 @Injectable()
 export class WorkspaceSettings {
@@ -65,7 +70,7 @@ export class WorkspaceSettings {
   }
 
   initialize(tx: PrismaTransaction, workspaceId: string): Promise<void> {
-    const callbackSecret = `whsec_${randomBytes(32).toString('base64')}`;
+    const callbackSecret = newSigningSecret();
     return this.change(tx, workspaceId, { ...DEFAULT_SETTINGS, callbackSecret });
   }
 }

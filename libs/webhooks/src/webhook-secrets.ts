@@ -1,15 +1,9 @@
-import { randomBytes } from 'node:crypto';
-
 const OLD_SECRET_MS = 24 * 3600_000;
 /** Each makes the signature header longer. */
 const MAX_SECRETS = 10;
 
 /** The current one first. A replaced one signs `until` a time, in milliseconds. */
 export type Secrets = { secret: string; until?: number }[];
-
-export function newSecret(): string {
-  return `whsec_${randomBytes(32).toString('base64')}`;
-}
 
 export function inForce(secrets: Secrets, now: Date): Secrets {
   return secrets.filter(({ until = Infinity }) => until > now.getTime());

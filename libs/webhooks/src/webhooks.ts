@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { AuditLog, type Caller, WorkspaceSettings } from '#accounts';
+import { AccountChanges, AuditLog, type Caller, newSigningSecret } from '#accounts';
 import {
   Database,
   mapPage,
@@ -14,7 +14,7 @@ import {
   Vault,
   WrongState,
 } from '#platform';
-import { newSecret, rotated, type Secrets } from './webhook-secrets.js';
+import { rotated, type Secrets } from './webhook-secrets.js';
 import {
   EVENT_TYPES,
   MAX_WEBHOOKS,
@@ -33,13 +33,13 @@ export class Webhooks {
     private readonly database: Database,
     private readonly vault: Vault,
     private readonly outbound: Outbound,
-    private readonly settings: WorkspaceSettings,
+    private readonly changes: AccountChanges,
     private readonly audit: AuditLog,
   ) {}
 
   create(caller: Caller, input: WebhookInput): Promise<WebhookWithSecret> {
     const { url, events, enabled } = withDefaults(input);
-    const [id, workspaceId, secret] = [newId('wh'), caller.workspace.id, newSecret()];
+    const [id, workspaceId, secret] = [newId('wh'), caller.workspace.id, newSigningSecret()];
     const data = {
       id,
       workspaceId,
@@ -48,7 +48,7 @@ export class Webhooks {
       disabledReason: enabled ? null : 'manual',
       sealedSecrets: this.vault.sealJson([{ secret }] satisfies Secrets, id),
     };
-    return this.locked(caller, async (tx) => {
+    return this.changes.inWorkspace(caller, workspaceId, async (tx) => {
       if ((await tx.webhook.count({ where: { workspaceId } })) >= MAX_WEBHOOKS) {
         throw new WrongState(`A workspace has at most ${MAX_WEBHOOKS} webhooks. Delete one first.`);
       }
@@ -81,7 +81,7 @@ export class Webhooks {
   change(caller: Caller, id: string, changes: Partial<WebhookSettings>): Promise<Webhook> {
     const { events, enabled } = changes;
     const url = changes.url && this.outbound.checkUrl('url', changes.url);
-    return this.locked(caller, async (tx) => {
+    return this.changes.inWorkspace(caller, caller.workspace.id, async (tx) => {
       const current = presentWebhook(await find(tx, caller, id));
       const isSwitched = enabled !== undefined && enabled !== current.enabled;
       const startsAfresh = (isSwitched && enabled) || (url !== undefined && url !== current.url);
@@ -100,10 +100,10 @@ export class Webhooks {
   }
 
   rotateSecret(caller: Caller, id: string): Promise<WebhookWithSecret> {
-    return this.locked(caller, async (tx) => {
+    return this.changes.inWorkspace(caller, caller.workspace.id, async (tx) => {
       const old = this.vault.openJson((await find(tx, caller, id)).sealedSecrets, id) as Secrets;
       const [{ now }] = await tx.$queryRaw<[{ now: Date }]>`SELECT queue_now() AS now`;
-      const secret = newSecret();
+      const secret = newSigningSecret();
       const sealedSecrets = this.vault.sealJson(rotated(old, secret, now), id);
       const row = await tx.webhook.update({ where: { id }, data: { sealedSecrets } });
       await this.record(tx, caller, 'secret_rotated', id);
@@ -112,20 +112,10 @@ export class Webhooks {
   }
 
   remove(caller: Caller, id: string): Promise<void> {
-    return this.locked(caller, async (tx) => {
+    return this.changes.inWorkspace(caller, caller.workspace.id, async (tx) => {
       await find(tx, caller, id);
       await tx.webhook.delete({ where: { id } });
       await this.record(tx, caller, 'deleted', id);
-    });
-  }
-
-  private locked<Result>(
-    caller: Caller,
-    work: (tx: PrismaTransaction) => Promise<Result>,
-  ): Promise<Result> {
-    return this.database.prisma.$transaction(async (tx) => {
-      await this.settings.lock(tx, caller.workspace.id);
-      return work(tx);
     });
   }
 
