@@ -122,6 +122,32 @@ describe('settings', () => {
     }
   });
 
+  it("lose neither of two admins' changes to the roots", async () => {
+    const tenant = await createTenant(stack);
+    const [old, first] = tenant.credential.certificates;
+    const other = await tenant.create('/v1/credentials', { kind: 'sandbox', keyType: 'ec' });
+    const [second] = other.certificates;
+    await tenant.patch('/v1/settings', { trustedRoots: [old] });
+    await Promise.all([
+      tenant.patch('/v1/settings', { addTrustedRoots: [first], removeTrustedRoots: [old] }),
+      tenant.at(stack.apis[1]!).patch('/v1/settings', { addTrustedRoots: [second, first] }),
+    ]);
+    const prints = (pems: string[]) => pems.map((pem) => new X509Certificate(pem).fingerprint256);
+    const { trustedRoots } = (await tenant.get('/v1/settings')).body;
+    expect(prints(trustedRoots).sort()).toEqual(prints([first, second]).sort());
+  });
+
+  it('take no root past the 200th', async () => {
+    const tenant = await createTenant(stack);
+    await stack.sql(
+      'UPDATE workspaces SET trusted_roots = ARRAY(SELECT generate_series(1, 200)::text) WHERE id = $1',
+      [tenant.workspaceId],
+    );
+    const addTrustedRoots = [tenant.credential.certificates[0]];
+    const answer = await tenant.patch('/v1/settings', { addTrustedRoots });
+    expect(faultOf(answer)).toBe('400 addTrustedRoots');
+  });
+
   it('keep the callback secret out of the database and the audit log', async () => {
     const tenant = await bareTenant();
     const callbackSecret = `whsec_${randomBytes(24).toString('base64')}`;

@@ -5,8 +5,14 @@ import { AccountChanges } from './account-changes.js';
 import { AuditLog } from './audit-log.js';
 import type { Author, Caller } from './caller.js';
 import { differences } from './differences.js';
-import { readTrustedRoots } from './trusted-roots.js';
+import { editTrustedRoots, readTrustedRoots } from './trusted-roots.js';
 import { DEFAULT_SETTINGS, type Settings, WorkspaceSettings } from './workspace-settings.js';
+
+export interface SettingsChanges extends Partial<Settings> {
+  /** These two edit the list under its lock, so two admins do not undo each other's changes. */
+  addTrustedRoots?: string[];
+  removeTrustedRoots?: string[];
+}
 
 /** An admin's changes to the settings, checked and audited. */
 @Injectable()
@@ -22,11 +28,18 @@ export class SettingsEditor {
     return this.change(caller, { ...DEFAULT_SETTINGS, ...differences(DEFAULT_SETTINGS, settings) });
   }
 
-  async change(caller: Caller, given: Partial<Settings>): Promise<Settings> {
+  async change(
+    caller: Caller,
+    { addTrustedRoots = [], removeTrustedRoots = [], ...given }: SettingsChanges,
+  ): Promise<Settings> {
     const workspaceId = caller.workspace.id;
-    const trustedRoots = given.trustedRoots && (await readTrustedRoots(given.trustedRoots));
+    const whole =
+      given.trustedRoots && (await readTrustedRoots('trustedRoots', given.trustedRoots));
+    const added = await readTrustedRoots('addTrustedRoots', addTrustedRoots);
+    const removed = await readTrustedRoots('removeTrustedRoots', removeTrustedRoots);
     return this.changes.run(caller, async (tx) => {
       const current = await this.settings.lock(tx, workspaceId);
+      const trustedRoots = editTrustedRoots(whole ?? current.trustedRoots, added, removed);
       const changes = differences(current, { ...given, trustedRoots });
       if (!changes) return current;
       await assertOwnDefaults(tx, workspaceId, changes);

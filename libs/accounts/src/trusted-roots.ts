@@ -7,16 +7,16 @@ export const MAX_TRUSTED_ROOTS = 200;
 const CERTIFICATE = /^CERTIFICATE-----([^-]*)-----END CERTIFICATE-----/;
 
 /** One clean PEM text for each certificate. A bundle is split, so that none of it is overlooked. */
-export async function readTrustedRoots(texts: string[]): Promise<string[]> {
+export async function readTrustedRoots(list: string, texts: string[]): Promise<string[]> {
   const roots: string[] = [];
   for (const [index, text] of texts.entries()) {
-    const field = `trustedRoots.${index}`;
+    const field = `${list}.${index}`;
     const blocks = text.split('-----BEGIN ').slice(1);
     if (blocks.length === 0) {
       throw new InvalidField(field, 'must be PEM text, from -----BEGIN CERTIFICATE----- on');
     }
     if (roots.length + blocks.length > MAX_TRUSTED_ROOTS) {
-      throw new InvalidField('trustedRoots', `must hold at most ${MAX_TRUSTED_ROOTS} certificates`);
+      throw new InvalidField(list, `must hold at most ${MAX_TRUSTED_ROOTS} certificates`);
     }
     for (const block of blocks) {
       roots.push(readCertificate(field, block));
@@ -24,6 +24,16 @@ export async function readTrustedRoots(texts: string[]): Promise<string[]> {
     }
   }
   return [...new Set(roots)];
+}
+
+/** Takes what `readTrustedRoots` has read. A root that is both added and removed is removed. */
+export function editTrustedRoots(roots: string[], added: string[], removed: string[]): string[] {
+  const edited = [...new Set([...roots, ...added])].filter((root) => !removed.includes(root));
+  if (edited.length <= MAX_TRUSTED_ROOTS) return edited;
+  throw new InvalidField(
+    'addTrustedRoots',
+    `would take the workspace past ${MAX_TRUSTED_ROOTS} trusted roots`,
+  );
 }
 
 function readCertificate(field: string, block: string): string {

@@ -429,6 +429,23 @@ export interface Settings {
   callbackSecret: string;
 }
 
+export interface SettingsChangesInput {
+  /** Signs when a request names no credential. */
+  defaultCredentialId?: string | null;
+  /** Applies when a request names no template. */
+  defaultTemplateId?: string | null;
+  /** How long content is kept. Default: 30. */
+  retentionDays?: number;
+  /** PEM texts. A bundle is split into its certificates. */
+  trustedRoots?: string[];
+  /** Signs callbacks: `whsec_` and 24 to 64 bytes in base64. */
+  callbackSecret?: string;
+  /** PEM texts to trust beside the other roots. */
+  addTrustedRoots?: string[];
+  /** PEM texts to stop trusting. The other roots stay. */
+  removeTrustedRoots?: string[];
+}
+
 export interface SettingsInput {
   /** Signs when a request names no credential. */
   defaultCredentialId?: string | null;
@@ -928,7 +945,7 @@ export interface Routes {
   };
   'GET /v1/settings': { args: []; query: unknown; answer: Settings };
   'PUT /v1/settings': { args: [body: SettingsInput]; query: unknown; answer: Settings };
-  'PATCH /v1/settings': { args: [body: SettingsInput]; query: unknown; answer: Settings };
+  'PATCH /v1/settings': { args: [body: SettingsChangesInput]; query: unknown; answer: Settings };
   'POST /v1/signature-batches': { args: [body: NewBatch]; query: unknown; answer: Batch };
   'GET /v1/signature-batches': {
     args: [];

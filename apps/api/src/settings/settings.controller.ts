@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { type Caller, type Settings, SettingsEditor, WorkspaceSettings } from '#accounts';
 import { Endpoint, TheCaller } from '../http/endpoint.js';
 import { component } from '../openapi/answers.js';
-import { SettingsInput } from './settings.input.js';
+import { SettingsChangesInput, SettingsInput } from './settings.inputs.js';
 
 const SettingsSchema = component<Settings>(
   'Settings',
@@ -44,7 +44,7 @@ export class SettingsController {
 
   @Patch()
   @Endpoint("Change the workspace's settings", { access: 'admin', class: 'write', answers })
-  change(@TheCaller() caller: Caller, @Body() changes: SettingsInput): Promise<Settings> {
+  change(@TheCaller() caller: Caller, @Body() changes: SettingsChangesInput): Promise<Settings> {
     return this.editor.change(caller, changes);
   }
 }

@@ -16,28 +16,19 @@ import { useSession } from '../../session/use-session.js';
 import { Expiry } from '../credentials/expiry.js';
 import { type TrustedRoot, trustedRootOf } from './trusted-root.js';
 
-/** Starts from the list as it is now, or a page left open would bring a removed root back. */
-async function changeRoots(change: (roots: string[]) => string[]): Promise<void> {
-  const { trustedRoots } = await api('GET /v1/settings');
-  await api('PATCH /v1/settings', { body: { trustedRoots: change(trustedRoots) } });
-}
-
 function AddRootsDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const form = useForm({ initialValues: { trustedRoots: '' } });
+  const form = useForm({ initialValues: { pem: '' } });
   const submit = useSubmit(
     form,
-    ({ trustedRoots }) => changeRoots((roots) => [...roots, trustedRoots]),
-    {
-      done: 'The trusted roots are changed.',
-      onSuccess: onClose,
-    },
+    ({ pem }) => api('PATCH /v1/settings', { body: { addTrustedRoots: [pem] } }),
+    { done: 'The trusted roots are changed.', onSuccess: onClose },
   );
   return (
     <FormDialog title="Add trusted roots" confirm="Trust" submit={submit} onClose={onClose}>
       <PemInput
         label="Certificates"
         description="One, or a bundle."
-        {...form.getInputProps('trustedRoots')}
+        {...form.getInputProps('pem')}
       />
     </FormDialog>
   );
@@ -53,7 +44,7 @@ export function TrustedRoots({ pems }: { pems: string[] }): ReactNode {
       title="Stop trusting this root?"
       confirm="Remove"
       danger
-      action={() => changeRoots((all) => all.filter((pem) => pem !== id))}
+      action={() => api('PATCH /v1/settings', { body: { removeTrustedRoots: [id] } })}
       done="The root is removed."
       onClose={close}
     >

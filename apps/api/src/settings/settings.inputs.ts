@@ -1,11 +1,12 @@
 import { isBase64 } from 'class-validator';
-import { MAX_TRUSTED_ROOTS, type Settings } from '#accounts';
+import { MAX_TRUSTED_ROOTS, type Settings, type SettingsChanges } from '#accounts';
 import { MIB } from '#platform';
 import { Check, Field } from '../input/field.js';
 import { Integer, Text, TextList } from '../input/fields.js';
 
 const optional = true;
 const nullable = true;
+const ROOTS = { items: MAX_TRUSTED_ROOTS, length: MIB };
 
 /** The form and the sizes are those of Standard Webhooks. */
 function secretFault(value: unknown): string | undefined {
@@ -26,10 +27,7 @@ export class SettingsInput implements Partial<Settings> {
   @Integer(1, 3650, { optional, description: 'How long content is kept. Default: 30.' })
   retentionDays?: number;
 
-  @TextList(
-    { items: MAX_TRUSTED_ROOTS, length: MIB },
-    { optional, description: 'PEM texts. A bundle is split into its certificates.' },
-  )
+  @TextList(ROOTS, { optional, description: 'PEM texts. A bundle is split into its certificates.' })
   trustedRoots?: string[];
 
   @Field(
@@ -37,4 +35,12 @@ export class SettingsInput implements Partial<Settings> {
     { schema: { type: String }, checks: [Check(secretFault)] },
   )
   callbackSecret?: string;
+}
+
+export class SettingsChangesInput extends SettingsInput implements SettingsChanges {
+  @TextList(ROOTS, { optional, description: 'PEM texts to trust beside the other roots.' })
+  addTrustedRoots?: string[];
+
+  @TextList(ROOTS, { optional, description: 'PEM texts to stop trusting. The other roots stay.' })
+  removeTrustedRoots?: string[];
 }
