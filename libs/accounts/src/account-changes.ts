@@ -1,14 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import {
-  Database,
-  Forbidden,
-  KeyedLimit,
-  NotFound,
-  type PrismaTransaction,
-  Unauthenticated,
-} from '#platform';
+import { Database, KeyedLimit, NotFound, type PrismaTransaction } from '#platform';
 import { Authenticator } from './authenticator.js';
-import { type Author, type Caller, type MemberCaller, organizationIdOf } from './caller.js';
+import { type Author, organizationIdOf } from './caller.js';
+import { assertStillEntitled } from './still-entitled.js';
 import { type Settings, WorkspaceSettings } from './workspace-settings.js';
 
 type Urgency = 'ordinary' | 'urgent';
@@ -70,37 +64,4 @@ export class AccountChanges {
   private queueOf(by: Author, urgency: Urgency): KeyedLimit {
     return this.queues['operatorFor' in by ? 'operator' : urgency];
   }
-}
-
-/** A leaked key must not use its time in a cache or a queue to issue itself a successor. */
-async function assertStillEntitled(
-  tx: PrismaTransaction,
-  { apiKey, member }: Caller,
-): Promise<void> {
-  if (member) return assertStillMember(tx, member);
-  const [now] = await tx.$queryRaw<{ role: string; suspended: boolean }[]>`
-    SELECT k.role::text, o.suspended
-    FROM api_keys k
-    JOIN workspaces w ON w.id = k.workspace_id
-    JOIN organizations o ON o.id = w.organization_id
-    WHERE k.id = ${apiKey.id} AND k.deleted_at IS NULL`;
-  if (!now || (apiKey.role === 'admin' && now.role !== 'admin')) {
-    throw new Unauthenticated('The API key has just been deleted, or has lost the role admin.');
-  }
-  if (now.suspended) throw new Forbidden('suspended', 'The organization is suspended.');
-}
-
-async function assertStillMember(
-  tx: PrismaTransaction,
-  member: MemberCaller['member'],
-): Promise<void> {
-  const [now] = await tx.$queryRaw<{ role: string; suspended: boolean }[]>`
-    SELECT m.role::text, o.suspended
-    FROM sessions s
-    JOIN members m ON m.id = s.member_id
-    JOIN organizations o ON o.id = m.organization_id
-    WHERE s.hash = ${member.sessionHash}`;
-  if (!now) throw new Unauthenticated('The session has ended. Sign in again.');
-  if (now.role !== member.role) throw new Forbidden('role', 'Your role has just been changed.');
-  if (now.suspended) throw new Forbidden('suspended', 'The organization is suspended.');
 }

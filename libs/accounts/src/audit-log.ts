@@ -14,7 +14,7 @@ export const ACTOR_TYPES = ['apiKey', 'member', 'operator'] as const;
 
 const SECRET_FIELD = /(secret|password|token|privateKey)$|^(pin|otp|certificateOtp)$/i;
 
-export interface Actor {
+interface Actor {
   type: (typeof ACTOR_TYPES)[number];
   id: string | null;
   name: string;

@@ -14,6 +14,7 @@ export type * from './organization.js';
 export { ownView } from './organization.js';
 export * from './organizations.js';
 export * from './settings-editor.js';
+export * from './suspended.js';
 export * from './tiers.js';
 export { MAX_TRUSTED_ROOTS } from './trusted-roots.js';
 export * from './workspace-settings.js';

@@ -110,7 +110,7 @@ export class Organizations {
     return this.changes.run(by, async (tx) => {
       const data = { deletedAt: new Date(), suspended: true };
       await tx.organization.update({ where: { id }, data });
-      await this.workspaces.mark(tx, { organizationId: id });
+      await this.workspaces.markDeleted(tx, { organizationId: id });
       await this.record(tx, by, 'deleted');
     });
   }

@@ -100,13 +100,13 @@ export class Workspaces {
       if ((await tx.workspace.count({ where: reachOf(caller) })) === 1) {
         throw new WrongState("An organization's last workspace cannot be deleted.");
       }
-      await this.mark(tx, { id });
+      await this.markDeleted(tx, { id });
       await this.record(tx, caller, 'deleted', id);
     });
   }
 
   /** Puts workspaces out of everyone's reach. A worker erases what they hold. */
-  async mark(tx: PrismaTransaction, workspaces: WorkspaceFilter): Promise<void> {
+  async markDeleted(tx: PrismaTransaction, workspaces: WorkspaceFilter): Promise<void> {
     await tx.workspace.updateMany({
       where: { ...workspaces, deletedAt: null },
       data: { deletedAt: new Date(), sealedCallbackSecret: null },

@@ -1,16 +1,9 @@
 import { join } from 'node:path';
-import { ApiError } from '#client';
+import { type Cause, causeOf } from './failures.js';
 import type { Job } from './name-outputs.js';
 import { printable, type Progress } from './progress.js';
 
 const INTERRUPTED_STATUS = 130;
-
-interface Cause {
-  message: string;
-  /** The API's number, or the system's name for it. */
-  code?: number | string;
-  reason?: unknown;
-}
 
 interface FileReport {
   input: string;
@@ -95,9 +88,4 @@ export class Report {
   private add(file: FileReport): void {
     this.progress.show(this.files.push(file), this.total);
   }
-}
-
-function causeOf(error: Error): Cause {
-  const { message, code } = error as Cause;
-  return { message, code, reason: error instanceof ApiError ? error.details.reason : undefined };
 }

@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
-import { QuillgateError } from '#client';
 import { CommandError } from '../command-error.js';
 import { connectionOf } from '../connection.js';
 import { listenForStop } from '../stop-signal.js';
+import { asCommandError, isExpected } from './failures.js';
 import { findInputs } from './find-inputs.js';
 import { nameOutputs } from './name-outputs.js';
 import { OutputFolder } from './output-folder.js';
@@ -50,12 +50,4 @@ export async function runSign(
   progress.clear();
   console.log(json ? JSON.stringify(report, null, 2) : report.summary());
   return report.exitStatus();
-}
-
-function isExpected(error: unknown): boolean {
-  return error instanceof QuillgateError || (error instanceof Error && 'syscall' in error);
-}
-
-function asCommandError(error: unknown): never {
-  throw isExpected(error) ? new CommandError((error as Error).message) : error;
 }

@@ -1,4 +1,5 @@
 import type { Verification, VerifiedSignature } from '#client';
+import type { Cause } from '../sign/failures.js';
 
 /** Of several files, the one that comes first here decides. */
 const EXIT_STATUSES = { INVALID: 2, 'NOT VERIFIED': 1, UNSIGNED: 4, INDETERMINATE: 3 };
@@ -8,7 +9,7 @@ const CONTROLS = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
 export interface FileOutcome {
   input: string;
   verification?: Verification;
-  error?: { message: string; code?: number | string; reason?: unknown };
+  error?: Cause;
 }
 
 export function exitStatusOf(outcomes: FileOutcome[]): number {

@@ -1,8 +1,8 @@
 import { readFile, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { ApiError, QuillgateError } from '#client';
 import { CommandError } from '../command-error.js';
 import { connectionOf } from '../connection.js';
+import { asCommandError, causeOf, isExpected } from '../sign/failures.js';
 import { patientClient } from '../sign/patient-client.js';
 import { Progress } from '../sign/progress.js';
 import { MAX_DOCUMENT_MIB, MIB } from '../sign/read-input.js';
@@ -30,9 +30,8 @@ export async function runVerify(
       const document = { name: basename(input), content: await read(input) };
       return { input, verification: await client.verify(document, options) };
     } catch (error) {
-      const { message, code } = expected(error) as NodeJS.ErrnoException;
-      const reason = error instanceof ApiError ? error.details.reason : undefined;
-      return { input, error: { message, code, reason } };
+      if (!isExpected(error)) throw error;
+      return { input, error: causeOf(error) };
     }
   };
 
@@ -51,14 +50,4 @@ async function read(path: string): Promise<Buffer> {
     throw new CommandError(`The file is over the limit of ${MAX_DOCUMENT_MIB} MiB.`);
   }
   return readFile(path);
-}
-
-function expected(error: unknown): Error {
-  if (error instanceof QuillgateError || error instanceof CommandError) return error;
-  if (error instanceof Error && 'syscall' in error) return error;
-  throw error;
-}
-
-function asCommandError(error: unknown): never {
-  throw new CommandError(expected(error).message);
 }

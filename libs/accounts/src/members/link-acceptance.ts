@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import {
   Database,
-  Forbidden,
   InvalidField,
   type LinkKind,
   type MemberRole,
@@ -12,6 +11,7 @@ import {
 } from '#platform';
 import { AccountChanges } from '../account-changes.js';
 import { AuditLog, memberActor } from '../audit-log.js';
+import { Suspended } from '../suspended.js';
 import { Passwords } from './passwords.js';
 import { Sessions } from './sessions.js';
 import { Tokens } from './tokens.js';
@@ -100,9 +100,7 @@ export class LinkAcceptance {
         'This link was used, replaced or cut short, or has expired. Ask for a new one.';
       throw new QuillgateError('NOT_FOUND', message, { status: 410 });
     }
-    if (link.organization.suspended) {
-      throw new Forbidden('suspended', 'The organization is suspended.');
-    }
+    if (link.organization.suspended) throw new Suspended();
     return link;
   }
 }

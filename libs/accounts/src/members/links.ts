@@ -119,8 +119,10 @@ export class Links {
     const organizationId = organizationIdOf(by);
     await tx.link.deleteMany({ where: { organizationId, expiresAt: { lte: new Date() } } });
     const earlier = await tx.link.findFirst({ where: { organizationId, email } });
-    assertMayHandle(by, earlier?.role);
-    if (earlier) await tx.link.delete({ where: { id: earlier.id } });
+    if (earlier) {
+      assertMayHandle(by, earlier.role);
+      await tx.link.delete({ where: { id: earlier.id } });
+    }
 
     const { hours, action } = KINDS[kind];
     const { token, hash } = this.tokens.make('link');

@@ -1,15 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import {
-  Database,
-  Forbidden,
-  InvalidField,
-  type PrismaTransaction,
-  Unauthenticated,
-} from '#platform';
+import { Database, InvalidField, type PrismaTransaction, Unauthenticated } from '#platform';
 import { AccountChanges } from '../account-changes.js';
 import { AuditLog } from '../audit-log.js';
 import { Authenticator } from '../authenticator.js';
 import type { MemberCaller } from '../caller.js';
+import { Suspended } from '../suspended.js';
 import { Passwords } from './passwords.js';
 import { Tokens } from './tokens.js';
 
@@ -52,9 +47,7 @@ export class Sessions {
       include: { organization: { select: { suspended: true } } },
     });
     if (!member) throw new Unauthenticated(WRONG);
-    if (member.organization.suspended) {
-      throw new Forbidden('suspended', 'The organization is suspended.');
-    }
+    if (member.organization.suspended) throw new Suspended();
     return this.database.prisma.$transaction((tx) => this.start(tx, member));
   }
 
