@@ -1,10 +1,11 @@
 import { Body, Controller, Delete, Get, Param, Patch, Post, Query } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
-import { type Invitation, Links, type Member, type MemberCaller, Members } from '#accounts';
+import { Links, type MemberCaller, Members } from '#accounts';
 import type { Page } from '#platform';
 import { DashboardEndpoint, TheCaller } from '../http/endpoint.js';
 import { PublicAddress } from '../http/public-address.js';
 import { PageQuery } from '../input/page.query.js';
+import type { Invitation, IssuedLink, Member } from './dashboard-routes.js';
 import { InvitationInput, RoleInput } from './dashboard.inputs.js';
 
 const LOOK = { access: 'member', class: 'read' } as const;
@@ -21,7 +22,7 @@ export class MembersController {
 
   @Get('members')
   @DashboardEndpoint(200, LOOK)
-  list(@TheCaller() caller: MemberCaller, @Query() page: PageQuery): Promise<Page<Member>> {
+  list(@TheCaller() caller: MemberCaller, @Query() page: PageQuery): Promise<Page<Member<Date>>> {
     return this.members.list(caller, page);
   }
 
@@ -31,7 +32,7 @@ export class MembersController {
     @TheCaller() caller: MemberCaller,
     @Param('id') id: string,
     @Body() { role }: RoleInput,
-  ): Promise<Member> {
+  ): Promise<Member<Date>> {
     return this.members.changeRole(caller, id, role);
   }
 
@@ -46,7 +47,7 @@ export class MembersController {
   async issueResetLink(
     @TheCaller() caller: MemberCaller,
     @Param('id') id: string,
-  ): Promise<{ url: string; expiresAt: Date }> {
+  ): Promise<IssuedLink<Date>> {
     const { token, expiresAt } = await this.members.issueResetLink(caller, id);
     return { url: this.address.linkTo(token), expiresAt };
   }
@@ -56,7 +57,7 @@ export class MembersController {
   listInvitations(
     @TheCaller() caller: MemberCaller,
     @Query() page: PageQuery,
-  ): Promise<Page<Invitation>> {
+  ): Promise<Page<Invitation<Date>>> {
     return this.links.listInvitations(caller, page);
   }
 
@@ -65,7 +66,7 @@ export class MembersController {
   async invite(
     @TheCaller() caller: MemberCaller,
     @Body() invitee: InvitationInput,
-  ): Promise<Invitation & { url: string }> {
+  ): Promise<Invitation<Date> & IssuedLink<Date>> {
     const { id, email, role, createdAt, expiresAt, token } = await this.links.invite(
       caller,
       invitee,

@@ -1,10 +1,11 @@
 import { Controller, Get, Param } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
 import { ApiKeys, type MemberCaller } from '#accounts';
-import { type LimitUse, LimitUses } from '#limits';
-import { type OwnLane, QueueView, type Waiting } from '#signatures';
+import { LimitUses } from '#limits';
+import { QueueView } from '#signatures';
 import { DashboardEndpoint, TheCaller } from '../http/endpoint.js';
 import { unlessRedisIsAway } from '../http/request-limits.js';
+import type { Lane, LimitUse, Overview, Waiting } from './dashboard-routes.js';
 
 const LOOK = { access: 'member', class: 'read' } as const;
 /** Bounds what one look costs Redis. */
@@ -22,7 +23,7 @@ export class OverviewController {
 
   @Get('overview')
   @DashboardEndpoint(200, LOOK)
-  async get(@TheCaller() caller: MemberCaller): Promise<{ lanes: OwnLane[]; limits: LimitUse[] }> {
+  async get(@TheCaller() caller: MemberCaller): Promise<Overview> {
     const lanes = await this.queue.lanesOf(caller.organization.id);
     const windows = await this.uses
       .of(caller, await this.keys.names(caller, MAX_KEYS))
@@ -37,7 +38,7 @@ export class OverviewController {
   }
 }
 
-function backlogUses({ limits }: MemberCaller, lanes: OwnLane[]): LimitUse[] {
+function backlogUses({ limits }: MemberCaller, lanes: Lane[]): LimitUse[] {
   return Object.entries(BACKLOGS).flatMap(([priority, name]) => {
     const own = lanes.filter((lane) => lane.priority === priority);
     const oldest = Math.max(0, ...own.map((lane) => lane.oldestAgeSeconds ?? 0));

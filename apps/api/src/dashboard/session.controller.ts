@@ -1,32 +1,19 @@
 import { Body, Controller, Delete, Get, Post, Req, Res } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import {
-  LinkAcceptance,
-  type LinkPreview,
-  type MemberCaller,
-  Sessions,
-  Workspaces,
-} from '#accounts';
+import { LinkAcceptance, type MemberCaller, Sessions, Workspaces } from '#accounts';
 import { SignInThrottle } from '#limits';
 import { BrowserSessions } from '../http/browser-sessions.js';
 import { DashboardEndpoint, TheCaller } from '../http/endpoint.js';
 import { PublicAddress } from '../http/public-address.js';
 import { clientOf } from './client-address.js';
+import type { Link, Session } from './dashboard-routes.js';
 import {
   AcceptanceInput,
   LinkInput,
   PasswordChangeInput,
   SignInInput,
 } from './dashboard.inputs.js';
-
-interface Session {
-  member: Omit<MemberCaller['member'], 'sessionHash'>;
-  organization: MemberCaller['organization'];
-  workspaces: MemberCaller['workspace'][];
-  csrfToken: string;
-  publicUrl: string;
-}
 
 @ApiExcludeController()
 @Controller('dashboard/api')
@@ -86,10 +73,7 @@ export class SessionController {
 
   @Post('links/inspect')
   @DashboardEndpoint(200, { access: 'visitor' })
-  async inspect(
-    @Body() { token }: LinkInput,
-    @Req() request: FastifyRequest,
-  ): Promise<LinkPreview> {
+  async inspect(@Body() { token }: LinkInput, @Req() request: FastifyRequest): Promise<Link> {
     await this.throttle.link(clientOf(request));
     return this.links.inspect(token);
   }

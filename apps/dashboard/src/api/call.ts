@@ -1,4 +1,5 @@
 import type { Routes as ApiRoutes } from '#api-types';
+import type { DashboardRoutes } from '#dashboard-routes';
 import {
   currentSession,
   replaceSession,
@@ -6,7 +7,6 @@ import {
   workspaceOf,
 } from '../session/session-store.js';
 import { ApiError } from './api-error.js';
-import type { DashboardRoutes } from './dashboard-routes.js';
 import { queryClient } from './query-client.js';
 
 type Routes = ApiRoutes & DashboardRoutes;

@@ -7,10 +7,10 @@ import {
   useQuery,
   type UseQueryResult,
 } from '@tanstack/react-query';
+import type { Page } from '#dashboard-routes';
 import { useSession } from '../session/use-session.js';
 import type { ApiError } from './api-error.js';
 import { type Answer, api, type Request, type Route } from './call.js';
-import type { Page } from './dashboard-routes.js';
 import { queryClient } from './query-client.js';
 
 type ListRoute = { [R in Route]: Answer<R> extends Page<unknown> ? R : never }[Route];

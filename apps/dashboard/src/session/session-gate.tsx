@@ -1,8 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useReducer } from 'react';
+import type { Session } from '#dashboard-routes';
 import { ApiError } from '../api/api-error.js';
 import { api } from '../api/call.js';
-import type { Session } from '../api/dashboard-routes.js';
 import { QueryState } from '../components/query-state.js';
 import { DoorLayout } from '../shell/door-layout.js';
 import { chooseWorkspace, SESSION_KEY, workspaceOf } from './session-store.js';

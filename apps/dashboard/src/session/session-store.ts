@@ -1,4 +1,4 @@
-import type { Session } from '../api/dashboard-routes.js';
+import type { Session } from '#dashboard-routes';
 import { queryClient } from '../api/query-client.js';
 
 /** Under this key, `null` means signed out. */

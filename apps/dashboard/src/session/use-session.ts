@@ -1,5 +1,5 @@
 import { createContext, use } from 'react';
-import type { Session } from '../api/dashboard-routes.js';
+import type { Session } from '#dashboard-routes';
 
 export interface ActiveSession extends Session {
   workspace: Session['workspaces'][number];

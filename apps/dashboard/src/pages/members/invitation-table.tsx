@@ -1,7 +1,7 @@
 import { Button, Text } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
+import type { Invitation } from '#dashboard-routes';
 import { api } from '../../api/call.js';
-import type { Invitation } from '../../api/dashboard-routes.js';
 import { useList } from '../../api/hooks.js';
 import { ConfirmDialog } from '../../components/confirm-dialog.js';
 import { type Column, PagedTable } from '../../components/data-table.js';

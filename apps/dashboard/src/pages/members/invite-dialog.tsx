@@ -1,8 +1,8 @@
 import { Stack, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { type ReactNode, useState } from 'react';
+import type { Invitation, IssuedLink, Role } from '#dashboard-routes';
 import { api } from '../../api/call.js';
-import type { Invitation, IssuedLink, Role } from '../../api/dashboard-routes.js';
 import { Dialog, DialogButtons } from '../../components/dialog.js';
 import { FormError, useSubmit } from '../../components/form-submit.js';
 import { LinkDialog } from './link-dialog.js';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { IssuedLink } from '../../api/dashboard-routes.js';
+import type { IssuedLink } from '#dashboard-routes';
 import { SecretDialog } from '../../components/secret-dialog.js';
 import { Time } from '../../components/time.js';
 

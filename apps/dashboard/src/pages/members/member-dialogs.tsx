@@ -1,8 +1,8 @@
 import { Stack } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { type ReactNode, useState } from 'react';
+import type { IssuedLink, Member, Role } from '#dashboard-routes';
 import { api } from '../../api/call.js';
-import type { IssuedLink, Member, Role } from '../../api/dashboard-routes.js';
 import { ConfirmDialog } from '../../components/confirm-dialog.js';
 import { Dialog, DialogButtons } from '../../components/dialog.js';
 import { FormError, useSubmit } from '../../components/form-submit.js';

@@ -1,6 +1,6 @@
 import { Button, Text } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
-import type { Member } from '../../api/dashboard-routes.js';
+import type { Member } from '#dashboard-routes';
 import { useList } from '../../api/hooks.js';
 import { type Column, PagedTable } from '../../components/data-table.js';
 import { EmptyState } from '../../components/query-state.js';

@@ -1,6 +1,6 @@
 import { Radio, type RadioGroupProps, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { Role } from '../../api/dashboard-routes.js';
+import type { Role } from '#dashboard-routes';
 import { useSession } from '../../session/use-session.js';
 
 export const ROLES: Record<Role, { label: string; description: string }> = {

@@ -1,6 +1,6 @@
 import { Group, Progress, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { Lane } from '../../api/dashboard-routes.js';
+import type { Lane } from '#dashboard-routes';
 import { type Column, DataTable } from '../../components/data-table.js';
 import { EmptyState } from '../../components/query-state.js';
 import { StatusBadge } from '../../components/status-badge.js';

@@ -1,7 +1,7 @@
 import { Box, Button, Card, Center, Group, Progress, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import type { ReactNode } from 'react';
-import type { LimitUse } from '../../api/dashboard-routes.js';
+import type { LimitUse } from '#dashboard-routes';
 import { formatDuration } from '../../components/time.js';
 
 /** Shown even while unused. */

@@ -2,7 +2,7 @@ import { Alert, Text } from '@mantine/core';
 import { IconClock } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import type { Signature } from '#api-types';
-import type { Waiting } from '../../api/dashboard-routes.js';
+import type { Waiting } from '#dashboard-routes';
 import { useApi } from '../../api/hooks.js';
 import { QueryState } from '../../components/query-state.js';
 import { formatDuration } from '../../components/time.js';

@@ -1,3 +1,7 @@
+// The dashboard's own API, which is in no OpenAPI document. The controllers answer in these types and
+// the app reads them as `#dashboard-routes`, so this file imports nothing. `Time` is a `Date` until
+// it is sent.
+
 export type Role = 'owner' | 'admin' | 'member';
 
 export interface Page<Item> {
@@ -20,26 +24,26 @@ export interface Link {
   organization: { name: string };
 }
 
-export interface IssuedLink {
+export interface IssuedLink<Time = string> {
   url: string;
-  expiresAt: string;
+  expiresAt: Time;
 }
 
-export interface Member {
+export interface Member<Time = string> {
   id: string;
   email: string;
   name: string;
   role: Role;
-  createdAt: string;
-  lastSignInAt: string | null;
+  createdAt: Time;
+  lastSignInAt: Time | null;
 }
 
-export interface Invitation {
+export interface Invitation<Time = string> {
   id: string;
   email: string;
   role: Role;
-  createdAt: string;
-  expiresAt: string;
+  createdAt: Time;
+  expiresAt: Time;
 }
 
 export interface Lane {
@@ -56,6 +60,11 @@ export interface LimitUse {
   used: number;
   /** For a limit per key: the busiest one. */
   apiKey?: { id: string; name: string };
+}
+
+export interface Overview {
+  lanes: Lane[];
+  limits: LimitUse[];
 }
 
 export interface Waiting {
@@ -102,6 +111,6 @@ export interface DashboardRoutes {
   'GET /dashboard/api/invitations': List<Invitation>;
   'POST /dashboard/api/invitations': Route<Invitation & IssuedLink, { email: string; role: Role }>;
   'DELETE /dashboard/api/invitations/{id}': Route<void>;
-  'GET /dashboard/api/overview': Route<{ lanes: Lane[]; limits: LimitUse[] }>;
+  'GET /dashboard/api/overview': Route<Overview>;
   'GET /dashboard/api/signatures/{id}/waiting': Route<Waiting>;
 }
