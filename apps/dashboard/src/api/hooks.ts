@@ -18,7 +18,6 @@ type Item<R extends Route> = Answer<R> extends Page<infer Each> ? Each : never;
 export type PagedList<Row> = UseInfiniteQueryResult<Row[]>;
 
 interface ReadOptions<Data> {
-  enabled?: boolean;
   /** Milliseconds between refreshes, or a function of the data that answers them. */
   refresh?: number | ((data: Data) => number | false);
 }
@@ -31,7 +30,7 @@ function intervalOf<Data>(refresh: ReadOptions<Data>['refresh'], data?: Data): n
 export function useApi<R extends Route>(
   route: R,
   request?: Request<R>,
-  { enabled, refresh }: ReadOptions<Answer<R>> = {},
+  { enabled, refresh }: ReadOptions<Answer<R>> & { enabled?: boolean } = {},
 ): UseQueryResult<Answer<R>> {
   const { member, workspace } = useSession();
   return useQuery({
@@ -46,7 +45,7 @@ export function useApi<R extends Route>(
 export function useList<R extends ListRoute>(
   route: R,
   request?: Request<R>,
-  { enabled, refresh }: ReadOptions<Item<R>[]> = {},
+  { refresh }: ReadOptions<Item<R>[]> = {},
 ): PagedList<Item<R>> {
   const { member, workspace } = useSession();
   const rowsOf = ({ pages }: { pages: Page<Item<R>>[] }): Item<R>[] =>
@@ -62,7 +61,6 @@ export function useList<R extends ListRoute>(
     initialPageParam: null as string | null,
     getNextPageParam: (page) => page.nextCursor,
     select: rowsOf,
-    enabled,
     refetchInterval: ({ state }) => intervalOf(refresh, state.data && rowsOf(state.data)),
   });
 }

@@ -6,3 +6,7 @@ export function choices(
   const all = none === undefined ? labels : { '': none, ...labels };
   return Object.entries(all).map(([value, label]) => ({ value, label }));
 }
+
+export function namesById(rows: { id: string; name: string }[]): Record<string, string> {
+  return Object.fromEntries(rows.map(({ id, name }) => [id, name]));
+}

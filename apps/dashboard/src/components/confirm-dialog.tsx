@@ -1,8 +1,7 @@
-import { Stack } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import type { ReactNode } from 'react';
-import { Dialog, DialogButtons } from './dialog.js';
-import { FormError, useSubmit } from './form-submit.js';
+import { FormDialog } from './form-dialog.js';
+import { useSubmit } from './form-submit.js';
 
 interface Props<Result> {
   title: string;
@@ -30,19 +29,8 @@ export function ConfirmDialog<Result>(props: Props<Result>): ReactNode {
     },
   });
   return (
-    <Dialog title={title} onClose={onClose}>
-      <form onSubmit={submit.onSubmit}>
-        <Stack>
-          <div>{children}</div>
-          <FormError error={submit.error} />
-          <DialogButtons
-            submit={confirm}
-            isPending={submit.isPending}
-            danger={danger}
-            onClose={onClose}
-          />
-        </Stack>
-      </form>
-    </Dialog>
+    <FormDialog title={title} confirm={confirm} danger={danger} submit={submit} onClose={onClose}>
+      <div>{children}</div>
+    </FormDialog>
   );
 }

@@ -1,4 +1,4 @@
-import { Button, Group, Modal, type ModalProps } from '@mantine/core';
+import { Modal, type ModalProps } from '@mantine/core';
 import { type ReactNode, useEffect } from 'react';
 
 /** A modal that is open while it is rendered, and then gives the focus back. */
@@ -9,25 +9,4 @@ export function Dialog(props: Omit<ModalProps, 'opened'>): ReactNode {
     return () => (opener.isConnected ? opener : document.querySelector('main'))?.focus();
   }, []);
   return <Modal opened returnFocus={false} {...props} />;
-}
-
-interface ButtonsProps {
-  submit: string;
-  isPending: boolean;
-  danger?: boolean;
-  onClose: () => void;
-}
-
-/** The end of a dialog's form. */
-export function DialogButtons({ submit, isPending, danger, onClose }: ButtonsProps): ReactNode {
-  return (
-    <Group justify="flex-end" gap="xs" mt="xs">
-      <Button variant="default" onClick={onClose}>
-        Cancel
-      </Button>
-      <Button type="submit" color={danger ? 'red' : undefined} loading={isPending}>
-        {submit}
-      </Button>
-    </Group>
-  );
 }

@@ -1,13 +1,13 @@
-import { Stack } from '@mantine/core';
+import { Button, Group, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { Dialog, DialogButtons } from './dialog.js';
-import { FormError, type useSubmit } from './form-submit.js';
+import { Dialog } from './dialog.js';
+import { FormError, type Submit } from './form-submit.js';
 
 interface Props {
   title: string;
   /** The button's label: a verb. */
   confirm: string;
-  submit: ReturnType<typeof useSubmit>;
+  submit: Submit;
   danger?: boolean;
   wide?: boolean;
   onClose: () => void;
@@ -23,12 +23,14 @@ export function FormDialog(props: Props): ReactNode {
         <Stack>
           {children}
           <FormError error={submit.error} />
-          <DialogButtons
-            submit={confirm}
-            isPending={submit.isPending}
-            danger={danger}
-            onClose={onClose}
-          />
+          <Group justify="flex-end" gap="xs" mt="xs">
+            <Button variant="default" onClick={onClose}>
+              Cancel
+            </Button>
+            <Button type="submit" color={danger ? 'red' : undefined} loading={submit.isPending}>
+              {confirm}
+            </Button>
+          </Group>
         </Stack>
       </form>
     </Dialog>

@@ -4,7 +4,7 @@ import { IconAlertCircle } from '@tabler/icons-react';
 import { type ReactNode, type SubmitEventHandler, useState } from 'react';
 import { useAction } from '../api/hooks.js';
 
-interface Submit {
+export interface Submit {
   onSubmit: SubmitEventHandler<HTMLFormElement>;
   isPending: boolean;
   /** What went wrong, unless the form's fields already say it. For `FormError`. */

@@ -31,7 +31,6 @@ export function PemInput({ onChange, error, ...input }: Props): ReactNode {
       <Textarea
         {...input}
         required
-        withAsterisk={false}
         rows={4}
         placeholder="-----BEGIN …"
         // A browser's spelling service would be sent the private key.

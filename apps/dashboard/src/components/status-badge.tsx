@@ -2,7 +2,7 @@ import { Badge } from '@mantine/core';
 import type { ReactNode } from 'react';
 
 const COLORS = { good: 'green', busy: 'blue', warning: 'yellow', bad: 'red', neutral: 'gray' };
-export type Tone = keyof typeof COLORS;
+type Tone = keyof typeof COLORS;
 
 export function StatusBadge({ tone, children }: { tone: Tone; children: ReactNode }): ReactNode {
   return (

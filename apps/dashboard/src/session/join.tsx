@@ -81,7 +81,6 @@ function Accept({ link, token }: { link: Link; token: string }): ReactNode {
             label="Your name"
             autoComplete="name"
             required
-            withAsterisk={false}
             {...form.getInputProps('name')}
           />
         )}

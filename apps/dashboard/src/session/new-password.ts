@@ -6,5 +6,4 @@ export const NEW_PASSWORD = {
   autoComplete: 'new-password',
   minLength: SHORTEST,
   required: true,
-  withAsterisk: false,
 };

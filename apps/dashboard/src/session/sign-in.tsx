@@ -25,7 +25,6 @@ export function SignIn(): ReactNode {
             type="email"
             autoComplete="username"
             required
-            withAsterisk={false}
             autoFocus
             {...form.getInputProps('email')}
           />
@@ -33,7 +32,6 @@ export function SignIn(): ReactNode {
             label="Password"
             autoComplete="current-password"
             required
-            withAsterisk={false}
             {...form.getInputProps('password')}
           />
           <Button type="submit" loading={submit.isPending}>

@@ -11,6 +11,7 @@ export const theme = createTheme({
     Badge: { defaultProps: { variant: 'light', radius: 'sm', tt: 'none', fw: 600 } },
     Card: { defaultProps: { withBorder: true, padding: 'lg' } },
     Drawer: { defaultProps: dialog },
+    InputWrapper: { defaultProps: { withAsterisk: false } },
     Menu: {
       defaultProps: { position: 'bottom-end', shadow: 'md', withInitialFocusPlaceholder: false },
     },

@@ -7,6 +7,7 @@ const VERBS = {
     'changed',
     'removed',
     'password_changed',
+    'password_reset',
     'reset_link_issued',
     'sign_in_link_issued',
   ],

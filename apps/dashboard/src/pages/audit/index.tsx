@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { AuditEvent } from '#api-types';
 import { useList } from '../../api/hooks.js';
+import { namesById } from '../../components/choices.js';
 import { type Column, PagedTable } from '../../components/data-table.js';
 import { Facts } from '../../components/facts.js';
 import {
@@ -32,7 +33,7 @@ function Changes({ changes }: Pick<AuditEvent, 'changes'>): ReactNode {
 
 function AuditLog(): ReactNode {
   const { workspaces } = useSession();
-  const names = Object.fromEntries(workspaces.map(({ id, name }) => [id, name]));
+  const names = namesById(workspaces);
   const { get, isFiltered } = useFilters();
   const query = {
     action: get('action'),

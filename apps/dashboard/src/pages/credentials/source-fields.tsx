@@ -5,7 +5,6 @@ import { choices } from '../../components/choices.js';
 import { PemInput } from '../../components/pem-input.js';
 import type { Source } from './credential-source.js';
 
-const REQUIRED = { required: true, withAsterisk: false };
 // Otherwise a browser fills in the member's own password.
 const SECRET = { autoComplete: 'new-password' };
 
@@ -67,10 +66,10 @@ export function SourceFields({ form }: { form: UseFormReturnType<Source> }): Rea
           <TextInput
             label="Signer"
             description="The name that your operator gave the provider."
-            {...REQUIRED}
+            required
             {...field('signer')}
           />
-          <TextInput label="Credential ID at the provider" {...REQUIRED} {...field('remoteId')} />
+          <TextInput label="Credential ID at the provider" required {...field('remoteId')} />
           <PasswordInput
             label="Access token"
             description="Or leave it empty, and give the OAuth client."

@@ -30,7 +30,6 @@ export function NewKeyDialog({ dialog }: { dialog: DialogSlot }): ReactNode {
         label="Name"
         placeholder="What will use it"
         required
-        withAsterisk={false}
         data-autofocus
         {...form.getInputProps('name')}
       />

@@ -6,9 +6,8 @@ import { useList } from '../../api/hooks.js';
 import { ConfirmDialog } from '../../components/confirm-dialog.js';
 import { type Column, PagedTable } from '../../components/data-table.js';
 import { EmptyState } from '../../components/query-state.js';
-import { StatusBadge } from '../../components/status-badge.js';
 import { Time } from '../../components/time.js';
-import { ROLES, useMayHandle } from './role-input.js';
+import { RoleBadge, useMayHandle } from './roles.js';
 
 export function InvitationTable(): ReactNode {
   const mayHandle = useMayHandle();
@@ -24,12 +23,7 @@ export function InvitationTable(): ReactNode {
         </Text>
       ),
     },
-    {
-      header: 'Role',
-      cell: ({ role }) => (
-        <StatusBadge tone={role === 'member' ? 'neutral' : 'busy'}>{ROLES[role].label}</StatusBadge>
-      ),
-    },
+    { header: 'Role', cell: ({ role }) => <RoleBadge role={role} /> },
     { header: 'Expires', cell: ({ expiresAt }) => <Time value={expiresAt} /> },
     {
       header: 'Actions',

@@ -1,12 +1,12 @@
-import { Stack, TextInput } from '@mantine/core';
+import { TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { type ReactNode, useState } from 'react';
 import type { Invitation, IssuedLink, Role } from '#dashboard-routes';
 import { api } from '../../api/call.js';
-import { Dialog, DialogButtons } from '../../components/dialog.js';
-import { FormError, useSubmit } from '../../components/form-submit.js';
+import { FormDialog } from '../../components/form-dialog.js';
+import { useSubmit } from '../../components/form-submit.js';
 import { LinkDialog } from './link-dialog.js';
-import { RoleInput } from './role-input.js';
+import { RoleInput } from './roles.js';
 
 export function InviteDialog({ onClose }: { onClose: () => void }): ReactNode {
   const [issued, setIssued] = useState<Invitation & IssuedLink>();
@@ -23,23 +23,16 @@ export function InviteDialog({ onClose }: { onClose: () => void }): ReactNode {
     );
   }
   return (
-    <Dialog title="Invite someone" onClose={onClose}>
-      <form onSubmit={submit.onSubmit}>
-        <Stack>
-          <TextInput
-            label="Email"
-            type="email"
-            autoComplete="off"
-            required
-            withAsterisk={false}
-            data-autofocus
-            {...form.getInputProps('email')}
-          />
-          <RoleInput {...form.getInputProps('role')} />
-          <FormError error={submit.error} />
-          <DialogButtons submit="Create link" isPending={submit.isPending} onClose={onClose} />
-        </Stack>
-      </form>
-    </Dialog>
+    <FormDialog title="Invite someone" confirm="Create link" submit={submit} onClose={onClose}>
+      <TextInput
+        label="Email"
+        type="email"
+        autoComplete="off"
+        required
+        data-autofocus
+        {...form.getInputProps('email')}
+      />
+      <RoleInput {...form.getInputProps('role')} />
+    </FormDialog>
   );
 }

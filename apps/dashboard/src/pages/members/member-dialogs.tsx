@@ -1,13 +1,12 @@
-import { Stack } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { type ReactNode, useState } from 'react';
 import type { IssuedLink, Member, Role } from '#dashboard-routes';
 import { api } from '../../api/call.js';
 import { ConfirmDialog } from '../../components/confirm-dialog.js';
-import { Dialog, DialogButtons } from '../../components/dialog.js';
-import { FormError, useSubmit } from '../../components/form-submit.js';
+import { FormDialog } from '../../components/form-dialog.js';
+import { useSubmit } from '../../components/form-submit.js';
 import { LinkDialog } from './link-dialog.js';
-import { RoleInput } from './role-input.js';
+import { RoleInput } from './roles.js';
 
 interface Props {
   member: Member;
@@ -45,18 +44,12 @@ export function ResetDialog({ member: { id, email }, onClose }: Props): ReactNod
 
   if (link) return <LinkDialog title="Reset link" email={email} link={link} onClose={onClose} />;
   return (
-    <Dialog title="Reset a password" onClose={onClose}>
-      <form onSubmit={submit.onSubmit}>
-        <Stack>
-          <div>
-            Whoever opens the link chooses a new password for <b>{email}</b>. Until then the current
-            one still works.
-          </div>
-          <FormError error={submit.error} />
-          <DialogButtons submit="Create link" isPending={submit.isPending} onClose={onClose} />
-        </Stack>
-      </form>
-    </Dialog>
+    <FormDialog title="Reset a password" confirm="Create link" submit={submit} onClose={onClose}>
+      <div>
+        Whoever opens the link chooses a new password for <b>{email}</b>. Until then the current one
+        still works.
+      </div>
+    </FormDialog>
   );
 }
 

@@ -4,11 +4,10 @@ import type { Member } from '#dashboard-routes';
 import { useList } from '../../api/hooks.js';
 import { type Column, PagedTable } from '../../components/data-table.js';
 import { EmptyState } from '../../components/query-state.js';
-import { StatusBadge } from '../../components/status-badge.js';
 import { Time } from '../../components/time.js';
 import { useSession } from '../../session/use-session.js';
 import { RemoveDialog, ResetDialog, RoleDialog } from './member-dialogs.js';
-import { ROLES, useMayHandle } from './role-input.js';
+import { RoleBadge, useMayHandle } from './roles.js';
 
 const ACTIONS = [
   { label: 'Reset password', Dialog: ResetDialog, othersOnly: true },
@@ -43,12 +42,7 @@ export function MemberTable(): ReactNode {
         </>
       ),
     },
-    {
-      header: 'Role',
-      cell: ({ role }) => (
-        <StatusBadge tone={role === 'member' ? 'neutral' : 'busy'}>{ROLES[role].label}</StatusBadge>
-      ),
-    },
+    { header: 'Role', cell: ({ role }) => <RoleBadge role={role} /> },
     {
       header: 'Last sign-in',
       cell: ({ lastSignInAt }) => (lastSignInAt ? <Time value={lastSignInAt} /> : 'Never'),

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { Signature } from '#api-types';
 import { useWholeList } from '../../api/use-whole-list.js';
+import { namesById } from '../../components/choices.js';
 import {
   FilterBar,
   NoMatches,
@@ -56,11 +57,7 @@ export default function Signatures(): ReactNode {
       <FilterBar>
         <SearchFilter name="reference" label="Reference" placeholder="Your id for the document" />
         <SelectFilter name="status" label="Status" labels={STATUSES} />
-        <SelectFilter
-          name="apiKeyId"
-          label="API key"
-          labels={Object.fromEntries(keys.map(({ id, name }) => [id, name]))}
-        />
+        <SelectFilter name="apiKeyId" label="API key" labels={namesById(keys)} />
         <TextInput type="date" label="From" max="9999-12-31" {...inputProps('from')} />
         <TextInput type="date" label="To" max="9999-12-31" {...inputProps('to')} />
       </FilterBar>

@@ -41,7 +41,7 @@ export function TemplateDialog(props: {
       submit={submit}
       onClose={onClose}
     >
-      <TextInput label="Name" required withAsterisk={false} data-autofocus {...field('name')} />
+      <TextInput label="Name" required data-autofocus {...field('name')} />
       <div {...PAIRS}>
         <NativeSelect
           label="Credential"

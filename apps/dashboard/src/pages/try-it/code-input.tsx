@@ -17,7 +17,6 @@ export function CodeInput({
           autoComplete="one-time-code"
           flex={1}
           required
-          withAsterisk={false}
           {...input}
         />
         <Button variant="default" loading={send.isPending} onClick={() => send.mutate()}>

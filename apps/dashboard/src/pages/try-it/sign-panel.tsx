@@ -6,7 +6,7 @@ import type { Answer } from '../../api/call.js';
 import { useApi } from '../../api/hooks.js';
 import { useWholeList } from '../../api/use-whole-list.js';
 import { QueryState } from '../../components/query-state.js';
-import { choices } from '../../components/choices.js';
+import { choices, namesById } from '../../components/choices.js';
 import { credentialLabels } from '../credentials/subject.js';
 import { LEVELS } from '../signatures/wording.js';
 import type { StoredTemplate } from '../templates/template-values.js';
@@ -93,7 +93,7 @@ function SignForm({ credentials, settings, templates }: Props): ReactNode {
         />
         <NativeSelect
           label="Template"
-          data={choices(Object.fromEntries(templates.map(({ id, name }) => [id, name])), 'Default')}
+          data={choices(namesById(templates), 'Default')}
           {...field('templateId')}
         />
         <NativeSelect

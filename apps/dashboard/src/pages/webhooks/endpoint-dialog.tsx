@@ -58,7 +58,6 @@ export function EndpointDialog(props: { webhook?: Webhook; dialog: DialogSlot })
         description="HTTPS, at a public address."
         placeholder="https://example.com/hooks"
         required
-        withAsterisk={false}
         data-autofocus
         {...form.getInputProps('url')}
       />

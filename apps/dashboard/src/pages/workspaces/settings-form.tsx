@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import type { Settings } from '#api-types';
 import { api } from '../../api/call.js';
 import { useWholeList } from '../../api/use-whole-list.js';
-import { choices } from '../../components/choices.js';
+import { choices, namesById } from '../../components/choices.js';
 import { FormError, useSubmit } from '../../components/form-submit.js';
 import { useSession } from '../../session/use-session.js';
 import { credentialLabels } from '../credentials/subject.js';
@@ -51,14 +51,13 @@ export function SettingsForm({ settings }: { settings: Settings }): ReactNode {
           <NativeSelect
             label="Default template"
             description="Applies when a request names none."
-            data={choices(Object.fromEntries(templates.map(({ id, name }) => [id, name])), 'None')}
+            data={choices(namesById(templates), 'None')}
             {...field('defaultTemplateId')}
           />
           <NumberInput
             label="Retention in days"
             description="Older documents are erased for good."
             required
-            withAsterisk={false}
             hideControls
             allowDecimal={false}
             {...field('retentionDays')}

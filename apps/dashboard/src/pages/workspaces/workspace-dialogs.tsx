@@ -8,7 +8,7 @@ import { useSubmit } from '../../components/form-submit.js';
 import type { DialogSlot } from '../../components/use-dialog.js';
 import { KeySecretDialog } from '../keys/key-dialogs.js';
 
-const NAME = { required: true, withAsterisk: false, autoComplete: 'off', 'data-autofocus': true };
+const NAME = { required: true, autoComplete: 'off', 'data-autofocus': true };
 
 /** Renames `workspace`, or without one creates it. */
 export function WorkspaceDialog(props: { workspace?: Workspace; dialog: DialogSlot }): ReactNode {

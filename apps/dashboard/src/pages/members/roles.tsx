@@ -1,9 +1,10 @@
 import { Radio, type RadioGroupProps, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Role } from '#dashboard-routes';
+import { StatusBadge } from '../../components/status-badge.js';
 import { useSession } from '../../session/use-session.js';
 
-export const ROLES: Record<Role, { label: string; description: string }> = {
+const ROLES: Record<Role, { label: string; description: string }> = {
   member: { label: 'Member', description: 'Looks, and verifies documents. Changes nothing.' },
   admin: {
     label: 'Admin',
@@ -16,6 +17,12 @@ export const ROLES: Record<Role, { label: string; description: string }> = {
 export function useMayHandle(): (role: string) => boolean {
   const { member, canEdit } = useSession();
   return (role) => canEdit && (role !== 'owner' || member.role === 'owner');
+}
+
+export function RoleBadge({ role }: { role: Role }): ReactNode {
+  return (
+    <StatusBadge tone={role === 'member' ? 'neutral' : 'busy'}>{ROLES[role].label}</StatusBadge>
+  );
 }
 
 export function RoleInput(props: Omit<RadioGroupProps, 'children'>): ReactNode {
