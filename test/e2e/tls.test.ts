@@ -6,15 +6,16 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { connect } from 'node:tls';
 import { Agent, setGlobalDispatcher } from 'undici';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { loadConfig, loadDatabaseUrl, migrate } from '#platform';
 import { freePort, LOOPBACK } from '../../apps/cli/src/servers/loopback.js';
 import { ApiClient } from '../support/api-client.js';
 import { Command, type Env, runCommand } from '../support/command.js';
 import { PASSWORD, tokenOf } from '../support/member-client.js';
-import { generateKey } from '../support/openssl-pki.js';
+import { createTestIdentity, generateKey } from '../support/openssl-pki.js';
 import { headOf } from '../support/raw-request.js';
 import { prepareTlsServers, type TlsServers } from '../support/tls-servers.js';
+import { startReceiver, verified } from '../support/webhook-receiver.js';
 
 let servers: TlsServers;
 let postgresUrl: string;
@@ -23,6 +24,8 @@ let port: number;
 /** One process, with both roles and their migration. */
 let dev: Command;
 let client: ApiClient;
+/** From a CA of its own: trusting the servers' everywhere would hide a fault in their settings. */
+let receiverTls: { key: string; cert: string };
 /** Begun at the start, so that the other tests fill their 15 seconds. */
 let slowClients: Promise<string[]>;
 
@@ -44,7 +47,14 @@ beforeAll(async () => {
     QGW_TLS_KEY: servers.files.key,
   };
   const data = join(servers.folder, 'data');
-  dev = new Command(['dev'], { ...env, QGW_DATA_DIR: data, PORT: `${port}` });
+  const { privateKeyPem, chainPem, rootPem } = await createTestIdentity({
+    keyType: 'ec',
+    keyUsage: 'digitalSignature',
+    extensions: `subjectAltName=IP:${LOOPBACK}`,
+  });
+  receiverTls = { key: privateKeyPem, cert: chainPem };
+  const NODE_EXTRA_CA_CERTS = await servers.save('receiver-ca.pem', rootPem);
+  dev = new Command(['dev'], { ...env, NODE_EXTRA_CA_CERTS, QGW_DATA_DIR: data, PORT: `${port}` });
   await dev.until(() => dev.output.includes('Quillgate is ready'));
   const sandbox = JSON.parse(await readFile(join(data, 'sandbox.json'), 'utf8'));
   client = new ApiClient(sandbox.url, sandbox.apiKey);
@@ -107,6 +117,16 @@ describe('with TLS on every connection', () => {
     const answer = await client.sign();
     expect(answer.body.status).toBe('DONE');
     expect(answer.headers.get('keep-alive')).toBe('timeout=620');
+  });
+
+  it('a webhook reaches a receiver whose CA is in NODE_EXTRA_CA_CERTS', async () => {
+    const receiver = await startReceiver(200, receiverTls);
+    onTestFinished(() => receiver.close());
+    const { id, secret } = await client.create('/v1/webhooks', { url: receiver.url });
+    const { body } = await client.signHash();
+    expect(verified((await receiver.got(1))[0]!, secret).data.id).toBe(body.id);
+    const log = async () => (await client.get(`/v1/webhooks/${id}/deliveries`)).body.data;
+    await expect.poll(log, { timeout: 5000 }).toMatchObject([{ status: 'delivered' }]);
   });
 
   it('the dashboard’s cookies are Secure', async () => {
