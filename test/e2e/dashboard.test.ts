@@ -261,7 +261,7 @@ async function settled(page: Page) {
 
 describe.each([...LISTS, ...DETAILS, ...FORMS])('the page %s', (path) => {
   it('has a title, passes axe wide and narrow, and is reached by keyboard', async () => {
-    const page = await openAs(owner, withId(path));
+    const page = await openAs(owner, withId(path), { viewport: PHONE });
     await page.locator('main#main').waitFor();
     await settled(page);
     expect(await page.title()).toMatch(/.+ · Quillgate$/);

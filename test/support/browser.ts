@@ -3,7 +3,12 @@ import { createRequire } from 'node:module';
 import { delimiter, join } from 'node:path';
 import { readFile } from 'node:fs/promises';
 import type { AxeResults } from 'axe-core';
-import { type BrowserContext, chromium, type Page } from 'playwright-core';
+import {
+  type Browser as Chromium,
+  type BrowserContext,
+  chromium,
+  type Page,
+} from 'playwright-core';
 import { expect, onTestFinished } from 'vitest';
 
 export const DESKTOP = { width: 1280, height: 800 };
@@ -22,6 +27,12 @@ export interface PageOptions {
   prepare?: (page: Page) => Promise<unknown>;
 }
 
+interface WatchedPage {
+  page: Page;
+  faults: string[];
+  refusals: number[];
+}
+
 function findChromium() {
   const folders = process.env.PATH?.split(delimiter) ?? [];
   const path = folders.map((folder) => join(folder, 'chromium')).find(existsSync);
@@ -33,52 +44,35 @@ function findChromium() {
 export async function startBrowser(origin: string) {
   const browser = await chromium.launch({
     executablePath: findChromium(),
-    args: ['--disable-gpu', '--disable-quic'],
+    args: [
+      '--disable-gpu',
+      '--disable-quic',
+      // Not by `route`, which would turn the cache off, and with it the cache of compiled scripts.
+      `--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE ${new URL(origin).hostname}`,
+    ],
   });
+  /** A new window costs more than most tests do, so each is emptied and used again. */
+  const idle: WatchedPage[] = [];
 
   /**
-   * A page in a profile of its own, closed when the running test ends. That test fails on any
+   * A page with its own cookies and storage, until the running test ends. That test fails on any
    * console error, uncaught exception, CSP violation, alert or request to another origin.
    */
   async function open(
     path: string,
     { viewport = DESKTOP, cookies = [], refusals = [], prepare }: PageOptions = {},
   ) {
-    const context = await browser.newContext({
-      baseURL: origin,
-      viewport,
-      reducedMotion: 'reduce',
-    });
-    context.setDefaultTimeout(20_000);
-    await context.addCookies(cookies);
-    const faults: string[] = [];
+    const watched = idle.pop() ?? (await openWatched(browser, origin));
+    const { page, faults } = watched;
+    watched.refusals = refusals;
     onTestFinished(async () => {
-      await context.close();
-      expect(faults).toEqual([]);
+      await empty(page);
+      idle.push(watched);
+      expect(faults.splice(0)).toEqual([]);
     });
 
-    await context.route(
-      (url) => url.origin !== origin,
-      (route) => {
-        faults.push(`Request to ${route.request().url()}`);
-        return route.abort();
-      },
-    );
-    await context.addInitScript(`addEventListener('securitypolicyviolation', (event) =>
-      console.error('CSP violation', event.violatedDirective, event.blockedURI))`);
-    context.on('weberror', (error) => faults.push(`Uncaught: ${error.error().stack}`));
-    context.on('dialog', (dialog) => {
-      faults.push(`Dialog: ${dialog.message()}`);
-      void dialog.dismiss();
-    });
-    context.on('console', (message) => {
-      const status = /^Failed to load resource: .* status of (\d+)/.exec(message.text())?.[1];
-      if (message.type() === 'error' && !refusals.includes(Number(status))) {
-        faults.push(`${message.text()} (${message.location().url})`);
-      }
-    });
-
-    const page = await context.newPage();
+    await page.setViewportSize(viewport);
+    await page.context().addCookies(cookies);
     await prepare?.(page);
     await page.goto(path);
     return page;
@@ -87,12 +81,57 @@ export async function startBrowser(origin: string) {
   return { open, stop: () => browser.close() };
 }
 
+async function openWatched(browser: Chromium, origin: string): Promise<WatchedPage> {
+  const context = await browser.newContext({
+    baseURL: origin,
+    viewport: DESKTOP,
+    reducedMotion: 'reduce',
+  });
+  context.setDefaultTimeout(20_000);
+  await context.addInitScript(`addEventListener('securitypolicyviolation', (event) =>
+    console.error('CSP violation', event.violatedDirective, event.blockedURI))`);
+  const watched: WatchedPage = { page: await context.newPage(), faults: [], refusals: [] };
+  const { faults } = watched;
+
+  context.on('request', (request) => {
+    if (new URL(request.url()).origin !== origin) faults.push(`Request to ${request.url()}`);
+  });
+  context.on('weberror', (error) => faults.push(`Uncaught: ${error.error().stack}`));
+  context.on('dialog', (dialog) => {
+    faults.push(`Dialog: ${dialog.message()}`);
+    void dialog.dismiss();
+  });
+  context.on('console', (message) => {
+    // Chromium asks for it once `empty` has left the app, which names an icon of its own.
+    if (message.location().url === `${origin}/favicon.ico`) return;
+    const status = /^Failed to load resource: .* status of (\d+)/.exec(message.text())?.[1];
+    if (message.type() === 'error' && !watched.refusals.includes(Number(status))) {
+      faults.push(`${message.text()} (${message.location().url})`);
+    }
+  });
+  return watched;
+}
+
+/** Leaves for the app's icon, since `about:blank` would end the process and its compiled scripts. */
+async function empty(page: Page) {
+  await page.goto(await page.evaluate<string>(`document.querySelector('link[rel=icon]').href`));
+  await page.evaluate('localStorage.clear(), sessionStorage.clear()');
+  await page.unrouteAll({ behavior: 'ignoreErrors' });
+  await page.context().clearCookies();
+  await page.mouse.move(0, 0);
+}
+
+/** A rule's findings have its impact, so these could report nothing that counts here. */
+const SKIP_LESSER_RULES = `axe.configure({ rules: axe._audit.rules
+  .filter(({ impact }) => impact === 'minor' || impact === 'moderate')
+  .map(({ id }) => ({ id, enabled: false })) })`;
+
 /** No serious or critical finding by axe, and no sideways scroll. */
 export async function expectAccessible(page: Page) {
   if (!(await page.evaluate('Boolean(window.axe)'))) {
     // Evaluated, since the policy would refuse a script element.
     const path = createRequire(import.meta.url).resolve('axe-core/axe.min.js');
-    await page.evaluate(await readFile(path, 'utf8'));
+    await page.evaluate(`${await readFile(path, 'utf8')};${SKIP_LESSER_RULES}`);
   }
   // Half-faded text has half its contrast.
   await page.evaluate(`Promise.allSettled(document.getAnimations()
