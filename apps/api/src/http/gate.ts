@@ -1,7 +1,7 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { Authenticator, type Caller } from '#accounts';
+import { Authenticator, type Caller, Suspended } from '#accounts';
 import {
   Config,
   DatabaseHealth,
@@ -133,7 +133,7 @@ function classOf(endpoint: CallerAccess, { apiKey }: Caller): EndpointClass {
 }
 
 function whyForbidden(endpoint: CallerAccess, caller: Caller): Forbidden | undefined {
-  if (caller.suspended) return new Forbidden('suspended', 'The organization is suspended.');
+  if (caller.suspended) return new Suspended();
   if (caller.member?.role === 'member' && !isOpenToMembers(endpoint)) {
     return new Forbidden('role', 'This needs the role owner or admin.');
   }

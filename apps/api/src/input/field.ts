@@ -20,11 +20,15 @@ export interface FieldReader {
 }
 
 const ownFields = new Map<unknown, Map<string, FieldReader>>();
+const allFields = new Map<unknown, Map<string, FieldReader>>([[null, new Map()]]);
 
 /** The declared fields of an input class, the inherited ones included. */
 export function fieldsOf(type: unknown): Map<string, FieldReader> {
-  if (!type) return new Map();
-  return new Map([...fieldsOf(Object.getPrototypeOf(type)), ...(ownFields.get(type) ?? [])]);
+  if (!allFields.has(type)) {
+    const inherited = fieldsOf(Object.getPrototypeOf(type));
+    allFields.set(type, new Map([...inherited, ...(ownFields.get(type) ?? [])]));
+  }
+  return allFields.get(type)!;
 }
 
 /** Declares a field once, for reading, validation and the OpenAPI document. */

@@ -8,8 +8,13 @@ import { digestInfo } from './rsa.js';
 const signInThreadPool = promisify(sign);
 
 export function signWithKey(key: KeyObject): SignFunction {
-  return async ({ digest, message }) =>
-    message ? signInThreadPool('sha256', message, key) : signDigest(key, digest);
+  const { modulusLength, namedCurve } = key.asymmetricKeyDetails ?? {};
+  // These take a third of a millisecond or less, to which the way to a thread would add as much.
+  const isQuick = modulusLength === 2048 || namedCurve === 'prime256v1';
+  return async ({ digest, message }) => {
+    if (!message) return signDigest(key, digest);
+    return isQuick ? sign('sha256', message, key) : signInThreadPool('sha256', message, key);
+  };
 }
 
 /** `sign` in node:crypto always hashes its input, so a ready digest takes another way. */

@@ -1,3 +1,4 @@
+import type { Hash } from 'node:crypto';
 import type { Appearance, Certification } from '#pdf';
 
 export interface OpenOptions {
@@ -5,6 +6,8 @@ export interface OpenOptions {
   password?: string;
   /** Throws `BudgetExceeded` rather than do more work than an event loop can spare. */
   quick?: boolean;
+  /** A SHA-256 that has taken in the file and nothing more, if the caller has one. It stays so. */
+  fileHash?: Hash;
 }
 
 export interface PadesOptions extends OpenOptions {

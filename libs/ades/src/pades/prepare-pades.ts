@@ -33,7 +33,7 @@ export function preparePades(
     ContactInfo: contactInfo ? textString(contactInfo) : undefined,
   });
   const plan = { ...options, entries, defaultText: defaultText(options) };
-  return withDigest(document, prepareSignature(open(document, options), plan, maxCmsSize));
+  return withDigest(document, options, prepareSignature(open(document, options), plan, maxCmsSize));
 }
 
 export function prepareDocumentTimestamp(
@@ -46,7 +46,7 @@ export function prepareDocumentTimestamp(
     Filter: new PdfName('Adobe.PPKLite'),
     SubFilter: new PdfName('ETSI.RFC3161'),
   });
-  return withDigest(file, prepareTimestamp(open(file, options), entries, maxTokenSize));
+  return withDigest(file, options, prepareTimestamp(open(file, options), entries, maxTokenSize));
 }
 
 function open(file: Buffer, { password, quick }: OpenOptions): PdfDocument {
@@ -58,10 +58,9 @@ function defaultText({ signerName, signingTime }: PadesOptions): string {
   return `Digitally signed${signerName ? ` by ${signerName}` : ''}\n${time} UTC`;
 }
 
-function withDigest(file: Buffer, prepared: PreparedSignature): PreparedPades {
+function withDigest(file: Buffer, { fileHash }: OpenOptions, prepared: PreparedSignature): PreparedPades {
   const { tail, contentsOffset, contentsLength } = prepared;
-  const digest = createHash('sha256')
-    .update(file)
+  const digest = (fileHash?.copy() ?? createHash('sha256').update(file))
     .update(tail.subarray(0, contentsOffset))
     .update(tail.subarray(contentsOffset + contentsLength))
     .digest();

@@ -1,10 +1,14 @@
 import { AsyncResource } from 'node:async_hooks';
 import { MIB } from '../data/bytes.js';
 import { Unavailable } from '../errors/errors.js';
+import { pause } from '../lifecycle/pause.js';
 
 const MOST_RIDERS = 64;
 /** A trip takes no more riders once it carries this much. */
 const FULL_BYTES = MIB;
+const LINGER_MS = 2;
+/** Of the latest trip, in the moving average of a trip's riders. */
+const LATEST_WEIGHT = 0.2;
 
 export interface Ticket {
   /** Only riders of one route share a trip. Routes do not wait for each other. */
@@ -33,6 +37,7 @@ export class SharedTrips<Item, Result> {
   private readonly routes = new Map<string, Waiting<Item, Result>>();
   /** A trip is everyone's, so it must not run in its first rider's `PoolShare`. */
   private readonly neutral = new AsyncResource('SharedTrips');
+  private usualRiders = 1;
 
   /** @param carry Answers a result for each item, in order. If it throws, it has changed nothing. */
   constructor(private readonly carry: (items: Item[], route: string) => Promise<Result[]>) {}
@@ -53,11 +58,19 @@ export class SharedTrips<Item, Result> {
 
   private async serve(route: string, waiting: Waiting<Item, Result>): Promise<void> {
     do {
-      // All that this turn of the event loop brings can still board.
-      await new Promise(setImmediate);
-      await this.travel(board(waiting), route);
+      await this.boarding(waiting);
+      const riders = board(waiting);
+      this.usualRiders += (riders.length - this.usualRiders) * LATEST_WEIGHT;
+      await this.travel(riders, route);
     } while (waiting.size > 0);
     this.routes.delete(route);
+  }
+
+  /** Lasts this turn of the event loop, and a moment more if the trip would go half empty. */
+  private async boarding(waiting: Waiting<Item, Result>): Promise<void> {
+    await new Promise(setImmediate);
+    const riders = [...waiting.values()].reduce((sum, own) => sum + own.length, 0);
+    if (riders < this.usualRiders * 0.75) await pause(LINGER_MS);
   }
 
   private async travel(riders: Rider<Item, Result>[], route: string): Promise<void> {

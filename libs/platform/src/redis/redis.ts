@@ -86,6 +86,7 @@ export class Redis implements OnApplicationShutdown {
   }
 
   async run<Result>(command: (client: Client) => Promise<Result>): Promise<Result> {
+    this.gatherWrites();
     try {
       return await command(this.client);
     } catch (error) {
@@ -114,6 +115,14 @@ export class Redis implements OnApplicationShutdown {
     clearInterval(this.probes);
     this.endWatch();
     for (const client of [this.client, ...this.others]) client.disconnect();
+  }
+
+  /** The commands of one turn of the event loop go out in one write. */
+  private gatherWrites(): void {
+    const socket = socketOf(this.client);
+    if (!socket || socket.writableCorked) return;
+    socket.cork();
+    setImmediate(() => socket.uncork());
   }
 
   private async probe(): Promise<void> {

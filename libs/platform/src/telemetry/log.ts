@@ -1,6 +1,7 @@
 import type { LoggerService } from '@nestjs/common';
 import { type Logger, pino } from 'pino';
 import type { Config } from '../config/config.js';
+import { logOutput } from './log-output.js';
 
 type Fields = Record<string, unknown>;
 
@@ -19,7 +20,7 @@ export function createLog(config: Config): Logger {
     timestamp: pino.stdTimeFunctions.isoTime,
     formatters: { level: (level) => ({ level }) },
     serializers: { err: describeError },
-  });
+  }, logOutput());
 }
 
 /**

@@ -1,4 +1,4 @@
-import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
+import { createCipheriv, createDecipheriv, createHmac, randomBytes } from 'node:crypto';
 
 const CIPHER = 'aes-256-gcm';
 export const ID_BYTES = 8;
@@ -6,8 +6,9 @@ const SALT_BYTES = 24;
 const TAG_BYTES = 16;
 const HEADER_BYTES = ID_BYTES + SALT_BYTES;
 
-const derive = (key: Buffer, salt: Buffer | string, purpose: string, length: number): Buffer =>
-  Buffer.from(hkdfSync('sha256', key, salt, `quillgate ${purpose}`, length));
+/** 64 bytes. The master key is uniformly random, so one HMAC derives them soundly. */
+const derive = (key: Buffer, purpose: 'key id' | 'seal', salt: Buffer | string = ''): Buffer =>
+  createHmac('sha512', key).update(`quillgate ${purpose}\0`).update(salt).digest();
 
 /**
  * Seals small values under the master key, as `key id | salt | ciphertext | tag`.
@@ -21,7 +22,7 @@ export class Vault {
   readonly keyIds: string[];
 
   constructor(private readonly masterKeys: [Buffer, ...Buffer[]]) {
-    this.keyIds = masterKeys.map((key) => derive(key, '', 'key id', ID_BYTES).toString('hex'));
+    this.keyIds = masterKeys.map((key) => derive(key, 'key id').toString('hex', 0, ID_BYTES));
   }
 
   seal(plaintext: Uint8Array, context: string): Buffer<ArrayBuffer> {
@@ -59,6 +60,6 @@ export class Vault {
 }
 
 function keyAndNonce(masterKey: Buffer, salt: Buffer): [Buffer, Buffer] {
-  const derived = derive(masterKey, salt, 'seal', 44);
-  return [derived.subarray(0, 32), derived.subarray(32)];
+  const derived = derive(masterKey, 'seal', salt);
+  return [derived.subarray(0, 32), derived.subarray(32, 44)];
 }

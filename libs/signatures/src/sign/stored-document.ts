@@ -47,6 +47,7 @@ export class StoredDocument {
           return task(tail.length > 0 ? Buffer.concat([file, tail]) : file, {
             ...input,
             quick: true,
+            fileHash: tail.length > 0 ? undefined : this.hash,
           });
         } catch (error) {
           if (!(error instanceof BudgetExceeded)) throw error;
