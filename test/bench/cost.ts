@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
+import { freeBytes } from '#platform';
 import { createTenant } from '../support/api-client.js';
 import { pdfsig } from '../support/pdf-validators.js';
-import { samplePdf } from '../support/sample-pdfs.js';
 import { type Stack, startStack } from '../support/stack.js';
+import { newDocuments } from './documents.js';
 import { type Figure, millisecondsOf, percentile } from './figures.js';
 import { Integration, repeatFor, ROOMY_LIMITS } from './integration.js';
 import { type CpuMs, cpuMeter, sumOf } from './meters.js';
@@ -17,6 +18,9 @@ const ROUNDS = 3;
 const ROUND_SECONDS = 4;
 const IDLE_CALLS = 200;
 
+/** A signed file, or the id to download it by. */
+type Signed = Buffer | string;
+
 interface Workload {
   name: string;
   size: number;
@@ -24,11 +28,10 @@ interface Workload {
   documentsPerCall: number;
   peerDocuments: number;
   atLeast?: number;
-  /** Answers a function that gives the first document's signed file. */
-  call(client: Integration, pdfs: Buffer[]): Promise<() => Buffer | Promise<Buffer>>;
+  /** Answers the first document's. */
+  call(client: Integration, pdfs: Buffer[]): Promise<Signed>;
 }
 
-const inHand = (file: Buffer) => () => file;
 const BATCHES = { size: SMALL, callers: 4, documentsPerCall: BATCH, peerDocuments: 200 };
 
 const WORKLOADS: Workload[] = [
@@ -39,23 +42,20 @@ const WORKLOADS: Workload[] = [
     documentsPerCall: 1,
     peerDocuments: 200,
     atLeast: 1,
-    call: async (client, [pdf]) => inHand(await client.signAsJson(pdf!)),
+    call: (client, [pdf]) => client.signAsJson(pdf!),
   },
   {
     ...BATCHES,
     name: 'batches',
     atLeast: 2,
-    async call(client, pdfs) {
-      const [id] = await client.signBatch(pdfs);
-      return () => client.download(id!);
-    },
+    call: async (client, pdfs) => (await client.signBatch(pdfs))[0]!,
   },
   {
     ...BATCHES,
     name: 'batches, each file downloaded',
     async call(client, pdfs) {
       const ids = await client.signBatch(pdfs);
-      return inHand((await Promise.all(ids.map((id) => client.download(id))))[0]!);
+      return (await Promise.all(ids.map((id) => client.download(id))))[0]!;
     },
   },
   {
@@ -65,12 +65,9 @@ const WORKLOADS: Workload[] = [
     documentsPerCall: 1,
     peerDocuments: 50,
     atLeast: 0.6,
-    call: async (client, [pdf]) => inHand(await client.signAsForm(pdf!)),
+    call: (client, [pdf]) => client.signAsForm(pdf!),
   },
 ];
-
-const documents = (count: number, size: number) =>
-  Array.from({ length: count }, () => samplePdf({ size }));
 
 async function assertSigned(pdf: Buffer, file: Buffer) {
   assert(file.subarray(0, pdf.length).equals(pdf));
@@ -87,22 +84,25 @@ async function measure(stack: Stack): Promise<Figure[]> {
 
   async function ourRound(workload: Workload, seconds: number) {
     const { callers, documentsPerCall, size } = workload;
-    let checkLast!: () => Promise<void>;
+    let sample: { pdf: Buffer; file: Signed } | undefined;
     const start = performance.now();
     const { result: calls, ...used } = await metered(() =>
       repeatFor(seconds, callers, async () => {
-        const pdfs = documents(documentsPerCall, size);
+        const pdfs = newDocuments(documentsPerCall, size);
         const file = await workload.call(client, pdfs);
-        checkLast = async () => assertSigned(pdfs[0]!, await file());
+        // Else this process's collector would take a third of a core.
+        for (const bytes of [sample?.pdf, sample?.file]) if (Buffer.isBuffer(bytes)) freeBytes(bytes);
+        sample = { pdf: pdfs[0]!, file };
       }),
     );
     const wallMs = performance.now() - start;
-    await checkLast();
+    const { pdf, file } = sample!;
+    await assertSigned(pdf, Buffer.isBuffer(file) ? file : await client.download(file));
     return { ...used, wallMs, signatures: calls * documentsPerCall };
   }
 
   async function peerRound({ peerDocuments, size }: Workload) {
-    const pdfs = documents(peerDocuments, size);
+    const pdfs = newDocuments(peerDocuments, size);
     let file!: Buffer;
     const cpuMs = await ownCpuMsOf(async () => {
       for (const pdf of pdfs) file = await signByPeer(pdf);
@@ -146,7 +146,7 @@ async function measure(stack: Stack): Promise<Figure[]> {
   for (const workload of WORKLOADS) figures.push(...(await compare(workload)));
 
   const latencies = [];
-  for (const pdf of documents(IDLE_CALLS, SMALL)) {
+  for (const pdf of newDocuments(IDLE_CALLS, SMALL)) {
     latencies.push(await millisecondsOf(() => client.signAsJson(pdf)));
   }
   await client.close();

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Pool } from 'undici';
+import { freeBytes } from '#platform';
 import type { ApiClient } from '../support/api-client.js';
 
 /** Limits that are checked on every call, as any are, and never reached. */
@@ -34,13 +35,16 @@ export class Integration {
   }
 
   /** Answers the signed file. */
-  signAsForm(pdf: Buffer) {
+  async signAsForm(pdf: Buffer) {
     const head = `--${BOUNDARY}\r\nContent-Disposition: form-data; name="file"; filename="scan.pdf"`;
     const parts = [Buffer.from(`${head}\r\n\r\n`), pdf, Buffer.from(`\r\n--${BOUNDARY}--\r\n`)];
-    return this.call(200, '/v1/signatures', Buffer.concat(parts), {
+    const body = Buffer.concat(parts);
+    const file = await this.call(200, '/v1/signatures', body, {
       'Content-Type': `multipart/form-data; boundary=${BOUNDARY}`,
       Accept: 'application/pdf',
     });
+    freeBytes(body);
+    return file;
   }
 
   /** Waits until every document is signed, and answers the signatures' ids. */

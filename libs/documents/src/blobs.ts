@@ -1,7 +1,7 @@
 import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { KeyedLimit, mapSlices, newId, Vault } from '#platform';
-import { type BlobStart, Ciphertexts } from './ciphertexts.js';
+import { freeBytes, joinSlices, KeyedLimit, mapSlices, MIB, newId, Vault } from '#platform';
+import { Ciphertexts, type StoredBlob } from './ciphertexts.js';
 
 const CIPHER = 'aes-256-gcm';
 /** Each key encrypts one blob, so the nonce can be fixed. */
@@ -39,34 +39,29 @@ export class Blobs {
   }
 
   async read(organizationId: string, id: string): Promise<Buffer> {
-    const start = await this.ciphertexts.start(organizationId, id);
-    const gather = async (): Promise<Buffer> => {
-      const content = Buffer.allocUnsafe(start.size);
-      let offset = 0;
-      for await (const bytes of this.decrypt(organizationId, start)) {
-        offset += bytes.copy(content, offset);
-      }
-      return content;
-    };
-    return start.size > start.bytes.length ? this.wholeReads.run(organizationId, gather) : gather();
+    const blob = await this.ciphertexts.find(organizationId, id);
+    const gather = (): Promise<Buffer> => joinSlices(this.decrypt(organizationId, blob), blob.size);
+    return blob.size > MIB ? this.wholeReads.run(organizationId, gather) : gather();
   }
 
   /** The blobs' contents, one after another. A blob's last slice comes only if all of it is intact. */
   async *stream(organizationId: string, ids: string[]): AsyncGenerator<Buffer> {
-    const starts = await Promise.all(ids.map((id) => this.ciphertexts.start(organizationId, id)));
-    for (const start of starts) yield* this.decrypt(organizationId, start);
+    const blobs = await Promise.all(ids.map((id) => this.ciphertexts.find(organizationId, id)));
+    for (const blob of blobs) yield* this.decrypt(organizationId, blob);
   }
 
-  private async *decrypt(organizationId: string, start: BlobStart): AsyncGenerator<Buffer> {
-    const keyAndTag = this.vault.open(start.sealedKey, start.id);
+  private async *decrypt(organizationId: string, blob: StoredBlob): AsyncGenerator<Buffer> {
+    const keyAndTag = this.vault.open(blob.sealedKey, blob.id);
     const decipher = createDecipheriv(CIPHER, keyAndTag.subarray(0, KEY_BYTES), NONCE);
     decipher.setAuthTag(keyAndTag.subarray(KEY_BYTES));
-    let bytes = decipher.update(start.bytes);
-    for (let offset = bytes.length; offset < start.size; offset += bytes.length) {
-      yield bytes;
-      bytes = decipher.update(await this.ciphertexts.slice(organizationId, start, offset));
-    }
-    decipher.final();
-    yield bytes;
+    let offset = 0;
+    do {
+      const ciphertext = await this.ciphertexts.slice(organizationId, blob, offset);
+      const slice = decipher.update(ciphertext);
+      freeBytes(ciphertext);
+      offset += slice.length;
+      if (offset >= blob.size) decipher.final();
+      yield slice;
+    } while (offset < blob.size);
   }
 }

@@ -3,31 +3,33 @@ import { escapeLiteral } from 'pg';
 import { Database, Gone, inOrderOf, KeyedLimit, Log, MIB, SharedTrips } from '#platform';
 import { Bucket } from './bucket.js';
 
-/** Holds most documents whole, and is little enough for many readers to share a statement. */
-const START_BYTES = MIB / 16;
+/** Most documents are no larger, and many readers of so little can share a statement. */
+const SMALL_BYTES = MIB / 16;
 /** A slice holds a connection and the event loop for about a millisecond. */
 const SLICE_BYTES = MIB;
+/** Small rows keep Postgres and its driver from growing a buffer for the whole slice. */
+const ROW_BYTES = MIB / 16;
 /** A slice from the bucket costs a round trip, and holds no connection to Postgres. */
 const OBJECT_SLICES_AT_ONCE = 8;
 
-/** A stored blob, with its first bytes. */
-export interface BlobStart {
+export interface StoredBlob {
   id: string;
   sealedKey: Buffer;
   size: number;
   inBucket: boolean;
-  bytes: Buffer;
+  /** All of it, if it is small and lies in Postgres. */
+  whole: Buffer | null;
 }
 
 /**
- * Reads blobs as they are stored, in Postgres or the bucket. Past a blob's start, an organization
- * reads one slice at a time, however many large documents it has in hand.
+ * Reads blobs as they are stored, in Postgres or the bucket. An organization reads one slice from
+ * Postgres at a time, however many large documents it has in hand.
  */
 @Injectable()
 export class Ciphertexts {
-  private readonly starts = new SharedTrips((ids: string[]) => this.readStarts(ids));
+  private readonly finds = new SharedTrips((ids: string[]) => this.findAll(ids));
   private readonly slices = new KeyedLimit(1);
-  private readonly objectSlices = new KeyedLimit(OBJECT_SLICES_AT_ONCE);
+  private readonly laterObjectSlices = new KeyedLimit(OBJECT_SLICES_AT_ONCE);
 
   constructor(
     private readonly database: Database,
@@ -35,34 +37,40 @@ export class Ciphertexts {
     private readonly log: Log,
   ) {}
 
-  async start(organizationId: string, id: string): Promise<BlobStart> {
-    const start = await this.starts.ride(id, { owner: organizationId, bytes: START_BYTES / 2 });
-    if (!start) throw new Gone('content');
-    return start.inBucket ? { ...start, bytes: await this.readObject(id, 0) } : start;
+  async find(organizationId: string, id: string): Promise<StoredBlob> {
+    const blob = await this.finds.ride(id, { owner: organizationId, bytes: SMALL_BYTES / 2 });
+    if (!blob) throw new Gone('content');
+    return blob;
   }
 
-  slice(organizationId: string, { id, inBucket }: BlobStart, offset: number): Promise<Buffer> {
-    return inBucket
-      ? this.objectSlices.run(organizationId, () => this.readObject(id, offset))
-      : this.slices.run(organizationId, () => this.readSlice(id, offset));
+  /** Some of the bytes from an offset on. */
+  async slice(organizationId: string, blob: StoredBlob, offset: number): Promise<Buffer> {
+    if (blob.whole) return blob.whole;
+    if (!blob.inBucket) return this.slices.run(organizationId, () => this.readSlice(blob, offset));
+    const read = (): Promise<Buffer> => this.readObject(blob.id, offset);
+    return offset === 0 ? read() : this.laterObjectSlices.run(organizationId, read);
   }
 
-  private async readStarts(ids: string[]): Promise<(BlobStart | undefined)[]> {
-    const rows = await this.database.query<BlobStart>(
+  private async findAll(ids: string[]): Promise<(StoredBlob | undefined)[]> {
+    const rows = await this.database.query<StoredBlob>(
       `SELECT id, sealed_key AS "sealedKey", coalesce(object_size, octet_length(ciphertext)) AS size,
-         object_size IS NOT NULL AS "inBucket", substring(ciphertext FOR ${START_BYTES}) AS bytes
+         object_size IS NOT NULL AS "inBucket",
+         CASE WHEN octet_length(ciphertext) <= ${SMALL_BYTES} THEN ciphertext END AS whole
        FROM blobs WHERE id = ANY ($1)`,
       [ids],
     );
     return inOrderOf(ids, rows);
   }
 
-  private async readSlice(id: string, offset: number): Promise<Buffer> {
+  private async readSlice({ id, size }: StoredBlob, offset: number): Promise<Buffer> {
+    const length = Math.min(SLICE_BYTES, size - offset);
     const bytes = await this.database.readBytes(
-      `SELECT substring(ciphertext FROM ${offset + 1} FOR ${SLICE_BYTES}) FROM blobs
-       WHERE id = ${escapeLiteral(id)}`,
+      `SELECT substring(ciphertext FROM generate_series(${offset + 1}, ${offset + length}, ${ROW_BYTES})
+         FOR ${ROW_BYTES})
+       FROM blobs WHERE id = ${escapeLiteral(id)}`,
+      length,
     );
-    if (!bytes?.length) throw new Gone('content');
+    if (bytes.length < length) throw new Gone('content');
     return bytes;
   }
 

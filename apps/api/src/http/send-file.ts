@@ -5,7 +5,7 @@ import { StringDecoder } from 'node:string_decoder';
 import contentDisposition from 'content-disposition';
 import type { FastifyReply } from 'fastify';
 import type { StoredFile } from '#documents';
-import { MIB } from '#platform';
+import { joinSlices, MIB } from '#platform';
 import { isNotModified, isRead } from './etags.js';
 
 /** About what an answer keeps in memory while its client does not read. */
@@ -58,17 +58,11 @@ async function asBody(reply: FastifyReply, file: Omit<StoredFile, 'name'>): Prom
   if (needsBody && isRead(request)) request.hold?.growTo(Math.min(file.size, BUFFERED_BYTES));
   const isSmall = needsBody && file.size <= BUFFERED_BYTES / 4;
   const body = isSmall
-    ? await gather(file.content)
+    ? await joinSlices(file.content, file.size)
     : Readable.from(needsBody ? file.content : [], { objectMode: false });
   // The first bytes before the headers, so that a failure can still be answered as an error.
   if (needsBody && body instanceof Readable) await once(body, 'readable');
 
   void reply.type(file.contentType).headers({ ETag: etag, 'Content-Length': file.size });
   return body;
-}
-
-async function gather(content: AsyncIterable<Buffer>): Promise<Buffer> {
-  const slices = [];
-  for await (const slice of content) slices.push(slice);
-  return Buffer.concat(slices);
 }

@@ -1,10 +1,13 @@
 import type { FastifyRequest } from 'fastify';
+import { freeBytes } from '#platform';
 
 /**
  * Gathers a body, or its parts one after another. Where the length is declared, each chunk goes
  * straight to its place, so the body is never in memory twice.
  */
 export class BodyBytes {
+  private readonly whole: Buffer | undefined;
+  /** What is left of it. */
   private space: Buffer | undefined;
   private chunks: Buffer[] = [];
   /** Of the part being gathered. */
@@ -12,7 +15,7 @@ export class BodyBytes {
 
   constructor({ headers }: FastifyRequest) {
     const declared = headers['content-length'];
-    if (declared !== undefined) this.space = Buffer.allocUnsafe(Number(declared));
+    if (declared !== undefined) this.space = this.whole = Buffer.allocUnsafe(Number(declared));
   }
 
   add(chunk: Buffer): void {
@@ -30,8 +33,9 @@ export class BodyBytes {
     return part;
   }
 
-  /** A refused request lives on while it is drained. Its bytes must not. */
+  /** Empties the parts that were taken, too. A refused request lives on while it is drained. */
   discard(): void {
+    freeBytes(this.whole);
     this.space = undefined;
     this.chunks = [];
   }

@@ -13,6 +13,7 @@ declare module 'fastify' {
   interface FastifyRequest {
     /** When the body's last byte came. */
     received?: Deadline;
+    formBytes?: BodyBytes;
   }
 }
 
@@ -33,8 +34,15 @@ export async function addBodyReaders(fastify: FastifyInstance): Promise<void> {
     if (!request.routeOptions.config.endpoint?.upload) {
       throw new InvalidField('Content-Type', 'must be application/json', 415);
     }
-    request.body = await readForm(request);
+    request.formBytes = new BodyBytes(request);
+    request.body = await readForm(request, request.formBytes);
     request.received = Deadline.in(0);
+  });
+
+  // Once the handler has ended and the answer is out, since that may hold the document.
+  fastify.addHook('onSend', ({ formBytes, closed }, _reply, payload, done) => {
+    if (formBytes) void closed.then(() => formBytes.discard());
+    done(null, payload);
   });
 
   fastify.addHook('preHandler', (request, _reply, done) => {

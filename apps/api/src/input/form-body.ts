@@ -3,7 +3,7 @@ import { MAX_BATCH_SIZE } from '#accounts';
 import { MAX_DOCUMENT_BYTES } from '#documents';
 import { InvalidField, MIB, QuillgateError, TooLarge } from '#platform';
 import { watchUpload } from '../overload/watch-upload.js';
-import { BodyBytes } from './body-bytes.js';
+import type { BodyBytes } from './body-bytes.js';
 
 const MAX_FIELD_BYTES = MIB;
 const MAX_PARTS = 2 * MAX_BATCH_SIZE + 50;
@@ -45,9 +45,8 @@ export class Form {
   }
 }
 
-export async function readForm(request: FastifyRequest): Promise<Form> {
+export async function readForm(request: FastifyRequest, bytes: BodyBytes): Promise<Form> {
   const form = new Form();
-  const bytes = new BodyBytes(request);
   try {
     await watchUpload(request, () => readParts(request, form, bytes));
     return form;

@@ -22,6 +22,20 @@ export async function mapSlices(bytes: Buffer, map: (slice: Buffer) => Buffer): 
   return mapped;
 }
 
+/** Slices of so many bytes in all, as one buffer. Only several slices are copied, each as it comes. */
+export async function joinSlices(slices: AsyncIterable<Buffer>, size: number): Promise<Buffer> {
+  let whole: Buffer | undefined;
+  let offset = 0;
+  for await (const slice of slices) {
+    if (slice.length === size) whole = slice;
+    else offset += slice.copy((whole ??= Buffer.allocUnsafe(size)), offset);
+  }
+  if (whole?.length !== size || (offset > 0 && offset < size)) {
+    throw new RangeError(`Content is shorter than the ${size} bytes on record.`);
+  }
+  return whole;
+}
+
 export async function sha256(...parts: Buffer[]): Promise<Buffer<ArrayBuffer>> {
   const hash = createHash('sha256');
   for (const part of parts) await forEachSlice(part, (slice) => hash.update(slice));

@@ -65,8 +65,8 @@ export class Connections implements Sql {
   }
 
   /** For a large value: see `copyBytes`. */
-  readBytes(select: string): Promise<Buffer | undefined> {
-    return this.withClient((_, client) => copyBytes(client, select).catch(translate));
+  readBytes(select: string, most: number): Promise<Buffer> {
+    return this.withClient((_, client) => copyBytes(client, select, most).catch(translate));
   }
 
   transaction<Result>(work: (tx: Sql) => Promise<Result>): Promise<Result> {

@@ -1,22 +1,25 @@
 import pg from 'pg';
 
-/** The file's header, the row's count of fields, and the field's length. */
-const VALUE_AT = 19 + 2 + 4;
+const FILE_HEADER_BYTES = 19;
+/** The count of fields, and the one field's length. */
+const ROW_HEADER_BYTES = 2 + 4;
 
 /**
- * The one `bytea` that a query selects, or nothing if it finds no row. `pg` reads every row as
+ * Joins the values of a query's one `bytea` column, up to so many bytes. `pg` reads every row as
  * text, which doubles a value in hex. Only a COPY brings it as it is, and that takes no parameters.
  */
-export function copyBytes(client: pg.ClientBase, select: string): Promise<Buffer | undefined> {
+export function copyBytes(client: pg.ClientBase, select: string, most: number): Promise<Buffer> {
   return new Promise((resolve, reject) => {
-    let value: Buffer | undefined;
+    let joined: Buffer | undefined;
+    let size = 0;
     const copy = new pg.Query(`COPY (${select}) TO STDOUT (FORMAT binary)`, (error) => {
       if (error) reject(error);
-      else resolve(value);
+      else resolve(joined!.subarray(0, size));
     });
-    // Postgres sends the header with the row, and the trailer apart. `pg` reuses the chunk's memory.
+    // A message is one row, the first after the file's header. The trailer is shorter than any row.
     const handleCopyData = ({ chunk }: { chunk: Buffer }): void => {
-      if (chunk.length >= VALUE_AT) value = Buffer.from(chunk.subarray(VALUE_AT));
+      const value = chunk.subarray(ROW_HEADER_BYTES + (joined ? 0 : FILE_HEADER_BYTES));
+      size += value.copy((joined ??= Buffer.allocUnsafe(most)), size);
     };
     client.query(Object.assign(copy, { handleCopyData }));
   });

@@ -1,4 +1,4 @@
-import { MessageChannel } from 'node:worker_threads';
+import { freeBytes } from '../data/free-bytes.js';
 import { asBuffers } from './as-buffers.js';
 
 export interface ThreadOrder {
@@ -23,13 +23,6 @@ export default async function runOrder(order: ThreadOrder): Promise<ThreadAnswer
     const error = thrown as Error;
     return { error: { ...error, name: error.name, message: error.message, stack: error.stack } };
   } finally {
-    if (file.length === file.buffer.byteLength) free(file);
+    freeBytes(file);
   }
-}
-
-/** An idle thread collects no garbage. Memory that is sent to a closed port is freed at once. */
-function free(file: Buffer): void {
-  const { port1 } = new MessageChannel();
-  port1.close();
-  port1.postMessage(null, [file.buffer as ArrayBuffer]);
 }

@@ -5,6 +5,7 @@ import {
   CommitInDoubt,
   Database,
   type Deadline,
+  freeBytes,
   Gone,
   InvalidField,
   KeyedLimit,
@@ -101,12 +102,13 @@ export class AdmissionStore {
     const pending: Pending = { admission, state: 'waiting' };
     const { organizationId, priority, signer, quota, maxAgeSeconds } = admission;
     const route = [organizationId, priority, signer, quota, maxAgeSeconds].join();
-    const bytes = bytesOf(admission);
+    const bytes = ciphertextsOf(admission).reduce((sum, { length }) => sum + length, 0);
     const committed =
       bytes > SHARED_BYTES || needsOwnLocks(admission)
         ? this.sendInTurn([pending]).then(([admitted]) => admitted)
         : this.trips.ride(pending, { route, bytes });
-    return deadline.race(committed as Promise<Admitted>, () => {
+    const settled = committed.finally(() => ciphertextsOf(admission).forEach(freeBytes));
+    return deadline.race(settled as Promise<Admitted>, () => {
       if (pending.state === 'sent') throw new CommitInDoubt(undefined);
       pending.state = 'withdrawn';
       throw tooSlow();
@@ -142,9 +144,8 @@ export class AdmissionStore {
   }
 }
 
-function bytesOf({ image, documents }: Admission): number {
-  const blobs = [image, ...documents.map(({ blob }) => blob)];
-  return blobs.reduce((sum, blob) => sum + (blob?.ciphertext?.length ?? 0), 0);
+function ciphertextsOf({ image, documents }: Admission): Buffer[] {
+  return [image, ...documents.map(({ blob }) => blob)].flatMap((blob) => blob?.ciphertext ?? []);
 }
 
 /** It may lock a slot or an existing signature, which beside a lane's lock could deadlock a grant. */

@@ -1,7 +1,7 @@
 import { createHash, type Hash } from 'node:crypto';
 import type { Blobs } from '#documents';
 import { BudgetExceeded, type PdfRejected } from '#pdf';
-import { DocumentRejected, forEachSlice, MIB, type Threads } from '#platform';
+import { DocumentRejected, forEachSlice, freeBytes, joinSlices, MIB, type Threads } from '#platform';
 import type { Assignment, SignedFile } from '../schedule/slots.js';
 import { type Opening, PDF_TASKS } from './pdf-tasks.js';
 
@@ -42,7 +42,7 @@ export class StoredDocument {
   ): Promise<Output> {
     try {
       if (this.size + tail.length <= SMALL_BYTES) {
-        const file = (this.small ??= await this.read(NO_BYTES));
+        const file = (this.small ??= await joinSlices(this.slices(), this.size));
         try {
           return task(tail.length > 0 ? Buffer.concat([file, tail]) : file, {
             ...input,
@@ -65,7 +65,10 @@ export class StoredDocument {
   }
 
   async signedWith(tail: Buffer): Promise<SignedFile> {
-    const hash = (this.hash ?? (await this.stream())).copy();
+    if (!this.hash) for await (const slice of this.slices()) freeBytes(slice);
+    const hash = this.hash!.copy();
+    freeBytes(this.small);
+    this.small = undefined;
     await forEachSlice(tail, (slice) => hash.update(slice));
     return {
       tail: await this.blobs.encrypt(tail),
@@ -77,20 +80,18 @@ export class StoredDocument {
   /** Always a new buffer, since a thread keeps the one that it is given. */
   private async read(tail: Buffer): Promise<Buffer> {
     if (this.small) return Buffer.concat([this.small, tail]);
-    const file = Buffer.allocUnsafe(this.size + tail.length);
-    let offset = 0;
-    await this.stream((slice) => (offset += slice.copy(file, offset)));
-    tail.copy(file, offset);
-    return file;
+    return joinSlices(this.slices(tail), this.size + tail.length);
   }
 
-  private async stream(take?: (slice: Buffer) => void): Promise<Hash> {
+  /** Hashes the document the first time that it passes. */
+  private async *slices(tail: Buffer = NO_BYTES): AsyncGenerator<Buffer> {
     const { organizationId, documentBlobId: id } = this.source;
     const hash = this.hash ? undefined : createHash('sha256');
     for await (const slice of this.blobs.stream(organizationId, id ? [id] : [])) {
       hash?.update(slice);
-      take?.(slice);
+      yield slice;
     }
-    return (this.hash ??= hash as Hash);
+    this.hash ??= hash;
+    if (tail.length > 0) yield tail;
   }
 }
