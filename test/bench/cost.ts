@@ -91,7 +91,8 @@ async function measure(stack: Stack): Promise<Figure[]> {
         const pdfs = newDocuments(documentsPerCall, size);
         const file = await workload.call(client, pdfs);
         // Else this process's collector would take a third of a core.
-        for (const bytes of [sample?.pdf, sample?.file]) if (Buffer.isBuffer(bytes)) freeBytes(bytes);
+        for (const bytes of [sample?.pdf, sample?.file])
+          if (Buffer.isBuffer(bytes)) freeBytes(bytes);
         sample = { pdf: pdfs[0]!, file };
       }),
     );

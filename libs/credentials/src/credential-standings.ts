@@ -1,5 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { CredentialRejected, Database, InvalidField, NotFound, type Rows, SharedTrips } from '#platform';
+import {
+  CredentialRejected,
+  Database,
+  InvalidField,
+  NotFound,
+  type Rows,
+  SharedTrips,
+} from '#platform';
 
 type Columns =
   | 'id'

@@ -37,7 +37,9 @@ export class KeyClaim {
   }
 
   async save(tx: Sql, resourceId: string): Promise<void> {
-    await tx.query('SELECT claim_idempotency_keys($1)', [JSON.stringify([this.entryFor(resourceId)])]);
+    await tx.query('SELECT claim_idempotency_keys($1)', [
+      JSON.stringify([this.entryFor(resourceId)]),
+    ]);
   }
 
   /** As `save`, after `Idempotency.holding`. */

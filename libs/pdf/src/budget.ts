@@ -1,4 +1,4 @@
-import { checkLimit, LIMITS, tooComplex } from './limits.js';
+import { LIMITS, tooComplex } from './limits.js';
 
 /** About what one unit of each kind of work takes, in nanoseconds. */
 const COSTS = {
@@ -12,6 +12,7 @@ const COSTS = {
 const QUICK_NANOSECONDS = 2_000_000;
 
 type Work = keyof typeof COSTS;
+const WORKS = Object.keys(COSTS) as Work[];
 
 /** `quick` is about 2 ms of work. It is counted, not timed, so a file always fares the same. */
 export type BudgetSize = 'quick' | 'full';
@@ -25,35 +26,37 @@ export class BudgetExceeded extends Error {
   }
 }
 
-/** The work that reading one document has cost so far. */
+/** One kind of work: what a unit costs, and how many more its limit allows. */
+interface Account {
+  readonly cost: number;
+  left: number;
+}
+
+/** The work that reading one document may still cost. */
 export class Budget {
-  private readonly spent: Record<Work, number> = {
-    steps: 0,
-    decodedBytes: 0,
-    scannedBytes: 0,
-    values: 0,
-    cipherCalls: 0,
-    keyRounds: 0,
-  };
+  private readonly accounts = new Map<Work, Account>();
   private nanosecondsLeft: number;
 
   /** `scale` multiplies the limits, for work that has to read a whole document. */
   constructor(
     readonly size: BudgetSize = 'full',
-    private readonly scale = 1,
+    scale = 1,
   ) {
     this.nanosecondsLeft = size === 'quick' ? QUICK_NANOSECONDS : Infinity;
+    for (const work of WORKS) {
+      this.accounts.set(work, { cost: COSTS[work], left: LIMITS[work].max * scale });
+    }
   }
 
   spend(work: Work, amount = 1): void {
-    this.nanosecondsLeft -= amount * COSTS[work];
-    if (this.nanosecondsLeft < 0) throw new BudgetExceeded();
-    checkLimit(work, (this.spent[work] += amount) / this.scale);
+    const account = this.accounts.get(work)!;
+    if ((this.nanosecondsLeft -= amount * account.cost) < 0) throw new BudgetExceeded();
+    if ((account.left -= amount) < 0) throw tooComplex(work);
   }
 
   left(work: Work): number {
-    const affordable = Math.floor(this.nanosecondsLeft / COSTS[work]);
-    return Math.max(0, Math.min(LIMITS[work].max * this.scale - this.spent[work], affordable));
+    const { cost, left } = this.accounts.get(work)!;
+    return Math.max(0, Math.min(left, Math.floor(this.nanosecondsLeft / cost)));
   }
 
   /** The error for work that was stopped because it needs more than is `left`. */

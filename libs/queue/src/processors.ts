@@ -24,7 +24,9 @@ export interface DeliveryJobHandler {
 export function signingProcessor(signer: SignerConfig, handler: Type<SigningJobHandler>): Type {
   // Twice the slots: a job still winds down while its slot's next one arrives.
   const queue = { name: signingQueueName(signer.name), concurrency: signer.capacity * 2 };
-  return processor(queue, handler, (own, job: SigningJob) => own.run(signer.name, job.signatureIds));
+  return processor(queue, handler, (own, job: SigningJob) =>
+    own.run(signer.name, job.signatureIds),
+  );
 }
 
 export function deliveryProcessor(handler: Type<DeliveryJobHandler>): Type {

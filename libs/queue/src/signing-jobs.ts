@@ -24,7 +24,8 @@ export class SigningJobs {
     for (const { id, lane } of granted) {
       const priority = JOB_PRIORITY[lane];
       const last = jobs.at(-1);
-      const hasRoom = last?.priority === priority && last.data.signatureIds.length < SIGNATURES_PER_JOB;
+      const hasRoom =
+        last?.priority === priority && last.data.signatureIds.length < SIGNATURES_PER_JOB;
       if (hasRoom) last.data.signatureIds.push(id);
       else jobs.push({ name: 'sign', data: { signatureIds: [id] }, priority });
     }

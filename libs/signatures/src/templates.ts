@@ -121,7 +121,10 @@ export class Templates {
     return options ?? {};
   }
 
-  private async readAll(workspaceId: string, ids: string[]): Promise<(TemplateOptions | undefined)[]> {
+  private async readAll(
+    workspaceId: string,
+    ids: string[],
+  ): Promise<(TemplateOptions | undefined)[]> {
     const rows = await this.database.query<{ id: string; options: TemplateOptions | null }>(
       `SELECT id, (
          SELECT options FROM templates

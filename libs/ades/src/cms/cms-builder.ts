@@ -4,7 +4,7 @@ import { Oid } from '../asn1/oids.js';
 import { certificateFields } from '../certificates/certificate-fields.js';
 import { curveOf } from '../keys/curves.js';
 import { modulusBytes } from '../keys/rsa.js';
-import type { CmsBuilder } from '../signing.js';
+import type { CmsBuilder, ToBeSigned } from '../signing.js';
 import { signedAttributes, signingCertificateAttribute } from './signed-attributes.js';
 
 const DIGEST_BYTES = 32;
@@ -13,6 +13,15 @@ const SHA256 = sequence(oid(Oid.sha256));
 const SIGNED_DATA = oid(Oid.signedData);
 const IMPLICIT_SET_TAG = Buffer.of(Tag.context0);
 const LONGEST_TIME = new Date('2050-01-01T00:00:00Z');
+
+/** Hashed only for a key that cannot sign the bytes themselves. */
+class Message implements ToBeSigned {
+  constructor(readonly message: Buffer) {}
+
+  get digest(): Buffer {
+    return createHash('sha256').update(this.message).digest();
+  }
+}
 
 /**
  * SignedData (RFC 5652) with the attributes of PAdES B-B and CAdES B-B. It is detached, unless it
@@ -54,7 +63,7 @@ export function createCmsBuilder(chain: Buffer[], tstInfo?: Buffer): CmsBuilder 
         throw new RangeError('A SHA-256 digest has 32 bytes.');
       }
       const message = signedAttributes(contentType, signingCertificate, contentDigest, signingTime);
-      const value = await sign({ digest: createHash('sha256').update(message).digest(), message });
+      const value = await sign(new Message(message));
       if (value.length > maxValueSize) {
         throw new RangeError("The signature value is too long for the certificate's key.");
       }

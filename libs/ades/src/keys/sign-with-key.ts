@@ -11,8 +11,9 @@ export function signWithKey(key: KeyObject): SignFunction {
   const { modulusLength, namedCurve } = key.asymmetricKeyDetails ?? {};
   // These take a third of a millisecond or less, to which the way to a thread would add as much.
   const isQuick = modulusLength === 2048 || namedCurve === 'prime256v1';
-  return async ({ digest, message }) => {
-    if (!message) return signDigest(key, digest);
+  return async (toBeSigned) => {
+    const { message } = toBeSigned;
+    if (!message) return signDigest(key, toBeSigned.digest);
     return isQuick ? sign('sha256', message, key) : signInThreadPool('sha256', message, key);
   };
 }

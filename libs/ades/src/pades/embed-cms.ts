@@ -6,7 +6,10 @@ export function embedCms(prepared: PreparedSignature, cms: Buffer): Buffer {
   if (2 * cms.length > digits) {
     throw new RangeError(`A signature of ${cms.length} bytes does not fit in ${digits / 2}.`);
   }
-  const tail = Buffer.from(prepared.tail);
-  tail.write(`<${cms.toString('hex').padEnd(digits, '0')}>`, prepared.contentsOffset, 'latin1');
+  const start = prepared.contentsOffset;
+  const tail = Buffer.from(prepared.tail).fill('0', start + 1, start + 1 + digits);
+  tail.write('<', start);
+  tail.write(cms.toString('hex'), start + 1, 'latin1');
+  tail.write('>', start + 1 + digits);
   return tail;
 }

@@ -58,7 +58,11 @@ function defaultText({ signerName, signingTime }: PadesOptions): string {
   return `Digitally signed${signerName ? ` by ${signerName}` : ''}\n${time} UTC`;
 }
 
-function withDigest(file: Buffer, { fileHash }: OpenOptions, prepared: PreparedSignature): PreparedPades {
+function withDigest(
+  file: Buffer,
+  { fileHash }: OpenOptions,
+  prepared: PreparedSignature,
+): PreparedPades {
   const { tail, contentsOffset, contentsLength } = prepared;
   const digest = (fileHash?.copy() ?? createHash('sha256').update(file))
     .update(tail.subarray(0, contentsOffset))

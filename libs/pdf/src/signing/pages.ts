@@ -15,8 +15,8 @@ export interface Page {
 
 /** Counts from 1, or backwards from -1. */
 export function findPage(document: PdfDocument, number: number): Page {
-  if (number !== 0)
-    for (const page of walk(document, Math.abs(number) - 1, number < 0)) return page;
+  const page = number !== 0 && search(document, Math.abs(number) - 1, number < 0, () => true);
+  if (page) return page;
   if (Math.abs(number) === 1) throw damaged('it has no pages');
   throw new PdfRejected('page-not-found', `The PDF has no page ${number}.`);
 }
@@ -34,15 +34,19 @@ export function findPageOfWidget(document: PdfDocument, widget: PdfDict): Page |
     }
     return { ref: document.target(ref), dict, lineage };
   }
-  for (const page of walk(document, 0, false)) if (lists(page.dict)) return page;
-  return undefined;
+  return search(document, 0, false, lists);
 }
 
-/** The pages in order, after the first `skip`. Subtrees are skipped by their /Count, unread. */
-function walk(document: PdfDocument, skip: number, backwards: boolean): Iterable<Page> {
+/** The first page that is wanted, past `skip` others. Subtrees are skipped by their /Count, unread. */
+function search(
+  document: PdfDocument,
+  skip: number,
+  backwards: boolean,
+  isWanted: (page: PdfDict) => boolean,
+): Page | undefined {
   const seen = new Set<PdfDict>();
 
-  function* visit(ref: PdfValue | undefined, ancestors: PdfDict[]): Generator<Page> {
+  function visit(ref: PdfValue | undefined, ancestors: PdfDict[]): Page | undefined {
     const dict = document.resolve(ref);
     if (!(dict instanceof Map)) throw damaged('a part of its page tree is missing');
     const lineage = [dict, ...ancestors];
@@ -50,8 +54,8 @@ function walk(document: PdfDocument, skip: number, backwards: boolean): Iterable
     const type = nameOf(document.get(dict, 'Type')) ?? (dict.has('Kids') ? 'Pages' : 'Page');
     if (type === 'Page' && ref instanceof PdfRef) {
       if (skip > 0) skip--;
-      else yield { ref: document.target(ref), dict, lineage };
-      return;
+      else if (isWanted(dict)) return { ref: document.target(ref), dict, lineage };
+      return undefined;
     }
     if (type !== 'Pages') throw damaged('its page tree holds something that is not a page');
     if (seen.has(dict)) throw damaged('its page tree forms a loop');
@@ -60,13 +64,16 @@ function walk(document: PdfDocument, skip: number, backwards: boolean): Iterable
     const count = document.get(dict, 'Count');
     if (ancestors.length > 0 && isCount(count) && count > 0 && count <= skip) {
       skip -= count;
-      return;
+      return undefined;
     }
     const kids = document.array(dict, 'Kids');
     const passed = count === kids.length && count >= LONG_LIST ? Math.min(skip, count) : 0;
     skip -= passed;
-    for (const kid of (backwards ? kids.toReversed() : kids).slice(passed))
-      yield* visit(kid, lineage);
+    for (const kid of (backwards ? kids.toReversed() : kids).slice(passed)) {
+      const page = visit(kid, lineage);
+      if (page) return page;
+    }
+    return undefined;
   }
 
   return visit(document.catalog.get('Pages'), []);

@@ -1,4 +1,4 @@
-import { checkLimit } from '../limits.js';
+import { LIMITS, tooComplex } from '../limits.js';
 import {
   PdfDecimal,
   PdfName,
@@ -20,7 +20,7 @@ export class Writer {
   }
 
   text(text: string): void {
-    checkLimit('writtenBytes', this.length + text.length);
+    if (this.length + text.length > LIMITS.writtenBytes.max) throw tooComplex('writtenBytes');
     this.written += text;
   }
 
@@ -74,6 +74,7 @@ export class Writer {
 }
 
 function formatName(name: string): string {
+  if (/^\w*$/.test(name)) return `/${name}`;
   const escape = (char: string): string => `#${char.charCodeAt(0).toString(16).padStart(2, '0')}`;
   return `/${name.replace(/[^!-~]|[#%/()<>[\]{}]/g, escape)}`;
 }

@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import type { PdfDocument } from '../document.js';
 import { checkLimit, LIMITS } from '../limits.js';
 import { damaged } from '../pdf-rejected.js';
@@ -113,13 +113,16 @@ export class IncrementalUpdate {
 
   private trailer(): PdfDict {
     const { trailer, sections, security } = this.document;
-    const revisionId = randomBytes(16);
+    // Node draws these from a cache, at a tenth of the cost of `randomBytes`.
+    const revisionId = Buffer.from(randomUUID().replaceAll('-', ''), 'hex');
     // The key of an encrypted file depends on the identifier, even on an absent one.
     const permanentId = this.document.permanentId() ?? (security ? Buffer.alloc(0) : revisionId);
     // An entry can outlive its object when a file is rewritten, and pyHanko fails on such a one.
     // Leaving it out is not enough: it would then be inherited from the older trailer.
     const isStale = (value: PdfValue): boolean =>
-      [value].flat().some((item) => item instanceof PdfRef && this.dangling?.has(item.number));
+      (Array.isArray(value) ? value : [value]).some(
+        (item) => item instanceof PdfRef && this.dangling?.has(item.number),
+      );
     const kept = [...trailer].filter(([key]) => !SECTION_KEYS.has(key));
     return new Map<string, PdfValue>(
       kept.map(([key, value]) => [key, isStale(value) ? null : value]),

@@ -14,13 +14,16 @@ export abstract class Log {
 }
 
 export function createLog(config: Config): Logger {
-  return pino({
-    name: config.role,
-    level: config.logLevel,
-    timestamp: pino.stdTimeFunctions.isoTime,
-    formatters: { level: (level) => ({ level }) },
-    serializers: { err: describeError },
-  }, logOutput());
+  return pino(
+    {
+      name: config.role,
+      level: config.logLevel,
+      timestamp: pino.stdTimeFunctions.isoTime,
+      formatters: { level: (level) => ({ level }) },
+      serializers: { err: describeError },
+    },
+    logOutput(),
+  );
 }
 
 /**

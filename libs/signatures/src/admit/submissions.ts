@@ -111,7 +111,11 @@ export class Submissions {
   }
 
   /** The signature is accepted, so an outage now must not look like a refusal: it makes a 202. */
-  private async withContent(row: SignatureRow, includePdf: boolean, document?: Buffer): Promise<Submitted> {
+  private async withContent(
+    row: SignatureRow,
+    includePdf: boolean,
+    document?: Buffer,
+  ): Promise<Submitted> {
     try {
       const pdf = includePdf ? await this.files.openPdf(row, document) : undefined;
       return { ...row, pdf, content: await this.files.detachedContent(row) };

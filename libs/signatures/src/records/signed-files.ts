@@ -37,7 +37,9 @@ export class SignedFiles {
   async openPdf(row: SignatureRow, document?: Buffer): Promise<StoredFile | undefined> {
     const pdf = this.pdfOf(row);
     if (!pdf) return undefined;
-    const stored = document ? this.blobs.stream(row.organizationId, [row.resultBlobId!]) : pdf.content;
+    const stored = document
+      ? this.blobs.stream(row.organizationId, [row.resultBlobId!])
+      : pdf.content;
     const first = (await stored.next()).value as Buffer;
     return { ...pdf, content: resume(document ? [document, first] : [first], stored) };
   }

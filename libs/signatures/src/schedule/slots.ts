@@ -165,7 +165,10 @@ export class Slots {
     ]);
   }
 
-  private async finishAll(signer: string, outcomes: [token: string, Outcome][]): Promise<boolean[]> {
+  private async finishAll(
+    signer: string,
+    outcomes: [token: string, Outcome][],
+  ): Promise<boolean[]> {
     const blobs = new BlobParameters();
     const entries = outcomes.map(([token, outcome]) => [token, outcomeEntry(outcome, blobs)]);
     const [row] = await this.database.query<{ tokens: string[] }>(

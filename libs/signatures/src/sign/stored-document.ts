@@ -1,7 +1,14 @@
 import { createHash, type Hash } from 'node:crypto';
 import type { Blobs } from '#documents';
 import { BudgetExceeded, type PdfRejected } from '#pdf';
-import { DocumentRejected, forEachSlice, freeBytes, joinSlices, MIB, type Threads } from '#platform';
+import {
+  DocumentRejected,
+  forEachSlice,
+  freeBytes,
+  joinSlices,
+  MIB,
+  type Threads,
+} from '#platform';
 import type { Assignment, SignedFile } from '../schedule/slots.js';
 import { type Opening, PDF_TASKS } from './pdf-tasks.js';
 
