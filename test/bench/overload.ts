@@ -28,16 +28,18 @@ async function measure(stack: Stack): Promise<Figure[]> {
   const signing = signingRequest(tenant);
   const { pid } = stack.apis[0]!;
   async function run(plan: Offer) {
-    const { counts, sent, seconds } = await offer(tenant, signing, plan);
+    const { counts, sent, seconds } = await offer(tenant, [signing], plan);
     assert.match(Object.keys(counts).join(), /^(200|202|429|503|,)+$/);
     return { signed: (counts[200] ?? 0) / seconds, offered: sent / plan.seconds };
   }
 
-  await run({ connections: 32, seconds: 5 });
+  await run({ connections: 32, seconds: 15 });
   const peak = (await run({ connections: 32, seconds: 5 })).signed;
+  const crowded = (await run({ connections: 200, seconds: 5 })).signed;
   const peakMib = memoryMibOf(pid, 'VmHWM');
-  const tenfold = { connections: 1000, perSecond: 10 * peak };
-  const flood = await run({ ...tenfold, seconds: 7 });
+  const tenfold = { connections: 4000, perSecond: 10 * peak };
+  await run({ ...tenfold, seconds: 5 });
+  const flood = await run({ ...tenfold, seconds: 15 });
   const floodMib = memoryMibOf(pid, 'VmHWM');
 
   const uploader = await createTenant(stack);
@@ -49,7 +51,9 @@ async function measure(stack: Stack): Promise<Figure[]> {
 
   const share = ({ signed }: typeof flood) => (100 * signed) / peak;
   return [
-    { name: 'a signature, at the peak rate', value: 1000 / peak, unit: 'ms' },
+    { name: 'the peak, with 32 callers', value: peak, unit: '/s' },
+    { name: 'with 200 callers and no flood', value: crowded, unit: '/s' },
+    { name: 'in the flood', value: flood.signed, unit: '/s' },
     { name: 'offered, to the peak', value: flood.offered / peak, unit: 'times', atLeast: 9.5 },
     { name: 'signed, to the peak', value: share(flood), unit: '%', atLeast: 80 },
     {

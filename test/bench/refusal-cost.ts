@@ -7,11 +7,11 @@ import { cpuMeter } from './meters.js';
 
 async function measure(stack: Stack): Promise<Figure[]> {
   const metered = await cpuMeter(stack);
-  async function costOf(client: ApiClient, status: string) {
-    const request = signingRequest(client);
-    await offer(client, request, { connections: 16, seconds: 6 });
+  async function costOf(client: ApiClient, status: string, queries = ['']) {
+    const requests = queries.map((query) => signingRequest(client, query));
+    await offer(client, requests, { connections: 16, seconds: 6 });
     const { result, cpuMs } = await metered(() =>
-      offer(client, request, { connections: 16, seconds: 6 }),
+      offer(client, requests, { connections: 16, seconds: 6 }),
     );
     assert.deepEqual(result.counts, { [status]: result.sent });
     return cpuMs / result.sent;
@@ -19,7 +19,10 @@ async function measure(stack: Stack): Promise<Figure[]> {
 
   const roomy = { 'sign-key': 1_000_000, 'sign-org': 1_000_000 };
   const signature = await costOf(await createTenant(stack, { limits: roomy }), '200');
-  const refusal = await costOf(await createTenant(stack, { limits: { 'sign-key': 1 } }), '429');
+  // A flood of one call would share its refusals. These each get their own.
+  const queries = Array.from({ length: 1000 }, (_, number) => `?${number}`);
+  const full = await createTenant(stack, { limits: { 'sign-key': 1 } });
+  const refusal = await costOf(full, '429', queries);
   return [
     { name: 'CPU of a signature', value: signature, unit: 'ms' },
     { name: 'CPU of a 429', value: refusal, unit: 'ms' },

@@ -326,6 +326,60 @@ describe('a refusal', () => {
   });
 });
 
+describe('a flood of one call', () => {
+  const floodOf = (client: ApiClient, count: number) =>
+    Promise.all(Array.from({ length: count }, () => client.get('/v1/me')));
+
+  async function flooded(limits: Record<string, number>) {
+    const tenant = await starter(limits);
+    await vi.waitFor(async () => {
+      const ids = (await floodOf(tenant, 300)).map(({ body }) => body.requestId).filter(Boolean);
+      expect(new Set(ids).size).toBeLessThan(ids.length);
+    }, 30_000);
+    return tenant;
+  }
+
+  it('shares its refusals, each whole and accounted for, and affects no other call', async () => {
+    const tenant = await flooded({ 'read-key': 5 });
+    const [answers, other] = await Promise.all([floodOf(tenant, 300), tenant.withNewKey()]);
+    expect((await other.get('/v1/me')).status).toBe(200);
+
+    const counts = new Map<string, number>();
+    for (const answer of answers) {
+      const id = answer.headers.get('x-request-id')!;
+      expect([answer.status, violated(answer), answer.body.requestId]).toEqual([
+        429,
+        ['read-key'],
+        id,
+      ]);
+      expect(Number(answer.headers.get('retry-after'))).toBeGreaterThan(0);
+      expect(standing(answer)).toMatchObject({ limit: 5, remaining: 0 });
+      counts.set(id, (counts.get(id) ?? 0) + 1);
+    }
+    await vi.waitFor(() => {
+      const lines = stack.apis[0]!.logs().trim().split('\n');
+      const logged = lines.map((line) => JSON.parse(line)).filter((it) => counts.has(it.requestId));
+      expect(new Map(logged.map((it) => [it.requestId, 1 + (it.copies ?? 0)]))).toEqual(counts);
+    });
+  });
+
+  it('still gets exactly the room that there is, whoever hangs up', async () => {
+    const tenant = await flooded({ 'read-key': 5 });
+    const leaving = Array.from({ length: 50 }, () => {
+      const socket = connect(Number(new URL(tenant.url).port), '127.0.0.1').on('error', () => {});
+      socket.end(
+        `GET /v1/me HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer ${tenant.secret}\r\n\r\n`,
+      );
+      return new Promise((resolve) => socket.resume().on('close', resolve));
+    });
+    await Promise.all([floodOf(tenant, 250), ...leaving]);
+
+    await change(tenant, { limits: { 'read-key': 105 } });
+    const passed = (await floodOf(tenant, 300)).filter(({ status }) => status === 200);
+    expect(passed).toHaveLength(100);
+  });
+});
+
 it('goes on reading and deleting keys without Redis, refuses the rest, and recovers', async () => {
   const tenant = await starter();
   const key = await tenant.withNewKey();

@@ -9,6 +9,7 @@ import { addBodyReaders } from './input/body-readers.js';
 import { InputPipe } from './input/input.pipe.js';
 import { serveDocs } from './openapi/serve-docs.js';
 import { addPoolShares } from './overload/pool-shares.js';
+import { addSharedRefusals } from './overload/shared-refusals.js';
 import { addShedding } from './overload/shedding.js';
 
 export function startApi(config: Config): Promise<RunningService> {
@@ -20,6 +21,7 @@ export function startApi(config: Config): Promise<RunningService> {
     await addBodyReaders(fastify);
     addPoolShares(fastify);
     addEtags(fastify);
+    addSharedRefusals(fastify);
     app.useGlobalPipes(new InputPipe());
     serveDocs(app);
     await addFileSending(fastify);

@@ -3,6 +3,7 @@ import type { Caller } from '#accounts';
 import {
   CommitInDoubt,
   Database,
+  freeBytes,
   Gone,
   mapPage,
   newId,
@@ -64,7 +65,8 @@ export class Documents {
           [id, workspaceId, name, size, sha256, createdAt, blob.id, entries, ...blobs.ciphertexts],
         );
       })
-      .catch(CommitInDoubt.rethrow);
+      .catch(CommitInDoubt.rethrow)
+      .finally(() => freeBytes(blob.ciphertext));
     return { id, name: name ?? null, size, sha256: sha256.toString('hex'), createdAt };
   }
 

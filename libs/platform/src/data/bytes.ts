@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
+import { freeBytes } from './free-bytes.js';
 
 export const MIB = 2 ** 20;
 
@@ -14,11 +15,15 @@ export async function forEachSlice(
   }
 }
 
-/** The same for a change that keeps each slice's length. */
+/** The same for a change that answers a new slice of the same length. */
 export async function mapSlices(bytes: Buffer, map: (slice: Buffer) => Buffer): Promise<Buffer> {
   if (bytes.length <= MIB) return map(bytes);
   const mapped = Buffer.allocUnsafe(bytes.length);
-  await forEachSlice(bytes, (slice, offset) => map(slice).copy(mapped, offset));
+  await forEachSlice(bytes, (slice, offset) => {
+    const part = map(slice);
+    part.copy(mapped, offset);
+    freeBytes(part);
+  });
   return mapped;
 }
 

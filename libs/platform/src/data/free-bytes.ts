@@ -1,7 +1,7 @@
 import { MessageChannel } from 'node:worker_threads';
 
 /** Less is not worth it, and may lie in Node's shared pool. */
-const LEAST_BYTES = 2 ** 17;
+const LEAST_BYTES = 2 ** 14;
 
 /** What is sent to a closed port is dropped. */
 const { port1: nowhere } = new MessageChannel();

@@ -8,6 +8,8 @@ declare module 'fastify' {
   interface FastifyRequest {
     /** Ids to add to the request's log line. */
     logFields?: Record<string, string>;
+    /** How many other requests were sent a copy of its answer, and have no log line of their own. */
+    copies?: number;
     /** Resolves once the answer has been sent, or the client has hung up. */
     closed: Promise<void>;
   }
@@ -33,6 +35,7 @@ export function addRequestHooks(fastify: FastifyInstance, lifecycle: Lifecycle, 
           route,
           status: reply.raw.writableFinished ? reply.statusCode : 'hung-up',
           ms: Math.round(performance.now() - startedAt),
+          copies: request.copies,
           ...request.logFields,
         },
         'request',

@@ -1,6 +1,7 @@
 import type { IncomingMessage, Server, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 import { MIB } from '../data/bytes.js';
+import { freeBytes } from '../data/free-bytes.js';
 
 const MAX_BYTES = 512 * MIB;
 const MAX_SECONDS = 60;
@@ -63,7 +64,9 @@ function drain(request: IncomingMessage): void {
     Reflect.deleteProperty(socket, 'destroySoon');
     if (isLast) close();
   });
-  request.unpipe().on('data', ({ length }: Buffer) => {
+  request.unpipe().on('data', (chunk: Buffer) => {
+    const { length } = chunk;
+    freeBytes(chunk);
     bytesThisSecond += length;
     if ((bytes += length) > MAX_BYTES) socket.destroy();
     else if (bytesThisSecond > BYTES_PER_SECOND / draining.size) request.pause();

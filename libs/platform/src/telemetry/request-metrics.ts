@@ -1,4 +1,4 @@
-import type { FastifyInstance } from 'fastify';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
 import type { ErrorBody } from '../http/error-answer.js';
 import { type Metrics, SHORT_SECONDS } from './metrics.js';
 
@@ -33,22 +33,28 @@ export function addRequestMetrics(fastify: FastifyInstance, metrics: Metrics): v
     const stopTimer = durations.startTimer(labels);
     void request.closed.then(() => {
       stopTimer();
-      requests.inc({
-        ...labels,
-        status: reply.raw.writableFinished ? reply.statusCode : 'hung-up',
-      });
+      const status = reply.raw.writableFinished ? reply.statusCode : 'hung-up';
+      requests.inc({ ...labels, status }, answersOf(request));
     });
     done();
   });
 
-  fastify.addHook('preSerialization', (_request, reply, payload, done) => {
+  fastify.addHook('preSerialization', (request, reply, payload, done) => {
     if (reply.statusCode === 429) {
-      for (const policy of causeOf(payload).violatedPolicies ?? []) refusals.inc({ policy });
+      void request.closed.then(() => {
+        for (const policy of causeOf(payload).violatedPolicies ?? []) {
+          refusals.inc({ policy }, answersOf(request));
+        }
+      });
     } else if (reply.statusCode === 503) {
       unavailable.inc({ reason: causeOf(payload).reason ?? 'unknown' });
     }
     done(null, payload);
   });
+}
+
+function answersOf({ copies = 0 }: FastifyRequest): number {
+  return 1 + copies;
 }
 
 function causeOf(payload: unknown): { violatedPolicies?: string[]; reason?: string } {

@@ -1,0 +1,79 @@
+import type { IncomingMessage, OutgoingHttpHeaders } from 'node:http';
+import type { FastifyInstance, FastifyReply } from 'fastify';
+import { freeBytes } from '#platform';
+import { type Call, Flood } from './flood.js';
+
+/** The same call with the same key is a flood once the gate has refused it so often in a second. */
+const FLOOD_REFUSALS = 200;
+const COUNT_EVERY_MS = 1000;
+/** Slows a client that sends again at once. One that waits for `Retry-After` loses next to nothing. */
+const HOLD_MS = 250;
+
+declare module 'fastify' {
+  interface FastifyRequest {
+    hasPassedGate?: true;
+  }
+}
+
+/** Calls of one name get the same verdict from the gate. */
+function nameOf({ method, url, headers }: IncomingMessage): string | undefined {
+  return headers.authorization && `${headers.authorization} ${method} ${url}`;
+}
+
+/**
+ * Keeps a flood's refusals from taking the time of accepted work: most are copies of one answer,
+ * sent before the framework sees them. Its hooks must follow the gate's, and all that add headers.
+ */
+export function addSharedRefusals(fastify: FastifyInstance): void {
+  const floods = new Map<string | undefined, Flood>();
+  const refusals = new Map<string | undefined, number>();
+  const floodOf = (request: IncomingMessage): Flood | undefined =>
+    floods.size > 0 ? floods.get(nameOf(request)) : undefined;
+  const route = ({ request, response }: Call): void => fastify.routing(request, response);
+
+  function countRefusals(name: string | undefined, more: number): void {
+    if (!name) return;
+    const count = (refusals.get(name) ?? 0) + more;
+    refusals.set(name, count);
+    if (count >= FLOOD_REFUSALS && !floods.has(name)) floods.set(name, new Flood(route));
+  }
+
+  const counting = setInterval(() => {
+    for (const [name, flood] of floods) {
+      if (flood.isIdle && (refusals.get(name) ?? 0) < FLOOD_REFUSALS) floods.delete(name);
+    }
+    refusals.clear();
+  }, COUNT_EVERY_MS).unref();
+  fastify.addHook('onClose', () => clearInterval(counting));
+
+  fastify.server.off('request', fastify.routing).on('request', (request, response) => {
+    const flood = floodOf(request);
+    if (flood) flood.join({ request, response });
+    else route({ request, response });
+  });
+  fastify.addHook('onRequest', (request, _reply, done) => {
+    request.hasPassedGate = true;
+    floodOf(request.raw)?.settle(request.raw, false);
+    done();
+  });
+  fastify.addHook('onSend', (request, reply, payload, done) => {
+    if (request.hasPassedGate) return done(null, payload);
+    const isRefused = reply.statusCode === 429;
+    const sharers = floodOf(request.raw)?.settle(request.raw, isRefused) ?? [];
+    if (isRefused) countRefusals(nameOf(request.raw), 1 + sharers.length);
+    if (sharers.length === 0) return done(null, payload);
+    // Bodies that have waited this long would burden the collector.
+    for (const call of sharers) freeBytes(call.request.read() as Buffer | null);
+    setTimeout(() => {
+      sendCopies(reply, payload as string, sharers);
+      done(null, payload);
+    }, HOLD_MS);
+  });
+}
+
+function sendCopies(reply: FastifyReply, body: string, calls: Call[]): void {
+  reply.request.copies = calls.length;
+  const headers = { ...reply.getHeaders(), 'content-length': Buffer.byteLength(body) };
+  for (const { response } of calls)
+    response.writeHead(429, headers as OutgoingHttpHeaders).end(body);
+}
