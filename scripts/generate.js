@@ -1,4 +1,4 @@
-// `npm run generate`: writes Prisma's client, unless it is up to date.
+// Writes Prisma's client, unless it is up to date.
 import { readdirSync } from 'node:fs';
 import { whenChanged } from './setup/fingerprint.js';
 import { run } from './setup/run.js';

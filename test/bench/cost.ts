@@ -6,13 +6,13 @@ import { type Stack, startStack } from '../support/stack.js';
 import { newDocuments } from './documents.js';
 import { type Figure, millisecondsOf, percentile } from './figures.js';
 import { Integration, repeatFor, ROOMY_LIMITS } from './integration.js';
-import { type CpuMs, cpuMeter, sumOf } from './meters.js';
+import { cpuMeter, sumOf } from './meters.js';
 import { createRivals, ownCpuMsOf } from './peer.js';
 
 const SMALL = 18_000;
 const SCAN = 1_000_000;
 const BATCH = 50;
-const WARM_UP_SECONDS = 6;
+const WARM_UP_SECONDS = 10;
 /** We and the peer take turns, so that a change in the machine's speed hits both. */
 const ROUNDS = 3;
 const ROUND_SECONDS = 4;
@@ -86,20 +86,17 @@ async function measure(stack: Stack): Promise<Figure[]> {
     const { callers, documentsPerCall, size } = workload;
     let sample: { pdf: Buffer; file: Signed } | undefined;
     const start = performance.now();
-    const { result: calls, ...used } = await metered(() =>
-      repeatFor(seconds, callers, async () => {
-        const pdfs = newDocuments(documentsPerCall, size);
-        const file = await workload.call(client, pdfs);
-        // Else this process's collector would take a third of a core.
-        for (const bytes of [sample?.pdf, sample?.file])
-          if (Buffer.isBuffer(bytes)) freeBytes(bytes);
-        sample = { pdf: pdfs[0]!, file };
-      }),
-    );
+    const calls = await repeatFor(seconds, callers, async () => {
+      const pdfs = newDocuments(documentsPerCall, size);
+      const file = await workload.call(client, pdfs);
+      // Else this process's collector would take a third of a core.
+      for (const bytes of [sample?.pdf, sample?.file]) if (Buffer.isBuffer(bytes)) freeBytes(bytes);
+      sample = { pdf: pdfs[0]!, file };
+    });
     const wallMs = performance.now() - start;
     const { pdf, file } = sample!;
     await assertSigned(pdf, Buffer.isBuffer(file) ? file : await client.download(file));
-    return { ...used, wallMs, signatures: calls * documentsPerCall };
+    return { wallMs, signatures: calls * documentsPerCall };
   }
 
   async function peerRound({ peerDocuments, size }: Workload) {
@@ -115,25 +112,33 @@ async function measure(stack: Stack): Promise<Figure[]> {
   async function compare(workload: Workload): Promise<Figure[]> {
     await ourRound(workload, WARM_UP_SECONDS);
     await peerRound(workload);
-    const ours: Awaited<ReturnType<typeof ourRound>>[] = [];
     const peers: number[] = [];
-    for (let round = 0; round < ROUNDS; round++) {
-      ours.push(await ourRound(workload, ROUND_SECONDS));
-      peers.push(await peerRound(workload));
-    }
-    const each = (of: (round: (typeof ours)[number]) => number) =>
-      sumOf(ours.map(of)) / sumOf(ours.map(({ signatures }) => signatures));
-    const [ourMs, peerMs] = [each(({ cpuMs }) => cpuMs), sumOf(peers) / ROUNDS];
+    // Over the peer's rounds too, in which the service drains events and Postgres tidies up.
+    const {
+      result: ours,
+      cpuMs,
+      parts,
+    } = await metered(async () => {
+      const rounds = [];
+      while (rounds.length < ROUNDS) {
+        rounds.push(await ourRound(workload, ROUND_SECONDS));
+        peers.push(await peerRound(workload));
+      }
+      return rounds;
+    });
+    const signatures = sumOf(ours.map((round) => round.signatures));
+    const seconds = sumOf(ours.map(({ wallMs }) => wallMs)) / 1000;
+    const [ourMs, peerMs] = [cpuMs / signatures, sumOf(peers) / ROUNDS];
     const { name, atLeast } = workload;
     return [
       { name: `${name}: the library's CPU`, value: peerMs, unit: 'ms' },
       { name: `${name}: our CPU`, value: ourMs, unit: 'ms' },
-      ...(Object.keys(ours[0]!.parts) as (keyof CpuMs)[]).map((part): Figure => ({
+      ...Object.entries(parts).map(([part, ms]): Figure => ({
         name: `  ${part}`,
-        value: each(({ parts }) => parts[part]),
+        value: ms / signatures,
         unit: 'ms',
       })),
-      { name: `${name}: signed`, value: 1000 / each(({ wallMs }) => wallMs), unit: '/s' },
+      { name: `${name}: signed`, value: signatures / seconds, unit: '/s' },
       {
         name: `${name}: per CPU second, to the library`,
         value: peerMs / ourMs,

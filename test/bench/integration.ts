@@ -50,7 +50,11 @@ export class Integration {
   /** Waits until every document is signed, and answers the signatures' ids. */
   async signBatch(pdfs: Buffer[]): Promise<string[]> {
     const documents = pdfs.map((pdf) => `{"content":"${pdf.toString('base64')}"}`);
-    const accepted = await this.call(202, '/v1/signature-batches', `{"documents":[${documents}]}`);
+    const accepted = await this.call(
+      202,
+      '/v1/signature-batches',
+      `{"documents":[${documents.join()}]}`,
+    );
     let batch = JSON.parse(accepted.toString());
     while (batch.status !== 'DONE') {
       await sleep(POLL_MS);

@@ -23,6 +23,8 @@ export interface Offer {
   seconds: number;
   /** Without it, each connection sends again as soon as it has its answer. */
   perSecond?: number;
+  /** Called once the connections are open. */
+  onStart?: () => void;
 }
 
 /**
@@ -39,6 +41,7 @@ export async function offer({ url }: ApiClient, requests: Buffer[], plan: Offer)
     await once(socket, 'data');
   }
 
+  plan.onStart?.();
   const counts: Record<string, number> = {};
   const start = performance.now();
   const elapsed = () => (performance.now() - start) / 1000;

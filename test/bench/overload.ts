@@ -8,6 +8,8 @@ import { memoryMibOf } from './meters.js';
 
 const UPLOADS = 20;
 const UPLOAD_MIB = 60;
+/** Three times the 256 MiB that one organization may hold, as docs/operations.md allows. */
+const MOST_ADDED_MIB = 768;
 
 /** JSON, which costs more memory than a form. Answers the status. */
 function upload({ url, secret }: ApiClient, body: Buffer) {
@@ -33,42 +35,49 @@ async function measure(stack: Stack): Promise<Figure[]> {
     return { signed: (counts[200] ?? 0) / seconds, offered: sent / plan.seconds };
   }
 
+  async function tenfold(name: string, peak: number, seconds: number, onStart?: () => void) {
+    const plan = { connections: 4000, perSecond: 10 * peak, seconds, onStart };
+    const { signed, offered } = await run(plan);
+    return [
+      { name: `${name}: offered`, value: offered / peak, unit: 'times', atLeast: 9.5 },
+      { name: `${name}: signed`, value: (100 * signed) / peak, unit: '%', atLeast: 80 },
+    ] satisfies Figure[];
+  }
+
   await run({ connections: 32, seconds: 15 });
-  const peak = (await run({ connections: 32, seconds: 5 })).signed;
-  const crowded = (await run({ connections: 200, seconds: 5 })).signed;
-  const peakMib = memoryMibOf(pid, 'VmHWM');
-  const tenfold = { connections: 4000, perSecond: 10 * peak };
-  await run({ ...tenfold, seconds: 5 });
-  const flood = await run({ ...tenfold, seconds: 15 });
+  const usual = (await run({ connections: 32, seconds: 5 })).signed;
+  // As many as `sign-concurrent` lets in.
+  const highest = (await run({ connections: 200, seconds: 5 })).signed;
+  const calmMib = memoryMibOf(pid, 'VmHWM');
+  await tenfold('warm-up', usual, 5);
+  const floods = [
+    ...(await tenfold("to 32 callers' rate", usual, 15)),
+    ...(await tenfold("to 200 callers' rate", highest, 15)),
+  ];
   const floodMib = memoryMibOf(pid, 'VmHWM');
 
   const uploader = await createTenant(stack);
   const content = Buffer.alloc(UPLOAD_MIB * 2 ** 20, 'x').toString('base64');
   const body = Buffer.from(JSON.stringify({ content }));
-  const uploads = Promise.all(Array.from({ length: UPLOADS }, () => upload(uploader, body)));
-  const beside = await run({ ...tenfold, seconds: 20 });
-  assert.deepEqual(new Set(await uploads), new Set([201, 503]));
+  let uploads: Promise<unknown>[] = [];
+  const beside = await tenfold("with uploads, to 32 callers' rate", usual, 20, () => {
+    uploads = Array.from({ length: UPLOADS }, () => upload(uploader, body));
+  });
+  assert.deepEqual(new Set(await Promise.all(uploads)), new Set([201, 503]));
+  const addedMib = memoryMibOf(pid, 'VmHWM') - floodMib;
 
-  const share = ({ signed }: typeof flood) => (100 * signed) / peak;
   return [
-    { name: 'the peak, with 32 callers', value: peak, unit: '/s' },
-    { name: 'with 200 callers and no flood', value: crowded, unit: '/s' },
-    { name: 'in the flood', value: flood.signed, unit: '/s' },
-    { name: 'offered, to the peak', value: flood.offered / peak, unit: 'times', atLeast: 9.5 },
-    { name: 'signed, to the peak', value: share(flood), unit: '%', atLeast: 80 },
+    { name: 'signed for 32 callers', value: usual, unit: '/s' },
+    { name: 'signed for 200 callers', value: highest, unit: '/s' },
+    ...floods,
     {
-      name: "the API's memory, to the peak's",
-      value: floodMib / peakMib,
+      name: "the API's memory, to that before",
+      value: floodMib / calmMib,
       unit: 'times',
       atMost: 2,
     },
-    { name: 'with uploads: signed, to the peak', value: share(beside), unit: '%', atLeast: 80 },
-    {
-      name: 'with uploads: memory added, to their size',
-      value: (100 * (memoryMibOf(pid, 'VmHWM') - floodMib)) / (UPLOADS * UPLOAD_MIB),
-      unit: '%',
-      atMost: 100,
-    },
+    ...beside,
+    { name: 'with uploads: memory added', value: addedMib, unit: 'MiB', atMost: MOST_ADDED_MIB },
   ];
 }
 

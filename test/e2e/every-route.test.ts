@@ -16,7 +16,7 @@ interface Route {
   operation: any;
 }
 
-/** From the contract, not from the product's own declarations. */
+/** From the docs, not from the product's own declarations. */
 const ADMIN_ONLY = [
   /^(POST|PUT|PATCH|DELETE) \/v1\/(organization|workspaces|settings|api-keys)/,
   /^(POST|PUT|DELETE) \/v1\/credentials(\/\{id\})?$/,

@@ -100,6 +100,29 @@ describe('bytes in flight', () => {
     await hasRoomAgain(tenant);
   });
 
+  it('count until the answer that holds the document has been sent', async () => {
+    const client = await createTenant(stack);
+    const end = '\r\n--b--\r\n';
+    const body = Buffer.concat([
+      Buffer.from(FILE_START),
+      samplePdf({ size: 30 * MIB }),
+      Buffer.from(end),
+    ]);
+    const headers = {
+      'Content-Type': FORM,
+      'Content-Length': body.length,
+      Accept: 'application/pdf',
+    };
+    const slowReader = begin(client, headers, 'POST /v1/signatures');
+    await slowReader.send(body);
+    expect(await slowReader.next()).toContain('HTTP/1.1 200');
+
+    const { said, socket } = await announce(client, 240 * MIB);
+    expect(said).toContain('HTTP/1.1 503');
+    for (const each of [socket, slowReader.socket]) each.destroy();
+    await hasRoomAgain(client);
+  });
+
   it('are given back when a client hangs up, within its body or after it', async () => {
     const client = await createTenant(stack);
     const json = JSON.stringify({ content: Buffer.alloc(4 * MIB).toString('base64') });

@@ -77,7 +77,7 @@ describe('windows', () => {
     expect(answers.filter(({ status }) => status === 429)).toHaveLength(60);
   });
 
-  it("refuse in the contract's shape, and name every full one", async () => {
+  it('refuse in the documented shape, and name every full one', async () => {
     const tenant = await starter({ 'read-key': 1, 'read-org': 2 });
     const [second, third] = [await tenant.withNewKey(), await tenant.withNewKey()];
     await tenant.get('/v1/me');

@@ -287,6 +287,24 @@ describe('cancelling', () => {
   });
 });
 
+it.each([20_000, 300_000, 1_500_000])(
+  'signs and serves one upload of %i bytes many times at once',
+  async (size) => {
+    const pdf = samplePdf({ size });
+    const { id } = await tenant.create('/v1/documents', form({ file: new File([pdf], 'a.pdf') }));
+    const batch = await tenant.post('/v1/signature-batches', { documents: Array(4).fill({ id }) });
+    const last = batch.body.signatureIds.at(-1);
+    for (const each of batch.body.signatureIds)
+      expect((await tenant.ended(each)).status).toBe('DONE');
+
+    const [file, ...others] = await Promise.all(
+      Array.from({ length: 8 }, () => tenant.download(last)),
+    );
+    expect(others.every((other) => other.equals(file!))).toBe(true);
+    await expectSoundSignature(pdf, file!);
+  },
+);
+
 describe('erasure', () => {
   it('erases content, name and metadata, and damages nothing that shares the content', async () => {
     const pdf = samplePdf();

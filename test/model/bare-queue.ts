@@ -4,7 +4,8 @@ import { Connections } from '../../libs/platform/src/database/connections.js';
 import { type Admission, AdmissionStore } from '../../libs/signatures/src/admit/admission-store.js';
 import { Backlog } from '../../libs/signatures/src/schedule/backlog.js';
 import { SignerStates } from '../../libs/signatures/src/schedule/signer-states.js';
-import { type Outcome, Slots } from '../../libs/signatures/src/schedule/slots.js';
+import type { Outcome } from '../../libs/signatures/src/schedule/claim.js';
+import { Slots } from '../../libs/signatures/src/schedule/slots.js';
 
 export interface SignerSize {
   name: string;

@@ -2,7 +2,7 @@ import type { Caller, RequestClass } from '#accounts';
 
 const LEASE_MS = 10_000;
 
-/** The limits as the contract words them: remembers every request, and counts them again each time. */
+/** The limits as the docs word them: remembers every request, and counts them again each time. */
 export class RateLimitModel {
   nowMs = 1_800_000_000_000;
   private readonly requests: { key: string; org: string; class: RequestClass; at: number }[] = [];

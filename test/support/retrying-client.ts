@@ -7,7 +7,7 @@ const TOTAL_MS = 90_000;
 const FIRST_BACKOFF_MS = 50;
 const MAX_BACKOFF_MS = 1000;
 
-/** A client as the contract asks for one, which goes round several API processes. */
+/** A client as the docs ask for one, which goes round several API processes. */
 export class RetryingClient {
   /** How each attempt ended, the retried ones too. */
   readonly attempts: (number | 'network error' | 'timeout')[] = [];

@@ -1,10 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { Redis } from 'ioredis';
 import pg from 'pg';
-import { migrate } from '#platform';
 import { freePort } from '../../apps/cli/src/servers/loopback.js';
 import { PrivatePostgres } from '../../apps/cli/src/servers/private-postgres.js';
 import { PrivateRedis } from '../../apps/cli/src/servers/private-redis.js';
+// Not through its library's index, which would have every test file load the whole framework.
+import { migrate } from '../../libs/platform/src/database/migrate.js';
 import { temporaryFolder } from './temporary-folder.js';
 
 export type Servers = Awaited<ReturnType<typeof startServers>>;

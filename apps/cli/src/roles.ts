@@ -1,12 +1,15 @@
 import cluster from 'node:cluster';
 import { loadConfig, type Role, type RunningService } from '#platform';
+import type * as Api from '../../api/src/start-api.js';
+import type * as Worker from '../../worker/src/start-worker.js';
+import { loadAtOnce } from './load-at-once.js';
 import { listenForStop } from './stop-signal.js';
 import { passFaultToPrimary, runPrimary } from './worker-processes.js';
 
 /** A process loads the code of its own role alone. */
 const STARTERS = {
-  api: async () => (await import('../../api/src/start-api.js')).startApi,
-  worker: async () => (await import('../../worker/src/start-worker.js')).startWorker,
+  api: () => (loadAtOnce('../../api/src/start-api.js') as typeof Api).startApi,
+  worker: () => (loadAtOnce('../../worker/src/start-worker.js') as typeof Worker).startWorker,
 };
 
 export async function startRole(
@@ -15,8 +18,7 @@ export async function startRole(
   options?: { sandbox: boolean },
 ): Promise<RunningService> {
   const config = loadConfig(env, role, options);
-  const start = await STARTERS[role]();
-  return start(config);
+  return STARTERS[role]()(config);
 }
 
 /** Serves until a signal comes, then drains. */

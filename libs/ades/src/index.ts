@@ -1,9 +1,6 @@
-export {
-  type CertificateDescription,
-  describeCertificate,
-} from './certificates/describe-certificate.js';
+export { describeCertificate } from './certificates/describe-certificate.js';
 export { createCmsBuilder } from './cms/cms-builder.js';
-export { CredentialInvalid, type CredentialInvalidReason } from './import/credential-invalid.js';
+export { CredentialInvalid } from './import/credential-invalid.js';
 export { importPem } from './import/import-pem.js';
 export { importPkcs12 } from './import/import-pkcs12.js';
 export { pemBlocks } from './import/pem-blocks.js';

@@ -7,5 +7,6 @@ export * from './credentials.module.js';
 export { ExpiryWarnings } from './expiry-warnings.js';
 export * from './key-ring.js';
 export * from './long-term-checks.js';
+export { SignerRemoved } from './remote-providers.js';
 export * from './sandbox-ca.js';
 export * from './token-credentials.js';

@@ -9,6 +9,12 @@ import {
   Tokens,
 } from '#signers';
 
+export class SignerRemoved extends CredentialRejected {
+  constructor(signer: string) {
+    super('signer-removed', `The operator has removed the credential's signer, ${signer}.`);
+  }
+}
+
 /** The providers and tokens behind remote credentials. */
 @Injectable()
 export class RemoteProviders {
@@ -56,6 +62,5 @@ export class RemoteProviders {
 }
 
 function removed(signer: string): never {
-  const message = `The operator has removed the credential's signer, ${signer}.`;
-  throw new CredentialRejected('signer-removed', message);
+  throw new SignerRemoved(signer);
 }

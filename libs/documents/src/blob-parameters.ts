@@ -10,14 +10,20 @@ export interface BlobEntry {
 
 /** The blobs of one statement. Each ciphertext is a parameter of its own: only those travel as binary. */
 export class BlobParameters {
-  readonly ciphertexts: Buffer[] = [];
+  private readonly added: Buffer[] = [];
 
   add({ id, sealedKey, ciphertext }: NewBlob): BlobEntry {
     return {
       id,
       sealedKey: sealedKey.toString('hex'),
-      ciphertext: ciphertext ? this.ciphertexts.push(ciphertext) : undefined,
+      ciphertext: ciphertext ? this.added.push(ciphertext) : undefined,
     };
+  }
+
+  /** Padded to a power of two: each length is a statement that every connection keeps prepared. */
+  get ciphertexts(): (Buffer | null)[] {
+    const length = 2 ** Math.ceil(Math.log2(this.added.length));
+    return Array.from({ length }, (_, index) => this.added[index] ?? null);
   }
 
   /** The SQL for the ciphertexts, where so many other parameters come first. */

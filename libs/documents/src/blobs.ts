@@ -58,9 +58,11 @@ export class Blobs {
     do {
       const ciphertext = await this.ciphertexts.slice(organizationId, blob, offset);
       const slice = decipher.update(ciphertext);
-      freeBytes(ciphertext);
+      // Readers that shared a trip share `whole`.
+      if (!blob.whole) freeBytes(ciphertext);
       offset += slice.length;
-      if (offset >= blob.size) decipher.final();
+      // An empty slice before the end fails here too, and does not loop.
+      if (offset >= blob.size || slice.length === 0) decipher.final();
       yield slice;
     } while (offset < blob.size);
   }

@@ -1,7 +1,7 @@
 export * from './limit-uses.js';
 export * from './limits.module.js';
 export * from './open-calls.js';
-export { policiesFor, policiesOf, type Policy } from './policies.js';
+export { policiesFor, type Policy } from './policies.js';
 export { RateLimiter } from './rate-limiter.js';
 export * from './sign-in-throttle.js';
 export type { Refusal, Standing, WindowStanding } from './standing.js';

@@ -2,6 +2,7 @@ export * from './config/config.js';
 export * from './data/bytes.js';
 export * from './data/free-bytes.js';
 export * from './data/ids.js';
+export * from './data/is-same-secret.js';
 export * from './data/pages.js';
 export type { Sql } from './database/connections.js';
 export * from './database/database.js';

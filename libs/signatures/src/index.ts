@@ -11,7 +11,6 @@ export {
   type Level,
   LEVELS,
   type Metadata,
-  type SignatureRow,
 } from './records/signature-row.js';
 export { presentSignature, type Signature } from './records/signature.js';
 export * from './records/signed-files.js';

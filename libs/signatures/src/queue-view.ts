@@ -62,7 +62,7 @@ export class QueueView {
            WHEN s.paused THEN 'signer-paused'
            WHEN s.probe_at IS NOT NULL THEN 'signer-down'
            WHEN NOT has_worker(s) THEN 'no-worker'
-           WHEN is_held(g.credential_id) THEN 'credential-held'
+           WHEN is_any_held(ARRAY[g.credential_id]) THEN 'credential-held'
            ELSE 'turn'
          END AS reason,
          CASE

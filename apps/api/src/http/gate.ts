@@ -1,4 +1,3 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { Authenticator, type Caller, Suspended } from '#accounts';
@@ -7,6 +6,7 @@ import {
   DatabaseHealth,
   DatabaseUnavailable,
   Forbidden,
+  isSameSecret,
   NotFound,
   Unauthenticated,
 } from '#platform';
@@ -69,8 +69,7 @@ export class Gate {
   private admitOperator(request: FastifyRequest): void {
     const { adminToken } = this.config;
     if (!adminToken) throw new NotFound('endpoint');
-    const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
-    if (!timingSafeEqual(digest(bearerOf(request, 'admin token')), digest(adminToken))) {
+    if (!isSameSecret(bearerOf(request, 'admin token'), adminToken)) {
       throw new Unauthenticated('The admin token is not valid.');
     }
     if (!this.database.isUp) throw new DatabaseUnavailable(false);

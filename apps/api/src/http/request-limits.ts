@@ -3,6 +3,7 @@ import type { FastifyInstance, FastifyReply } from 'fastify';
 import type { Caller, RequestClass } from '#accounts';
 import { type Lease, OpenCalls, policiesFor, RateLimiter, type Standing } from '#limits';
 import { RedisUnavailable } from '#platform';
+import { isRead } from './etags.js';
 import { describePolicies, describeWindow, fullBacklogOf, sendRefusal } from './limit-answers.js';
 
 interface Passage {
@@ -55,7 +56,7 @@ export class RequestLimits {
 
   /** For a request that no limit covers: the headers tell of its method's class. */
   async describe(reply: FastifyReply, caller: Caller): Promise<void> {
-    const requestClass = ['GET', 'HEAD'].includes(reply.request.method) ? 'read' : 'write';
+    const requestClass = isRead(reply.request) ? 'read' : 'write';
     describePolicies(reply, policiesFor(caller, requestClass));
     const standing = await this.limiter.look(caller, requestClass).catch(unlessRedisIsAway);
     if (standing) this.pass(reply, standing);

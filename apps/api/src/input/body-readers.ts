@@ -1,3 +1,4 @@
+import { Readable } from 'node:stream';
 import multipart from '@fastify/multipart';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { Deadline, InvalidField, MIB } from '#platform';
@@ -39,9 +40,10 @@ export async function addBodyReaders(fastify: FastifyInstance): Promise<void> {
     request.received = Deadline.in(0);
   });
 
-  // Once the handler has ended and the answer is out, since that may hold the document.
+  // An answer that is streamed may start with the document that was sent.
   fastify.addHook('onSend', ({ formBytes, closed }, _reply, payload, done) => {
-    if (formBytes) void closed.then(() => formBytes.discard());
+    if (payload instanceof Readable) void closed.then(() => formBytes?.discard());
+    else formBytes?.discard();
     done(null, payload);
   });
 

@@ -1,3 +1,4 @@
+import { Readable } from 'node:stream';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { TooLarge } from '#platform';
 import { ByteBudget, type Hold } from './byte-budget.js';
@@ -53,11 +54,13 @@ export function addShedding(fastify: FastifyInstance): void {
     done(null, payload);
   });
 
-  // Not when the connection closes: a request whose client hung up goes on, and keeps its memory.
+  // Not before now: a request whose client hung up goes on, and keeps its memory.
   fastify.addHook('onSend', (request, _reply, payload, done) => {
     if (request.caller) shares.count(request.caller.organization.id);
     const { hold } = request;
-    if (request.requestClass === 'read') void request.closed.then(() => hold?.release());
+    // An answer that is streamed holds a slice of its file, or the document that was sent.
+    const keepsBytes = payload instanceof Readable || request.requestClass === 'read';
+    if (keepsBytes) void request.closed.then(() => hold?.release());
     else hold?.release();
     request.leave?.();
     request.leave = undefined;

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
-import { StartupError } from '#platform';
+import { CommandError } from '../command-error.js';
 
 /** Debian and Ubuntu keep each release's server programs here, off the PATH. */
 const DEBIAN_POSTGRES = '/usr/lib/postgresql';
@@ -8,7 +8,7 @@ const DEBIAN_POSTGRES = '/usr/lib/postgresql';
 export function findProgram(name: string, folders = pathFolders()): string {
   const program = folders.map((folder) => resolve(folder, name)).find(existsSync);
   if (program) return program;
-  throw new StartupError(
+  throw new CommandError(
     `${name} is not installed. Install Postgres and Redis (apt-get install postgresql ` +
       'redis-server, or brew install postgresql redis), or set DATABASE_URL and REDIS_URL.',
   );

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { StartupError } from '#platform';
+import { CommandError } from '../command-error.js';
 import { isListening } from './loopback.js';
 
 const ORPHAN_STOP_MS = 30_000;
@@ -29,7 +29,7 @@ export class PidFile {
     const deadline = Date.now() + ORPHAN_STOP_MS;
     while (await this.livePid()) {
       if (Date.now() > deadline) {
-        throw new StartupError(`Process ${pid}, named in ${this.path}, does not stop. End it.`);
+        throw new CommandError(`Process ${pid}, named in ${this.path}, does not stop. End it.`);
       }
       await sleep(25);
     }

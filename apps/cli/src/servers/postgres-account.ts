@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { StartupError } from '#platform';
+import { CommandError } from '../command-error.js';
 
 export interface Account {
   uid: number;
@@ -13,7 +13,7 @@ export function postgresAccount(): Account | undefined {
     Number.parseInt(spawnSync('id', [flag, 'postgres'], { encoding: 'utf8' }).stdout),
   );
   if (uid && gid) return { uid, gid };
-  throw new StartupError(
+  throw new CommandError(
     'Postgres does not run as root, and there is no user "postgres" to run it. ' +
       'Run this as another user, or set DATABASE_URL.',
   );

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { StartupError } from '#platform';
+import { CommandError } from '../command-error.js';
 import type { TetheredProcess } from './tethered-process.js';
 
 const START_MS = 120_000;
@@ -35,7 +35,7 @@ export async function waitUntilReady(
   throw await startFailure(name, log);
 }
 
-export async function startFailure(name: string, log: string): Promise<StartupError> {
+export async function startFailure(name: string, log: string): Promise<CommandError> {
   const lastLines = (await readFile(log, 'utf8')).trimEnd().split('\n').slice(-8).join('\n');
-  return new StartupError(`The private ${name} did not start. ${log} ends:\n${lastLines}`);
+  return new CommandError(`The private ${name} did not start. ${log} ends:\n${lastLines}`);
 }

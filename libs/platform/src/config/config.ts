@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import { StartupError } from '../errors/startup-error.js';
 import type { AddressRange } from '../outbound/addresses.js';
 import type { BucketConfig } from './bucket-url.js';
-import { SETTINGS } from './settings.js';
+import { SETTINGS, SOFTWARE_CAPACITY } from './settings.js';
 import { readCertificates, readTlsIdentity, type TlsIdentity } from './tls-files.js';
 
 export type Role = 'api' | 'worker';
@@ -97,7 +97,11 @@ function signersOf(settings: z.output<typeof SETTINGS>): SignerConfig[] {
   const listed = settings.QGW_SIGNERS;
   const software = listed.find((signer) => signer.name === SOFTWARE_SIGNER);
   return [
-    { name: SOFTWARE_SIGNER, kind: 'software' as const, capacity: software?.capacity ?? 32 },
+    {
+      name: SOFTWARE_SIGNER,
+      kind: 'software' as const,
+      capacity: software?.capacity ?? SOFTWARE_CAPACITY,
+    },
     ...listed.filter((signer) => signer.kind === 'csc' || signer.kind === 'pkcs11'),
   ].map((signer) => ({
     ...signer,

@@ -49,6 +49,7 @@ const ranges = z.string().transform((text, context) => {
   return z.NEVER;
 });
 
+export const SOFTWARE_CAPACITY = 32;
 const capacity = z.int().min(1).max(1000);
 
 const signerName = z
@@ -60,7 +61,7 @@ const signer = z.discriminatedUnion('kind', [
   z.strictObject({
     name: z.literal('software'),
     kind: z.literal('software').optional(),
-    capacity: capacity.default(32),
+    capacity: capacity.default(SOFTWARE_CAPACITY),
   }),
   z.strictObject({
     name: signerName,

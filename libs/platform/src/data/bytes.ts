@@ -4,6 +4,11 @@ import { freeBytes } from './free-bytes.js';
 
 export const MIB = 2 ** 20;
 
+export function* slicesOf(bytes: Buffer): Generator<Buffer> {
+  for (let offset = 0; offset < bytes.length; offset += MIB)
+    yield bytes.subarray(offset, offset + MIB);
+}
+
 /** Hands over the bytes a slice at a time, and lets other work run in between. */
 export async function forEachSlice(
   bytes: Buffer,

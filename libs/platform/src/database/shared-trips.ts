@@ -1,4 +1,5 @@
 import { AsyncResource } from 'node:async_hooks';
+import { LRUCache } from 'lru-cache';
 import { MIB } from '../data/bytes.js';
 import { Unavailable } from '../errors/errors.js';
 import { pause } from '../lifecycle/pause.js';
@@ -37,7 +38,7 @@ export class SharedTrips<Item, Result> {
   private readonly routes = new Map<string, Waiting<Item, Result>>();
   /** A trip is everyone's, so it must not run in its first rider's `PoolShare`. */
   private readonly neutral = new AsyncResource('SharedTrips');
-  private usualRiders = 1;
+  private readonly usualRiders = new LRUCache<string, number>({ max: 1000 });
 
   /** @param carry Answers a result for each item, in order. If it throws, it has changed nothing. */
   constructor(private readonly carry: (items: Item[], route: string) => Promise<Result[]>) {}
@@ -58,19 +59,13 @@ export class SharedTrips<Item, Result> {
 
   private async serve(route: string, waiting: Waiting<Item, Result>): Promise<void> {
     do {
-      await this.boarding(waiting);
+      const usual = this.usualRiders.get(route) ?? 1;
+      await boarding(waiting, usual);
       const riders = board(waiting);
-      this.usualRiders += (riders.length - this.usualRiders) * LATEST_WEIGHT;
+      this.usualRiders.set(route, usual + (riders.length - usual) * LATEST_WEIGHT);
       await this.travel(riders, route);
     } while (waiting.size > 0);
     this.routes.delete(route);
-  }
-
-  /** Lasts this turn of the event loop, and a moment more if the trip would go half empty. */
-  private async boarding(waiting: Waiting<Item, Result>): Promise<void> {
-    await new Promise(setImmediate);
-    const riders = [...waiting.values()].reduce((sum, own) => sum + own.length, 0);
-    if (riders < this.usualRiders * 0.75) await pause(LINGER_MS);
   }
 
   private async travel(riders: Rider<Item, Result>[], route: string): Promise<void> {
@@ -89,6 +84,16 @@ export class SharedTrips<Item, Result> {
       }
     }
   }
+}
+
+/** Lasts this turn of the event loop, and a moment more if the trip would go emptier than usual. */
+async function boarding<Item, Result>(
+  waiting: Waiting<Item, Result>,
+  usual: number,
+): Promise<void> {
+  await new Promise(setImmediate);
+  const riders = [...waiting.values()].reduce((sum, own) => sum + own.length, 0);
+  if (riders < usual * 0.75) await pause(LINGER_MS);
 }
 
 function board<Item, Result>(waiting: Waiting<Item, Result>): Rider<Item, Result>[] {

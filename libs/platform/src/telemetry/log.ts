@@ -30,7 +30,7 @@ export function createLog(config: Config): Logger {
  * Chosen fields only. Drivers hang rows, command arguments and request bodies on their errors, and
  * Prisma and the JSON parser quote their input in the message.
  */
-export function describeError(error: unknown): Fields {
+function describeError(error: unknown): Fields {
   if (!(error instanceof Error)) return { type: typeof error };
   const quotesInput = error instanceof SyntaxError || error.name.startsWith('Prisma');
   return {

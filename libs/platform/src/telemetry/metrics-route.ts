@@ -1,12 +1,10 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
 import type { FastifyInstance } from 'fastify';
 import { prometheusContentType } from 'prom-client';
+import { isSameSecret } from '../data/is-same-secret.js';
 import { Unauthenticated } from '../errors/errors.js';
 import { sendError } from '../http/error-answer.js';
 import type { Log } from './log.js';
 import type { Metrics } from './metrics.js';
-
-const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
 
 export function addMetricsRoute(
   fastify: FastifyInstance,
@@ -22,7 +20,7 @@ export function addMetricsRoute(
     },
     handler: async (request, reply) => {
       const bearer = /^Bearer\s+(.*)/i.exec(request.headers.authorization ?? '')?.[1] ?? '';
-      if (!timingSafeEqual(digest(bearer), digest(token))) {
+      if (!isSameSecret(bearer, token)) {
         throw new Unauthenticated('Send the metrics token as "Authorization: Bearer …".');
       }
       const text = await metrics.scrape();

@@ -76,7 +76,7 @@ export interface Admitted {
   /** How many of them are new. */
   admitted: number;
   admittedAt: Date;
-  /** How many of the organization's signatures already waited in that lane. */
+  /** How many of the organization's signatures already waited at that priority, over all signers. */
   waitingBefore: number;
   paused: boolean;
   first: SignatureRow;

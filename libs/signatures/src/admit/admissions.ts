@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '#accounts';
-import { CredentialStandings, faultOf, type Standing } from '#credentials';
+import { CredentialStandings, faultOf, SignerRemoved, type Standing } from '#credentials';
 import type { KeyClaim } from '#idempotency';
 import {
   Config,
@@ -124,8 +124,7 @@ export class Admissions {
 
   private refusalOf(credential: Standing, { code, batchId }: AdmissionRequest): Error | undefined {
     if (!this.config.signers.some(({ name }) => name === credential.signer)) {
-      const message = `The operator has removed the credential's signer, ${credential.signer}.`;
-      return new CredentialRejected('signer-removed', message);
+      return new SignerRemoved(credential.signer);
     }
     if (credential.requiresOtp && code === undefined) {
       const remedy = batchId ? 'so it cannot sign a batch' : 'in certificateOtp';

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { PadesOptions } from '#ades';
 import { Blobs } from '#documents';
 import { Vault } from '#platform';
-import type { Assignment, Claim } from '../schedule/slots.js';
+import type { Assignment, Claim } from '../schedule/claim.js';
 import type { Admission } from './admission-store.js';
 import { pdfOptionsOf, type SignatureOptions } from './signature-request.js';
 

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { Caller } from '#accounts';
 import type { StoredFile } from '#documents';
 import { Idempotency, type IdempotentCall, type Once } from '#idempotency';
-import { InvalidField, MIB, Unavailable } from '#platform';
+import { InvalidField, Unavailable } from '#platform';
 import { SignatureRecords } from '../records/signature-records.js';
 import type { SignatureRow } from '../records/signature-row.js';
 import { SignedFiles } from '../records/signed-files.js';
@@ -66,10 +66,8 @@ export class Submissions {
     const { received, hungUp, includePdf } = delivery;
     if (document.content?.length === 0) throw new InvalidField('document.content', 'is empty');
     const intake = await takeIn(document, 'document');
-    // An answer keeps about this much while its client does not read, so more is read again.
-    const inHand = (intake.content?.length ?? 0) <= MIB ? intake.content : undefined;
     const withContent = (row: SignatureRow): Promise<Submitted> =>
-      this.withContent(row, includePdf, inHand);
+      this.withContent(row, includePdf, intake.content);
 
     return this.idempotency.once<Submitted, Memo>(caller.workspace.id, delivery, {
       content: ['signature', options, identityOf(intake)],

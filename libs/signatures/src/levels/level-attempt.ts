@@ -16,7 +16,7 @@ import {
   Unavailable,
 } from '#platform';
 import { CompletionNotices } from '#queue';
-import type { Outcome } from '../schedule/slots.js';
+import type { Outcome } from '../schedule/claim.js';
 import { StoredDocument } from '../sign/stored-document.js';
 import { LevelRaiser } from './level-raiser.js';
 import { type SignedLease, SignedValues } from './signed-values.js';

@@ -7,10 +7,10 @@ import {
   type Assignment,
   ASSIGNMENT_COLUMNS,
   type Claim,
-  LEASE_SECONDS,
   type Outcome,
   outcomeEntry,
-} from '../schedule/slots.js';
+} from '../schedule/claim.js';
+import { LEASE_SECONDS } from '../schedule/slots.js';
 
 /** What a key operation leaves, from which any level can be reached without another. */
 export interface Signed {

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Blobs, type StoredFile } from '#documents';
-import { Gone, WrongState } from '#platform';
+import { Gone, slicesOf, WrongState } from '#platform';
 import type { SignatureRow } from './signature-row.js';
 import { FILE_TYPES, presentSignature, type Signature } from './signature.js';
 
@@ -41,7 +41,7 @@ export class SignedFiles {
       ? this.blobs.stream(row.organizationId, [row.resultBlobId!])
       : pdf.content;
     const first = (await stored.next()).value as Buffer;
-    return { ...pdf, content: resume(document ? [document, first] : [first], stored) };
+    return { ...pdf, content: resume([...(document ? slicesOf(document) : []), first], stored) };
   }
 
   /** A detached signature is small, and always goes in `result.content`. */

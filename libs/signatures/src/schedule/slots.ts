@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { BlobParameters, type NewBlob } from '#documents';
-import { Database, type ErrorReport, inOrderOf, type Priority, SharedTrips } from '#platform';
-import type { Format, Level } from '../records/signature-row.js';
+import { BlobParameters } from '#documents';
+import { Database, inOrderOf, type Priority, SharedTrips } from '#platform';
 import { OutcomeUnknown, SignerBusy, WorkerLost } from '../signature-errors.js';
+import { ASSIGNMENT_COLUMNS, type Claim, type Hold, type Outcome, outcomeEntry } from './claim.js';
 
 export const LEASE_SECONDS = 10;
 
@@ -12,41 +12,6 @@ const RECOVERY_ERRORS = {
   codeNotUsed: new SignerBusy().report,
 };
 
-/** The right to a slot. Every step names its token, and does nothing once the slot has moved on. */
-export interface Hold {
-  signer: string;
-  token: string;
-}
-
-/** What a worker knows of a signature at every step. */
-export interface Assignment {
-  id: string;
-  organizationId: string;
-  workspaceId: string;
-  format: Format;
-  level: Level;
-  sealedOptions: Buffer | null;
-  documentSize: number | null;
-  documentBlobId: string | null;
-  traceparent: string | null;
-}
-
-/** Selects an `Assignment` from a signature named `s`. */
-export const ASSIGNMENT_COLUMNS = `
-  s.id, s.organization_id AS "organizationId", s.workspace_id AS "workspaceId", s.format, s.level,
-  s.sealed_options AS "sealedOptions", s.document_size AS "documentSize",
-  s.document_blob_id AS "documentBlobId", s.traceparent`;
-
-export interface Claim extends Hold, Assignment {
-  credentialId: string;
-  documentSha256: Buffer;
-  imageBlobId: string | null;
-  /** It came with a one-time code. */
-  hasCode: boolean;
-  priority: Priority;
-  waitedSeconds: number;
-}
-
 export interface Granted {
   id: string;
   lane: Priority;
@@ -54,23 +19,6 @@ export interface Granted {
 
 /** `wait` means ask again: the next slot to be freed is kept for the asker. */
 export type Reservation = 'reserved' | 'wait' | 'busy' | 'down';
-
-export interface SignedFile {
-  /** What follows the document's bytes. */
-  tail: NewBlob;
-  /** Of the whole file. */
-  size: number;
-  sha256: Buffer;
-}
-
-export type Outcome = { error: ErrorReport } | { result: SignedFile };
-
-/** As `end_signatures` reads it. */
-export function outcomeEntry(outcome: Outcome, blobs: BlobParameters): object {
-  if ('error' in outcome) return outcome;
-  const { tail, size, sha256 } = outcome.result;
-  return { blob: blobs.add(tail), size, sha256: sha256.toString('hex') };
-}
 
 /** The steps of a slot's life, each one statement. docs/queue.md draws them. */
 @Injectable()

@@ -6,7 +6,8 @@ import { AnswerLost, CredentialHeld, SignerUnreachable, type SigningKey } from '
 import { CodeHandover } from '../admit/code-handover.js';
 import { Scheduler } from '../schedule/scheduler.js';
 import { SignerHealth } from '../schedule/signer-health.js';
-import { type Claim, LEASE_SECONDS, Slots } from '../schedule/slots.js';
+import type { Claim } from '../schedule/claim.js';
+import { LEASE_SECONDS, Slots } from '../schedule/slots.js';
 import { OutcomeUnknown } from '../signature-errors.js';
 
 /** Outlasts the signer's first stop, so that another credential gets the trial. */

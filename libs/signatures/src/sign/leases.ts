@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { type Hold, Slots } from '../schedule/slots.js';
+import type { Hold } from '../schedule/claim.js';
+import { Slots } from '../schedule/slots.js';
 
 /** The slots that this worker holds. */
 @Injectable()

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { type Histogram, LONG_SECONDS, Metrics, SHORT_SECONDS, Traces } from '#platform';
-import type { Claim, Outcome } from '../schedule/slots.js';
+import type { Claim, Outcome } from '../schedule/claim.js';
 import type { Made } from './signature-maker.js';
 
 type Attempted = Made | Outcome | undefined;

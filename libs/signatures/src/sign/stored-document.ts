@@ -9,7 +9,7 @@ import {
   MIB,
   type Threads,
 } from '#platform';
-import type { Assignment, SignedFile } from '../schedule/slots.js';
+import type { Assignment, SignedFile } from '../schedule/claim.js';
 import { type Opening, PDF_TASKS } from './pdf-tasks.js';
 
 /** Hashing more than this takes longer than the event loop can spare. */
