@@ -12,6 +12,7 @@ import { createRivals, ownCpuMsOf } from './peer.js';
 const SMALL = 18_000;
 const SCAN = 1_000_000;
 const BATCH = 50;
+const ORGANIZATIONS = 32;
 const WARM_UP_SECONDS = 10;
 /** We and the peer take turns, so that a change in the machine's speed hits both. */
 const ROUNDS = 3;
@@ -25,6 +26,8 @@ interface Workload {
   name: string;
   size: number;
   callers: number;
+  /** The callers are spread over so many organizations, or else all of one. */
+  organizations?: number;
   documentsPerCall: number;
   peerDocuments: number;
   atLeast?: number;
@@ -32,18 +35,18 @@ interface Workload {
   call(client: Integration, pdfs: Buffer[]): Promise<Signed>;
 }
 
+const SINGLE_CALLS: Omit<Workload, 'name'> = {
+  size: SMALL,
+  callers: 32,
+  documentsPerCall: 1,
+  peerDocuments: 200,
+  call: (client, [pdf]) => client.signAsJson(pdf!),
+};
 const BATCHES = { size: SMALL, callers: 4, documentsPerCall: BATCH, peerDocuments: 200 };
 
 const WORKLOADS: Workload[] = [
-  {
-    name: 'single calls',
-    size: SMALL,
-    callers: 32,
-    documentsPerCall: 1,
-    peerDocuments: 200,
-    atLeast: 1,
-    call: (client, [pdf]) => client.signAsJson(pdf!),
-  },
+  { ...SINGLE_CALLS, name: 'single calls', atLeast: 1 },
+  { ...SINGLE_CALLS, name: 'single calls of 32 organizations', organizations: ORGANIZATIONS },
   {
     ...BATCHES,
     name: 'batches',
@@ -79,16 +82,20 @@ async function assertSigned(pdf: Buffer, file: Buffer) {
 
 async function measure(stack: Stack): Promise<Figure[]> {
   const { credential, signByPeer } = await createRivals();
-  const client = new Integration(await createTenant(stack, { credential, limits: ROOMY_LIMITS }));
+  const clients: Integration[] = [];
+  while (clients.length < ORGANIZATIONS) {
+    clients.push(new Integration(await createTenant(stack, { credential, limits: ROOMY_LIMITS })));
+  }
+  const client = clients[0]!;
   const metered = await cpuMeter(stack);
 
   async function ourRound(workload: Workload, seconds: number) {
-    const { callers, documentsPerCall, size } = workload;
+    const { callers, documentsPerCall, size, organizations = 1 } = workload;
     let sample: { pdf: Buffer; file: Signed } | undefined;
     const start = performance.now();
-    const calls = await repeatFor(seconds, callers, async () => {
+    const calls = await repeatFor(seconds, callers, async (caller) => {
       const pdfs = newDocuments(documentsPerCall, size);
-      const file = await workload.call(client, pdfs);
+      const file = await workload.call(clients[caller % organizations]!, pdfs);
       // Else this process's collector would take a third of a core.
       for (const bytes of [sample?.pdf, sample?.file]) if (Buffer.isBuffer(bytes)) freeBytes(bytes);
       sample = { pdf: pdfs[0]!, file };
@@ -155,7 +162,7 @@ async function measure(stack: Stack): Promise<Figure[]> {
   for (const pdf of newDocuments(IDLE_CALLS, SMALL)) {
     latencies.push(await millisecondsOf(() => client.signAsJson(pdf)));
   }
-  await client.close();
+  for (const each of clients) await each.close();
   return [
     ...figures,
     { name: 'one caller alone: median', value: percentile(latencies, 50), unit: 'ms' },

@@ -90,11 +90,15 @@ export class Integration {
 }
 
 /** Has so many callers repeat a call for so long. Answers how many calls they made. */
-export async function repeatFor(seconds: number, callers: number, call: () => Promise<unknown>) {
+export async function repeatFor(
+  seconds: number,
+  callers: number,
+  call: (caller: number) => Promise<unknown>,
+) {
   const end = performance.now() + seconds * 1000;
   let calls = 0;
-  const caller = async () => {
-    for (; performance.now() < end; calls++) await call();
+  const caller = async (_: unknown, number: number) => {
+    for (; performance.now() < end; calls++) await call(number);
   };
   await Promise.all(Array.from({ length: callers }, caller));
   return calls;

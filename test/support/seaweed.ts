@@ -107,6 +107,14 @@ export async function startSeaweed() {
     const patience = { timeout: 60_000, interval: 200 };
     await vi.waitFor(() => call('', { method: 'PUT' }), patience);
     await vi.waitFor(() => call('/ready', { method: 'PUT', body: 'yes' }), patience);
+    // A new master makes one volume at once, and stalls writes for 15 seconds before the rest.
+    await call('/ready', { method: 'PUT', body: 'yes' });
+    await vi.waitFor(async () => {
+      const master = held[PORTS.indexOf('master.port')]!.port;
+      const status: any = await (await fetch(`http://${LOOPBACK}:${master}/dir/status`)).json();
+      const layout = status.Topology.Layouts.find((each: any) => each.collection === 'content');
+      expect(layout.writables.length).toBeGreaterThan(1);
+    }, patience);
   } catch (error) {
     await store.stop();
     throw error;

@@ -19,9 +19,11 @@ export async function openBucket(config: Config, database: Database, log: Log): 
 
   const client = new S3Client(config.bucket);
   try {
-    if (!holdsContent) await client.put(MARK, MARK_TEXT);
     if (!(await client.get(MARK, 0, MARK_TEXT.length))) {
-      throw new StartupError(`QGW_S3_URL: the stored content is not in ${config.bucket.url}.`);
+      if (holdsContent) {
+        throw new StartupError(`QGW_S3_URL: the stored content is not in ${config.bucket.url}.`);
+      }
+      await client.put(MARK, MARK_TEXT);
     }
     const trial = newId('blob');
     await client.put(trial, MARK_TEXT);
