@@ -2,7 +2,6 @@ import { sourceFiles, whenChanged } from './fingerprint.js';
 import { installPrograms } from './programs.js';
 import { run } from './run.js';
 
-const OLDEST_NODE = '20.19.0';
 const SOURCE_FOLDERS = ['apps', 'libs', 'prisma/schema'];
 const BUILD_SETTINGS = [
   'package.json',
@@ -15,8 +14,8 @@ const BUILD_SETTINGS = [
 
 /** Takes a clone from any state to built, doing only what is missing. */
 export async function prepare(programs) {
-  if (process.versions.node.localeCompare(OLDEST_NODE, 'en', { numeric: true }) < 0) {
-    console.error(`Quillgate needs Node.js ${OLDEST_NODE} or later. This is ${process.version}.`);
+  if (!process.features.require_module) {
+    console.error(`Quillgate needs Node.js 20.19+, 22.12+ or 24+. This is ${process.version}.`);
     process.exit(1);
   }
   await installPrograms(programs);
