@@ -38,6 +38,27 @@ it('loses no call, open or answered, to a Postgres outage longer than the lease'
   expect(complaintsOf([...stack.apis, ...stack.workers], OUTAGE_NOTICES)).toEqual([]);
 });
 
+it('does not blame the provider for calls that a frozen worker lost', async () => {
+  const { stack, provider, createRemoteTenant } = await startRemoteStack(4, { workers: 2 });
+  const [frozen, other] = [stack.workers[0]!, stack.workers[1]!];
+  const tenant = await createRemoteTenant();
+  await outcomesOf(tenant, await submitHashes(tenant, 1));
+  await other.stop();
+  provider.behave('authorize', 'hang', 4);
+  const ids = await submitHashes(tenant, 4);
+  await until('it has four calls open', () => provider.requests.authorize === 5);
+
+  frozen.freeze();
+  await other.start();
+  expect(await outcomesOf(tenant, ids)).toEqual(Array(4).fill('DONE'));
+  frozen.thaw();
+
+  await until('they time out', () => frozen.logs().match(/remote call failed/g)?.length === 4);
+  const health = await stack.sql(`SELECT failures, outages FROM signers WHERE name = 'acme'`);
+  expect(health).toEqual([{ failures: 0, outages: 0 }]);
+  expect(await outcomesOf(tenant, await submitHashes(tenant, 1))).toEqual(['DONE']);
+});
+
 it("answers a killed API's Idempotency-Key with that call's signature within 30 s", async () => {
   const { stack, provider, createRemoteTenant } = await startRemoteStack(4, { apis: 2 });
   const tenant = await createRemoteTenant();

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Database, Log } from '#platform';
 import { CscProviders, Tokens } from '#signers';
+import type { Hold } from './claim.js';
 
 const FAILURES_BEFORE_DOWN = 3;
 const MAX_BACKOFF_SECONDS = 60;
@@ -22,16 +23,20 @@ export class SignerHealth {
     private readonly log: Log,
   ) {}
 
-  /** True if this failure has stopped the signer. */
-  async noteFailure(signer: string): Promise<boolean> {
+  /**
+   * True if this failure has stopped the signer. It counts only while the slot is held: a worker
+   * that froze past its lease finds its calls timed out, whatever the provider did.
+   */
+  async noteFailure({ signer, token }: Hold): Promise<boolean> {
     const [state] = await this.database.query<{ isDown: boolean }>(
       `UPDATE signers
        SET failures = failures + 1, outages = outages + (failures + 1 >= $2)::integer,
          probe_at = CASE WHEN failures + 1 >= $2
            THEN queue_now() + make_interval(secs => least($3, 2 ^ least(outages, 10))) END
        FROM commit_without_waiting() WHERE name = $1 AND probe_at IS NULL
+         AND EXISTS (SELECT FROM slots WHERE signer = $1 AND token = $4)
        RETURNING probe_at IS NOT NULL AS "isDown"`,
-      [signer, FAILURES_BEFORE_DOWN, MAX_BACKOFF_SECONDS],
+      [signer, FAILURES_BEFORE_DOWN, MAX_BACKOFF_SECONDS, token],
     );
     if (state?.isDown) this.log.error({ signer }, 'signer is down');
     return state?.isDown === true;

@@ -76,16 +76,16 @@ export class KeyUse {
   }
 
   /** Records a provider's trouble before the slot is freed, so that the next grant knows of it. */
-  private async weigh(err: unknown, { signer, id }: Claim, standing: Standing): Promise<unknown> {
+  private async weigh(err: unknown, claim: Claim, standing: Standing): Promise<unknown> {
     if (err instanceof CredentialHeld) {
       await this.note(this.guard.holdBack(standing, err.retryAfterSeconds));
     } else if (err instanceof SignerUnreachable || err instanceof AnswerLost) {
-      await this.note(this.countFailure(signer, standing));
+      await this.note(this.countFailure(claim, standing));
     } else {
       return err;
     }
     this.log.warn(
-      { err, signer, signatureId: id, credentialId: standing.id },
+      { err, signer: claim.signer, signatureId: claim.id, credentialId: standing.id },
       'remote call failed',
     );
     return err instanceof AnswerLost ? new OutcomeUnknown() : new NotSigned();
@@ -95,8 +95,8 @@ export class KeyUse {
    * A provider may fail for one credential alone, and that one must not keep it down for all. So
    * the credential whose failure stops the signer is held back, and from then on fails alone.
    */
-  private async countFailure(signer: string, standing: Standing): Promise<void> {
-    const isSuspect = standing.setbacks > 0 || (await this.health.noteFailure(signer));
+  private async countFailure(claim: Claim, standing: Standing): Promise<void> {
+    const isSuspect = standing.setbacks > 0 || (await this.health.noteFailure(claim));
     if (isSuspect) await this.guard.holdBack(standing, SUSPECT_SECONDS);
   }
 
