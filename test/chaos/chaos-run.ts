@@ -4,9 +4,9 @@ import type { Tenant } from '../support/api-client.js';
 import { RetryingClient } from '../support/retrying-client.js';
 import type { Stack } from '../support/stack.js';
 import { complaintsOf, OUTAGE_NOTICES } from './complaints.js';
-import { strikeInTurn } from './faults.js';
+import { type Aim, strikeInTurn } from './faults.js';
 import { Load } from './load.js';
-import { type HeldSlot, Observer, until } from './observer.js';
+import { Observer, until } from './observer.js';
 
 export const SIGNATURES = 1500;
 export const CHAOS_TIMEOUT_MS = 240_000;
@@ -26,11 +26,7 @@ interface Row {
 export type ChaosRun = Awaited<ReturnType<typeof runChaos>>;
 
 /** Drives the load through every fault, waits until all has ended, and answers what happened. */
-export async function runChaos(
-  stack: Stack,
-  tenants: Tenant[],
-  isWorthLosing: (slot: HeldSlot) => boolean = () => true,
-) {
+export async function runChaos(stack: Stack, tenants: Tenant[], aim: Aim) {
   const client = new RetryingClient(stack.apis);
   const observer = new Observer(stack);
   onTestFinished(async () => {
@@ -39,7 +35,7 @@ export async function runChaos(
   });
 
   const load = new Load(client, tenants);
-  const havoc = await strikeInTurn(stack, load, observer, isWorthLosing);
+  const havoc = await strikeInTurn(stack, load, observer, aim);
   const sent = await load.answered();
   await until('every signature has ended', async () => (await observer.count()).waiting === 0);
   const rows = await stack.sql<Row>(

@@ -3,6 +3,7 @@ import type { Load } from './load.js';
 import { type HeldSlot, type Observer, until } from './observer.js';
 
 const ROUNDS_PER_FAULT = 8;
+const BACKLOG = 20;
 
 export interface Havoc {
   /** When each fault had taken hold. */
@@ -11,12 +12,19 @@ export interface Havoc {
   heldByFrozen: HeldSlot[];
 }
 
+export interface Aim {
+  /** Which slots a worker should hold when it is killed or frozen. */
+  isWorthLosing?: (slot: HeldSlot) => boolean;
+  /** The signer is faster than the clients, so that a fault could fall on an empty queue. */
+  outrunsClients?: boolean;
+}
+
 /** Sends 1,500 signatures in waves, and strikes each wave with one fault once it is under way. */
 export async function strikeInTurn(
   stack: Stack,
   load: Load,
   observer: Observer,
-  isWorthLosing: (slot: HeldSlot) => boolean,
+  { isWorthLosing = () => true, outrunsClients = false }: Aim,
 ): Promise<Havoc> {
   const [killed, frozen] = stack.workers as [RoleProcess, RoleProcess];
   const api = stack.apis[1]!;
@@ -32,6 +40,20 @@ export async function strikeInTurn(
     const result = await strike();
     struckAt[fault] = new Date();
     return result;
+  }
+
+  const thawWorkers = () => stack.workers.forEach((worker) => worker.thaw());
+
+  /** Where need be, stops the workers in mid-work until a backlog has met the fault. */
+  async function underBacklog(fault: string, strike: () => unknown) {
+    await underLoad(fault, async () => {
+      if (outrunsClients) {
+        for (const worker of stack.workers) worker.freeze();
+        await until('a backlog has built', async () => (await observer.count()).waiting >= BACKLOG);
+      }
+      await strike();
+    });
+    thawWorkers();
   }
 
   async function untilClientsAreRefused() {
@@ -51,21 +73,24 @@ export async function strikeInTurn(
     observer.freezeAtWork(frozen, isWorthLosing, heldByKilled),
   );
   await until('its leases lapse', async () => !(await observer.stillHeld(heldByFrozen)).length);
-  await underLoad('the worker is thawed', () => frozen.thaw());
+  await underBacklog('the worker is thawed', () => frozen.thaw());
 
-  await underLoad('an API is killed', async () => {
+  await underBacklog('an API is killed', async () => {
     await until('it has calls open', () => load.client.openCallsAt(api) >= 5);
     await api.kill();
   });
   await api.start();
 
-  await underLoad('Redis is flushed', () => stack.redis.flush());
+  await underBacklog('Redis is flushed', () => stack.redis.flush());
 
-  await underLoad('Redis is restarted', () => stack.redis.stop());
+  await underBacklog('Redis is restarted', () => stack.redis.stop());
   await untilClientsAreRefused();
   await stack.redis.start();
 
-  await underLoad('Postgres crashes', () => stack.postgres.crash());
+  await underBacklog('Postgres crashes', () => {
+    thawWorkers();
+    return stack.postgres.crash();
+  });
   await untilClientsAreRefused();
   await stack.postgres.start();
 

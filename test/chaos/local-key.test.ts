@@ -21,7 +21,7 @@ it(
     onTestFinished(() => stack.stop());
     const tenants = await Promise.all([1, 2, 3, 4].map(() => createTenant(stack)));
 
-    const run = await runChaos(stack, tenants);
+    const run = await runChaos(stack, tenants, { outrunsClients: true });
 
     expect.soft(run.rows.filter(({ status }) => status !== 'DONE')).toEqual([]);
     const remade = new Set(run.rows.filter(({ lapses }) => lapses > 0).map(({ id }) => id));

@@ -31,7 +31,9 @@ it(
     const tenants = await Promise.all([1, 2, 3, 4].map(createRemoteTenant));
 
     // Each worker is struck while it holds a hash that the provider has already signed.
-    const run = await runChaos(stack, tenants, ({ hash }) => provider.callsPerHash.has(hash));
+    const run = await runChaos(stack, tenants, {
+      isWorthLosing: ({ hash }) => provider.callsPerHash.has(hash),
+    });
 
     const repeated = [...provider.callsPerHash].filter(([, calls]) => calls > 1);
     expect.soft(repeated, 'hashes sent twice').toEqual([]);
