@@ -58,6 +58,12 @@ export class CredentialGuard {
     );
   }
 
+  /** It may be the only cause of its signer's failures. */
+  async suspect(standing: Standing, atLeastSeconds: number): Promise<void> {
+    if (!standing.suspect) await this.change(standing, 'suspect = true');
+    await this.holdBack(standing, atLeastSeconds);
+  }
+
   /** Its signatures wait for a while, for a cause that is no setback of the provider's. */
   async postpone(standing: Standing, seconds: number): Promise<void> {
     await this.change(
@@ -68,7 +74,8 @@ export class CredentialGuard {
   }
 
   async noteSuccess(standing: Standing): Promise<void> {
-    if (standing.setbacks > 0) await this.change(standing, 'setbacks = 0');
+    if (standing.setbacks > 0 || standing.suspect)
+      await this.change(standing, 'setbacks = 0, suspect = false');
   }
 
   /** A provider blocks a key after a few wrong PINs, so one call tries a new one. The rest wait. */

@@ -16,7 +16,8 @@ type Columns =
   | 'notAfter'
   | 'requiresOtp'
   | 'pinState'
-  | 'setbacks';
+  | 'setbacks'
+  | 'suspect';
 
 /** What decides whether a credential can sign right now. Never cached. */
 export interface Standing extends Pick<Rows.Credential, Columns> {
@@ -56,7 +57,7 @@ export class CredentialStandings {
        FROM (SELECT DISTINCT * FROM unnest($1::text[], $2::text[]) given (workspace_id, id)) asked,
        LATERAL (
          SELECT id, workspace_id AS "workspaceId", signer, version, not_after AS "notAfter",
-           requires_otp AS "requiresOtp", pin_state AS "pinState", setbacks,
+           requires_otp AS "requiresOtp", pin_state AS "pinState", setbacks, suspect,
            (held_until > queue_now()) IS TRUE AS "isHeld",
            held_seconds(id) AS "heldSeconds",
            CASE WHEN locked_until > queue_now() THEN locked_until END AS "lockedUntil"

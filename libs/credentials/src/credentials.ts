@@ -34,6 +34,7 @@ import { SandboxCodes } from './sandbox-codes.js';
 
 const NO_TROUBLE = {
   setbacks: 0,
+  suspect: false,
   heldUntil: null,
   rejectedCodes: 0,
   openCodes: 0,

@@ -128,6 +128,7 @@ CREATE TABLE credentials (
   version integer NOT NULL DEFAULT 1,
   pin_state pin_state,
   setbacks integer NOT NULL DEFAULT 0,
+  suspect boolean NOT NULL DEFAULT false,
   held_until timestamptz(3),
   rejected_codes integer NOT NULL DEFAULT 0,
   open_codes integer NOT NULL DEFAULT 0,

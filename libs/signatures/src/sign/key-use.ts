@@ -96,8 +96,8 @@ export class KeyUse {
    * the credential whose failure stops the signer is held back, and from then on fails alone.
    */
   private async countFailure(claim: Claim, standing: Standing): Promise<void> {
-    const isSuspect = standing.setbacks > 0 || (await this.health.noteFailure(claim));
-    if (isSuspect) await this.guard.holdBack(standing, SUSPECT_SECONDS);
+    const isSuspect = standing.suspect || (await this.health.noteFailure(claim));
+    if (isSuspect) await this.guard.suspect(standing, SUSPECT_SECONDS);
   }
 
   /** Never throws: once the call is made, no other error may stand in for its outcome. */
