@@ -7,6 +7,7 @@ import { onePagePdf, samplePdf } from '../support/sample-pdfs.js';
 import { type Stack, startStack } from '../support/stack.js';
 
 const MIB = 2 ** 20;
+const SLOW = onePagePdf({ catalog: `/Junk [${'<</A 1>>'.repeat(300_000)}]` });
 
 describe('a thread', () => {
   const spin = (): never => {
@@ -109,9 +110,35 @@ describe('beside heavy documents', () => {
     });
   });
 
+  it('one-time codes get no more slots while theirs queue for the thread', async () => {
+    const tenant = await createTenant(stack, {
+      credential: { kind: 'sandbox', keyType: 'ec', otp: true },
+    });
+    const upload = await tenant.create('/v1/documents', form({ file: new File([SLOW], 'a.pdf') }));
+    const code = async () => ({
+      certificateOtp: (await tenant.post(`/v1/credentials/${tenant.credential.id}/otp`)).body.otp,
+    });
+    const [spare, ...codes] = await Promise.all(Array.from({ length: 8 }, code));
+    const answers = Promise.all(
+      codes.map((each) => tenant.post('/v1/signatures', { document: { id: upload.id }, ...each })),
+    );
+    const worker = stack.workers[0]!;
+    const freezesWithTwoStalled = async () => {
+      worker.freeze();
+      if ((await stack.sql('SELECT FROM slots WHERE stalled')).length >= 2) return true;
+      worker.thaw();
+      return false;
+    };
+    await expect.poll(freezesWithTwoStalled, { timeout: 20_000 }).toBe(true);
+
+    const refused = await tenant.signHash(spare).finally(() => worker.thaw());
+    expect(refused.body.details.reason).toBe('signer-busy');
+    expect((await answers).map(({ status }) => status)).toEqual(Array(7).fill(200));
+    expect((await tenant.signHash(spare)).status).toBe(200);
+  });
+
   it('a neighbour finds free slots while a batch of them queues for its thread', async () => {
-    const pdf = onePagePdf({ catalog: `/Junk [${'<</A 1>>'.repeat(300_000)}]` });
-    const upload = await heavy.create('/v1/documents', form({ file: new File([pdf], 'a.pdf') }));
+    const upload = await heavy.create('/v1/documents', form({ file: new File([SLOW], 'a.pdf') }));
     const documents = Array(50).fill({ id: upload.id });
     const path = '/v1/signature-batches';
     const { body } = await heavy.post(path, { documents });

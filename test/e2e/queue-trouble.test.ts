@@ -261,6 +261,18 @@ describe('10. an outage destroys no backlog', () => {
     expect((await rig.allEnded(tenant, accepted)).filter(({ error }) => error)).toHaveLength(4);
   });
 
+  it('goes down for failing calls although a 429 came first', async () => {
+    const tenant = await rig.tenant('one');
+    await rig.pause('one');
+    const accepted = await rig.enqueue(tenant, 6);
+    rig.provider.behave('signHash', 429, 1);
+    rig.provider.behave('signHash', 503, 3);
+    await rig.resume('one');
+    const health = async () => (await rig.status('one')).health;
+    await expect.poll(health, PATIENT).not.toBe('healthy');
+    expect((await rig.allEnded(tenant, accepted)).filter(({ error }) => error)).toHaveLength(3);
+  });
+
   it.each([401, 429] as const)('holds back only the credential that gets a %i', async (trouble) => {
     const [tenant, neighbour] = [await rig.tenant('one'), await rig.tenant('one')];
     const other = await rig.provider.addCredential({ keyType: 'ec' });
@@ -307,6 +319,20 @@ describe('10. an outage destroys no backlog', () => {
     const { body } = await tenant.signHash({ credentialId });
     expect(body.estimatedWaitSeconds).toBeGreaterThan(500);
     await tenant.post(`/v1/signatures/${body.id}/cancel`);
+  });
+
+  it("takes a code while another of the organization's credentials is held", async () => {
+    const tenant = await rig.tenant('four', { remote: { otp: true } });
+    const plain = await rig.provider.addCredential({ keyType: 'ec' });
+    const credentialId = (await tenant.create('/v1/credentials', plain.body('four'))).id;
+    await rig.stack.sql(`UPDATE credentials SET held_until = now() + '1 hour' WHERE id = $1`, [
+      credentialId,
+    ]);
+    const { body } = await tenant.signHash({ credentialId }, ASYNC);
+
+    await tenant.post(`/v1/credentials/${tenant.credential.id}/otp`);
+    expect((await tenant.signHash({ certificateOtp: tenant.remote.lastOtp })).status).toBe(200);
+    expect((await tenant.post(`/v1/signatures/${body.id}/cancel`)).status).toBe(200);
   });
 
   it('keeps no slot for signatures that wait for the verdict on a PIN', async () => {

@@ -126,7 +126,8 @@ export class QueueModel {
     if (!this.isStarting(signer)) return 'busy';
     if (until !== undefined && until <= this.now) return this.because('code timed out', 'busy');
     const ownLane = `${organizationId} interactive ${name}`;
-    if (this.waiting.some((each) => laneOf(each) === ownLane)) {
+    const own = this.waiting.filter((each) => laneOf(each) === ownLane);
+    if (own.some((each) => !this.isHeld(each) && !this.hasExpired(each))) {
       return this.because('code behind its own lane', 'busy');
     }
     if (this.freeSlots(signer, until) <= 0) {

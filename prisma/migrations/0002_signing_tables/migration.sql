@@ -132,6 +132,7 @@ CREATE TABLE slots (
   priority priority,
   token text,
   deadline timestamptz(3),
+  stalled boolean NOT NULL DEFAULT false,
   PRIMARY KEY (signer, number)
 ) WITH (fillfactor = 15);
 

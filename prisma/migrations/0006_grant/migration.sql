@@ -239,6 +239,19 @@ BEGIN
   END IF;
 END $$;
 
+-- True if the organization's own interactive signatures wait for the signer, not for a credential
+-- that is held back, or if a quarter of the slots hold its codes' PDFs that queued for a thread.
+CREATE FUNCTION has_own_queue(p_signer signers, p_organization_id text) RETURNS boolean
+LANGUAGE plpgsql AS $$
+BEGIN
+  RETURN EXISTS (
+    SELECT FROM lanes lane WHERE organization_id = p_organization_id AND priority = 'interactive'
+      AND signer = p_signer.name AND waiting > 0 AND cardinality(first_ready(lane, 1)) > 0
+  ) OR greatest(1, p_signer.capacity / 4) <= (
+    SELECT count(*) FROM slots s WHERE signer = p_signer.name AND stalled
+      AND (SELECT organization_id FROM signatures WHERE id = s.signature_id) = p_organization_id);
+END $$;
+
 -- For a request with a one-time code: 'reserved', 'busy', 'down', or 'wait' and ask again. While
 -- it waits, grants leave it the next slot that is freed.
 CREATE FUNCTION reserve_slot(p_signer text, p_organization_id text, p_token text) RETURNS text
@@ -253,10 +266,8 @@ BEGIN
   SELECT expires_at INTO v_until FROM slot_requests WHERE token = p_token;
   v_answer := CASE
     WHEN v_signer.probe_at IS NOT NULL THEN 'down'
-    WHEN NOT is_starting(v_signer) OR v_until <= v_now OR EXISTS (
-      SELECT FROM lanes WHERE organization_id = p_organization_id AND priority = 'interactive'
-        AND signer = p_signer AND waiting > 0
-    ) THEN 'busy'
+    WHEN NOT is_starting(v_signer) OR v_until <= v_now
+      OR has_own_queue(v_signer, p_organization_id) THEN 'busy'
     WHEN free_slots(v_signer, coalesce(v_until, 'infinity')) > 0 THEN 'reserved'
     ELSE 'wait'
   END;

@@ -52,8 +52,12 @@ BEGIN
   UPDATE lanes SET narrowed_until = queue_now() + interval '5 seconds'
   WHERE id = (SELECT lane_id FROM signatures WHERE id = v_slot.signature_id)
   RETURNING * INTO v_lane;
-  -- A signature with a one-time code has no lane to go back to.
-  IF NOT FOUND OR narrow_room(v_lane) >= 0 THEN RETURN false; END IF;
+  -- A signature with a one-time code has no lane to go back to. It keeps out further ones instead.
+  IF NOT FOUND THEN
+    UPDATE slots SET stalled = true WHERE signer = p_signer AND number = v_slot.number;
+    RETURN false;
+  END IF;
+  IF narrow_room(v_lane) >= 0 THEN RETURN false; END IF;
   PERFORM vacate(v_slot, NULL);
   RETURN true;
 END $$;

@@ -6,8 +6,6 @@ import { DocumentRejected, Threads } from '#platform';
 import { SealedOptions } from '../admit/sealed-options.js';
 import type { Signed } from '../levels/signed-values.js';
 import type { Claim, SignedFile } from '../schedule/claim.js';
-import { Slots } from '../schedule/slots.js';
-import { NotSigned } from './key-use.js';
 import { prepareSignature } from './pdf-tasks.js';
 import { StoredDocument } from './stored-document.js';
 
@@ -21,15 +19,22 @@ export class SignatureMaker {
     private readonly blobs: Blobs,
     private readonly threads: Threads,
     private readonly options: SealedOptions,
-    private readonly slots: Slots,
   ) {}
 
-  async make(claim: Claim, credential: OpenCredential, sign: SignFunction): Promise<Made> {
+  /** @param onLongWait As for `Threads.inTurn`. */
+  async make(
+    claim: Claim,
+    credential: OpenCredential,
+    sign: SignFunction,
+    onLongWait: () => Promise<void>,
+  ): Promise<Made> {
     if (claim.documentSize === 0) throw new DocumentRejected('empty', 'The document is empty.');
     const document = new StoredDocument(claim, this.blobs, this.threads);
     const { cms, chain } = credential;
     const pdf =
-      claim.format === 'pades' ? await this.prepare(claim, document, credential) : undefined;
+      claim.format === 'pades'
+        ? await this.prepare(claim, document, credential, onLongWait)
+        : undefined;
     const digest = pdf?.digest ?? claim.documentSha256;
     const value = await {
       pades: () => cms.build(digest, sign),
@@ -44,6 +49,7 @@ export class SignatureMaker {
     claim: Claim,
     document: StoredDocument,
     { cms, chain }: OpenCredential,
+    onLongWait: () => Promise<void>,
   ): Promise<PreparedPades> {
     const timestamped = claim.level !== 'B';
     const input = {
@@ -52,10 +58,6 @@ export class SignatureMaker {
       chain,
       timestamped,
       maxCmsSize: cms.maxSize + (timestamped ? SIGNATURE_TIMESTAMP_ROOM : 0),
-    };
-    // Else documents that queue for their organization's thread could sit in every slot.
-    const onLongWait = async (): Promise<void> => {
-      if (await this.slots.makeWay(claim)) throw new NotSigned();
     };
     return document.run(prepareSignature, input, { onLongWait });
   }

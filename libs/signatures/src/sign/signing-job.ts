@@ -59,9 +59,16 @@ export class SigningJob implements SigningJobHandler {
 
   private async complete(claim: Claim, takenAt: number): Promise<void> {
     const { signer, id: signatureId } = claim;
+    let queuedForThread = false;
+    // Else documents that queue for their organization's thread could sit in every slot.
+    const onLongWait = async (): Promise<void> => {
+      queuedForThread = true;
+      if (await this.slots.makeWay(claim)) throw new NotSigned();
+    };
     await this.leases.keepDuring(claim, async () => {
-      const outcome = await this.telemetry.sign(claim, () => this.attempt(claim));
-      if (outcome && !('error' in outcome)) {
+      const outcome = await this.telemetry.sign(claim, () => this.attempt(claim, onLongWait));
+      // One organization's own queue must not lengthen the others' estimates.
+      if (outcome && !('error' in outcome) && !queuedForThread) {
         this.signers.noteCall(signer, (performance.now() - takenAt) / 1000);
       }
       const counts = await this.telemetry.finish(claim, () => this.store(claim, outcome));
@@ -78,7 +85,10 @@ export class SigningJob implements SigningJobHandler {
   }
 
   /** No outcome means that nothing was signed, and the signature should wait again. */
-  private async attempt(claim: Claim): Promise<Made | Outcome | undefined> {
+  private async attempt(
+    claim: Claim,
+    onLongWait: () => Promise<void>,
+  ): Promise<Made | Outcome | undefined> {
     try {
       const standing = await this.standings.of(claim.workspaceId, claim.credentialId);
       // Held back since the grant.
@@ -87,13 +97,15 @@ export class SigningJob implements SigningJobHandler {
       const credential = await this.keyRing.open(standing);
       const sign: SignFunction = (toBeSigned) =>
         this.keyUse.sign(claim, standing, credential.key, toBeSigned);
-      return await this.maker.make(claim, credential, sign).catch(async (error: unknown) => {
-        // Else the signature would be granted again at once, for as long as the outage lasts.
-        if (error instanceof StorageUnavailable) {
-          await this.guard.postpone(standing, STORAGE_RETRY_SECONDS);
-        }
-        throw error;
-      });
+      return await this.maker
+        .make(claim, credential, sign, onLongWait)
+        .catch(async (error: unknown) => {
+          // Else the signature would be granted again at once, for as long as the outage lasts.
+          if (error instanceof StorageUnavailable) {
+            await this.guard.postpone(standing, STORAGE_RETRY_SECONDS);
+          }
+          throw error;
+        });
     } catch (thrown) {
       const error = translatePrismaError(thrown);
       if (error instanceof NotSigned) return undefined;
