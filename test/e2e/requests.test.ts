@@ -367,4 +367,5 @@ it('reports usage by day', async () => {
     days: { length: 29 },
   });
   expect((await tenant.get('/v1/usage?from=2020-02-02&to=2020-02-01')).status).toBe(400);
+  expect((await tenant.get('/v1/usage?to=9999-12-31T23:59:59-05:00')).status).toBe(400);
 });

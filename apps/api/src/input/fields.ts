@@ -98,7 +98,9 @@ export function Time(options: FieldOptions = {}): PropertyDecorator {
     convert: (value) => {
       // An offset's unescaped plus sign arrives in a query as a space.
       const text = typeof value === 'string' ? value.replace(/ (?=\d\d:\d\d$)/, '+') : '';
-      return form.test(text) && isISO8601(text, { strict: true }) ? new Date(text) : value;
+      if (!form.test(text) || !isISO8601(text, { strict: true })) return value;
+      const time = new Date(text);
+      return time.getUTCFullYear() <= 9999 ? time : value;
     },
     schema: { type: String, format: 'date-time' },
     checks: [IsDate({ message: 'must be like 2026-01-31 or 2026-01-31T09:30:00Z' })],
