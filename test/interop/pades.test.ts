@@ -8,6 +8,7 @@ import {
   type PadesOptions,
 } from '#ades';
 import { PdfRejected } from '#pdf';
+import { printToPdf } from '../support/browser.js';
 import { corpus, type CorpusCase } from '../support/corpus.js';
 import {
   condaValidatorsMissing,
@@ -78,6 +79,11 @@ describe('a file signed with RSA and then ECDSA has two sound signatures', () =>
   it.each(['-gg -z', '-l', '-a -d -s'])('as written by mutool clean %s', async (options) => {
     const input = await mutoolRewrite(samplePdf({ pages: 3 }), options.split(' '));
     await expectTwoSoundSignatures(`mutool ${options}`, input);
+  });
+
+  it('as printed by Chromium', async () => {
+    const html = '<h1 style="break-after: page">Größe</h1><a href="#end">End</a><p id="end">…';
+    await expectTwoSoundSignatures('Chromium', await printToPdf(html));
   });
 
   const plain = samplePdf({ text: 'Plain' });

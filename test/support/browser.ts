@@ -40,17 +40,33 @@ function findChromium() {
   return path;
 }
 
-/** One headless Chromium for a test file, whose pages may reach `origin` and nothing else. */
-export async function startBrowser(origin: string) {
-  const browser = await chromium.launch({
+function launch(onlyHost: string) {
+  return chromium.launch({
     executablePath: findChromium(),
     args: [
       '--disable-gpu',
       '--disable-quic',
       // Not by `route`, which would turn the cache off, and with it the cache of compiled scripts.
-      `--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE ${new URL(origin).hostname}`,
+      `--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE ${onlyHost}`,
     ],
   });
+}
+
+/** The PDF that Chromium prints of a page. */
+export async function printToPdf(html: string) {
+  const browser = await launch('127.0.0.1');
+  try {
+    const page = await browser.newPage();
+    await page.setContent(html);
+    return await page.pdf({ tagged: true, outline: true });
+  } finally {
+    await browser.close();
+  }
+}
+
+/** One headless Chromium for a test file, whose pages may reach `origin` and nothing else. */
+export async function startBrowser(origin: string) {
+  const browser = await launch(new URL(origin).hostname);
   /** A new window costs more than most tests do, so each is emptied and used again. */
   const idle: WatchedPage[] = [];
 
