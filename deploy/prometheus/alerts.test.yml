@@ -77,14 +77,14 @@ tests:
           - exp_labels: { severity: page }
             exp_annotations:
               summary: More than 1% of requests fail with a 500.
-              runbook_url: docs/runbook.md#postgres-or-redis-is-down
+              runbook_url: docs/runbook.md#requests-fail-with-a-500
 
   - interval: 1m
     input_series:
-      - series: quillgate_signer_healthy{signer="a"}
-        values: 0x40
-      - series: quillgate_signer_healthy{signer="b"}
+      - series: quillgate_signer_down{signer="a"}
         values: 1x40
+      - series: quillgate_signer_down{signer="b"}
+        values: 1x10 0x30
     alert_rule_test:
       - { alertname: QuillgateSignerUnhealthy, eval_time: 0m, exp_alerts: [] }
       - alertname: QuillgateSignerUnhealthy
@@ -187,7 +187,7 @@ tests:
           - exp_labels: { severity: ticket }
             exp_annotations:
               summary: The API sheds requests for want of time or memory.
-              runbook_url: docs/runbook.md#a-growing-backlog
+              runbook_url: docs/runbook.md#the-api-sheds-requests
 
   - interval: 1m
     input_series:

@@ -58,10 +58,11 @@ groups:
         labels: { severity: page }
         annotations:
           summary: More than 1% of requests fail with a 500.
-          runbook_url: docs/runbook.md#postgres-or-redis-is-down
+          runbook_url: docs/runbook.md#requests-fail-with-a-500
 
       - alert: QuillgateSignerUnhealthy
-        expr: max by (signer) (quillgate_signer_healthy) == 0
+        # Over a minute, since a provider that passes probes and fails calls is up between them.
+        expr: max by (signer) (max_over_time(quillgate_signer_down[1m])) == 1
         for: 2m
         labels: { severity: page }
         annotations:
@@ -115,7 +116,7 @@ groups:
         labels: { severity: ticket }
         annotations:
           summary: The API sheds requests for want of time or memory.
-          runbook_url: docs/runbook.md#a-growing-backlog
+          runbook_url: docs/runbook.md#the-api-sheds-requests
 
       - alert: QuillgateRejectedKeys
         expr: sum(rate(quillgate_requests_total{status="401"}[5m])) > 1

@@ -18,6 +18,7 @@ const OF_A_SIGNER: [string, string, (signer: SignerStatus) => number | boolean][
   ['quillgate_slots', "The signer's capacity.", (signer) => signer.capacity],
   ['quillgate_slots_in_use', 'Slots that are not free.', (signer) => signer.slotsInUse],
   ['quillgate_signer_healthy', 'It is neither down nor recovering.', (s) => s.health === 'healthy'],
+  ['quillgate_signer_down', 'It waits for a good probe.', (signer) => signer.health === 'down'],
   ['quillgate_signer_paused', 'The operator has paused it.', (signer) => signer.paused],
   ['quillgate_signer_has_worker', 'A worker takes its jobs.', (signer) => signer.hasWorker],
 ];

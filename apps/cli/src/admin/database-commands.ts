@@ -32,5 +32,6 @@ async function restored(env: NodeJS.ProcessEnv): Promise<void> {
   const { Database, loadDatabaseUrl } = await import('#platform');
   const { endRestored } = await import('#signatures');
   const ended = await endRestored(await Database.connect({ databaseUrl: loadDatabaseUrl(env) }));
-  console.log(`Unfinished signatures ended as 9011: ${ended}. Workers may start.`);
+  console.log(`Unfinished signatures ended as 9011: ${ended}.`);
+  console.log('Before any worker starts, redo what was changed since the backup: see the runbook.');
 }
