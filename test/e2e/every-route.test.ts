@@ -179,7 +179,7 @@ it('answers no generated body or query with a 500', async () => {
     const client = route.path.startsWith('/admin/') ? operatorOf(stack) : owner;
 
     for (const [body, query] of fc.sample(fc.tuple(bodies, queries), { seed: 4, numRuns: 40 })) {
-      const pairs = Object.entries(query ?? {}).map(([name, value]) => [
+      const pairs = Object.entries(query ?? {}).map(([name, value]): [string, string] => [
         name,
         typeof value === 'string' ? value : JSON.stringify(value),
       ]);

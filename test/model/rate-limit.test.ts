@@ -27,9 +27,9 @@ beforeAll(async () => {
   await server.start();
   redis = await Redis.connect({ redisUrl: server.url } as Config, log);
   await redis.run(async (client) => {
-    for (const [name, { lua, numberOfKeys }] of Object.entries(SCRIPTS)) {
+    for (const [name, { lua, ...options }] of Object.entries(SCRIPTS)) {
       expect(lua).toContain(REAL_CLOCK);
-      client.defineCommand(name, { numberOfKeys, lua: lua.replace(REAL_CLOCK, TEST_CLOCK) });
+      client.defineCommand(name, { ...options, lua: lua.replace(REAL_CLOCK, TEST_CLOCK) });
     }
     await client.ping();
   });
