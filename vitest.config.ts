@@ -19,6 +19,7 @@ export default defineConfig({
   resolve: { alias: [{ find: /^#([a-z]+)$/, replacement: `${libs}/$1/src/index.ts` }] },
   test: {
     include: ['{apps,libs,test}/**/*.test.ts'],
+    globalSetup: 'test/support/postgres-template.ts',
     // An end-to-end file runs its own Postgres, Redis, APIs and workers, and also waits a lot.
     maxWorkers: Math.max(3, Math.floor(availableParallelism() / 2)),
     sequence: { sequencer: LongFilesFirst },

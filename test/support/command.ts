@@ -27,11 +27,11 @@ export class Command extends TetheredProcess {
   }
 
   /** Waits for a condition. Fails with the command's output if it ends first, or after a minute. */
-  async until(condition: () => boolean | Promise<boolean>) {
+  async until(condition: () => boolean | Promise<boolean>, everyMs = 25) {
     const deadline = Date.now() + 60_000;
     while (this.running && Date.now() < deadline) {
       if (await condition()) return;
-      await new Promise((resolve) => setTimeout(resolve, 25));
+      await new Promise((resolve) => setTimeout(resolve, everyMs));
     }
     await this.end('SIGKILL');
     throw new Error(`quillgate ${this.child.spawnargs.at(-1)} did not get there:\n${this.output}`);

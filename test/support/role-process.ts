@@ -24,11 +24,14 @@ export class RoleProcess {
   /** Resolves once /readyz passes. */
   async start() {
     this.runs.push(new Command([this.role], this.env));
-    await this.current.until(() =>
-      fetch(`${this.url}/readyz`, { signal: AbortSignal.timeout(5_000) }).then(
-        ({ ok }) => ok,
-        () => false,
-      ),
+    await this.current.until(
+      () =>
+        fetch(`${this.url}/readyz`, { signal: AbortSignal.timeout(5_000) }).then(
+          ({ ok }) => ok,
+          () => false,
+        ),
+      // A start takes seconds, and a refused `fetch` takes CPU from it.
+      150,
     );
     return this;
   }

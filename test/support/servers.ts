@@ -1,4 +1,7 @@
+import { execFile } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { Redis } from 'ioredis';
 import pg from 'pg';
 import { freePort } from '../../apps/cli/src/servers/loopback.js';
@@ -28,7 +31,9 @@ export async function query<Row = any>(url: string, text: string, params?: unkno
 /** A migrated Postgres and a Redis. Each keeps its URL when it is stopped and started again. */
 export async function startServers() {
   const folder = await temporaryFolder();
-  const options = { folder: folder.path, password: randomBytes(16).toString('hex') };
+  const template = JSON.parse(process.env.QGW_TEST_POSTGRES_TEMPLATE ?? 'null');
+  const password: string = template?.password ?? randomBytes(16).toString('hex');
+  const options = { folder: folder.path, password };
   const redis = new FlushableRedis({ ...options, port: await freePort() });
   const postgres = new PrivatePostgres({ ...options, port: await freePort() });
   const sql = <Row = any>(text: string, params?: unknown[]) =>
@@ -47,6 +52,9 @@ export async function startServers() {
   }
 
   try {
+    // Node's own `cp` keeps no owners.
+    if (template)
+      await promisify(execFile)('cp', ['-Rp', join(template.folder, 'postgres'), folder.path]);
     await redis.start();
     await postgres.start();
     await migrate(postgres.url);
@@ -54,5 +62,5 @@ export async function startServers() {
     await stop();
     throw error;
   }
-  return { postgres, redis, sql, createDatabase, stop };
+  return { options, postgres, redis, sql, createDatabase, stop };
 }
