@@ -51,11 +51,15 @@ BEGIN
   RETURN ARRAY(SELECT entry FROM unnest(v_entries) entry ORDER BY position LIMIT p_count);
 END $$;
 
+-- The slots that are left to an organization whose PDFs queue for its thread.
+CREATE FUNCTION narrow_share(p_capacity integer) RETURNS integer
+LANGUAGE sql IMMUTABLE AS $$ SELECT greatest(1, p_capacity / 4) $$;
+
 -- How many more slots a lane may hold while it is narrowed: see make_way.
 CREATE FUNCTION narrow_room(p_lane lanes) RETURNS integer
 LANGUAGE plpgsql AS $$
 BEGIN
-  RETURN (SELECT greatest(1, capacity / 4) FROM signers WHERE name = p_lane.signer)
+  RETURN (SELECT narrow_share(capacity) FROM signers WHERE name = p_lane.signer)
     - (SELECT count(*) FROM slots s WHERE signer = p_lane.signer
          AND (SELECT lane_id FROM signatures WHERE id = s.signature_id) = p_lane.id);
 END $$;
@@ -240,14 +244,14 @@ BEGIN
 END $$;
 
 -- True if the organization's own interactive signatures wait for the signer, not for a credential
--- that is held back, or if a quarter of the slots hold its codes' PDFs that queued for a thread.
+-- that is held back, or if its codes' PDFs that queued for a thread hold its narrow share.
 CREATE FUNCTION has_own_queue(p_signer signers, p_organization_id text) RETURNS boolean
 LANGUAGE plpgsql AS $$
 BEGIN
   RETURN EXISTS (
     SELECT FROM lanes lane WHERE organization_id = p_organization_id AND priority = 'interactive'
       AND signer = p_signer.name AND waiting > 0 AND cardinality(first_ready(lane, 1)) > 0
-  ) OR greatest(1, p_signer.capacity / 4) <= (
+  ) OR narrow_share(p_signer.capacity) <= (
     SELECT count(*) FROM slots s WHERE signer = p_signer.name AND stalled
       AND (SELECT organization_id FROM signatures WHERE id = s.signature_id) = p_organization_id);
 END $$;
