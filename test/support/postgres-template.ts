@@ -1,4 +1,4 @@
-// Vitest's global set-up. Copying a migrated Postgres costs a tenth of making one.
+// Vitest's global set-up. Copying a migrated Postgres takes a fifth of the time of making one.
 import { startServers } from './servers.js';
 
 export default async function setUp() {
