@@ -50,10 +50,10 @@ writeFileSync(hosts, '# 127.0.0.1 retired\r\n127.0.0.1\tShop.test  alias # retir
 writeFileSync(resolv, 'domain old.test\nsearch shop.svc.cluster.test svc.cluster.test\n');
 const names = new Names(readNameFiles(hosts, resolv), dns);
 
-function clientOf(exempt: string[]) {
+function clientOf(exempt: string[], offline = false) {
   const client = new Outbound(
     exempt.map((each) => parseRange(each)!),
-    names,
+    { names, offline },
   );
   onTestFinished(() => client.onApplicationShutdown());
   const options = { method: 'GET', timeoutMs: 5000, maxReplyBytes: 0, allowHttp: true } as const;
@@ -87,6 +87,17 @@ it('asks for a full name once, and takes no namesake while its servers fail', as
   expect(await get('hooks.example.test')).toBe(200);
   expect(await get('down.example.test')).toBe('name-not-resolved');
   expect([...asked]).toEqual(['hooks.example.test', 'down.example.test']);
+});
+
+it('asks no server offline, and still reaches what is exempt', async () => {
+  const [strict, allowing] = [clientOf([], true), clientOf(['127.0.0.1'], true)];
+  for (const host of ['hooks.example.test', 'compose', 'billing']) {
+    expect(await allowing(host), host).toBe('name-not-resolved');
+  }
+  for (const host of ['127.0.0.1', 'localhost', 'shop.test']) {
+    expect([await strict(host), await allowing(host)], host).toEqual(['address-not-allowed', 200]);
+  }
+  expect([...asked]).toEqual([]);
 });
 
 it('holds up no name behind many whose servers are silent', async () => {

@@ -6,6 +6,7 @@ import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
 import { TetheredProcess } from '../../apps/cli/src/servers/tethered-process.js';
 import { ApiClient } from '../support/api-client.js';
+import { OFFLINE } from '../support/command.js';
 import { expectSoundSignature } from '../support/pdf-validators.js';
 import { samplePdf } from '../support/sample-pdfs.js';
 import { temporaryFolder } from '../support/temporary-folder.js';
@@ -37,7 +38,7 @@ async function install() {
 it('packs all that `dev` needs to sign visibly and to serve the dashboard', async () => {
   const dev = new TetheredProcess(process.execPath, [await install(), 'dev'], {
     cwd: folder.path,
-    env: { PATH: process.env.PATH, PORT: '0' },
+    env: { PATH: process.env.PATH, ...OFFLINE, PORT: '0' },
     stdio: ['ignore', 'ignore', 'inherit'],
     orphanSignal: 'KILL',
   });

@@ -43,6 +43,7 @@ describe('a start', () => {
     ['migrate', 'DATABASE_URL', `mysql://user:${SECRET}@127.0.0.1/db`],
     ['api', 'REDIS_URL', SECRET],
     ['api', 'QGW_MASTER_KEY', SECRET],
+    ['worker', 'QGW_OFFLINE', 'perhaps'],
     ['api', 'QGW_ADMIN_TOKEN', SECRET],
     ['worker', 'PORT', 'eighty'],
     ['worker', 'QGW_WORKER_PROCESSES', 'all'],

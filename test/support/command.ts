@@ -6,14 +6,17 @@ const MAIN = fileURLToPath(new URL('../../dist/apps/cli/src/main.js', import.met
 /** A variable given as undefined is left unset. */
 export type Env = Record<string, string | undefined>;
 
-/** The built `quillgate` command, running. It inherits no setting from the tests' environment. */
+/** With it, no test can reach a server that a certificate or a sample URL names. */
+export const OFFLINE = { QGW_OFFLINE: 'true' };
+
+/** The built `quillgate` command, running offline. It inherits no setting from the tests. */
 export class Command extends TetheredProcess {
   /** Standard output and standard error, as they came. */
   output = '';
 
   constructor(args: string[], env: Env = {}) {
     super(process.execPath, [MAIN, ...args], {
-      env: { PATH: process.env.PATH, ...env },
+      env: { PATH: process.env.PATH, ...OFFLINE, ...env },
       stdio: ['ignore', 'pipe', 'pipe'],
       orphanSignal: 'KILL',
     });

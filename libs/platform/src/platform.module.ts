@@ -23,7 +23,10 @@ export class PlatformModule {
       { provide: Log, useValue: log },
       { provide: Database, useFactory: () => Database.connect(config) },
       { provide: Redis, useFactory: () => Redis.connect(config, log) },
-      { provide: Outbound, useFactory: () => new Outbound(config.outboundAllow) },
+      {
+        provide: Outbound,
+        useFactory: () => new Outbound(config.outboundAllow, { offline: config.offline }),
+      },
       { provide: Traces, useFactory: () => Traces.open(config, log) },
       { provide: Threads, useFactory: () => new Threads() },
       { provide: Vault, useFactory: openVault, inject: [Config, Database] },

@@ -38,6 +38,7 @@ export abstract class Config {
   abstract readonly trustProxy: AddressRange[];
   abstract readonly signers: SignerConfig[];
   abstract readonly outboundAllow: AddressRange[];
+  abstract readonly offline: boolean;
   abstract readonly bucket: BucketConfig | undefined;
   abstract readonly timestampUrl: string | undefined;
   /** Whether this is `quillgate dev`. No setting turns it on. */
@@ -64,6 +65,7 @@ export function loadConfig(env: NodeJS.ProcessEnv, role: Role, { sandbox = false
     trustProxy: settings.QGW_TRUST_PROXY,
     signers: signersOf(settings),
     outboundAllow: settings.QGW_OUTBOUND_ALLOW,
+    offline: settings.QGW_OFFLINE,
     bucket: settings.QGW_S3_URL,
     timestampUrl: settings.QGW_TSA_URL,
     sandbox,

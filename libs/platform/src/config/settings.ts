@@ -130,6 +130,8 @@ export const SETTINGS = z.object({
   QGW_S3_URL: bucketUrl.optional(),
   /** What customers' URLs may reach besides public addresses, and over plain HTTP. */
   QGW_OUTBOUND_ALLOW: ranges.default([]),
+  /** For those URLs, no name server is asked and no public address is called. */
+  QGW_OFFLINE: z.stringbool('must be true or false').default(false),
   /** Where people reach the service, for links and cookies. Default: the listening address. */
   QGW_PUBLIC_URL: url(/^https?$/, 'https://sign.example.com')
     .regex(/^https?:\/\/[^/?#@]+\/?$/i, 'must have no path, query or user')

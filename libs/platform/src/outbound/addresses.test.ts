@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { parseRange, reachOf } from './addresses.js';
+import { scopeOf } from './call-scope.js';
 import { Names } from './names.js';
 import { urlFault } from './url-fault.js';
 
@@ -67,6 +68,15 @@ describe('a URL', () => {
     expect(allows('http://1.1.1.1', '10.0.0.0/8')).toBe(false);
     expect(allows('http://billing.internal', '10.0.0.0/8')).toBe(true);
     expect(allows('http://localhost', '10.0.0.0/8')).toBe(false);
+  });
+
+  it('may reach public addresses over HTTPS, or for a signed reply, and never offline', () => {
+    const scopes = (options: { allowHttp?: boolean; offline: boolean }) =>
+      words('https http ftp').map((scheme) => scopeOf(`${scheme}://example.com`, options));
+    const [any, exempt] = ['any-allowed', 'exempt-only'];
+    expect(scopes({ offline: false })).toEqual([any, exempt, undefined]);
+    expect(scopes({ offline: false, allowHttp: true })).toEqual([any, any, undefined]);
+    expect(scopes({ offline: true, allowHttp: true })).toEqual([exempt, exempt, undefined]);
   });
 
   it('is refused with another scheme, or with a password', () => {

@@ -1,15 +1,14 @@
 import { isIP, type LookupFunction } from 'node:net';
 import { buildConnector } from 'undici';
-import type { Names } from './names.js';
 import { OutboundFailed } from './outbound-failed.js';
 
 /** The addresses that are checked are the ones connected to, so a name cannot change in between. */
 export function guardedConnector(
-  names: Names,
+  resolve: (name: string) => Promise<string[]>,
   admits: (address: string) => boolean,
 ): buildConnector.connector {
   const lookup: LookupFunction = (name, _options, done) => {
-    void names.resolve(name).then((found) => {
+    void resolve(name).then((found) => {
       const admitted = found.filter(admits).map((address) => ({ address, family: isIP(address) }));
       if (admitted.length > 0) return done(null, admitted);
       done(new OutboundFailed(found.length > 0 ? 'address-not-allowed' : 'name-not-resolved'), []);

@@ -3,6 +3,7 @@ import { Agent, type Dispatcher, request } from 'undici';
 import { InvalidField } from '../errors/errors.js';
 import { Deadline } from '../lifecycle/deadline.js';
 import { type AddressRange, type Reach, reachOf } from './addresses.js';
+import { type CallScope, scopeOf } from './call-scope.js';
 import { guardedConnector } from './guarded-connector.js';
 import { readNameFiles } from './name-files.js';
 import { Names } from './names.js';
@@ -30,18 +31,29 @@ export interface OutboundReply {
   bytes: Buffer;
 }
 
+export interface OutboundOptions {
+  /** No name server is asked, and only exempt addresses are called. */
+  offline?: boolean;
+  names?: Names;
+}
+
 /** The one client for every URL that a customer supplies. It follows no redirect. */
 export class Outbound implements OnApplicationShutdown {
   /** Apart, so that no request uses a connection that only another was allowed to open. */
-  private readonly anyAllowed: Agent;
-  private readonly exemptOnly: Agent;
+  private readonly agents: Record<CallScope, Agent>;
+  private readonly offline: boolean;
+  private readonly names: Names;
 
   constructor(
     private readonly exempt: AddressRange[],
-    private readonly names = new Names(readNameFiles()),
+    { offline = false, names = new Names(readNameFiles()) }: OutboundOptions = {},
   ) {
-    this.anyAllowed = this.agentFor(['public', 'exempt']);
-    this.exemptOnly = this.agentFor(['exempt']);
+    this.offline = offline;
+    this.names = names;
+    this.agents = {
+      'any-allowed': this.agentFor(['public', 'exempt']),
+      'exempt-only': this.agentFor(['exempt']),
+    };
   }
 
   /** Refuses a URL that is plainly not allowed. Answers it in its normal form. */
@@ -59,7 +71,9 @@ export class Outbound implements OnApplicationShutdown {
   /** Answers whatever status came. Every failure is an `OutboundFailed`. */
   async request(url: string, options: OutboundRequest): Promise<OutboundReply> {
     const { method, body, timeoutMs, maxReplyBytes } = options;
-    const dispatcher = this.dispatcherFor(url, options);
+    const scope = scopeOf(url, { allowHttp: options.allowHttp, offline: this.offline });
+    if (!scope) throw new OutboundFailed('address-not-allowed');
+    const dispatcher = this.agents[scope];
     const headers = { 'user-agent': 'Quillgate', ...options.headers };
     const signal = AbortSignal.timeout(timeoutMs);
     try {
@@ -77,19 +91,14 @@ export class Outbound implements OnApplicationShutdown {
   }
 
   async onApplicationShutdown(): Promise<void> {
-    await Promise.all([this.anyAllowed.destroy(), this.exemptOnly.destroy()]);
-  }
-
-  private dispatcherFor(url: string, { allowHttp }: OutboundRequest): Agent {
-    const protocol = URL.canParse(url) && new URL(url).protocol;
-    if (protocol === 'https:') return this.anyAllowed;
-    if (protocol === 'http:') return allowHttp ? this.anyAllowed : this.exemptOnly;
-    throw new OutboundFailed('address-not-allowed');
+    await Promise.all(Object.values(this.agents).map((agent) => agent.destroy()));
   }
 
   private agentFor(reaches: Reach[]): Agent {
+    const resolve = async (name: string): Promise<string[]> =>
+      this.offline ? (this.names.known(name) ?? []) : await this.names.resolve(name);
     return new Agent({
-      connect: guardedConnector(this.names, (address) =>
+      connect: guardedConnector(resolve, (address) =>
         reaches.includes(reachOf(address, this.exempt)),
       ),
       // Else a server could have its idle connections kept for ten minutes.
