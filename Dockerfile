@@ -8,12 +8,15 @@ COPY . .
 RUN npm run build && chmod +x dist/apps/cli/src/main.js
 # `--omit=dev` would keep Prisma's command and TypeScript, as optional peers of Prisma's client.
 RUN npm pkg delete devDependencies && npm prune --ignore-scripts --no-audit --no-fund
+# Of the sources, `migrate` needs the database functions.
+RUN find libs -type f ! -name '*.sql' -delete
 
 FROM node:24-bookworm-slim
 WORKDIR /app
 COPY --from=build /app/package.json /app/LICENSE ./
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/prisma/migrations prisma/migrations
+COPY --from=build /app/libs libs
 COPY --from=build /app/dist dist
 RUN ln -s /app/dist/apps/cli/src/main.js /usr/local/bin/quillgate
 ENV NODE_ENV=production HOST=0.0.0.0

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import pg from 'pg';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { migrate, pendingMigrations } from '../../libs/platform/src/database/migrate.js';
+import { migrate, pendingChanges } from '../../libs/platform/src/database/migrate/migrate.js';
 import { runCommand } from '../support/command.js';
 import { schemaDiff } from '../support/schema-diff.js';
 import { query, type Servers, startServers } from '../support/servers.js';
@@ -22,7 +22,7 @@ afterAll(() => servers?.stop());
 
 async function pendingAt(url: string) {
   const pool = new pg.Pool({ connectionString: url });
-  return pendingMigrations(pool).finally(() => pool.end());
+  return (await pendingChanges(pool).finally(() => pool.end())).migrations;
 }
 
 describe('quillgate migrate', () => {
@@ -42,7 +42,7 @@ describe('quillgate migrate', () => {
     const url = await servers.createDatabase();
     const applied = await Promise.all(Array.from({ length: 6 }, () => migrate(url)));
 
-    expect(applied.flat()).toEqual(names);
+    expect(applied.flatMap(({ migrations }) => migrations)).toEqual(names);
     expect(
       await query(url, 'SELECT migration_name, checksum FROM _prisma_migrations ORDER BY 1'),
     ).toEqual(
@@ -66,7 +66,7 @@ describe('quillgate migrate', () => {
     expect(tables.map((row) => row.tablename).sort()).toEqual(['_prisma_migrations', lastTable]);
 
     await query(url, `DROP TABLE "${lastTable}"`);
-    expect(await migrate(url)).toEqual(names);
+    expect((await migrate(url)).migrations).toEqual(names);
   });
 
   it('refuses a migration that was edited after it was applied', async () => {

@@ -37,8 +37,9 @@ program
   .description("bring the database's schema up to date")
   .action(async () => {
     const { loadDatabaseUrl, migrate } = await import('#platform');
-    const applied = await migrate(loadDatabaseUrl(process.env));
-    for (const name of applied) console.log(`Applied ${name}`);
+    const { migrations, functions } = await migrate(loadDatabaseUrl(process.env));
+    for (const name of migrations) console.log(`Applied ${name}`);
+    if (functions.length > 0) console.log(`Database functions applied: ${functions.length}`);
     console.log('The database is up to date.');
   });
 

@@ -15,7 +15,7 @@ export {
 export * from './database/database-health.js';
 export type * as Rows from './database/generated/client.js';
 export * from './database/generated/enums.js';
-export { migrate } from './database/migrate.js';
+export { migrate } from './database/migrate/migrate.js';
 export { PoolShare } from './database/shared-pool.js';
 export * from './database/shared-trips.js';
 export * from './errors/error-codes.js';

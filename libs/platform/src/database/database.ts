@@ -4,7 +4,7 @@ import type { Config } from '../config/config.js';
 import { StartupError } from '../errors/startup-error.js';
 import { CONNECT_TIMEOUT_MS, Connections, type Greeting } from './connections.js';
 import { type Prisma, PrismaClient } from './generated/client.js';
-import { pendingMigrations } from './migrate.js';
+import { pendingChanges } from './migrate/migrate.js';
 
 export type PrismaTransaction = Prisma.TransactionClient;
 
@@ -27,11 +27,11 @@ export class Database extends Connections implements OnApplicationShutdown {
 
   static async connect(config: Pick<Config, 'databaseUrl'>): Promise<Database> {
     const database = new Database(config.databaseUrl);
-    const pending = await pendingMigrations(database.pool).catch((error: unknown) => {
+    const pending = await pendingChanges(database.pool).catch((error: unknown) => {
       const { message, code } = error as NodeJS.ErrnoException;
       throw new StartupError(`DATABASE_URL: cannot use Postgres (${message || code}).`);
     });
-    if (pending.length > 0) {
+    if (pending.migrations.length + pending.functions.length > 0) {
       throw new StartupError('The database is not up to date. Run `quillgate migrate` first.');
     }
     return database;

@@ -1,10 +1,12 @@
 import type { Config } from '../config/config.js';
 import type { Sql } from '../database/connections.js';
 import type { Database } from '../database/database.js';
+import { GENERATION } from '../database/migrate/database-version.js';
 import { StartupError } from '../errors/startup-error.js';
 import { Vault } from './vault.js';
 
 const REFUSALS = {
+  releaseTooOld: 'A newer release has migrated this database, and this one cannot work with it.',
   keyMissing:
     'QGW_MASTER_KEY cannot open what is stored. Set the key that this database was used ' +
     'with; after a change of key, keep the old one in QGW_MASTER_KEY_PREVIOUS until ' +
@@ -30,8 +32,8 @@ export async function openVault(
   const vault = new Vault(masterKeys);
   const join = async (connection: Sql): Promise<void> => {
     const [row] = await connection.query<{ refusal: keyof typeof REFUSALS | null }>(
-      'SELECT join_service($1, $2) AS refusal',
-      [role, vault.keyIds],
+      'SELECT join_service($1, $2, $3) AS refusal',
+      [role, vault.keyIds, GENERATION],
     );
     if (row!.refusal) throw new StartupError(REFUSALS[row!.refusal]);
   };

@@ -1,0 +1,15 @@
+-- How long a provider's trouble will keep a credential's signatures waiting. Null: until it is renewed.
+CREATE OR REPLACE FUNCTION held_seconds(p_credential_id text) RETURNS integer
+LANGUAGE plpgsql AS $$
+DECLARE
+  v_credential record;
+BEGIN
+  SELECT pin_state, setbacks, held_until INTO v_credential FROM credentials
+  WHERE id = p_credential_id;
+  RETURN CASE
+    WHEN v_credential.pin_state = 'wrong' THEN NULL
+    WHEN v_credential.setbacks > 0
+      THEN greatest(0, ceil(extract(epoch FROM v_credential.held_until - queue_now())))
+    ELSE 0
+  END;
+END $$;

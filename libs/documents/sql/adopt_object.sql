@@ -1,0 +1,11 @@
+-- Takes an object in the bucket off the list of loose ones, unless the sweep came first.
+CREATE OR REPLACE FUNCTION adopt_object(p_id text) RETURNS integer
+LANGUAGE plpgsql AS $$
+DECLARE
+  v_size integer;
+BEGIN
+  DELETE FROM loose_objects WHERE id = p_id AND NOT doomed RETURNING size INTO v_size;
+  -- As for any lost race, the client is told to retry.
+  IF NOT FOUND THEN RAISE serialization_failure USING MESSAGE = 'object-swept'; END IF;
+  RETURN v_size;
+END $$;

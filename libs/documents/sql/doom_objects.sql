@@ -1,0 +1,15 @@
+-- Leases objects to delete. Once this has committed, adopt_object takes none of them.
+CREATE OR REPLACE FUNCTION doom_objects(p_limit integer, p_lease_seconds integer) RETURNS SETOF text
+LANGUAGE plpgsql AS $$
+DECLARE
+  v_now timestamptz := queue_now();
+BEGIN
+  RETURN QUERY
+  UPDATE loose_objects SET doomed = true, sweep_at = v_now + make_interval(secs => p_lease_seconds)
+  WHERE id = ANY (ARRAY(
+    SELECT id FROM loose_objects WHERE sweep_at <= v_now
+    ORDER BY sweep_at LIMIT p_limit FOR UPDATE SKIP LOCKED
+  )) RETURNING id;
+END $$;
+
+CALL pin_plans('doom_objects');

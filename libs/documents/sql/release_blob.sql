@@ -1,0 +1,16 @@
+CREATE OR REPLACE FUNCTION release_blob(p_id text) RETURNS void
+LANGUAGE plpgsql STRICT AS $$
+DECLARE
+  v_left integer;
+  v_object_size integer;
+BEGIN
+  UPDATE blobs SET reference_count = reference_count - 1 WHERE id = p_id
+  RETURNING reference_count, object_size INTO v_left, v_object_size;
+  IF v_left = 0 THEN
+    DELETE FROM blobs WHERE id = p_id;
+    IF v_object_size IS NOT NULL THEN
+      INSERT INTO loose_objects (id, size, doomed, sweep_at)
+      VALUES (p_id, v_object_size, true, queue_now());
+    END IF;
+  END IF;
+END $$;

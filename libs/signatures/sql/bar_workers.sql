@@ -1,0 +1,9 @@
+-- Keeps workers out until this connection ends. False while one runs.
+CREATE OR REPLACE FUNCTION bar_workers() RETURNS boolean
+LANGUAGE plpgsql AS $$
+BEGIN
+  PERFORM pg_advisory_xact_lock(hashtext('join_service'), 0);
+  IF EXISTS (SELECT FROM connections_stating('is worker')) THEN RETURN false; END IF;
+  PERFORM state_fact('is restored');
+  RETURN true;
+END $$;

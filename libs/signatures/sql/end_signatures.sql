@@ -1,0 +1,51 @@
+-- Every outcome passes through here, once.
+-- Results, events, batch counts and usage. The caller has taken the signatures out of backlog or
+-- slot. p_outcomes holds, by signature id, either `error` or `blob`, `size` and `sha256`.
+-- Rows that signatures share are locked kind by kind and in id order, so no two calls can deadlock.
+CREATE OR REPLACE FUNCTION end_signatures(p_outcomes jsonb, p_ciphertexts bytea[]) RETURNS void
+LANGUAGE plpgsql STRICT AS $$
+DECLARE
+  v_now timestamptz := queue_now();
+  v_ids text[] := ARRAY(SELECT jsonb_object_keys(p_outcomes));
+  v_ended ended_signature[];
+  v_has_images boolean;
+  v_has_batches boolean;
+BEGIN
+  PERFORM store_blobs(jsonb_path_query_array(p_outcomes, '$.*.blob'), p_ciphertexts);
+  WITH ended AS (
+    UPDATE signatures
+    SET completed_at = v_now, sealed_options = NULL,
+      (status, error, reference_key, result_blob_id, result_size, result_sha256) = (
+        SELECT CASE WHEN o.error IS NULL THEN 'DONE' ELSE 'ERROR' END::signature_status, o.error,
+          CASE WHEN o.error IS NULL THEN reference_key END, blob ->> 'id', size, decode(sha256, 'hex')
+        FROM jsonb_to_record(p_outcomes -> id) AS o (error jsonb, blob jsonb, size integer, sha256 text)
+      )
+    WHERE id = ANY (v_ids) AND completed_at IS NULL
+    RETURNING id, organization_id, workspace_id, batch_id, image_blob_id, signer,
+      coalesce(error ->> 'name', 'DONE') AS outcome
+  ), told AS (
+    INSERT INTO events (workspace_id, type, subject_id)
+    SELECT workspace_id,
+      CASE outcome WHEN 'DONE' THEN 'signature.completed' ELSE 'signature.failed' END, id
+    FROM ended
+  )
+  SELECT coalesce(array_agg(ended::ended_signature), '{}'), count(image_blob_id) > 0, count(batch_id) > 0
+  INTO v_ended, v_has_images, v_has_batches FROM ended;
+  IF cardinality(v_ended) < cardinality(v_ids) THEN RAISE 'A signature has ended already.'; END IF;
+
+  IF v_has_images THEN
+    UPDATE signatures SET image_blob_id = NULL WHERE id = ANY (v_ids) AND image_blob_id IS NOT NULL;
+    PERFORM release_blob(image_blob_id) FROM (SELECT image_blob_id FROM unnest(v_ended) ORDER BY 1) i;
+  END IF;
+  IF v_has_batches THEN
+    PERFORM count_in_batch(batch_id, done, total - done, v_now) FROM (
+      SELECT batch_id, count(*) AS total, count(*) FILTER (WHERE outcome = 'DONE') AS done
+      FROM unnest(v_ended) WHERE batch_id IS NOT NULL GROUP BY 1 ORDER BY 1
+    ) counts;
+  END IF;
+  INSERT INTO usage_counts AS u (organization_id, day, shard, signatures)
+  SELECT organization_id, (v_now AT TIME ZONE 'UTC')::date, pg_backend_pid() % 16, count(*)
+  FROM unnest(v_ended) WHERE outcome = 'DONE' GROUP BY 1 ORDER BY 1
+  ON CONFLICT (organization_id, day, shard) DO UPDATE SET signatures = u.signatures + excluded.signatures;
+  PERFORM count_outcomes(signer, outcome, count(*)) FROM unnest(v_ended) GROUP BY signer, outcome;
+END $$;

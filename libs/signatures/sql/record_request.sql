@@ -1,0 +1,35 @@
+-- What a request has besides its signatures: batch, image, callback. p_ids answer its documents.
+CREATE OR REPLACE FUNCTION record_request(p_request jsonb, p_ids text[], p_admitted integer, p_now timestamptz)
+RETURNS void
+LANGUAGE plpgsql AS $$
+DECLARE
+  v_batch_id text := p_request ->> 'batchId';
+  v_image_id text := p_request #>> '{image,id}';
+  v_url text := p_request #>> '{callback,url}';
+BEGIN
+  IF v_batch_id IS NOT NULL THEN
+    INSERT INTO batches (id, workspace_id, signer, signature_ids, total, created_at, completed_at)
+    VALUES (v_batch_id, p_request ->> 'workspaceId', p_request ->> 'signer', p_ids, p_admitted, p_now,
+      CASE WHEN p_admitted = 0 THEN p_now END);
+    IF p_admitted = 0 THEN
+      INSERT INTO events (workspace_id, type, subject_id)
+      VALUES (p_request ->> 'workspaceId', 'signature_batch.completed', v_batch_id);
+    END IF;
+  ELSIF p_admitted = 0 THEN
+    UPDATE idempotency_records SET resource_id = p_ids[1] WHERE id = p_request #>> '{idempotency,id}';
+  END IF;
+
+  -- One blob serves all of the request's signatures. Those that are reused have their own.
+  IF v_image_id IS NOT NULL THEN
+    UPDATE blobs SET reference_count = reference_count
+      + (SELECT count(*) FROM signatures WHERE id = ANY (p_ids) AND image_blob_id = v_image_id)
+    WHERE id = v_image_id;
+    PERFORM release_blob(v_image_id);
+  END IF;
+
+  IF v_url IS NOT NULL AND v_batch_id IS NULL AND p_admitted = 0 THEN
+    PERFORM add_later_callback(p_ids[1], v_url, (p_request #>> '{callback,most}')::integer);
+  ELSIF v_url IS NOT NULL THEN
+    INSERT INTO callbacks VALUES (coalesce(v_batch_id, p_ids[1]), v_url);
+  END IF;
+END $$;

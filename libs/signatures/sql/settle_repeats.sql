@@ -1,0 +1,31 @@
+-- The documents that repeat a reference, each with the id of the signature that holds it, which may
+-- be an earlier document's. Their own content is let go.
+CREATE OR REPLACE FUNCTION settle_repeats(p_requests jsonb) RETURNS jsonb
+LANGUAGE plpgsql AS $$
+DECLARE
+  v_holders jsonb := '{}';
+  v_each record;
+BEGIN
+  FOR v_each IN
+    SELECT document, coalesce(held.id, first_value(document ->> 'id') OVER same) AS holder,
+      coalesce(held.request_digest, first_value(document ->> 'requestDigest') OVER same) AS digest
+    FROM (
+      SELECT document, (request ->> 'workspaceId') || (document ->> 'reference') AS key,
+        row_number() OVER () AS number
+      FROM documents_of(p_requests) WHERE document ? 'reference'
+    ) referenced
+    LEFT JOIN LATERAL (
+      SELECT id, request_digest FROM signatures WHERE reference_key = key LIMIT 1
+    ) held ON true
+    WINDOW same AS (PARTITION BY key ORDER BY number)
+  LOOP
+    CONTINUE WHEN v_each.holder = v_each.document ->> 'id';
+    IF v_each.digest <> v_each.document ->> 'requestDigest' THEN
+      PERFORM refuse('reference-taken', jsonb_build_object(
+        'signatureId', v_each.holder, 'reference', v_each.document ->> 'reference'));
+    END IF;
+    PERFORM release_blob(coalesce(v_each.document #>> '{blob,id}', v_each.document ->> 'blobId'));
+    v_holders := v_holders || jsonb_build_object(v_each.document ->> 'id', v_each.holder);
+  END LOOP;
+  RETURN v_holders;
+END $$;

@@ -1,0 +1,19 @@
+-- Moves signatures from their lanes into slots, and answers their ids in the same order.
+CREATE OR REPLACE FUNCTION start_signatures(
+  p_signer text, p_priority priority, p_entries backlog[], p_now timestamptz
+) RETURNS text[]
+LANGUAGE plpgsql AS $$
+DECLARE
+  v_ids text[];
+  v_lane_ids integer[];
+  v_positions bigint[];
+BEGIN
+  SELECT array_agg(signature_id), array_agg(lane_id), array_agg(position)
+  INTO v_ids, v_lane_ids, v_positions FROM unnest(p_entries);
+  PERFORM leave_backlog(v_lane_ids, v_positions, true),
+    occupy_slots(p_signer, 'granted', p_priority, v_ids, NULL, p_now + interval '3 seconds');
+  -- Not before it was accepted: it may have been committed after this round began.
+  UPDATE signatures SET started_at = coalesce(started_at, greatest(p_now, created_at))
+  WHERE id = ANY (v_ids);
+  RETURN v_ids;
+END $$;

@@ -1,0 +1,22 @@
+-- Stores the value and frees the slot. The slot's token goes on as the value's lease. False, and
+-- nothing changes, if the worker no longer holds the slot.
+CREATE OR REPLACE FUNCTION store_signed(p_signer text, p_token text, p_sealed_value bytea, p_lease_seconds integer)
+RETURNS boolean
+LANGUAGE plpgsql AS $$
+DECLARE
+  v_slot slots;
+  v_lease_end timestamptz := queue_now() + make_interval(secs => p_lease_seconds);
+BEGIN
+  SELECT * INTO v_slot FROM slots WHERE signer = p_signer AND token = p_token FOR NO KEY UPDATE;
+  IF NOT FOUND THEN RETURN false; END IF;
+  -- One that started at the last moment still gets its attempt.
+  INSERT INTO signed_values
+    (signature_id, organization_id, workspace_id, priority, sealed_value, token, due_at, expires_at)
+  SELECT id, organization_id, workspace_id, priority, p_sealed_value, p_token, v_lease_end,
+    greatest(expires_at, v_lease_end)
+  FROM signatures WHERE id = v_slot.signature_id;
+  PERFORM release_slots(p_signer, ARRAY[v_slot.number]);
+  RETURN true;
+END $$;
+
+CALL pin_plans('store_signed');

@@ -1,0 +1,19 @@
+-- Turns granted slots into leased ones. A job that comes twice finds nothing to take. Nor does
+-- one that lay in Redis, with no worker running, until both its grant and its signature expired.
+CREATE OR REPLACE FUNCTION take_slots(p_signer text, p_signature_ids text[], p_lease_seconds integer)
+RETURNS TABLE (token text, signature signatures)
+LANGUAGE plpgsql AS $$
+DECLARE
+  v_now timestamptz := queue_now();
+BEGIN
+  PERFORM commit_without_waiting();
+  RETURN QUERY
+  UPDATE slots
+  SET state = 'claimed', token = gen_random_uuid(),
+      deadline = v_now + make_interval(secs => p_lease_seconds)
+  WHERE signer = p_signer AND signature_id = ANY (p_signature_ids) AND state = 'granted'
+    AND (deadline > v_now OR (SELECT expires_at FROM signatures WHERE id = signature_id) > v_now)
+  RETURNING slots.token, (SELECT s FROM signatures s WHERE id = signature_id);
+END $$;
+
+CALL pin_plans('take_slots');
