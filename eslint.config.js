@@ -6,7 +6,7 @@ import tseslint from 'typescript-eslint';
 /** Lowest first. A library imports only those of the tiers before its own. */
 const TIERS = [
   ['pdf', 'client'],
-  ['ades'],
+  ['ades', 'pdfium'],
   ['platform'],
   ['queue', 'signers'],
   ['accounts'],

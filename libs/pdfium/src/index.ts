@@ -1,0 +1,1 @@
+export { loadPdfium } from './load-pdfium.js';

@@ -1,0 +1,84 @@
+import { type Area, type Medium, type Picture, type RenderedPdf, RenderFailed } from '#pdf';
+import type { Engine } from './engine.js';
+
+/** From fpdfview.h. */
+const FLAGS = { annotations: 0x01, redFirst: 0x10, printing: 0x800 };
+const WHITE = 0xffffffff;
+
+export class PdfiumDocument implements RenderedPdf {
+  readonly pageCount: number;
+  private readonly bytes: number;
+  private readonly handle: number;
+  /** Only the last page stays loaded, with its decoded images. */
+  private loaded: { page: number; handle: number } | undefined;
+
+  constructor(
+    private readonly engine: Engine,
+    file: Buffer,
+    password: string,
+  ) {
+    this.bytes = engine.store(file);
+    // As in the reader, a file that needs no password ignores a wrong one.
+    this.handle = engine.run(
+      (api) =>
+        api.FPDF_LoadMemDocument(this.bytes, file.length, password) ||
+        api.FPDF_LoadMemDocument(this.bytes, file.length, ''),
+    );
+    if (!this.handle) {
+      engine.free(this.bytes);
+      throw new RenderFailed('PDFium cannot open the file.');
+    }
+    this.pageCount = engine.run((api) => api.FPDF_GetPageCount(this.handle));
+  }
+
+  sizeOf(page: number): { width: number; height: number } {
+    const handle = this.load(page);
+    return this.engine.run((api) => ({
+      width: api.FPDF_GetPageWidthF(handle),
+      height: api.FPDF_GetPageHeightF(handle),
+    }));
+  }
+
+  render(page: number, area: Area, scale: number, medium: Medium = 'screen'): Picture {
+    const { engine } = this;
+    const handle = this.load(page);
+    const [width, height] = [Math.ceil(area.width * scale), Math.ceil(area.height * scale)];
+    const flags = FLAGS.annotations | FLAGS.redFirst | (medium === 'paper' ? FLAGS.printing : 0);
+    const matrix = [scale, 0, 0, scale, -area.x * scale, -area.y * scale];
+    const floats = Float32Array.of(...matrix, 0, 0, width, height);
+    const matrixAt = engine.store(new Uint8Array(floats.buffer));
+    const clipAt = matrixAt + matrix.length * floats.BYTES_PER_ELEMENT;
+    return engine.run((api) => {
+      const bitmap = api.FPDFBitmap_Create(width, height, 0);
+      if (!bitmap) throw new RenderFailed('The picture is empty or too large.');
+      api.FPDFBitmap_FillRect(bitmap, 0, 0, width, height, WHITE);
+      api.FPDF_RenderPageBitmapWithMatrix(bitmap, handle, matrixAt, clipAt, flags);
+      const start = api.FPDFBitmap_GetBuffer(bitmap);
+      const pixels = engine.heap.slice(start, start + 4 * width * height);
+      api.FPDFBitmap_Destroy(bitmap);
+      engine.free(matrixAt);
+      return { width, height, pixels };
+    });
+  }
+
+  close(): void {
+    this.unload();
+    this.engine.release((api) => api.FPDF_CloseDocument(this.handle));
+    this.engine.free(this.bytes);
+  }
+
+  private load(page: number): number {
+    if (this.loaded?.page === page) return this.loaded.handle;
+    this.unload();
+    const handle = this.engine.run((api) => api.FPDF_LoadPage(this.handle, page - 1));
+    if (!handle) throw new RenderFailed(`PDFium cannot load page ${page}.`);
+    this.loaded = { page, handle };
+    return handle;
+  }
+
+  private unload(): void {
+    const { loaded } = this;
+    this.loaded = undefined;
+    if (loaded) this.engine.release((api) => api.FPDF_ClosePage(loaded.handle));
+  }
+}
