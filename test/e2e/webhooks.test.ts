@@ -71,7 +71,7 @@ describe('a webhook', () => {
     expect([deleted.status, (await tenant.get(path)).status]).toEqual([204, 404]);
     const audit = (await tenant.get(`/v1/audit-events?targetId=${made.id}`)).body.data;
     expect(audit.map(({ action }: any) => action.slice('webhook.'.length)).join()).toBe(
-      'deleted,changed,changed,changed,created',
+      'deleted,changed,changed,created',
     );
   });
 

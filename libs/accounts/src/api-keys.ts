@@ -119,8 +119,9 @@ export class ApiKeys {
   expire(caller: Caller, id: string): Promise<ApiKey> {
     return this.changes.run(caller, async (tx) => {
       const key = await liveKey(tx, caller, id);
-      await tx.apiKeySecret.deleteMany({ where: { apiKeyId: id, expiresAt: { not: null } } });
-      await this.record(tx, caller, 'expired', key);
+      const old = { apiKeyId: id, expiresAt: { not: null } };
+      const { count } = await tx.apiKeySecret.deleteMany({ where: old });
+      if (count > 0) await this.record(tx, caller, 'expired', key);
       const data = { oldSecretExpiresAt: null };
       return presentApiKey(await tx.apiKey.update({ where: { id }, data }));
     });

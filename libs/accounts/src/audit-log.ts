@@ -7,6 +7,7 @@ import {
   type PageRequest,
   type PrismaTransaction,
   readPage,
+  type Sql,
 } from '#platform';
 import { type Author, type Caller, organizationIdOf } from './caller.js';
 
@@ -36,6 +37,8 @@ export interface AuditEvent extends Required<AuditEntry> {
   createdAt: Date;
 }
 
+type NewEvent = Omit<AuditEvent, 'actor'> & { organizationId: string; actor: object };
+
 export interface AuditFilter extends PageRequest {
   action?: string;
   targetId?: string;
@@ -47,9 +50,8 @@ export class AuditLog {
   constructor(private readonly database: Database) {}
 
   /** Takes the change's own transaction, so that neither is stored without the other. */
-  record(tx: PrismaTransaction, by: Author, entry: AuditEntry): Promise<void> {
-    const { workspaceId = 'operatorFor' in by ? null : by.workspace.id } = entry;
-    return this.recordAs(tx, organizationIdOf(by), actorOf(by), { ...entry, workspaceId });
+  async record(tx: PrismaTransaction, by: Author, entry: AuditEntry): Promise<void> {
+    await tx.auditEvent.createMany({ data: eventBy(by, entry) });
   }
 
   /** For someone who is not signed in yet. */
@@ -57,19 +59,26 @@ export class AuditLog {
     tx: PrismaTransaction,
     organizationId: string,
     actor: Actor,
-    { action, targetId, changes = {}, workspaceId }: AuditEntry,
+    entry: AuditEntry,
   ): Promise<void> {
-    await tx.auditEvent.createMany({
-      data: {
-        id: newId('aud'),
-        organizationId,
-        workspaceId,
-        actor: { ...actor },
-        action,
-        targetId,
-        changes: withoutSecrets(changes),
-      },
-    });
+    await tx.auditEvent.createMany({ data: eventOf(organizationId, actor, entry) });
+  }
+
+  /**
+   * Runs a change and stores its events in one statement, so that no lock waits for this process.
+   * The change must answer a row with the `id` of each thing that it really changed.
+   * @param each Stored for those targets alone.
+   * @param ifAny Stored if anything changed.
+   */
+  recording(by: Author, each: AuditEntry[], ifAny: AuditEntry[] = []): Sql {
+    const events = JSON.stringify([
+      ...each.map((entry) => eventBy(by, entry)),
+      ...ifAny.map((entry) => ({ ...eventBy(by, entry), ifAny: true })),
+    ]);
+    return {
+      query: (change, values = []) =>
+        this.database.query(withEvents(change, values.length + 1), [...values, events]),
+    };
   }
 
   /** The whole organization's events. */
@@ -84,6 +93,40 @@ export class AuditLog {
     );
     return mapPage(page, (row) => row as unknown as AuditEvent);
   }
+}
+
+function withEvents(change: string, parameter: number): string {
+  return `
+    WITH changed AS (${change}), recorded AS (
+      INSERT INTO audit_events
+        (id, organization_id, workspace_id, actor, action, target_id, changes, created_at)
+      SELECT id, "organizationId", "workspaceId", actor, action, "targetId", changes, "createdAt"
+      FROM jsonb_to_recordset($${parameter}) AS event (
+        id text, "organizationId" text, "workspaceId" text, actor jsonb, action text,
+        "targetId" text, changes jsonb, "createdAt" timestamptz, "ifAny" boolean
+      )
+      WHERE EXISTS (SELECT FROM changed WHERE "ifAny" OR changed.id = "targetId")
+    )
+    SELECT * FROM changed`;
+}
+
+function eventBy(by: Author, entry: AuditEntry): NewEvent {
+  const { workspaceId = 'operatorFor' in by ? null : by.workspace.id } = entry;
+  return eventOf(organizationIdOf(by), actorOf(by), { ...entry, workspaceId });
+}
+
+function eventOf(organizationId: string, actor: Actor, entry: AuditEntry): NewEvent {
+  const { action, targetId, changes = {}, workspaceId = null } = entry;
+  return {
+    id: newId('aud'),
+    organizationId,
+    workspaceId,
+    actor,
+    action,
+    targetId,
+    changes: withoutSecrets(changes),
+    createdAt: new Date(),
+  };
 }
 
 /** With the address: people choose their own names, and may choose each other's. */

@@ -5,6 +5,7 @@ export * from './api-keys.js';
 export * from './audit-log.js';
 export * from './authenticator.js';
 export type { Author, Caller, MemberCaller, Reader } from './caller.js';
+export { differences } from './differences.js';
 export * from './members/link-acceptance.js';
 export * from './members/links.js';
 export * from './members/members.js';

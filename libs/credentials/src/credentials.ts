@@ -137,11 +137,14 @@ export class Credentials {
     const { kind, signer, requiresOtp, sealedSecret } = await this.row(caller, id);
     if (!requiresOtp) throw new WrongState('The credential demands no one-time code.');
     assertUsable(await this.standings.of(caller.workspace.id, id));
-    if (kind === 'sandbox') return { otp: await this.sandboxCodes.issue(id) };
-
-    const secret = this.vault.openJson(sealedSecret, id) as CscSecret;
-    await this.providers.ask(signer, (provider) => provider.sendOtp(secret));
-    return { otp: null };
+    const otp = kind === 'sandbox' ? await this.sandboxCodes.issue(id) : null;
+    if (otp === null) {
+      const secret = this.vault.openJson(sealedSecret, id) as CscSecret;
+      await this.providers.ask(signer, (provider) => provider.sendOtp(secret));
+    }
+    const entry = { action: 'credential.code_sent', targetId: id };
+    await this.audit.record(this.database.prisma, caller, entry);
+    return { otp };
   }
 
   async get(caller: Reader, id: string): Promise<Credential> {

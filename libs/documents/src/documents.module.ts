@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { AccountsModule } from '#accounts';
 import { Config, Database, Log } from '#platform';
 import { Blobs } from './blobs.js';
 import { Bucket } from './bucket.js';
@@ -10,6 +11,7 @@ import { openBucket } from './open-bucket.js';
 const exported = [Blobs, Documents, LooseObjects];
 
 @Module({
+  imports: [AccountsModule],
   providers: [
     ...exported,
     Ciphertexts,

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { Caller } from '#accounts';
+import { AuditLog, type Caller } from '#accounts';
 import {
   CommitInDoubt,
   Database,
@@ -41,6 +41,7 @@ export class Documents {
     private readonly database: Database,
     private readonly blobs: Blobs,
     private readonly objects: LooseObjects,
+    private readonly audit: AuditLog,
   ) {}
 
   /** @param alongside Runs first in the same transaction. */
@@ -104,9 +105,14 @@ export class Documents {
   }
 
   /** Signatures made from the upload keep their own reference to its content. */
-  async erase(workspaceId: string, id: string): Promise<void> {
-    await this.row(workspaceId, id);
-    await this.database.query('SELECT erase_document($1)', [id]);
+  async erase(caller: Caller, id: string): Promise<void> {
+    await this.row(caller.workspace.id, id);
+    await this.audit.recording(caller, [{ action: 'document.erased', targetId: id }]).query(
+      `SELECT id FROM (
+         SELECT id FROM documents WHERE id = $1 AND blob_id IS NOT NULL FOR NO KEY UPDATE
+       ) unerased, erase_document(id)`,
+      [id],
+    );
   }
 
   /** One bounded step of erasing a deleted workspace's uploads. True once none is left. */

@@ -16,15 +16,14 @@ import { Admissions } from './admit/admissions.js';
 import { identityOf, type Intake, takeIn } from './admit/document-intake.js';
 import type { BatchRequest } from './admit/signature-request.js';
 import { type Batch, presentBatch } from './records/batch.js';
-import { Scheduler } from './schedule/scheduler.js';
-import { Cancelled } from './signature-errors.js';
+import { Cancellations } from './schedule/cancellations.js';
 
 @Injectable()
 export class Batches {
   constructor(
     private readonly idempotency: Idempotency,
     private readonly admissions: Admissions,
-    private readonly scheduler: Scheduler,
+    private readonly cancellations: Cancellations,
     private readonly database: Database,
   ) {}
 
@@ -73,16 +72,13 @@ export class Batches {
 
   /** Cancels those of its own that have not started. Reused ones belong to an earlier request. */
   async cancel(caller: Caller, id: string): Promise<Batch> {
-    const { signer } = await this.row(caller, id);
+    const { workspaceId, signer } = await this.row(caller, id);
     const own = await this.database.prisma.signature.findMany({
       where: { batchId: id, completedAt: null },
       select: { id: true },
     });
-    await this.scheduler.endUnstarted(
-      signer,
-      own.map((signature) => signature.id),
-      new Cancelled(),
-    );
+    const ids = own.map((signature) => signature.id);
+    await this.cancellations.cancel({ workspaceId, signer, ids, by: caller, batchId: id });
     return this.get(caller, id);
   }
 

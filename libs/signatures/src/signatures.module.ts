@@ -25,6 +25,7 @@ import { QueueView } from './queue-view.js';
 import { SignatureRecords } from './records/signature-records.js';
 import { SignedFiles } from './records/signed-files.js';
 import { Backlog } from './schedule/backlog.js';
+import { Cancellations } from './schedule/cancellations.js';
 import { ExpiryLoop } from './schedule/expiry-loop.js';
 import { Scheduler } from './schedule/scheduler.js';
 import { SignerHealth } from './schedule/signer-health.js';
@@ -76,6 +77,7 @@ const forWorker = [
     AdmissionStore,
     Admissions,
     Backlog,
+    Cancellations,
     CodeAdmissions,
     CodeHandover,
     DocumentIntake,

@@ -1,13 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import type { Caller, Reader } from '#accounts';
+import type { Author, Caller, Reader } from '#accounts';
 import type { StoredFile } from '#documents';
 import { Gone, type Page, WrongState } from '#platform';
 import { type SignatureFilter, SignatureRecords } from './records/signature-records.js';
 import type { Metadata } from './records/signature-row.js';
 import { presentSignature, type Signature } from './records/signature.js';
 import { SignedFiles } from './records/signed-files.js';
-import { Scheduler } from './schedule/scheduler.js';
-import { Cancelled } from './signature-errors.js';
+import { Cancellations } from './schedule/cancellations.js';
 
 const CANCEL_STEP = 500;
 
@@ -17,7 +16,7 @@ export class Signatures {
   constructor(
     private readonly records: SignatureRecords,
     private readonly files: SignedFiles,
-    private readonly scheduler: Scheduler,
+    private readonly cancellations: Cancellations,
   ) {}
 
   async get(caller: Reader, id: string): Promise<Signature> {
@@ -44,29 +43,32 @@ export class Signatures {
 
   /** Cancelling again is no error, so that a client can retry it. */
   async cancel(caller: Caller, id: string): Promise<Signature> {
-    const { signer } = await this.records.get(caller.workspace.id, id);
-    await this.scheduler.endUnstarted(signer, [id], new Cancelled());
+    const { workspaceId, signer } = await this.records.get(caller.workspace.id, id);
+    await this.cancellations.cancel({ workspaceId, signer, ids: [id], by: caller });
     const row = await this.records.get(caller.workspace.id, id);
     if (row.error?.name === 'CANCELLED') return presentSignature(row);
     throw new WrongState(`The signature has already ${row.completedAt ? 'ended' : 'started'}.`);
   }
 
   /** Cancels all that have not started in a workspace, or those of one of its keys. */
-  async cancelWaiting(workspaceId: string, apiKeyId?: string): Promise<void> {
+  async cancelWaiting(
+    workspaceId: string,
+    { apiKeyId, by }: { apiKeyId?: string; by?: Author } = {},
+  ): Promise<void> {
     const filter: SignatureFilter = { status: 'WAIT_SIGN', apiKeyId, limit: CANCEL_STEP };
     do {
       const { data, nextCursor } = await this.records.list(workspaceId, filter);
       for (const signer of new Set(data.map((row) => row.signer))) {
         const ids = data.filter((row) => row.signer === signer).map((row) => row.id);
-        await this.scheduler.endUnstarted(signer, ids, new Cancelled());
+        await this.cancellations.cancel({ workspaceId, signer, ids, by });
       }
       filter.after = nextCursor ?? undefined;
     } while (filter.after);
   }
 
-  async cancelWaitingOfKey(apiKeyId: string): Promise<void> {
+  async cancelWaitingOfKey(by: Author, apiKeyId: string): Promise<void> {
     const workspaceId = await this.records.workspaceOfKey(apiKeyId);
-    if (workspaceId) await this.cancelWaiting(workspaceId, apiKeyId);
+    if (workspaceId) await this.cancelWaiting(workspaceId, { apiKeyId, by });
   }
 
   async change(
@@ -76,13 +78,13 @@ export class Signatures {
   ): Promise<Signature> {
     const { erasedAt } = await this.records.get(caller.workspace.id, id);
     if (erasedAt) throw new Gone("signature's metadata");
-    if (metadata !== undefined) await this.records.setMetadata(id, metadata ?? {});
+    if (metadata !== undefined) await this.records.setMetadata(caller, id, metadata ?? {});
     return this.get(caller, id);
   }
 
   async erase(caller: Caller, id: string): Promise<void> {
     const { completedAt } = await this.records.get(caller.workspace.id, id);
     if (!completedAt) throw new WrongState('The signature is still waiting. Cancel it first.');
-    await this.records.erase(id);
+    await this.records.erase(caller, id);
   }
 }

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Config, Database, NotFound, type Priority, type SignerConfig } from '#platform';
+import { Config, Database, Log, NotFound, type Priority, type SignerConfig } from '#platform';
 import { Scheduler } from './schedule/scheduler.js';
 
 export interface LaneStatus {
@@ -27,6 +27,7 @@ export class SignerControls {
     private readonly database: Database,
     private readonly config: Config,
     private readonly scheduler: Scheduler,
+    private readonly log: Log,
   ) {}
 
   list(): Promise<SignerStatus[]> {
@@ -37,6 +38,8 @@ export class SignerControls {
     const signer = this.config.signers.find((each) => each.name === name);
     if (!signer) throw new NotFound('signer');
     await this.database.query('UPDATE signers SET paused = $2 WHERE name = $1', [name, paused]);
+    // A signer belongs to no organization, so no audit log has this.
+    this.log.info({ signer: name }, paused ? 'signer paused' : 'signer resumed');
     this.scheduler.fillSlots(name);
     return this.status(signer);
   }

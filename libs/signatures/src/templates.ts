@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { AccountChanges, AuditLog, type Caller, SettingsEditor } from '#accounts';
+import { AccountChanges, AuditLog, type Caller, differences, SettingsEditor } from '#accounts';
 import {
   Database,
   Forbidden,
@@ -87,9 +87,11 @@ export class Templates {
       caller.workspace.id,
       async (tx, { defaultTemplateId }) => {
         if (defaultTemplateId === id) assertMayChangeDefault(caller);
-        const current = (await find(tx, caller, id)).options as TemplateOptions;
+        const before = await find(tx, caller, id);
+        const current = before.options as TemplateOptions;
         const options = await this.checked(tx, caller, input, how === 'merge' ? current : {});
         const row = await tx.template.update({ where: { id }, data: { name, options } });
+        if (!differences(before, row)) return present(row);
         // The options' names only: their values may be personal.
         const changes = { name, options: Object.keys(withoutAbsent(input)) };
         await this.audit.record(tx, caller, { action: 'template.changed', targetId: id, changes });

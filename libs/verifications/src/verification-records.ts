@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { AuditLog, type Caller } from '#accounts';
 import type { SignatureReport } from '#ades';
 import {
   Database,
@@ -21,6 +22,7 @@ export class VerificationRecords {
   constructor(
     private readonly database: Database,
     private readonly vault: Vault,
+    private readonly audit: AuditLog,
   ) {}
 
   async add(tx: Sql, workspaceId: string, verification: Verification): Promise<void> {
@@ -54,12 +56,16 @@ export class VerificationRecords {
     return mapPage(page, summaryOf);
   }
 
-  async erase(workspaceId: string, id: string): Promise<void> {
-    const { count } = await this.database.prisma.verification.updateMany({
-      where: { id, workspaceId },
-      data: { sealedReport: null, documentName: null },
-    });
-    if (count === 0) throw new NotFound('verification');
+  async erase(caller: Caller, id: string): Promise<void> {
+    const where = { id, workspaceId: caller.workspace.id };
+    if (!(await this.database.prisma.verification.count({ where }))) {
+      throw new NotFound('verification');
+    }
+    await this.audit.recording(caller, [{ action: 'verification.erased', targetId: id }]).query(
+      `UPDATE verifications SET sealed_report = NULL, document_name = NULL
+       WHERE id = $1 AND sealed_report IS NOT NULL RETURNING id`,
+      [id],
+    );
   }
 
   /** One bounded step of erasing a deleted workspace's verifications. True once none is left. */

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { Caller } from '#accounts';
+import { AuditLog, type Caller } from '#accounts';
 import {
   Database,
   mapPage,
@@ -30,25 +30,29 @@ export class Deliveries {
   constructor(
     private readonly database: Database,
     private readonly webhooks: Webhooks,
+    private readonly audit: AuditLog,
   ) {}
 
   async sendTest(caller: Caller, webhookId: string): Promise<WebhookDelivery> {
     const channel = await this.channelOf(caller, webhookId);
     const now = new Date();
-    const row = await this.database.prisma.delivery.create({
-      data: {
-        id: newId('dlv'),
-        organizationId: caller.organization.id,
-        workspaceId: caller.workspace.id,
-        channel,
-        receiver: channel,
-        eventId: newId('evt'),
-        type: TEST_EVENT,
-        subjectId: webhookId,
-        requested: true,
-        dueAt: now,
-        createdAt: now,
-      },
+    const row = await this.database.prisma.$transaction(async (tx) => {
+      await this.audit.record(tx, caller, { action: 'webhook.tested', targetId: webhookId });
+      return tx.delivery.create({
+        data: {
+          id: newId('dlv'),
+          organizationId: caller.organization.id,
+          workspaceId: caller.workspace.id,
+          channel,
+          receiver: channel,
+          eventId: newId('evt'),
+          type: TEST_EVENT,
+          subjectId: webhookId,
+          requested: true,
+          dueAt: now,
+          createdAt: now,
+        },
+      });
     });
     return presentDelivery(row);
   }
@@ -73,12 +77,14 @@ export class Deliveries {
   async retry(caller: Caller, webhookId: string | null, id: string): Promise<WebhookDelivery> {
     const channel = await this.channelOf(caller, webhookId);
     const where = { id, workspaceId: caller.workspace.id, channel };
-    await this.database.query(
+    await this.audit.recording(caller, [{ action: 'delivery.retried', targetId: id }]).query(
       `UPDATE deliveries
        SET requested = true,
            state = CASE WHEN state IN ('granted', 'open') THEN state ELSE 'ready' END,
            due_at = CASE WHEN state = 'waiting' THEN queue_now() ELSE due_at END
-       WHERE id = $1 AND (workspace_id = $2 AND channel = $3) IS TRUE`,
+       WHERE id = $1 AND (workspace_id = $2 AND channel = $3) IS TRUE
+         AND NOT (requested AND state <> ALL ('{waiting,delivered,failed}'))
+       RETURNING id`,
       [id, where.workspaceId, channel],
     );
     const row = await this.database.prisma.delivery.findUnique({ where });

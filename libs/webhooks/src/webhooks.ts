@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { AccountChanges, AuditLog, type Caller, newSigningSecret } from '#accounts';
+import { AccountChanges, AuditLog, type Caller, differences, newSigningSecret } from '#accounts';
 import {
   Database,
   mapPage,
@@ -94,7 +94,8 @@ export class Webhooks {
           ...(startsAfresh && { failingSince: null }),
         },
       });
-      await this.record(tx, caller, 'changed', id, { url, events, enabled });
+      const changes = differences(current, { url, events, enabled });
+      if (changes) await this.record(tx, caller, 'changed', id, changes);
       return presentWebhook(row);
     });
   }

@@ -43,9 +43,9 @@ export class KeyRevocation {
   async revoke(by: Author, id: string, cancelWaiting = false): Promise<void> {
     await this.keys.delete(by, id, { evenIfDeleted: cancelWaiting });
     if (!cancelWaiting) return;
-    await this.signatures.cancelWaitingOfKey(id);
+    await this.signatures.cancelWaitingOfKey(by, id);
     // Other processes accept the key's signatures for as long as they have it cached.
     await pause(CALLER_CACHE_MS + ADMISSION_MS);
-    await this.signatures.cancelWaitingOfKey(id);
+    await this.signatures.cancelWaitingOfKey(by, id);
   }
 }

@@ -82,6 +82,6 @@ export class DocumentsController {
     answers: { 204: null },
   })
   erase(@TheCaller() caller: Caller, @Param('id') id: string): Promise<void> {
-    return this.documents.erase(caller.workspace.id, id);
+    return this.documents.erase(caller, id);
   }
 }

@@ -68,6 +68,6 @@ export class VerificationsController {
     answers: { 204: null },
   })
   erase(@TheCaller() caller: Caller, @Param('id') id: string): Promise<void> {
-    return this.records.erase(caller.workspace.id, id);
+    return this.records.erase(caller, id);
   }
 }

@@ -17,6 +17,7 @@ import { Sessions } from './sessions.js';
 import { Tokens } from './tokens.js';
 
 const SHOWN_KINDS = { invitation: 'invitation', reset: 'reset', signIn: 'sign-in' } as const;
+const METHODS = { invitation: 'invitation', reset: 'reset-link', signIn: 'sign-in-link' } as const;
 const ACTIONS = { invitation: 'member.joined', reset: 'member.password_reset' };
 
 export interface LinkPreview {
@@ -80,7 +81,7 @@ export class LinkAcceptance {
         const entry = { action: ACTIONS[kind], targetId: member.id, changes: { email, role } };
         await this.audit.recordAs(tx, organizationId, memberActor(member), entry);
       }
-      return this.sessions.start(tx, member);
+      return this.sessions.start(tx, member, METHODS[kind]);
     });
   }
 

@@ -1,7 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import { Database, InvalidField, type PrismaTransaction, Unauthenticated } from '#platform';
+import {
+  Database,
+  InvalidField,
+  type PrismaTransaction,
+  type Rows,
+  Unauthenticated,
+} from '#platform';
 import { AccountChanges } from '../account-changes.js';
-import { AuditLog } from '../audit-log.js';
+import { AuditLog, memberActor } from '../audit-log.js';
 import { Authenticator } from '../authenticator.js';
 import type { MemberCaller } from '../caller.js';
 import { Suspended } from '../suspended.js';
@@ -18,6 +24,8 @@ export interface SignIn {
   /** Chooses among the organizations where the address has this password. Default: the first joined. */
   organizationId?: string;
 }
+
+export type SignInMethod = 'password' | 'invitation' | 'reset-link' | 'sign-in-link';
 
 @Injectable()
 export class Sessions {
@@ -48,13 +56,12 @@ export class Sessions {
     });
     if (!member) throw new Unauthenticated(WRONG);
     if (member.organization.suspended) throw new Suspended();
-    return this.database.prisma.$transaction((tx) => this.start(tx, member));
+    return this.database.prisma.$transaction((tx) => this.start(tx, member, 'password'));
   }
 
-  async start(
-    tx: PrismaTransaction,
-    { id: memberId, passwordHash }: { id: string; passwordHash: string | null },
-  ): Promise<string> {
+  /** Every way in passes through here. */
+  async start(tx: PrismaTransaction, member: Rows.Member, method: SignInMethod): Promise<string> {
+    const { id: memberId, organizationId, passwordHash } = member;
     // Locks the member, so that no session of the old password starts behind a change of it.
     const { count } = await tx.member.updateMany({
       where: { id: memberId, passwordHash },
@@ -68,11 +75,18 @@ export class Sessions {
       DELETE FROM sessions WHERE hash IN (
         SELECT hash FROM sessions WHERE member_id = ${memberId}
         ORDER BY expires_at DESC OFFSET ${MAX_SESSIONS})`;
+    const entry = { action: 'member.signed_in', targetId: memberId, changes: { method } };
+    await this.audit.recordAs(tx, organizationId, memberActor(member), entry);
     return token;
   }
 
-  async signOut({ member, organization }: MemberCaller): Promise<void> {
-    await this.database.prisma.session.deleteMany({ where: { hash: member.sessionHash } });
+  async signOut(caller: MemberCaller): Promise<void> {
+    const { member, organization } = caller;
+    await this.audit
+      .recording(caller, [{ action: 'member.signed_out', targetId: member.id, workspaceId: null }])
+      .query('DELETE FROM sessions WHERE hash = $1 RETURNING member_id AS id', [
+        member.sessionHash,
+      ]);
     this.authenticator.forget(organization.id);
   }
 

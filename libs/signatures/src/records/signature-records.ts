@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { AuditLog, type Caller } from '#accounts';
 import {
   Database,
   inOrderOf,
@@ -28,7 +29,10 @@ export class SignatureRecords {
     return inOrderOf(ids, await this.database.query<SignatureRow>(text, [ids]));
   });
 
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly audit: AuditLog,
+  ) {}
 
   async get(workspaceId: string, id: string): Promise<SignatureRow> {
     const row = await this.reads.ride(id, { owner: workspaceId });
@@ -46,15 +50,23 @@ export class SignatureRecords {
     return any?.workspaceId;
   }
 
-  async setMetadata(id: string, metadata: Metadata): Promise<void> {
-    await this.database.query(
-      'UPDATE signatures SET metadata = $2 WHERE id = $1 AND erased_at IS NULL',
+  /** The audit event holds no value, since erasure must remove them all. */
+  async setMetadata(by: Caller, id: string, metadata: Metadata): Promise<void> {
+    const entry = { action: 'signature.changed', targetId: id, changes: { metadata: '[hidden]' } };
+    await this.audit.recording(by, [entry]).query(
+      `UPDATE signatures SET metadata = $2
+       WHERE id = $1 AND erased_at IS NULL AND metadata <> $2 RETURNING id`,
       [id, JSON.stringify(metadata)],
     );
   }
 
-  async erase(id: string): Promise<void> {
-    await this.database.query('SELECT erase_signature($1)', [id]);
+  async erase(by: Caller, id: string): Promise<void> {
+    await this.audit.recording(by, [{ action: 'signature.erased', targetId: id }]).query(
+      `SELECT id FROM (
+         SELECT id FROM signatures WHERE id = $1 AND erased_at IS NULL FOR NO KEY UPDATE
+       ) unerased, erase_signature(id)`,
+      [id],
+    );
   }
 
   list(workspaceId: string, filter: SignatureFilter): Promise<Page<SignatureRow>> {

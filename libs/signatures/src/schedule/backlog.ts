@@ -1,5 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { Database, type QuillgateError } from '#platform';
+import { Database, type QuillgateError, type Sql } from '#platform';
+
+/** Ending signatures holds the signer's lock, so it goes in short steps. */
+export const END_STEP = 100;
 
 /** The signatures that wait for a slot. */
 @Injectable()
@@ -7,11 +10,17 @@ export class Backlog {
   constructor(private readonly database: Database) {}
 
   /** Ends those that have not started, and answers their ids. */
-  async end(signer: string, ids: string[], error: QuillgateError): Promise<string[]> {
-    const rows = await this.database.query<{ id: string }>(
-      'SELECT id FROM end_unstarted($1, $2, $3) AS id',
-      [signer, ids, error.report],
-    );
+  async end(
+    signer: string,
+    ids: string[],
+    error: QuillgateError,
+    { sql = this.database }: { sql?: Sql } = {},
+  ): Promise<string[]> {
+    const rows = await sql.query<{ id: string }>('SELECT id FROM end_unstarted($1, $2, $3) AS id', [
+      signer,
+      ids,
+      error.report,
+    ]);
     return rows.map(({ id }) => id);
   }
 

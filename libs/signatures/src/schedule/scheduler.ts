@@ -1,14 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { DatabaseHealth, Lifecycle, type QuillgateError, SharedTrips } from '#platform';
+import { DatabaseHealth, Lifecycle, SharedTrips } from '#platform';
 import { CompletionNotices, SigningJobs } from '#queue';
 import { Expired } from '../signature-errors.js';
-import { Backlog } from './backlog.js';
+import { Backlog, END_STEP } from './backlog.js';
 import { type Granted, Slots } from './slots.js';
 
 /** After an outage, live workers need this long to renew the leases that lapsed during it. */
 const REAP_AFTER_UP_MS = 5000;
-/** Ending signatures holds the signer's lock, so it goes in short steps. */
-const END_STEP = 100;
 
 /** Keeps the slots full, and tells workers and API processes what Postgres has decided. */
 @Injectable()
@@ -54,15 +52,9 @@ export class Scheduler {
     let overdue;
     do {
       overdue = await this.backlog.overdue(END_STEP);
-      for (const { signer, ids } of overdue) await this.endUnstarted(signer, ids, new Expired());
+      for (const { signer, ids } of overdue) {
+        this.notices.announce(await this.backlog.end(signer, ids, new Expired()));
+      }
     } while (overdue.length > 0 && !this.lifecycle.draining.aborted);
-  }
-
-  /** Those that have started are left alone. */
-  async endUnstarted(signer: string, ids: string[], error: QuillgateError): Promise<void> {
-    for (let from = 0; from < ids.length; from += END_STEP) {
-      const step = ids.slice(from, from + END_STEP);
-      this.notices.announce(await this.backlog.end(signer, step, error));
-    }
   }
 }

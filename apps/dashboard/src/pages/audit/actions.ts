@@ -1,9 +1,13 @@
 const VERBS = {
   api_key: ['created', 'changed', 'regenerated', 'expired', 'deleted'],
-  credential: ['created', 'renewed', 'deleted'],
+  credential: ['created', 'renewed', 'code_sent', 'deleted'],
+  delivery: ['retried'],
+  document: ['erased'],
   invitation: ['created', 'deleted'],
   member: [
     'joined',
+    'signed_in',
+    'signed_out',
     'changed',
     'removed',
     'password_changed',
@@ -13,8 +17,11 @@ const VERBS = {
   ],
   organization: ['created', 'changed'],
   settings: ['changed'],
+  signature: ['changed', 'cancelled', 'erased'],
+  signature_batch: ['cancelled'],
   template: ['created', 'changed', 'deleted'],
-  webhook: ['created', 'changed', 'secret_rotated', 'deleted'],
+  verification: ['erased'],
+  webhook: ['created', 'changed', 'secret_rotated', 'tested', 'deleted'],
   workspace: ['created', 'changed', 'deleted'],
 };
 

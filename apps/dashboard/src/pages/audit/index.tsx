@@ -64,7 +64,7 @@ function AuditLog(): ReactNode {
         </>
       ),
     },
-    { header: 'New values', cell: ({ changes }) => <Changes changes={changes} /> },
+    { header: 'Details', cell: ({ changes }) => <Changes changes={changes} /> },
   ];
   return (
     <>
@@ -89,7 +89,7 @@ export default function Audit(): ReactNode {
     <>
       <PageHeader
         title="Audit log"
-        description="Who changed what in the whole organization, and when."
+        description="Who signed in, and who changed, cancelled or erased what, in the whole organization."
       />
       {canEdit ? (
         <AuditLog />
