@@ -1,16 +1,7 @@
-import { sourceFiles, whenChanged } from './fingerprint.js';
+import { build } from './build.js';
+import { whenChanged } from './fingerprint.js';
 import { installPrograms } from './programs.js';
 import { run } from './run.js';
-
-const SOURCE_FOLDERS = ['apps', 'libs', 'prisma/schema'];
-const BUILD_SETTINGS = [
-  'package.json',
-  'package-lock.json',
-  'nest-cli.json',
-  'tsconfig.json',
-  'tsconfig.build.json',
-  'tsconfig.client.json',
-];
 
 /** Takes a clone from any state to built, doing only what is missing. */
 export async function prepare(programs) {
@@ -31,14 +22,5 @@ function installPackages() {
     const flags = ['--include=dev', '--no-save', '--no-audit', '--no-fund', '--loglevel=error'];
     // Under `npm pack --dry-run` or `npm install --global`, that npm's flags would reach this one.
     await run(['npm', 'install', ...flags, '--dry-run=false', '--global=false', '--json=false']);
-  });
-}
-
-async function build() {
-  const inputs = [...BUILD_SETTINGS, ...SOURCE_FOLDERS.flatMap(sourceFiles)];
-  await run([process.execPath, 'scripts/generate.js']);
-  await whenChanged({ inputs, stamp: 'dist/.fingerprint' }, async () => {
-    console.log('Building...');
-    await run(['npm', 'run', '--silent', 'build']);
   });
 }

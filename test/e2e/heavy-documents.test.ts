@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import type { Threads } from '#platform';
+import { Threads } from '../../libs/platform/src/threads/threads.js';
 import { ASYNC, createTenant, form, operatorOf, type Tenant } from '../support/api-client.js';
 import { pdfsig } from '../support/pdf-validators.js';
 import { onePagePdf, samplePdf } from '../support/sample-pdfs.js';
@@ -22,31 +22,30 @@ describe('a thread', () => {
     return { module: `data:text/javascript,${encodeURIComponent(source)}`, run };
   };
 
-  /** The built one, since a thread loads JavaScript. */
-  async function startThreads(limits: { deadlineMs?: number; heapMib?: number } = {}) {
-    const built = new URL('../../dist/libs/platform/src/threads/threads.js', import.meta.url);
-    const Pool: typeof Threads = (await import(built.href)).Threads;
-    const threads = new Pool({ threads: 1, deadlineMs: 30_000, heapMib: 32, ...limits });
+  function startThreads(limits: { deadlineMs?: number; heapMib?: number } = {}) {
+    // The built one, since a thread loads JavaScript.
+    const entry = new URL('../../dist/apps/cli/src/thread-entry.js', import.meta.url);
+    const threads = new Threads({ threads: 1, deadlineMs: 30_000, heapMib: 32, ...limits }, entry);
     onTestFinished(() => threads.onApplicationShutdown());
     return (organization: string, task: (file: Buffer) => unknown, file = Buffer.alloc(1, 7)) =>
       threads.inTurn(organization, (run) => run(taskOf(task), file, undefined));
   }
 
   it('is ended at its deadline, and another takes its place', async () => {
-    const run = await startThreads({ deadlineMs: 2000 });
+    const run = startThreads({ deadlineMs: 2000 });
     await expect(run('a', spin)).rejects.toMatchObject({ details: { reason: 'too-complex' } });
     expect(await run('a', firstByte)).toEqual({ bytes: [Buffer.of(7)] });
   });
 
   it('is ended at its heap cap, and another takes its place', async () => {
-    const run = await startThreads();
+    const run = startThreads();
     const [greedy, next] = [run('a', hoard), run('b', firstByte)];
     await expect(greedy).rejects.toThrow('32 MiB of memory');
     expect(await next).toEqual({ bytes: [Buffer.of(7)] });
   });
 
   it('serves organizations in turn, and takes a file without a copy', async () => {
-    const run = await startThreads();
+    const run = startThreads();
     const files = [...'aaabb'].map((organization) => Buffer.alloc(MIB, organization));
     let order = '';
     await Promise.all(

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { mkdir, readdir, rm, symlink, writeFile } from 'node:fs/promises';
+import { mkdir, rm, symlink, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, it } from 'vitest';
@@ -32,9 +32,7 @@ beforeAll(async () => {
   const [{ filename, files }] = JSON.parse(await run('npm', pack, ROOT));
   packed = files.map(({ path }: any) => path);
   await run('tar', ['xzf', filename, '-C', installed, '--strip-components=1']);
-  for (const name of await readdir(join(installed, 'dist/libs'))) {
-    if (name !== 'client') await rm(join(installed, 'dist/libs', name), { recursive: true });
-  }
+  await rm(join(installed, 'dist/apps'), { recursive: true });
   for (const name of ['standardwebhooks', '@types']) {
     await symlink(join(ROOT, 'node_modules', name), join(modules, name));
   }
@@ -45,11 +43,11 @@ it('packs what the service needs to run, and no sources', () => {
   expect(packed).toEqual(
     expect.arrayContaining([
       'dist/apps/cli/src/main.js',
-      'dist/libs/platform/src/database/generated/client.js',
+      'libs/signatures/sql/admit.sql',
       'prisma/migrations/0001_account_tables/migration.sql',
     ]),
   );
-  expect(packed.filter((path) => /^(apps|libs|test)\//.test(path))).toEqual([]);
+  expect(packed.filter((path) => /^(apps|libs|test)\/.*(?<!\.sql)$/.test(path))).toEqual([]);
 });
 
 it('loads by both names, and by require, without Nest or the other libraries', async () => {

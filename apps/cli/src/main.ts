@@ -3,7 +3,6 @@ import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { addAdminCommands } from './admin/admin-commands.js';
 import { CommandError } from './command-error.js';
-import { loadAtOnce } from './load-at-once.js';
 import { addSignCommand } from './sign/sign-command.js';
 import { addVerifyCommand } from './verify/verify-command.js';
 
@@ -28,7 +27,7 @@ program
   .command('dev')
   .description('run the whole service on loopback, with a sandbox and its own Postgres and Redis')
   .action(async () => {
-    const { runDev } = loadAtOnce('./dev/run-dev.js') as typeof import('./dev/run-dev.js');
+    const { runDev } = await import('./dev/run-dev.js');
     await runDev(process.env);
   });
 
@@ -51,7 +50,7 @@ for (const [role, job] of [
     .command(role)
     .description(job)
     .action(async () => {
-      const { runRole } = loadAtOnce('./roles.js') as typeof import('./roles.js');
+      const { runRole } = await import('./roles.js');
       await runRole(role, process.env);
     });
 }

@@ -1,15 +1,12 @@
 import cluster from 'node:cluster';
 import { loadConfig, type Role, type RunningService } from '#platform';
-import type * as Api from '../../api/src/start-api.js';
-import type * as Worker from '../../worker/src/start-worker.js';
-import { loadAtOnce } from './load-at-once.js';
 import { listenForStop } from './stop-signal.js';
 import { passFaultToPrimary, runPrimary } from './worker-processes.js';
 
 /** A process loads the code of its own role alone. */
 const STARTERS = {
-  api: () => (loadAtOnce('../../api/src/start-api.js') as typeof Api).startApi,
-  worker: () => (loadAtOnce('../../worker/src/start-worker.js') as typeof Worker).startWorker,
+  api: async () => (await import('../../api/src/start-api.js')).startApi,
+  worker: async () => (await import('../../worker/src/start-worker.js')).startWorker,
 };
 
 export async function startRole(
@@ -18,7 +15,8 @@ export async function startRole(
   options?: { sandbox: boolean },
 ): Promise<RunningService> {
   const config = loadConfig(env, role, options);
-  return STARTERS[role]()(config);
+  const start = await STARTERS[role]();
+  return start(config);
 }
 
 /** Serves until a signal comes, then drains. */

@@ -1,4 +1,5 @@
 export * from './config/config.js';
+export * from './config/package-root.js';
 export * from './data/bytes.js';
 export * from './data/free-bytes.js';
 export * from './data/ids.js';

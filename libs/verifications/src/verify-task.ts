@@ -3,7 +3,7 @@ import { isMainThread } from 'node:worker_threads';
 import { type SourceQuery, type VerificationReport, verifyDocument } from '#ades';
 
 /** Threads load this file, so it imports nothing of the service. */
-export const VERIFY_TASK = import.meta.url;
+export const VERIFY_TASK = new URL('./verify-task.js', import.meta.url).href;
 
 /** On a core that both want, signing gets three times the share of a verification. */
 const NICENESS = 5;

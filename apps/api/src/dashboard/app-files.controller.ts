@@ -1,13 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import fastifyStatic from '@fastify/static';
 import { Controller, Get, Res } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
 import type { FastifyInstance, FastifyReply } from 'fastify';
-import { NotFound } from '#platform';
+import { NotFound, PACKAGE_ROOT } from '#platform';
 
-const BUILD = fileURLToPath(new URL('../../../../dashboard', import.meta.url));
+const BUILD = join(PACKAGE_ROOT, 'dist/dashboard');
 const NOT_BUILT = 'The dashboard is not built. Run `npm run build`.\n';
 const FILE = /^(assets\/)?[\w-][\w.-]*\.\w+$/;
 

@@ -42,7 +42,10 @@ export class Threads implements OnApplicationShutdown {
   private readonly freeThread: LimitFunction;
   private pool: Piscina<ThreadOrder, ThreadAnswer> | undefined;
 
-  constructor(private readonly limits = DEFAULT_LIMITS) {
+  constructor(
+    private readonly limits = DEFAULT_LIMITS,
+    private readonly entry = new URL('./thread-entry.js', import.meta.url),
+  ) {
     this.freeThread = pLimit(limits.threads);
   }
 
@@ -97,7 +100,7 @@ export class Threads implements OnApplicationShutdown {
 
   private createPool(): Piscina<ThreadOrder, ThreadAnswer> {
     return new Piscina({
-      filename: new URL('thread-entry.js', import.meta.url).href,
+      filename: this.entry.href,
       minThreads: 0,
       maxThreads: this.limits.threads,
       idleTimeout: IDLE_MS,

@@ -11,7 +11,7 @@ import {
 import { appearanceFont } from './appearance-font.js';
 
 /** Threads load this file, so it imports nothing of the service. */
-export const PDF_TASKS = import.meta.url;
+export const PDF_TASKS = new URL('./pdf-tasks.js', import.meta.url).href;
 
 export type Opening = Pick<PadesOptions, 'password' | 'quick'>;
 

@@ -1,0 +1,52 @@
+// Bundles the `quillgate` command with the service and its packages, which then start in a third of
+// the time that their 2,000 files take to load.
+import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import { defineConfig } from 'vite';
+
+const manifest = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
+
+/** What is installed beside the bundle, since it loads files of its own or is native. */
+const INSTALLED = Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies });
+
+/** What the bundled packages load only for features that Quillgate does not use. */
+const UNUSED = [
+  '@fastify/view',
+  '@nestjs/microservices',
+  '@nestjs/websockets',
+  'class-transformer',
+  'pg-native',
+];
+
+/** A thread or a child process is started from `new URL('./name.js', import.meta.url)`. */
+const separateEntries = {
+  name: 'separate-entries',
+  transform: {
+    filter: { id: /\.ts$/, code: 'import.meta.url' },
+    async handler(code, importer) {
+      for (const [, , path] of code.matchAll(/URL\(\s*(['"])(\.\/[\w-]+\.js)\1,\s*import\.meta/g)) {
+        const { id } = await this.resolve(path, importer);
+        this.emitFile({ type: 'chunk', id, fileName: basename(path), preserveSignature: 'strict' });
+      }
+    },
+  },
+};
+
+export default defineConfig({
+  logLevel: 'warn',
+  plugins: [separateEntries],
+  ssr: { noExternal: true },
+  build: {
+    ssr: 'src/main.ts',
+    target: 'node20',
+    outDir: '../../dist/apps/cli/src',
+    emptyOutDir: true,
+    license: { fileName: 'licenses.md' },
+    rolldownOptions: {
+      external: new RegExp(`^(${[...INSTALLED, ...UNUSED].join('|')})(/|$)`),
+      checks: { pluginTimings: false },
+      // One folder for all, so that the URLs above hold. Nest, OpenAPI and threads go by names.
+      output: { chunkFileNames: '[name]-[hash].js', keepNames: true },
+    },
+  },
+});
