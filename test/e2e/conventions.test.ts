@@ -1,7 +1,9 @@
+import { createHash, randomBytes } from 'node:crypto';
 import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { type Answer, ApiClient, createTenant, form, type Tenant } from '../support/api-client.js';
+import { begin } from '../support/raw-request.js';
 import { samplePdf } from '../support/sample-pdfs.js';
 import { type Stack, startStack } from '../support/stack.js';
 
@@ -137,6 +139,55 @@ describe('bad input', () => {
       expectError(answer, 413, 9007);
       expect(answer.body.message).toContain('64 MiB');
     }
+  });
+
+  it.each<[string, unknown]>([
+    ['body has a key of more than 2,000 bytes', { ['k'.repeat(16_400)]: 1 }],
+    ['metadata has a key of more than', form({ file, metadata: `{"${'k'.repeat(16_400)}":1}` })],
+    ['document is nested more than 16 deep', form({ file, document: '['.repeat(17) })],
+    ['a name of 1 to 100 characters', form({ file, ['k'.repeat(101)]: '1' })],
+    ['a name of 1 to 100 characters', form({ file, ['k'.repeat(16_400)]: '1' })],
+    ['body has more than 2,050 parts', form({ file, reason: Array(2050).fill('a') })],
+    ['name must be at most 255', form({ file: new File(['%PDF'], 'n'.repeat(70_000)) })],
+  ])('names the limit: %s (%#)', async (message, body) => {
+    const answer = await tenant.post('/v1/signatures', body);
+    expectError(answer, 400, 9001);
+    expect(answer.body.message).toContain(message);
+  });
+
+  it('reads little from someone who has not signed in', async () => {
+    const signIn = (accents: number) =>
+      stranger.post('/dashboard/api/session', { email: '\u0301'.repeat(accents), password: 'a' });
+    expect((await signIn(5000)).body.message).toContain('at most 254 characters');
+    const answer = await signIn(10_000);
+    expectError(answer, 413, 9007);
+    expect(answer.body.message).toContain('16 KiB');
+  });
+
+  it('refuses a trusted root past its size', async () => {
+    const root = `-----BEGIN CERTIFICATE-----${'A'.repeat(44_000)}-----END CERTIFICATE-----`;
+    const answer = await tenant.patch('/v1/settings', { addTrustedRoots: [root] });
+    expectError(answer, 400, 9001);
+    expect(answer.body.message).toContain('more than 32 KiB');
+  });
+
+  it('does not quote a long URL whole', async () => {
+    const answer = await tenant.get(`/v1/signatures/%zz${'a'.repeat(10_000)}`);
+    expectError(answer, 400, 9001);
+    expect(answer.bytes.length).toBeLessThan(1000);
+  });
+
+  it('takes a body in thousands of chunks whole, and refuses endless tiny ones', async () => {
+    const inChunksOfOne = async (body: string) => {
+      const { socket, send, next } = begin(tenant, { 'Transfer-Encoding': 'chunked' });
+      await send(`${body.replace(/./g, '1\r\n$&\r\n')}0\r\n\r\n`);
+      return next().finally(() => socket.destroy());
+    };
+    const bytes = randomBytes(10_000);
+    expect(await inChunksOfOne(JSON.stringify({ content: bytes.toString('base64') }))).toContain(
+      createHash('sha256').update(bytes).digest('hex'),
+    );
+    expect(await inChunksOfOne(' '.repeat(110_000))).toContain('chunks of 64 bytes or more');
   });
 
   it('reads JSON that starts with a byte order mark', async () => {

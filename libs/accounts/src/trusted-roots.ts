@@ -1,8 +1,10 @@
 import { X509Certificate } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
-import { InvalidField } from '#platform';
+import { formatBytes, InvalidField, KIB } from '#platform';
 
 export const MAX_TRUSTED_ROOTS = 200;
+/** Every verification reads all of a workspace's roots. */
+export const MAX_ROOT_BYTES = 32 * KIB;
 
 const CERTIFICATE = /^CERTIFICATE-----([^-]*)-----END CERTIFICATE-----/;
 
@@ -42,8 +44,15 @@ function readCertificate(field: string, block: string): string {
   }
   // Text that passed through an environment file often has its line breaks spelled out.
   const base64 = CERTIFICATE.exec(block)?.[1]?.replace(/\\[nr]/g, '') ?? '';
+  const der = Buffer.from(base64, 'base64');
+  if (der.length > MAX_ROOT_BYTES) {
+    throw new InvalidField(
+      field,
+      `holds a certificate of more than ${formatBytes(MAX_ROOT_BYTES)}`,
+    );
+  }
   try {
-    return new X509Certificate(Buffer.from(base64, 'base64')).toString();
+    return new X509Certificate(der).toString();
   } catch {
     throw new InvalidField(field, 'holds a certificate that is damaged or cut short');
   }

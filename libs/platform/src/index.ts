@@ -1,6 +1,7 @@
 export * from './config/config.js';
 export * from './config/package-root.js';
 export * from './data/bytes.js';
+export * from './data/format-bytes.js';
 export * from './data/free-bytes.js';
 export * from './data/ids.js';
 export * from './data/is-same-secret.js';

@@ -5,15 +5,20 @@ import { Check, Field, type FieldOptions } from '../input/field.js';
 import { Choice, Text, textFault } from '../input/fields.js';
 
 const PASSWORD = { min: 12, max: 256 };
+const MAX_EMAIL_LENGTH = 254;
 
 export function Email(options: FieldOptions = {}): PropertyDecorator {
   const fits = (value: unknown): boolean =>
-    !textFault(value, 1, 254) && isEmail(value, { require_tld: false });
+    !textFault(value, 1, MAX_EMAIL_LENGTH) && isEmail(value, { require_tld: false });
+  const fault = `must be an email address of at most ${MAX_EMAIL_LENGTH} characters`;
   return Field(options, {
+    // The length first: normalizing a run of accents takes the square of its length.
     convert: (value) =>
-      typeof value === 'string' ? value.trim().toLowerCase().normalize() : value,
+      typeof value === 'string' && value.length <= 4 * MAX_EMAIL_LENGTH
+        ? value.trim().toLowerCase().normalize()
+        : value,
     schema: { type: String, format: 'email' },
-    checks: [Check((value) => (fits(value) ? undefined : 'must be an email address'))],
+    checks: [Check((value) => (fits(value) ? undefined : fault))],
   });
 }
 

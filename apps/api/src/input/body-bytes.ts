@@ -1,6 +1,9 @@
 import type { FastifyRequest } from 'fastify';
 import { freeBytes } from '#platform';
 
+/** A chunk takes some 300 bytes beside its content, so a run of this many is joined into one. */
+const CHUNKS_TO_JOIN = 4096;
+
 /**
  * Gathers a body, or its parts one after another. Where the length is declared, each chunk goes
  * straight to its place, so the body is never in memory twice.
@@ -9,6 +12,7 @@ export class BodyBytes {
   private readonly whole: Buffer | undefined;
   /** What is left of it. */
   private space: Buffer | undefined;
+  private joined: Buffer[] = [];
   private chunks: Buffer[] = [];
   /** Of the part being gathered. */
   size = 0;
@@ -20,14 +24,18 @@ export class BodyBytes {
 
   add(chunk: Buffer): void {
     if (this.space) chunk.copy(this.space, this.size);
-    else this.chunks.push(chunk);
+    else if (this.chunks.push(chunk) === CHUNKS_TO_JOIN) {
+      this.joined.push(Buffer.concat(this.chunks.splice(0)));
+    }
     this.size += chunk.length;
   }
 
   /** What was added since the last call. */
   take(): Buffer {
-    const part = this.space?.subarray(0, this.size) ?? Buffer.concat(this.chunks);
+    const part =
+      this.space?.subarray(0, this.size) ?? Buffer.concat([...this.joined, ...this.chunks]);
     this.space = this.space?.subarray(this.size);
+    this.joined = [];
     this.chunks = [];
     this.size = 0;
     return part;
@@ -37,6 +45,7 @@ export class BodyBytes {
   discard(): void {
     freeBytes(this.whole);
     this.space = undefined;
+    this.joined = [];
     this.chunks = [];
   }
 }

@@ -1,14 +1,13 @@
 import { Readable } from 'node:stream';
 import multipart from '@fastify/multipart';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { Deadline, InvalidField, MIB } from '#platform';
+import { Deadline, InvalidField } from '#platform';
+import type { EndpointConfig } from '../http/endpoint.js';
 import { watchUpload } from '../overload/watch-upload.js';
 import { BodyBytes } from './body-bytes.js';
 import { readForm } from './form-body.js';
+import { BODY_LIMITS } from './input-limits.js';
 import { parseJson } from './json-body.js';
-
-const MAX_UPLOAD_BYTES = 256 * MIB;
-const MAX_BODY_BYTES = MIB;
 
 declare module 'fastify' {
   interface FastifyRequest {
@@ -20,8 +19,7 @@ declare module 'fastify' {
 
 export async function addBodyReaders(fastify: FastifyInstance): Promise<void> {
   fastify.addHook('onRoute', (route) => {
-    const isLarge = route.config?.endpoint?.upload === 'documents';
-    route.bodyLimit = isLarge ? MAX_UPLOAD_BYTES : MAX_BODY_BYTES;
+    route.bodyLimit = bodyLimitOf(route.config?.endpoint);
   });
 
   // None takes a body, and one that is never limited must not be made to read any.
@@ -48,9 +46,14 @@ export async function addBodyReaders(fastify: FastifyInstance): Promise<void> {
   });
 
   fastify.addHook('preHandler', (request, _reply, done) => {
-    if (request.routeOptions.bodyLimit === MAX_UPLOAD_BYTES) handOverOnce(request);
+    if (request.routeOptions.bodyLimit === BODY_LIMITS.documents) handOverOnce(request);
     done();
   });
+}
+
+function bodyLimitOf(endpoint: EndpointConfig | undefined): number {
+  if (endpoint?.upload === 'documents') return BODY_LIMITS.documents;
+  return endpoint?.access === 'visitor' ? BODY_LIMITS.visitor : BODY_LIMITS.other;
 }
 
 async function readJson(request: FastifyRequest): Promise<unknown> {

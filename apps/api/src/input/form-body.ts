@@ -1,12 +1,9 @@
 import type { FastifyRequest } from 'fastify';
-import { MAX_BATCH_SIZE } from '#accounts';
 import { MAX_DOCUMENT_BYTES } from '#documents';
-import { InvalidField, MIB, QuillgateError, TooLarge } from '#platform';
+import { InvalidField, QuillgateError, TooLarge } from '#platform';
 import { watchUpload } from '../overload/watch-upload.js';
 import type { BodyBytes } from './body-bytes.js';
-
-const MAX_FIELD_BYTES = MIB;
-const MAX_PARTS = 2 * MAX_BATCH_SIZE + 50;
+import { FORM_LIMITS } from './input-limits.js';
 
 export interface FormFile {
   name: string | undefined;
@@ -56,6 +53,10 @@ export async function readForm(request: FastifyRequest, bytes: BodyBytes): Promi
     form.fields.clear();
     form.signature = undefined;
     if (error instanceof QuillgateError) throw error;
+    if (error instanceof request.server.multipartErrors.PartsLimitError) {
+      const most = FORM_LIMITS.parts.toLocaleString('en-US');
+      throw new InvalidField('body', `has more than ${most} parts`);
+    }
     throw new InvalidField('body', `is not a valid multipart form (${(error as Error).message})`);
   }
 }
@@ -64,12 +65,13 @@ async function readParts(request: FastifyRequest, form: Form, bytes: BodyBytes):
   // Every part is read as a stream, so that the parser neither truncates nor interprets it.
   const parts = request.files({
     isPartAFile: () => true,
-    limits: { parts: MAX_PARTS, fileSize: Infinity },
+    limits: { parts: FORM_LIMITS.parts, headerSize: FORM_LIMITS.headerBytes, fileSize: Infinity },
   });
   for await (const { fieldname, filename, file } of parts) {
+    checkName(fieldname);
     const isFile = fieldname === 'file';
     const isBinary = isFile || fieldname === 'signature';
-    const limit = isBinary ? MAX_DOCUMENT_BYTES : MAX_FIELD_BYTES;
+    const limit = isBinary ? MAX_DOCUMENT_BYTES : FORM_LIMITS.fieldBytes;
     for await (const chunk of file as AsyncIterable<Buffer>) {
       bytes.add(chunk);
       if (bytes.size > limit) {
@@ -82,6 +84,12 @@ async function readParts(request: FastifyRequest, form: Form, bytes: BodyBytes):
     } else if (form.signature) throw new InvalidField(fieldname, 'must be given once');
     else form.signature = bytes.take();
   }
+}
+
+function checkName(name: string | undefined): void {
+  const most = FORM_LIMITS.nameCharacters;
+  if (name && name.length <= most) return;
+  throw new InvalidField('body', `must give each part a name of 1 to ${most} characters`);
 }
 
 function textOf(field: string, bytes: Buffer): string {

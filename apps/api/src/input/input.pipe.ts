@@ -3,7 +3,7 @@ import { isObject, validateSync, type ValidationError } from 'class-validator';
 import { type FieldFault, InvalidField, InvalidRequest, NotFound } from '#platform';
 import { fieldsOf } from './field.js';
 import { Form } from './form-body.js';
-import { parseJson } from './json-body.js';
+import { fromJsonText } from './json-body.js';
 
 const MAX_FAULTS = 20;
 const ID_FORMAT = /^[\w.-]+$/;
@@ -53,7 +53,7 @@ class InputReader {
         this.faults.push({ field: place, message: 'is not a known field' });
         continue;
       }
-      const value = isText && field.isJsonText ? fromJsonText(given) : (given as unknown);
+      const value = isText && field.isJsonText ? fromJsonText(given, place) : (given as unknown);
       if (value === null && !field.nullable) {
         if (type.isChange) this.faults.push({ field: place, message: 'must not be null' });
       } else if (field.nested) {
@@ -71,15 +71,6 @@ class InputReader {
     return Array.isArray(value)
       ? value.map((item, index) => one(item, `${place}.${index}`))
       : one(value, place);
-  }
-}
-
-/** Text that is not JSON stays text, and the field's own check says what it should have been. */
-export function fromJsonText(value: unknown): unknown {
-  try {
-    return typeof value === 'string' ? parseJson(Buffer.from(value), '') : value;
-  } catch {
-    return value;
   }
 }
 

@@ -1,14 +1,10 @@
 import { InvalidField } from '#platform';
+import { checkJsonStructure } from './json-structure.js';
 
-const MAX_DEPTH = 16;
-const MAX_MARKS = 200_000;
-const [QUOTE, BACKSLASH] = Buffer.from('"\\');
-const OPENING = new Set(Buffer.from('[{'));
-const CLOSING = new Set(Buffer.from(']}'));
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 export function parseJson(bytes: Buffer, field: string): unknown {
-  checkStructure(bytes, field);
+  checkJsonStructure(bytes, field);
   let text: string;
   try {
     text = utf8.decode(bytes);
@@ -25,29 +21,15 @@ export function parseJson(bytes: Buffer, field: string): unknown {
 }
 
 /**
- * A large body is a few long strings. One made of millions of tiny values would take the parser
- * seconds and gigabytes, so the bytes outside strings are counted first.
+ * For a value in a form or a query. Text that is not JSON stays text, and the field's own check
+ * says what it should have been.
  */
-function checkStructure(bytes: Buffer, field: string): void {
-  let depth = 0;
-  let marks = 0;
-  let inString = false;
-  for (let at = 0; at < bytes.length; at++) {
-    if (++marks > MAX_MARKS) throw new InvalidField(field, 'has too many values');
-    if (inString) {
-      at = bytes.indexOf(QUOTE as number, at);
-      if (at < 0) return;
-      let backslashes = 0;
-      while (bytes[at - 1 - backslashes] === BACKSLASH && marks + backslashes <= MAX_MARKS) {
-        backslashes++;
-      }
-      marks += backslashes;
-      inString = backslashes % 2 === 1;
-      continue;
-    }
-    const byte = bytes[at] as number;
-    inString = byte === QUOTE;
-    depth += Number(OPENING.has(byte)) - Number(CLOSING.has(byte));
-    if (depth > MAX_DEPTH) throw new InvalidField(field, `is nested more than ${MAX_DEPTH} deep`);
+export function fromJsonText(value: unknown, field: string): unknown {
+  if (typeof value !== 'string') return value;
+  checkJsonStructure(Buffer.from(value), field);
+  try {
+    return JSON.parse(value);
+  } catch {
+    return value;
   }
 }

@@ -1,6 +1,7 @@
 import { finished } from 'node:stream';
 import type { FastifyRequest } from 'fastify';
 import { InvalidField, TooLarge } from '#platform';
+import { PIECE_LIMITS } from '../input/input-limits.js';
 
 const MAX_IDLE_SECONDS = 15;
 const MIN_KIB_PER_SECOND = 16;
@@ -11,6 +12,12 @@ function tooSlow(message: string): InvalidField {
   const error = new InvalidField('body', message, 408);
   error.headers.Connection = 'close';
   return error;
+}
+
+function checkPieces(pieces: number, bytes: number): void {
+  const { free, bytesForOneMore } = PIECE_LIMITS;
+  if (pieces <= free + bytes / bytesForOneMore) return;
+  throw new InvalidField('body', `must come in chunks of ${bytesForOneMore} bytes or more`);
 }
 
 /**
@@ -25,13 +32,14 @@ export async function watchUpload<Body>(
   const { bodyLimit } = request.routeOptions;
   let fail!: (error: unknown) => void;
   const failure = new Promise<never>((_, reject) => (fail = reject));
-  let [bytes, idleSeconds, lead] = [0, 0, LEAD_SECONDS.first];
+  let [bytes, pieces, idleSeconds, lead] = [0, 0, 0, LEAD_SECONDS.first];
 
   const count = (chunk: Buffer): void => {
     idleSeconds = 0;
     lead = Math.min(LEAD_SECONDS.most, lead + chunk.length / 1024 / MIN_KIB_PER_SECOND);
     try {
       if ((bytes += chunk.length) > bodyLimit) throw new TooLarge('this request', bodyLimit);
+      checkPieces(++pieces, bytes);
       request.hold?.growTo(bytes);
     } catch (error) {
       fail(error);

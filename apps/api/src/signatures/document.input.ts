@@ -6,7 +6,7 @@ import { decodeBase64 } from '../input/base64.js';
 import { Check, Field } from '../input/field.js';
 import { Text } from '../input/fields.js';
 import type { Form } from '../input/form-body.js';
-import { fromJsonText } from '../input/input.pipe.js';
+import { fromJsonText } from '../input/json-body.js';
 
 const optional = true;
 const SHA256_BYTES = 32;
@@ -67,7 +67,7 @@ export class DocumentToSign implements DocumentInput {
 export function documentOfForm(form: Form): object {
   const file = form.onlyFile();
   const reference = form.take('reference');
-  const given = fromJsonText(form.take('document'));
+  const given = fromJsonText(form.take('document'), 'document');
   if (!file && given === undefined) throw new InvalidField('file', 'is required');
   if (given !== undefined && !isObject(given)) {
     throw new InvalidField(
@@ -81,7 +81,7 @@ export function documentOfForm(form: Form): object {
 /** Repeated `file` parts, each with the `reference` part of the same rank, or a `documents` part. */
 export function documentsOfForm(form: Form): unknown {
   const references = form.takeAll('reference');
-  const given = fromJsonText(form.take('documents'));
+  const given = fromJsonText(form.take('documents'), 'documents');
   if ((given === undefined) === (form.files.length === 0)) {
     throw new InvalidField('file', 'must be given, or else documents');
   }

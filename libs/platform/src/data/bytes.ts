@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import { freeBytes } from './free-bytes.js';
 
+export const KIB = 2 ** 10;
 export const MIB = 2 ** 20;
 
 export function* slicesOf(bytes: Buffer): Generator<Buffer> {

@@ -1,3 +1,4 @@
+import { formatBytes } from '../data/format-bytes.js';
 import { type ErrorDetails, QuillgateError } from './quillgate-error.js';
 
 export interface FieldFault {
@@ -67,7 +68,7 @@ export class CredentialRejected extends QuillgateError {
 
 export class TooLarge extends QuillgateError {
   constructor(what: string, limitBytes: number) {
-    super('TOO_LARGE', `The limit for ${what} is ${limitBytes / 2 ** 20} MiB.`, {
+    super('TOO_LARGE', `The limit for ${what} is ${formatBytes(limitBytes)}.`, {
       details: { limitBytes },
     });
   }

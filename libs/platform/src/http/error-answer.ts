@@ -57,7 +57,8 @@ function toQuillgateError(thrown: unknown, request: FastifyRequest): QuillgateEr
     return new InvalidField('Content-Type', 'must be application/json or multipart/form-data', 415);
   }
   if (status && status >= 400 && status < 500) {
-    return new InvalidField('request', `is malformed: ${(error as Error).message}`);
+    // The framework's message may quote the whole URL.
+    return new InvalidField('request', `is malformed: ${(error as Error).message.slice(0, 200)}`);
   }
   return new Internal(error);
 }

@@ -1,0 +1,35 @@
+import { readFileSync } from 'node:fs';
+import { expect, it } from 'vitest';
+import { MAX_ROOT_BYTES, MAX_TRUSTED_ROOTS } from '#accounts';
+import { MAX_DOCUMENT_BYTES } from '#documents';
+import { formatBytes, MAX_URL_LENGTH } from '#platform';
+import { BODY_LIMITS, FORM_LIMITS, JSON_LIMITS, PIECE_LIMITS } from './input-limits.js';
+
+const page = readFileSync(new URL('../../../../docs/limits.md', import.meta.url), 'utf8');
+const rows = page.split('\n').map((line) => line.split('|').map((cell) => cell.trim()));
+
+it.each<[string, ...(number | string)[]]>([
+  ['A document', formatBytes(MAX_DOCUMENT_BYTES)],
+  ['A request that carries documents', formatBytes(BODY_LIMITS.documents)],
+  ['A request before signing in', formatBytes(BODY_LIMITS.visitor)],
+  ['Any other request', formatBytes(BODY_LIMITS.other)],
+  ['Chunks of a body', PIECE_LIMITS.free, PIECE_LIMITS.bytesForOneMore],
+  ['JSON depth', JSON_LIMITS.depth],
+  ['JSON key', JSON_LIMITS.keyBytes],
+  ['JSON object', JSON_LIMITS.keysInObject],
+  ['JSON list', JSON_LIMITS.entriesInList],
+  ['JSON values in all', JSON_LIMITS.values],
+  ['JSON number', JSON_LIMITS.numberCharacters],
+  ['JSON punctuation, spacing and escaped quotes', JSON_LIMITS.marks],
+  ['Parts of a form', FORM_LIMITS.parts],
+  ['Name of a part', FORM_LIMITS.nameCharacters],
+  ['Headers of a part', formatBytes(FORM_LIMITS.headerBytes)],
+  ['A form field other than `file` and `signature`', formatBytes(FORM_LIMITS.fieldBytes)],
+  ["A webhook's or callback's URL", MAX_URL_LENGTH],
+  ['Trusted roots', MAX_TRUSTED_ROOTS, formatBytes(MAX_ROOT_BYTES)],
+])('documents the limit as the code has it: %s', (input, ...limits) => {
+  const [, , cell] = rows.find((row) => row[1] === input)!;
+  expect(cell!.match(/\d+(,\d{3})*( [KM]iB)?/g)).toEqual(
+    limits.map((limit) => limit.toLocaleString('en-US')),
+  );
+});

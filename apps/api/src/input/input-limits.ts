@@ -1,0 +1,34 @@
+import { MAX_BATCH_SIZE } from '#accounts';
+import { KIB, MIB } from '#platform';
+
+/** In bytes. */
+export const BODY_LIMITS = {
+  documents: 256 * MIB,
+  /** No tenant's share of memory covers a caller who has not signed in. */
+  visitor: 16 * KIB,
+  other: MIB,
+} as const;
+
+/** Each piece of a body costs the same, however small. */
+export const PIECE_LIMITS = { free: 100_000, bytesForOneMore: 64 } as const;
+
+export const JSON_LIMITS = {
+  depth: 16,
+  /** V8 hashes a key of over 16,383 characters by its length alone, so such keys all collide. */
+  keyBytes: 2000,
+  keysInObject: 1000,
+  entriesInList: 10_000,
+  values: 50_000,
+  numberCharacters: 1000,
+  /** What the scan visits one by one: bytes outside strings, and escapes before a quote. */
+  marks: 1_000_000,
+} as const;
+
+export const FORM_LIMITS = {
+  /** A `file` and a `reference` for each document of a batch, and the options. */
+  parts: 2 * MAX_BATCH_SIZE + 50,
+  nameCharacters: 100,
+  /** Room for the longest file name, in both of its encodings. */
+  headerBytes: 8 * KIB,
+  fieldBytes: MIB,
+} as const;
