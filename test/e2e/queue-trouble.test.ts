@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Redis } from 'ioredis';
 import { describe, expect, it } from 'vitest';
 import { ASYNC, createTenant, newHash } from '../support/api-client.js';
+import type { CredentialOptions } from '../support/csc-stand-in.js';
 import { expectSoundSignature } from '../support/pdf-validators.js';
 import { A_TICK_MS, useQueueRig } from '../support/queue-rig.js';
 import { samplePdf } from '../support/sample-pdfs.js';
@@ -382,5 +383,107 @@ describe('10. an outage destroys no backlog', () => {
     );
     await tenant.post(`/v1/credentials/${tenant.credential.id}/otp`);
     expect((await tenant.signHash({ certificateOtp: tenant.remote.lastOtp })).status).toBe(200);
+  });
+});
+
+describe('a PIN that the provider does not take', () => {
+  /** The provider expects another PIN than the credential holds, from `change()` on. */
+  async function tenantWithPin(options: CredentialOptions = {}) {
+    const tenant = await rig.tenant('four', { remote: { pin: '4711', ...options } });
+    const { remote } = tenant;
+    const path = `/v1/credentials/${tenant.credential.id}`;
+    const count = async (status: string) =>
+      (await tenant.get(`/v1/signatures?status=${status}`)).body.data.length;
+    return Object.assign(tenant, {
+      change: () => (remote.pin = '0815'),
+      renew: (pin = remote.pin) => tenant.call('PUT', path, { ...remote.body('four'), pin }),
+      count,
+      async batch(size: number) {
+        const documents = Array.from({ length: size }, () => ({ hash: newHash() }));
+        const { body } = await tenant.post('/v1/signature-batches', { documents, format: 'raw' });
+        return body.signatureIds.map((id: string) => ({ id })) as { id: string }[];
+      },
+      /** Until so many have failed, and no call is open that could still send the PIN. */
+      async stopped(failed = 1) {
+        await expect.poll(() => count('ERROR'), PATIENT).toBe(failed);
+        await expect.poll(() => rig.status('four'), PATIENT).toMatchObject({ slotsInUse: 0 });
+        expect((await tenant.signHash()).body.details.reason).toBe('wrong-pin');
+      },
+    });
+  }
+
+  it.each([
+    { status: 400, error: 'invalid_request' },
+    { status: 401, error: 'authentication_error' },
+  ])('is sent once for a batch, and once more for each renewal: %o', async (refusesWith) => {
+    const tenant = await tenantWithPin({ refusesWith, oauth: true });
+    tenant.change();
+    const accepted = await tenant.batch(20);
+    await tenant.stopped();
+    expect(tenant.remote.authorizeCalls).toBe(1);
+
+    await tenant.renew('4711');
+    await tenant.stopped(2);
+    expect(tenant.remote.authorizeCalls).toBe(2);
+    await tenant.renew();
+    await rig.allEnded(tenant, accepted);
+    expect([await tenant.count('DONE'), tenant.remote.wrongPins]).toEqual([18, 2]);
+  });
+
+  it('is sent once if it is changed at the provider while many signatures wait', async () => {
+    const tenant = await tenantWithPin();
+    rig.provider.hold();
+    const accepted = await rig.enqueue(tenant, 12);
+    // Only authorizations take turns: the signing calls still fill every slot.
+    await expect.poll(() => rig.provider.open, PATIENT).toBe(4);
+    tenant.change();
+    rig.provider.release();
+    await tenant.stopped();
+    expect(tenant.remote.wrongPins).toBe(1);
+    await tenant.renew();
+    await rig.allEnded(tenant, accepted);
+    expect(await tenant.count('DONE')).toBe(11);
+  });
+
+  it.each([
+    { refusesWith: { status: 400, error: 'PIN_INCORRECT' }, most: 1 },
+    { refusesWith: { status: 403, error: 'access_denied' }, most: 5 },
+  ])('is sent $most times beside codes that race: $refusesWith', async ({ refusesWith, most }) => {
+    const tenant = await tenantWithPin({ otp: true, refusesWith });
+    const sign = () => tenant.signHash({ certificateOtp: tenant.remote.issueOtp() });
+    expect((await sign()).status).toBe(200);
+    tenant.change();
+    for (let round = 0; round < 3; round++) await Promise.all([1, 2, 3, 4].map(sign));
+    expect(tenant.remote.wrongPins).toBe(most);
+    expect((await sign()).body.details.reason).toBe(most === 1 ? 'wrong-pin' : 'otp-locked');
+  });
+
+  it("is sent twice if an answer is lost and then the trial's worker dies", async () => {
+    const tenant = await tenantWithPin();
+    tenant.change();
+    rig.provider.behave('authorize', 'drop', 1);
+    rig.provider.behave('authorize', 'hang', 1);
+    const accepted = await rig.enqueue(tenant, 5);
+    await expect.poll(() => tenant.remote.wrongPins, PATIENT).toBe(2);
+    await Promise.all(rig.stack.workers.map((worker) => worker.kill()));
+    // As it is once the trial and the dead worker's leases have lapsed.
+    await rig.stack.sql('UPDATE credentials SET held_until = now(), open_codes_until = now()');
+    await rig.stack.sql('UPDATE slots SET deadline = now() WHERE deadline IS NOT NULL');
+    await Promise.all(rig.stack.workers.map((worker) => worker.start()));
+
+    await tenant.stopped();
+    expect(tenant.remote.wrongPins).toBe(2);
+    await tenant.renew();
+    await rig.allEnded(tenant, accepted);
+    expect(await tenant.count('DONE')).toBe(4);
+  });
+
+  it('is not what an outage makes of a new PIN', async () => {
+    const tenant = await tenantWithPin();
+    rig.provider.behave('all', 'drop');
+    const accepted = await rig.enqueue(tenant, 1);
+    await expect.poll(() => rig.status('four'), PATIENT).toMatchObject({ health: 'down' });
+    rig.provider.behave('all', 'ok');
+    expect(statuses(await rig.allEnded(tenant, accepted))).toEqual(['DONE']);
   });
 });

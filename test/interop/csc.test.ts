@@ -200,12 +200,14 @@ describe('a failed signing call', () => {
 
 describe('a failed authorization', () => {
   it.each<[Behaviour, string]>([
-    [401, 'held: unauthorized'],
+    [401, 'rejected: wrong-pin'],
+    [{ status: 401, error: 'invalid_token' }, 'held: unauthorized'],
     [{ status: 400, error: 'expired_token' }, 'held: unauthorized'],
     [{ status: 400, error: 'invalid_token' }, 'held: unauthorized'],
     [429, 'held: throttled'],
-    [400, 'rejected: provider-refused'],
-    [404, 'rejected: provider-refused'],
+    [400, 'rejected: wrong-pin'],
+    [404, 'rejected: wrong-pin'],
+    [{ status: 403, error: PIN }, 'rejected: wrong-pin'],
     [202, 'rejected: unsupported-authorization'],
     [307, 'SignerUnreachable'],
     [408, 'SignerUnreachable'],
@@ -248,6 +250,21 @@ describe('a failed authorization', () => {
     standIn.behave('authorize', { status: 401, error: 'invalid_authentication_data' });
     expect(await outcome(authorize())).toBe('rejected: wrong-pin');
     expect(standIn.requests.authorize).toBe(1);
+  });
+
+  it('blames a 401 that names no cause on the token only if that reads nothing either', async () => {
+    const { remote, authorize } = await openKey({ oauth: true });
+    standIn.behave('authorize', 401, 1);
+    expect(await outcome(authorize())).toBe('rejected: wrong-pin');
+    expect(standIn.requests.authorize).toBe(1);
+    remote.trouble = 401;
+    expect(await outcome(authorize())).toBe('held: unauthorized');
+  });
+
+  it('blames no PIN where none was sent', async () => {
+    const { authorize } = await openKey({ pin: undefined });
+    standIn.behave('authorize', 403);
+    expect(await outcome(authorize())).toBe('rejected: provider-refused');
   });
 
   it('spends no attempt when a demanded code is missing', async () => {
@@ -304,7 +321,7 @@ describe('OAuth', () => {
 
   it('tries one fresh token and no more', async () => {
     const { authorize } = await openOauthKey();
-    standIn.behave('authorize', 401);
+    standIn.behave('authorize', { status: 401, error: 'invalid_token' });
     expect(await outcome(authorize())).toBe('held: unauthorized');
     expect(standIn.requests.authorize).toBe(2);
   });

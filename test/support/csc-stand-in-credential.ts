@@ -19,6 +19,8 @@ export interface CredentialOptions {
   rawEcdsa?: boolean;
   /** Says `invalid_authentication_data`, not whether the PIN or the code was wrong. */
   vagueErrors?: boolean;
+  /** Its own answer to a wrong PIN or code. */
+  refusesWith?: { status: number; error: string };
 }
 
 // Not the specification's example ids, so that a client must read them from `credentials/info`.

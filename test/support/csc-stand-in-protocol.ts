@@ -77,10 +77,12 @@ export class StandInProtocol {
 
   authorize(call: Call): Answer {
     return this.authenticated(call, AUTHORIZE, (credential, { hashes, authData }) => {
-      const { otp, vagueErrors } = credential.options;
+      const { otp, vagueErrors, refusesWith } = credential.options;
       const valueOf = (id: string) => authData?.find((datum) => datum.id === id)?.value;
       const wrong = (error: string) =>
-        refusal(400, vagueErrors ? 'invalid_authentication_data' : error);
+        refusesWith
+          ? refusal(refusesWith.status, refusesWith.error)
+          : refusal(400, vagueErrors ? 'invalid_authentication_data' : error);
       credential.authorizeCalls++;
       if (valueOf(PIN_ID) !== credential.pin) {
         credential.wrongPins++;

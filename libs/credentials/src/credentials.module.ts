@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { AccountsModule } from '#accounts';
 import { SignersModule, TokensModule } from '#signers';
+import { AuthorizationTurns } from './authorization-turns.js';
 import { CertificateSources } from './certificate-sources.js';
 import { CredentialGuard } from './credential-guard.js';
 import { CredentialImporter } from './credential-importer.js';
@@ -16,6 +17,7 @@ import { SandboxCodes } from './sandbox-codes.js';
 import { TokenCredentials } from './token-credentials.js';
 
 const exported = [
+  AuthorizationTurns,
   CertificateSources,
   CredentialGuard,
   Credentials,

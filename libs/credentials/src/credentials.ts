@@ -36,16 +36,19 @@ const NO_TROUBLE = {
   setbacks: 0,
   suspect: false,
   heldUntil: null,
+  unansweredPins: 0,
   rejectedCodes: 0,
   openCodes: 0,
   openCodesUntil: null,
   lockedUntil: null,
+  revokedAt: null,
+  revokedCertificate: null,
 };
 
 /** What a renewal replaces. */
 type KeyColumns = Omit<
   Rows.Credential,
-  'id' | 'workspaceId' | 'version' | 'createdAt' | keyof typeof NO_TROUBLE
+  'id' | 'workspaceId' | 'version' | 'createdAt' | 'statusChangedAt' | keyof typeof NO_TROUBLE
 >;
 
 export class OperatorOnly extends Forbidden {
@@ -178,6 +181,7 @@ export class Credentials {
       subject,
       notAfter,
       nextWarningAt: firstWarningAt(notAfter),
+      nextCheckAt: kind === 'sandbox' ? null : new Date(0),
       requiresOtp,
       pinState: usesPin ? 'untried' : null,
       certificates: chain.map((der) => new Uint8Array(der)),

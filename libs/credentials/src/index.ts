@@ -1,3 +1,4 @@
+export * from './authorization-turns.js';
 export * from './certificate-sources.js';
 export * from './credential-guard.js';
 export * from './credential-standings.js';

@@ -1,7 +1,15 @@
 // How a remote key's calls fail. A definite refusal is a `CredentialRejected` from #platform.
 
 /** The provider or token is in trouble, and has certainly not acted on a signing call. */
-export class SignerUnreachable extends Error {}
+export class SignerUnreachable extends Error {
+  constructor(
+    message: string,
+    /** An authorization went out and its answer was lost, so its PIN may have counted as wrong. */
+    readonly mayHaveJudged = false,
+  ) {
+    super(message);
+  }
+}
 
 /** The provider refuses this credential for now (401 or 429), and has not acted on the call. */
 export class CredentialHeld extends Error {

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { ToBeSigned } from '#ades';
-import { CredentialGuard, type Standing } from '#credentials';
+import { AuthorizationTurns, CredentialGuard, type Standing } from '#credentials';
 import { DatabaseUnavailable, Deadline, Lifecycle, Log } from '#platform';
 import { AnswerLost, CredentialHeld, SignerUnreachable, type SigningKey } from '#signers';
 import { CodeHandover } from '../admit/code-handover.js';
@@ -24,6 +24,7 @@ export class KeyUse {
   constructor(
     private readonly slots: Slots,
     private readonly codes: CodeHandover,
+    private readonly turns: AuthorizationTurns,
     private readonly guard: CredentialGuard,
     private readonly health: SignerHealth,
     private readonly scheduler: Scheduler,
@@ -40,7 +41,7 @@ export class KeyUse {
     const code = claim.hasCode ? await this.codes.take(claim.id) : undefined;
     if (claim.hasCode && code === undefined) throw new NotSigned();
     try {
-      const call = await this.guard.authorize(standing, () => key.authorize(toBeSigned, code));
+      const call = await this.turns.run(standing, () => key.authorize(toBeSigned, code));
       if (!call) throw new NotSigned();
       // The signatures that waited for the verdict on the PIN can start.
       if (standing.pinState === 'untried') this.scheduler.fillSlots(claim.signer);

@@ -4,13 +4,14 @@ import { CredentialRejected } from '#platform';
 import { AnswerLost, CredentialHeld } from '../signer-errors.js';
 import type { SigningCall, SigningKey } from '../signing-key.js';
 import { unsupportedAuthorization } from './auth-objects.js';
+import { refusalIn } from './authorization-refusal.js';
 import type { CscSecret } from './csc-credential.js';
 import { CscSession } from './csc-session.js';
 import type { CscTransport } from './csc-transport.js';
 import type { Reply } from './exchange.js';
 import {
-  errorCode,
   isClientError,
+  namesAccess,
   outline,
   providerRefused,
   readReply,
@@ -41,9 +42,13 @@ export class CscKey implements SigningKey {
       hashAlgorithmOID: SHA256_OID,
     };
     const request = { ...subject, numSignatures: 1, authData: this.authData(otp) };
-    const { reply, token } = await this.session.call('credentials/authorize', request);
+    const { reply, token, refusesToken } = await this.session.withToken(async (token) => {
+      const reply = await this.transport.authorize(request, token);
+      return { reply, refusesToken: await this.refusesToken(reply, token) };
+    });
     if (reply.status === 202) throw unsupportedAuthorization('a confirmation on another device');
-    if (isClientError(reply)) this.checkAuthData(reply);
+    const refusal = !refusesToken && refusalIn(reply, this.secret);
+    if (refusal) throw refusal;
     const { SAD } = readReply('credentials/authorize', reply, AUTHORIZATION);
 
     return async () => {
@@ -68,19 +73,13 @@ export class CscKey implements SigningKey {
     ];
   }
 
-  private checkAuthData(reply: Reply): void {
-    const code = errorCode(reply);
-    const isVague = code === 'invalid_authentication_data';
-    if (code === 'invalid_otp' || (isVague && this.secret.otpId !== undefined)) {
-      const what = isVague && this.secret.pinId !== undefined ? ', or the PIN' : '';
-      throw new CredentialRejected(
-        'otp-invalid',
-        `The provider rejected the one-time code${what}.`,
-      );
-    }
-    if (code === 'invalid_pin' || (isVague && this.secret.pinId !== undefined)) {
-      throw new CredentialRejected('wrong-pin', 'The provider rejected the PIN.');
-    }
+  /** A 401 that names no cause may be about the PIN or code. It is, if the token still works. */
+  private async refusesToken(reply: Reply, token: string): Promise<boolean> {
+    if (!refusesAccess(reply)) return false;
+    const { remoteId, pinId, otpId } = this.secret;
+    if (namesAccess(reply) || (pinId ?? otpId) === undefined) return true;
+    const info = await this.transport.call('credentials/info', { credentialID: remoteId }, token);
+    return info.status !== 200;
   }
 }
 

@@ -7,6 +7,11 @@ import { refusesAccess } from './replies.js';
 /** A token must outlast the authorization and the signing call that it is taken for. */
 const RENEW_AHEAD_MS = 90_000;
 
+interface Attempt {
+  reply: Reply;
+  refusesToken: boolean;
+}
+
 /** One credential's authenticated calls, and its OAuth token. */
 export class CscSession {
   private cached: { token: string; renewAt: number } | undefined;
@@ -17,11 +22,21 @@ export class CscSession {
     private readonly access: CscAccess,
   ) {}
 
-  /** Calls a method that signs nothing, and once more if a new token may help. */
-  async call(method: string, body: object): Promise<{ reply: Reply; token: string }> {
-    const first = await this.callOnce(method, body);
+  /**
+   * Calls a method that signs nothing, and once more if a new token may help.
+   * @param send Answers the reply, and whether that refuses the token.
+   */
+  async withToken(send: (token: string) => Promise<Attempt>): Promise<Attempt & { token: string }> {
+    const first = await this.sendOnce(send);
     const isRenewable = this.access.accessToken === undefined;
-    return isRenewable && refusesAccess(first.reply) ? this.callOnce(method, body) : first;
+    return isRenewable && first.refusesToken ? this.sendOnce(send) : first;
+  }
+
+  call(method: string, body: object): Promise<{ reply: Reply }> {
+    return this.withToken(async (token) => {
+      const reply = await this.transport.call(method, body, token);
+      return { reply, refusesToken: refusesAccess(reply) };
+    });
   }
 
   /** A late refusal of an old token leaves its successor in place. */
@@ -29,11 +44,13 @@ export class CscSession {
     if (this.cached?.token === token) this.cached = undefined;
   }
 
-  private async callOnce(method: string, body: object): Promise<{ reply: Reply; token: string }> {
+  private async sendOnce(
+    send: (token: string) => Promise<Attempt>,
+  ): Promise<Attempt & { token: string }> {
     const token = this.access.accessToken ?? (await this.oauthToken());
-    const reply = await this.transport.call(method, body, token);
-    if (refusesAccess(reply)) this.forget(token);
-    return { reply, token };
+    const attempt = await send(token);
+    if (attempt.refusesToken) this.forget(token);
+    return { ...attempt, token };
   }
 
   private async oauthToken(): Promise<string> {

@@ -40,6 +40,15 @@ export class CscTransport {
     }
   }
 
+  async authorize(body: object, token: string): Promise<Reply> {
+    const request = this.jsonPost('credentials/authorize', body, token);
+    try {
+      return await exchange(this.reused, { ...request, timeoutMs: this.timeouts.callMs });
+    } catch (error) {
+      throw unreachable(error as NoReply, (error as NoReply).wasWritten);
+    }
+  }
+
   async signHash(body: object, token: string): Promise<Reply> {
     const request = this.jsonPost('signatures/signHash', body, token);
     try {
@@ -76,6 +85,6 @@ export function below(base: URL, path: string): URL {
   return url;
 }
 
-function unreachable({ code }: NoReply): SignerUnreachable {
-  return new SignerUnreachable(`The provider cannot be reached (${code}).`);
+function unreachable({ code }: NoReply, mayHaveJudged = false): SignerUnreachable {
+  return new SignerUnreachable(`The provider cannot be reached (${code}).`, mayHaveJudged);
 }

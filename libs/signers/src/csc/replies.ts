@@ -36,9 +36,16 @@ export function isClientError({ status }: Reply): boolean {
 
 /** Whether the token or the OAuth client was refused. Some providers also give a bad PIN a 401. */
 export function refusesAccess(reply: Reply): boolean {
-  const isOneOf = (codes: readonly unknown[]): boolean => codes.includes(errorCode(reply));
-  if (reply.status === 401) return !isOneOf(AUTH_DATA_ERRORS);
-  return reply.status === 400 && isOneOf(ACCESS_ERRORS);
+  if (reply.status === 401) return !namesAuthData(reply);
+  return reply.status === 400 && namesAccess(reply);
+}
+
+export function namesAccess(reply: Reply): boolean {
+  return ACCESS_ERRORS.some((code) => code === errorCode(reply));
+}
+
+export function namesAuthData(reply: Reply): boolean {
+  return AUTH_DATA_ERRORS.some((code) => code === errorCode(reply));
 }
 
 /** The body of a call that signs nothing, or else the error that its reply stands for. */
@@ -54,6 +61,8 @@ export function readReply<Body>(method: string, reply: Reply, schema: z.ZodType<
 export function unusable(method: string, reply: Reply): SignerUnreachable {
   return new SignerUnreachable(
     `The provider gave no usable answer to ${method} (${outline(reply)}).`,
+    // A success that cannot be read, or a proxy that gave up waiting for the answer.
+    method === 'credentials/authorize' && (reply.status < 300 || reply.status === 504),
   );
 }
 

@@ -13,7 +13,7 @@ export interface Cryptoki {
   C_Initialize(options: { flags: number }): void;
   C_Finalize(): void;
   C_GetSlotList(tokenPresent: boolean): Handle[];
-  C_GetTokenInfo(slot: Handle): { label: string };
+  C_GetTokenInfo(slot: Handle): { label: string; flags: number };
   C_OpenSession(slot: Handle, flags: number): Handle;
   C_CloseSession(session: Handle): void;
   C_GetSessionInfo(session: Handle): { state: number };
@@ -34,7 +34,12 @@ export const CKA = {
   ID: 0x102,
   ALWAYS_AUTHENTICATE: 0x202,
 };
-export const CKF = { OS_LOCKING_OK: 2, SERIAL_SESSION: 4 };
+export const CKF = {
+  OS_LOCKING_OK: 2,
+  SERIAL_SESSION: 4,
+  USER_PIN_COUNT_LOW: 0x10000,
+  USER_PIN_FINAL_TRY: 0x20000,
+};
 export const CKK = { RSA: 0, EC: 3 };
 export const CKM = { RSA_PKCS: 1, ECDSA: 0x1041 };
 export const CKO = { CERTIFICATE: 1, PUBLIC_KEY: 2, PRIVATE_KEY: 3 };

@@ -39,7 +39,13 @@ export class TokenSession {
     try {
       this.cryptoki.C_Login(this.handle, CKU.USER, pin);
     } catch (error) {
-      if (codeOf(error) !== 'CKR_USER_ALREADY_LOGGED_IN') throw error;
+      const code = codeOf(error);
+      if (code === 'CKR_USER_ALREADY_LOGGED_IN') return;
+      if (faultOf(error, 'away').kind === 'wrong-pin') throw error;
+      // Some modules have a return value of their own for a wrong PIN. The token's count shows it.
+      const { flags } = this.cryptoki.C_GetTokenInfo(this.slot);
+      const hasCounted = flags & (CKF.USER_PIN_COUNT_LOW | CKF.USER_PIN_FINAL_TRY);
+      throw faultOf(error, hasCounted && code !== 'CKR_PIN_LOCKED' ? 'wrong-pin' : 'away');
     }
   }
 
