@@ -38,22 +38,37 @@ describe('the organization', () => {
 });
 
 describe('settings', () => {
-  it('change by PATCH, and by PUT return to their defaults but for the secret', async () => {
+  it('change by PATCH, and keep retention, roots and secret through a PUT that omits them', async () => {
     const tenant = await createTenant(stack);
     const { body: first } = await tenant.get('/v1/settings');
     expect(first).toEqual({
       defaultCredentialId: tenant.credential.id,
       defaultTemplateId: null,
       retentionDays: 30,
+      retentionEffectiveAt: null,
       trustedRoots: [],
       callbackSecret: expect.stringMatching(/^whsec_[\w+/]{43}=$/),
     });
-    const { body: changed } = await tenant.patch('/v1/settings', { retentionDays: 7 });
-    expect(changed).toEqual({ ...first, retentionDays: 7 });
+    const change = { retentionDays: 36_500, trustedRoots: tenant.credential.certificates };
+    const { body: changed } = await tenant.patch('/v1/settings', change);
+    expect(changed).toEqual({ ...first, ...change });
     expect((await tenant.call('PUT', '/v1/settings', changed)).body).toEqual(changed);
     await tenant.call('PUT', '/v1/settings', {});
+    for (const method of ['PUT', 'PATCH']) {
+      for (const body of [
+        { retentionDays: null },
+        { retentionDays: 0 },
+        { retentionDays: 36_501 },
+        { trustedRoots: null },
+        { callbackSecret: null },
+        { callbackSecret: '' },
+      ]) {
+        const { status } = await tenant.call(method, '/v1/settings', body);
+        expect(status, `${method} ${JSON.stringify(body)}`).toBe(400);
+      }
+    }
     expect((await tenant.get('/v1/settings')).body).toEqual({
-      ...first,
+      ...changed,
       defaultCredentialId: null,
     });
   });

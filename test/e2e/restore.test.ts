@@ -91,6 +91,11 @@ it('sends nothing twice after a dump is restored and `restored` has run', async 
     code: 0,
     output: expect.stringContaining(': 0.'),
   });
+  const periods = await query(
+    DATABASE_URL,
+    `SELECT DISTINCT retained_since(id) < now() - interval '99 years' AS postponed FROM workspaces`,
+  );
+  expect(periods).toEqual([{ postponed: true }]);
   const leftOver = await query(
     DATABASE_URL,
     `SELECT 'backlog' FROM backlog UNION ALL SELECT 'signed value' FROM signed_values

@@ -64,6 +64,23 @@ async function oldCopies(tenant: Tenant, count: number) {
   return id as string;
 }
 
+/** Brings the day on which a shorter retention takes effect so much nearer. */
+function passDays({ workspaceId }: Tenant, days: number) {
+  return stack.sql(
+    `UPDATE workspaces SET retention_effective_at = retention_effective_at - $2::interval
+     WHERE id = $1`,
+    [workspaceId, `${days * 24} hours`],
+  );
+}
+
+/** Sets it, and answers in how many days it takes effect. */
+async function retain(tenant: Tenant, retentionDays: number) {
+  const { body } = await tenant.patch('/v1/settings', { retentionDays });
+  expect(body).toEqual({ ...(await tenant.get('/v1/settings')).body, retentionDays });
+  const at = body.retentionEffectiveAt;
+  return at && Math.round((Date.parse(at) - Date.now()) / 86_400_000);
+}
+
 describe('retention', () => {
   it("erases what is older than the workspace's own setting, and follows a change", async () => {
     const [usual, patient] = [await createTenant(stack), await createTenant(stack)];
@@ -84,6 +101,7 @@ describe('retention', () => {
     expect((await usual.get(old[0]!.replace('/content', ''))).body.status).toBe('DONE');
 
     await patient.patch('/v1/settings', { retentionDays: 30 });
+    await passDays(patient, 7);
     await expect.poll(() => statusesOf(patient, kept), PATIENCE).toEqual([410, 410, 410]);
     expect(await stack.sql('SELECT FROM blobs')).toHaveLength(2);
   });
@@ -131,6 +149,55 @@ describe('retention', () => {
       ),
     ).toEqual([{ reference_count: 1 }]);
     expect(stack.workers.map((worker) => worker.logs()).join()).not.toContain('task failed');
+  });
+});
+
+describe('a shorter retention', () => {
+  it('erases nothing for 7 days, while the earlier one goes on erasing', async () => {
+    const tenant = await createTenant(stack);
+    await retain(tenant, 3650);
+    const ancient = await oneOfEach(tenant, 'ancient');
+    await age(tenant, 3000);
+    const archive = await oneOfEach(tenant, 'archive');
+    await age(tenant, 100);
+    expect(await retain(tenant, 36)).toBe(7);
+    await passDays(tenant, 6.9);
+
+    await age(tenant, 600);
+    await expect.poll(() => statusesOf(tenant, ancient), PATIENCE).toEqual([410, 410, 410]);
+    expect(await statusesOf(tenant, archive)).toEqual([200, 200, 200]);
+
+    await passDays(tenant, 0.1);
+    await expect.poll(() => statusesOf(tenant, archive), PATIENCE).toEqual([410, 410, 410]);
+    expect((await tenant.get('/v1/settings')).body.retentionEffectiveAt).toBeNull();
+  });
+
+  it('waits anew for each value below the one in force, and is undone by raising it', async () => {
+    const tenant = await createTenant(stack);
+    const inForce = async () => {
+      const [{ days }] = await stack.sql(
+        `SELECT round(extract(epoch FROM now() - retained_since($1)) / 86400)::integer AS days`,
+        [tenant.workspaceId],
+      );
+      return days;
+    };
+    const step = async (days: number) => [await retain(tenant, days), await inForce()];
+    expect(await step(36_500)).toEqual([null, 36_500]);
+    expect(await step(365)).toEqual([7, 36_500]);
+    await passDays(tenant, 5);
+    expect(await step(365)).toEqual([2, 36_500]);
+    const { body: settings } = await tenant.get('/v1/settings');
+    expect((await tenant.call('PUT', '/v1/settings', settings)).body).toEqual(settings);
+    expect(await step(3)).toEqual([7, 36_500]);
+    await passDays(tenant, 5);
+    expect(await step(3650)).toEqual([7, 36_500]);
+    expect(await step(36_500)).toEqual([null, 36_500]);
+
+    await retain(tenant, 10);
+    await passDays(tenant, 7);
+    expect(await inForce()).toBe(10);
+    expect(await step(5)).toEqual([7, 10]);
+    expect(await step(20)).toEqual([null, 20]);
   });
 });
 

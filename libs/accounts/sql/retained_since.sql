@@ -1,7 +1,12 @@
--- What is older than this is past the workspace's retention.
+-- What is older than this is past the retention that is in force in the workspace.
 CREATE OR REPLACE FUNCTION retained_since(p_workspace_id text) RETURNS timestamptz
 LANGUAGE plpgsql AS $$
+DECLARE
+  v_now timestamptz := queue_now();
 BEGIN
-  RETURN queue_now()
-    - (SELECT retention_days FROM workspaces WHERE id = p_workspace_id) * interval '24 hours';
+  RETURN v_now - interval '24 hours' * (
+    SELECT CASE WHEN retention_effective_at > v_now THEN previous_retention_days
+      ELSE retention_days END
+    FROM workspaces WHERE id = p_workspace_id
+  );
 END $$;

@@ -6,7 +6,7 @@ import { AuditLog } from './audit-log.js';
 import type { Author, Caller } from './caller.js';
 import { differences } from './differences.js';
 import { editTrustedRoots, readTrustedRoots } from './trusted-roots.js';
-import { DEFAULT_SETTINGS, type Settings, WorkspaceSettings } from './workspace-settings.js';
+import { type CurrentSettings, type Settings, WorkspaceSettings } from './workspace-settings.js';
 
 export interface SettingsChanges extends Partial<Settings> {
   /** These two edit the list under its lock, so two admins do not undo each other's changes. */
@@ -23,15 +23,18 @@ export class SettingsEditor {
     private readonly audit: AuditLog,
   ) {}
 
-  /** What is left out returns to its default. The callback secret has none, and stays. */
-  replace(caller: Caller, settings: Partial<Settings>): Promise<Settings> {
-    return this.change(caller, { ...DEFAULT_SETTINGS, ...differences(DEFAULT_SETTINGS, settings) });
+  /** A default that is left out is unset. Retention, roots and secret stay: they guard data. */
+  replace(
+    caller: Caller,
+    { defaultCredentialId = null, defaultTemplateId = null, ...rest }: Partial<Settings>,
+  ): Promise<CurrentSettings> {
+    return this.change(caller, { ...rest, defaultCredentialId, defaultTemplateId });
   }
 
   async change(
     caller: Caller,
     { addTrustedRoots = [], removeTrustedRoots = [], ...given }: SettingsChanges,
-  ): Promise<Settings> {
+  ): Promise<CurrentSettings> {
     const workspaceId = caller.workspace.id;
     const whole =
       given.trustedRoots && (await readTrustedRoots('trustedRoots', given.trustedRoots));
@@ -44,7 +47,7 @@ export class SettingsEditor {
       if (!changes) return current;
       await assertOwnDefaults(tx, workspaceId, changes);
       await this.apply(tx, caller, workspaceId, changes);
-      return { ...current, ...changes };
+      return this.settings.of(workspaceId, tx);
     });
   }
 

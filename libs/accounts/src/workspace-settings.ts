@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { Database, NotFound, type PrismaTransaction, Vault } from '#platform';
+import { changeRetention, pendingUntil, type Retention } from './retention.js';
 
 export interface Settings {
   defaultCredentialId: string | null;
@@ -11,7 +12,12 @@ export interface Settings {
   callbackSecret: string;
 }
 
-export const DEFAULT_SETTINGS: Omit<Settings, 'callbackSecret'> = {
+export interface CurrentSettings extends Settings {
+  /** When a shortened `retentionDays` starts to erase. `null` once it is in force. */
+  retentionEffectiveAt: Date | null;
+}
+
+const DEFAULT_SETTINGS: Omit<Settings, 'callbackSecret'> = {
   defaultCredentialId: null,
   defaultTemplateId: null,
   retentionDays: 30,
@@ -31,12 +37,22 @@ export class WorkspaceSettings {
     private readonly vault: Vault,
   ) {}
 
-  async of(workspaceId: string, tx: PrismaTransaction = this.database.prisma): Promise<Settings> {
+  async of(
+    workspaceId: string,
+    tx: PrismaTransaction = this.database.prisma,
+  ): Promise<CurrentSettings> {
     const row = await tx.workspace.findUnique({ where: { id: workspaceId } });
     if (!row?.sealedCallbackSecret) throw new NotFound('workspace');
     const { defaultCredentialId, defaultTemplateId, retentionDays, trustedRoots } = row;
     const callbackSecret = this.vault.open(row.sealedCallbackSecret, workspaceId).toString();
-    return { defaultCredentialId, defaultTemplateId, retentionDays, trustedRoots, callbackSecret };
+    return {
+      defaultCredentialId,
+      defaultTemplateId,
+      retentionDays,
+      retentionEffectiveAt: pendingUntil(row, new Date()),
+      trustedRoots,
+      callbackSecret,
+    };
   }
 
   /** `undefined` once the workspace is deleted. */
@@ -50,7 +66,7 @@ export class WorkspaceSettings {
   }
 
   /** Nobody else changes the settings, or deletes the workspace, until the transaction ends. */
-  async lock(tx: PrismaTransaction, workspaceId: string): Promise<Settings> {
+  async lock(tx: PrismaTransaction, workspaceId: string): Promise<CurrentSettings> {
     await tx.$executeRaw`SELECT FROM workspaces WHERE id = ${workspaceId} FOR NO KEY UPDATE`;
     return this.of(workspaceId, tx);
   }
@@ -58,14 +74,15 @@ export class WorkspaceSettings {
   async change(
     tx: PrismaTransaction,
     workspaceId: string,
-    { callbackSecret, ...plain }: Partial<Settings>,
+    { callbackSecret, retentionDays, ...plain }: Partial<Settings>,
   ): Promise<void> {
     const sealedCallbackSecret = callbackSecret
       ? this.vault.seal(Buffer.from(callbackSecret), workspaceId)
       : undefined;
+    const retention = retentionDays ? await retentionAfter(tx, workspaceId, retentionDays) : {};
     await tx.workspace.update({
       where: { id: workspaceId },
-      data: { ...plain, sealedCallbackSecret },
+      data: { ...plain, ...retention, sealedCallbackSecret },
     });
   }
 
@@ -73,4 +90,15 @@ export class WorkspaceSettings {
     const callbackSecret = newSigningSecret();
     return this.change(tx, workspaceId, { ...DEFAULT_SETTINGS, callbackSecret });
   }
+}
+
+async function retentionAfter(
+  tx: PrismaTransaction,
+  workspaceId: string,
+  days: number,
+): Promise<Retention> {
+  const current = await tx.workspace.findUniqueOrThrow({ where: { id: workspaceId } });
+  // The clock by which the workers erase.
+  const [{ now }] = await tx.$queryRaw<[{ now: Date }]>`SELECT queue_now() AS now`;
+  return changeRetention(current, days, now);
 }

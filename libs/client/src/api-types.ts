@@ -424,6 +424,8 @@ export interface Settings {
   defaultCredentialId: string | null;
   defaultTemplateId: string | null;
   retentionDays: number;
+  /** When a shortened retention starts to erase. Raising it again before then undoes it. */
+  retentionEffectiveAt: string | null;
   /** PEM, one certificate each. */
   trustedRoots: string[];
   callbackSecret: string;
@@ -434,9 +436,11 @@ export interface SettingsChangesInput {
   defaultCredentialId?: string | null;
   /** Applies when a request names no template. */
   defaultTemplateId?: string | null;
-  /** How long content is kept. Default: 30. */
+  /** How long content is kept, at first 30. A shorter time erases nothing for 7 days. */
   retentionDays?: number;
-  /** PEM texts. A bundle is split into its certificates. */
+  /** Ignored, so that what GET answered can be sent back. */
+  retentionEffectiveAt?: string | null;
+  /** PEM texts, which replace the whole list. A bundle is split into its certificates. */
   trustedRoots?: string[];
   /** Signs callbacks: `whsec_` and 24 to 64 bytes in base64. */
   callbackSecret?: string;
@@ -451,9 +455,11 @@ export interface SettingsInput {
   defaultCredentialId?: string | null;
   /** Applies when a request names no template. */
   defaultTemplateId?: string | null;
-  /** How long content is kept. Default: 30. */
+  /** How long content is kept, at first 30. A shorter time erases nothing for 7 days. */
   retentionDays?: number;
-  /** PEM texts. A bundle is split into its certificates. */
+  /** Ignored, so that what GET answered can be sent back. */
+  retentionEffectiveAt?: string | null;
+  /** PEM texts, which replace the whole list. A bundle is split into its certificates. */
   trustedRoots?: string[];
   /** Signs callbacks: `whsec_` and 24 to 64 bytes in base64. */
   callbackSecret?: string;

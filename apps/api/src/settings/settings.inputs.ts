@@ -1,5 +1,11 @@
 import { isBase64 } from 'class-validator';
-import { MAX_TRUSTED_ROOTS, type Settings, type SettingsChanges } from '#accounts';
+import {
+  MAX_RETENTION_DAYS,
+  MAX_TRUSTED_ROOTS,
+  RETENTION_GRACE_DAYS,
+  type Settings,
+  type SettingsChanges,
+} from '#accounts';
 import { MIB } from '#platform';
 import { Check, Field } from '../input/field.js';
 import { Integer, Text, TextList } from '../input/fields.js';
@@ -24,10 +30,20 @@ export class SettingsInput implements Partial<Settings> {
   @Text({ optional, nullable, description: 'Applies when a request names no template.' })
   defaultTemplateId?: string | null;
 
-  @Integer(1, 3650, { optional, description: 'How long content is kept. Default: 30.' })
+  @Integer(1, MAX_RETENTION_DAYS, {
+    optional,
+    description: `How long content is kept, at first 30. A shorter time erases nothing for ${RETENTION_GRACE_DAYS} days.`,
+  })
   retentionDays?: number;
 
-  @TextList(ROOTS, { optional, description: 'PEM texts. A bundle is split into its certificates.' })
+  @Text({ optional, nullable, description: 'Ignored, so that what GET answered can be sent back.' })
+  retentionEffectiveAt?: string | null;
+
+  @TextList(ROOTS, {
+    optional,
+    description:
+      'PEM texts, which replace the whole list. A bundle is split into its certificates.',
+  })
   trustedRoots?: string[];
 
   @Field(

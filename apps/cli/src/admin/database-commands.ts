@@ -31,7 +31,11 @@ async function rekey(env: NodeJS.ProcessEnv): Promise<void> {
 async function restored(env: NodeJS.ProcessEnv): Promise<void> {
   const { Database, loadDatabaseUrl } = await import('#platform');
   const { endRestored } = await import('#signatures');
-  const ended = await endRestored(await Database.connect({ databaseUrl: loadDatabaseUrl(env) }));
+  const { postponeRetention, RETENTION_GRACE_DAYS } = await import('#accounts');
+  const database = await Database.connect({ databaseUrl: loadDatabaseUrl(env) });
+  const ended = await endRestored(database);
+  await postponeRetention(database);
   console.log(`Unfinished signatures ended as 9011: ${ended}.`);
+  console.log(`Retention erases nothing for ${RETENTION_GRACE_DAYS} days.`);
   console.log('Before any worker starts, redo what was changed since the backup: see the runbook.');
 }

@@ -1,4 +1,4 @@
-import { Button, Group, NativeSelect, NumberInput, Stack } from '@mantine/core';
+import { Alert, Button, Group, NativeSelect, NumberInput, Stack } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import type { ReactNode } from 'react';
 import type { Settings } from '#api-types';
@@ -6,6 +6,7 @@ import { api } from '../../api/call.js';
 import { useWholeList } from '../../api/use-whole-list.js';
 import { choices, namesById } from '../../components/choices.js';
 import { FormError, useSubmit } from '../../components/form-submit.js';
+import { Time } from '../../components/time.js';
 import { useSession } from '../../session/use-session.js';
 import { credentialLabels } from '../credentials/subject.js';
 
@@ -56,13 +57,20 @@ export function SettingsForm({ settings }: { settings: Settings }): ReactNode {
           />
           <NumberInput
             label="Retention in days"
-            description="Older documents are erased for good."
+            description="Older documents are erased for good. A shorter time takes effect after 7 days."
             required
             hideControls
             allowDecimal={false}
             {...field('retentionDays')}
           />
         </div>
+        {settings.retentionEffectiveAt && (
+          <Alert color="yellow" role="status">
+            From <Time value={settings.retentionEffectiveAt} />, documents older than{' '}
+            {settings.retentionDays === 1 ? 'a day' : `${settings.retentionDays} days`} are erased
+            for good. To keep them, raise the retention before then.
+          </Alert>
+        )}
         <FormError error={submit.error} />
         {canEdit && (
           <Group>

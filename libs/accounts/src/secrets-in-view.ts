@@ -1,0 +1,11 @@
+import type { Caller } from './caller.js';
+
+/** Someone with the role `member` only looks, and is shown nothing that gives access elsewhere. */
+export function seesSecrets({ member }: Caller): boolean {
+  return member?.role !== 'member';
+}
+
+/** A path or a query often holds the receiver's own token. */
+export function urlShownTo(caller: Caller, url: string): string {
+  return seesSecrets(caller) ? url : `${new URL(url).origin}/…`;
+}
