@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import pg from 'pg';
-import { afterAll, beforeAll, expect, it, vi } from 'vitest';
-import { ApiClient, ASYNC, operatorOf } from '../support/api-client.js';
+import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
+import { ApiClient, ASYNC, newHash, operatorOf } from '../support/api-client.js';
 import { MemberClient, PASSWORD, tokenOf } from '../support/member-client.js';
 import { type Stack, startStack } from '../support/stack.js';
+import { ALLOW_RECEIVER, startReceiver } from '../support/webhook-receiver.js';
 
 const API = '/dashboard/api';
 const OTHER_PASSWORD = 'another long password';
@@ -40,7 +41,7 @@ const invite = async (by: MemberClient, role: string, email = newEmail()): Promi
 const join = async (by: MemberClient, role: string) => browser().accept(await invite(by, role));
 
 beforeAll(async () => {
-  stack = await startStack({ env: { QGW_TRUST_PROXY: '127.0.0.1' } });
+  stack = await startStack({ env: { QGW_TRUST_PROXY: '127.0.0.1', ...ALLOW_RECEIVER } });
   await stack.startApi({ QGW_PUBLIC_URL: `${PUBLIC_URL}/`, QGW_TRUST_PROXY: '' });
   database = new pg.Client(stack.postgres.url);
   await database.connect();
@@ -110,6 +111,58 @@ it('refuses a member every changing route but verifying, the audit log, and secr
   expect((await admin.get('/v1/settings')).body.callbackSecret).toMatch(/^whsec_/);
   expect((await member.get('/v1/me', elsewhere)).body.workspace.name).toBe('b');
   expect((await member.get(`${API}/session`)).body.workspaces).toHaveLength(2);
+});
+
+it("shows a receiver's token to no member, audit log, log or metric", async () => {
+  const receiver = await startReceiver(500);
+  onTestFinished(() => receiver.close());
+  const { origin } = new URL(receiver.url);
+  const url = `${origin}/t0ken-in-path?key=t0ken#t0ken`;
+  const { id: organizationId, owner, key } = await newOrganization();
+  const looker = await join(owner, 'member');
+  const credential = await key.create('/v1/credentials', { kind: 'sandbox', keyType: 'ec' });
+  const hook = await key.create('/v1/webhooks', { url });
+  const template = await key.create('/v1/templates', { name: 'a', callback: { url } });
+  const signature = (await key.signHash({ templateId: template.id })).body;
+  const documents = [{ hash: newHash() }];
+  const batch = (await key.post('/v1/signature-batches', { documents, callback: { url } })).body;
+  for (const log of ['/v1/callback-deliveries', `/v1/webhooks/${hook.id}/deliveries`]) {
+    const attempts = async () => (await key.get(log)).body.data.flatMap((d: any) => d.attempts);
+    await expect.poll(attempts, { timeout: 20_000 }).not.toEqual([]);
+  }
+
+  const { paths } = (await key.get('/openapi.json')).body;
+  const reads = Object.keys(paths)
+    .filter((path) => path.startsWith('/v1/') && paths[path].get)
+    .concat(['overview', 'session', 'signatures/{id}/waiting'].map((path) => `${API}/${path}`));
+  const ids = [credential, hook, template, signature, batch].map(({ id }) => id);
+  const readsThatHold = async (client: ApiClient, text: RegExp) => {
+    const found = new Set<string>();
+    for (const read of reads) {
+      for (const path of new Set(ids.map((id) => read.replace('{id}', id)))) {
+        if (text.test((await client.get(path)).bytes.toString())) found.add(read);
+      }
+    }
+    return [...found].sort();
+  };
+  const withUrls = [
+    '/v1/callback-deliveries',
+    '/v1/templates',
+    '/v1/templates/{id}',
+    '/v1/webhooks',
+    '/v1/webhooks/{id}',
+  ];
+  expect(await readsThatHold(looker, /t0ken|whsec_/)).toEqual([]);
+  expect(await readsThatHold(looker, new RegExp(`"${origin}/…"`))).toEqual(withUrls);
+  expect(await readsThatHold(owner, /t0ken/)).toEqual(withUrls);
+  expect(await readsThatHold(await key.withNewKey(), /t0ken/)).toEqual(withUrls);
+
+  for (const role of [...stack.apis, ...stack.workers]) {
+    const metrics = await new ApiClient(role.url, stack.env.QGW_METRICS_TOKEN).get('/metrics');
+    expect(metrics.status).toBe(200);
+    expect(role.logs() + metrics.bytes.toString()).not.toContain('t0ken');
+  }
+  await operatorOf(stack).delete(`/admin/v1/organizations/${organizationId}`);
 });
 
 it("refuses another site's requests, and ignores a cookie beside an Authorization header", async () => {

@@ -111,7 +111,8 @@ describe('appearance, fieldName and certify', () => {
     await tenant.create('/v1/templates', { name: 'Newer' });
     const { nextCursor } = (await tenant.get('/v1/templates?limit=1')).body;
     const listed = (await tenant.get(`/v1/templates?after=${nextCursor}`)).body.data;
-    expect(listed).toEqual([{ ...template, appearance: BOX }]);
+    expect(listed).toEqual([{ ...template, appearance: { ...BOX, imageOmitted: true } }]);
+    expect((await tenant.call('PUT', `/v1/templates/${template.id}`, listed[0])).status).toBe(400);
 
     const resume = await paused();
     const documents = [1, 2, 3].map(() => ({ content: samplePdf().toString('base64') }));

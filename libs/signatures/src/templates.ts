@@ -1,5 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { AccountChanges, AuditLog, type Caller, differences, SettingsEditor } from '#accounts';
+import {
+  AccountChanges,
+  AuditLog,
+  type Caller,
+  differences,
+  SettingsEditor,
+  urlShownTo,
+} from '#accounts';
 import {
   Database,
   Forbidden,
@@ -54,26 +61,32 @@ export class Templates {
         targetId: row.id,
         changes: { name },
       });
-      return present(row);
+      return present(caller, row);
     });
   }
 
   async get(caller: Caller, id: string): Promise<Template> {
-    return present(await find(this.database.prisma, caller, id));
+    return present(caller, await find(this.database.prisma, caller, id));
   }
 
-  /** Without their images, which could make a page 140 MB. */
+  /**
+   * Without their images, which could make a page 140 MB. No change takes the mark that stands for
+   * one, so a listed template cannot be saved back without its image.
+   */
   async list(caller: Caller, request: PageRequest): Promise<Page<Template>> {
     const page = await readPage(request, ({ after, order }) =>
       this.database.queryUnprepared<Rows.Template>(
-        `SELECT id, name, options #- '{appearance,image}' AS options, created_at AS "createdAt"
+        `SELECT id, name, created_at AS "createdAt",
+           CASE WHEN options #> '{appearance,image}' IS NULL THEN options
+             ELSE jsonb_set(options #- '{appearance,image}', '{appearance,imageOmitted}', 'true')
+           END AS options
          FROM templates
          WHERE workspace_id = $1 AND ($2::timestamptz IS NULL OR (created_at, id) < ($2, $3))
          ORDER BY created_at DESC, id DESC LIMIT $4`,
         [caller.workspace.id, after?.createdAt, after?.id, order.take],
       ),
     );
-    return mapPage(page, present);
+    return mapPage(page, (row) => present(caller, row));
   }
 
   change(
@@ -91,11 +104,11 @@ export class Templates {
         const current = before.options as TemplateOptions;
         const options = await this.checked(tx, caller, input, how === 'merge' ? current : {});
         const row = await tx.template.update({ where: { id }, data: { name, options } });
-        if (!differences(before, row)) return present(row);
+        if (!differences(before, row)) return present(caller, row);
         // The options' names only: their values may be personal.
         const changes = { name, options: Object.keys(withoutAbsent(input)) };
         await this.audit.record(tx, caller, { action: 'template.changed', targetId: id, changes });
-        return present(row);
+        return present(caller, row);
       },
     );
   }
@@ -170,6 +183,8 @@ async function find(tx: PrismaTransaction, caller: Caller, id: string): Promise<
   return row;
 }
 
-function present({ id, name, options, createdAt }: Rows.Template): Template {
-  return { id, name, ...(options as TemplateOptions), createdAt };
+function present(caller: Caller, { id, name, options, createdAt }: Rows.Template): Template {
+  const template: Template = { id, name, ...(options as TemplateOptions), createdAt };
+  template.callback &&= { url: urlShownTo(caller, template.callback.url) };
+  return template;
 }

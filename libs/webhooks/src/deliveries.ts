@@ -54,7 +54,7 @@ export class Deliveries {
         },
       });
     });
-    return presentDelivery(row);
+    return presentDelivery(caller, row);
   }
 
   async list(
@@ -70,7 +70,7 @@ export class Deliveries {
         ...order,
       }),
     );
-    return mapPage(page, presentDelivery);
+    return mapPage(page, (row) => presentDelivery(caller, row));
   }
 
   /** Has it attempted now, or after the attempt that is open. An ended one starts its schedule anew. */
@@ -89,7 +89,7 @@ export class Deliveries {
     );
     const row = await this.database.prisma.delivery.findUnique({ where });
     if (!row) throw new NotFound('delivery');
-    return presentDelivery(row);
+    return presentDelivery(caller, row);
   }
 
   private async channelOf(caller: Caller, webhookId: string | null): Promise<string> {

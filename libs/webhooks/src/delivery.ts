@@ -1,3 +1,4 @@
+import { type Caller, urlShownTo } from '#accounts';
 import { type DeliveryState, OUTBOUND_FAILURES, type Rows } from '#platform';
 import type { EventType, TEST_EVENT } from './webhook.js';
 
@@ -42,13 +43,13 @@ export interface WebhookDelivery {
   createdAt: Date;
 }
 
-export function presentDelivery(row: Rows.Delivery): WebhookDelivery {
+export function presentDelivery(caller: Caller, row: Rows.Delivery): WebhookDelivery {
   const { id, channel, callbackUrl, eventId, subjectId, state, createdAt } = row;
   const attempts = row.attempts as unknown as Attempt[];
   return {
     id,
     webhookId: channel === CALLBACKS ? null : channel,
-    callbackUrl,
+    callbackUrl: callbackUrl && urlShownTo(caller, callbackUrl),
     eventId,
     type: row.type as WebhookDelivery['type'],
     subjectId,

@@ -1,3 +1,4 @@
+import { type Caller, urlShownTo } from '#accounts';
 import type { Rows } from '#platform';
 
 export const EVENT_TYPES = [
@@ -29,10 +30,10 @@ export interface Webhook extends WebhookSettings {
 
 export type WebhookWithSecret = Webhook & { secret: string };
 
-export function presentWebhook(row: Rows.Webhook): Webhook {
+export function presentWebhook(caller: Caller, row: Rows.Webhook): Webhook {
   return {
     id: row.id,
-    url: row.url,
+    url: urlShownTo(caller, row.url),
     events: row.events as EventType[],
     enabled: row.disabledReason === null,
     disabledReason: row.disabledReason as DisabledReason | null,

@@ -56,12 +56,12 @@ export class Webhooks {
       const [{ now }] = await tx.$queryRaw<[{ now: Date }]>`SELECT now()::timestamptz(3) AS now`;
       const row = await tx.webhook.create({ data: { ...data, createdAt: now } });
       await this.record(tx, caller, 'created', id, { url, events, enabled });
-      return { ...presentWebhook(row), secret };
+      return { ...presentWebhook(caller, row), secret };
     });
   }
 
   async get(caller: Caller, id: string): Promise<Webhook> {
-    return presentWebhook(await find(this.database.prisma, caller, id));
+    return presentWebhook(caller, await find(this.database.prisma, caller, id));
   }
 
   async list(caller: Caller, request: PageRequest): Promise<Page<Webhook>> {
@@ -71,7 +71,7 @@ export class Webhooks {
         ...order,
       }),
     );
-    return mapPage(page, presentWebhook);
+    return mapPage(page, (row) => presentWebhook(caller, row));
   }
 
   replace(caller: Caller, id: string, input: WebhookInput): Promise<Webhook> {
@@ -82,7 +82,7 @@ export class Webhooks {
     const { events, enabled } = changes;
     const url = changes.url && this.outbound.checkUrl('url', changes.url);
     return this.changes.inWorkspace(caller, caller.workspace.id, async (tx) => {
-      const current = presentWebhook(await find(tx, caller, id));
+      const current = presentWebhook(caller, await find(tx, caller, id));
       const isSwitched = enabled !== undefined && enabled !== current.enabled;
       const startsAfresh = (isSwitched && enabled) || (url !== undefined && url !== current.url);
       const row = await tx.webhook.update({
@@ -96,7 +96,7 @@ export class Webhooks {
       });
       const changes = differences(current, { url, events, enabled });
       if (changes) await this.record(tx, caller, 'changed', id, changes);
-      return presentWebhook(row);
+      return presentWebhook(caller, row);
     });
   }
 
@@ -108,7 +108,7 @@ export class Webhooks {
       const sealedSecrets = this.vault.sealJson(rotated(old, secret, now), id);
       const row = await tx.webhook.update({ where: { id }, data: { sealedSecrets } });
       await this.record(tx, caller, 'secret_rotated', id);
-      return { ...presentWebhook(row), secret };
+      return { ...presentWebhook(caller, row), secret };
     });
   }
 

@@ -31,6 +31,7 @@ export class TemplatesController {
 
   @Get()
   @Endpoint('List templates', {
+    description: '`appearance.imageOmitted` stands for an image. Get the template to change it.',
     access: 'key',
     class: 'read',
     answers: { 200: pageOf(TemplateSchema) },
