@@ -18,6 +18,7 @@ export const TEST_TOOLS = [
   { program: 'qpdf', apt: 'qpdf', brew: 'qpdf' },
   { program: 'openssl', apt: 'openssl', brew: 'openssl' },
   { program: 'curl', apt: 'curl', brew: 'curl' },
+  { program: 'jq', apt: 'jq', brew: 'jq' },
   { program: 'chromium', apt: 'chromium', brew: 'chromium' },
   { program: 'promtool', apt: 'prometheus', brew: 'prometheus' },
   { program: 'ps', apt: 'procps' },

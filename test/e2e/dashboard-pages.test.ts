@@ -297,15 +297,15 @@ describe('Try it', () => {
     await drop(page, page.getByRole('button', { name: 'Drop a PDF to sign' }), name, input);
     await field(page, 'Reason').fill(reason);
     const line = await page.locator('pre').first().innerText();
-    expect(line).toContain(`curl ${url}/v1/signatures`);
+    expect(line).toContain(`curl -sS ${url}/v1/signatures`);
 
     const folder = await temporaryFolder();
     const cwd = folder.path;
     onTestFinished(() => folder.remove());
     await writeFile(join(cwd, name), input);
     const env = { PATH: process.env.PATH, KEY: admin.secret };
-    const { id } = JSON.parse((await promisify(execFile)('sh', ['-c', line], { cwd, env })).stdout);
-    const document = { content: (await admin.download(id)).toString('base64') };
+    await promisify(execFile)('sh', ['-c', line], { cwd, env });
+    const document = { content: await readFile(join(cwd, `signed-${name}`), 'base64') };
     expect((await admin.post('/v1/verifications', { document })).body.signatures).toMatchObject([
       { reason },
     ]);
@@ -514,6 +514,7 @@ describe('what a workspace signs with', () => {
     await sees(page, 'Settings of Staging');
     await field(page, 'Retention in days').fill('7');
     await button(page, 'Save settings').click();
+    await sees(page, /documents older than 7 days are erased/);
     await sees(page, 'The settings are saved.');
     await button(page, 'Add roots').click();
     await field(page, 'Certificates').fill(rootPem);

@@ -80,7 +80,7 @@ describe('quillgate dev', () => {
     expect((await use('accept')).status).toBe(410);
   });
 
-  it('signs with the lines that it prints, and keeps key and result over Ctrl-C', async () => {
+  it('signs with the line that it prints, and keeps key and result over Ctrl-C', async () => {
     const { dev, sandbox } = await startDev();
     expect(dev.output.trimStart()).toMatch(/^Quillgate is ready/);
     expect(sandbox.url).toMatch(/^http:\/\/127\.0\.0\.1:\d+$/);
@@ -92,12 +92,8 @@ describe('quillgate dev', () => {
     writeFileSync(join(folder.path, 'document.pdf'), document);
     const signedFile = join(folder.path, 'signed.pdf');
     const paste = (line: string) => execSync(line, { cwd: folder.path, stdio: 'pipe' }).toString();
-    const [sign, download, both] = dev.output.match(/curl .*/g)!;
-    paste(both!);
-    await expectSoundSignature(document, readFileSync(signedFile));
-    rmSync(signedFile);
-    const signature = JSON.parse(paste(sign));
-    paste(download!.replace('SIGNATURE_ID', signature.id));
+    paste(/curl .*/.exec(dev.output)![0]);
+    const signature = JSON.parse(readFileSync(join(folder.path, 'answer.json'), 'utf8'));
     await expectSoundSignature(document, readFileSync(signedFile));
 
     const started = descendants(dev.pid);

@@ -1,7 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { Author, Caller, Reader } from '#accounts';
 import type { StoredFile } from '#documents';
-import { Gone, type Page, WrongState } from '#platform';
+import { Deadline, Gone, type Page, WrongState } from '#platform';
+import { MAX_WAIT_SECONDS } from './admit/admissions.js';
+import { OutcomeWaiter } from './admit/outcome-waiter.js';
 import { type SignatureFilter, SignatureRecords } from './records/signature-records.js';
 import type { Metadata } from './records/signature-row.js';
 import { presentSignature, type Signature } from './records/signature.js';
@@ -10,6 +12,12 @@ import { Cancellations } from './schedule/cancellations.js';
 
 const CANCEL_STEP = 500;
 
+/** How long a client will wait for a signature to end. */
+export interface Patience {
+  waitSeconds: number;
+  hungUp: AbortSignal;
+}
+
 /** What a client can do with a signature that exists. */
 @Injectable()
 export class Signatures {
@@ -17,6 +25,7 @@ export class Signatures {
     private readonly records: SignatureRecords,
     private readonly files: SignedFiles,
     private readonly cancellations: Cancellations,
+    private readonly waiter: OutcomeWaiter,
   ) {}
 
   async get(caller: Reader, id: string): Promise<Signature> {
@@ -26,8 +35,13 @@ export class Signatures {
   async getWithPdf(
     caller: Reader,
     id: string,
+    patience?: Patience,
   ): Promise<{ signature: Signature; pdf?: StoredFile }> {
-    const row = await this.records.get(caller.workspace.id, id);
+    let row = await this.records.get(caller.workspace.id, id);
+    if (patience) {
+      const until = Deadline.in(Math.min(patience.waitSeconds, MAX_WAIT_SECONDS) * 1000);
+      row = await this.waiter.wait(row, until, patience.hungUp);
+    }
     const signature = presentSignature(row, await this.files.detachedContent(row));
     return { signature, pdf: this.files.pdfOf(row) };
   }

@@ -1,7 +1,7 @@
 import { createParamDecorator, type ExecutionContext } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import Negotiator from 'negotiator';
-import type { Delivery } from '#signatures';
+import type { Delivery, Patience } from '#signatures';
 import { idempotentCallOf } from '../http/idempotent-call.js';
 
 /** Reads `Prefer` (RFC 7240). Preferences that are unknown or malformed are ignored. */
@@ -21,18 +21,31 @@ export function prefersPdf(request: FastifyRequest): boolean {
   return new Negotiator(request).mediaType(offered) === 'application/pdf';
 }
 
+function hangUpOf(context: ExecutionContext): AbortSignal {
+  const { request, raw } = context.switchToHttp().getResponse<FastifyReply>();
+  const hungUp = new AbortController();
+  void request.closed.then(() => raw.writableEnded || hungUp.abort());
+  return hungUp.signal;
+}
+
+/** Set for a GET with `Prefer: wait=N`. */
+export const ThePatience = createParamDecorator(
+  (_: unknown, context: ExecutionContext): Patience | undefined => {
+    const { headers } = context.switchToHttp().getRequest<FastifyRequest>();
+    const { waitSeconds } = preferences(headers.prefer);
+    return waitSeconds ? { waitSeconds, hungUp: hangUpOf(context) } : undefined;
+  },
+);
+
 export const TheDelivery = createParamDecorator(
   (_: unknown, context: ExecutionContext): Delivery => {
     const request = context.switchToHttp().getRequest<FastifyRequest>();
-    const response = context.switchToHttp().getResponse<FastifyReply>().raw;
-    const hungUp = new AbortController();
-    void request.closed.then(() => response.writableEnded || hungUp.abort());
     const { include } = request.query as { include?: string };
     return {
       ...preferences(request.headers.prefer),
       ...idempotentCallOf(request),
       includePdf: include === 'content' || prefersPdf(request),
-      hungUp: hungUp.signal,
+      hungUp: hangUpOf(context),
     };
   },
 );

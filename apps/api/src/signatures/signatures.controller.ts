@@ -3,12 +3,19 @@ import { ApiHeader } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import type { Caller } from '#accounts';
 import type { Page } from '#platform';
-import { type Delivery, type Signature, Signatures, SignedFiles, Submissions } from '#signatures';
+import {
+  type Delivery,
+  type Patience,
+  type Signature,
+  Signatures,
+  SignedFiles,
+  Submissions,
+} from '#signatures';
 import { Endpoint, TheCaller } from '../http/endpoint.js';
 import { Idempotent, markReplay } from '../http/idempotent-call.js';
 import { asDownload, asJsonWithContent, type FileBody } from '../http/send-file.js';
 import { pageOf } from '../openapi/answers.js';
-import { TheDelivery } from './delivery.js';
+import { TheDelivery, ThePatience } from './delivery.js';
 import {
   IncludeQuery,
   NewSignature,
@@ -30,7 +37,7 @@ export class SignaturesController {
   @Endpoint('Sign a document', {
     description:
       'Answers within 25 seconds: 200 with the finished signature, or 202 while it still waits. ' +
-      'With `Accept: application/pdf`, the body of a 200 is the signed PDF itself.',
+      'With `Accept: application/pdf`, the body of a 200 is the signed PDF itself. A 202 is JSON.',
     access: 'key',
     class: 'sign',
     upload: 'documents',
@@ -61,13 +68,15 @@ export class SignaturesController {
 
   @Get(':id')
   @Endpoint('Get a signature', { access: 'key', class: 'read', answers: { 200: SignatureSchema } })
+  @ApiHeader({ name: 'Prefer', description: '`wait=N` waits up to 25 seconds for it to end.' })
   async get(
     @TheCaller() caller: Caller,
     @Param('id') id: string,
     @Query() { include }: IncludeQuery,
+    @ThePatience() patience: Patience | undefined,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<Signature | FileBody> {
-    const { signature, pdf } = await this.signatures.getWithPdf(caller, id);
+    const { signature, pdf } = await this.signatures.getWithPdf(caller, id, patience);
     if (signature.status === 'WAIT_SIGN') void reply.headers(POLL_AFTER);
     return pdf && include === 'content' ? asJsonWithContent(reply, signature, pdf) : signature;
   }

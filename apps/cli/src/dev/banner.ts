@@ -1,5 +1,4 @@
 export function banner(url: string, apiKey: string, link: string, sandboxFile: string): string {
-  const curl = `curl -H "Authorization: Bearer ${apiKey}"`;
   return `
 Quillgate is ready. Ctrl-C stops it.
 
@@ -9,16 +8,21 @@ Quillgate is ready. Ctrl-C stops it.
   Docs      ${url}/docs
   Sandbox   ${sandboxFile}
 
-Sign document.pdf:
+This line signs document.pdf, waits, and saves signed.pdf or prints why not:
 
-  ${curl} -F file=@document.pdf ${url}/v1/signatures
-
-Download the signed file, with the answer's id in place of SIGNATURE_ID:
-
-  ${curl} -o signed.pdf ${url}/v1/signatures/SIGNATURE_ID/content
-
-Or do both in one step. On any status but 200, the file holds JSON that says why:
-
-  ${curl} -H "Accept: application/pdf" -w "%{http_code}\\n" -F file=@document.pdf -o signed.pdf ${url}/v1/signatures
+  ${signingLine(url, apiKey)}
 `;
+}
+
+/** The README's recipe, as one line to paste. */
+function signingLine(url: string, apiKey: string): string {
+  const curl = `curl -sS -H "Authorization: Bearer ${apiKey}"`;
+  return [
+    `${curl} -F file=@document.pdf -F "reference=$(cksum <document.pdf)" "${url}/v1/signatures" >answer.json`,
+    `signature="${url}/v1/signatures/$(cut -d'"' -f4 answer.json)"`,
+    `while grep -q '"WAIT_SIGN"' answer.json`,
+    `do ${curl} --retry 9 -H "Prefer: wait=25" "$signature" >answer.json`,
+    'done',
+    `grep -q '"DONE"' answer.json && ${curl} --retry 9 -f -o signed.pdf "$signature/content" || ! cat answer.json`,
+  ].join('; ');
 }

@@ -4,6 +4,8 @@ export type Options = Record<string, string>;
 /** These stand as shell variables, so that the line can be shown and passed on. */
 const SECRETS: Options = { documentPassword: 'PDF_PASSWORD', certificateOtp: 'OTP' };
 
+const AUTHORIZATION = '-H "Authorization: Bearer $KEY"';
+
 function shellWord(text: string): string {
   return /^[\w@=:./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 }
@@ -20,14 +22,34 @@ const given = (options: Options): [string, string][] =>
 /** For a POSIX shell. With `-F`, a value that starts with `@` or `<` would upload a file. */
 export function curlLine(url: string, fileName: string, options: Options): string {
   return [
-    `curl ${shellWord(url)}`,
-    '-H "Authorization: Bearer $KEY"',
+    `curl -sS ${shellWord(url)}`,
+    AUTHORIZATION,
     `-F ${shellWord(filePart(fileName))}`,
     ...given(options).map(
       ([name, value]) =>
         `--form-string ${SECRETS[name] ? `"${name}=$${SECRETS[name]}"` : shellWord(`${name}=${value}`)}`,
     ),
   ].join(' \\\n  ');
+}
+
+/** The README's recipe: sends the file, waits for the signature, and saves it or prints why not. */
+export function signingLines(
+  url: string,
+  fileName: string,
+  options: Options,
+  output: string,
+): string {
+  const curl = `curl -sS --retry 9 ${AUTHORIZATION}`;
+  return [
+    `${curlLine(url, fileName, options)} >answer.json`,
+    `signature=${shellWord(url)}/$(cut -d'"' -f4 answer.json)`,
+    `while grep -q '"WAIT_SIGN"' answer.json; do`,
+    `  ${curl} -H "Prefer: wait=25" "$signature" >answer.json`,
+    'done',
+    `grep -q '"DONE"' answer.json &&`,
+    `  ${curl} -f -o ${shellWord(output)} "$signature/content" ||`,
+    '  ! cat answer.json',
+  ].join('\n');
 }
 
 /** The request that `curlLine` makes. */

@@ -17,6 +17,8 @@ import { DropZone } from './drop-zone.js';
 import { SigningOutcome } from './signing-outcome.js';
 import { useSigning } from './use-signing.js';
 
+const ENDINGS = { pades: '', cades: '.p7s', raw: '.sig' };
+
 /** The form waits for the defaults: it must not show others than the service will use. */
 export function SignPanel({ credentials }: { credentials: Credential[] }): ReactNode {
   const settings = useApi('GET /v1/settings');
@@ -59,6 +61,7 @@ function SignForm({ credentials, settings, templates }: Props): ReactNode {
   const defaultId = template?.credentialId ?? settings.defaultCredentialId ?? '';
   const credential = credentials.find(({ id }) => id === (values.credentialId || defaultId));
   const labels = credentialLabels(credentials);
+  const fileName = file?.name ?? 'document.pdf';
   const needsCode = credential?.requiresOtp;
   const needsPassword = signing.reason === 'password-required' || values.documentPassword !== '';
 
@@ -120,7 +123,8 @@ function SignForm({ credentials, settings, templates }: Props): ReactNode {
       <SigningOutcome signing={signing} />
       <CurlExample
         path="/v1/signatures"
-        fileName={file?.name ?? 'document.pdf'}
+        fileName={fileName}
+        output={`signed-${fileName}${ENDINGS[template?.format ?? 'pades']}`}
         options={{ ...values, certificateOtp: needsCode ? 'needed' : '' }}
       />
     </Stack>
