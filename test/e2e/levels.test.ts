@@ -52,8 +52,8 @@ afterAll(async () => {
   await Promise.all([pki?.stop(), authority?.stop(), provider?.close()]);
 });
 
-async function certifiedTenant() {
-  const identity = await pki.issue();
+async function certifiedTenant(sources?: ('ocsp' | 'crl')[]) {
+  const identity = await pki.issue({ sources });
   const { privateKeyPem: privateKey, chainPem: certificates } = identity;
   const credential = { kind: 'pem', privateKey, certificates };
   return Object.assign(await createTenant(stack, { credential }), { identity });
@@ -129,7 +129,7 @@ describe('each level passes other validators', () => {
     await expectLevels(files, pki.rootPem, PASSWORD);
   });
 
-  it('for CAdES, asking each revocation source once', async () => {
+  it('for CAdES', async () => {
     const tenant = await certifiedTenant();
     const content = Buffer.from('Any file');
     const sign = (level: string) => signedFile(tenant, content, { format: 'cades', level });
@@ -142,7 +142,6 @@ describe('each level passes other validators', () => {
     expect((await printed(T)).toString().match(OCSP_ANSWER)).toBeNull();
     // The signer's, the authority's, and their issuer's.
     expect((await printed(LT)).toString().match(OCSP_ANSWER)).toHaveLength(3);
-    expect(pki.requests.filter((path) => path === '/root/ocsp')).toHaveLength(1);
   });
 
   it('under quillgate dev, with no server to ask', async () => {
@@ -192,18 +191,42 @@ describe('a level that cannot be had', () => {
     const { status, body } = await tenant.sign(samplePdf(), { level: 'LT' });
     expect([status, body.code, body.details.reason]).toEqual([422, 9006, 'revoked']);
   });
+
+  it.each([
+    ['ocsp', { level: 'LTA' }],
+    ['crl', { level: 'LT', format: 'cades' }],
+  ] as const)('ends it though %s called it good a moment ago', async (source, options) => {
+    const tenant = await certifiedTenant([source]);
+    await signedFile(tenant, samplePdf(), options);
+    pki.revoke(tenant.identity.certificatePem);
+    const { status, body } = await tenant.sign(samplePdf(), options);
+    expect([status, body.code, body.details?.reason]).toEqual([422, 9006, 'revoked']);
+  });
 });
 
 describe('an outage', () => {
   it("of a certificate's sources is outwaited, and costs no timestamp", async () => {
-    const tenant = await certifiedTenant();
     pki.failing = () => true;
+    // With no CRL, which the worker may have from other certificates of this issuer.
+    const tenant = await certifiedTenant(['ocsp']);
     const stamped = authority.requests.length;
     const { id } = (await tenant.sign(samplePdf(), { level: 'LT' }, ASYNC)).body;
     await expect.poll(() => failuresOf(id), SLOWLY).toBeGreaterThan(0);
     pki.failing = () => false;
     expect(await tenant.ended(id)).toMatchObject({ status: 'DONE', level: 'LT' });
     expect(authority.requests.length - stamped).toBe(1);
+  });
+
+  it('of sources that have just answered is outwaited too, for one more timestamp', async () => {
+    const tenant = await certifiedTenant();
+    await signedFile(tenant, samplePdf(), { level: 'LT' });
+    pki.failing = () => true;
+    const stamped = authority.requests.length;
+    const { id } = (await tenant.sign(samplePdf(), { level: 'LT' }, ASYNC)).body;
+    await expect.poll(() => failuresOf(id), SLOWLY).toBeGreaterThan(1);
+    pki.failing = () => false;
+    expect(await tenant.ended(id)).toMatchObject({ status: 'DONE', level: 'LT' });
+    expect(authority.requests.length - stamped).toBe(2);
   });
 
   it('of the authority holds no slot, and takes one key operation even if the worker dies', async () => {

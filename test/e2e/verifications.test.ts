@@ -216,6 +216,15 @@ describe('revocation sources', () => {
     ]);
   });
 
+  it('are asked again about a signature that is newer than their last answer', async () => {
+    const signer = await trusting(await certifiedTenant());
+    const stamped = () => signedBy(signer, samplePdf(), { level: 'T' });
+    expect((await reportOf(signer, await stamped())).verdict).toBe('VALID');
+    const file = await stamped();
+    pki.revoke(signer.identity.certificatePem);
+    expect(codesOf(await reportOf(signer, file))).toEqual(['certificate-revoked']);
+  });
+
   it('fall back on the CRL, and leave a doubt if that fails too', async () => {
     const file = await signedBy(await certifiedTenant());
     onTestFinished(() => void (pki.failing = () => false));

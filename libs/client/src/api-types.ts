@@ -682,6 +682,7 @@ export interface VerifiedSignature {
       | 'timestamp-in-future'
       | 'timestamp-broken'
       | 'timestamp-untrusted'
+      | 'revocation-not-confirmed'
       | 'revoked-after-signing';
     message: string;
   }[];

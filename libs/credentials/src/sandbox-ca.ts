@@ -27,8 +27,8 @@ export class SandboxCa {
   }
 
   /** Nothing for a certificate that another issued. */
-  async crlFor(certificate: Buffer): Promise<Buffer | undefined> {
-    return sandboxCrlFor(await this.authority(), certificate);
+  async crlFor(certificate: Buffer, asOf?: Date): Promise<Buffer | undefined> {
+    return sandboxCrlFor(await this.authority(), certificate, asOf);
   }
 
   /** This process's key for the sandbox's timestamps. */

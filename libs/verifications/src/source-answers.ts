@@ -42,9 +42,11 @@ export class SourceAnswers {
   private async obtain(query: SourceQuery, deadline: Deadline): Promise<void> {
     const { cached, fetched } = this.known;
     // A query that comes back was not satisfied by the cache.
-    const kept = query.key in cached ? undefined : this.sources.cache.get(query.key);
+    const { key, askedSince } = query;
+    const kept = key in cached ? undefined : this.sources.cache.get(key, askedSince);
     const answer = kept ?? (await deadline.race(this.fetch(query), () => 'no answer came in time'));
-    (kept ? cached : fetched)[query.key] = answer;
+    if (kept) cached[key] = { answer: kept, askedAt: this.sources.askedAt(kept) };
+    else fetched[key] = answer;
     this.bytes += answer.length;
   }
 

@@ -16,7 +16,7 @@ if (!isMainThread && process.platform === 'linux') {
 
 /** What revocation sources have said so far, by the key of each query. */
 export interface Answers {
-  cached: Record<string, Buffer>;
+  cached: Record<string, { answer: Buffer; askedAt: number }>;
   /** A text says why none came. */
   fetched: Record<string, Buffer | string>;
 }
@@ -49,7 +49,10 @@ export async function verifyWithAnswers(
     return Promise.reject(new Error(answer ?? 'the verification reached its limit for requests'));
   };
   const cache = {
-    get: (key: string): Buffer | undefined => cached[key],
+    get: (key: string, askedSince?: Date): Buffer | undefined => {
+      const kept = cached[key];
+      return kept && kept.askedAt >= (askedSince?.getTime() ?? 0) ? kept.answer : undefined;
+    },
     set: (key: string, _: Buffer, expiresAt: Date): void => void sound.push({ key, expiresAt }),
   };
   const report = await verifyDocument(

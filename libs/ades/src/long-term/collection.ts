@@ -1,20 +1,28 @@
 import type { X509Certificate } from 'node:crypto';
+import { setTimeout } from 'node:timers/promises';
 import { CheckFailed } from '../asn1/check-failed.js';
 import { findIssuer, isSelfSigned } from '../certificates/certificate-checks.js';
-import { type CertificateStatus, checkFresh } from '../revocation/certificate-status.js';
+import { type CertificateStatus, checkFresh, isAsNewAs } from '../revocation/certificate-status.js';
 import { readCrlStatus } from '../revocation/crl.js';
 import { readOcspStatus } from '../revocation/ocsp.js';
-import { needsNoCheck } from '../revocation/revocation-sources.js';
+import { needsNoCheck, revocationSourcesOf } from '../revocation/revocation-sources.js';
 import { CertificateRevoked, LongTermImpossible } from './errors.js';
-import { Inquiry, issuerQueries, statusQueries, unlessFailing } from './inquiry.js';
+import { Inquiry, issuerQueries, nonceQueries, statusQueries, unlessFailing } from './inquiry.js';
 import { publishedCertificates, publishedCrl } from './published-files.js';
-import { missingFrom, type ValidationData, type ValidationSources } from './validation-data.js';
+import {
+  missingFrom,
+  type SourceQuery,
+  type ValidationData,
+  type ValidationSources,
+} from './validation-data.js';
 
 const MAX_CHAIN_LENGTH = 10;
 const MAX_RESPONDERS = 2;
 const ISSUER_LIFE_MS = 86_400_000;
 /** Leaves room in the 8 MiB that one revision of a PDF may have. */
 const MAX_MIB = 7;
+/** An answer that is this little older than the timestamp may come from a clock that is behind. */
+const MAX_CLOCK_LAG_MS = 3000;
 const READERS = { ocspResponses: readOcspStatus, crls: readCrlStatus };
 
 type Kind = keyof typeof READERS;
@@ -32,6 +40,14 @@ interface Evidence extends CertificateStatus {
   expiresAt: Date;
 }
 
+/** How new the revocation answers should be. */
+export interface Recency {
+  /** By this process's clock: nothing is used that was asked for earlier. */
+  askedSince?: Date;
+  /** By the timestamp authority's clock: an older answer is used only if no newer one is given. */
+  stampedAt?: Date;
+}
+
 /** The validation data of one signature, as it grows chain by chain. */
 export class Collection {
   readonly data: ValidationData = { certificates: [], ocspResponses: [], crls: [] };
@@ -41,6 +57,7 @@ export class Collection {
     private readonly sources: ValidationSources,
     private readonly pool: X509Certificate[],
     private readonly known: Partial<ValidationData>,
+    private readonly recency: Recency,
   ) {
     this.inquiry = new Inquiry(sources);
   }
@@ -93,23 +110,53 @@ export class Collection {
 
   private async evidenceAtHand(link: Link): Promise<Evidence | undefined> {
     for (const kind of ['ocspResponses', 'crls'] as const) {
-      for (const answer of [...this.data[kind], ...(this.known[kind] ?? [])]) {
+      const known = this.known[kind] ?? [];
+      for (const answer of [...known, ...this.data[kind]]) {
         const evidence = await unlessFailing(() => this.check(kind, answer, link));
-        if (evidence) return evidence;
+        if (evidence && (known.includes(answer) || !this.mayBeBettered(evidence, link))) {
+          return evidence;
+        }
       }
     }
     return undefined;
   }
 
+  /** A CRL is the same whoever asks, but a responder may have a newer answer. */
+  private mayBeBettered(evidence: Evidence, { certificate }: Link): boolean {
+    const { stampedAt } = this.recency;
+    if (!stampedAt || evidence.revokedAt || isAsNewAs(evidence, stampedAt)) return false;
+    return revocationSourcesOf(certificate.raw).ocsp.length > 0;
+  }
+
   private async newEvidence(link: Link): Promise<Evidence> {
     const { certificate, issuer } = link;
-    const queries = statusQueries(certificate, issuer);
+    const { askedSince, stampedAt } = this.recency;
+    const queries = statusQueries(certificate, issuer, askedSince);
     if (queries.length === 0) {
-      const local = await this.sources.localCrl?.(certificate.raw);
+      const local = await this.sources.localCrl?.(certificate.raw, stampedAt);
       if (!local) throw LongTermImpossible.noSource(certificate);
       return this.check('crls', local, link);
     }
-    return this.inquiry.ask(certificate, queries, (answer, { kind }) =>
+    const first = await this.ask(queries, link);
+    // After a CRL, the responders have just failed.
+    if (!stampedAt || first.kind === 'crls' || !this.mayBeBettered(first, link)) return first;
+    const second = await this.askAgain(link, stampedAt.getTime() - first.thisUpdate.getTime());
+    return second && (second.revokedAt || second.thisUpdate > first.thisUpdate) ? second : first;
+  }
+
+  /** After an OCSP answer that is `lagMs` older than the timestamp. */
+  private async askAgain(link: Link, lagMs: number): Promise<Evidence | undefined> {
+    let { askedSince } = this.recency;
+    if (lagMs <= MAX_CLOCK_LAG_MS) {
+      await setTimeout(lagMs);
+      askedSince = new Date();
+    }
+    const queries = nonceQueries(link.certificate, link.issuer, askedSince);
+    return unlessFailing(() => this.ask(queries, link));
+  }
+
+  private ask(queries: SourceQuery[], link: Link): Promise<Evidence> {
+    return this.inquiry.ask(link.certificate, queries, (answer, { kind }) =>
       kind === 'ocsp'
         ? this.check('ocspResponses', answer, link)
         : this.check('crls', publishedCrl(answer), link),

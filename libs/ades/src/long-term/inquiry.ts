@@ -1,4 +1,4 @@
-import type { X509Certificate } from 'node:crypto';
+import { randomBytes, type X509Certificate } from 'node:crypto';
 import { CheckFailed, faultOf } from '../asn1/check-failed.js';
 import { ocspRequest } from '../revocation/ocsp.js';
 import { revocationSourcesOf } from '../revocation/revocation-sources.js';
@@ -14,12 +14,26 @@ const MAX_FETCHES = 32;
 export function statusQueries(
   certificate: X509Certificate,
   issuer: X509Certificate,
+  askedSince?: Date,
 ): SourceQuery[] {
   const { ocsp, crl } = revocationSourcesOf(certificate.raw);
   return [
     ...ocsp.map((url) => queryOf('ocsp', url, ocspRequest(certificate, issuer))),
     ...crl.map((url) => queryOf('crl', url)),
-  ];
+  ].map((query) => ({ ...query, askedSince }));
+}
+
+/** Asks the certificate's OCSP responders for an answer that is produced now. */
+export function nonceQueries(
+  certificate: X509Certificate,
+  issuer: X509Certificate,
+  askedSince?: Date,
+): SourceQuery[] {
+  const request = ocspRequest(certificate, issuer, randomBytes(16));
+  // Signatures may share the answer, as it is judged by its date and not by the nonce.
+  return statusQueries(certificate, issuer, askedSince)
+    .filter(({ kind }) => kind === 'ocsp')
+    .map((query) => ({ ...query, request, key: `nonce ${query.key}` }));
 }
 
 export function issuerQueries(certificate: X509Certificate): SourceQuery[] {
@@ -46,7 +60,7 @@ export class Inquiry {
     const { cache } = this.sources;
     const faults: string[] = [];
     for (const query of queries) {
-      const cached = cache?.get(query.key);
+      const cached = cache?.get(query.key, query.askedSince);
       const kept = cached && (await unlessFailing(() => check(cached, query)));
       if (kept) return kept;
       try {

@@ -16,6 +16,8 @@ export interface SourceQuery {
   maxBytes: number;
   /** The same for all queries that have the same answer. */
   key: string;
+  /** A request that was sent before this moment cannot stand in for this one. */
+  askedSince?: Date;
 }
 
 /** The I/O behind `collectValidationData`. Nothing that it answers is trusted unchecked. */
@@ -24,11 +26,11 @@ export interface ValidationSources {
   fetch(query: SourceQuery): Promise<Buffer>;
   /** Gets only answers that passed every check. One that fails when it comes back is fetched anew. */
   cache?: {
-    get(key: string): Buffer | undefined;
+    get(key: string, askedSince?: Date): Buffer | undefined;
     set(key: string, answer: Buffer, expiresAt: Date): void;
   };
   /** Is asked about a certificate that names no source. See `sandboxCrlFor`. */
-  localCrl?(certificate: Buffer): Promise<Buffer | undefined>;
+  localCrl?(certificate: Buffer, asOf?: Date): Promise<Buffer | undefined>;
 }
 
 /** The members of `added` that `present` lacks, each once. */

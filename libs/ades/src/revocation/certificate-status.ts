@@ -26,6 +26,11 @@ export function checkFresh(status: CertificateStatus, now: Date): Date {
   return expiresAt;
 }
 
+/** Whether the status was established at that time or later. Sources state whole seconds. */
+export function isAsNewAs({ thisUpdate }: CertificateStatus, time: Date): boolean {
+  return thisUpdate.getTime() >= time.getTime() - time.getUTCMilliseconds();
+}
+
 export function expiryOf({ thisUpdate, nextUpdate }: CertificateStatus): Date {
   return nextUpdate ?? new Date(thisUpdate.getTime() + LIFE_WITHOUT_NEXT_UPDATE_MS);
 }

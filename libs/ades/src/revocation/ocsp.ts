@@ -10,6 +10,8 @@ import { type CertificateStatus, checkCriticalExtensions } from './certificate-s
 
 const GOOD = 0x80;
 const REVOKED = Tag.context1;
+const REQUEST_EXTENSIONS = 0xa2;
+const NONCE = '1.3.6.1.5.5.7.48.1.2';
 const MAX_CERTIFICATES = 10;
 const REFUSALS = new Map([
   [1, 'malformedRequest'],
@@ -19,11 +21,21 @@ const REFUSALS = new Map([
   [6, 'unauthorized'],
 ]);
 
-/** As RFC 5019 has it, which every responder serves: SHA-1, and no nonce, so it can be cached. */
-export function ocspRequest(certificate: X509Certificate, issuer: X509Certificate): Buffer {
+/**
+ * As RFC 5019 has it, which every responder serves: SHA-1, and no nonce. Some responders that
+ * answer this from a store produce a new answer for a request with a `nonce`, and some refuse that.
+ */
+export function ocspRequest(
+  certificate: X509Certificate,
+  issuer: X509Certificate,
+  nonce?: Buffer,
+): Buffer {
   const algorithm = sequence(oid(Oid.sha1), der(Tag.null));
   const id = sequence(algorithm, certificateId(Oid.sha1, certificate, issuer));
-  return sequence(sequence(sequence(sequence(id))));
+  const list = sequence(sequence(id));
+  if (!nonce) return sequence(sequence(list));
+  const extension = sequence(oid(NONCE), der(Tag.octetString, der(Tag.octetString, nonce)));
+  return sequence(sequence(list, der(REQUEST_EXTENSIONS, sequence(extension))));
 }
 
 /** What an OCSPResponse (RFC 6960) says of the certificate, if its issuer stands behind it. */

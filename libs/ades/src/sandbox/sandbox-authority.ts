@@ -21,7 +21,7 @@ export interface SandboxAuthority {
 const HOUR_MS = 3_600_000;
 const YEAR_MS = 365 * 24 * HOUR_MS;
 /** What the sandbox issues is dated this much earlier, for validators whose clocks are behind. */
-export const BACKDATING_MS = HOUR_MS;
+const BACKDATING_MS = HOUR_MS;
 const AUTHORITY_LIFE_MS = 30 * YEAR_MS;
 const CREDENTIAL_LIFE_MS = 10 * YEAR_MS;
 const AUTHORITY_ALGORITHM = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };

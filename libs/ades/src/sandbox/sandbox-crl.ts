@@ -8,7 +8,7 @@ import { der, oid, sequence, smallInteger, Tag, time } from '../asn1/der.js';
 import { Oid } from '../asn1/oids.js';
 import { isIssuedBy } from '../certificates/certificate-checks.js';
 import { certificateFields } from '../certificates/certificate-fields.js';
-import { BACKDATING_MS, type SandboxAuthority } from './sandbox-authority.js';
+import type { SandboxAuthority } from './sandbox-authority.js';
 
 const LIFE_MS = 7 * 86_400_000;
 const ALGORITHM = sequence(oid(Oid.ecdsaWithSha256));
@@ -17,11 +17,13 @@ const KEY_IDENTIFIER = 0x80;
 
 /**
  * A fresh CRL, if this authority issued the certificate: it is `ValidationSources.localCrl`. The
- * list is empty, as the sandbox revokes nothing.
+ * list is empty, as the sandbox revokes nothing. For a signature, `asOf` is its timestamp's time:
+ * some validators ignore a CRL that is older than that, and others one that is newer.
  */
 export function sandboxCrlFor(
   authority: SandboxAuthority,
   certificate: Buffer,
+  asOf = new Date(),
 ): Buffer | undefined {
   const root = new X509Certificate(authority.certificate);
   if (!isIssuedBy(new X509Certificate(certificate), root)) return undefined;
@@ -39,8 +41,7 @@ export function sandboxCrlFor(
     VERSION_2,
     ALGORITHM,
     fields.subject.received,
-    // Some validators ignore a CRL that is newer than the timestamp.
-    time(new Date(now.getTime() - BACKDATING_MS)),
+    time(asOf),
     time(new Date(now.getTime() + LIFE_MS)),
     der(Tag.context0, extensions),
   );

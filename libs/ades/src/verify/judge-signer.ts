@@ -32,7 +32,12 @@ export async function judgeSigner(
   const own: JudgedTimestamp[] = [];
   for (const { received } of tokens) {
     own.push(
-      await judgeTimestamp(received, info.signature.value, { ...setting, material: around }),
+      await judgeTimestamp(
+        received,
+        info.signature.value,
+        { ...setting, material: around },
+        'signature',
+      ),
     );
   }
   const timestamps = [...own.filter(({ intact }) => intact), ...covering];

@@ -6,6 +6,9 @@ import { earliest } from './revocation-checker.js';
 import { checkToken } from './timestamp-token.js';
 import type { Trust } from './trust.js';
 
+/** A document timestamp covers its validation data, which was therefore fetched just before it. */
+const MAX_ANSWER_AGE_MS = { signature: 0, document: 60_000 };
+
 export interface JudgedTimestamp extends Judgement {
   /** What the token itself encloses. */
   material: Material;
@@ -26,6 +29,7 @@ export async function judgeTimestamp(
   token: Buffer,
   stamped: Buffer,
   { trust, material: around, covering }: Setting,
+  over: keyof typeof MAX_ANSWER_AGE_MS = 'document',
 ): Promise<JudgedTimestamp> {
   const pool = [...around.certificates, ...trust.anchors];
   const { certificate, reasons, time, material } = checkToken(token, stamped, pool);
@@ -37,6 +41,7 @@ export async function judgeTimestamp(
   const doubts = await trust.judgeAuthority(certificate, time, {
     material: joined(material, around),
     at,
+    since: new Date(time.getTime() - MAX_ANSWER_AGE_MS[over]),
   });
   const all = [...reasons, ...doubts];
   return {

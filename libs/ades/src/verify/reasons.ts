@@ -119,6 +119,12 @@ export const VERIFICATION_REASONS = {
     verdict: 'VALID',
     message: "The signature's timestamp was therefore not taken as proof of its time.",
   },
+  'revocation-not-confirmed': {
+    verdict: 'VALID',
+    message:
+      'The answer in the file was taken instead: it is older than the timestamp, but was still ' +
+      'current then. A revocation between the two would not show in it.',
+  },
   'revoked-after-signing': {
     verdict: 'VALID',
     message: 'A trusted timestamp shows that the signature is older, so it stands.',

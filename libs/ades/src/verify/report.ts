@@ -15,7 +15,7 @@ export interface VerificationContext {
   /** Certificates as DER. An intermediate or a signer's own is trusted just as a root is. */
   trustedRoots: Buffer[];
   now: Date;
-  /** Asked only about a sound chain to a trusted root, and only for what the file lacks. */
+  /** Asked only about a sound chain to a trusted root, and only if the file has no fresh answer. */
   sources?: ValidationSources;
 }
 

@@ -4,7 +4,12 @@ import { ValidationDataUnobtainable } from '../long-term/errors.js';
 import { Inquiry, statusQueries } from '../long-term/inquiry.js';
 import { publishedCrl } from '../long-term/published-files.js';
 import type { ValidationSources } from '../long-term/validation-data.js';
-import { type CertificateStatus, checkFresh, expiryOf } from '../revocation/certificate-status.js';
+import {
+  type CertificateStatus,
+  checkFresh,
+  expiryOf,
+  isAsNewAs,
+} from '../revocation/certificate-status.js';
 import { readCrlStatus } from '../revocation/crl.js';
 import { readOcspStatus } from '../revocation/ocsp.js';
 import { namesRevocationSource, needsNoCheck } from '../revocation/revocation-sources.js';
@@ -12,10 +17,17 @@ import { embeddedStatuses, keyOf, type Link } from './embedded-status.js';
 import type { Material } from './material.js';
 import { type Reason, reason } from './reasons.js';
 
+/** How old a shared answer may be, for a certificate that is judged at the present time. */
+const REUSE_FOR_NOW_MS = 60_000;
+/** A timestamp may state only the second in which it was made. */
+const TIMESTAMP_PRECISION_MS = 1000;
+
 export interface Question extends Link {
   material: Material;
   /** The certificate must not have been revoked by then. */
   at: Date;
+  /** An older answer may have missed a revocation, so the sources are asked. By default, `at`. */
+  since?: Date;
   /** If no source answers, an embedded answer that was current at this earlier time will do. */
   orAt?: Date;
   /** It is about an OCSP responder, for which no other responder in doubt may vouch. */
@@ -26,11 +38,21 @@ export function needsStatus({ certificate: { raw } }: Link): boolean {
   return namesRevocationSource(raw) && !needsNoCheck(raw);
 }
 
-/** The revocation checks of one verification, which share their answers and a limit on requests. */
+/**
+ * The revocation checks of one verification, which share their answers and a limit on requests.
+ *
+ * ETSI EN 319 102-1, 5.2.5.4, calls an answer fresh if it is newer than the validation time less a
+ * maximum age. An answer in the file settles the matter if it is fresh with a maximum of zero.
+ * Otherwise the sources are asked. What they give, or failing that what the file has, must be fresh
+ * with the clause's default maximum, the time from `thisUpdate` to `nextUpdate`.
+ */
 export class RevocationChecker {
   private readonly inquiry?: Inquiry;
   /** A text says why no source answered. */
-  private readonly fetched = new Map<string, CertificateStatus | string>();
+  private readonly fetched = new Map<
+    string,
+    { answer: CertificateStatus | string; askedSince: Date }
+  >();
 
   constructor(
     private readonly now: Date,
@@ -41,18 +63,25 @@ export class RevocationChecker {
 
   /** Only for a link of a sound path to an anchor: it may fetch what the certificate names. */
   async check(question: Question): Promise<Reason[]> {
-    const { certificate, material, at, orAt = at } = question;
+    const { certificate, material, at, since = at, orAt = at } = question;
     const statuses: CertificateStatus[] = [];
     for (const status of embeddedStatuses(question, material)) {
       if (!(await this.faultIn(status, question))) statuses.push(status);
     }
-    const settledAt = (time: Date): boolean =>
-      statuses.some((status) => status.revokedAt !== undefined || expiryOf(status) > time);
+    const isCurrent = (status: CertificateStatus, time: Date): boolean => expiryOf(status) > time;
+    const isSettled = statuses.some(
+      (status) => status.revokedAt ?? (isCurrent(status, at) && isAsNewAs(status, since)),
+    );
 
-    if (needsStatus(question) && !settledAt(at)) {
-      const answer = await this.ask(question);
-      if (typeof answer !== 'string') statuses.push(answer);
-      else if (!settledAt(orAt)) return [reason('revocation-unknown', answer)];
+    if (needsStatus(question) && !isSettled) {
+      const answer = await this.ask(question, this.askedSinceFor(since));
+      if (typeof answer === 'string') {
+        const isCovered = statuses.some((status) => isCurrent(status, orAt));
+        if (!isCovered) return [reason('revocation-unknown', answer)];
+        const isAboutStampedSigner = at < this.now && !question.orAt && !question.ofResponder;
+        return isAboutStampedSigner ? [reason('revocation-not-confirmed', answer)] : [];
+      }
+      statuses.push(answer);
     }
     const revokedAt = earliest(statuses.map((status) => status.revokedAt));
     if (!revokedAt) return [];
@@ -62,16 +91,25 @@ export class RevocationChecker {
     return [reason(isOlder ? 'revoked-after-signing' : 'certificate-revoked', detail)];
   }
 
-  private async ask(question: Question): Promise<CertificateStatus | string> {
+  /** Which of the answers that other verifications fetched can serve. */
+  private askedSinceFor(since: Date): Date {
+    const now = this.now.getTime();
+    if (since.getTime() === now) return new Date(now - REUSE_FOR_NOW_MS);
+    return new Date(Math.min(since.getTime() + TIMESTAMP_PRECISION_MS, now));
+  }
+
+  private async ask(question: Question, askedSince: Date): Promise<CertificateStatus | string> {
     const key = keyOf(question);
-    const answer = this.fetched.get(key) ?? (await this.fetch(question));
-    this.fetched.set(key, answer);
+    const had = this.fetched.get(key);
+    if (had && (typeof had.answer === 'string' || had.askedSince >= askedSince)) return had.answer;
+    const answer = await this.fetch(question, askedSince);
+    this.fetched.set(key, { answer, askedSince });
     return answer;
   }
 
-  private async fetch(question: Question): Promise<CertificateStatus | string> {
+  private async fetch(question: Question, askedSince: Date): Promise<CertificateStatus | string> {
     const { certificate, issuer } = question;
-    const queries = statusQueries(certificate, issuer);
+    const queries = statusQueries(certificate, issuer, askedSince);
     if (!this.inquiry || queries.length === 0) {
       return `${named(certificate)} names a revocation source that cannot be asked from here.`;
     }

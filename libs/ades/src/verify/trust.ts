@@ -9,7 +9,7 @@ import { type Reason, reason, verdictOf } from './reasons.js';
 import type { VerificationContext } from './report.js';
 import { type Question, RevocationChecker } from './revocation-checker.js';
 
-type Circumstances = Pick<Question, 'material' | 'at' | 'orAt'>;
+type Circumstances = Pick<Question, 'material' | 'at' | 'since' | 'orAt'>;
 
 /** Judges certificates by a workspace's roots, for one verification. No reason means trusted. */
 export class Trust {
@@ -34,13 +34,13 @@ export class Trust {
   async judgeAuthority(
     authority: X509Certificate,
     stated: Date,
-    { material, at }: Circumstances,
+    { material, at, since }: Circumstances,
   ): Promise<Reason[]> {
     const isAhead = stated.getTime() > this.now.getTime() + CLOCK_SKEW_MS;
     return [
       ...(isAhead ? [reason('timestamp-in-future')] : []),
       ...checkValidity(authority, stated),
-      ...(await this.judge(authority, 'timestamping', { material, at, orAt: stated })),
+      ...(await this.judge(authority, 'timestamping', { material, at, since, orAt: stated })),
     ];
   }
 

@@ -29,6 +29,7 @@ export interface OutboundRequest {
 export interface OutboundReply {
   status: number;
   bytes: Buffer;
+  etag?: string;
 }
 
 export interface OutboundOptions {
@@ -84,7 +85,8 @@ export class Outbound implements OnApplicationShutdown {
           throw new OutboundFailed('timeout');
         },
       );
-      return { status: reply.statusCode, bytes: await read(reply, maxReplyBytes) };
+      const [etag] = [reply.headers.etag].flat();
+      return { status: reply.statusCode, bytes: await read(reply, maxReplyBytes), etag };
     } catch (error) {
       throw signal.aborted ? new OutboundFailed('timeout') : OutboundFailed.from(error);
     }

@@ -28,10 +28,9 @@ export class LevelRaiser {
   /** Answers all that follows the document in the signed file. */
   async raise(lease: SignedLease, document: StoredDocument): Promise<Buffer> {
     const { level, signed } = lease;
-    // The signer's data first: its sources' outage then costs no timestamps.
-    const signerData = level === 'T' ? undefined : await this.dataOfSigner(signed.chain);
+    const signerCertificates = level === 'T' ? undefined : await this.checkSigner(lease);
     const cms = await addSignatureTimestamp(signed.cms, (digest) => this.authority.stamp(digest));
-    const data = signerData && (await collectValidationData(cms, this.sources, signerData));
+    const data = signerCertificates && (await this.dataOf(cms, signerCertificates));
     if (!signed.pdf) return data ? addValidationData(cms, data) : cms;
 
     let tail = embedCms(signed.pdf, cms);
@@ -50,20 +49,38 @@ export class LevelRaiser {
     return holdsAll(data, tokenData) ? tail : withData(tokenData);
   }
 
-  /** The same faults in the authority's chain are the operator's to mend, so they end nothing. */
-  private async dataOfSigner(chain: Buffer[]): Promise<ValidationData> {
+  /**
+   * Answers the certificates of the signer's whole chain. It comes before the timestamp, so that a
+   * revoked certificate or a source's outage costs none. Its answers are too old to be embedded.
+   */
+  private async checkSigner({ signed, failures }: SignedLease): Promise<Buffer[]> {
     try {
-      return await collectValidationData([chain], this.sources);
+      const anew = failures > 0;
+      return (await collectValidationData([signed.chain], this.sources, {}, { anew })).certificates;
     } catch (error) {
-      if (error instanceof CertificateRevoked) {
-        throw new CredentialRejected('revoked', error.message);
-      }
-      if (error instanceof LongTermImpossible) {
-        throw new CredentialRejected('no-validation-data', error.message);
-      }
-      throw error;
+      throw asRejection(error);
     }
   }
+
+  /** Faults in the authority's chain are the operator's to mend, so they end nothing. */
+  private async dataOf(stamped: Buffer, signerCertificates: Buffer[]): Promise<ValidationData> {
+    try {
+      const known = { certificates: signerCertificates };
+      return await collectValidationData(stamped, this.sources, known);
+    } catch (error) {
+      const isFinal = error instanceof CertificateRevoked || error instanceof LongTermImpossible;
+      const isSigners = isFinal && signerCertificates.some((it) => it.equals(error.certificate));
+      throw isSigners ? asRejection(error) : error;
+    }
+  }
+}
+
+function asRejection(error: unknown): unknown {
+  if (error instanceof CertificateRevoked) return new CredentialRejected('revoked', error.message);
+  if (error instanceof LongTermImpossible) {
+    return new CredentialRejected('no-validation-data', error.message);
+  }
+  return error;
 }
 
 function holdsAll(data: ValidationData, other: ValidationData): boolean {
