@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { afterEach, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
+import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import * as ades from '#ades';
 import { CertificateSources } from '#credentials';
 import { Outbound } from '#platform';
@@ -96,6 +96,19 @@ describe('the answers for a timestamped signature', () => {
     expect(dates.map((date) => date >= time)).toEqual([true, true, true]);
   });
 
+  it("are as new as the timestamp, though the authority's clock is ahead", async () => {
+    const key = await keyOf(await ca.issue());
+    vi.setSystemTime(Date.now() + 2500);
+    const { cms, time } = await stamped(key, (digest) =>
+      ades.requestTimestamp(digest, async (request) =>
+        ades.answerTimestampRequest(await keyOf(authority), request),
+      ),
+    ).finally(() => vi.useRealTimers());
+    const { ocspResponses } = await ades.collectValidationData(cms, serviceSources());
+    const dates = await Promise.all(ocspResponses.map((answer) => dateOf('ocsp', answer)));
+    expect(dates.map((date) => date >= time)).toEqual([true, true, true]);
+  });
+
   it.each(['ocsp', 'crl'] as const)('are older where %s has nothing newer', async (source) => {
     const [key, sources] = [await keyOf(await ca.issue({ sources: [source] })), preProduced()];
     const first = await ades.collectValidationData((await stamped(key)).cms, sources);
@@ -119,8 +132,7 @@ describe('the answers for a timestamped signature', () => {
     const [key, sources] = [await keyOf(await ca.issue()), serviceSources()];
     const all = await Promise.all(Array.from({ length: 8 }, () => stamped(key)));
     await Promise.all(all.map(({ cms }) => ades.collectValidationData(cms, sources)));
-    // The first signature's request for the signer left before the others asked.
-    expect(ca.requests.length).toBeLessThanOrEqual(4);
+    expect(ca.requests).toEqual(['/intermediate/ocsp', '/root/ocsp', '/intermediate/ocsp']);
   });
 
   it("are dated at the timestamp's time by the sandbox", async () => {

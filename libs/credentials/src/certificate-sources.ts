@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import type { SourceQuery, ValidationSources } from '#ades';
@@ -56,6 +57,10 @@ export class CertificateSources implements ValidationSources {
   /** When the request for an answer of `fetch` was sent, in milliseconds since 1970. */
   askedAt(answer: Buffer): number {
     return this.origins.get(answer)?.askedAt ?? 0;
+  }
+
+  wait(ms: number): Promise<void> {
+    return setTimeout(ms);
   }
 
   localCrl(certificate: Buffer, asOf?: Date): Promise<Buffer | undefined> {

@@ -1,5 +1,4 @@
 import type { X509Certificate } from 'node:crypto';
-import { setTimeout } from 'node:timers/promises';
 import { CheckFailed } from '../asn1/check-failed.js';
 import { findIssuer, isSelfSigned } from '../certificates/certificate-checks.js';
 import { type CertificateStatus, checkFresh, isAsNewAs } from '../revocation/certificate-status.js';
@@ -148,7 +147,7 @@ export class Collection {
   private async askAgain(link: Link, lagMs: number): Promise<Evidence | undefined> {
     let { askedSince } = this.recency;
     if (lagMs <= MAX_CLOCK_LAG_MS) {
-      await setTimeout(lagMs);
+      await this.sources.wait?.(lagMs);
       askedSince = new Date();
     }
     const queries = nonceQueries(link.certificate, link.issuer, askedSince);

@@ -29,6 +29,8 @@ export interface ValidationSources {
     get(key: string, askedSince?: Date): Buffer | undefined;
     set(key: string, answer: Buffer, expiresAt: Date): void;
   };
+  /** Lets a responder's clock reach the timestamp's time. */
+  wait?(ms: number): Promise<void>;
   /** Is asked about a certificate that names no source. See `sandboxCrlFor`. */
   localCrl?(certificate: Buffer, asOf?: Date): Promise<Buffer | undefined>;
 }
