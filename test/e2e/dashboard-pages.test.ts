@@ -479,6 +479,28 @@ describe('what a workspace signs with', () => {
     expect((await admin.get(`/v1/credentials/${added[2].id}`)).status).toBe(404);
   });
 
+  it('makes a default hold against the default template, and shows a revocation', async () => {
+    const add = () => admin.create('/v1/credentials', { kind: 'sandbox', keyType: 'ec' });
+    const [named, chosen] = [await add(), await add()];
+    const { id } = await admin.create('/v1/templates', { name: 'Pinned', credentialId: named.id });
+    await admin.patch('/v1/settings', { defaultTemplateId: id });
+    await stack.sql('UPDATE credentials SET revoked_at = now() WHERE id = $1', [named.id]);
+    onTestFinished(async () => {
+      await admin.delete(`/v1/templates/${id}`);
+      await admin.patch('/v1/settings', { defaultCredentialId: sandbox.id });
+      for (const each of [named, chosen]) await admin.delete(`/v1/credentials/${each.id}`);
+    });
+    const page = await open('/credentials');
+    await sees(row(page, named.id), 'Revoked');
+    await sees(row(page, named.id), 'Default');
+
+    await choose(page, row(page, chosen.id), 'Make default');
+    await sees(page.getByRole('dialog'), 'Pinned');
+    await confirm(page, 'Make default');
+    await sees(row(page, chosen.id), 'Default');
+    expect((await admin.signHash()).body.credentialId).toBe(chosen.id);
+  });
+
   it('creates a template, and changes it without losing its image or metadata', async () => {
     const page = await open('/templates');
     await button(page, 'Create template').click();

@@ -21,6 +21,7 @@ export class DeliveryJob implements DeliveryJobHandler {
       'signature.failed': signatures,
       'signature_batch.completed': batches,
       'credential.expiring': credentials,
+      'credential.revoked': credentials,
     };
   }
 

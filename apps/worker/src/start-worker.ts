@@ -16,6 +16,7 @@ import { LevelLoop } from './level-loop.js';
 import { ProbeLoop } from './probe-loop.js';
 import { PurgeLoop } from './purge-loop.js';
 import { RetentionLoop } from './retention-loop.js';
+import { RevocationLoop } from './revocation-loop.js';
 import { SlotLoop } from './slot-loop.js';
 
 @Module({
@@ -37,6 +38,7 @@ import { SlotLoop } from './slot-loop.js';
     ProbeLoop,
     PurgeLoop,
     RetentionLoop,
+    RevocationLoop,
     SlotLoop,
   ],
 })

@@ -14,9 +14,19 @@ export interface SettingsChanges extends Partial<Settings> {
   removeTrustedRoots?: string[];
 }
 
+/** Throws to refuse the changes. `settings` is what they would lead to. */
+type SettingsCheck = (
+  tx: PrismaTransaction,
+  settings: Settings,
+  changes: Partial<Settings>,
+) => Promise<void>;
+
 /** An admin's changes to the settings, checked and audited. */
 @Injectable()
 export class SettingsEditor {
+  /** The libraries above, which know what a setting means, add theirs. */
+  readonly checks: SettingsCheck[] = [];
+
   constructor(
     private readonly changes: AccountChanges,
     private readonly settings: WorkspaceSettings,
@@ -46,6 +56,7 @@ export class SettingsEditor {
       const changes = differences(current, { ...given, trustedRoots });
       if (!changes) return current;
       await assertOwnDefaults(tx, workspaceId, changes);
+      for (const check of this.checks) await check(tx, { ...current, ...changes }, changes);
       await this.apply(tx, caller, workspaceId, changes);
       return this.settings.of(workspaceId, tx);
     });

@@ -87,6 +87,10 @@ export interface Credential {
   signer: string;
   subject: string;
   notAfter: string;
+  /** Only an `active` credential signs. */
+  status: 'active' | 'revoked' | 'expired' | 'wrong-pin' | 'otp-locked';
+  /** When its certificate, or an issuer's, was revoked. */
+  revokedAt: string | null;
   requiresOtp: boolean;
   /** PEM, the signer's own first. */
   certificates: string[];
@@ -339,7 +343,11 @@ export interface NewWebhook {
   url: string;
   /** Default: all. */
   events?: (
-    'signature.completed' | 'signature.failed' | 'signature_batch.completed' | 'credential.expiring'
+    | 'signature.completed'
+    | 'signature.failed'
+    | 'signature_batch.completed'
+    | 'credential.expiring'
+    | 'credential.revoked'
   )[];
   /** Default: `true`. */
   enabled?: boolean;
@@ -692,7 +700,11 @@ export interface Webhook {
   id: string;
   url: string;
   events: (
-    'signature.completed' | 'signature.failed' | 'signature_batch.completed' | 'credential.expiring'
+    | 'signature.completed'
+    | 'signature.failed'
+    | 'signature_batch.completed'
+    | 'credential.expiring'
+    | 'credential.revoked'
   )[];
   enabled: boolean;
   /** `gone` after a 410, and `failing` after 72 hours of nothing but failure. */
@@ -706,7 +718,11 @@ export interface WebhookChanges {
   /** HTTPS, at a public address. */
   url?: string;
   events?: (
-    'signature.completed' | 'signature.failed' | 'signature_batch.completed' | 'credential.expiring'
+    | 'signature.completed'
+    | 'signature.failed'
+    | 'signature_batch.completed'
+    | 'credential.expiring'
+    | 'credential.revoked'
   )[];
   /** `true` also enables one that the service has disabled. */
   enabled?: boolean;
@@ -723,6 +739,7 @@ export interface WebhookDelivery {
     | 'signature.failed'
     | 'signature_batch.completed'
     | 'credential.expiring'
+    | 'credential.revoked'
     | 'webhook.test';
   subjectId: string;
   status: 'pending' | 'delivered' | 'failed';
@@ -762,7 +779,11 @@ export interface WebhookWithSecret {
   id: string;
   url: string;
   events: (
-    'signature.completed' | 'signature.failed' | 'signature_batch.completed' | 'credential.expiring'
+    | 'signature.completed'
+    | 'signature.failed'
+    | 'signature_batch.completed'
+    | 'credential.expiring'
+    | 'credential.revoked'
   )[];
   enabled: boolean;
   /** `gone` after a 410, and `failing` after 72 hours of nothing but failure. */
@@ -813,7 +834,11 @@ export interface WholeWebhook {
   url: string;
   /** Default: all. */
   events?: (
-    'signature.completed' | 'signature.failed' | 'signature_batch.completed' | 'credential.expiring'
+    | 'signature.completed'
+    | 'signature.failed'
+    | 'signature_batch.completed'
+    | 'credential.expiring'
+    | 'credential.revoked'
   )[];
   /** Default: `true`. */
   enabled?: boolean;

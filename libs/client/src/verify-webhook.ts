@@ -7,6 +7,7 @@ interface EventData {
   'signature.failed': Signature;
   'signature_batch.completed': Batch;
   'credential.expiring': Credential;
+  'credential.revoked': Credential;
   'webhook.test': { id: string };
 }
 

@@ -3,6 +3,7 @@ LANGUAGE plpgsql AS $$
 BEGIN
   RETURN EXISTS (
     SELECT FROM credentials
-    WHERE id = ANY (p_credential_ids) AND (held_until > queue_now() OR pin_state = 'wrong')
+    WHERE id = ANY (p_credential_ids)
+      AND (held_until > queue_now() OR pin_state = 'wrong' OR revoked_at IS NOT NULL)
   );
 END $$;

@@ -112,7 +112,7 @@ export class AuthorizationTurns {
           WHEN $3 = 'accepted' AND pin_state = 'untried' THEN 'accepted' ELSE pin_state END,
         unanswered_pins = CASE $3 WHEN 'accepted' THEN 0 WHEN 'unanswered' THEN unanswered_pins
           ELSE greatest(0, unanswered_pins - 1) END,
-        held_until = CASE WHEN NOT $4 THEN held_until END,
+        held_until = CASE WHEN $4 THEN queue_now() ELSE held_until END,
         open_codes = greatest(0, open_codes - 1),
         rejected_codes = CASE $3 WHEN 'accepted' THEN 0
           WHEN 'otp-invalid' THEN (rejected_codes + 1) % $5 ELSE rejected_codes END,

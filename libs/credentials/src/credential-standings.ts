@@ -1,12 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import {
-  CredentialRejected,
-  Database,
-  InvalidField,
-  NotFound,
-  type Rows,
-  SharedTrips,
-} from '#platform';
+import { Database, InvalidField, NotFound, type Rows, SharedTrips } from '#platform';
 
 type Columns =
   | 'id'
@@ -16,6 +9,7 @@ type Columns =
   | 'notAfter'
   | 'requiresOtp'
   | 'pinState'
+  | 'revokedAt'
   | 'setbacks'
   | 'suspect';
 
@@ -58,6 +52,7 @@ export class CredentialStandings {
        LATERAL (
          SELECT id, workspace_id AS "workspaceId", signer, version, not_after AS "notAfter",
            requires_otp AS "requiresOtp", pin_state AS "pinState", setbacks, suspect,
+           revoked_at AS "revokedAt",
            (held_until > queue_now()) IS TRUE AS "isHeld",
            held_seconds(id) AS "heldSeconds",
            CASE WHEN locked_until > queue_now() THEN locked_until END AS "lockedUntil"
@@ -74,30 +69,4 @@ export class CredentialStandings {
       rows.find((row) => row.workspaceId === workspaceId && row.askedId === id),
     );
   }
-}
-
-export function assertUsable(standing: Standing): void {
-  const fault = faultOf(standing);
-  if (fault) throw fault;
-}
-
-/** Why it cannot sign, if it cannot. */
-export function faultOf({
-  notAfter,
-  pinState,
-  lockedUntil,
-}: Standing): CredentialRejected | undefined {
-  if (notAfter.getTime() < Date.now()) {
-    const message = `The credential's certificate expired at ${notAfter.toISOString()}.`;
-    return new CredentialRejected('expired', message);
-  }
-  if (pinState === 'wrong') {
-    const message = "The provider refused the credential's PIN. Renew it with the right one.";
-    return new CredentialRejected('wrong-pin', message);
-  }
-  if (lockedUntil) {
-    const message = `Too many rejected codes have locked the credential until ${lockedUntil.toISOString()}.`;
-    return new CredentialRejected('otp-locked', message, { lockedUntil });
-  }
-  return undefined;
 }

@@ -1,6 +1,7 @@
 import { describeCertificate } from '#ades';
 import type { CredentialKind, Rows } from '#platform';
 import type { CscAccess } from '#signers';
+import { type CredentialStatus, statusOf } from './credential-status.js';
 
 export type CredentialSource =
   | { kind: 'pkcs12'; content: Buffer; password?: string }
@@ -15,6 +16,8 @@ export interface Credential {
   signer: string;
   subject: string;
   notAfter: Date;
+  status: CredentialStatus;
+  revokedAt: Date | null;
   requiresOtp: boolean;
   /** PEM, the signer's own first. */
   certificates: string[];
@@ -22,7 +25,18 @@ export interface Credential {
 }
 
 export function presentCredential(row: Rows.Credential): Credential {
-  const { id, kind, signer, subject, notAfter, requiresOtp, createdAt } = row;
+  const { id, kind, signer, subject, notAfter, revokedAt, requiresOtp, createdAt } = row;
   const certificates = row.certificates.map((der) => describeCertificate(Buffer.from(der)).pem);
-  return { id, kind, signer, subject, notAfter, requiresOtp, certificates, createdAt };
+  return {
+    id,
+    kind,
+    signer,
+    subject,
+    notAfter,
+    status: statusOf(row),
+    revokedAt,
+    requiresOtp,
+    certificates,
+    createdAt,
+  };
 }

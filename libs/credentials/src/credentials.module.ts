@@ -7,11 +7,14 @@ import { CredentialGuard } from './credential-guard.js';
 import { CredentialImporter } from './credential-importer.js';
 import { CredentialStandings } from './credential-standings.js';
 import { Credentials } from './credentials.js';
+import { DefaultCredential } from './default-credential.js';
 import { ExpiryMetrics } from './expiry-metrics.js';
 import { ExpiryWarnings } from './expiry-warnings.js';
 import { KeyRing } from './key-ring.js';
 import { LongTermChecks } from './long-term-checks.js';
 import { RemoteProviders } from './remote-providers.js';
+import { RevocationChecks } from './revocation-checks.js';
+import { Revocations } from './revocations.js';
 import { SandboxCa } from './sandbox-ca.js';
 import { SandboxCodes } from './sandbox-codes.js';
 import { TokenCredentials } from './token-credentials.js';
@@ -25,13 +28,22 @@ const exported = [
   ExpiryWarnings,
   KeyRing,
   LongTermChecks,
+  RevocationChecks,
+  Revocations,
   SandboxCa,
   TokenCredentials,
 ];
 
 @Module({
   imports: [AccountsModule, SignersModule, TokensModule],
-  providers: [...exported, CredentialImporter, ExpiryMetrics, RemoteProviders, SandboxCodes],
+  providers: [
+    ...exported,
+    CredentialImporter,
+    DefaultCredential,
+    ExpiryMetrics,
+    RemoteProviders,
+    SandboxCodes,
+  ],
   exports: exported,
 })
 export class CredentialsModule {}

@@ -26,16 +26,19 @@ import {
 } from '#platform';
 import type { CscSecret } from '#signers';
 import { CredentialImporter, type ImportedCredential } from './credential-importer.js';
-import { assertUsable, CredentialStandings } from './credential-standings.js';
+import { CredentialStandings } from './credential-standings.js';
+import { assertUsable, faultOf } from './credential-status.js';
 import { type Credential, type CredentialSource, presentCredential } from './credential.js';
+import { DefaultCredential } from './default-credential.js';
 import { firstWarningAt } from './expiry-warnings.js';
 import { RemoteProviders } from './remote-providers.js';
 import { SandboxCodes } from './sandbox-codes.js';
 
+const TEMPLATES_NAMED = 10;
+
 const NO_TROUBLE = {
   setbacks: 0,
   suspect: false,
-  heldUntil: null,
   unansweredPins: 0,
   rejectedCodes: 0,
   openCodes: 0,
@@ -43,12 +46,13 @@ const NO_TROUBLE = {
   lockedUntil: null,
   revokedAt: null,
   revokedCertificate: null,
+  statusChangedAt: null,
 };
 
 /** What a renewal replaces. */
 type KeyColumns = Omit<
   Rows.Credential,
-  'id' | 'workspaceId' | 'version' | 'createdAt' | 'statusChangedAt' | keyof typeof NO_TROUBLE
+  'id' | 'workspaceId' | 'version' | 'createdAt' | 'heldUntil' | keyof typeof NO_TROUBLE
 >;
 
 export class OperatorOnly extends Forbidden {
@@ -65,6 +69,7 @@ export class Credentials {
     private readonly importer: CredentialImporter,
     private readonly changes: AccountChanges,
     private readonly settings: SettingsEditor,
+    private readonly defaults: DefaultCredential,
     private readonly audit: AuditLog,
     private readonly standings: CredentialStandings,
     private readonly providers: RemoteProviders,
@@ -79,12 +84,10 @@ export class Credentials {
     const id = newId('cred');
     const columns = this.columnsOf(id, imported);
 
-    return this.changes.inWorkspace(by, workspaceId, async (tx, { defaultCredentialId }) => {
+    return this.changes.inWorkspace(by, workspaceId, async (tx, settings) => {
       const row = await tx.credential.create({ data: { ...columns, id, workspaceId } });
       await this.audit.record(tx, by, auditEntry('credential.created', row));
-      if (await isFirstOfItsSort(tx, row, defaultCredentialId)) {
-        await this.settings.apply(tx, by, workspaceId, { defaultCredentialId: id });
-      }
+      await this.defaults.offer(tx, by, row, settings);
       return presentCredential(row);
     });
   }
@@ -107,13 +110,24 @@ export class Credentials {
     }
     // A new PIN or token for the same certificate repeats no warning.
     const warnings = columns.notAfter.getTime() === notAfter.getTime() ? {} : { nextWarningAt };
-    return this.changes.inWorkspace(by, workspaceId, async (tx) => {
-      const [row] = await tx.credential.updateManyAndReturn({
+    return this.changes.inWorkspace(by, workspaceId, async (tx, settings) => {
+      // A hold ends now, by the queue's clock: the backlog's age counts from there.
+      await tx.$executeRaw`
+        UPDATE credentials
+        SET held_until = CASE WHEN is_any_held(ARRAY[id]) THEN queue_now() ELSE held_until END
+        WHERE id = ${id}`;
+      // Read under the row's lock, so that a revocation that is found just now is not wiped unseen.
+      const old = await tx.credential.findUnique({ where: { id } });
+      if (!old) throw new NotFound('credential');
+      if (keepsRevocation(old, imported.chain)) throw faultOf(old)!;
+      const row = await tx.credential.update({
         where: { id },
         data: { ...columns, ...warnings, ...NO_TROUBLE, version: { increment: 1 } },
       });
-      if (!row) throw new NotFound('credential');
       await this.audit.record(tx, by, auditEntry('credential.renewed', row));
+      if (old.kind === 'sandbox' && row.kind !== 'sandbox') {
+        await this.defaults.offer(tx, by, row, settings);
+      }
       return presentCredential(row);
     });
   }
@@ -122,6 +136,7 @@ export class Credentials {
   async remove(caller: Caller, id: string): Promise<void> {
     const row = await this.row(caller, id);
     await this.changes.inWorkspace(caller, row.workspaceId, async (tx, { defaultCredentialId }) => {
+      await assertNoTemplateNames(tx, row);
       if (defaultCredentialId === id) {
         await this.settings.apply(tx, caller, row.workspaceId, { defaultCredentialId: null });
       }
@@ -190,22 +205,27 @@ export class Credentials {
   }
 }
 
-/** A workspace's first credential becomes its default, and its first real one replaces a sandbox. */
-async function isFirstOfItsSort(
+/** The revoked certificate may be an issuer that the stored chain lacks, and only names. */
+function keepsRevocation(old: Rows.Credential, chain: Buffer[]): boolean {
+  const { revokedCertificate: revoked, certificates } = old;
+  if (!revoked) return false;
+  const isSame = Buffer.concat(chain).equals(Buffer.concat(certificates));
+  return isSame || chain.some((der) => der.equals(revoked));
+}
+
+async function assertNoTemplateNames(
   tx: PrismaTransaction,
-  { id, workspaceId, kind }: Rows.Credential,
-  defaultId: string | null,
-): Promise<boolean> {
-  if (kind === 'sandbox' && defaultId) return false;
-  const earlier = await tx.credential.findFirst({
-    where: {
-      workspaceId,
-      id: { not: id },
-      ...(kind !== 'sandbox' && { kind: { not: 'sandbox' } }),
-    },
-    select: { id: true },
+  { id, workspaceId }: Rows.Credential,
+): Promise<void> {
+  const templates = await tx.template.findMany({
+    where: { workspaceId, options: { path: ['credentialId'], equals: id } },
+    select: { id: true, name: true },
+    orderBy: { createdAt: 'asc' },
+    take: TEMPLATES_NAMED,
   });
-  return !earlier;
+  if (templates.length === 0) return;
+  const names = templates.map(({ id, name }) => `"${name}" (${id})`).join(', ');
+  throw new WrongState(`A template names this credential. First change or delete ${names}.`);
 }
 
 function auditEntry(action: string, row: Rows.Credential): AuditEntry {

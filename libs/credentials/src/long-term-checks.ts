@@ -21,7 +21,7 @@ export class LongTermChecks {
   ) {}
 
   /** A sentence, if the credential's certificates rule those levels out. */
-  async obstacleOf({ id, version }: Standing): Promise<string | undefined> {
+  async obstacleOf({ id, version }: Pick<Standing, 'id' | 'version'>): Promise<string | undefined> {
     return (await this.verdicts.forceFetch(`${id} ${version}`, { context: id })).obstacle;
   }
 

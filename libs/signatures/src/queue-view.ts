@@ -20,6 +20,7 @@ export interface Waiting {
     | 'no-worker'
     | 'credential-held'
     | 'wrong-pin'
+    | 'revoked'
     | 'suspended'
     | null;
   /** The organization's own signatures before it in its lane. `null` once it has started. */
@@ -58,6 +59,7 @@ export class QueueView {
            WHEN b.position IS NULL AND has_worker(s) THEN 'signing'
            WHEN b.position IS NULL THEN 'no-worker'
            WHEN o.suspended THEN 'suspended'
+           WHEN c.revoked_at IS NOT NULL THEN 'revoked'
            WHEN c.pin_state = 'wrong' THEN 'wrong-pin'
            WHEN s.paused THEN 'signer-paused'
            WHEN s.probe_at IS NOT NULL THEN 'signer-down'

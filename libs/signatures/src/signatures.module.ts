@@ -41,6 +41,7 @@ import { Signatures } from './signatures.js';
 import { SignerControls } from './signer-controls.js';
 import { Templates } from './templates.js';
 import { SignatureUsage } from './usage.js';
+import { WorkspaceDefaults } from './workspace-defaults.js';
 
 const forApi = [
   Batches,
@@ -96,6 +97,7 @@ const forWorker = [
     SigningTelemetry,
     Slots,
     TimestampAuthority,
+    WorkspaceDefaults,
   ],
   exports: [...forApi, ...forWorker],
 })

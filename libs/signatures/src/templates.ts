@@ -23,6 +23,7 @@ import {
   SharedTrips,
 } from '#platform';
 import { type TemplateOptions, withoutAbsent } from './admit/signature-request.js';
+import { WorkspaceDefaults } from './workspace-defaults.js';
 
 /** Stands for the id of the workspace's default. */
 const DEFAULT = '';
@@ -46,6 +47,7 @@ export class Templates {
     private readonly database: Database,
     private readonly changes: AccountChanges,
     private readonly settings: SettingsEditor,
+    private readonly defaults: WorkspaceDefaults,
     private readonly outbound: Outbound,
     private readonly audit: AuditLog,
   ) {}
@@ -98,11 +100,14 @@ export class Templates {
     return this.changes.inWorkspace(
       caller,
       caller.workspace.id,
-      async (tx, { defaultTemplateId }) => {
+      async (tx, { defaultTemplateId, defaultCredentialId }) => {
         if (defaultTemplateId === id) assertMayChangeDefault(caller);
         const before = await find(tx, caller, id);
         const current = before.options as TemplateOptions;
         const options = await this.checked(tx, caller, input, how === 'merge' ? current : {});
+        if (defaultTemplateId === id) {
+          await this.defaults.checkTemplate(tx, options, defaultCredentialId, current);
+        }
         const row = await tx.template.update({ where: { id }, data: { name, options } });
         if (!differences(before, row)) return present(caller, row);
         // The options' names only: their values may be personal.

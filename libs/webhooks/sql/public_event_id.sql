@@ -3,6 +3,6 @@
 CREATE OR REPLACE FUNCTION public_event_id(p_event events) RETURNS text
 LANGUAGE sql AS $$
   SELECT 'evt_' || left(encode(sha256(convert_to(concat(
-    p_event.subject_id, CASE WHEN p_event.type = 'credential.expiring' THEN p_event.id END
+    p_event.subject_id, CASE WHEN p_event.type LIKE 'credential.%' THEN p_event.id END
   ), 'UTF8')), 'hex'), 32)
 $$;

@@ -6,6 +6,7 @@ export const EVENT_TYPES = [
   'signature.failed',
   'signature_batch.completed',
   'credential.expiring',
+  'credential.revoked',
 ] as const;
 /** Sent only when it is asked for. */
 export const TEST_EVENT = 'webhook.test';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Credential } from '#credentials';
+import { type Credential, CREDENTIAL_STATUSES } from '#credentials';
 import { CredentialKind } from '#platform';
 import { component, pageOf } from '../openapi/answers.js';
 
@@ -11,6 +11,8 @@ export const CredentialSchema = component<Credential>(
     signer: z.string(),
     subject: z.string(),
     notAfter: z.date(),
+    status: z.enum(CREDENTIAL_STATUSES).describe('Only an `active` credential signs.'),
+    revokedAt: z.date().nullable().describe("When its certificate, or an issuer's, was revoked."),
     requiresOtp: z.boolean(),
     certificates: z.array(z.string()).describe("PEM, the signer's own first."),
     createdAt: z.date(),

@@ -68,7 +68,8 @@ export class CredentialsController {
 
   @Delete(':id')
   @Endpoint('Delete a credential', {
-    description: 'Its key is erased, and signatures that wait for it end as 9006.',
+    description:
+      'Its key is erased, and signatures that wait for it end as 9006. 409 while a template names it.',
     access: 'admin',
     class: 'write',
     answers: { 204: null },

@@ -77,6 +77,7 @@ export interface Waiting {
     | 'no-worker'
     | 'credential-held'
     | 'wrong-pin'
+    | 'revoked'
     | 'suspended'
     | null;
   ahead: number | null;

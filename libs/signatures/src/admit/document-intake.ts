@@ -46,7 +46,10 @@ export interface Terms {
   asked: SignatureOptions;
 }
 
-export function formatOf({ hasHash }: Intake, { options, asked }: Terms): Format {
+export function formatOf(
+  { hasHash }: Intake,
+  { options, asked }: Pick<Terms, 'options' | 'asked'>,
+): Format {
   const format = options.format ?? (hasHash ? 'cades' : 'pades');
   if (format === 'pades' && hasHash) {
     throw new InvalidField('format', 'must be cades or raw for a hash: pades needs the PDF itself');

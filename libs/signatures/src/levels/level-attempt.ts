@@ -5,6 +5,7 @@ import {
   TimestampFailed,
   ValidationDataUnobtainable,
 } from '#ades';
+import { CredentialRevoked, Revocations } from '#credentials';
 import { Blobs } from '#documents';
 import {
   CredentialRejected,
@@ -36,6 +37,7 @@ export class LevelAttempt {
   constructor(
     private readonly raiser: LevelRaiser,
     private readonly values: SignedValues,
+    private readonly revocations: Revocations,
     private readonly blobs: Blobs,
     private readonly threads: Threads,
     private readonly notices: CompletionNotices,
@@ -61,6 +63,10 @@ export class LevelAttempt {
     } catch (error) {
       const isFinal = error instanceof CredentialRejected || error instanceof DocumentRejected;
       if (!isFinal) return this.postpone(lease, translatePrismaError(error));
+      if (error instanceof CredentialRevoked) {
+        const { workspaceId, signed } = lease;
+        await this.revocations.stopUnlessLifted(workspaceId, signed.chain, error.revocation);
+      }
       outcome = { error: error.report };
     }
     if (!(await this.values.end(lease, outcome))) return;

@@ -18,7 +18,11 @@ export class LevelChecks {
     private readonly longTerm: LongTermChecks,
   ) {}
 
-  async assertReachable(level: Level, formats: Format[], credential: Standing): Promise<void> {
+  async assertReachable(
+    level: Level,
+    formats: Format[],
+    credential: Pick<Standing, 'id' | 'version'> | undefined,
+  ): Promise<void> {
     if (level === 'B') return;
     const format = formats.find((each) => !LEVELS_OF[each].includes(level));
     if (format) {
@@ -27,7 +31,7 @@ export class LevelChecks {
     if (!this.authority.exists) {
       throw new InvalidField('level', 'must be B: this service has no timestamp authority');
     }
-    const obstacle = level !== 'T' && (await this.longTerm.obstacleOf(credential));
+    const obstacle = level !== 'T' && credential && (await this.longTerm.obstacleOf(credential));
     if (obstacle) {
       const cause = obstacle.replace(/\.$/, '');
       throw new InvalidField('level', `must be B or T with this credential. ${cause}`);

@@ -8,7 +8,7 @@ import {
   LongTermImpossible,
   type ValidationData,
 } from '#ades';
-import { CertificateSources } from '#credentials';
+import { CertificateSources, CredentialRevoked } from '#credentials';
 import { CredentialRejected } from '#platform';
 import { SealedOptions } from '../admit/sealed-options.js';
 import { appendData, prepareTimestamp } from '../sign/pdf-tasks.js';
@@ -76,7 +76,7 @@ export class LevelRaiser {
 }
 
 function asRejection(error: unknown): unknown {
-  if (error instanceof CertificateRevoked) return new CredentialRejected('revoked', error.message);
+  if (error instanceof CertificateRevoked) return new CredentialRevoked(error);
   if (error instanceof LongTermImpossible) {
     return new CredentialRejected('no-validation-data', error.message);
   }

@@ -1,6 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import type { SignFunction } from '#ades';
-import { assertUsable, CredentialGuard, CredentialStandings, KeyRing } from '#credentials';
+import {
+  assertUsable,
+  CredentialGuard,
+  CredentialStandings,
+  isStopped,
+  KeyRing,
+} from '#credentials';
 import { StorageUnavailable } from '#documents';
 import {
   CredentialRejected,
@@ -92,7 +98,7 @@ export class SigningJob implements SigningJobHandler {
     try {
       const standing = await this.standings.of(claim.workspaceId, claim.credentialId);
       // Held back since the grant.
-      if (standing.isHeld || standing.pinState === 'wrong') return undefined;
+      if (standing.isHeld || isStopped(standing)) return undefined;
       assertUsable(standing);
       const credential = await this.keyRing.open(standing);
       const sign: SignFunction = (toBeSigned) =>

@@ -8,19 +8,35 @@ import { ConfirmDialog } from '../../components/confirm-dialog.js';
 import { useDialog } from '../../components/use-dialog.js';
 import { CredentialDialog } from './credential-dialog.js';
 import { commonNameOf } from './subject.js';
+import type { Defaults } from './use-defaults.js';
 
 export function CredentialActions(props: {
   credential: Credential;
-  isDefault: boolean;
+  defaults: Defaults;
 }): ReactNode {
-  const { credential, isDefault } = props;
+  const { credential, defaults } = props;
+  const { overriding } = defaults;
+  const isDefault = credential.id === defaults.credentialId;
   const { id, kind, subject } = credential;
   const { current, show, close } = useDialog();
-  const makeDefault = useAction(
-    () => api('PATCH /v1/settings', { body: { defaultCredentialId: id } }),
-    {
-      done: 'It is now the default credential.',
-    },
+  const setDefault = async (): Promise<void> => {
+    await api('PATCH /v1/settings', { body: { defaultCredentialId: id } });
+    if (!overriding) return;
+    await api('PATCH /v1/templates/{id}', { id: overriding.id, body: { credentialId: null } });
+  };
+  const done = 'It is now the default credential.';
+  const makeDefault = useAction(setDefault, { done });
+  const takeOver = overriding && (
+    <ConfirmDialog
+      title="Change the default template too?"
+      confirm="Make default"
+      action={setDefault}
+      done={done}
+      onClose={close}
+    >
+      The default template, <b>{overriding.name}</b>, names another credential, which would go on
+      signing. From now on it will name none, and sign with the default credential.
+    </ConfirmDialog>
   );
   const remove = (
     <ConfirmDialog
@@ -51,7 +67,11 @@ export function CredentialActions(props: {
       <ActionsMenu
         of={commonNameOf(subject)}
         actions={[
-          !isDefault && { label: 'Make default', run: () => makeDefault.mutate() },
+          !isDefault &&
+            !defaults.isLoading && {
+              label: 'Make default',
+              run: () => (takeOver ? show(takeOver) : makeDefault.mutate()),
+            },
           { label: 'Delete', danger: true, run: () => show(remove) },
         ]}
       />

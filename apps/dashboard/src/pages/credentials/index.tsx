@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Credential } from '#api-types';
-import { useApi, useList } from '../../api/hooks.js';
+import { useList } from '../../api/hooks.js';
 import { CreateButton } from '../../components/create-button.js';
 import { type Column, PagedTable } from '../../components/data-table.js';
 import { FinePrint, Mono } from '../../components/fine-print.js';
@@ -12,13 +12,14 @@ import { useSession } from '../../session/use-session.js';
 import { CredentialActions } from './credential-actions.js';
 import { CredentialDialog } from './credential-dialog.js';
 import { KINDS } from './credential-source.js';
-import { Expiry } from './expiry.js';
+import { CredentialStatus } from './credential-status.js';
 import { commonNameOf } from './subject.js';
+import { useDefaults } from './use-defaults.js';
 
 export default function Credentials(): ReactNode {
   const { canEdit } = useSession();
   const list = useList('GET /v1/credentials');
-  const defaultId = useApi('GET /v1/settings').data?.defaultCredentialId;
+  const defaults = useDefaults();
   const dialog = useDialog();
 
   const columns: Column<Credential>[] = [
@@ -26,7 +27,7 @@ export default function Credentials(): ReactNode {
       header: 'Certificate',
       cell: ({ id, subject }) => (
         <>
-          <RowName name={commonNameOf(subject)} mark={id === defaultId && 'Default'} />
+          <RowName name={commonNameOf(subject)} mark={id === defaults.credentialId && 'Default'} />
           <FinePrint>{subject}</FinePrint>
           <FinePrint>
             <Mono>{id}</Mono>
@@ -44,13 +45,13 @@ export default function Credentials(): ReactNode {
         </>
       ),
     },
-    { header: 'Expiry', cell: ({ notAfter }) => <Expiry notAfter={notAfter} /> },
+    { header: 'Status', cell: (row) => <CredentialStatus credential={row} /> },
   ];
   if (canEdit) {
     columns.push({
       header: 'Actions',
       actions: true,
-      cell: (row) => <CredentialActions credential={row} isDefault={row.id === defaultId} />,
+      cell: (row) => <CredentialActions credential={row} defaults={defaults} />,
     });
   }
 

@@ -33,6 +33,10 @@ const REASONS: Record<Reason, [title: string, explanation: string]> = {
     "Its credential's PIN is wrong",
     'Renew the credential with the right PIN, and it goes on.',
   ],
+  revoked: [
+    "Its credential's certificate is revoked",
+    'Renew the credential with a new certificate, and it goes on.',
+  ],
   suspended: ['The organization is suspended', 'Nothing starts until your operator lifts that.'],
 };
 

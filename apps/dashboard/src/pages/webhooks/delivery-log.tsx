@@ -21,7 +21,7 @@ const STATUSES = { pending: 'Pending', delivered: 'Delivered', failed: 'Failed' 
 const TONES = { pending: 'busy', delivered: 'good', failed: 'bad' } as const;
 
 function pageOf({ type, subjectId }: WebhookDelivery): string {
-  if (type === 'credential.expiring') return '/credentials';
+  if (type.startsWith('credential.')) return '/credentials';
   return `/${type === 'signature_batch.completed' ? 'batches' : 'signatures'}/${subjectId}`;
 }
 

@@ -13,6 +13,7 @@ export const EVENTS: Record<Webhook['events'][number], string> = {
   'signature.failed': 'A signature was refused, expired or was cancelled.',
   'signature_batch.completed': "All of a batch's signatures have ended.",
   'credential.expiring': 'A credential expires in 30, 7 or 1 days.',
+  'credential.revoked': "A credential's certificate is revoked, and it stops signing.",
 };
 
 export function SigningSecretDialog(props: { secret: string; onClose: () => void }): ReactNode {

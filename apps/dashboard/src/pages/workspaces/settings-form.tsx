@@ -45,7 +45,7 @@ export function SettingsForm({ settings }: { settings: Settings }): ReactNode {
         <div className="columns" style={{ '--column-width': '16rem' } as object}>
           <NativeSelect
             label="Default credential"
-            description="Signs when a request names none."
+            description="Signs when neither a request nor its template names one."
             data={choices(credentials, 'None')}
             {...field('defaultCredentialId')}
           />

@@ -1,0 +1,23 @@
+import type { ReactNode } from 'react';
+import type { Credential } from '#api-types';
+import { FinePrint } from '../../components/fine-print.js';
+import { StatusBadge } from '../../components/status-badge.js';
+import { Expiry } from './expiry.js';
+
+const STOPS: Partial<Record<Credential['status'], [label: string, remedy: string]>> = {
+  revoked: ['Revoked', 'It signs nothing. Renew it with a new certificate.'],
+  'wrong-pin': ['Wrong PIN', 'It signs nothing. Renew it with the right PIN.'],
+  'otp-locked': ['Locked', 'Five rejected codes lock it for 15 minutes.'],
+};
+
+/** What keeps it from signing, or else how long it has left. */
+export function CredentialStatus({ credential }: { credential: Credential }): ReactNode {
+  const stop = STOPS[credential.status];
+  if (!stop) return <Expiry notAfter={credential.notAfter} />;
+  return (
+    <>
+      <StatusBadge tone="bad">{stop[0]}</StatusBadge>
+      <FinePrint>{stop[1]}</FinePrint>
+    </>
+  );
+}

@@ -1,0 +1,61 @@
+import { X509Certificate } from 'node:crypto';
+import { findIssuer } from '../certificates/certificate-checks.js';
+import { readCrlStatus } from '../revocation/crl.js';
+import { readOcspStatus } from '../revocation/ocsp.js';
+import { Collection } from './collection.js';
+import { CertificateRevoked, LongTermImpossible, ValidationDataUnobtainable } from './errors.js';
+import { unlessFailing } from './inquiry.js';
+import type { ValidationData, ValidationSources } from './validation-data.js';
+
+export interface ChainStatus {
+  revocation?: CertificateRevoked;
+  /** Why some certificate's sources gave no usable answer. */
+  unanswered?: ValidationDataUnobtainable;
+  /** The checked answers that call a certificate good. */
+  good: ValidationData;
+}
+
+/**
+ * Asks anew about each certificate of a chain, leaf first. One that names no source, or whose
+ * sources are away, does not hide the revocation of its issuer.
+ */
+export async function askChainStatus(
+  chain: readonly Buffer[],
+  sources: ValidationSources,
+): Promise<ChainStatus> {
+  const certificates = chain.map((der) => new X509Certificate(der));
+  const collection = new Collection(
+    { fetch: (query) => sources.fetch(query) },
+    [...certificates],
+    {},
+  );
+  const status: ChainStatus = { good: collection.data };
+  for (const certificate of certificates) {
+    try {
+      // It passes over a certificate that an earlier round has reached.
+      await collection.addChainOf(certificate);
+    } catch (error) {
+      if (error instanceof CertificateRevoked) return { ...status, revocation: error };
+      if (error instanceof ValidationDataUnobtainable) status.unanswered ??= error;
+      else if (!(error instanceof LongTermImpossible)) throw error;
+    }
+  }
+  return status;
+}
+
+/** Whether an answer that was issued after `time` calls the certificate good. */
+export async function isGoodAfter(
+  { good }: ChainStatus,
+  der: Buffer,
+  time: Date,
+): Promise<boolean> {
+  const certificate = new X509Certificate(der);
+  const pool = good.certificates.map((each) => new X509Certificate(each));
+  const issuer = findIssuer(certificate, pool, new Date());
+  if (!issuer) return false;
+  const statuses = await Promise.all([
+    ...good.ocspResponses.map((it) => unlessFailing(() => readOcspStatus(it, certificate, issuer))),
+    ...good.crls.map((it) => unlessFailing(() => readCrlStatus(it, certificate, issuer))),
+  ]);
+  return statuses.some((status) => status && !status.revokedAt && status.thisUpdate > time);
+}
