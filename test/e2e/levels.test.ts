@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { ApiClient, ASYNC, createTenant, newHash, operatorOf } from '../support/api-client.js';
+import { withoutBackgroundChecks } from '../support/background-checks.js';
 import { Command } from '../support/command.js';
 import { type CscStandIn, startCscStandIn } from '../support/csc-stand-in.js';
 import { openssl, opensslVerifiesCms } from '../support/openssl-pki.js';
@@ -43,6 +44,7 @@ beforeAll(async () => {
       QGW_LOG_LEVEL: 'debug',
     },
   });
+  await withoutBackgroundChecks(stack);
 });
 afterEach(() => {
   authority.failing = pki.failing = () => false;

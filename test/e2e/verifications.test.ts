@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { Quillgate } from '#client';
 import { ApiClient, createTenant, form, operatorOf, type Tenant } from '../support/api-client.js';
+import { withoutBackgroundChecks } from '../support/background-checks.js';
 import { Command, runCommand } from '../support/command.js';
 import { corpus } from '../support/corpus.js';
 import { openssl } from '../support/openssl-pki.js';
@@ -35,6 +36,7 @@ beforeAll(async () => {
   });
   tenant = await trusting(await certifiedTenant());
   signed = await signedBy(tenant);
+  await withoutBackgroundChecks(stack);
 });
 afterAll(async () => {
   await stack?.stop();

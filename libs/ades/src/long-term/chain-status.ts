@@ -24,11 +24,7 @@ export async function askChainStatus(
   sources: ValidationSources,
 ): Promise<ChainStatus> {
   const certificates = chain.map((der) => new X509Certificate(der));
-  const collection = new Collection(
-    { fetch: (query) => sources.fetch(query) },
-    [...certificates],
-    {},
-  );
+  const collection = new Collection(sources, [...certificates], {}, { askedSince: new Date() });
   const status: ChainStatus = { good: collection.data };
   for (const certificate of certificates) {
     try {
