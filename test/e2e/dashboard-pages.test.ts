@@ -248,6 +248,10 @@ describe('Try it', () => {
     await drop(page, zone, signed.name, signed.bytes);
     await sees(panel, /^Valid$/);
     await sees(panel, sandbox.subject);
+    const appearance = { x: 70, y: 105, width: 100, height: 25, text: '90,000' };
+    const { body } = await admin.sign(signed.bytes, { appearance });
+    await drop(page, zone, signed.name, await admin.download(body.id));
+    await sees(panel, /^Page 1: \d+ by \d+ points/);
     await page.setViewportSize(PHONE);
     await expectAccessible(page);
   });

@@ -63,6 +63,10 @@ async function signedBy(client: ApiClient, file = samplePdf(), options: object =
   return client.download(body.id);
 }
 
+/** The sample's text stands about 115 points from the top. */
+const stampedAt = (y: number) =>
+  signedBy(tenant, signed, { appearance: { x: 70, y, width: 100, height: 25, text: '90,000' } });
+
 function send(client: ApiClient, file: Buffer, options: object = {}, key?: string) {
   const document = { name: 'confidential.pdf', content: file.toString('base64') };
   return client.post(PATH, { document, ...options }, key ? { 'Idempotency-Key': key } : {});
@@ -121,6 +125,15 @@ describe('what the service signs', () => {
     expect(await reportOf(tenant, replacedPage(signed))).toMatchObject({
       verdict: 'INVALID',
       signatures: [{ intact: true, laterChanges: [{ kind: 'page-content' }] }],
+    });
+  });
+
+  it('is indeterminate under a stamp that covers its text, and valid beside one', async () => {
+    expect(await reportOf(tenant, await stampedAt(300))).toMatchObject({ verdict: 'VALID' });
+    const covered = { code: 'content-covered', places: [{ page: 1 }] };
+    expect(await reportOf(tenant, await stampedAt(105))).toMatchObject({
+      verdict: 'INDETERMINATE',
+      signatures: [{ intact: true, reasons: [covered] }, { verdict: 'VALID' }],
     });
   });
 
@@ -353,6 +366,11 @@ describe('quillgate verify', () => {
     ] as const) {
       expect(await verify(files, args)).toEqual({ code, output: expect.stringContaining(line) });
     }
+  });
+
+  it('says where content is covered', async () => {
+    const output = expect.stringMatching(/Covered +page 1, x \d+, y 1\d\d, \d+ by \d+ points/);
+    expect(await verify({ pdf: await stampedAt(105) }, ['pdf'])).toEqual({ code: 3, output });
   });
 
   it('takes a detached signature, or a password from the environment', async () => {

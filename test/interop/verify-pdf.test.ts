@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import * as ades from '#ades';
 import { PdfRejected } from '#pdf';
+import { loadPdfium } from '#pdfium';
 import { corpus } from '../support/corpus.js';
 import { derOf, opensslSignCms } from '../support/openssl-cms.js';
 import type { TestIdentity } from '../support/openssl-pki.js';
@@ -70,7 +71,7 @@ async function verify(
   const now = new Date(Date.now() + days * DAY_MS);
   const report = await ades.verifyDocument(
     { document, password },
-    { trustedRoots: roots, now, ...context },
+    { trustedRoots: roots, now, loadRenderer: loadPdfium, ...context },
   );
   const codes = report.signatures.flatMap(({ reasons }) => reasons.map(({ code }) => code));
   return { ...report, codes, levels: report.signatures.map(({ level }) => level) };
@@ -295,7 +296,7 @@ describe('a changed file', () => {
   });
 
   it('is not valid under the appearance of a signer whom nobody trusts', async () => {
-    const appearance = { page: 1, x: 70, y: 100, width: 200, height: 40 };
+    const appearance = { page: 1, x: 70, y: 300, width: 200, height: 40 };
     const visible = await signAtEachLevel(files.LT, sandbox, { appearance, font: appearanceFont });
     const invisible = await signAtEachLevel(files.LT, sandbox);
     const first = async (file: Buffer) =>

@@ -675,6 +675,7 @@ export interface VerifiedSignature {
       | 'certificate-substituted'
       | 'change-forbidden'
       | 'certificate-revoked'
+      | 'content-covered'
       | 'change-unrecognised'
       | 'format-unsupported'
       | 'algorithm-unsupported'
@@ -693,6 +694,14 @@ export interface VerifiedSignature {
       | 'revocation-not-confirmed'
       | 'revoked-after-signing';
     message: string;
+    /** Only with `content-covered`: where, in points from the top left of the page as displayed. */
+    places?: {
+      page: number;
+      x: number;
+      y: number;
+      width: number;
+      height: number;
+    }[];
   }[];
 }
 

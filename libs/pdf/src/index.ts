@@ -2,6 +2,7 @@ export { APPEARANCE_FONT, type Appearance } from './appearance/appearance.js';
 export { checkAppearance } from './appearance/check-appearance.js';
 export { BudgetExceeded } from './budget.js';
 export { PdfDocument } from './document.js';
+export { CoverFinder, type Covering, type Place } from './inspect/covering/find-covered.js';
 export * from './inspect/covering/renderer.js';
 export type * from './inspect/found-signature.js';
 export { inspectSignatures } from './inspect/inspect-signatures.js';

@@ -1,16 +1,24 @@
 import { type Area, type Medium, type Picture, type RenderedPdf, RenderFailed } from '#pdf';
 import type { Engine } from './engine.js';
+import { type Widget, widgetsOf } from './widgets.js';
 
 /** From fpdfview.h. */
 const FLAGS = { annotations: 0x01, redFirst: 0x10, printing: 0x800 };
+const NORMAL_APPEARANCE = 0;
 const WHITE = 0xffffffff;
+
+interface LoadedPage {
+  page: number;
+  handle: number;
+  widgets: Widget[];
+}
 
 export class PdfiumDocument implements RenderedPdf {
   readonly pageCount: number;
   private readonly bytes: number;
   private readonly handle: number;
   /** Only the last page stays loaded, with its decoded images. */
-  private loaded: { page: number; handle: number } | undefined;
+  private loaded: LoadedPage | undefined;
 
   constructor(
     private readonly engine: Engine,
@@ -32,7 +40,7 @@ export class PdfiumDocument implements RenderedPdf {
   }
 
   sizeOf(page: number): { width: number; height: number } {
-    const handle = this.load(page);
+    const { handle } = this.load(page);
     return this.engine.run((api) => ({
       width: api.FPDF_GetPageWidthF(handle),
       height: api.FPDF_GetPageHeightF(handle),
@@ -41,7 +49,7 @@ export class PdfiumDocument implements RenderedPdf {
 
   render(page: number, area: Area, scale: number, medium: Medium = 'screen'): Picture {
     const { engine } = this;
-    const handle = this.load(page);
+    const { handle, widgets } = this.load(page);
     const [width, height] = [Math.ceil(area.width * scale), Math.ceil(area.height * scale)];
     const flags = FLAGS.annotations | FLAGS.redFirst | (medium === 'paper' ? FLAGS.printing : 0);
     const matrix = [scale, 0, 0, scale, -area.x * scale, -area.y * scale];
@@ -53,6 +61,16 @@ export class PdfiumDocument implements RenderedPdf {
       if (!bitmap) throw new RenderFailed('The picture is empty or too large.');
       api.FPDFBitmap_FillRect(bitmap, 0, 0, width, height, WHITE);
       api.FPDF_RenderPageBitmapWithMatrix(bitmap, handle, matrixAt, clipAt, flags);
+      for (const widget of widgets.filter((it) => it.shows[medium])) {
+        api.EPDF_RenderAnnotBitmap(
+          bitmap,
+          handle,
+          widget.handle,
+          NORMAL_APPEARANCE,
+          matrixAt,
+          flags,
+        );
+      }
       const start = api.FPDFBitmap_GetBuffer(bitmap);
       const pixels = engine.heap.slice(start, start + 4 * width * height);
       api.FPDFBitmap_Destroy(bitmap);
@@ -67,18 +85,25 @@ export class PdfiumDocument implements RenderedPdf {
     this.engine.free(this.bytes);
   }
 
-  private load(page: number): number {
-    if (this.loaded?.page === page) return this.loaded.handle;
+  private load(page: number): LoadedPage {
+    if (this.loaded?.page === page) return this.loaded;
     this.unload();
     const handle = this.engine.run((api) => api.FPDF_LoadPage(this.handle, page - 1));
     if (!handle) throw new RenderFailed(`PDFium cannot load page ${page}.`);
-    this.loaded = { page, handle };
-    return handle;
+    return (this.loaded = {
+      page,
+      handle,
+      widgets: this.engine.run((api) => widgetsOf(api, handle)),
+    });
   }
 
   private unload(): void {
     const { loaded } = this;
     this.loaded = undefined;
-    if (loaded) this.engine.release((api) => api.FPDF_ClosePage(loaded.handle));
+    if (!loaded) return;
+    this.engine.release((api) => {
+      for (const { handle } of loaded.widgets) api.FPDFPage_CloseAnnot(handle);
+      api.FPDF_ClosePage(loaded.handle);
+    });
   }
 }

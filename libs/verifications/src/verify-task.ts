@@ -1,6 +1,7 @@
 import { getPriority, setPriority } from 'node:os';
 import { isMainThread } from 'node:worker_threads';
 import { type SourceQuery, type VerificationReport, verifyDocument } from '#ades';
+import { loadPdfium } from '#pdfium';
 
 /** Threads load this file, so it imports nothing of the service. */
 export const VERIFY_TASK = new URL('./verify-task.js', import.meta.url).href;
@@ -8,6 +9,8 @@ export const VERIFY_TASK = new URL('./verify-task.js', import.meta.url).href;
 /** On a core that both want, signing gets three times the share of a verification. */
 const NICENESS = 5;
 const LOWEST_PRIORITY = 19;
+/** Well within a thread's 10 seconds, so that a file with too much to draw still gets a report. */
+const DRAWING_MS = 6000;
 
 // Only on Linux is the priority a thread's own. Elsewhere this would slow the whole process.
 if (!isMainThread && process.platform === 'linux') {
@@ -57,7 +60,12 @@ export async function verifyWithAnswers(
   };
   const report = await verifyDocument(
     { document, password, signature },
-    { trustedRoots, now: new Date(), sources: { fetch, cache } },
+    {
+      trustedRoots,
+      now: new Date(),
+      sources: { fetch, cache },
+      loadRenderer: () => loadPdfium({ timeLimitMs: DRAWING_MS }),
+    },
   );
   return { report, wanted: [...wanted.values()], sound };
 }

@@ -59,7 +59,18 @@ const VerifiedSignatureSchema = component<SignatureReport>(
     location: text.nullable(),
     certification: z.enum(['no-changes', 'form-filling', 'annotations']).nullable(),
     reasons: z.array(
-      z.object({ code: z.enum(Object.keys(VERIFICATION_REASONS) as ReasonCode[]), message: text }),
+      z.object({
+        code: z.enum(Object.keys(VERIFICATION_REASONS) as ReasonCode[]),
+        message: text,
+        places: z
+          .array(
+            z.object({ page: z.int(), x: z.int(), y: z.int(), width: z.int(), height: z.int() }),
+          )
+          .optional()
+          .describe(
+            'Only with `content-covered`: where, in points from the top left of the page as displayed.',
+          ),
+      }),
     ),
   }),
 );

@@ -54,6 +54,12 @@ function linesOf(entry: VerifiedSignature, index: number): string[] {
       `${verdict}: ${description}`,
     ]),
     ...entry.reasons.map(({ code, message }): [string, string] => ['Note', `${code}: ${message}`]),
+    ...entry.reasons
+      .flatMap(({ places }) => places ?? [])
+      .map(({ page, x, y, width, height }): [string, string] => [
+        'Covered',
+        `page ${page}, x ${x}, y ${y}, ${width} by ${height} points`,
+      ]),
   ];
   const kind = entry.kind === 'signature' ? 'Signature' : 'Document timestamp';
   return [

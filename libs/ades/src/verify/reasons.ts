@@ -1,3 +1,5 @@
+import type { Place } from '#pdf';
+
 /** From the best to the worst. */
 const VERDICTS = ['VALID', 'INDETERMINATE', 'INVALID'] as const;
 
@@ -40,6 +42,12 @@ export const VERIFICATION_REASONS = {
     message:
       'No trusted timestamp shows that the signature is older than the revocation. Ask for a ' +
       'new signature with another certificate.',
+  },
+  'content-covered': {
+    verdict: 'INDETERMINATE',
+    message:
+      'A later signature, field or comment hides or overwrites what the page showed when this ' +
+      'was signed. Ask the sender for the file as it was signed, and compare the two.',
   },
   'change-unrecognised': {
     verdict: 'INDETERMINATE',
@@ -137,6 +145,8 @@ export interface Reason {
   code: ReasonCode;
   /** The table's, often after a sentence on this case. It may quote the file: never log it. */
   message: string;
+  /** Only with `content-covered`: where, up to 20 places. */
+  places?: Place[];
 }
 
 export function reason(code: ReasonCode, detail?: string): Reason {

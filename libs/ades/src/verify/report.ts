@@ -1,4 +1,4 @@
-import type { Certification, LaterChange } from '#pdf';
+import type { Certification, LaterChange, Renderer } from '#pdf';
 import type { ValidationSources } from '../long-term/validation-data.js';
 import type { Reason, Verdict } from './reasons.js';
 
@@ -17,6 +17,8 @@ export interface VerificationContext {
   now: Date;
   /** Asked only about a sound chain to a trusted root, and only if the file has no fresh answer. */
   sources?: ValidationSources;
+  /** Called only if a later change draws on a page. Without it, such a change is unrecognised. */
+  loadRenderer?: () => Promise<Renderer>;
 }
 
 /** Plain JSON data. Times are ISO 8601 in UTC. */

@@ -16,7 +16,7 @@ export async function verifyDocument(
   const trust = new Trust(context);
   const signatures = signature
     ? await verifyDetached(document, signature, trust)
-    : await verifyPdf(document, password, trust);
+    : await verifyPdf(document, password, trust, context.loadRenderer);
   const verdicts = signatures.map(({ verdict }) => verdict);
   return { verdict: verdicts.length > 0 ? worstOf(verdicts) : 'UNSIGNED', signatures };
 }

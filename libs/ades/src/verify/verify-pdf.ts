@@ -1,4 +1,12 @@
-import { type FoundSignature, inspectSignatures, PdfRejected } from '#pdf';
+import {
+  type ChangeKind,
+  type Place,
+  CoverFinder,
+  type Covering,
+  type FoundSignature,
+  inspectSignatures,
+  PdfRejected,
+} from '#pdf';
 import { Oid } from '../asn1/oids.js';
 import { hashWith } from '../certificates/algorithms.js';
 import { judgeSigner } from './judge-signer.js';
@@ -7,13 +15,18 @@ import { type Judgement, reportOn } from './judgement.js';
 import { type Material, materialOf, NO_MATERIAL } from './material.js';
 import { readSoleSigner, unreadable } from './read-cms.js';
 import { type Reason, reason, verdictOf } from './reasons.js';
-import type { SignatureReport } from './report.js';
+import type { SignatureReport, VerificationContext } from './report.js';
 import type { Trust } from './trust.js';
+
+const NOT_COMPARED =
+  'What was drawn later could not be compared with the signed pages: there is too much of it, ' +
+  'or a page cannot be rendered.';
 
 export async function verifyPdf(
   file: Buffer,
   password: string | undefined,
   trust: Trust,
+  loadRenderer: VerificationContext['loadRenderer'],
 ): Promise<SignatureReport[]> {
   const signatures = inspectSignatures(file, { password });
   const material = storeOf(signatures);
@@ -21,6 +34,7 @@ export async function verifyPdf(
   const timestamps: { found: FoundSignature; judged: JudgedTimestamp }[] = [];
   const reports: SignatureReport[] = [];
   const doubtedFields = new Set<string>();
+  const coverFinder = new CoverFinder(file, password, loadRenderer);
 
   // The newest first: each is judged at the time that the timestamps after it prove.
   for (const found of signatures.toReversed()) {
@@ -39,9 +53,15 @@ export async function verifyPdf(
       judged = timestamp;
     }
     const isSound = verdictOf(judged.reasons) === 'VALID';
-    const seen = isSound ? withStrangersDrawings(found, doubtedFields) : found;
+    const { places, isComplete } = await coveredSince(found, coverFinder);
+    let seen = isSound ? withStrangersDrawings(found, doubtedFields) : found;
+    if (!isComplete) seen = withDoubt(seen, 'other', NOT_COMPARED);
     if (!isSound) doubtedFields.add(found.fieldName);
-    const reasons = [...judged.reasons, ...reasonsFromChanges(seen)];
+    const reasons = [
+      ...judged.reasons,
+      ...reasonsFromCovering(places),
+      ...reasonsFromChanges(seen),
+    ];
     reports.unshift(reportOn({ ...judged, reasons }, trust.now, seen));
   }
   return reports;
@@ -76,9 +96,29 @@ async function judgeSignature(
 /** Anybody can make a key, and sign with an appearance that covers what was signed before. */
 function withStrangersDrawings(found: FoundSignature, doubtedFields: Set<string>): FoundSignature {
   if (!found.drawnOverBy.some((field) => doubtedFields.has(field))) return found;
-  const description = 'A later signature that is not valid draws on a page.';
-  const change = { kind: 'signature', verdict: 'unrecognised', description } as const;
+  return withDoubt(found, 'signature', 'A later signature that is not valid draws on a page.');
+}
+
+function withDoubt(found: FoundSignature, kind: ChangeKind, description: string): FoundSignature {
+  const change = { kind, verdict: 'unrecognised', description } as const;
   return { ...found, laterChanges: [...found.laterChanges, change] };
+}
+
+/** Nothing is drawn for a signature that is invalid by its ranges or its later changes. */
+async function coveredSince(found: FoundSignature, finder: CoverFinder): Promise<Covering> {
+  const isForbidden = found.laterChanges.some(({ verdict }) => verdict === 'forbidden');
+  if (found.byteRangeFault || isForbidden) return { places: [], isComplete: true };
+  return finder.find(found.redrawn);
+}
+
+function reasonsFromCovering(places: Place[]): Reason[] {
+  const [first] = places;
+  if (!first) return [];
+  const { page, x, y, width, height } = first;
+  const where =
+    `Content is covered on page ${page}, ${x} points from the left and ${y} from the top, ` +
+    `over ${width} by ${height} points${places.length > 1 ? ', and elsewhere' : ''}.`;
+  return [{ ...reason('content-covered', where), places }];
 }
 
 function reasonsFromChanges({ laterChanges }: FoundSignature): Reason[] {

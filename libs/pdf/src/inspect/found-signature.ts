@@ -1,4 +1,5 @@
 import type { Certification } from '../signing/field-lock.js';
+import type { RedrawnRegions } from './covering/plan-regions.js';
 
 export type ChangeKind =
   /** A further signature with its field and appearance, or a new empty signature field. */
@@ -74,6 +75,8 @@ export interface FoundSignature {
   laterChanges: LaterChange[];
   /** The fields of later signatures that draw on a page. Each is only as harmless as its signer. */
   drawnOverBy: string[];
+  /** Where its pages may look different now, for `CoverFinder`. Absent if nobody can tell. */
+  redrawn?: RedrawnRegions;
   /** The document's store as its last revision has it. All signatures share the one object. */
   securityStore: SecurityStore;
 }

@@ -4,6 +4,7 @@ import { pastWhiteSpace } from '../syntax/scanner.js';
 import { findHeader } from '../xref/find-header.js';
 import { ChangeTracker } from './changes/change-tracker.js';
 import { judge, type Policy } from './changes/judge.js';
+import { planRegions } from './covering/plan-regions.js';
 import type { FoundSignature, InspectOptions } from './found-signature.js';
 import { readSecurityStore } from './read-security-store.js';
 import { readRevisions } from './revisions/read-revisions.js';
@@ -24,9 +25,14 @@ export function inspectSignatures(
 ): FoundSignature[] {
   const budget = new Budget('full', BUDGET_SCALE);
   const header = findHeader(file, budget);
-  const finder = new SignatureFinder(file, file.length - header.body.length);
+  const headerOffset = file.length - header.body.length;
+  const finder = new SignatureFinder(file, headerOffset);
   const tracker = new ChangeTracker();
-  const signatures: (NewSignature & { firstChange: number })[] = [];
+  const signatures: (NewSignature & {
+    signed: Revision;
+    firstChange: number;
+    firstTouch: number;
+  })[] = [];
 
   let latest: Structure | undefined;
   for (const revision of readRevisions(header, password, budget)) {
@@ -36,7 +42,8 @@ export function inspectSignatures(
       const sound = added.map(({ found }) => found).filter((it) => !it.byteRangeFault);
       tracker.step(latest, structure, new Map(sound.map((it) => [it.fieldName, it.kind])));
     }
-    for (const it of added) signatures.push({ ...it, firstChange: tracker.findings.length });
+    const firsts = { firstChange: tracker.findings.length, firstTouch: tracker.touches.length };
+    for (const it of added) signatures.push({ ...it, signed: revision, ...firsts });
     latest = structure;
   }
   if (!latest) throw damaged('its end is missing or its cross-references cannot be read');
@@ -51,13 +58,20 @@ export function inspectSignatures(
 
   const securityStore = readSecurityStore(revision);
   const policy: Policy = { permits: Infinity, locks: [], certifies: false };
-  return signatures.map(({ found, permits, locks, firstChange }) => {
+  const judged = signatures.map(({ found, permits, locks, firstChange }) => {
     policy.permits = Math.min(policy.permits, permits);
     policy.locks = policy.locks.concat(locks);
     policy.certifies = found.certification !== undefined;
     const later = tracker.findings.slice(firstChange);
     const drawnOverBy = later.flatMap(({ drawnBy }) => drawnBy ?? []);
     return { ...found, laterChanges: judge(later, policy, budget), drawnOverBy, securityStore };
+  });
+  // Last, since this alone can do without what is left of the budget.
+  return signatures.map(({ signed, firstTouch }, index) => {
+    const regions = planRegions(signed, latest, tracker.touches, firstTouch);
+    const signedLength = headerOffset + signed.bytes.length;
+    const redrawn = regions && { signedLength, pageCount: latest.pageCount, regions };
+    return { ...judged[index]!, redrawn };
   });
 }
 

@@ -9,7 +9,7 @@ import type { Revision } from './revisions/revision.js';
 import type { Structure } from './revisions/structure.js';
 
 export interface NewSignature {
-  found: Omit<FoundSignature, 'laterChanges' | 'drawnOverBy' | 'securityStore'>;
+  found: Omit<FoundSignature, 'laterChanges' | 'drawnOverBy' | 'redrawn' | 'securityStore'>;
   /** The strictest /P of its certification and its locks. */
   permits: number;
   locks: FieldLock[];

@@ -44,6 +44,13 @@ function Entry({ entry }: { entry: VerifiedSignature }): ReactNode {
       {description} ({verdict})
     </div>
   ));
+  const covered = reasons
+    .flatMap(({ places }) => places ?? [])
+    .map(({ page, x, y, width, height }, index) => (
+      <div key={index}>
+        Page {page}: {width} by {height} points, {x} from the left and {y} from the top
+      </div>
+    ));
   return (
     <Paper withBorder p="md">
       <Stack gap="sm">
@@ -73,6 +80,7 @@ function Entry({ entry }: { entry: VerifiedSignature }): ReactNode {
             Reason: entry.reason,
             Location: entry.location,
             Certifies: certification && CERTIFICATIONS[certification],
+            'Covered content': covered.length > 0 && covered,
             'Later changes': entry.coversWholeDocument ? 'None' : changes.length > 0 && changes,
           }}
         />

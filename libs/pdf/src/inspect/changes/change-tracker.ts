@@ -10,10 +10,12 @@ import { fieldChanges } from './field-changes.js';
 import { doubtful, forbidden, type Finding } from './finding.js';
 import type { Arrivals } from './new-signatures.js';
 import { pageChanges } from './page-changes.js';
+import { type Touch, touchedAnnotations } from './touched-annotations.js';
 
 /** Follows a document from its first signed revision on, and keeps what each later one changes. */
 export class ChangeTracker {
   readonly findings: Finding[] = [];
+  readonly touches: Touch[] = [];
   private readonly commented: CommentAreas = new Map();
   private graph: ReferenceGraph | undefined;
   /** In any object that the document uses. Nobody can say what such a one refers to. */
@@ -76,6 +78,7 @@ export class ChangeTracker {
         this.findings.push(finding);
       }
     }
+    for (const touch of touchedAnnotations(comparison)) this.touches.push(touch);
     const ambiguity = findAmbiguity(before.revision, after.revision, graph, replaced);
     if (ambiguity) this.doubt(`Readers may disagree on a later revision: ${ambiguity}.`);
   }

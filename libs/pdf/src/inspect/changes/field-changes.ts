@@ -76,7 +76,7 @@ function isOnlyMadeReadOnly(
   return flagsOf(after.revision, now) === (flagsOf(before.revision, old) | READ_ONLY);
 }
 
-function isFillable(revision: Revision, node: FieldNode): boolean {
+export function isFillable(revision: Revision, node: FieldNode): boolean {
   const flags = flagsOf(revision, node);
   const isCalculated = revision.dict(holderOf(node, 'AA'), 'AA')?.has('C') ?? false;
   if (flags & READ_ONLY && !isCalculated) return false;

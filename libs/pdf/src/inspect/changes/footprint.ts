@@ -4,17 +4,21 @@ import { isCount, nameOf, numberOf, PdfStream, type PdfDict } from '../../syntax
 import type { Revision } from '../revisions/revision.js';
 import type { PageNode } from '../revisions/structure.js';
 
-const HIDDEN = 2;
+export const HIDDEN = 2;
 /** In square points. Viewers draw a note's icon at full size, however small its rectangle. */
 const ICON_AREA = 24 * 24;
 /** What covers more of a page than this replaces it, whatever it claims to be. */
 const LARGEST_SHARE = 0.5;
 
+/** Readers ignore flags that are not a plain integer. */
+export function flagsOf(revision: Revision, annotation: PdfDict): number {
+  const flags = revision.get(annotation, 'F');
+  return isCount(flags) && flags < 2 ** 31 ? flags : 0;
+}
+
 /** Where an annotation can draw. A malformed rectangle could be read as any. */
 function sizeOf(revision: Revision, annotation: PdfDict): { width: number; height: number } {
-  const flags = revision.get(annotation, 'F');
-  // Readers ignore flags that are not a plain integer.
-  const isHidden = isCount(flags) && flags < 2 ** 31 && flags & HIDDEN;
+  const isHidden = flagsOf(revision, annotation) & HIDDEN;
   if (isHidden || revision.get(annotation, 'Rect') === null) return { width: 0, height: 0 };
   const corners = revision.array(annotation, 'Rect').map((it) => numberOf(revision.resolve(it)));
   const [x1 = NaN, y1 = NaN, x2 = NaN, y2 = NaN] = corners;

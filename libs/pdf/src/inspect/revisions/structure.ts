@@ -41,7 +41,7 @@ export class Structure {
   /** Each parent before its kids. */
   readonly fields = new Map<NodeId, FieldNode>();
   readonly form: PdfDict | undefined;
-  private pageCount = 0;
+  pageCount = 0;
 
   constructor(readonly revision: Revision) {
     const { catalog } = revision;

@@ -1,0 +1,164 @@
+import { grown, overlap } from './areas.js';
+import { type Content, contentOf, isSideways, outlinesOf, productOf } from './marks.js';
+import type { Region } from './plan-regions.js';
+import type { Area, Picture } from './renderer.js';
+
+/** Of 255, in any channel. Less is rounding. */
+const LEAST_CHANGE = 16;
+/** The shares below are of a mark's own contrast. Only its sharp edges are followed. */
+const SHARP = 0.7;
+/** An edge that keeps less is hidden. Under a highlighter it keeps more. */
+const READABLE = 0.35;
+/** A new stroke with this much can pass for the same ink. */
+const SAME_INK = 0.45;
+/** The thickest stroke that passes for part of a letter, in its heights. A highlight is thicker. */
+const STROKE = 0.3;
+const THICKEST_STROKE = 36;
+const LEAST_PIXELS = 2;
+
+/**
+ * Where, within `area` and outside `exempt`, `after` covers what `before` showed: the outline of a
+ * mark is gone, or a new stroke stands in or right beside a letter. All is in pixels.
+ */
+export function coveredPart(
+  before: Picture,
+  after: Picture,
+  test: Region['test'],
+  area: Area,
+  exempt: Area[],
+): Area | undefined {
+  if (test !== 'presence' && Buffer.compare(before.pixels, after.pixels) === 0) return undefined;
+  if (test === 'difference') {
+    const changed = pixelsOf(judged(before, area, exempt), (at) => isChanged(before, after, at));
+    return boundsOf(before, changed);
+  }
+  const outlines = outlinesOf(before);
+  if (!outlines.bits.includes(1)) return undefined;
+  if (!isSideways(outlines)) {
+    return inWriting(before, after, contentOf(outlines), test, judged(before, area, exempt));
+  }
+  const [old, now] = [transposed(before), transposed(after)];
+  const inside = judged(old, swapped(area), exempt.map(swapped));
+  const part = inWriting(old, now, contentOf(outlinesOf(old)), test, inside);
+  return part && swapped(part);
+}
+
+function inWriting(
+  before: Picture,
+  after: Picture,
+  content: Content,
+  test: Region['test'],
+  inside: Uint8Array,
+): Area | undefined {
+  const { marks } = content;
+  if (marks.length === 0) return undefined;
+  const covered = new Uint8Array(inside.length);
+  for (const { pixels, contrast } of marks) {
+    for (const at of pixels) {
+      if (inside[at] && (test === 'presence' || isHidden(before, after, at, contrast))) {
+        covered[at] = 1;
+      }
+    }
+  }
+  let edges: Uint8Array | undefined;
+  const isWrittenIn = (at: number): boolean => {
+    const letter = content.letterBeside(at);
+    // What it will show is unknown, and may be a digit.
+    if (!letter || test === 'presence') return letter !== undefined;
+    const darkening = lightnessOf(before, at) - lightnessOf(after, at);
+    const least = SAME_INK * letter.contrast;
+    if (Math.abs(darkening) < least) return false;
+    const thickest = Math.min(THICKEST_STROKE, 1 + STROKE * letter.height);
+    const sign = Math.sign(darkening);
+    if (!isStroke(after, at, sign, least, thickest)) return false;
+    if (isStroke(before, at, sign, least / 2, thickest)) return false;
+    // A frame may pass close by. One that crosses a letter breaks its outline.
+    return (edges ??= outlinesOf(after).bits)[at] === 1;
+  };
+  return boundsOf(
+    before,
+    pixelsOf(inside, (at) => covered[at] === 1 || isWrittenIn(at)),
+  );
+}
+
+function isHidden(before: Picture, after: Picture, at: number, contrast: number): boolean {
+  return [1, before.width].some((step) => {
+    const square = productOf(before, before, at, step);
+    if (square < (SHARP * contrast) ** 2) return false;
+    return productOf(before, after, at, step) < READABLE * square;
+  });
+}
+
+/** Whether it is darker (or, with a `sign` of -1, lighter) than what lies on both of its sides. */
+function isStroke(
+  picture: Picture,
+  at: number,
+  sign: number,
+  contrast: number,
+  thickest: number,
+): boolean {
+  const own = lightnessOf(picture, at);
+  const distanceOut = (step: number): number => {
+    for (let distance = 1; distance <= thickest; distance++) {
+      if (sign * (lightnessOf(picture, at + distance * step) - own) >= contrast) return distance;
+    }
+    return Infinity;
+  };
+  return [1, picture.width].some((step) => distanceOut(step) + distanceOut(-step) - 1 <= thickest);
+}
+
+function lightnessOf({ pixels }: Picture, at: number): number {
+  return 0.3 * pixels[4 * at]! + 0.59 * pixels[4 * at + 1]! + 0.11 * pixels[4 * at + 2]!;
+}
+
+function isChanged({ pixels: old }: Picture, { pixels: now }: Picture, at: number): boolean {
+  const change = (channel: number): number =>
+    Math.abs(old[4 * at + channel]! - now[4 * at + channel]!);
+  return Math.max(change(0), change(1), change(2)) >= LEAST_CHANGE;
+}
+
+/** 1 for each pixel that counts. An edge lies a pixel outside what it is the edge of. */
+function judged({ width, height }: Picture, area: Area, exempt: Area[]): Uint8Array {
+  const bits = new Uint8Array(width * height);
+  const fill = (whole: Area, value: number): void => {
+    const part = overlap(grown(whole, 1), { x: 0, y: 0, width, height });
+    if (!part) return;
+    const [left, right] = [Math.floor(part.x), Math.ceil(part.x + part.width)];
+    for (let y = Math.floor(part.y); y < part.y + part.height; y++) {
+      bits.fill(value, y * width + left, y * width + right);
+    }
+  };
+  fill(area, 1);
+  for (const field of exempt) fill(field, 0);
+  return bits;
+}
+
+function* pixelsOf(inside: Uint8Array, isWanted: (at: number) => boolean): Generator<number> {
+  for (let at = 0; at < inside.length; at++) if (inside[at] && isWanted(at)) yield at;
+}
+
+function boundsOf({ width, height }: Picture, pixels: Iterable<number>): Area | undefined {
+  let [count, left, right, top, bottom] = [0, width, 0, height, 0];
+  for (const at of pixels) {
+    count++;
+    left = Math.min(left, at % width);
+    right = Math.max(right, (at % width) + 1);
+    top = Math.min(top, Math.floor(at / width));
+    bottom = Math.max(bottom, Math.floor(at / width) + 1);
+  }
+  if (count < LEAST_PIXELS) return undefined;
+  return { x: left, y: top, width: right - left, height: bottom - top };
+}
+
+function swapped({ x, y, width, height }: Area): Area {
+  return { x: y, y: x, width: height, height: width };
+}
+
+function transposed({ width, height, pixels }: Picture): Picture {
+  const from = new Uint32Array(pixels.buffer, pixels.byteOffset, width * height);
+  const to = new Uint32Array(from.length);
+  for (let y = 0; y < height; y++) {
+    for (let x = 0; x < width; x++) to[x * height + y] = from[y * width + x]!;
+  }
+  return { width: height, height: width, pixels: new Uint8Array(to.buffer) };
+}

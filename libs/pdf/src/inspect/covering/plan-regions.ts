@@ -1,0 +1,166 @@
+import { PdfRejected } from '../../pdf-rejected.js';
+import { type PageGeometry, readGeometry, toFrame } from '../../signing/page-geometry.js';
+import { isFillable } from '../changes/field-changes.js';
+import { holdsValue } from '../changes/field-entries.js';
+import { flagsOf, HIDDEN } from '../changes/footprint.js';
+import type { Touch } from '../changes/touched-annotations.js';
+import type { Revision } from '../revisions/revision.js';
+import { type Node, type NodeId, type PageNode, Structure } from '../revisions/structure.js';
+import { type Look, lookOf, rectOf } from './annotation-look.js';
+import { contains, grown, overlap } from './areas.js';
+import type { Area } from './renderer.js';
+
+const NO_VIEW = 32;
+/** In points. Programs round a field's rectangle when they fill it. */
+const FIELD_TOLERANCE = 0.5;
+/** In points. How much of the page around a change is needed to tell a line from a letter. */
+export const CONTEXT = 32;
+/** In points. Viewers enlarge a smaller page, so it is judged as if it had this length. */
+const LEAST_PAGE_LENGTH = 400;
+
+/** A part of a page where something was drawn, or taken away, after a signature. */
+export interface Region {
+  page: { number: number; width: number; height: number; pointsPerUnit: number };
+  /** How many points a unit of the page counts for, in judging the size of a mark. */
+  magnification: number;
+  area: Area;
+  /**
+   * What covers content here. `drawing`: hiding it or writing into it. `presence`: lying over it.
+   * `difference`: any, since an annotation showed here. `always`: this needs no rendering.
+   */
+  test: 'drawing' | 'presence' | 'difference' | 'always';
+  /** What were empty fields when it was signed. */
+  exempt: Area[];
+  /** The versions of the signed annotations nearby. Equal regions have equal pictures. */
+  surroundings: string;
+}
+
+export interface RedrawnRegions {
+  /** Where the signed revision ends in the file. */
+  signedLength: number;
+  pageCount: number;
+  regions: Region[];
+}
+
+/**
+ * Where the last revision may look different from a signed one, which `touches` follows from
+ * `first` on. Nothing, if the file is too complex or damaged to tell.
+ */
+export function planRegions(
+  signed: Revision,
+  last: Structure,
+  touches: Touch[],
+  first: number,
+): Region[] | undefined {
+  if (first === touches.length) return [];
+  try {
+    signed.budget.spend('steps', touches.length);
+    const versions = new Map(touches.slice(0, first).map(({ id }, index) => [id, index]));
+    const byPage = new Map<NodeId, Map<NodeId, boolean>>();
+    for (const { page, id, hasNewValue } of touches.slice(first)) {
+      const touched = byPage.get(page) ?? new Map<NodeId, boolean>();
+      byPage.set(page, touched.set(id, hasNewValue || (touched.get(id) ?? false)));
+    }
+    const before = new Structure(signed);
+    return [...byPage].flatMap(([id, touched]) => {
+      const [old, page] = [before.pages.get(id), last.pages.get(id)];
+      if (!old || !page) return [];
+      const signedPage = new SignedPage(before, old, versions);
+      const now = page.annotations.filter((it) => touched.has(it.id));
+      return [...signedPage.takenAway(touched), ...now.flatMap((it) => signedPage.under(it, last))];
+    });
+  } catch (error) {
+    if (error instanceof PdfRejected) return undefined;
+    throw error;
+  }
+}
+
+interface Shown extends Look {
+  id: NodeId;
+  isWidget: boolean;
+  isEmptyField: boolean;
+}
+
+/** A page as it was signed. */
+class SignedPage {
+  readonly geometry: PageGeometry;
+  private readonly page: Region['page'];
+  private readonly magnification: number;
+  private readonly emptyFields: Area[] = [];
+  private readonly shown: Shown[] = [];
+
+  constructor(
+    private readonly structure: Structure,
+    page: PageNode,
+    private readonly versions: Map<NodeId, number>,
+  ) {
+    const { revision } = structure;
+    const { area, rotation, pointsPerUnit } = (this.geometry = readGeometry(revision, page));
+    const { width, height } = toFrame(area, rotation, 1);
+    this.page = { number: page.number, width, height, pointsPerUnit };
+    this.magnification = Math.max(pointsPerUnit, LEAST_PAGE_LENGTH / Math.max(width, height));
+    for (const annotation of page.annotations) {
+      revision.budget.spend('steps', 20);
+      const rect =
+        this.isEmptyField(annotation) && rectOf(revision, this.geometry, annotation.dict);
+      if (rect) this.emptyFields.push(grown(rect, FIELD_TOLERANCE / this.magnification));
+      const look = lookOf(structure, this.geometry, annotation);
+      if (look)
+        this.shown.push({
+          ...look,
+          id: annotation.id,
+          isWidget: structure.isWidget(annotation),
+          isEmptyField: Boolean(rect),
+        });
+    }
+  }
+
+  /** Where annotations showed that were later changed or removed. */
+  takenAway(touched: Map<NodeId, boolean>): Region[] {
+    return this.shown.flatMap(({ id, area, drawing, isEmptyField }) => {
+      if (!touched.has(id) || isEmptyField) return [];
+      return this.region(area, drawing === 'unseen' || touched.get(id) ? 'always' : 'difference');
+    });
+  }
+
+  /** Where an annotation of the last revision lies. */
+  under(annotation: Node, last: Structure): Region[] {
+    const look = lookOf(last, this.geometry, annotation);
+    if (!look) return [];
+    const regions = this.region(look.area, look.drawing === 'faithful' ? 'drawing' : 'presence');
+    if (regions.length === 0) return [];
+    const overOthers = this.shown.flatMap((it) => {
+      const shared = !it.isEmptyField && it.id !== annotation.id && overlap(it.area, look.area);
+      if (!shared) return [];
+      if (it.drawing === 'unseen') return this.region(shared, 'always');
+      // Viewers disagree on whether fields lie above comments.
+      return it.isWidget === last.isWidget(annotation) ? [] : this.region(shared, 'presence');
+    });
+    return [...regions, ...overOthers];
+  }
+
+  /** One that a reader could see and fill. */
+  private isEmptyField({ id, dict }: Node): boolean {
+    const { revision, fields } = this.structure;
+    const field = fields.get(id);
+    if (!field || flagsOf(revision, dict) & (HIDDEN | NO_VIEW)) return false;
+    return !holdsValue(revision, field) && (field.type === 'Sig' || isFillable(revision, field));
+  }
+
+  private region(whole: Area, test: Region['test']): Region[] {
+    const { page, magnification, emptyFields, shown } = this;
+    const { budget } = this.structure.revision;
+    budget.spend('steps', emptyFields.length);
+    const area = overlap(whole, { x: 0, y: 0, ...page });
+    if (!area || emptyFields.some((it) => contains(it, area))) return [];
+    budget.spend('steps', 100 + shown.length);
+    const context = grown(area, CONTEXT / magnification);
+    const surroundings = shown
+      .filter((it) => overlap(it.area, context))
+      .map(({ id }) => `${id} ${this.versions.get(id)}`)
+      .join();
+    budget.spend('scannedBytes', surroundings.length);
+    const exempt = emptyFields.filter((it) => overlap(it, context));
+    return [{ page, magnification, area, test, exempt, surroundings }];
+  }
+}
