@@ -365,13 +365,24 @@ describe('10. an outage destroys no backlog', () => {
       details: { reason: 'wrong-pin' },
     });
 
-    expect((await tenant.call('PUT', `/v1/credentials/${id}`, remote.body('four'))).status).toBe(
-      200,
-    );
+    const renew = (body: object) => tenant.call('PUT', `/v1/credentials/${id}`, body);
+    const withoutPin = { ...remote.body('four'), pin: undefined };
+    expect((await renew(withoutPin)).body.details.reason).toBe('pin-required');
+    expect((await renew(remote.body('four'))).status).toBe(200);
     const errors = (await rig.allEnded(tenant, accepted)).flatMap(
       ({ error }) => error?.details.reason ?? [],
     );
     expect([errors, remote.wrongPins]).toEqual([['wrong-pin'], 1]);
+  });
+
+  it('keeps a PIN that a renewal leaves out, for the same key alone', async () => {
+    const tenant = await rig.tenant('four', { remote: { pin: '4711' } });
+    const other = await rig.provider.addCredential({ keyType: 'ec', pin: '0815' });
+    const renew = (body: object) =>
+      tenant.call('PUT', `/v1/credentials/${tenant.credential.id}`, { ...body, pin: undefined });
+    expect((await renew(other.body('four'))).body.details.reason).toBe('pin-required');
+    expect((await renew(tenant.remote.body('four'))).status).toBe(200);
+    expect((await tenant.signHash()).status).toBe(200);
   });
 
   it('counts it as a rejected code where the provider does not say what was wrong', async () => {

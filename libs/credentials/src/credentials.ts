@@ -95,7 +95,15 @@ export class Credentials {
   async renew(caller: Caller, id: string, source: CredentialSource): Promise<Credential> {
     const row = await this.row(caller, id);
     if (row.kind === 'pkcs11') throw new OperatorOnly();
-    return this.replace(caller, row, await this.importer.import(caller, source));
+    const imported = await this.importer.import(caller, this.withStoredPin(row, source));
+    return this.replace(caller, row, imported);
+  }
+
+  /** A PIN that is left out stays, but never goes to another key, or again once it was refused. */
+  private withStoredPin(row: Rows.Credential, source: CredentialSource): CredentialSource {
+    if (source.kind !== 'csc' || row.kind !== 'csc' || row.pinState === 'wrong') return source;
+    const { remoteId, pin } = this.vault.openJson(row.sealedSecret, row.id) as CscSecret;
+    return remoteId === source.remoteId ? { ...source, pin: source.pin ?? pin } : source;
   }
 
   /** Signatures that wait for it go on with the new key, so it must stay on its signer. */
