@@ -64,6 +64,12 @@ export async function fillHistory(stack: Stack, count: number, other: string) {
      SELECT organization_id, (completed_at AT TIME ZONE 'UTC')::date, hashtext(id) & 15, count(*)
      FROM signatures WHERE status = 'DONE' GROUP BY 1, 2, 3`,
   );
+  await stack.sql(
+    `INSERT INTO batches (id, workspace_id, signer, signature_ids, total, done, created_at, completed_at)
+     SELECT batch_id, workspace_id, signer, array_agg(id), count(*), count(*), min(created_at),
+       max(completed_at)
+     FROM signatures WHERE batch_id IS NOT NULL GROUP BY 1, 2, 3`,
+  );
   await stack.sql('VACUUM ANALYZE');
   await stack.sql('CHECKPOINT');
 

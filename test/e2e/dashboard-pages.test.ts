@@ -344,6 +344,16 @@ describe('signatures', () => {
     await page.reload();
     await page.getByText('Its content has been erased.').waitFor();
     expect((await admin.get(`/v1/signatures/${id}/content`)).status).toBe(410);
+
+    const repeat = () => admin.post('/v1/signatures', { document: pdf('lease.pdf', 'L 1&2') });
+    expect((await repeat()).status).toBe(410);
+    await button(page, 'Free its reference').click();
+    await confirm(page, 'Free the reference');
+    await page.goto(`/dashboard/signatures/${(await repeat()).body.id}`);
+    await button(page, 'Erase content').click();
+    await page.getByLabel('Also free its reference').check();
+    await confirm(page, 'Erase for good');
+    expect((await repeat()).status).toBe(200);
   });
 
   it('says why one waits, cancels it and a batch, and refreshes progress', async () => {

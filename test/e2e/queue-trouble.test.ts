@@ -336,6 +336,28 @@ describe('10. an outage destroys no backlog', () => {
     expect((await tenant.post(`/v1/signatures/${body.id}/cancel`)).status).toBe(200);
   });
 
+  it("lets a held credential's old signatures age only its own requests, also just after its renewal", async () => {
+    const tenant = await rig.tenant('four');
+    const remote = await rig.provider.addCredential({ keyType: 'ec', pin: '4711' });
+    const credentialId = (await tenant.create('/v1/credentials', remote.body('four'))).id;
+    await rig.pause('four');
+    const held = await rig.enqueue(tenant, 2, { credentialId });
+    await rig.stack.sql(`UPDATE credentials SET held_until = now() + '1 hour' WHERE id = $1`, [
+      credentialId,
+    ]);
+    await rig.age(held, 700);
+    const answers = async () => [
+      (await tenant.signHash({ credentialId }, ASYNC)).status,
+      (await tenant.signHash({}, ASYNC)).status,
+    ];
+    expect(await answers()).toEqual([429, 202]);
+
+    await tenant.call('PUT', `/v1/credentials/${credentialId}`, remote.body('four'));
+    expect(await answers()).toEqual([429, 202]);
+    await rig.resume('four');
+    expect(statuses(await rig.allEnded(tenant, held))).toEqual(['DONE']);
+  });
+
   it('keeps no slot for signatures that wait for the verdict on a PIN', async () => {
     const [tenant, neighbour] = [
       await rig.tenant('four', { remote: { pin: '1' } }),

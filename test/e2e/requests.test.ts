@@ -190,6 +190,35 @@ describe('document.reference', () => {
     expect((await tenant.get('/v1/signatures?reference=r')).body.data).toMatchObject([{ id }]);
   });
 
+  it('answers 410 once its signature is erased, until it is released', async () => {
+    const document = asContent(samplePdf(), { reference: 'r' });
+    const post = (key: string) => tenant.post('/v1/signatures', { document }, keyed(key));
+    const { id } = (await post('first')).body;
+    await tenant.delete(`/v1/signatures/${id}`);
+    const blobs = await blobCount();
+
+    for (const key of ['first', 'second']) {
+      const { status, body, headers } = await post(key);
+      expect([status, body.code, body.details.signatureId]).toEqual([410, 9004, id]);
+      expect(headers.get('qgw-should-retry')).toBe('false');
+    }
+    const batch = await tenant.post('/v1/signature-batches', { documents: [document] });
+    expect(batch.body).toMatchObject({ status: 'DONE', done: 1, reused: 1, signatureIds: [id] });
+    expect([await usage(), await blobCount()]).toEqual([1, blobs]);
+
+    const release = () => tenant.delete(`/v1/signatures/${id}?releaseReference=true`);
+    expect((await release()).status).toBe(204);
+    const anew = await post('second');
+    expect([anew.status, await usage()]).toEqual([200, 2]);
+    // The old signature cannot free what the new one holds.
+    await release();
+    expect((await post('third')).body.id).toBe(anew.body.id);
+    const audited = await tenant.get('/v1/audit-events?action=signature.reference_released');
+    expect(audited.body.data).toMatchObject([{ targetId: id }]);
+    await tenant.delete(`/v1/signatures/${anew.body.id}?releaseReference=true`);
+    expect([(await post('fourth')).status, await usage()]).toEqual([200, 3]);
+  });
+
   it('is free again once its signature has failed', async () => {
     const post = (bytes: Buffer) =>
       tenant.post('/v1/signatures', { document: asContent(bytes, { reference: 'r' }) });
@@ -216,19 +245,47 @@ describe('batches', () => {
     );
     expect([status, body]).toMatchObject([
       202,
-      { status: 'WAIT_SIGN', total: 3, reused: 1, done: 0 },
+      { status: 'WAIT_SIGN', total: 4, reused: 1, done: 1 },
     ]);
     expect(body.signatureIds[2]).toBe(existing.body.id);
 
-    await finished(body.id).toMatchObject({ status: 'DONE', done: 2, failed: 1 });
+    await finished(body.id).toMatchObject({ status: 'DONE', done: 3, failed: 1 });
     for (const i of [0, 3])
       await expectSoundSignature(pdfs[i]!, await tenant.download(body.signatureIds[i]));
-    expect((await tenant.get(`/v1/signatures?batchId=${body.id}`)).body.data).toHaveLength(3);
+    expect((await tenant.get(`/v1/signatures?batchId=${body.id}`)).body.data).toHaveLength(4);
     expect((await tenant.get('/v1/signature-batches')).body.data).toMatchObject([{ id: body.id }]);
     expect(await rig.stack.sql('SELECT type FROM events WHERE subject_id = $1', [body.id])).toEqual(
       [{ type: 'signature_batch.completed' }],
     );
     expect(await usage()).toBe(3);
+  });
+
+  it('waits for the members that it reuses, lists them, and cancels only its own', async () => {
+    const [done, waits, own] = [...'abc'].map((reference) => ({ hash: newHash(), reference }));
+    await tenant.post('/v1/signatures', { document: done });
+    await rig.pause('software');
+    const first = await tenant.post('/v1/signature-batches', {
+      documents: [waits],
+      priority: 'bulk',
+    });
+    const send = () =>
+      tenant.post('/v1/signature-batches', { documents: [done, waits, own, own] }, keyed('k'));
+    const { body } = await send();
+    expect(body).toMatchObject({ status: 'WAIT_SIGN', total: 4, done: 1, failed: 0, reused: 3 });
+    const list = (client: Tenant) => client.get(`/v1/signatures?batchId=${body.id}`);
+    expect((await list(tenant)).body.data).toHaveLength(3);
+    expect((await list(await createTenant(rig.stack))).body.data).toEqual([]);
+
+    const cancelled = await tenant.post(`/v1/signature-batches/${body.id}/cancel`);
+    expect(cancelled.body).toMatchObject({ status: 'WAIT_SIGN', done: 1, failed: 2 });
+    const events = () => rig.stack.sql('SELECT FROM events WHERE subject_id = $1', [body.id]);
+    expect(await events()).toHaveLength(0);
+
+    await rig.resume('software');
+    await finished(body.id).toMatchObject({ status: 'DONE', done: 2, failed: 2 });
+    await finished(first.body.id).toMatchObject({ status: 'DONE', total: 1, done: 1 });
+    expect(await events()).toHaveLength(1);
+    expect((await send()).body).toEqual(body);
   });
 
   it('does not sign an empty file', async () => {

@@ -120,7 +120,7 @@ describe('sign', () => {
 });
 
 describe('batches and lists', () => {
-  it('answers signatures in the order sent, and reads reused ones by their batch', async () => {
+  it('answers signatures in the order sent, reused ones too, from one list', async () => {
     const documents = times(12, (index) => ({ hash: newHash(), reference: `order-${index}` }));
     await client.batches.wait((await client.batches.create(documents.slice(2))).id);
     const counted = await steered();
@@ -129,7 +129,7 @@ describe('batches and lists', () => {
     expect(signatures.map(({ status, document }) => [status, document.sha256])).toEqual(
       documents.map(({ hash }) => ['DONE', hash]),
     );
-    expect(counted.seen.filter(({ url }) => url.startsWith('/v1/signatures')).length).toBe(3);
+    expect(counted.seen.filter(({ url }) => url.startsWith('/v1/signatures')).length).toBe(1);
   });
 
   it('follows pages as far as they are wanted', async () => {

@@ -133,7 +133,9 @@ it('mends outputs without signing, unless the service has erased the file', asyn
   await tenant.delete(`/v1/signatures/${signatureId}`);
   for (let round = 0; round < 2; round++) {
     fs.rmSync(at('out/c.pdf'));
-    expect(await sign(['in'])).toMatchObject({ code: 0, signed: 1 });
+    const report = await sign(['in']);
+    expect(report).toMatchObject({ code: 0, signed: 1 });
+    expect(report.files.at(-1)).toMatchObject({ status: 'signed', erasedSignatureId: signatureId });
   }
   await expectSoundSignature(pdf!, read('out/c.pdf'));
   expect(await usage()).toBe(4);

@@ -2,9 +2,10 @@ import { randomBytes } from 'node:crypto';
 import { type Config, type Database, Deadline, newId, type Priority } from '#platform';
 import { Connections } from '../../libs/platform/src/database/connections.js';
 import { type Admission, AdmissionStore } from '../../libs/signatures/src/admit/admission-store.js';
+import { SignedValues } from '../../libs/signatures/src/levels/signed-values.js';
 import { Backlog } from '../../libs/signatures/src/schedule/backlog.js';
 import { SignerStates } from '../../libs/signatures/src/schedule/signer-states.js';
-import type { Outcome } from '../../libs/signatures/src/schedule/claim.js';
+import type { Hold, Outcome } from '../../libs/signatures/src/schedule/claim.js';
 import { Slots } from '../../libs/signatures/src/schedule/slots.js';
 
 export interface SignerSize {
@@ -21,7 +22,10 @@ export interface Credential {
 
 export type Terms = Partial<
   Pick<Admission, 'expiresInSeconds' | 'quota' | 'maxAgeSeconds' | 'batchId' | 'slotToken'>
->;
+> & {
+  /** One for each document. */
+  references?: string[];
+};
 
 export function newIds(count: number) {
   return Array.from({ length: count }, () => newId('sig'));
@@ -85,7 +89,12 @@ export class BareQueue {
     );
   }
 
-  admit(credential: Credential, priority: Priority, ids: string[], terms: Terms = {}) {
+  admit(
+    credential: Credential,
+    priority: Priority,
+    ids: string[],
+    { references, ...terms }: Terms = {},
+  ) {
     const admission: Admission = {
       organizationId: credential.organizationId,
       workspaceId: credential.organizationId,
@@ -98,10 +107,29 @@ export class BareQueue {
       expiresInSeconds: 86_400,
       quota: 1_000_000,
       maxAgeSeconds: 86_400,
-      documents: ids.map((id) => ({ id, format: 'raw', sha256: '00'.repeat(32) })),
+      documents: ids.map((id, at) => ({
+        id,
+        format: 'raw',
+        sha256: '00'.repeat(32),
+        reference: references?.[at],
+        requestDigest: references?.[at],
+      })),
       ...terms,
     };
     return this.store.commit(admission, Deadline.in(60_000));
+  }
+
+  /** Frees the slot, and leaves its signature waiting for a timestamp. */
+  async storeSigned({ signer, token }: Hold) {
+    const [{ stored }] = await this.sql(`SELECT store_signed($1, $2, '', 10) AS stored`, [
+      signer,
+      token,
+    ]);
+    return stored as boolean;
+  }
+
+  endSigned(id: string, outcome: Outcome) {
+    return new SignedValues(this.database, undefined as never).end({ id }, outcome);
   }
 
   /** Admits so many, in the largest requests allowed. */

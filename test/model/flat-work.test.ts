@@ -41,7 +41,9 @@ async function round(queue: BareQueue, credential: Credential) {
   let id: string;
   let hold: { signer: string; token: string };
   const steps = {
-    admit: () => queue.admit(credential, 'interactive', [kept]),
+    admit: () => queue.admit(credential, 'interactive', [kept], { references: [kept] }),
+    reuse: () =>
+      queue.admit(credential, 'interactive', newIds(1), { references: [kept], batchId: kept }),
     grant: async () => (id = (await slots.grant(SIGNER))[0]!.id),
     take: async () => (hold = (await slots.take(SIGNER, [id]))[0]!),
     finish: async () => expect(await slots.finish(hold, signed())).toBe(true),
@@ -94,7 +96,15 @@ describe.each([
 
   async function behindHeld(on: BareQueue) {
     await on.holdCredential(flooding.id, 3600);
+    // Past the age limit, so that admission must find out whose signatures these are.
+    await on.sql(
+      `UPDATE backlog SET accepted_at = accepted_at - interval '2 days'
+       WHERE (lane_id, position) = (SELECT lane_id, min(position) FROM backlog GROUP BY 1)`,
+    );
     const reads = await usualReads(on, sibling);
+    await on.sql(
+      `UPDATE backlog SET accepted_at = now() WHERE accepted_at < now() - interval '1 day'`,
+    );
     await on.holdCredential(flooding.id, 0);
     return reads;
   }
@@ -115,6 +125,15 @@ describe.each([
     await queue.fill(flooding, 'interactive', SHORT);
     short = { plain: await usualReads(queue, flooding), held: await behindHeld(queue) };
     await queue.fill(flooding, 'interactive', LONG - SHORT);
+    await queue.sql(
+      `WITH signed AS (
+         INSERT INTO signed_values
+           (signature_id, organization_id, workspace_id, priority, sealed_value, due_at, expires_at)
+         SELECT n, 'a', 'a', 'interactive', '', now(), now() FROM generate_series(1, $1) n
+       )
+       SELECT count_signed_values('a', 'interactive', $1)`,
+      [LONG],
+    );
     await queue.sql(
       `INSERT INTO lanes (organization_id, priority, signer)
        SELECT 'idle' || n, 'interactive', $1 FROM generate_series(1, $2) n`,

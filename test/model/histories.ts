@@ -26,7 +26,7 @@ const credential = of(...CREDENTIALS);
 const signer = of('main', 'main', 'main', 'side');
 const lane = of('interactive', 'bulk');
 const choice = fc.record({ index: fc.nat(5), stale: of(false, false, true) });
-const holderStep = of('renew', 'markSent', 'succeed', 'fail', 'giveBack');
+const holderStep = of('renew', 'markSent', 'succeed', 'fail', 'giveBack', 'storeSigned');
 // Each of the queue's time limits, and a millisecond to one side of it.
 const ms = of(1, 1999, 2000, 2999, 3000, 5000, 9999, 10_000, 30_000, 60_000, 60_001);
 const limits = fc.record({
@@ -55,6 +55,8 @@ const SIGN_ONE: Step[] = [
 
 const singleSteps = [
   scene(16, [credential, lane, of(1, 1, 2, 3, 5), limits], (...args) => [['admit', ...args]]),
+  scene(5, [choice, lane, of(0, 0, 1, 2), limits], (...args) => [['sendAgain', ...args]]),
+  scene(2, [choice], (which) => [['timestamp', which]]),
   scene(14, [signer], (name) => [['grant', name]]),
   scene(10, [choice], (which) => [['take', which]]),
   scene(14, [holderStep, choice], (step, which) => [['asHolder', step, which]]),
@@ -103,6 +105,36 @@ const episodes = [
     ['hold', all[0]!, 10],
     ...times(4, SIGN_ONE),
   ]),
+  // A credential is held for long, and then renewed.
+  scene(1, [fc.shuffledSubarray(CREDENTIALS.slice(0, 3), { minLength: 2 }), lane], (all, which) => {
+    const bothAsk = all.map((whose): Step => [
+      'admit',
+      whose,
+      which,
+      1,
+      { ...ROOMY, maxAgeSeconds: 60 },
+    ]);
+    return [
+      ['admit', all[0]!, which, 1, ROOMY],
+      ['hold', all[0]!, 'wrong PIN'],
+      ['pass', 60_001],
+      ...bothAsk,
+      ['hold', all[0]!, 0],
+      ['pass', 60_000],
+      ...bothAsk,
+      ['pass', 1],
+      ...bothAsk,
+    ];
+  }),
+  // Timestamps do not come.
+  scene(1, [credential], (whose) =>
+    times(4, [
+      ['admit', whose, 'interactive', 1, { ...ROOMY, quota: 3 }],
+      ['grant', whose.signer],
+      ['take', LATEST],
+      ['asHolder', 'storeSigned', LATEST],
+    ]),
+  ),
   // Two codes wait for a slot.
   scene(3, [credential, credential, of(0, 1998, 2000)], (first, second, length) => [
     ['grant', 'main'],

@@ -34,9 +34,30 @@ export class Lockstep {
 
   async admit(credential: Credential, lane: Priority, count: number, limits: Terms) {
     const ids = Array.from({ length: count }, () => this.newName('sig'));
-    const terms = { ...limits, batchId: count > 1 ? this.newName('batch') : undefined };
+    const terms = {
+      ...limits,
+      batchId: count > 1 ? this.newName('batch') : undefined,
+      references: ids,
+    };
     expect(await this.answerTo(credential, lane, ids, terms)).toBe(
       this.model.admit(credential, lane, ids, terms),
+    );
+  }
+
+  /** A batch repeats the references of an earlier request, and may add a new one, once or twice. */
+  async sendAgain(choice: Choice, lane: Priority, newOnes: number, limits: Terms) {
+    const { signatures, batches } = this.model;
+    const referenced = signatures.filter(({ reference }) => reference);
+    const chosen = choose(referenced, ({ outcome }) => !outcome, choice);
+    if (!chosen) return;
+    const references = [
+      ...(batches.get(chosen.batchId!) ?? [chosen]).map(({ reference }) => reference!),
+      ...Array<string>(newOnes).fill(this.newName('reference')),
+    ];
+    const ids = references.map(() => this.newName('sig'));
+    const terms = { ...limits, batchId: this.newName('batch'), references };
+    expect(await this.answerTo(chosen.credential, lane, ids, terms)).toBe(
+      this.model.admit(chosen.credential, lane, ids, terms),
     );
   }
 
@@ -57,7 +78,10 @@ export class Lockstep {
     this.claims.push(claim);
   }
 
-  async asHolder(step: 'renew' | 'markSent' | 'succeed' | 'fail' | 'giveBack', choice: Choice) {
+  async asHolder(
+    step: 'renew' | 'markSent' | 'succeed' | 'fail' | 'giveBack' | 'storeSigned',
+    choice: Choice,
+  ) {
     const claim = choose(this.claims, (each) => this.holdsSlot(each), choice);
     if (!claim) return;
     const { slots } = this.queue;
@@ -69,9 +93,20 @@ export class Lockstep {
     } else if (step === 'fail') {
       const error = new OutcomeUnknown().report;
       expect(await slots.finish(claim, { error })).toBe(this.model.finish(claim.token, error.name));
+    } else if (step === 'storeSigned') {
+      expect(await this.queue.storeSigned(claim)).toBe(this.model.storeSigned(claim.token));
     } else {
       expect(await slots[step](claim)).toBe(this.model[step](claim.token));
     }
+  }
+
+  async timestamp(choice: Choice) {
+    const all = this.model.signatures.filter(({ isSigned }) => isSigned);
+    const chosen = choose(all, ({ outcome }) => !outcome, choice);
+    if (!chosen) return;
+    expect(await this.queue.endSigned(chosen.id, signed())).toBe(
+      this.model.endSigned(chosen, 'DONE'),
+    );
   }
 
   /** A signature in a batch takes the rest of the batch with it, or not. */

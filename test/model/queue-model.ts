@@ -13,7 +13,11 @@ export interface Signature {
   id: string;
   credential: Credential;
   lane: Priority;
+  /** The batch that made it. */
   batchId?: string;
+  reference?: string;
+  /** Its key operation is done, and it waits for a timestamp unless it has ended. */
+  isSigned?: boolean;
   hasCode: boolean;
   acceptedAt: number;
   expiresAt: number;
@@ -47,6 +51,8 @@ export class QueueModel {
   now = 0;
   /** In the order accepted. */
   readonly signatures: Signature[] = [];
+  /** Each batch's members, one for each document. */
+  readonly batches = new Map<string, Signature[]>();
   slots: Slot[] = [];
   readonly suspended = new Set<string>();
   readonly heldUntil = new Map<string, number>();
@@ -71,7 +77,11 @@ export class QueueModel {
 
   get waiting() {
     const inSlots = new Set(this.slots.map(({ signature }) => signature));
-    return this.signatures.filter((each) => !each.outcome && !inSlots.has(each));
+    return this.signatures.filter((each) => !each.outcome && !each.isSigned && !inSlots.has(each));
+  }
+
+  get signed() {
+    return this.signatures.filter((each) => each.isSigned && !each.outcome);
   }
 
   signer(name: string) {
@@ -79,19 +89,35 @@ export class QueueModel {
   }
 
   admit(credential: Credential, lane: Priority, ids: string[], terms: Terms) {
-    if (this.signer(credential.signer).condition === 'down') return this.because('refused: signer');
-    const own = this.waiting.filter(
-      (each) => each.credential.organizationId === credential.organizationId && each.lane === lane,
-    );
-    const oldest = own.find(
-      (each) => each.credential.signer === credential.signer && !this.hasExpired(each),
-    );
-    if (oldest && this.now - oldest.acceptedAt > terms.maxAgeSeconds! * 1000) {
-      return this.because('refused: age');
+    const references = terms.references ?? ids;
+    const holderOf = (reference: string) =>
+      this.signatures.find(
+        (each) => each.reference === reference && (each.outcome ?? 'DONE') === 'DONE',
+      );
+    const count = new Set(references.filter((each) => !holderOf(each))).size;
+    const isOwn = (each: Signature) =>
+      each.credential.organizationId === credential.organizationId && each.lane === lane;
+    const own = count > 0 ? this.waiting.filter(isOwn) : [];
+
+    if (count > 0) {
+      if (this.signer(credential.signer).condition === 'down')
+        return this.because('refused: signer');
+      if (this.isTooOld(own, credential, terms)) return this.because('refused: age');
+      const total = own.length + this.signed.filter(isOwn).length + count;
+      if (total > terms.quota!) {
+        if (own.length + count <= terms.quota!) this.reach('quota taken by timestamps');
+        return this.because('refused: quota');
+      }
+      if (total === terms.quota) this.reach('quota filled exactly');
     }
-    if (own.length + ids.length > terms.quota!) return this.because('refused: quota');
-    if (own.length + ids.length === terms.quota) this.reach('quota filled exactly');
-    for (const id of ids) this.accept(id, credential, lane, terms);
+
+    const members = references.map((reference, at) => {
+      const holder = holderOf(reference);
+      if (holder?.batchId === terms.batchId && holder) this.reach('reused: within its batch');
+      else if (holder) this.reach(`reused: ${holder.outcome ?? 'not ended'}`);
+      return holder ?? this.accept(ids[at]!, credential, lane, terms, reference);
+    });
+    if (terms.batchId) this.batches.set(terms.batchId, members);
     return `accepted behind ${own.length}`;
   }
 
@@ -176,6 +202,19 @@ export class QueueModel {
     return slot !== undefined;
   }
 
+  storeSigned(token: string) {
+    const slot = this.held(token, 'storeSigned');
+    if (slot) slot.signature!.isSigned = true;
+    this.slots = this.slots.filter((each) => each !== slot);
+    return slot !== undefined;
+  }
+
+  endSigned(signature: Signature, outcome: string) {
+    if (signature.outcome) return false;
+    signature.outcome = outcome;
+    return true;
+  }
+
   giveBack(token: string) {
     const slot = this.held(token, 'giveBack');
     if (slot) this.reach(`given back: ${slot.state}`);
@@ -216,6 +255,20 @@ export class QueueModel {
     }
     for (const signature of unstarted) signature.outcome = this.because(outcome);
     return unstarted.map(({ id }) => id);
+  }
+
+  /** Another credential's signatures age a lane only from the end of that credential's last hold. */
+  private isTooOld(own: Signature[], credential: Credential, { maxAgeSeconds }: Terms) {
+    const limit = this.now - maxAgeSeconds! * 1000;
+    return own
+      .filter((each) => each.credential.signer === credential.signer && !this.hasExpired(each))
+      .filter((each) => each.acceptedAt < limit)
+      .some((each) => {
+        if (each.credential.id === credential.id) return true;
+        if (this.isHeld(each)) return this.because('old, but held', false);
+        if ((this.heldUntil.get(each.credential.id) ?? -Infinity) < limit) return true;
+        return this.because('old, but held until lately', false);
+      });
   }
 
   private next(signer: Signer) {
@@ -288,12 +341,19 @@ export class QueueModel {
     return (condition === 'recovering' ? 1 : capacity) - inUse.length - promised.length;
   }
 
-  private accept(id: string, credential: Credential, lane: Priority, terms: Terms) {
+  private accept(
+    id: string,
+    credential: Credential,
+    lane: Priority,
+    terms: Terms,
+    reference?: string,
+  ) {
     const signature: Signature = {
       id,
       credential,
       lane,
       batchId: terms.batchId,
+      reference,
       hasCode: terms.slotToken !== undefined,
       acceptedAt: this.now,
       expiresAt: this.now + terms.expiresInSeconds! * 1000,

@@ -1,5 +1,5 @@
 import type { BareQueue } from './bare-queue.js';
-import { laneOf, type QueueModel } from './queue-model.js';
+import { laneOf, type QueueModel, type Signature } from './queue-model.js';
 
 // All that the queue has stored, and all that the model expects, as comparable lines of text.
 
@@ -15,6 +15,12 @@ export async function storedState(queue: BareQueue) {
        FROM lanes WHERE waiting <> 0 OR backlogged
      UNION ALL SELECT concat_ws(' ', 'batch', id, total, done, failed, completed_at IS NOT NULL)
        FROM batches
+     UNION ALL SELECT concat_ws(' ', 'members', id, reused, array_to_string(signature_ids, ' '))
+       FROM batches
+     UNION ALL SELECT concat_ws(' ', 'awaited', signature_id, batch_id)
+       FROM awaited_members, generate_series(1, times)
+     UNION ALL SELECT concat_ws(' ', 'signed', organization_id, priority, sum(total))
+       FROM signed_value_counts GROUP BY organization_id, priority HAVING sum(total) <> 0
      UNION ALL SELECT concat_ws(' ', 'event', type, subject_id) FROM events
      UNION ALL SELECT concat_ws(' ', 'usage', organization_id, sum(signatures)) FROM usage_counts
        GROUP BY organization_id
@@ -23,7 +29,7 @@ export async function storedState(queue: BareQueue) {
   return rows.map(({ line }) => line).sort();
 }
 
-export function expectedState({ signatures, slots, waiting }: QueueModel) {
+export function expectedState({ signatures, batches, slots, waiting, signed }: QueueModel) {
   const lines: string[] = [];
   const add = (...words: (string | number | undefined)[]) =>
     lines.push(words.filter((word) => word !== undefined).join(' '));
@@ -37,7 +43,13 @@ export function expectedState({ signatures, slots, waiting }: QueueModel) {
   for (const { id } of waiting) add('waiting', id);
   for (const [lane, members] of groups(waiting, laneOf)) add('lane', lane, members.length, 't');
 
-  for (const [id, members] of groups(signatures, ({ batchId }) => batchId)) {
+  const backlogOf = ({ credential, lane }: Signature) => `${credential.organizationId} ${lane}`;
+  for (const [backlog, values] of groups(signed, backlogOf)) add('signed', backlog, values.length);
+
+  for (const [id, members] of batches) {
+    const reused = members.filter((each, at) => each.batchId !== id || members.indexOf(each) < at);
+    add('members', id, reused.length, ...members.map((each) => each.id));
+    for (const each of reused) if (!each.outcome) add('awaited', each.id, id);
     const ended = members.filter(({ outcome }) => outcome).length;
     const done = members.filter(({ outcome }) => outcome === 'DONE').length;
     add('batch', id, members.length, done, ended - done, ended === members.length ? 't' : 'f');

@@ -20,7 +20,11 @@ const RULES = [
   ...['reserved', 'claimed', 'sent'].map((state) => `given back: ${state}`),
   ...['admit', 'renew', 'markSent', 'finish', 'giveBack'].map((step) => `stale token: ${step}`),
   ...['DONE', 'CANCELLED', 'OUTCOME_UNKNOWN', 'expired', 'worker-lost', 'signer-busy'],
+  ...['DONE', 'not ended', 'within its batch'].map((state) => `reused: ${state}`),
   'quota filled exactly',
+  'quota taken by timestamps',
+  'old, but held',
+  'old, but held until lately',
   'turn before an older neighbour',
   'passed a held credential',
   'bulk at its share',
@@ -58,7 +62,7 @@ afterAll(async () => {
 
 async function startAfresh(signers: SignerSize[]) {
   const tables = `signatures batches backlog lanes slots slot_requests signers events usage_counts
-    blobs credentials workspaces organizations`;
+    awaited_members signed_values signed_value_counts blobs credentials workspaces organizations`;
   for (const table of tables.split(/\s+/)) await queue.sql(`DELETE FROM ${table}`);
   await queue.addSigners(signers);
   for (const credential of CREDENTIALS) await queue.addCredential(credential);

@@ -58,12 +58,13 @@ export interface AuditEventPage {
 
 export interface Batch {
   id: string;
-  /** `DONE` once each of its own has ended. */
+  /** `DONE` once every member has ended. */
   status: 'WAIT_SIGN' | 'DONE';
-  /** Its own signatures: reused ones do not count. */
+  /** Its members: one for each document, reused or not. */
   total: number;
   done: number;
   failed: number;
+  /** The members whose reference already had a signature. */
   reused: number;
   /** One for each document, in the order sent. */
   signatureIds: string[];
@@ -1031,7 +1032,13 @@ export interface Routes {
     query: unknown;
     answer: Signature;
   };
-  'DELETE /v1/signatures/{id}': { args: [id: string]; query: unknown; answer: void };
+  'DELETE /v1/signatures/{id}': {
+    args: [id: string];
+    query: {
+      releaseReference?: boolean;
+    };
+    answer: void;
+  };
   'POST /v1/signatures/{id}/cancel': { args: [id: string]; query: unknown; answer: Signature };
   'GET /v1/signatures/{id}/content': { args: [id: string]; query: unknown; answer: Buffer };
   'POST /v1/templates': { args: [body: NewTemplate]; query: unknown; answer: Template };

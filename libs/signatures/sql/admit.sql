@@ -27,7 +27,7 @@ BEGIN
   INTO v_count, v_referenced, v_upload_ids FROM documents_of(p_requests);
 
   -- A first look, without the lock, spares a full lane the writing of the bytes.
-  IF v_token IS NULL THEN PERFORM check_room(v_first, v_count - v_referenced); END IF;
+  IF v_token IS NULL THEN PERFORM check_room(p_requests, v_count - v_referenced); END IF;
   PERFORM store_blobs(jsonb_path_query_array(p_requests, '$[*].documents[*].blob')
     || jsonb_path_query_array(p_requests, '$[*].image'), p_ciphertexts);
   IF v_upload_ids IS NOT NULL THEN
@@ -39,8 +39,9 @@ BEGIN
   PERFORM pg_advisory_xact_lock(hashtextextended(v_organization_id, 0));
   "admittedAt" := queue_now();
   IF v_referenced > 0 THEN v_holders := settle_repeats(p_requests); END IF;
+  v_count := v_count - jsonb_array_length(jsonb_path_query_array(v_holders, '$.*'));
 
-  IF v_token IS NULL THEN
+  IF v_count > 0 AND v_token IS NULL THEN
     SELECT * INTO v_lane FROM lanes
     WHERE organization_id = v_organization_id AND priority = v_priority AND signer = v_signer;
     IF NOT FOUND THEN
@@ -50,8 +51,7 @@ BEGIN
   END IF;
 
   SELECT s.paused INTO paused FROM signers s WHERE name = v_signer;
-  v_count := v_count - jsonb_array_length(jsonb_path_query_array(v_holders, '$.*'));
-  "waitingBefore" := CASE WHEN v_token IS NULL THEN check_room(v_first, v_count) ELSE 0 END;
+  "waitingBefore" := CASE WHEN v_token IS NULL THEN check_room(p_requests, v_count) ELSE 0 END;
 
   WITH stored AS (
     INSERT INTO signatures (
@@ -105,10 +105,12 @@ BEGIN
     WHERE signer = v_signer AND state = 'reserved' AND token = v_token;
     IF NOT FOUND THEN PERFORM refuse('signer-busy'); END IF;
   ELSIF v_count > 0 THEN
-    -- Last, because a grant that wants this lane waits from here until the commit.
+    -- This late, because a grant that wants this lane waits from here until the commit.
     UPDATE lanes SET waiting = waiting + v_count, backlogged = true, tail = tail + v_count
     WHERE id = v_lane.id;
   END IF;
+  -- Must stay the last step.
+  IF v_holders <> '{}' THEN PERFORM count_reused(p_requests, v_holders, "admittedAt"); END IF;
 END $$;
 
 CALL pin_plans('admit');

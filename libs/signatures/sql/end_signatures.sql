@@ -22,14 +22,15 @@ BEGIN
       )
     WHERE id = ANY (v_ids) AND completed_at IS NULL
     RETURNING id, organization_id, workspace_id, batch_id, image_blob_id, signer,
-      coalesce(error ->> 'name', 'DONE') AS outcome
+      coalesce(error ->> 'name', 'DONE') AS outcome, credential_id, reference
   ), told AS (
     INSERT INTO events (workspace_id, type, subject_id)
     SELECT workspace_id,
       CASE outcome WHEN 'DONE' THEN 'signature.completed' ELSE 'signature.failed' END, id
     FROM ended
   )
-  SELECT coalesce(array_agg(ended::ended_signature), '{}'), count(image_blob_id) > 0, count(batch_id) > 0
+  SELECT coalesce(array_agg(ended::ended_signature), '{}'), count(image_blob_id) > 0,
+    count(coalesce(batch_id, reference)) > 0
   INTO v_ended, v_has_images, v_has_batches FROM ended;
   IF cardinality(v_ended) < cardinality(v_ids) THEN RAISE 'A signature has ended already.'; END IF;
 
@@ -37,12 +38,7 @@ BEGIN
     UPDATE signatures SET image_blob_id = NULL WHERE id = ANY (v_ids) AND image_blob_id IS NOT NULL;
     PERFORM release_blob(image_blob_id) FROM (SELECT image_blob_id FROM unnest(v_ended) ORDER BY 1) i;
   END IF;
-  IF v_has_batches THEN
-    PERFORM count_in_batch(batch_id, done, total - done, v_now) FROM (
-      SELECT batch_id, count(*) AS total, count(*) FILTER (WHERE outcome = 'DONE') AS done
-      FROM unnest(v_ended) WHERE batch_id IS NOT NULL GROUP BY 1 ORDER BY 1
-    ) counts;
-  END IF;
+  IF v_has_batches THEN PERFORM count_in_batches(v_ended, v_now); END IF;
   INSERT INTO usage_counts AS u (organization_id, day, shard, signatures)
   SELECT organization_id, (v_now AT TIME ZONE 'UTC')::date, pg_backend_pid() % 16, count(*)
   FROM unnest(v_ended) WHERE outcome = 'DONE' GROUP BY 1 ORDER BY 1

@@ -2,9 +2,13 @@
 CREATE OR REPLACE FUNCTION end_signed(p_id text, p_token text, p_outcome jsonb, p_ciphertexts bytea[])
 RETURNS boolean
 LANGUAGE plpgsql AS $$
+DECLARE
+  v_value record;
 BEGIN
-  DELETE FROM signed_values WHERE signature_id = p_id AND (p_token IS NULL OR token = p_token);
+  DELETE FROM signed_values WHERE signature_id = p_id AND (p_token IS NULL OR token = p_token)
+  RETURNING organization_id, priority INTO v_value;
   IF NOT FOUND THEN RETURN false; END IF;
+  PERFORM count_signed_values(v_value.organization_id, v_value.priority, -1);
   PERFORM end_signatures(jsonb_build_object(p_id, p_outcome), p_ciphertexts);
   RETURN true;
 END $$;

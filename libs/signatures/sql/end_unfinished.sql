@@ -3,10 +3,15 @@ CREATE OR REPLACE FUNCTION end_unfinished(p_signer text, p_ids text[], p_error j
 LANGUAGE plpgsql AS $$
 DECLARE
   v_ids text[];
+  v_value record;
 BEGIN
   PERFORM lock_signer(p_signer);
   -- First, since a value's expiry holds its row and not the signer's.
-  DELETE FROM signed_values WHERE signature_id = ANY (p_ids);
+  FOR v_value IN
+    DELETE FROM signed_values WHERE signature_id = ANY (p_ids) RETURNING organization_id, priority
+  LOOP
+    PERFORM count_signed_values(v_value.organization_id, v_value.priority, -1);
+  END LOOP;
   v_ids := ARRAY(SELECT id FROM signatures WHERE id = ANY (p_ids) AND completed_at IS NULL);
   PERFORM withdraw(v_ids), release_slots(p_signer,
     ARRAY(SELECT number FROM slots WHERE signer = p_signer AND signature_id = ANY (v_ids)));

@@ -8,13 +8,9 @@ DECLARE
   v_url text := p_request #>> '{callback,url}';
 BEGIN
   IF v_batch_id IS NOT NULL THEN
-    INSERT INTO batches (id, workspace_id, signer, signature_ids, total, created_at, completed_at)
-    VALUES (v_batch_id, p_request ->> 'workspaceId', p_request ->> 'signer', p_ids, p_admitted, p_now,
-      CASE WHEN p_admitted = 0 THEN p_now END);
-    IF p_admitted = 0 THEN
-      INSERT INTO events (workspace_id, type, subject_id)
-      VALUES (p_request ->> 'workspaceId', 'signature_batch.completed', v_batch_id);
-    END IF;
+    INSERT INTO batches (id, workspace_id, signer, signature_ids, total, reused, created_at)
+    VALUES (v_batch_id, p_request ->> 'workspaceId', p_request ->> 'signer', p_ids,
+      cardinality(p_ids), cardinality(p_ids) - p_admitted, p_now);
   ELSIF p_admitted = 0 THEN
     UPDATE idempotency_records SET resource_id = p_ids[1] WHERE id = p_request #>> '{idempotency,id}';
   END IF;

@@ -1,5 +1,6 @@
 -- The documents that repeat a reference, each with the id of the signature that holds it, which may
--- be an earlier document's. Their own content is let go.
+-- be an earlier document's. Their own content is let go. In a batch an erased signature is a
+-- member like any other; a single request for one would have nothing to answer with.
 CREATE OR REPLACE FUNCTION settle_repeats(p_requests jsonb) RETURNS jsonb
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -7,22 +8,23 @@ DECLARE
   v_each record;
 BEGIN
   FOR v_each IN
-    SELECT document, coalesce(held.id, first_value(document ->> 'id') OVER same) AS holder,
+    SELECT document, is_single AND held.erased_at IS NOT NULL AS is_gone,
+      coalesce(held.id, first_value(document ->> 'id') OVER same) AS holder,
       coalesce(held.request_digest, first_value(document ->> 'requestDigest') OVER same) AS digest
     FROM (
       SELECT document, (request ->> 'workspaceId') || (document ->> 'reference') AS key,
-        row_number() OVER () AS number
+        NOT request ? 'batchId' AS is_single, row_number() OVER () AS number
       FROM documents_of(p_requests) WHERE document ? 'reference'
     ) referenced
     LEFT JOIN LATERAL (
-      SELECT id, request_digest FROM signatures WHERE reference_key = key LIMIT 1
+      SELECT id, request_digest, erased_at FROM signatures WHERE reference_key = key LIMIT 1
     ) held ON true
     WINDOW same AS (PARTITION BY key ORDER BY number)
   LOOP
     CONTINUE WHEN v_each.holder = v_each.document ->> 'id';
-    IF v_each.digest <> v_each.document ->> 'requestDigest' THEN
-      PERFORM refuse('reference-taken', jsonb_build_object(
-        'signatureId', v_each.holder, 'reference', v_each.document ->> 'reference'));
+    IF v_each.is_gone OR v_each.digest <> v_each.document ->> 'requestDigest' THEN
+      PERFORM refuse(CASE WHEN v_each.is_gone THEN 'reference-erased' ELSE 'reference-taken' END,
+        jsonb_build_object('signatureId', v_each.holder, 'reference', v_each.document ->> 'reference'));
     END IF;
     PERFORM release_blob(coalesce(v_each.document #>> '{blob,id}', v_each.document ->> 'blobId'));
     v_holders := v_holders || jsonb_build_object(v_each.document ->> 'id', v_each.holder);

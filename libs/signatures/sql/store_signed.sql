@@ -5,6 +5,7 @@ RETURNS boolean
 LANGUAGE plpgsql AS $$
 DECLARE
   v_slot slots;
+  v_organization_id text;
   v_lease_end timestamptz := queue_now() + make_interval(secs => p_lease_seconds);
 BEGIN
   SELECT * INTO v_slot FROM slots WHERE signer = p_signer AND token = p_token FOR NO KEY UPDATE;
@@ -14,7 +15,8 @@ BEGIN
     (signature_id, organization_id, workspace_id, priority, sealed_value, token, due_at, expires_at)
   SELECT id, organization_id, workspace_id, priority, p_sealed_value, p_token, v_lease_end,
     greatest(expires_at, v_lease_end)
-  FROM signatures WHERE id = v_slot.signature_id;
+  FROM signatures WHERE id = v_slot.signature_id RETURNING organization_id INTO v_organization_id;
+  PERFORM count_signed_values(v_organization_id, v_slot.priority, 1);
   PERFORM release_slots(p_signer, ARRAY[v_slot.number]);
   RETURN true;
 END $$;

@@ -15,7 +15,7 @@ import {
 import { Admissions } from './admit/admissions.js';
 import { identityOf, type Intake, takeIn } from './admit/document-intake.js';
 import type { BatchRequest } from './admit/signature-request.js';
-import { type Batch, presentBatch } from './records/batch.js';
+import { type Batch, type BatchProgress, presentAccepted, presentBatch } from './records/batch.js';
 import { Cancellations } from './schedule/cancellations.js';
 
 @Injectable()
@@ -34,7 +34,7 @@ export class Batches {
       documents.push(await takeIn(input, `documents.${index}`));
     }
 
-    return this.idempotency.once(caller.workspace.id, call, {
+    return this.idempotency.once<Batch, BatchProgress>(caller.workspace.id, call, {
       content: ['batch', options, documents.map(identityOf)],
       create: async (claim) => {
         const limit = caller.limits['batch-size'];
@@ -42,17 +42,24 @@ export class Batches {
           throw new InvalidField('documents', `must be at most ${limit}, the batch-size limit`);
         }
         const id = newId('batch');
-        const { signatureIds, admitted, admittedAt } = await this.admissions.admit(caller, {
-          options,
-          documents,
-          batchId: id,
-          claim,
-          received: call.received,
-        });
-        return asAccepted({ id, signatureIds, total: admitted, createdAt: admittedAt });
+        const { signatureIds, admitted, admittedAt, progress } = await this.admissions.admit(
+          caller,
+          {
+            options,
+            documents,
+            batchId: id,
+            claim,
+            received: call.received,
+          },
+        );
+        const reused = signatureIds.length - admitted;
+        return presentAccepted({ id, signatureIds, reused, createdAt: admittedAt }, progress);
       },
-      memoOf: () => ({}),
-      recall: async (id) => asAccepted(await this.row(caller, id)),
+      memoOf: ({ done, failed }) => ({ done, failed }),
+      recall: async (id, memo) => {
+        const row = await this.row(caller, id);
+        return memo ? presentAccepted(row, memo) : presentBatch(row);
+      },
     });
   }
 
@@ -89,9 +96,4 @@ export class Batches {
     if (!row) throw new NotFound('batch');
     return row;
   }
-}
-
-function asAccepted(row: Pick<Rows.Batch, 'id' | 'signatureIds' | 'total' | 'createdAt'>): Batch {
-  const completedAt = row.total === 0 ? row.createdAt : null;
-  return presentBatch({ ...row, done: 0, failed: 0, completedAt });
 }

@@ -21,7 +21,7 @@ export * from './schedule/signer-states.js';
 export * from './sign/appearance-font.js';
 export * from './sign/leases.js';
 export * from './sign/signing-job.js';
-export { SignatureFailed } from './signature-errors.js';
+export { SignatureErased, SignatureFailed } from './signature-errors.js';
 export * from './signatures.js';
 export * from './signatures.module.js';
 export * from './signer-controls.js';

@@ -9,6 +9,15 @@ export interface OwnLane {
   signerState: 'running' | 'paused' | 'down' | 'no-worker';
 }
 
+/** What the limits on one priority's backlog are compared with. */
+export interface BacklogUse {
+  priority: Priority;
+  /** Those that wait for a slot or for a timestamp. */
+  count: number;
+  /** The age that every credential's requests meet: held signatures are left out. */
+  ageSeconds: number;
+}
+
 export interface Waiting {
   /** `null` once it has ended. */
   reason:
@@ -46,6 +55,19 @@ export class QueueView {
            WHEN has_worker(s) THEN 'running' ELSE 'no-worker' END AS "signerState"
        FROM lanes l JOIN signers s ON s.name = l.signer
        WHERE l.organization_id = $1 ORDER BY l.signer, l.priority`,
+      [organizationId],
+    );
+  }
+
+  backlogsOf(organizationId: string): Promise<BacklogUse[]> {
+    return this.database.query<BacklogUse>(
+      `SELECT p AS priority,
+         (coalesce(sum(l.waiting), 0) + awaiting_timestamp($1, p))::integer AS count,
+         greatest(0, floor(extract(epoch FROM queue_now() - min(aging_since(l, '[]')))))::integer
+           AS "ageSeconds"
+       FROM unnest(enum_range(NULL::priority)) p
+       LEFT JOIN lanes l ON l.organization_id = $1 AND l.priority = p AND l.waiting > 0
+       GROUP BY p ORDER BY p`,
       [organizationId],
     );
   }

@@ -49,6 +49,7 @@ export class SignatureErasure {
   /** Once its workspaces are gone. */
   async ofOrganization(organizationId: string): Promise<void> {
     await this.database.prisma.lane.deleteMany({ where: { organizationId } });
+    await this.database.prisma.signedValueCount.deleteMany({ where: { organizationId } });
     await this.database.prisma.usageCount.deleteMany({ where: { organizationId } });
   }
 }

@@ -57,11 +57,29 @@ export class ReferenceTaken extends QuillgateError {
   }
 }
 
+/** Answers a repeat, by reference or by Idempotency-Key, whose signed file exists no more. */
+export class SignatureErased extends QuillgateError {
+  constructor(signatureId: string, reference?: string) {
+    const [what, remedy] =
+      reference === undefined
+        ? ['This request made', 'To sign the document again, send it as a new request.']
+        : [
+            'The reference is that of',
+            `To use it again, free it with DELETE /v1/signatures/${signatureId}?releaseReference=true.`,
+          ];
+    super('NOT_FOUND', `${what} ${signatureId}, whose content has been erased. ${remedy}`, {
+      status: 410,
+      details: { reason: 'erased', signatureId, reference },
+      headers: { 'QGW-Should-Retry': 'false' },
+    });
+  }
+}
+
 export class BacklogFull extends QuillgateError {
   constructor(lane: Priority, quota: number, limit: 'quota' | 'age') {
     const cause =
       limit === 'quota'
-        ? `This would take the ${lane} backlog past ${quota} waiting signatures.`
+        ? `This would take the ${lane} backlog past ${quota} signatures that wait for a slot or a timestamp.`
         : `The oldest signature in the ${lane} backlog has waited too long.`;
     const retryAfter = limit === 'quota' ? 2 : 10;
     super('RATE_LIMITED', `${cause} Please retry after ${retryAfter} seconds.`, {

@@ -96,9 +96,10 @@ export class Signatures {
     return this.get(caller, id);
   }
 
-  async erase(caller: Caller, id: string): Promise<void> {
+  async erase(caller: Caller, id: string, releaseReference = false): Promise<void> {
     const { completedAt } = await this.records.get(caller.workspace.id, id);
     if (!completedAt) throw new WrongState('The signature is still waiting. Cancel it first.');
     await this.records.erase(caller, id);
+    if (releaseReference) await this.records.releaseReference(caller, id);
   }
 }

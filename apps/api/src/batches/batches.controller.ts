@@ -16,11 +16,11 @@ const BatchSchema = component<Batch>(
   'Batch',
   z.object({
     id: z.string(),
-    status: z.enum(['WAIT_SIGN', 'DONE']).describe('`DONE` once each of its own has ended.'),
-    total: z.int().describe('Its own signatures: reused ones do not count.'),
+    status: z.enum(['WAIT_SIGN', 'DONE']).describe('`DONE` once every member has ended.'),
+    total: z.int().describe('Its members: one for each document, reused or not.'),
     done: z.int(),
     failed: z.int(),
-    reused: z.int(),
+    reused: z.int().describe('The members whose reference already had a signature.'),
     signatureIds: z.array(z.string()).describe('One for each document, in the order sent.'),
     createdAt: z.date(),
     completedAt: z.date().nullable(),
@@ -71,6 +71,8 @@ export class BatchesController {
 
   @Post(':id/cancel')
   @Endpoint("Cancel a batch's signatures that have not started", {
+    description:
+      'Reused members belong to an earlier request, and go on. The batch waits for them.',
     access: 'key',
     class: 'write',
     answers: { 200: BatchSchema },

@@ -2,10 +2,10 @@ import { Controller, Get, Param } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
 import { ApiKeys, type MemberCaller } from '#accounts';
 import { LimitUses } from '#limits';
-import { QueueView } from '#signatures';
+import { type BacklogUse, QueueView } from '#signatures';
 import { DashboardEndpoint, TheCaller } from '../http/endpoint.js';
 import { unlessRedisIsAway } from '../http/request-limits.js';
-import type { Lane, LimitUse, Overview, Waiting } from './dashboard-routes.js';
+import type { LimitUse, Overview, Waiting } from './dashboard-routes.js';
 
 const LOOK = { access: 'member', class: 'read' } as const;
 /** Bounds what one look costs Redis. */
@@ -25,10 +25,11 @@ export class OverviewController {
   @DashboardEndpoint(200, LOOK)
   async get(@TheCaller() caller: MemberCaller): Promise<Overview> {
     const lanes = await this.queue.lanesOf(caller.organization.id);
+    const backlogs = await this.queue.backlogsOf(caller.organization.id);
     const windows = await this.uses
       .of(caller, await this.keys.names(caller, MAX_KEYS))
       .catch(unlessRedisIsAway);
-    return { lanes, limits: [...(windows ?? []), ...backlogUses(caller, lanes)] };
+    return { lanes, limits: [...(windows ?? []), ...backlogUses(caller, backlogs)] };
   }
 
   @Get('signatures/:id/waiting')
@@ -38,13 +39,12 @@ export class OverviewController {
   }
 }
 
-function backlogUses({ limits }: MemberCaller, lanes: Lane[]): LimitUse[] {
-  return Object.entries(BACKLOGS).flatMap(([priority, name]) => {
-    const own = lanes.filter((lane) => lane.priority === priority);
-    const oldest = Math.max(0, ...own.map((lane) => lane.oldestAgeSeconds ?? 0));
+function backlogUses({ limits }: MemberCaller, backlogs: BacklogUse[]): LimitUse[] {
+  return backlogs.flatMap(({ priority, count, ageSeconds }) => {
+    const name = BACKLOGS[priority];
     return [
-      { name, limit: limits[name], used: own.reduce((sum, lane) => sum + lane.waiting, 0) },
-      { name: `${name}-age`, limit: limits[`${name}-age`], used: oldest },
+      { name, limit: limits[name], used: count },
+      { name: `${name}-age`, limit: limits[`${name}-age`], used: ageSeconds },
     ];
   });
 }

@@ -7,7 +7,7 @@ import {
   type SignatureOptions,
   type SignatureRequest,
 } from '#signatures';
-import { Choice, Nested, NestedList, Pairs, Text, Time } from '../input/fields.js';
+import { Choice, Flag, Nested, NestedList, Pairs, Text, Time } from '../input/fields.js';
 import type { Form } from '../input/form-body.js';
 import { PageQuery } from '../input/page.query.js';
 import { documentOfForm, documentsOfForm, DocumentToSign } from './document.input.js';
@@ -58,6 +58,14 @@ export class SignatureChanges {
   metadata?: Metadata | null;
 }
 
+export class EraseQuery {
+  @Flag({
+    optional,
+    description: 'Also frees its reference for a new signature, even if it was erased before.',
+  })
+  releaseReference?: boolean;
+}
+
 export class IncludeQuery {
   @Choice(['content'], { optional, description: 'Adds a signed PDF as `result.content`.' })
   include?: 'content';
@@ -67,7 +75,7 @@ export class SignatureQuery extends PageQuery implements SignatureFilter {
   @Choice(Object.values(SignatureStatus), { optional })
   status?: SignatureStatus;
 
-  @Text({ optional })
+  @Text({ optional, description: "The batch's members, reused ones included." })
   batchId?: string;
 
   @Text({ optional })

@@ -17,6 +17,7 @@ import { asDownload, asJsonWithContent, type FileBody } from '../http/send-file.
 import { pageOf } from '../openapi/answers.js';
 import { TheDelivery, ThePatience } from './delivery.js';
 import {
+  EraseQuery,
   IncludeQuery,
   NewSignature,
   SignatureChanges,
@@ -121,7 +122,11 @@ export class SignaturesController {
     class: 'write',
     answers: { 204: null },
   })
-  erase(@TheCaller() caller: Caller, @Param('id') id: string): Promise<void> {
-    return this.signatures.erase(caller, id);
+  erase(
+    @TheCaller() caller: Caller,
+    @Param('id') id: string,
+    @Query() { releaseReference }: EraseQuery,
+  ): Promise<void> {
+    return this.signatures.erase(caller, id, releaseReference);
   }
 }

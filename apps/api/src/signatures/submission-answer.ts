@@ -3,6 +3,7 @@ import {
   type Delivery,
   presentSignature,
   type Signature,
+  SignatureErased,
   SignatureFailed,
   type SignedFiles,
   type Submitted,
@@ -22,6 +23,7 @@ export async function answerSubmission(
   const { id, status, error, format, content, pdf } = signature;
   reply.request.logFields = { ...reply.request.logFields, signatureId: id };
   if (error) throw new SignatureFailed(id, error);
+  if (status === 'DONE' && signature.erasedAt) throw new SignatureErased(id);
 
   void reply.header('Location', `/v1/signatures/${id}`);
   if (status === 'WAIT_SIGN') {

@@ -25,6 +25,7 @@ export async function collectBatch(
     } catch (error) {
       if (error instanceof NotFound && error.status === 410) {
         // Its file was erased, but its reference stays taken.
+        report.signingAgain(file, signatureId);
         again.push({ ...file, successor: referenceAfter(signatureId) });
         return;
       }

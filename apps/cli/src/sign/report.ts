@@ -10,12 +10,15 @@ interface FileReport {
   status: 'signed' | 'already-signed' | 'failed';
   output?: string;
   signatureId?: string;
+  /** An earlier signature of this file, which the service could no longer give. */
+  erasedSignatureId?: string;
   error?: Cause;
 }
 
 /** What became of each file. Failures are also told as they happen. */
 export class Report {
   private readonly files: FileReport[] = [];
+  private readonly erased = new Map<string, string>();
   private stop: Cause | null = null;
 
   constructor(
@@ -28,7 +31,15 @@ export class Report {
   }
 
   signed({ path, output }: Job, signatureId: string): void {
-    this.add({ input: path, status: 'signed', output: join(this.out, output), signatureId });
+    const ids = { signatureId, erasedSignatureId: this.erased.get(output) };
+    this.add({ input: path, status: 'signed', output: join(this.out, output), ...ids });
+  }
+
+  signingAgain({ path, output }: Job, erasedId: string): void {
+    this.erased.set(output, erasedId);
+    this.progress.note(
+      `${path}: The service has erased ${erasedId}, so another signature takes its place.`,
+    );
   }
 
   alreadySigned({ path, output }: Job, signatureId: string): void {

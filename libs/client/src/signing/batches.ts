@@ -25,9 +25,8 @@ export class Batches {
 
   /** Waits for every signature, reused ones too, and answers them in the order sent. */
   wait(batch: Batch | string, options: CallOptions = {}): Promise<Signature[]> {
-    return this.transport.within(options, async (deadline) => {
-      const outcomes = new Outcomes(this.transport, deadline);
-      return outcomes.signaturesOf(typeof batch === 'string' ? await outcomes.batch(batch) : batch);
-    });
+    return this.transport.within(options, (deadline) =>
+      new Outcomes(this.transport, deadline).signaturesOf(batch),
+    );
   }
 }

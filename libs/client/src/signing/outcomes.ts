@@ -7,9 +7,6 @@ import type { Reply, Transport } from '../http/transport.js';
 import { listWithin } from '../methods.js';
 import { untilEnded } from './until-ended.js';
 
-/** Waiting for a batch and listing it costs two reads, so it pays for more signatures than that. */
-const READS_FOR_A_BATCH = 2;
-
 export interface Signed {
   signature: Signature;
   /** The signed PDF, or the detached signature. It matches `signature.result.sha256`. */
@@ -42,27 +39,17 @@ export class Outcomes {
     return untilEnded(read, this.deadline);
   }
 
-  /** Reads whole batches where it can: reused signatures mostly come from one earlier batch. */
-  async signaturesOf({ id, total, signatureIds }: Batch): Promise<Signature[]> {
-    const missing = new Set(signatureIds);
-    const ended = new Map<string, Signature>();
-    const keep = (signature: Signature): void => {
-      if (missing.delete(signature.id)) ended.set(signature.id, signature);
-    };
-    const keepAllOf = async (batchId: string): Promise<void> => {
-      await this.batch(batchId);
-      const request = { args: [] as [], query: { batchId } };
-      const list = listWithin(this.transport, 'GET /v1/signatures', request, this.deadline);
-      for await (const signature of list) keep(signature);
-    };
-
-    if (total > 0) await keepAllOf(id);
-    for (const reusedId of missing) {
-      const reused = await this.signature(reusedId);
-      keep(reused);
-      if (reused.batchId && missing.size > READS_FOR_A_BATCH) await keepAllOf(reused.batchId);
-    }
-    return signatureIds.map((each) => ended.get(each) as Signature);
+  /** Its members once all have ended, in the order sent. */
+  async signaturesOf(batch: Batch | string): Promise<Signature[]> {
+    const hasEnded = typeof batch !== 'string' && batch.status === 'DONE';
+    const { id, signatureIds } = hasEnded
+      ? batch
+      : await this.batch(typeof batch === 'string' ? batch : batch.id);
+    const request = { args: [] as [], query: { batchId: id } };
+    const members = new Map<string, Signature>();
+    const list = listWithin(this.transport, 'GET /v1/signatures', request, this.deadline);
+    for await (const signature of list) members.set(signature.id, signature);
+    return signatureIds.map((each) => members.get(each) as Signature);
   }
 
   private async contentOf({ id, result, error }: Signature): Promise<Buffer> {

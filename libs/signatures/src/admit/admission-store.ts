@@ -15,6 +15,7 @@ import {
   StatementRefused,
   Unavailable,
 } from '#platform';
+import type { BatchProgress } from '../records/batch.js';
 import {
   type Format,
   type Level,
@@ -22,7 +23,13 @@ import {
   SIGNATURE_COLUMNS,
   type SignatureRow,
 } from '../records/signature-row.js';
-import { BacklogFull, ReferenceTaken, SignerBusy, SignerDown } from '../signature-errors.js';
+import {
+  BacklogFull,
+  ReferenceTaken,
+  SignatureErased,
+  SignerBusy,
+  SignerDown,
+} from '../signature-errors.js';
 
 /** A lane's admissions take one lock. More of them at once would only empty the pool. */
 const CONNECTIONS_PER_LANE = 2;
@@ -79,6 +86,8 @@ export interface Admitted {
   /** How many of the organization's signatures already waited at that priority, over all signers. */
   waitingBefore: number;
   paused: boolean;
+  /** Of a batch. */
+  progress?: BatchProgress;
   first: SignatureRow;
 }
 
@@ -130,12 +139,17 @@ export class AdmissionStore {
     const requests = admissions.map((admission) => requestOf(admission, blobs));
     try {
       const rows = await this.database.query<AdmittedRow>(
-        `SELECT a.*, ${SIGNATURE_COLUMNS}
-         FROM admit($1, ${blobs.arrayAfter(1)}) a, find_signature(a."signatureIds"[1]) s`,
+        `SELECT a."signatureIds", a.admitted, a."admittedAt", a."waitingBefore", a.paused,
+           batch_progress($1 -> (a.ordinality::integer - 1) ->> 'batchId') AS progress,
+           ${SIGNATURE_COLUMNS}
+         FROM admit($1, ${blobs.arrayAfter(1)}) WITH ORDINALITY a,
+           find_signature(a."signatureIds"[1]) s`,
         [JSON.stringify(requests), ...blobs.ciphertexts],
       );
-      return rows.map(({ signatureIds, admitted, admittedAt, waitingBefore, paused, ...first }) => {
-        return { signatureIds, admitted, admittedAt, waitingBefore, paused, first };
+      return rows.map((row) => {
+        const { signatureIds, admitted, admittedAt, waitingBefore, paused, progress, ...first } =
+          row;
+        return { signatureIds, admitted, admittedAt, waitingBefore, paused, progress, first };
       });
     } catch (error) {
       if (error instanceof StatementRefused) throw explain(error, admissions[0]!);
@@ -181,6 +195,8 @@ function explain(refusal: StatementRefused, admission: Admission): Error {
       return new SignerBusy();
     case 'reference-taken':
       return new ReferenceTaken(refusal.facts);
+    case 'reference-erased':
+      return new SignatureErased(refusal.facts.signatureId!, refusal.facts.reference);
     case 'too-many-callbacks':
       return new InvalidField(
         'callback.url',

@@ -69,14 +69,28 @@ export class SignatureRecords {
     );
   }
 
-  list(workspaceId: string, filter: SignatureFilter): Promise<Page<SignatureRow>> {
+  /** Only an erased signature gives its reference up. It goes on showing it. */
+  async releaseReference(by: Caller, id: string): Promise<void> {
+    await this.audit
+      .recording(by, [{ action: 'signature.reference_released', targetId: id }])
+      .query(
+        // Written so that the primary key is the only index to fit.
+        `UPDATE signatures SET reference_key = NULL
+       WHERE id = $1 AND (erased_at IS NOT NULL AND reference_key IS NOT NULL) IS TRUE RETURNING id`,
+        [id],
+      );
+  }
+
+  async list(workspaceId: string, filter: SignatureFilter): Promise<Page<SignatureRow>> {
+    const members =
+      filter.batchId === undefined ? undefined : await this.membersOf(workspaceId, filter.batchId);
     return readPage(filter, ({ after, order }) =>
       this.database.queryUnprepared<SignatureRow>(
         `SELECT ${SIGNATURE_COLUMNS} FROM (
            SELECT newest.* FROM unnest($2::signature_status[]) wanted, LATERAL (
              SELECT * FROM signatures
              WHERE workspace_id = $1 AND status = wanted
-               AND ($3::text IS NULL OR batch_id = $3)
+               AND ($3::text[] IS NULL OR id = ANY ($3))
                AND ($4::text IS NULL OR reference = $4)
                AND ($5::text IS NULL OR api_key_id = $5)
                AND ($6::timestamptz IS NULL OR created_at > $6)
@@ -88,7 +102,7 @@ export class SignatureRecords {
         [
           workspaceId,
           filter.status ? [filter.status] : Object.values(SignatureStatus),
-          filter.batchId,
+          members,
           filter.reference,
           filter.apiKeyId,
           filter.createdAfter,
@@ -99,5 +113,13 @@ export class SignatureRecords {
         ],
       ),
     );
+  }
+
+  private async membersOf(workspaceId: string, id: string): Promise<string[]> {
+    const batch = await this.database.prisma.batch.findUnique({
+      where: { id, workspaceId },
+      select: { signatureIds: true },
+    });
+    return batch?.signatureIds ?? [];
   }
 }

@@ -17,7 +17,7 @@ const VERBS = {
   ],
   organization: ['created', 'changed'],
   settings: ['changed'],
-  signature: ['changed', 'cancelled', 'erased'],
+  signature: ['changed', 'cancelled', 'erased', 'reference_released'],
   signature_batch: ['cancelled'],
   template: ['created', 'changed', 'deleted'],
   verification: ['erased'],

@@ -12,20 +12,19 @@ export function BatchStatus({ batch: { status, failed } }: { batch: Batch }): Re
 
 export function BatchProgress({ batch }: { batch: Batch }): ReactNode {
   const { total, done, failed, reused } = batch;
-  const counts = Object.entries({ failed, waiting: total - done - failed, reused })
+  const counts = Object.entries({ failed, waiting: total - done - failed })
     .filter(([, count]) => count > 0)
     .map(([name, count]) => `${count} ${name}`);
   return (
     <Box miw="min(12rem, 100%)">
       <Progress.Root aria-hidden mb={6}>
-        <Progress.Section
-          withAria={false}
-          color="green"
-          value={total ? (100 * done) / total : 100}
-        />
-        <Progress.Section withAria={false} color="red" value={total ? (100 * failed) / total : 0} />
+        <Progress.Section withAria={false} color="green" value={(100 * done) / total} />
+        <Progress.Section withAria={false} color="red" value={(100 * failed) / total} />
       </Progress.Root>
-      <FinePrint>{[`${done} of ${total} signed`, ...counts].join(', ')}</FinePrint>
+      <FinePrint>
+        {[`${done} of ${total} signed`, ...counts].join(', ')}
+        {reused > 0 && ` (${reused} reused)`}
+      </FinePrint>
     </Box>
   );
 }

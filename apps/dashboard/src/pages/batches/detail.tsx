@@ -34,7 +34,8 @@ export default function BatchDetail(): ReactNode {
       done="What had not started is cancelled."
       onClose={dialog.close}
     >
-      Its signatures that have not started end without being signed or billed. The others go on.
+      Its signatures that have not started end without being signed or billed. The others go on, and
+      so do those that it reuses from an earlier request.
     </ConfirmDialog>
   );
 
@@ -73,11 +74,7 @@ export default function BatchDetail(): ReactNode {
             <Section title="Its signatures">
               <SignatureTable
                 query={{ batchId: id }}
-                empty={
-                  <EmptyState title="None of its own">
-                    Each document's reference already had a signature, which was reused.
-                  </EmptyState>
-                }
+                empty={<EmptyState title="No signatures">They have been deleted.</EmptyState>}
               />
             </Section>
           </>

@@ -6,6 +6,7 @@ import { ConfirmDialog } from '../../components/confirm-dialog.js';
 import { useDialog } from '../../components/use-dialog.js';
 import { useSession } from '../../session/use-session.js';
 import { DownloadButton } from './download-button.js';
+import { EraseDialog, mayHoldReference, ReleaseDialog } from './erase-dialogs.js';
 
 export function SignatureActions({ signature }: { signature: Signature }): ReactNode {
   const { id, status } = signature;
@@ -26,19 +27,8 @@ export function SignatureActions({ signature }: { signature: Signature }): React
       no longer be cancelled.
     </ConfirmDialog>
   );
-  const erase = (
-    <ConfirmDialog
-      title="Erase this signature's content?"
-      confirm="Erase for good"
-      danger
-      action={() => api('DELETE /v1/signatures/{id}', { id })}
-      done="The content is erased."
-      onClose={dialog.close}
-    >
-      The document, the signed file, the name and the metadata are erased. Its id, reference,
-      status, times and hashes stay.
-    </ConfirmDialog>
-  );
+  const erase = <EraseDialog signature={signature} onClose={dialog.close} />;
+  const release = <ReleaseDialog signature={signature} onClose={dialog.close} />;
 
   const isErased = signature.erasedAt !== undefined;
   return (
@@ -47,6 +37,11 @@ export function SignatureActions({ signature }: { signature: Signature }): React
       {canEdit && !isErased && (
         <Button variant="default" onClick={() => dialog.show(waits ? cancel : erase)}>
           {waits ? 'Cancel signature' : 'Erase content'}
+        </Button>
+      )}
+      {canEdit && isErased && mayHoldReference(signature) && (
+        <Button variant="default" onClick={() => dialog.show(release)}>
+          Free its reference
         </Button>
       )}
       {status === 'DONE' && !isErased && <DownloadButton signature={signature} />}

@@ -1,0 +1,8 @@
+-- A batch's `done` and `failed`. Being volatile, it also sees what its own statement has written.
+CREATE OR REPLACE FUNCTION batch_progress(p_id text) RETURNS jsonb
+LANGUAGE plpgsql STRICT AS $$
+BEGIN
+  RETURN (SELECT jsonb_build_object('done', done, 'failed', failed) FROM batches WHERE id = p_id);
+END $$;
+
+CALL pin_plans('batch_progress');
