@@ -43,6 +43,7 @@ describe('authentication', () => {
         expiresSecondsDefault: null,
       },
       limits: expect.objectContaining({ 'sign-key': 6000, 'sign-key-burst': 300, backlog: 7 }),
+      storageBytes: 0,
     });
   });
 

@@ -4,7 +4,7 @@ import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, it } from 'vitest';
 import { freePort } from '../../apps/cli/src/servers/loopback.js';
-import { createTenant, type Tenant } from '../support/api-client.js';
+import { createTenant, operatorOf, type Tenant } from '../support/api-client.js';
 import { runCommand } from '../support/command.js';
 import { expectSoundSignature, qpdfObjects } from '../support/pdf-validators.js';
 import { samplePdf } from '../support/sample-pdfs.js';
@@ -227,6 +227,22 @@ it("splits a batch that is past a proxy's size limit", async () => {
     Number(request.headers['content-length']) > 100_000 ? answer(413) : pass(),
   );
   expect(await sign(['in'], ['--url', url])).toMatchObject({ code: 1, signed: 2, failed: 1 });
+});
+
+it('stops at a full storage quota, says so, and goes on once there is room', async () => {
+  tenant = await createTenant(stack, { limits: { 'storage-bytes': 100 } });
+  put('in/a.pdf');
+  const { url, seen } = await steeredServer(tenant.url);
+  expect(await sign(['in'], ['--url', url])).toMatchObject({
+    code: 1,
+    remaining: 1,
+    stopped: { code: 9014, message: expect.stringContaining('storage-bytes quota of 100 bytes') },
+  });
+  expect(seen.filter(({ status }) => status === 403)).toHaveLength(1);
+  await operatorOf(stack).patch(`/admin/v1/organizations/${tenant.organizationId}`, {
+    limits: null,
+  });
+  expect(await sign(['in'])).toMatchObject({ code: 0, signed: 1 });
 });
 
 it('stops with one message where no file could pass', async () => {

@@ -32,7 +32,8 @@ export function newIds(count: number) {
 }
 
 export function signed(): Outcome {
-  const tail = { id: newId('blob'), sealedKey: randomBytes(60), ciphertext: randomBytes(64) };
+  const blob = { id: newId('blob'), organizationId: 'any', size: 64 };
+  const tail = { ...blob, sealedKey: randomBytes(60), ciphertext: randomBytes(64) };
   return { result: { tail, size: 64, sha256: randomBytes(32) } };
 }
 
@@ -107,6 +108,7 @@ export class BareQueue {
       expiresInSeconds: 86_400,
       quota: 1_000_000,
       maxAgeSeconds: 86_400,
+      storageQuota: 2 ** 40,
       documents: ids.map((id, at) => ({
         id,
         format: 'raw',

@@ -6,12 +6,17 @@ const page = readFileSync(new URL('../../docs/limits.md', import.meta.url), 'utf
 const rows = [...page.matchAll(/^\| `([a-z-]+)` +\|[^|]+\|(.+)\|$/gm)];
 const BURST_CLASSES = rows.slice(0, 5).map(([, name]) => name);
 
+function figureOf(text: string) {
+  const [figure, unit = ''] = text.trim().split(' ');
+  return Number(figure) * ({ GiB: 2 ** 30, TiB: 2 ** 40 }[unit] ?? 1);
+}
+
 it.each(['free', 'starter', 'team', 'platform'].map((tier, column) => ({ tier, column })))(
   'documents every limit of the tier $tier as the code has it',
   ({ tier, column }) => {
     const documented: Record<string, number> = {};
     for (const [, name, cells] of rows) {
-      const figures = cells!.split('|')[column]!.replaceAll(',', '').split('/').map(Number);
+      const figures = cells!.split('|')[column]!.replaceAll(',', '').split('/').map(figureOf);
       if (figures.length === 1) documented[name!] = figures[0]!;
       else {
         for (const [index, scope] of ['key', 'org'].entries()) {

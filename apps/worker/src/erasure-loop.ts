@@ -1,7 +1,7 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Organizations, Workspaces } from '#accounts';
 import { Credentials } from '#credentials';
-import { Documents } from '#documents';
+import { Documents, StorageUse } from '#documents';
 import { Lifecycle } from '#platform';
 import { SignatureErasure } from '#signatures';
 import { VerificationRecords, VerificationUsage } from '#verifications';
@@ -18,6 +18,7 @@ export class ErasureLoop implements OnApplicationBootstrap {
     private readonly organizations: Organizations,
     private readonly signatures: SignatureErasure,
     private readonly documents: Documents,
+    private readonly storage: StorageUse,
     private readonly credentials: Credentials,
     private readonly webhooks: WebhookErasure,
     private readonly verifications: VerificationRecords,
@@ -44,6 +45,7 @@ export class ErasureLoop implements OnApplicationBootstrap {
     for (const id of await this.organizations.deletedAndEmpty(TENANTS_AT_ONCE)) {
       await this.signatures.ofOrganization(id);
       await this.verificationUsage.eraseOrganization(id);
+      await this.storage.eraseOrganization(id);
       await this.organizations.purge(id);
     }
   }

@@ -22,6 +22,7 @@ import { AuditLog } from './audit-log.js';
 import { type Author, type Caller, organizationIdOf } from './caller.js';
 import { differences } from './differences.js';
 import { KeySecrets } from './key-secrets.js';
+import { assertRoomFor } from './resource-quotas.js';
 
 const OLD_SECRET_MS = 24 * 3600_000;
 
@@ -46,6 +47,7 @@ export class ApiKeys {
         select: { id: true },
       });
       if (!workspace) throw new NotFound('workspace');
+      await assertRoomFor(tx, by, 'api-keys');
       return this.issue(tx, by, { ...key, workspaceId: workspace.id });
     });
   }

@@ -16,6 +16,7 @@ export { ownView } from './organization.js';
 export * from './organizations.js';
 export { MAX_RETENTION_DAYS, postponeRetention, RETENTION_GRACE_DAYS } from './retention.js';
 export * from './secrets-in-view.js';
+export * from './resource-quotas.js';
 export * from './settings-editor.js';
 export * from './suspended.js';
 export * from './tiers.js';

@@ -2,6 +2,9 @@ import type { Tier } from '#platform';
 
 type ByTier = readonly [free: number, starter: number, team: number, platform: number];
 
+const GIB = 2 ** 30;
+const TIB = 2 ** 40;
+
 const TIER_COLUMN = { free: 0, starter: 1, team: 2, platform: 3 } as const;
 
 /** Requests a minute, for a key and for its organization. */
@@ -25,6 +28,11 @@ const QUOTAS = {
   'backlog-age': [600, 600, 600, 600],
   'bulk-backlog-age': [43_200, 43_200, 43_200, 43_200],
   'batch-size': [50, 50, 50, 50],
+  'storage-bytes': [GIB, 50 * GIB, 2 * TIB, 20 * TIB],
+  workspaces: [100, 1000, 10_000, 100_000],
+  'api-keys': [500, 5000, 50_000, 500_000],
+  credentials: [200, 2000, 20_000, 200_000],
+  templates: [200, 2000, 20_000, 200_000],
 } as const satisfies Record<string, ByTier>;
 
 const BURST_TIERS: Tier[] = ['team', 'platform'];

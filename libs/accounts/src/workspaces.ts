@@ -17,6 +17,7 @@ import { ApiKeys } from './api-keys.js';
 import { AuditLog } from './audit-log.js';
 import { type Author, type Caller, organizationIdOf, seesEveryWorkspace } from './caller.js';
 import { assertUnchanged } from './differences.js';
+import { assertRoomFor } from './resource-quotas.js';
 import { WorkspaceSettings } from './workspace-settings.js';
 
 const select = { id: true, name: true, createdAt: true } as const;
@@ -38,7 +39,10 @@ export class Workspaces {
 
   /** Its key is an integration key: an admin key would reach every other workspace too. */
   create(caller: Caller, name: string): Promise<NewWorkspace> {
-    return this.changes.run(caller, (tx) => this.add(tx, caller, name, 'integration'));
+    return this.changes.run(caller, async (tx) => {
+      await assertRoomFor(tx, caller, 'workspaces');
+      return this.add(tx, caller, name, 'integration');
+    });
   }
 
   async add(tx: PrismaTransaction, by: Author, name: string, role: KeyRole): Promise<NewWorkspace> {

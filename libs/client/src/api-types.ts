@@ -166,7 +166,8 @@ export interface ErrorReport {
     | 'UNAVAILABLE'
     | 'OUTCOME_UNKNOWN'
     | 'CANCELLED'
-    | 'WRONG_STATE';
+    | 'WRONG_STATE'
+    | 'QUOTA_EXCEEDED';
   message: string;
   details: Record<string, unknown>;
 }
@@ -207,6 +208,8 @@ export interface Me {
     expiresSecondsDefault: number | null;
   };
   limits: Record<string, number>;
+  /** What counts against the limit `storage-bytes` now. */
+  storageBytes: number;
 }
 
 export interface NewApiKeyInput {

@@ -16,6 +16,7 @@ const CLASSES: Record<ErrorReport['name'], typeof errors.ApiError> = {
   OUTCOME_UNKNOWN: errors.OutcomeUnknown,
   CANCELLED: errors.Cancelled,
   WRONG_STATE: errors.WrongState,
+  QUOTA_EXCEEDED: errors.QuotaExceeded,
 };
 
 /** A newer service's code makes a plain `ApiError`. */

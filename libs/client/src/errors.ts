@@ -76,3 +76,5 @@ export class Unavailable extends ApiError {}
 export class OutcomeUnknown extends ApiError {}
 export class Cancelled extends ApiError {}
 export class WrongState extends ApiError {}
+/** `details.quota` names it. It is not retried: room must be made first. */
+export class QuotaExceeded extends ApiError {}

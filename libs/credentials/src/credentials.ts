@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import {
   AccountChanges,
+  assertRoomFor,
   type AuditEntry,
   AuditLog,
   type Author,
@@ -85,6 +86,7 @@ export class Credentials {
     const columns = this.columnsOf(id, imported);
 
     return this.changes.inWorkspace(by, workspaceId, async (tx, settings) => {
+      await assertRoomFor(tx, by, 'credentials');
       const row = await tx.credential.create({ data: { ...columns, id, workspaceId } });
       await this.audit.record(tx, by, auditEntry('credential.created', row));
       await this.defaults.offer(tx, by, row, settings);

@@ -1,8 +1,7 @@
 import type { NewBlob } from './blobs.js';
 
 /** A blob as `store_blobs` reads it. */
-export interface BlobEntry {
-  id: string;
+export interface BlobEntry extends Pick<NewBlob, 'id' | 'organizationId' | 'size'> {
   sealedKey: string;
   /** Its place among the statement's ciphertexts, from 1. */
   ciphertext?: number;
@@ -12,9 +11,11 @@ export interface BlobEntry {
 export class BlobParameters {
   private readonly added: Buffer[] = [];
 
-  add({ id, sealedKey, ciphertext }: NewBlob): BlobEntry {
+  add({ id, organizationId, size, sealedKey, ciphertext }: NewBlob): BlobEntry {
     return {
       id,
+      organizationId,
+      size,
       sealedKey: sealedKey.toString('hex'),
       ciphertext: ciphertext ? this.added.push(ciphertext) : undefined,
     };

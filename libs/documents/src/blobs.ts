@@ -11,6 +11,8 @@ const KEY_BYTES = 32;
 /** Encrypted content, for a statement to store through `BlobParameters`. */
 export interface NewBlob {
   id: string;
+  organizationId: string;
+  size: number;
   /** The blob's key and its authentication tag, under the master key. */
   sealedKey: Buffer;
   /** Null once it lies in the bucket. */
@@ -28,14 +30,14 @@ export class Blobs {
     private readonly vault: Vault,
   ) {}
 
-  async encrypt(content: Buffer): Promise<NewBlob> {
+  async encrypt(organizationId: string, content: Buffer): Promise<NewBlob> {
     const id = newId('blob');
     const key = randomBytes(KEY_BYTES);
     const cipher = createCipheriv(CIPHER, key, NONCE);
     const ciphertext = await mapSlices(content, (slice) => cipher.update(slice));
     cipher.final();
     const sealedKey = this.vault.seal(Buffer.concat([key, cipher.getAuthTag()]), id);
-    return { id, sealedKey, ciphertext };
+    return { id, organizationId, size: ciphertext.length, sealedKey, ciphertext };
   }
 
   async read(organizationId: string, id: string): Promise<Buffer> {

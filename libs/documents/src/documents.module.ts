@@ -7,8 +7,9 @@ import { Ciphertexts } from './ciphertexts.js';
 import { Documents } from './documents.js';
 import { LooseObjects } from './loose-objects.js';
 import { openBucket } from './open-bucket.js';
+import { StorageUse } from './storage-use.js';
 
-const exported = [Blobs, Documents, LooseObjects];
+const exported = [Blobs, Documents, LooseObjects, StorageUse];
 
 @Module({
   imports: [AccountsModule],

@@ -12,11 +12,11 @@ import {
   type PageRequest,
   readPage,
   type Rows,
-  type Sql,
 } from '#platform';
 import { BlobParameters } from './blob-parameters.js';
 import { Blobs } from './blobs.js';
 import { LooseObjects } from './loose-objects.js';
+import { StorageFull } from './storage-use.js';
 import type { StoredFile } from './stored-file.js';
 
 const ERASE_STEP = 200;
@@ -44,31 +44,36 @@ export class Documents {
     private readonly audit: AuditLog,
   ) {}
 
-  /** @param alongside Runs first in the same transaction. */
+  /** @param claimFor The claim of the call's idempotency key, which is committed with the upload. */
   async upload(
-    workspaceId: string,
+    { organization, workspace, limits }: Caller,
     { name, content, sha256 }: { name?: string; content: Buffer; sha256: Buffer },
-    alongside: (tx: Sql, id: string) => Promise<void> | undefined,
+    claimFor: (id: string) => object | undefined,
   ): Promise<Document> {
-    const id = newId('doc');
-    const blob = await this.blobs.encrypt(content);
-    await this.objects.offload(workspaceId, [blob]);
-    const createdAt = new Date();
-    const size = content.length;
+    const blob = await this.blobs.encrypt(organization.id, content);
+    await this.objects.offload(workspace.id, [blob]);
+    const document = {
+      id: newId('doc'),
+      name: name ?? null,
+      size: content.length,
+      sha256: sha256.toString('hex'),
+      createdAt: new Date(),
+    };
     const blobs = new BlobParameters();
-    const entries = JSON.stringify([blobs.add(blob)]);
+    const entry = blobs.add(blob);
+    const claim = claimFor(document.id);
     await this.database
-      .transaction(async (tx) => {
-        await alongside(tx, id);
-        await tx.query(
-          `INSERT INTO documents (id, workspace_id, name, size, sha256, created_at, blob_id)
-           SELECT $1, $2, $3, $4, $5, $6, $7 FROM store_blobs($8, ${blobs.arrayAfter(8)})`,
-          [id, workspaceId, name, size, sha256, createdAt, blob.id, entries, ...blobs.ciphertexts],
-        );
-      })
+      .query(`SELECT store_document($1, $2, $3, $4, ${blobs.arrayAfter(4)})`, [
+        { ...document, workspaceId: workspace.id },
+        entry,
+        JSON.stringify(claim ? [claim] : []),
+        limits['storage-bytes'],
+        ...blobs.ciphertexts,
+      ])
+      .catch(StorageFull.rethrow)
       .catch(CommitInDoubt.rethrow)
       .finally(() => freeBytes(blob.ciphertext));
-    return { id, name: name ?? null, size, sha256: sha256.toString('hex'), createdAt };
+    return document;
   }
 
   /** Also one that has been erased. */

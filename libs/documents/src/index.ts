@@ -5,4 +5,5 @@ export * from './documents.js';
 export * from './documents.module.js';
 export * from './loose-objects.js';
 export * from './size-limits.js';
+export * from './storage-use.js';
 export type * from './stored-file.js';

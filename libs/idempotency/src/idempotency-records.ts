@@ -36,16 +36,12 @@ export class KeyClaim {
     return { id, fingerprint, resourceId, openSeconds, keepSeconds: KEEP_SECONDS };
   }
 
-  async save(tx: Sql, resourceId: string): Promise<void> {
+  /** Claims the key for good, after `Idempotency.holding`. */
+  async saveHeld(tx: Sql, resourceId: string): Promise<void> {
+    await tx.query(FORGET, [this.id, resourceId]);
     await tx.query('SELECT claim_idempotency_keys($1)', [
       JSON.stringify([this.entryFor(resourceId)]),
     ]);
-  }
-
-  /** As `save`, after `Idempotency.holding`. */
-  async saveHeld(tx: Sql, resourceId: string): Promise<void> {
-    await tx.query(FORGET, [this.id, resourceId]);
-    await this.save(tx, resourceId);
   }
 }
 

@@ -85,9 +85,14 @@ export class Idempotency {
     try {
       return await work();
     } catch (error) {
-      await this.lifecycle.inBackground('free-key', this.records.forget(claim.id, resourceId));
+      await this.free(claim, resourceId);
       throw error;
     }
+  }
+
+  /** Ends a hold whose call is known to have created nothing. */
+  async free(claim: KeyClaim, resourceId: string): Promise<void> {
+    await this.lifecycle.inBackground('free-key', this.records.forget(claim.id, resourceId));
   }
 }
 

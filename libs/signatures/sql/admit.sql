@@ -36,7 +36,7 @@ BEGIN
   END IF;
 
   -- Held until the commit: positions become visible in the order that they were given out.
-  PERFORM pg_advisory_xact_lock(hashtextextended(v_organization_id, 0));
+  PERFORM lock_organization(v_organization_id);
   "admittedAt" := queue_now();
   IF v_referenced > 0 THEN v_holders := settle_repeats(p_requests); END IF;
   v_count := v_count - jsonb_array_length(jsonb_path_query_array(v_holders, '$.*'));
@@ -97,6 +97,11 @@ BEGIN
     RETURN NEXT;
     "waitingBefore" := "waitingBefore" + admitted;
   END LOOP;
+
+  -- What only repeats references has stored nothing, and needs no room.
+  IF v_count > 0 THEN
+    PERFORM check_storage(v_organization_id, (v_first ->> 'storageQuota')::bigint);
+  END IF;
 
   IF v_count > 0 AND v_token IS NOT NULL THEN
     UPDATE slots

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import {
   AccountChanges,
+  assertRoomFor,
   AuditLog,
   type Caller,
   differences,
@@ -55,6 +56,7 @@ export class Templates {
   create(caller: Caller, { name, ...input }: TemplateInput & { name: string }): Promise<Template> {
     return this.changes.inWorkspace(caller, caller.workspace.id, async (tx) => {
       const options = await this.checked(tx, caller, input);
+      await assertRoomFor(tx, caller, 'templates');
       const row = await tx.template.create({
         data: { id: newId('tpl'), workspaceId: caller.workspace.id, name, options },
       });

@@ -25,15 +25,21 @@ export class VerificationRecords {
     private readonly audit: AuditLog,
   ) {}
 
-  async add(tx: Sql, workspaceId: string, verification: Verification): Promise<void> {
+  async add(
+    tx: Sql,
+    { organization, workspace, limits }: Caller,
+    verification: Verification,
+  ): Promise<void> {
     const { id, verdict, document, createdAt, signatures } = verification;
     const { name, size, sha256 } = document;
     const sealedReport = this.vault.sealJson(signatures, id);
+    const values = [id, workspace.id, verdict, name, size, sha256, sealedReport, createdAt];
     await tx.query(
       `INSERT INTO verifications (id, workspace_id, verdict, document_name, document_size,
          document_sha256, sealed_report, created_at)
-       VALUES ($1, $2, $3, $4, $5, decode($6, 'hex'), $7, $8)`,
-      [id, workspaceId, verdict, name, size, sha256, sealedReport, createdAt],
+       SELECT $1, $2, $3, $4, $5, decode($6, 'hex'), $7, $8
+       FROM check_storage($9, $10, octet_length($7::bytea))`,
+      [...values, organization.id, limits['storage-bytes']],
     );
   }
 

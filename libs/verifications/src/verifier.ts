@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type Caller, WorkspaceSettings } from '#accounts';
 import { SandboxCa } from '#credentials';
-import { Blobs, Documents } from '#documents';
+import { Blobs, Documents, StorageFull } from '#documents';
 import { Idempotency, type IdempotentCall, type KeyClaim, type Once } from '#idempotency';
 import {
   CommitInDoubt,
@@ -103,18 +103,23 @@ export class Verifier {
     return this.config.sandbox ? [...roots, await this.sandbox.root()] : roots;
   }
 
-  private commit(
-    { organization, workspace }: Caller,
+  private async commit(
+    caller: Caller,
     verification: Verification,
     claim: KeyClaim | undefined,
   ): Promise<void> {
-    return this.database
-      .transaction(async (tx) => {
+    try {
+      await this.database.transaction(async (tx) => {
         await claim?.saveHeld(tx, verification.id);
-        await this.records.add(tx, workspace.id, verification);
-        await this.usage.count(tx, organization.id, verification.createdAt);
-      })
-      .catch(CommitInDoubt.rethrow);
+        // First, because its lock makes the organization's reports meet the quota one by one.
+        await this.usage.count(tx, caller.organization.id, verification.createdAt);
+        await this.records.add(tx, caller, verification).catch(StorageFull.rethrow);
+      });
+    } catch (error) {
+      if (claim && error instanceof StorageFull)
+        await this.idempotency.free(claim, verification.id);
+      CommitInDoubt.rethrow(error);
+    }
   }
 }
 

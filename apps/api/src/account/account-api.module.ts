@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { AccountsModule } from '#accounts';
+import { DocumentsModule } from '#documents';
 import { SignaturesModule } from '#signatures';
 import { ApiKeysController } from '../api-keys/api-keys.controller.js';
 import { KeyRevocation } from '../api-keys/key-revocation.js';
@@ -14,7 +15,7 @@ import { SettingsController } from '../settings/settings.controller.js';
 import { WorkspacesController } from '../workspaces/workspaces.controller.js';
 
 @Module({
-  imports: [AccountsModule, GateModule, SignaturesModule],
+  imports: [AccountsModule, DocumentsModule, GateModule, SignaturesModule],
   controllers: [
     MeController,
     OrganizationController,

@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { AccountsModule } from '#accounts';
+import { DocumentsModule } from '#documents';
 import { LimitsModule } from '#limits';
 import { SignaturesModule } from '#signatures';
 import { GateModule } from '../http/gate.module.js';
@@ -10,7 +11,7 @@ import { SandboxLinkController } from './sandbox-link.controller.js';
 import { SessionController } from './session.controller.js';
 
 @Module({
-  imports: [AccountsModule, GateModule, LimitsModule, SignaturesModule],
+  imports: [AccountsModule, DocumentsModule, GateModule, LimitsModule, SignaturesModule],
   controllers: [
     AppFilesController,
     SessionController,

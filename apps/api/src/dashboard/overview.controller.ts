@@ -1,6 +1,7 @@
 import { Controller, Get, Param } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
 import { ApiKeys, type MemberCaller } from '#accounts';
+import { StorageUse } from '#documents';
 import { LimitUses } from '#limits';
 import { type BacklogUse, QueueView } from '#signatures';
 import { DashboardEndpoint, TheCaller } from '../http/endpoint.js';
@@ -19,6 +20,7 @@ export class OverviewController {
     private readonly queue: QueueView,
     private readonly keys: ApiKeys,
     private readonly uses: LimitUses,
+    private readonly storage: StorageUse,
   ) {}
 
   @Get('overview')
@@ -29,7 +31,9 @@ export class OverviewController {
     const windows = await this.uses
       .of(caller, await this.keys.names(caller, MAX_KEYS))
       .catch(unlessRedisIsAway);
-    return { lanes, limits: [...(windows ?? []), ...backlogUses(caller, backlogs)] };
+    const used = await this.storage.bytesOf(caller.organization.id);
+    const storage = { name: 'storage-bytes', limit: caller.limits['storage-bytes'], used };
+    return { lanes, limits: [...(windows ?? []), ...backlogUses(caller, backlogs), storage] };
   }
 
   @Get('signatures/:id/waiting')

@@ -14,16 +14,16 @@ export class Uploads {
   ) {}
 
   async upload(
-    { workspace }: Caller,
+    caller: Caller,
     { name, content }: NewDocument,
     call: IdempotentCall,
   ): Promise<Once<Document>> {
+    const { workspace } = caller;
     if (content.length === 0) throw new InvalidField('content', 'is empty');
     const upload = { name, content, sha256: await sha256(content) };
     return this.idempotency.once(workspace.id, call, {
       content: ['document', name, upload.sha256.toString('hex')],
-      create: (claim) =>
-        this.documents.upload(workspace.id, upload, (tx, id) => claim?.save(tx, id)),
+      create: (claim) => this.documents.upload(caller, upload, (id) => claim?.entryFor(id)),
       memoOf: () => ({}),
       recall: (id) => this.documents.recall(workspace.id, id),
     });

@@ -1,12 +1,14 @@
 import { Controller, Get } from '@nestjs/common';
 import { z } from 'zod';
 import type { Caller } from '#accounts';
+import { StorageUse } from '#documents';
 import { KeyRole, Priority, Tier } from '#platform';
 import { Endpoint, TheCaller } from '../http/endpoint.js';
 import { component } from '../openapi/answers.js';
 
 type Me = Pick<Caller, 'organization' | 'workspace' | 'apiKey'> & {
   limits: Record<string, number>;
+  storageBytes: number;
 };
 
 const MeSchema = component<Me>(
@@ -23,18 +25,22 @@ const MeSchema = component<Me>(
       expiresSecondsDefault: z.int().nullable(),
     }),
     limits: z.record(z.string(), z.int()),
+    storageBytes: z.int().describe('What counts against the limit `storage-bytes` now.'),
   }),
 );
 
 @Controller('v1/me')
 export class MeController {
+  constructor(private readonly storage: StorageUse) {}
+
   @Get()
   @Endpoint('Who this key is, and its limits', {
     access: 'key',
     class: 'read',
     answers: { 200: MeSchema },
   })
-  get(@TheCaller() { organization, workspace, apiKey, limits }: Caller): Me {
-    return { organization, workspace, apiKey, limits };
+  async get(@TheCaller() { organization, workspace, apiKey, limits }: Caller): Promise<Me> {
+    const storageBytes = await this.storage.bytesOf(organization.id);
+    return { organization, workspace, apiKey, limits, storageBytes };
   }
 }

@@ -10,15 +10,19 @@ import { Email } from '../dashboard/dashboard.inputs.js';
 import { Choice, Flag, Pairs, Text } from '../input/fields.js';
 
 const MAX_LIMIT = 1_000_000_000;
+const OTHER_MAXIMUMS: Partial<Record<string, number>> = {
+  'batch-size': MAX_BATCH_SIZE,
+  'storage-bytes': Number.MAX_SAFE_INTEGER,
+};
 
 const LIMITS = {
-  schema: { type: 'integer', minimum: 1, maximum: MAX_LIMIT, nullable: true },
+  schema: { type: 'integer', minimum: 1, maximum: Number.MAX_SAFE_INTEGER, nullable: true },
   faultOf: (entries: [string, unknown][]): string | undefined => {
     for (const [name, value] of entries) {
       if (!LIMIT_NAMES.includes(name as LimitName)) {
         return `has no limit named ${JSON.stringify(name.slice(0, 100))}`;
       }
-      const max = name === 'batch-size' ? MAX_BATCH_SIZE : MAX_LIMIT;
+      const max = OTHER_MAXIMUMS[name] ?? MAX_LIMIT;
       const fits = Number.isInteger(value) && (value as number) >= 1 && (value as number) <= max;
       if (value !== null && !fits) return `"${name}" must be a whole number from 1 to ${max}`;
     }

@@ -2,6 +2,7 @@ import { Body, Controller, Delete, Get, Param, Patch, Post, Query } from '@nestj
 import { ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
 import { Links, type NewOrganization, type Organization, Organizations } from '#accounts';
+import { StorageUse } from '#documents';
 import { type Page, Tier } from '#platform';
 import { Endpoint } from '../http/endpoint.js';
 import { PublicAddress } from '../http/public-address.js';
@@ -13,6 +14,8 @@ import {
   OwnerLinkInput,
 } from './organization.inputs.js';
 
+type WithUse<Shown> = Shown & { storageBytes: number };
+
 const organizationFields = {
   id: z.string(),
   name: z.string(),
@@ -20,6 +23,7 @@ const organizationFields = {
   suspended: z.boolean(),
   limits: z.record(z.string(), z.int()).describe("The operator's overrides."),
   effectiveLimits: z.record(z.string(), z.int()),
+  storageBytes: z.int().describe('What counts against the limit `storage-bytes` now.'),
   createdAt: z.date(),
 };
 
@@ -51,6 +55,7 @@ export class OrganizationsController {
     private readonly organizations: Organizations,
     private readonly links: Links,
     private readonly address: PublicAddress,
+    private readonly storage: StorageUse,
   ) {}
 
   @Post()
@@ -60,9 +65,9 @@ export class OrganizationsController {
   })
   async create(
     @Body() organization: NewOrganizationInput,
-  ): Promise<NewOrganization & { ownerInviteUrl?: string }> {
+  ): Promise<WithUse<NewOrganization> & { ownerInviteUrl?: string }> {
     const { ownerInviteToken: token, ...created } = await this.organizations.create(organization);
-    return { ...created, ownerInviteUrl: token && this.address.linkTo(token) };
+    return { ...created, storageBytes: 0, ownerInviteUrl: token && this.address.linkTo(token) };
   }
 
   @Post(':id/owner-links')
@@ -84,23 +89,24 @@ export class OrganizationsController {
     access: 'operator',
     answers: { 200: pageOf(OrganizationSchema) },
   })
-  list(@Query() page: PageQuery): Promise<Page<Organization>> {
-    return this.organizations.list(page);
+  async list(@Query() request: PageQuery): Promise<Page<WithUse<Organization>>> {
+    const page = await this.organizations.list(request);
+    return { ...page, data: await Promise.all(page.data.map((each) => this.withUse(each))) };
   }
 
   @Get(':id')
   @Endpoint('Get an organization', { access: 'operator', answers: { 200: OrganizationSchema } })
-  get(@Param('id') id: string): Promise<Organization> {
-    return this.organizations.get(id);
+  async get(@Param('id') id: string): Promise<WithUse<Organization>> {
+    return this.withUse(await this.organizations.get(id));
   }
 
   @Patch(':id')
   @Endpoint('Change an organization', { access: 'operator', answers: { 200: OrganizationSchema } })
-  change(
+  async change(
     @Param('id') id: string,
     @Body() changes: OrganizationChangesInput,
-  ): Promise<Organization> {
-    return this.organizations.change(id, changes);
+  ): Promise<WithUse<Organization>> {
+    return this.withUse(await this.organizations.change(id, changes));
   }
 
   @Delete(':id')
@@ -111,5 +117,9 @@ export class OrganizationsController {
   })
   delete(@Param('id') id: string): Promise<void> {
     return this.organizations.delete(id);
+  }
+
+  private async withUse(organization: Organization): Promise<WithUse<Organization>> {
+    return { ...organization, storageBytes: await this.storage.bytesOf(organization.id) };
   }
 }

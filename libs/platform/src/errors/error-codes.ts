@@ -14,6 +14,7 @@ export const ERROR_CODES = {
   OUTCOME_UNKNOWN: { code: 9011, statuses: [502] },
   CANCELLED: { code: 9012, statuses: [409] },
   WRONG_STATE: { code: 9013, statuses: [409] },
+  QUOTA_EXCEEDED: { code: 9014, statuses: [403] },
 } as const;
 
 export type ErrorName = keyof typeof ERROR_CODES;

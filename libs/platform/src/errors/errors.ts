@@ -85,3 +85,9 @@ export class WrongState extends QuillgateError {
     super('WRONG_STATE', message);
   }
 }
+
+export class QuotaExceeded extends QuillgateError {
+  constructor(quota: string, limit: number, message: string) {
+    super('QUOTA_EXCEEDED', message, { details: { quota, limit } });
+  }
+}

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { BlobParameters, type NewBlob } from '#documents';
+import { BlobParameters, type NewBlob, StorageFull } from '#documents';
 import type { KeyClaim } from '#idempotency';
 import {
   CommitInDoubt,
@@ -67,6 +67,7 @@ export interface Admission {
   expiresInSeconds: number;
   quota: number;
   maxAgeSeconds: number;
+  storageQuota: number;
   batchId?: string;
   /** `most` is how many one signature may collect, by repeats of its reference. */
   callback?: { url: string; most: number };
@@ -204,6 +205,8 @@ function explain(refusal: StatementRefused, admission: Admission): Error {
       );
     case 'content-gone':
       return new Gone('document');
+    case 'storage-quota':
+      return new StorageFull(admission.storageQuota);
     default:
       return refusal;
   }

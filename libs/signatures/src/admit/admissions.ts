@@ -92,13 +92,14 @@ export class Admissions {
       batchId: request.batchId,
       signer: credential.signer,
       metadata: options.metadata ?? {},
-      ...(formats.includes('pades') && (await this.sealed.seal(workspaceId, options))),
+      ...(formats.includes('pades') && (await this.sealed.seal(caller, options))),
       quota: caller.limits[`${lanePrefix}backlog`],
       maxAgeSeconds: caller.limits[`${lanePrefix}backlog-age`],
+      storageQuota: caller.limits['storage-bytes'],
       callback: callbackUrl ? { url: callbackUrl, most: CALLBACKS_PER_SIGNATURE } : undefined,
       idempotency: request.claim,
       traceparent: this.traces.traceparent,
-      documents: await this.intake.prepare(workspaceId, request.documents, terms),
+      documents: await this.intake.prepare(caller, request.documents, terms),
     };
 
     const deadline = request.received.plus(MAX_WAIT_SECONDS * 1000);

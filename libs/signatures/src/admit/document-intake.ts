@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import type { Caller } from '#accounts';
 import { Blobs, Documents, LooseObjects } from '#documents';
 import { Fingerprints, InvalidField, newId, sha256 } from '#platform';
 import type { Format, Level } from '../records/signature-row.js';
@@ -78,7 +79,8 @@ export class DocumentIntake {
     private readonly fingerprints: Fingerprints,
   ) {}
 
-  async prepare(workspaceId: string, intakes: Intake[], terms: Terms): Promise<AdmittedDocument[]> {
+  async prepare(caller: Caller, intakes: Intake[], terms: Terms): Promise<AdmittedDocument[]> {
+    const [organizationId, workspaceId] = [caller.organization.id, caller.workspace.id];
     const documents: AdmittedDocument[] = [];
     // Once for them all: the options may hold an image.
     const pdfOptions =
@@ -105,7 +107,7 @@ export class DocumentIntake {
         sha256,
         reference,
         requestDigest: reference && this.fingerprints.of('reference', repeatMustMatch),
-        blob: isKept && content ? await this.blobs.encrypt(content) : undefined,
+        blob: isKept && content ? await this.blobs.encrypt(organizationId, content) : undefined,
         blobId: isKept ? upload?.blobId : undefined,
       });
     }

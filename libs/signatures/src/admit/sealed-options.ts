@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import type { Caller } from '#accounts';
 import type { PadesOptions } from '#ades';
 import { Blobs } from '#documents';
 import { Vault } from '#platform';
@@ -20,7 +21,7 @@ export class SealedOptions {
   ) {}
 
   async seal(
-    workspaceId: string,
+    { organization, workspace }: Caller,
     options: SignatureOptions,
   ): Promise<Pick<Admission, 'sealedOptions' | 'image'>> {
     const { appearance, documentPassword: password } = options;
@@ -32,9 +33,9 @@ export class SealedOptions {
       appearance: appearance && { ...appearance, image: undefined },
     };
     return {
-      sealedOptions: this.vault.sealJson(kept, workspaceId).toString('base64'),
+      sealedOptions: this.vault.sealJson(kept, workspace.id).toString('base64'),
       image: appearance?.image
-        ? await this.blobs.encrypt(Buffer.from(appearance.image, 'base64'))
+        ? await this.blobs.encrypt(organization.id, Buffer.from(appearance.image, 'base64'))
         : undefined,
     };
   }

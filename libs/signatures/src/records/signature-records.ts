@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { AuditLog, type Caller } from '#accounts';
+import { StorageFull } from '#documents';
 import {
   Database,
   inOrderOf,
@@ -53,11 +54,15 @@ export class SignatureRecords {
   /** The audit event holds no value, since erasure must remove them all. */
   async setMetadata(by: Caller, id: string, metadata: Metadata): Promise<void> {
     const entry = { action: 'signature.changed', targetId: id, changes: { metadata: '[hidden]' } };
-    await this.audit.recording(by, [entry]).query(
-      `UPDATE signatures SET metadata = $2
-       WHERE id = $1 AND erased_at IS NULL AND metadata <> $2 RETURNING id`,
-      [id, JSON.stringify(metadata)],
-    );
+    await this.audit
+      .recording(by, [entry])
+      .query('SELECT id FROM set_metadata($1, $2, $3, $4) id', [
+        by.organization.id,
+        id,
+        JSON.stringify(metadata),
+        by.limits['storage-bytes'],
+      ])
+      .catch(StorageFull.rethrow);
   }
 
   async erase(by: Caller, id: string): Promise<void> {

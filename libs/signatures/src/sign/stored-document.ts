@@ -78,7 +78,7 @@ export class StoredDocument {
     this.small = undefined;
     await forEachSlice(tail, (slice) => hash.update(slice));
     return {
-      tail: await this.blobs.encrypt(tail),
+      tail: await this.blobs.encrypt(this.source.organizationId, tail),
       size: this.size + tail.length,
       sha256: hash.digest(),
     };

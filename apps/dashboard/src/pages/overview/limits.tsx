@@ -2,10 +2,19 @@ import { Box, Button, Card, Center, Group, Progress, Text } from '@mantine/core'
 import { useDisclosure } from '@mantine/hooks';
 import type { ReactNode } from 'react';
 import type { LimitUse } from '#dashboard-routes';
+import { formatFileSize } from '../../components/file-size.js';
 import { formatDuration } from '../../components/time.js';
 
 /** Shown even while unused. */
-const MAIN = ['sign-key', 'sign-org', 'sign-concurrent', 'backlog', 'backlog-age', 'bulk-backlog'];
+const MAIN = [
+  'sign-key',
+  'sign-org',
+  'sign-concurrent',
+  'backlog',
+  'backlog-age',
+  'bulk-backlog',
+  'storage-bytes',
+];
 const NEARLY_FULL = 0.8;
 
 const QUOTAS: Record<string, string> = {
@@ -14,12 +23,18 @@ const QUOTAS: Record<string, string> = {
   'backlog-age': 'Oldest interactive signature',
   'bulk-backlog': 'Bulk signatures waiting',
   'bulk-backlog-age': 'Oldest bulk signature',
+  'storage-bytes': 'Content stored and not yet erased',
 };
 
 function meaningOf({ name, apiKey }: LimitUse): string {
   const window = name.endsWith('-burst') ? 'second' : 'minute';
   const scope = /-org(-burst)?$/.test(name) ? 'all keys' : (apiKey?.name ?? 'each key');
   return QUOTAS[name] ?? `Calls a ${window}: ${scope}`;
+}
+
+function formatOf(name: string): (amount: number) => string {
+  if (name.endsWith('-age')) return formatDuration;
+  return name.endsWith('-bytes') ? formatFileSize : (count) => count.toLocaleString('en');
 }
 
 export function Limits({ limits }: { limits: LimitUse[] }): ReactNode {
@@ -48,9 +63,7 @@ export function Limits({ limits }: { limits: LimitUse[] }): ReactNode {
 
 function Meter({ use }: { use: LimitUse }): ReactNode {
   const { name, used, limit } = use;
-  const format = name.endsWith('-age')
-    ? formatDuration
-    : (count: number) => count.toLocaleString('en');
+  const format = formatOf(name);
   const share = used >= limit ? 1 : used / limit;
   const color = share === 1 ? 'red' : share >= NEARLY_FULL ? 'yellow' : 'blue';
   return (

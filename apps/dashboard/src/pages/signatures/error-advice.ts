@@ -68,6 +68,11 @@ const ADVICE: Partial<Record<ErrorName, Advice>> = {
     title: "The provider's answer was lost",
     remedy: 'It was not billed, and is not repeated by itself. Send it again if you still need it.',
   },
+  QUOTA_EXCEEDED: {
+    title: 'The organization has no room for it',
+    remedy:
+      'Erase signatures that you no longer need, or ask your operator for more. The overview shows how much is stored.',
+  },
   CANCELLED: {
     title: 'It was cancelled',
     remedy: 'Nothing was signed or billed. Send it again if you still need it.',

@@ -14,7 +14,8 @@ export function SigningOutcome({
   signing: Signing;
 }): ReactNode {
   const report = callError?.report;
-  const failure = report?.details?.signatureId ? report : signature?.error;
+  const hasAdvice = report?.details?.signatureId ?? report?.name === 'QUOTA_EXCEEDED';
+  const failure = hasAdvice ? report : signature?.error;
   if (failure) return <FailureNotice error={failure} />;
   if (!signature) return <FormError error={callError} />;
 

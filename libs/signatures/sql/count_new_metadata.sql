@@ -1,0 +1,11 @@
+-- Once for a statement, however many signatures it stores.
+CREATE OR REPLACE FUNCTION count_new_metadata() RETURNS trigger
+LANGUAGE plpgsql AS $$
+BEGIN
+  PERFORM count_storage(organization_id, sum(metadata_bytes(metadata)))
+  FROM added WHERE metadata <> '{}' GROUP BY organization_id;
+  RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER count_new_metadata AFTER INSERT ON signatures
+REFERENCING NEW TABLE AS added FOR EACH STATEMENT EXECUTE FUNCTION count_new_metadata();

@@ -1,0 +1,201 @@
+import { randomBytes } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { afterAll, beforeAll, expect, it } from 'vitest';
+import {
+  type Answer,
+  type ApiClient,
+  ASYNC,
+  createTenant,
+  operatorOf,
+  type Tenant,
+} from '../support/api-client.js';
+import { whileLocked } from '../support/held-lock.js';
+import { samplePng } from '../support/sample-images.js';
+import { samplePdf } from '../support/sample-pdfs.js';
+import { type Stack, startStack } from '../support/stack.js';
+
+const PATIENCE = { timeout: 20_000 };
+const MIGRATION = new URL('../../prisma/migrations/0018_storage_counts/', import.meta.url);
+const pdf = samplePdf({ size: 20_000 });
+const content = pdf.toString('base64');
+const image = samplePng();
+const appearance = { x: 10, y: 10, width: 100, height: 50, image: image.toString('base64') };
+
+let stack: Stack;
+beforeAll(async () => void (stack = await startStack({ apis: 2 })));
+afterAll(() => stack?.stop());
+
+const withQuota = (bytes: number) => createTenant(stack, { limits: { 'storage-bytes': bytes } });
+const used = async (client: ApiClient) => (await client.get('/v1/me')).body.storageBytes as number;
+const pathOf = (tenant: Tenant) => `/admin/v1/organizations/${tenant.organizationId}`;
+const signer = (verb: string) => operatorOf(stack).post(`/admin/v1/signers/software/${verb}`);
+const upload = (client: ApiClient, size: number) =>
+  client.post('/v1/documents', { content: randomBytes(size).toString('base64') });
+
+function expectFull({ status, body, headers }: Answer, quota = 'storage-bytes') {
+  expect([status, body.code, body.details?.quota], body.message).toEqual([403, 9014, quota]);
+  expect(headers.get('qgw-should-retry')).not.toBe('true');
+}
+
+it("shows the tier's quota and the use, and takes an override past 32 bits", async () => {
+  const tenant = await createTenant(stack, { tier: 'free' });
+  await upload(tenant, 1234);
+  expect((await tenant.get('/v1/me')).body).toMatchObject({
+    limits: { 'storage-bytes': 2 ** 30 },
+    storageBytes: 1234,
+  });
+  const limits = { 'storage-bytes': 2 ** 50 };
+  expect((await operatorOf(stack).patch(pathOf(tenant), { limits })).body).toMatchObject({
+    effectiveLimits: limits,
+    storageBytes: 1234,
+  });
+  expect((await upload(tenant, 1)).status).toBe(201);
+  expect((await tenant.sign()).status).toBe(200);
+});
+
+it('counts shared content once, and gives every byte back', async () => {
+  const tenant = await createTenant(stack);
+  const { id } = await tenant.create('/v1/documents', { content });
+  await signer('pause');
+  const documents = [{ id }, { id }];
+  const batch = (await tenant.post('/v1/signature-batches', { documents, appearance })).body;
+  expect(await used(tenant)).toBe(pdf.length + image.length);
+  await signer('resume');
+  const [first, second] = [
+    await tenant.ended(batch.signatureIds[0]),
+    await tenant.ended(batch.signatureIds[1]),
+  ];
+  expect(await used(tenant)).toBe(first.result.size + second.result.size - pdf.length);
+
+  await tenant.delete(`/v1/documents/${id}`);
+  await tenant.delete(`/v1/signatures/${first.id}`);
+  expect(await used(tenant)).toBe(second.result.size);
+  await tenant.patch(`/v1/signatures/${second.id}`, { metadata: { a: 'b' } });
+  expect(await used(tenant)).toBe(second.result.size + '{"a": "b"}'.length);
+  await tenant.delete(`/v1/signatures/${second.id}`);
+  expect(await used(tenant)).toBe(0);
+
+  const verification = (await tenant.post('/v1/verifications', { document: { content } })).body;
+  expect(await used(tenant)).toBeGreaterThan(0);
+  await tenant.delete(`/v1/verifications/${verification.id}`);
+  expect(await used(tenant)).toBe(0);
+});
+
+it.each<[string, object, number]>([
+  ['documents', { content }, 201],
+  ['signatures', { document: { content } }, 200],
+  ['signature-batches', { documents: [{ content }, { content }] }, 202],
+  ['verifications', { document: { content } }, 200],
+])('refuses %s when full, creates nothing, and leaves the key unused', async (kind, body, ok) => {
+  const tenant = await withQuota(50_000);
+  const filler = (await upload(tenant, 50_000)).body;
+  const post = () => tenant.post(`/v1/${kind}`, body, { 'Idempotency-Key': 'one' });
+  expectFull(await post());
+  expect(await used(tenant)).toBe(50_000);
+  await tenant.delete(`/v1/documents/${filler.id}`);
+  expect((await tenant.get(`/v1/${kind}`)).body.data).toEqual([]);
+  const again = await post();
+  expect([again.status, again.headers.get('idempotent-replayed')]).toEqual([ok, null]);
+});
+
+it('finishes what it accepted past the quota, and then only repeats and shrinks', async () => {
+  const tenant = await withQuota(pdf.length + 100);
+  const request = { document: { content, reference: 'a' }, metadata: { a: 'long' } };
+  const { id } = (await tenant.post('/v1/signatures', request)).body;
+  expect((await tenant.ended(id)).status).toBe('DONE');
+  const full = await used(tenant);
+  expect(full).toBeGreaterThan(pdf.length + 100);
+
+  expectFull(await tenant.signHash());
+  expectFull(await tenant.patch(`/v1/signatures/${id}`, { metadata: { a: 'longer' } }));
+  expect((await tenant.post('/v1/signatures', request)).body.id).toBe(id);
+  expect((await tenant.patch(`/v1/signatures/${id}`, { metadata: { a: '' } })).status).toBe(200);
+  expect(await used(tenant)).toBe(full - 'long'.length);
+});
+
+it('takes exactly what fits, from two processes at once', async () => {
+  const tenant = await withQuota(7 * pdf.length);
+  await signer('pause');
+  const answers = await Promise.all(
+    Array.from({ length: 48 }, (_, index) => {
+      const client = tenant.at(stack.apis[index % 2]!);
+      const priority = index % 3 === 1 ? 'bulk' : 'interactive';
+      return index % 3 === 0 ? upload(client, pdf.length) : client.sign(pdf, { priority }, ASYNC);
+    }),
+  );
+  const stored = await used(tenant);
+  await signer('resume');
+  const refused = answers.filter(({ status }) => status >= 400);
+  for (const answer of refused) expectFull(answer);
+  expect([refused.length, stored]).toEqual([41, 7 * pdf.length]);
+});
+
+it('counts without waiting for a transaction that holds the count', async () => {
+  const tenant = await createTenant(stack);
+  await upload(tenant, 10);
+  const lock = `SELECT FROM storage_counts WHERE organization_id = '${tenant.organizationId}' FOR UPDATE`;
+  await whileLocked(stack, lock, async () => {
+    const { result } = (await tenant.sign(pdf)).body;
+    expect(await used(tenant)).toBe(10 + result.size);
+  });
+});
+
+it('gives the room back by retention, and when a workspace is deleted', async () => {
+  const tenant = await createTenant(stack);
+  const workspace = await tenant.create('/v1/workspaces', { name: 'Other' });
+  const there = { 'QGW-Workspace': workspace.id };
+  await tenant.post('/v1/credentials', { kind: 'sandbox', keyType: 'ec' }, there);
+  const fill = async (headers: Record<string, string>) => {
+    await tenant.post('/v1/documents', { content }, headers);
+    await tenant.post('/v1/verifications', { document: { content } }, headers);
+    expect((await tenant.sign(pdf, { metadata: { a: 'b' } }, headers)).status).toBe(200);
+  };
+  await fill({});
+  const own = await used(tenant);
+  await fill(there);
+  expect(await used(tenant)).toBeGreaterThan(own + 2 * pdf.length);
+
+  await tenant.delete(`/v1/workspaces/${workspace.id}`);
+  await expect.poll(() => used(tenant), PATIENCE).toBe(own);
+  await stack.sql(
+    `WITH d AS (UPDATE documents SET created_at = '2000-01-01' WHERE workspace_id = $1),
+       v AS (UPDATE verifications SET created_at = '2000-01-01' WHERE workspace_id = $1)
+     UPDATE signatures SET completed_at = '2000-01-01' WHERE workspace_id = $1`,
+    [tenant.workspaceId],
+  );
+  await expect.poll(() => used(tenant), PATIENCE).toBe(0);
+});
+
+it.each<[string, object]>([
+  ['workspaces', { name: 'a' }],
+  ['api-keys', { name: 'a' }],
+  ['credentials', { kind: 'sandbox', keyType: 'ec' }],
+  ['templates', { name: 'a' }],
+])('holds an organization to its quota of %s', async (quota, body) => {
+  const tenant = await createTenant(stack, { limits: { [quota]: 2 } });
+  const path = `/v1/${quota}`;
+  if (quota === 'templates') await tenant.create(path, body);
+  const last = await tenant.create(path, body);
+  expectFull(await tenant.post(path, body), quota);
+  await tenant.delete(`${path}/${last.id}`);
+  await tenant.create(path, body);
+});
+
+it('has the migration count what is stored as the service does', async () => {
+  const tenant = await createTenant(stack);
+  await tenant.post('/v1/verifications', { document: { content } });
+  await signer('pause');
+  await tenant.sign(pdf, { appearance, metadata: { town: 'Zürich' } }, ASYNC);
+  await Promise.all([...stack.apis, ...stack.workers].map((each) => each.kill()));
+  const state = () =>
+    stack.sql(
+      `SELECT organization_id AS id, sum(bytes)::text FROM storage_counts
+       GROUP BY 1 HAVING sum(bytes) <> 0
+       UNION ALL SELECT id, organization_id FROM blobs ORDER BY 1`,
+    );
+  const counted = await state();
+  expect(counted.length).toBeGreaterThan(2);
+  await stack.sql('DROP TABLE storage_counts; ALTER TABLE blobs DROP organization_id');
+  await stack.sql(readFileSync(new URL('migration.sql', MIGRATION), 'utf8'));
+  expect(await state()).toEqual(counted);
+});
