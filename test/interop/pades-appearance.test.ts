@@ -17,7 +17,7 @@ import { corpus } from '../support/corpus.js';
 import { appearanceFont, padesSigner } from '../support/pades-signer.js';
 import { expectSoundSignature, qpdfRewrite } from '../support/pdf-validators.js';
 import { renderPage, textLines } from '../support/rendered-page.js';
-import { flatJpeg, QUARTERS, sampleJpeg, samplePng } from '../support/sample-images.js';
+import { flatJpeg, QUARTERS, sampleExif, sampleJpeg, samplePng } from '../support/sample-images.js';
 import { assemblePdf, onePagePdf, samplePdf, streamObject } from '../support/sample-pdfs.js';
 
 const { sign, chain } = await padesSigner();
@@ -209,6 +209,7 @@ describe('text', () => {
 });
 
 describe('images', () => {
+  const turnedPng = (exif: Buffer) => samplePng({ chunks: { eXIf: [...exif] } });
   const onBlue = onePagePdf({
     page: '/MediaBox [0 0 300 200] /Contents 4 0 R',
     objects: [streamObject('', Buffer.from('0 0 1 rg 0 0 300 200 re f'))],
@@ -251,6 +252,9 @@ describe('images', () => {
       }),
       ['black', 'blue', 'white', 'blue'],
     ],
+    ['PNG of orientation 3', turnedPng(sampleExif(3)), ['yellow', 'blue', 'green', 'red']],
+    ['PNG of orientation 6', turnedPng(sampleExif(6, 'II')), ['blue', 'red', 'yellow', 'green']],
+    ['PNG whose EXIF data is cut off', turnedPng(sampleExif(6).subarray(0, 14)), UPRIGHT],
     ['grey JPEG', flatJpeg([10]), Array(4).fill('black')],
     ['CMYK JPEG', flatJpeg([255, 0, 0, 255]), Array(4).fill('red')],
     ['JPEG', sampleJpeg(1), UPRIGHT],
@@ -285,12 +289,28 @@ describe('images', () => {
 });
 
 describe('is checked without a document', () => {
+  /** The file with `count` more of the part that `pattern` finds. */
+  const repeating = (file: Buffer, pattern: RegExp, count: number) =>
+    Buffer.from(
+      file.toString('latin1').replace(pattern, (part) => part.repeat(count + 1)),
+      'latin1',
+    );
+  const withNote = samplePng({ chunks: { tEXt: [] } });
+
   it.each<[Appearance, string]>([
     [{ text: 'By 署名' }, '"署" (U+7F72), "名" (U+540D)'],
     [{ text: 'a\u0007\ud800' }, 'U+0007, U+D800'],
     [{ text: 'a'.repeat(2001) }, 'longer than 2000'],
     [{ image: Buffer.from('GIF89a') }, 'neither a PNG nor a JPEG'],
     [{ image: samplePng({ size: [3000, 3000] }) }, '3000 by 3000 pixels'],
+    [{ image: samplePng({ size: [1, 2 ** 22] }) }, '16,384 pixels a side'],
+    [{ image: samplePng({ size: [16_385, 1] }) }, '16,384 pixels a side'],
+    [{ image: samplePng({ depth: 248 }) }, 'damaged'],
+    [{ image: repeating(withNote, /.{4}tEXt.{4}/s, 20_000) }, '20,000 chunks'],
+    [{ image: repeating(flatJpeg([10]), /\xff\xda.*(?=\xff\xd9)/s, 100) }, '101 scans'],
+    [{ image: repeating(flatJpeg([10]), /\xff\xee.{14}/s, 1024) }, '1,024 segments'],
+    [{ image: repeating(flatJpeg([10]), /\xff\xc0.{11}/s, 1) }, 'damaged'],
+    [{ image: flatJpeg([10, 10]) }, 'cannot show this kind'],
     [{ image: samplePng().subarray(0, 60) }, 'cut off'],
     [{ image: sampleJpeg().subarray(0, -20) }, 'cut off'],
     [{ image: Buffer.concat([sampleJpeg(), Buffer.alloc(2 ** 22)]) }, '4 MiB'],

@@ -60,6 +60,12 @@ export function samplePng(options: PngOptions = {}) {
   ]);
 }
 
+export function sampleExif(orientation: number, byteOrder: 'MM' | 'II' = 'MM') {
+  return byteOrder === 'MM'
+    ? hex(`4d4d002a00000008 0001 0112 0003 00000001 000${orientation}0000 00000000`)
+    : hex(`49492a0008000000 0100 1201 0300 01000000 0${orientation}000000 00000000`);
+}
+
 /** The same quarters, with an EXIF segment that holds the orientation and ends in `note`. */
 export function sampleJpeg(orientation = 1, note = '') {
   const pixels = Array.from({ length: WIDTH * HEIGHT }, (_, pixel) => [
@@ -70,8 +76,7 @@ export function sampleJpeg(orientation = 1, note = '') {
     { width: WIDTH, height: HEIGHT, data: Buffer.from(pixels.flat()) },
     90,
   );
-  const tiff = `4d4d002a00000008 0001 0112 0003 00000001 000${orientation}0000 00000000`;
-  const exif = Buffer.concat([Buffer.from('Exif\0\0'), hex(tiff), Buffer.from(note)]);
+  const exif = Buffer.concat([Buffer.from('Exif\0\0'), sampleExif(orientation), Buffer.from(note)]);
   return Buffer.concat([data.subarray(0, 2), segment(0xe1, exif), data.subarray(2)]);
 }
 

@@ -1,9 +1,5 @@
 import { AppearanceInvalid } from '../appearance.js';
-
-/** Pixels are held in memory several times over. */
-const MAX_DECODED_PIXELS = 2048 * 2048;
-/** A photograph that is copied as it is burdens only the viewer. */
-const MAX_COPIED_PIXELS = 5120 * 5120;
+import { checkImageLimit } from './image-limits.js';
 
 /** An image whose header has been read. */
 export interface SourceImage {
@@ -18,12 +14,12 @@ export interface SourceImage {
 
 export function checkPixelCount({ width, height, content }: SourceImage): void {
   if (width === 0 || height === 0) throw damagedImage();
-  const max = content.kind === 'jpeg' ? MAX_COPIED_PIXELS : MAX_DECODED_PIXELS;
-  if (width * height <= max) return;
-  throw new AppearanceInvalid(
-    'image',
-    `The image has ${width} by ${height} pixels. The limit for its kind is ` +
-      `${max.toLocaleString('en-US')} in all.`,
+  const found = `${width} by ${height} pixels`;
+  checkImageLimit('side', Math.max(width, height), found);
+  checkImageLimit(
+    content.kind === 'jpeg' ? 'copiedPixels' : 'decodedPixels',
+    width * height,
+    found,
   );
 }
 
