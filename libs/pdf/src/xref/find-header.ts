@@ -1,6 +1,7 @@
 import type { Budget } from '../budget.js';
-import { PdfRejected } from '../pdf-rejected.js';
+import { orDamage, PdfRejected } from '../pdf-rejected.js';
 import { readStartXref, startAt } from './find-start.js';
+import { nameOtherFormat } from './other-formats.js';
 
 /** Readers look for the header this far into a file. */
 const HEADER_WINDOW = 1024;
@@ -11,10 +12,14 @@ const HEADER_WINDOW = 1024;
  */
 export function findHeader(file: Buffer, budget: Budget): { body: Buffer; skew: number } {
   const header = file.subarray(0, HEADER_WINDOW + '%PDF'.length).indexOf('%PDF-');
+  if (header === 0) return { body: file, skew: 0 };
+  const format = nameOtherFormat(file, header);
+  if (format) throw new PdfRejected('not-a-pdf', `The file is not a PDF: it is ${format}.`);
   if (header < 0) throw new PdfRejected('not-a-pdf', 'The file is not a PDF: it has no header.');
   const body = file.subarray(header);
-  if (header === 0) return { body, skew: 0 };
-  const { offset } = readStartXref(body, budget);
+  const end = orDamage(() => readStartXref(body, budget));
+  if (end instanceof PdfRejected) return { body, skew: 0 };
+  const { offset } = end;
   const isExact = (bytes: Buffer): boolean => startAt(bytes, offset, budget)?.offset === offset;
   return { body, skew: !isExact(body) && isExact(file) ? header : 0 };
 }
