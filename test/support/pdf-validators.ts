@@ -111,7 +111,7 @@ export async function qpdfObjects(file: Buffer, password = ''): Promise<Record<s
   );
 }
 
-async function qpdfCheck(
+export async function qpdfCheck(
   file: Buffer,
   password = '',
 ): Promise<{ severity: number; faults: string[] }> {

@@ -2,7 +2,9 @@ import { Budget, type BudgetSize } from './budget.js';
 import { UNRESTRICTED, type Permissions } from './encryption/access.js';
 import { SecurityHandler } from './encryption/security-handler.js';
 import { checkLimit } from './limits.js';
-import { damaged } from './pdf-rejected.js';
+import { damaged, orDamage } from './pdf-rejected.js';
+import { checkAbsent } from './repair/check-absent.js';
+import { settleCrossReferences } from './repair/settle-cross-references.js';
 import { ObjectStream } from './streams/object-stream.js';
 import { readObjectBody } from './syntax/read-object.js';
 import {
@@ -14,15 +16,21 @@ import {
   type Resolve,
 } from './syntax/values.js';
 import { findHeader } from './xref/find-header.js';
-import { startNear, type Start } from './xref/find-start.js';
-import { readXrefChain } from './xref/read-chain.js';
-import type { XrefEntry, XrefSection } from './xref/section.js';
+import { startAt } from './xref/find-start.js';
+import { findEntry, type XrefChain } from './xref/section.js';
 
 export interface OpenOptions {
   /** The user's or the owner's. A file that needs none ignores it. */
   password?: string;
   /** With `quick`, the constructor and any later read or update may throw `BudgetExceeded`. */
   budget?: BudgetSize;
+}
+
+interface Reading {
+  chain: XrefChain;
+  objects: Map<string, PdfValue>;
+  objectStreams: Map<number, ObjectStream>;
+  security?: SecurityHandler;
 }
 
 /** What it takes to read values, in a document or in one revision of it. */
@@ -35,30 +43,42 @@ export type ValueReader = Pick<PdfDocument, 'budget' | 'resolve' | 'get' | 'dict
 export class PdfDocument {
   /** The file from its header on, which is where cross-reference offsets count from. */
   readonly body: Buffer;
-  /** The newest first. */
-  readonly sections: readonly [XrefSection, ...XrefSection[]];
+  readonly sections: XrefChain;
+  /** Its own cross-references are wrong. `sections` holds new ones, which are not in the file. */
+  readonly isRebuilt: boolean;
   readonly trailer: PdfDict;
   readonly catalog: PdfDict;
   readonly budget: Budget;
   /** Only in an encrypted document. */
   readonly security: SecurityHandler | undefined;
   readonly permissions: Permissions;
-  private readonly skew: number;
-  private readonly objects = new Map<string, PdfValue>();
-  private readonly objectStreams = new Map<number, ObjectStream>();
+  /** The cross-references in use, and what was read by them. */
+  private reading!: Reading;
   /** Objects being read, each needed by the one before. A cycle runs into the limit on it. */
   private depth = 0;
-  private misplaced = false;
 
   constructor(
     readonly file: Buffer,
     { password = '', budget }: OpenOptions = {},
   ) {
     this.budget = new Budget(budget);
-    ({ body: this.body, skew: this.skew } = findHeader(file, this.budget));
-    this.sections = readXrefChain(this.body, this.skew, this.budget);
-    this.trailer = this.sections[0].trailer;
-    this.security = this.unlock(password);
+    const header = findHeader(file, this.budget);
+    this.body = header.body;
+    const { chain, isRebuilt } = settleCrossReferences({
+      file,
+      ...header,
+      budget: this.budget,
+      opens: (tried) => orDamage(() => this.opensBy(tried, password)) === true,
+      openContainers: (tried) => {
+        this.readBy(tried, password);
+        return (number, scanBudget) => this.openObjectStream(number, scanBudget);
+      },
+    });
+    if (this.reading.chain !== chain) this.readBy(chain, password);
+    this.sections = chain;
+    this.isRebuilt = isRebuilt;
+    this.trailer = chain[0].trailer;
+    this.security = this.reading.security;
     this.permissions = this.security?.permissions ?? UNRESTRICTED;
     const catalog = this.dict(this.trailer, 'Root');
     if (!catalog) throw damaged('it has no catalog');
@@ -85,14 +105,14 @@ export class PdfDocument {
 
   /** An entry that must be a dictionary, if it is there. */
   dict(owner: PdfDict | undefined, key: string): PdfDict | undefined {
-    const value = this.get(owner, key);
+    const value = this.getPart(owner, key);
     if (value !== null && !(value instanceof Map)) throw damaged(`/${key} is not a dictionary`);
     return value ?? undefined;
   }
 
   /** An entry that must be an array, if it is there. */
   array(owner: PdfDict | undefined, key: string): readonly PdfValue[] {
-    const value = this.get(owner, key) ?? [];
+    const value = this.getPart(owner, key) ?? [];
     if (!Array.isArray(value)) throw damaged(`/${key} is not an array`);
     // Many owners can share one long array, and the caller walks it for each.
     this.budget.spend('values', value.length);
@@ -107,38 +127,55 @@ export class PdfDocument {
       else if (value instanceof PdfRef && value.number >= first) numbers.add(value.number);
     };
     visit(this.trailer);
-    this.objects.forEach(visit);
+    this.reading.objects.forEach(visit);
     return numbers;
   }
 
   /** The first part of the trailer's /ID, which names the document through all its revisions. */
   permanentId(): Buffer | undefined {
-    const ids = this.get(this.trailer, 'ID');
+    const ids = this.get(this.reading.chain[0].trailer, 'ID');
     const first = Array.isArray(ids) ? this.resolve(ids[0]) : null;
     return first instanceof PdfString ? first.bytes : undefined;
   }
 
-  /** Whether an object read so far was not quite where the cross-references say. */
-  get hasMisplacedObjects(): boolean {
-    return this.misplaced;
+  private getPart(owner: PdfDict | undefined, key: string): PdfValue {
+    const stored = owner?.get(key);
+    const value = this.resolve(stored);
+    if (value === null && stored instanceof PdfRef) {
+      checkAbsent(this.body, this.reading.chain, this.target(stored), this.budget);
+    }
+    return value;
   }
 
-  /** The object's header, at its listed offset or within a few bytes of it. */
-  findObject({ number, generation }: PdfRef, listedOffset: number): Start | undefined {
-    const isWanted = ({ object }: Start): boolean =>
-      object?.number === number && object.generation === generation;
-    const start = startNear(this.body, listedOffset - this.skew, this.budget, isWanted);
-    return start && this.skew > 0 ? { ...start, shifted: true } : start;
+  private readBy(chain: XrefChain, password: string): void {
+    // Deriving the key is costly, and it is the same by any cross-references.
+    const security = (this.reading as Reading | undefined)?.security;
+    this.reading = { chain, objects: new Map(), objectStreams: new Map() };
+    this.reading.security = security ?? this.unlock(chain, password);
+  }
+
+  private opensBy(chain: XrefChain, password: string): boolean {
+    this.readBy(chain, password);
+    const root = chain[0].trailer.get('Root');
+    const catalog = this.resolve(root);
+    if (!(catalog instanceof Map) || this.get(catalog, 'Pages') === null) return false;
+    // We find the members of an object stream by their numbers, but PDFium by their places.
+    return [root, catalog.get('Pages')].every((ref) => {
+      if (!(ref instanceof PdfRef)) return true;
+      const entry = findEntry(chain, ref.number, this.budget);
+      if (entry?.kind !== 'compressed') return true;
+      return this.objectStream(entry.container).numbers[entry.index] === ref.number;
+    });
   }
 
   /** What this reads stays as it is written, which is right: none of it is encrypted. */
-  private unlock(password: string): SecurityHandler | undefined {
-    const dict = this.dict(this.trailer, 'Encrypt');
+  private unlock(chain: XrefChain, password: string): SecurityHandler | undefined {
+    const dict = this.dict(chain[0].trailer, 'Encrypt');
     if (dict) {
       const id = this.permanentId() ?? Buffer.alloc(0);
       return new SecurityHandler(dict, id, password, this.resolve, this.budget);
     }
-    if (this.sections.some(({ trailer }) => (trailer.get('Encrypt') ?? null) !== null)) {
+    if (chain.some(({ trailer }) => (trailer.get('Encrypt') ?? null) !== null)) {
       throw damaged('it was encrypted, and its last revision does not say how');
     }
     return undefined;
@@ -146,9 +183,10 @@ export class PdfDocument {
 
   private read(ref: PdfRef): PdfValue {
     const key = ref.toString();
-    let value = this.objects.get(key);
+    const { objects } = this.reading;
+    let value = objects.get(key);
     if (value === undefined) {
-      checkLimit('objectsRead', this.objects.size + 1);
+      checkLimit('objectsRead', objects.size + 1);
       checkLimit('nesting', this.depth + 1);
       this.depth++;
       try {
@@ -156,42 +194,37 @@ export class PdfDocument {
       } finally {
         this.depth--;
       }
-      this.objects.set(key, value);
+      objects.set(key, value);
     }
     return value;
   }
 
   private load(ref: PdfRef): PdfValue {
     const { number, generation } = ref;
-    const entry = this.findEntry(number);
+    const { chain, security } = this.reading;
+    const entry = findEntry(chain, number, this.budget);
     if (entry?.kind === 'compressed' && generation === 0) {
       return this.objectStream(entry.container).read(number);
     }
     if (entry?.kind !== 'plain' || entry.generation !== generation) return null;
-    const start = this.findObject(ref, entry.offset);
-    if (!start) throw damaged(`object ${number} is not where the cross-references say`);
-    this.misplaced ||= start.shifted;
-    const value = readObjectBody(start.scanner, this.resolve);
-    return this.security ? this.security.convert('decrypt', ref, value) : value;
-  }
-
-  private findEntry(number: number): XrefEntry | undefined {
-    for (const section of this.sections) {
-      this.budget.spend('steps');
-      const entry = section.find(number);
-      if (entry) return entry;
+    const { object, scanner } = startAt(this.body, entry.offset, this.budget) ?? {};
+    if (!scanner || object?.number !== number || object.generation !== generation) {
+      throw damaged(`object ${number} is not where the cross-references say`);
     }
-    return undefined;
+    const value = readObjectBody(scanner, this.resolve);
+    return security ? security.convert('decrypt', ref, value) : value;
   }
 
   private objectStream(number: number): ObjectStream {
-    let objects = this.objectStreams.get(number);
-    if (!objects) {
-      const stream = this.read(new PdfRef(number, 0));
-      if (!(stream instanceof PdfStream)) throw damaged(`object stream ${number} is missing`);
-      objects = new ObjectStream(stream, this.resolve, this.budget);
-      this.objectStreams.set(number, objects);
-    }
+    const { objectStreams } = this.reading;
+    const objects = objectStreams.get(number) ?? this.openObjectStream(number, this.budget);
+    objectStreams.set(number, objects);
     return objects;
+  }
+
+  private openObjectStream(number: number, budget: Budget): ObjectStream {
+    const stream = this.read(new PdfRef(number, 0));
+    if (!(stream instanceof PdfStream)) throw damaged(`object stream ${number} is missing`);
+    return new ObjectStream(stream, this.resolve, budget);
   }
 }

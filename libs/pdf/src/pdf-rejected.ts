@@ -4,6 +4,7 @@ export type PdfRejectionReason =
   | 'unsupported-encryption'
   | 'password-required'
   | 'changes-forbidden'
+  | 'dynamic-xfa'
   | 'too-complex'
   | 'already-signed'
   | 'field-already-signed'

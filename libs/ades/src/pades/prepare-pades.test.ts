@@ -5,7 +5,6 @@ import {
   replaceText,
   revise,
   samplePdf,
-  startXrefOf,
 } from '../../../../test/support/sample-pdfs.js';
 import { signPdf } from '../../../../test/support/sign-pdf.js';
 import type { CmsBuilder, SignFunction } from '../signing.js';
@@ -39,19 +38,29 @@ describe('refuses, before any key operation,', () => {
 
   it.each<[string, string, string, Buffer]>([
     ['an empty file', 'not-a-pdf', 'no header', Buffer.alloc(0)],
-    ['another format', 'not-a-pdf', 'no header', Buffer.from('PK\x03\x04')],
+    ['another format', 'not-a-pdf', 'no header', Buffer.from('GIF89a')],
     ['half a file', 'damaged', 'cut off', plain.subarray(0, 400)],
     ['half a revision', 'damaged', 'cut off', revise(plain, { '7 0': '1' }, '').subarray(0, -30)],
-    ['shifted objects', 'damaged', 'object 1 is not', replaceText(plain, '1 0 obj', '9 0 obj')],
+    ['a lost catalog', 'damaged', 'no catalog', replaceText(plain, '1 0 obj', '9 0 obj')],
     ['no catalog', 'damaged', 'no catalog', replaceText(plain, '/Root', '/Boot')],
-    [
-      'a /Prev loop',
-      'damaged',
-      'loop',
-      replaceText(plain, '/Size', `/Prev ${startXrefOf(plain)} /Size`),
-    ],
     ['a page tree loop', 'damaged', 'loop', withPages('<< /Kids [2 0 R] >>')],
     ['no pages', 'damaged', 'no pages', withPages('<< /Kids [] >>')],
+    [
+      'annotations that only some viewers find',
+      'damaged',
+      'wrong generation',
+      onePagePdf({ page: '/Annots 4 1 R', objects: ['[]'] }),
+    ],
+    [
+      'annotations that are wrongly listed as free',
+      'damaged',
+      'not listed as in use',
+      replaceText(
+        onePagePdf({ page: '/Annots 4 0 R', objects: ['[]'] }),
+        'n \ntrailer',
+        'f \ntrailer',
+      ),
+    ],
     ['a form that is none', 'damaged', '/AcroForm', onePagePdf({ catalog: '/AcroForm 7' })],
     [
       'a signature that covers what would be appended',

@@ -6,6 +6,7 @@ import type { IncrementalUpdate } from '../update/incremental-update.js';
 import { checkPermitted } from './check-permitted.js';
 import { findEmptyField, planNewField, unusedName } from './choose-field.js';
 import { createField, createSignatureField } from './create-field.js';
+import { checkNotDynamic } from './dynamic-form.js';
 import { readEarlierSignatures } from './earlier-signatures.js';
 import { lockParameters, PERMITS, readPermits } from './field-lock.js';
 import { fillField } from './fill-field.js';
@@ -33,6 +34,7 @@ export function addSignature(update: IncrementalUpdate, dict: PdfDict, plan: Sig
     );
   }
   checkPermitted(change, name, document.permissions, earlier);
+  if (plan.appearance) checkNotDynamic(document);
 
   const lock = document.dict(field?.dict, 'Lock');
   const permits = Math.min(

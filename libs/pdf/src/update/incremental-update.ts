@@ -4,14 +4,13 @@ import { checkLimit, LIMITS } from '../limits.js';
 import { damaged } from '../pdf-rejected.js';
 import { isCount, PdfRef, PdfString, type PdfDict, type PdfValue } from '../syntax/values.js';
 import { Writer } from '../syntax/writer.js';
+import { MAX_GENERATION } from '../xref/section.js';
 import { findDanglingReferences } from './dangling-references.js';
-import { writeXrefStream, writeXrefTable, type Placed } from './write-xref.js';
-
-const MAX_GENERATION = 65_535;
+import { writeXrefStream, writeXrefTable, placeAt, type Placed } from './write-xref.js';
 
 /** Trailer entries that describe their own section rather than the document. */
 const SECTION_KEYS = new Set(
-  'XRefStm Type W Index Length Filter DecodeParms F FFilter FDecodeParms DL'.split(' '),
+  'Prev XRefStm Type W Index Length Filter DecodeParms F FFilter FDecodeParms DL'.split(' '),
 );
 
 /**
@@ -57,35 +56,30 @@ export class IncrementalUpdate {
     const writer = new Writer();
     // The document need not end with a line end.
     writer.text('\n');
-    const placed = this.correctedEntries();
+    const placed = this.rebuiltEntries();
     for (const { ref, value } of this.objects.values()) {
-      placed.push({ ref, offset: body.length + writer.length });
+      placed.push(placeAt(ref, body.length + writer.length));
       writer.object(ref, security ? security.convert('encrypt', ref, value) : value);
     }
 
     const offset = body.length + writer.length;
     // The kind stays the same: not every reader follows a chain that mixes tables and streams.
     if (sections[0].kind === 'stream') {
-      const self = { ref: this.allocate(), offset };
-      writeXrefStream(writer, placed, this.trailer(), self);
+      const self = this.allocate();
+      writeXrefStream(writer, placed, this.trailer(), self, offset);
     } else writeXrefTable(writer, placed, this.trailer());
     writer.text(`startxref\n${offset}\n%%EOF\n`);
     return writer;
   }
 
-  /** Lists misnumbered and misplaced objects again, so that every reader finds what was signed. */
-  private correctedEntries(): Placed[] {
-    const { document } = this;
-    const [section] = document.sections;
-    if (!section.misnumbered && !document.hasMisplacedObjects) return [];
-    checkLimit('objectsRead', section.size);
-    document.budget.spend('values', 4 * section.size);
-    return Array.from({ length: section.size }).flatMap((_, number) => {
-      const entry = section.find(number);
-      if (entry?.kind !== 'plain' || this.objects.has(number)) return [];
-      const ref = new PdfRef(number, entry.generation);
-      const start = document.findObject(ref, entry.offset);
-      return start && (section.misnumbered || start.shifted) ? { ref, offset: start.offset } : [];
+  /** Rebuilt cross-references are written whole, and the file's own are left out of the chain. */
+  private rebuiltEntries(): Placed[] {
+    const { isRebuilt, sections, budget } = this.document;
+    if (!isRebuilt) return [];
+    budget.spend('steps', 10 * sections[0].count);
+    return [...sections[0].numbers()].flatMap((number) => {
+      const entry = sections[0].find(number);
+      return entry && entry.kind !== 'free' && !this.objects.has(number) ? { number, entry } : [];
     });
   }
 
@@ -112,7 +106,7 @@ export class IncrementalUpdate {
   }
 
   private trailer(): PdfDict {
-    const { trailer, sections, security } = this.document;
+    const { trailer, sections, security, isRebuilt } = this.document;
     // Node draws these from a cache, at a tenth of the cost of `randomBytes`.
     const revisionId = Buffer.from(randomUUID().replaceAll('-', ''), 'hex');
     // The key of an encrypted file depends on the identifier, even on an absent one.
@@ -124,11 +118,10 @@ export class IncrementalUpdate {
         (item) => item instanceof PdfRef && this.dangling?.has(item.number),
       );
     const kept = [...trailer].filter(([key]) => !SECTION_KEYS.has(key));
-    return new Map<string, PdfValue>(
-      kept.map(([key, value]) => [key, isStale(value) ? null : value]),
-    )
+    const entries = new Map(kept.map(([key, value]) => [key, isStale(value) ? null : value]));
+    if (!isRebuilt) entries.set('Prev', sections[0].offset);
+    return entries
       .set('Size', this.size)
-      .set('Prev', sections[0].offset)
       .set('ID', [new PdfString(permanentId, 'hex'), new PdfString(revisionId, 'hex')]);
   }
 }

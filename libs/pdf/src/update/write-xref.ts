@@ -1,9 +1,14 @@
 import { PdfName, PdfStream, type PdfDict, type PdfRef } from '../syntax/values.js';
 import type { Writer } from '../syntax/writer.js';
+import type { XrefEntry } from '../xref/section.js';
 
 export interface Placed {
-  ref: PdfRef;
-  offset: number;
+  number: number;
+  entry: Exclude<XrefEntry, { kind: 'free' }>;
+}
+
+export function placeAt({ number, generation }: PdfRef, offset: number): Placed {
+  return { number, entry: { kind: 'plain', offset, generation } };
 }
 
 export function writeXrefTable(writer: Writer, objects: Placed[], trailer: PdfDict): void {
@@ -11,8 +16,9 @@ export function writeXrefTable(writer: Writer, objects: Placed[], trailer: PdfDi
   writer.text('xref\n0 1\n0000000000 65535 f \n');
   for (const { first, entries } of runsOf(objects)) {
     writer.text(`${first} ${entries.length}\n`);
-    for (const { ref, offset } of entries) {
-      writer.text(`${digits(offset, 10)} ${digits(ref.generation, 5)} n \n`);
+    for (const { entry } of entries) {
+      if (entry.kind !== 'plain') throw new Error('A table cannot list a compressed object.');
+      writer.text(`${digits(entry.offset, 10)} ${digits(entry.generation, 5)} n \n`);
     }
   }
   writer.text('trailer\n');
@@ -20,33 +26,37 @@ export function writeXrefTable(writer: Writer, objects: Placed[], trailer: PdfDi
   writer.text('\n');
 }
 
-/** `self` is the stream's own object, which it lists too. */
+/** `self` is the stream's own object, at `offset`, which it lists too. */
 export function writeXrefStream(
   writer: Writer,
   objects: Placed[],
   trailer: PdfDict,
-  self: Placed,
+  self: PdfRef,
+  offset: number,
 ): void {
-  const runs = runsOf([...objects, self]);
+  const runs = runsOf([...objects, placeAt(self, offset)]);
+  const isLong = objects.some(({ entry }) => entry.kind === 'compressed' && entry.index > 0xffff);
+  const lastWidth = isLong ? 3 : 2;
   const rows = runs
     .flatMap(({ entries }) => entries)
-    .map(({ ref, offset }) => {
-      const row = Buffer.alloc(7, 1);
-      row.writeUInt32BE(offset, 1);
-      row.writeUInt16BE(ref.generation, 5);
+    .map(({ entry }) => {
+      const isPlain = entry.kind === 'plain';
+      const row = Buffer.alloc(5 + lastWidth, isPlain ? 1 : 2);
+      row.writeUInt32BE(isPlain ? entry.offset : entry.container, 1);
+      row.writeUIntBE(isPlain ? entry.generation : entry.index, 5, lastWidth);
       return row;
     });
   const index = runs.flatMap(({ first, entries }) => [first, entries.length]);
-  const dict = new Map(trailer).set('Type', new PdfName('XRef')).set('W', [1, 4, 2]);
-  writer.object(self.ref, new PdfStream(dict.set('Index', index), () => Buffer.concat(rows)));
+  const dict = new Map(trailer).set('Type', new PdfName('XRef')).set('W', [1, 4, lastWidth]);
+  writer.object(self, new PdfStream(dict.set('Index', index), () => Buffer.concat(rows)));
 }
 
 function runsOf(objects: Placed[]): { first: number; entries: Placed[] }[] {
   const runs: { first: number; entries: Placed[] }[] = [];
-  for (const object of objects.toSorted((a, b) => a.ref.number - b.ref.number)) {
+  for (const object of objects.toSorted((a, b) => a.number - b.number)) {
     const run = runs.at(-1);
-    if (run && run.first + run.entries.length === object.ref.number) run.entries.push(object);
-    else runs.push({ first: object.ref.number, entries: [object] });
+    if (run && run.first + run.entries.length === object.number) run.entries.push(object);
+    else runs.push({ first: object.number, entries: [object] });
   }
   return runs;
 }

@@ -1,5 +1,5 @@
 import type { Budget } from '../budget.js';
-import { damaged } from '../pdf-rejected.js';
+import { damaged, type PdfRejected } from '../pdf-rejected.js';
 import { readObjectHeader } from '../syntax/read-object.js';
 import { isDigit, Scanner } from '../syntax/scanner.js';
 import type { PdfRef } from '../syntax/values.js';
@@ -48,10 +48,12 @@ export function readStartXref(bytes: Buffer, budget: Budget): { at: number; offs
   const at = findLast(bytes, 'startxref', budget);
   const offset = at < 0 ? undefined : new Scanner(bytes, at + 'startxref'.length, budget).count();
   // Padding after the end is harmless. Objects there are a revision that signing would drop.
-  if (offset === undefined || bytes.includes(' 0 obj', at)) {
-    throw damaged('its end is missing, so it may have been cut off');
-  }
+  if (offset === undefined || bytes.includes(' 0 obj', at)) throw cutOff();
   return { at, offset };
+}
+
+export function cutOff(): PdfRejected {
+  return damaged('its end is missing, so it may have been cut off');
 }
 
 /** One native search of the file is within any full budget, so only a quick one is charged. */

@@ -42,14 +42,20 @@ export function readXrefStream(scanner: Scanner, offset: number): XrefSection {
 }
 
 function readRow(data: Buffer, at: number, widths: number[]): XrefEntry {
-  const [type, location = 0, generation = 0] = widths.map((width) => {
-    let value = 0;
-    for (const end = at + width; at < end; at++) value = value * 256 + data.readUInt8(at);
-    return value;
-  });
+  const typeWidth = widths[0] ?? 0;
+  const locationWidth = widths[1] ?? 0;
+  const type = readField(data, at, typeWidth);
+  const location = readField(data, at + typeWidth, locationWidth);
+  const generation = readField(data, at + typeWidth + locationWidth, widths[2] ?? 0);
   if (type === 2) return { kind: 'compressed', container: location, index: generation };
-  const inUse = (type === 1 || widths[0] === 0) && location > 0;
+  const inUse = (type === 1 || typeWidth === 0) && location > 0;
   return inUse ? { kind: 'plain', offset: location, generation } : { kind: 'free' };
+}
+
+function readField(data: Buffer, start: number, width: number): number {
+  let value = 0;
+  for (let at = start; at < start + width; at++) value = value * 256 + (data[at] ?? 0);
+  return value;
 }
 
 function areCounts(value: PdfValue | undefined): value is number[] {

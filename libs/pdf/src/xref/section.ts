@@ -1,6 +1,9 @@
+import type { Budget } from '../budget.js';
 import { checkLimit } from '../limits.js';
 import { damaged } from '../pdf-rejected.js';
 import type { PdfDict } from '../syntax/values.js';
+
+export const MAX_GENERATION = 65_535;
 
 export type XrefEntry =
   | { kind: 'free' }
@@ -13,6 +16,26 @@ export interface Subsection {
   count: number;
   entry: (index: number) => XrefEntry;
   misnumbered?: boolean;
+  /** Its entries are not of the standard width. */
+  misshapen?: boolean;
+}
+
+/** The newest first. */
+export type XrefChain = readonly [XrefSection, ...XrefSection[]];
+
+export function findEntry(chain: XrefChain, number: number, budget: Budget): XrefEntry | undefined {
+  for (const section of chain) {
+    budget.spend('steps');
+    const entry = section.find(number);
+    if (entry) return entry;
+  }
+  return undefined;
+}
+
+/** Whether any section lists the object as in use. If it is free now, a revision has deleted it. */
+export function wasInUse(chain: XrefChain, number: number, budget: Budget): boolean {
+  budget.spend('steps', chain.length);
+  return chain.some((section) => (section.find(number)?.kind ?? 'free') !== 'free');
 }
 
 /** One cross-reference table or stream. */
@@ -21,6 +44,10 @@ export class XrefSection {
   readonly size: number;
   /** Whether its entries were renumbered on reading, which not every reader does. */
   readonly misnumbered: boolean;
+  /** Whether some readers cannot read it as it is written. */
+  readonly irregular: boolean;
+  /** Of its entries, the hidden ones included. */
+  readonly count: number;
   private readonly subsections: Subsection[];
 
   constructor(
@@ -29,7 +56,7 @@ export class XrefSection {
     readonly trailer: PdfDict,
     subsections: Subsection[],
     /** In a hybrid file, the stream with the objects that this table hides from old readers. */
-    private readonly hidden?: XrefSection,
+    readonly hidden?: XrefSection,
   ) {
     this.subsections = subsections.filter((it) => it.count > 0).sort((a, b) => a.first - b.first);
     let end = 0;
@@ -41,6 +68,8 @@ export class XrefSection {
     checkLimit('objectNumber', end - 1);
     this.size = Math.max(end, hidden?.size ?? 0);
     this.misnumbered = subsections.some((it) => it.misnumbered);
+    this.irregular = this.misnumbered || subsections.some((it) => it.misshapen);
+    this.count = subsections.reduce((sum, { count }) => sum + count, hidden?.count ?? 0);
   }
 
   withHidden(hidden: XrefSection): XrefSection {
@@ -58,6 +87,17 @@ export class XrefSection {
       for (let number = first; number < first + count; number++) yield number;
     }
     if (this.hidden) yield* this.hidden.numbers();
+  }
+
+  /** Whether `test` holds for each of `numbers`, with the entry that `find` gives. */
+  every(test: (number: number, entry: XrefEntry) => boolean): boolean {
+    for (const { first, count, entry } of this.subsections) {
+      for (let index = 0; index < count; index++) {
+        const found = this.hidden ? this.find(first + index) : entry(index);
+        if (found && !test(first + index, found)) return false;
+      }
+    }
+    return this.hidden?.every((number, entry) => test(number, this.find(number) ?? entry)) ?? true;
   }
 
   /** The entry as a reader that knows nothing of hybrid files finds it. */

@@ -1,0 +1,120 @@
+import type { Budget } from '../budget.js';
+import { orDamage } from '../pdf-rejected.js';
+import { isDigit } from '../syntax/scanner.js';
+import { isCount, type PdfValue } from '../syntax/values.js';
+import { readStartXref, startAt } from '../xref/find-start.js';
+import { findEntry, type XrefChain, type XrefSection } from '../xref/section.js';
+
+/** Some readers look no further back for `startxref`. */
+const END_WINDOW = 1024;
+/** How far back the last object's header is looked for. */
+const LAST_OBJECT_WINDOW = 64 * 1024;
+/** A native search passes about this many bytes in one step. */
+export const SEARCHED_PER_STEP = 256;
+const KEYWORD = Buffer.from(' obj');
+const SPACE = 0x20;
+const ZERO = 0x30;
+
+/**
+ * Whether every reader finds the newest section. Where one does not, it repairs the file, and it
+ * would stop doing so once a sound revision follows.
+ */
+export function endsSoundly(body: Buffer, [newest]: XrefChain, budget: Budget): boolean {
+  const { at, offset } = readStartXref(body, budget);
+  return body.length - at <= END_WINDOW && leadsTo(body, offset, newest, budget);
+}
+
+/** Whether the sections are linked exactly, and list each object where it is. No object is parsed. */
+export function listsSoundly(body: Buffer, chain: XrefChain, budget: Budget): boolean {
+  const isRegular = chain.every((section, index) => {
+    const older = chain[index + 1];
+    const { trailer, hidden } = section;
+    return (
+      !section.irregular &&
+      (!older || leadsTo(body, trailer.get('Prev'), older, budget)) &&
+      (!hidden || leadsTo(body, trailer.get('XRefStm'), hidden, budget))
+    );
+  });
+  return isRegular && orDamage(() => entriesHold(body, chain, budget)) === true;
+}
+
+/** Whether that object's header is at `offset`, or after white space there. */
+export function isObjectAt(
+  body: Buffer,
+  number: number,
+  { offset, generation }: { offset: number; generation: number },
+  budget: Budget,
+): boolean {
+  // Nearly every header is `12 0 obj`, which takes a tenth of the time without a scanner.
+  let at = offset;
+  let found = 0;
+  for (let byte = body[at]; isDigit(byte) && at < offset + 8; byte = body[++at]) {
+    found = found * 10 + byte - ZERO;
+  }
+  const isUsual =
+    body[at] === SPACE && body[at + 1] === ZERO && body[at + 2] === SPACE && body[at + 3] === 0x6f;
+  if (isUsual && found === number && generation === 0 && !isDigit(body[offset - 1])) return true;
+  budget.spend('steps', 4);
+  const object = startAt(body, offset, budget)?.object;
+  return object?.number === number && object.generation === generation;
+}
+
+function leadsTo(
+  body: Buffer,
+  link: PdfValue | undefined,
+  { offset }: XrefSection,
+  budget: Budget,
+): boolean {
+  return link === offset || (isCount(link) && startAt(body, link, budget)?.offset === offset);
+}
+
+function entriesHold(body: Buffer, chain: XrefChain, budget: Budget): boolean {
+  const listed = new Uint8Array(Math.max(1, ...chain.map(({ size }) => size)));
+  const containers = new Set<number>();
+  listed[0] = 1;
+  for (const section of chain) {
+    budget.spend('steps', section.count);
+    const holds = section.every((number, entry) => {
+      if (number === 0) return true;
+      if (entry.kind === 'compressed' && !listed[number]) containers.add(entry.container);
+      listed[number] = 1;
+      // Readers stumble even over an entry that a newer one replaces.
+      return entry.kind !== 'plain' || isObjectAt(body, number, entry, budget);
+    });
+    if (!holds) return false;
+  }
+  return (
+    [...containers].every((number) => findEntry(chain, number, budget)?.kind === 'plain') &&
+    !hasUnlistedObject(body, chain, listed, budget)
+  );
+}
+
+/** A list with gaps may lack any object. One without can only stop short, and then lacks the last. */
+function hasUnlistedObject(
+  body: Buffer,
+  chain: XrefChain,
+  listed: Uint8Array,
+  budget: Budget,
+): boolean {
+  const hasGaps = listed.includes(0);
+  const bytes = hasGaps ? body : body.subarray(-LAST_OBJECT_WINDOW);
+  if (hasGaps) budget.spend('steps', Math.ceil(body.length / SEARCHED_PER_STEP));
+  // A cross-reference stream need not list itself.
+  const sections = chain.flatMap(({ offset, hidden }) => [offset, hidden?.offset]);
+  const starts = new Set(sections);
+  for (let end = bytes.length; end > 0 && (end = bytes.lastIndexOf(KEYWORD, end - 1)) > 0;) {
+    budget.spend('steps', 2);
+    const offset = startOfNumber(bytes, startOfNumber(bytes, end) - 1);
+    const number = startAt(bytes, offset, budget)?.object?.number;
+    if (number === undefined || starts.has(offset + body.length - bytes.length)) continue;
+    if (!listed[number]) return true;
+    if (!hasGaps) break;
+  }
+  return false;
+}
+
+function startOfNumber(bytes: Buffer, end: number): number {
+  let at = end;
+  while (isDigit(bytes[at - 1])) at--;
+  return at;
+}

@@ -1,0 +1,21 @@
+import type { Budget } from '../budget.js';
+import { SEARCHED_PER_STEP } from './find-faults.js';
+
+const KEY = '/ByteRange';
+const GAP = /^\s*\[\s*\d+\s+(\d+)\s+(\d+)\s/;
+const LONGEST_RANGE = 256;
+
+/**
+ * Whether the file holds a signature that may still be valid: its byte range leaves out exactly a
+ * hexadecimal string. Whatever moves the bytes of a signed file breaks that, and the signature.
+ */
+export function mayBeSigned(file: Buffer, budget: Budget): boolean {
+  budget.spend('steps', Math.ceil(file.length / SEARCHED_PER_STEP));
+  for (let at = -1; (at = file.indexOf(KEY, at + 1)) >= 0;) {
+    budget.spend('values');
+    const [, start, end] =
+      GAP.exec(file.toString('latin1', at + KEY.length, at + LONGEST_RANGE)) ?? [];
+    if (file[Number(start)] === 0x3c && file[Number(end) - 1] === 0x3e) return true;
+  }
+  return false;
+}

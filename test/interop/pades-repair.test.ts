@@ -1,0 +1,259 @@
+import { createHash } from 'node:crypto';
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { verifyDocument } from '#ades';
+import { PdfDocument, PdfRejected, RenderFailed } from '#pdf';
+import { loadPdfium } from '#pdfium';
+import { corpus } from '../support/corpus.js';
+import { anyHarm, damage, type Harm } from '../support/damaged-pdfs.js';
+import { padesSigner } from '../support/pades-signer.js';
+import {
+  condaValidatorsMissing,
+  pdfsig,
+  qpdfCheck,
+  qpdfRewrite,
+} from '../support/pdf-validators.js';
+import { pyhankoFaults } from '../support/pyhanko-faults.js';
+import {
+  onePagePdf,
+  replaceText,
+  revise,
+  samplePdf,
+  startXrefOf,
+  streamObject,
+} from '../support/sample-pdfs.js';
+
+const { sign, chain } = await padesSigner();
+const pdfium = await loadPdfium();
+const box = { x: 0, y: 0, width: 40, height: 20, text: 'OK' };
+
+/** A digest of each page as PDFium shows it, from `top` down. */
+function looksOf(file: Buffer, password?: string, top = 0) {
+  const document = pdfium.open(file, password);
+  try {
+    return Array.from({ length: document.pageCount }, (_, index) => {
+      const size = ifShown(() => document.sizeOf(index + 1));
+      if (!size) return 'missing';
+      const area = { x: 0, y: top, width: size.width, height: size.height - top };
+      const { pixels } = document.render(index + 1, area, 0.5);
+      return createHash('sha1').update(pixels).digest('hex');
+    });
+  } finally {
+    document.close();
+  }
+}
+
+function ifShown<T>(show: () => T) {
+  try {
+    return show();
+  } catch (error) {
+    if (error instanceof RenderFailed) return undefined;
+    throw error;
+  }
+}
+
+function orRefusal(signing: Promise<Buffer>) {
+  return signing.catch((error: unknown) => {
+    if (error instanceof PdfRejected) return error;
+    throw error;
+  });
+}
+
+async function verdictsOn(document: Buffer, password?: string) {
+  const context = { trustedRoots: chain.slice(-1), now: new Date() };
+  const { signatures } = await verifyDocument({ document, password }, context);
+  return signatures.map(({ verdict }) => verdict);
+}
+
+async function expectAccepted(output: Buffer, password?: string) {
+  expect(await verdictsOn(output, password)).toEqual(['VALID']);
+  expect(await pdfsig(output, password)).toMatchObject([{ valid: true, coversWholeFile: true }]);
+  const { severity, faults } = await qpdfCheck(output, password);
+  expect(severity, 'qpdf finds no error').toBeLessThan(2);
+  expect(faults.join('\n'), 'qpdf needs no repair').not.toMatch(/reconstruct|is damaged/);
+}
+
+const content = (text: string) =>
+  streamObject('', Buffer.from(`BT /F1 40 Tf 72 600 Td (${text}) Tj ET`)).toString('latin1');
+const plain = samplePdf({ text: 'The price is 50,000.', pages: 2 });
+const revised = revise(plain, { '4 0': content('Revised') }, '/Size 8');
+const rewritten = (options: string) =>
+  qpdfRewrite(plain, `--static-id --static-aes-iv ${options}`.split(' '));
+const SAMPLES = {
+  'a table': plain,
+  'two revisions': revised,
+  'object streams': await rewritten('--object-streams=generate'),
+  linearization: await rewritten('--linearize'),
+  'linearized object streams': await rewritten('--linearize --object-streams=generate'),
+  'encrypted object streams': await rewritten(
+    '--object-streams=generate --encrypt user owner 128 --use-aes=y --',
+  ),
+};
+const withUnlisted = replaceText(revised, /\n4 1\n(?=\d{10})/, '\n7 1\n');
+const drift: Harm = { kind: 'an object that grew', pick: 3 + 7 * 8 * 2 };
+const lostEnd: Harm = { kind: 'no startxref', pick: 0 };
+
+describe('a damaged file', () => {
+  it.each(Object.entries(SAMPLES))('with %s is refused, or shows the same', async (name, sound) => {
+    const password = name.startsWith('encrypted') ? 'user' : undefined;
+    const whole = looksOf(sound, password);
+    const runs = 30;
+    let signed = 0;
+    await fc.assert(
+      fc.asyncProperty(fc.array(anyHarm, { minLength: 1, maxLength: 3 }), async (harms) => {
+        const input = damage(sound, ...harms);
+        const output = await orRefusal(sign(input, { password }));
+        if (output instanceof PdfRejected) return output.reason === 'damaged';
+        signed++;
+        // PDFium overlooks some damage that other viewers repair. It then shows more afterwards.
+        expect([ifShown(() => looksOf(input, password)), whole]).toContainEqual(
+          looksOf(output, password),
+        );
+        await expectAccepted(output, password);
+        return true;
+      }),
+      { seed: 13_000, numRuns: runs },
+    );
+    expect(signed).toBeGreaterThan(runs * 0.8);
+  });
+
+  const REPAIRED = {
+    'offsets that drifted halfway': damage(plain, drift),
+    'an older revision that drifted': damage(revised, drift),
+    'an entry wrongly free, and no startxref': damage(
+      plain,
+      { kind: 'an entry that is wrongly free', pick: 3 },
+      lostEnd,
+    ),
+    'no cross-references at all': damage(plain, { kind: 'no table', pick: 0 }, lostEnd),
+    'converted line ends': replaceText(plain, /\n/g, '\r\n'),
+    'sections in a loop': replaceText(plain, '/Size', `/Prev ${startXrefOf(plain)} /Size`),
+    'object streams that drifted': damage(SAMPLES['object streams'], drift),
+    'a PDF attached in plain bytes': damage(
+      onePagePdf({ objects: [streamObject('/Type /EmbeddedFile', plain)] }),
+      lostEnd,
+    ),
+  };
+
+  it.each(Object.entries(REPAIRED))('with %s is signed, and takes a second', async (_, input) => {
+    const once = await sign(input);
+    expect(looksOf(once)).toEqual(looksOf(input));
+    await expectAccepted(once);
+    const twice = await sign(once);
+    expect(looksOf(twice)).toEqual(looksOf(input));
+    expect(await verdictsOn(twice)).toEqual(['VALID', 'VALID']);
+  });
+
+  it.skipIf(condaValidatorsMissing)('is signed soundly, says pyHanko', async () => {
+    const pairs = [];
+    for (const [name, file] of Object.entries(REPAIRED)) {
+      const input = await sign(file);
+      pairs.push({ name, input, output: await sign(input) });
+    }
+    expect(await pyhankoFaults(pairs, chain.at(-1)!)).toEqual({});
+  });
+
+  it('keeps the objects that its table stops short of', async () => {
+    const sound = onePagePdf({
+      page: '/Annots 4 0 R',
+      objects: ['[<< /Subtype /Square /Rect [9 9 99 99] /IC [0] >>]'],
+    });
+    const short = damage(sound, { kind: 'a table that stops short', pick: 0 });
+    expect(looksOf(await sign(replaceText(short, '/Size 5', '/Size 4')))).toEqual(looksOf(sound));
+  });
+
+  it.each([
+    [
+      'an unlisted newer version of an object',
+      Buffer.concat([withUnlisted, Buffer.alloc(5000, '\n')]),
+      'two versions of object 4',
+    ],
+    [
+      'a newer version of a lower generation',
+      damage(replaceText(revised, '4 0 obj', '4 1 obj'), lostEnd),
+      'two versions of object 4',
+    ],
+    [
+      'an attached PDF of unknown length',
+      damage(
+        onePagePdf({ objects: [`<< >>\nstream\n${plain.toString('latin1')}\nendstream`] }),
+        lostEnd,
+      ),
+      'where stream 4 ends',
+    ],
+    ['its last revision cut off', revised.subarray(0, plain.length + 50), 'cut off'],
+  ])('with %s is refused', async (_, input, cause) => {
+    await expect(sign(input)).rejects.toMatchObject({
+      reason: 'damaged',
+      message: expect.stringContaining(cause),
+    });
+  });
+});
+
+describe('a signed file', async () => {
+  const signed = await sign(plain);
+
+  it('is not repaired where that would change what its signature covers', async () => {
+    const unlisted = damage(revise(signed, { '4 0': content('Other') }, '/Size 11'), lostEnd);
+    await expect(sign(unlisted)).rejects.toThrow('what an earlier signature covers');
+  });
+
+  it('keeps its signature if only its end is wrong', async () => {
+    const output = await sign(Buffer.concat([signed, Buffer.alloc(5000, '\n')]));
+    expect(await verdictsOn(output)).toEqual(['VALID', 'VALID']);
+  });
+
+  it('is repaired if the damage has broken its signature anyway', async () => {
+    const output = await sign(damage(signed, { ...drift, pick: 1 }));
+    expect(looksOf(output)).toEqual(looksOf(plain));
+    expect(await verdictsOn(output)).toEqual(['INVALID', 'VALID']);
+  });
+});
+
+it.each(Object.entries(SAMPLES))('a sound file with %s is not repaired', (_, file) => {
+  expect(new PdfDocument(file, { password: 'user', budget: 'quick' }).isRebuilt).toBe(false);
+});
+
+describe('an XFA form', () => {
+  const form = (catalog: string) =>
+    onePagePdf({
+      catalog: `${catalog} /AcroForm << /Fields [] /XFA 4 0 R >>`,
+      objects: [streamObject('', Buffer.from('<xdp:xdp xmlns:xdp="http://ns.adobe.com/xdp/"/>'))],
+    });
+  const dynamic = form('/NeedsRendering true');
+
+  it('takes no visible signature if it is dynamic', async () => {
+    await expect(sign(dynamic, { appearance: box })).rejects.toMatchObject({
+      reason: 'dynamic-xfa',
+      message: expect.stringContaining('XFA'),
+    });
+  });
+
+  it('stays dynamic under an invisible one, by the rule of pdf.js', async () => {
+    const output = new PdfDocument(await sign(dynamic));
+    const acroForm = output.dict(output.catalog, 'AcroForm');
+    expect(output.get(output.catalog, 'NeedsRendering')).toBe(true);
+    expect(output.get(acroForm, 'XFA')).not.toBeNull();
+    expect(output.get(acroForm, 'SigFlags')).toBe(3);
+    const fields = output.array(acroForm, 'Fields').map(output.resolve);
+    expect(fields.map((it) => it instanceof Map && it.get('Rect'))).toEqual([[0, 0, 0, 0]]);
+  });
+
+  it('takes a visible one if it is static', async () => {
+    await expectAccepted(await sign(form('/NeedsRendering false'), { appearance: box }));
+  });
+});
+
+describe.skipIf(corpus.length === 0)('the corpus shows the same once signed', () => {
+  it.for(corpus.filter((it) => !it.sign.startsWith('refuse')))('$file', async (entry, { skip }) => {
+    const { password } = entry;
+    const input = entry.read();
+    const invisible = await orRefusal(sign(input, { password }));
+    if (invisible instanceof PdfRejected) return skip(invisible.message);
+    expect(looksOf(invisible, password)).toEqual(looksOf(input, password));
+    const visible = await orRefusal(sign(input, { password, appearance: box }));
+    if (visible instanceof PdfRejected) return expect(visible.reason).toBe('changes-forbidden');
+    const below = box.height + 4;
+    expect(looksOf(visible, password, below)).toEqual(looksOf(input, password, below));
+  });
+});
