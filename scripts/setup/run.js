@@ -10,8 +10,9 @@ const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
  * The command gets a process group of its own, so that a signal reaches all that it started. One
  * that is `interactive` stays in ours, where it can ask the terminal for a password.
  */
-export async function run([command, ...args], { name, env = {}, interactive = false } = {}) {
+export async function run([command, ...args], { name, cwd, env = {}, interactive = false } = {}) {
   const child = spawn(command, args, {
+    cwd,
     env: { ...process.env, ...env },
     stdio: [interactive ? 'inherit' : 'ignore', 'inherit', 'inherit'],
     detached: !interactive,

@@ -14,8 +14,8 @@ export class Command extends TetheredProcess {
   /** Standard output and standard error, as they came. */
   output = '';
 
-  constructor(args: string[], env: Env = {}) {
-    super(process.execPath, [MAIN, ...args], {
+  constructor(args: string[], env: Env = {}, main = MAIN) {
+    super(process.execPath, [main, ...args], {
       env: { PATH: process.env.PATH, ...OFFLINE, ...env },
       stdio: ['ignore', 'pipe', 'pipe'],
       orphanSignal: 'KILL',
@@ -42,8 +42,8 @@ export class Command extends TetheredProcess {
 }
 
 /** Runs a command that ends by itself. One that does not is killed, and its code is null. */
-export async function runCommand(args: string[], env?: Env) {
-  const command = new Command(args, env);
+export async function runCommand(args: string[], env?: Env, main?: string) {
+  const command = new Command(args, env, main);
   const timer = setTimeout(() => command.child.kill('SIGKILL'), 45_000);
   const code = await command.exited;
   clearTimeout(timer);

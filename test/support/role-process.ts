@@ -9,6 +9,7 @@ export class RoleProcess {
   constructor(
     private readonly role: 'api' | 'worker',
     private readonly env: Env & { PORT: string },
+    private readonly main?: string,
   ) {
     this.url = `http://${LOOPBACK}:${env.PORT}`;
   }
@@ -23,7 +24,7 @@ export class RoleProcess {
 
   /** Resolves once /readyz passes. */
   async start() {
-    this.runs.push(new Command([this.role], this.env));
+    this.runs.push(new Command([this.role], this.env, this.main));
     await this.current.until(
       () =>
         fetch(`${this.url}/readyz`, { signal: AbortSignal.timeout(5_000) }).then(

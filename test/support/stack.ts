@@ -29,8 +29,9 @@ export async function startStack(options: StackOptions = {}) {
   const apis: RoleProcess[] = [];
   const workers: RoleProcess[] = [];
 
-  async function start(role: 'api' | 'worker', overrides?: Env) {
-    const started = new RoleProcess(role, { ...env, PORT: `${await freePort()}`, ...overrides });
+  async function start(role: 'api' | 'worker', overrides?: Env, main?: string) {
+    const settings = { ...env, PORT: `${await freePort()}`, ...overrides };
+    const started = new RoleProcess(role, settings, main);
     (role === 'api' ? apis : workers).push(started);
     return started.start();
   }
@@ -42,9 +43,9 @@ export async function startStack(options: StackOptions = {}) {
     apis,
     workers,
     /** Starts one more, and adds it to `apis`. */
-    startApi: (overrides?: Env) => start('api', overrides),
+    startApi: (overrides?: Env, main?: string) => start('api', overrides, main),
     /** Starts one more, and adds it to `workers`. */
-    startWorker: (overrides?: Env) => start('worker', overrides),
+    startWorker: (overrides?: Env, main?: string) => start('worker', overrides, main),
     stop: async () => {
       await Promise.all([...apis, ...workers].map((each) => each.kill()));
       await servers.stop();
