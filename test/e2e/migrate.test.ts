@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import pg from 'pg';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { readFunctionFiles } from '../../libs/platform/src/database/migrate/function-files.js';
 import { migrate, pendingChanges } from '../../libs/platform/src/database/migrate/migrate.js';
 import { runCommand } from '../support/command.js';
 import { schemaDiff } from '../support/schema-diff.js';
@@ -85,6 +86,67 @@ describe('quillgate migrate', () => {
        VALUES ('id', 'checksum', '99990101000000_newer', now())`,
     );
     expect(await pendingAt(url)).toEqual([]);
+  });
+});
+
+describe('the database functions', () => {
+  const REPLACED = `CREATE OR REPLACE FUNCTION queue_now() RETURNS timestamptz
+    LANGUAGE sql AS $$ SELECT '2000-01-01Z'::timestamptz $$;
+    UPDATE database_functions SET checksum = 'another' WHERE name = 'queue_now'`;
+  const isReplaced = async (url: string) =>
+    (await query(url, `SELECT queue_now() < '2001-01-01Z' AS is`))[0].is;
+
+  async function migrated(change: string) {
+    const url = await servers.createDatabase();
+    await migrate(url);
+    await query(url, change);
+    return url;
+  }
+
+  it('are each a file of the same name, and no migration since 0.1.0 defines one', async () => {
+    const defined = await servers.sql(
+      `SELECT proname FROM pg_proc WHERE pronamespace = 'public'::regnamespace`,
+    );
+    const files = await readFunctionFiles();
+    expect(defined.map((row) => row.proname).sort()).toEqual(files.map(({ name }) => name).sort());
+    for (const name of names.slice(15)) {
+      const sql = readFileSync(`prisma/migrations/${name}/migration.sql`, 'utf8');
+      expect(sql, name).not.toMatch(/CREATE\s+(OR REPLACE\s+)?(FUNCTION|PROCEDURE)/i);
+    }
+  });
+
+  it('are applied when their file has changed, and no process starts before that', async () => {
+    const DATABASE_URL = await migrated(REPLACED);
+    const early = await runCommand(['admin', 'restored'], { DATABASE_URL });
+    expect(early).toEqual({ code: 1, output: expect.stringContaining('quillgate migrate') });
+
+    expect(await migrate(DATABASE_URL)).toEqual({ migrations: [], functions: ['queue_now'] });
+    expect(await isReplaced(DATABASE_URL)).toBe(false);
+  });
+
+  it('are never put back by an older release', async () => {
+    const url = await migrated(
+      `${REPLACED}; UPDATE database_version SET function_revision = function_revision + 1`,
+    );
+    expect(await migrate(url)).toEqual({ migrations: [], functions: [] });
+    expect(await isReplaced(url)).toBe(true);
+  });
+
+  it('are all made anew for a new generation, without those that have no file', async () => {
+    const url = await migrated(`UPDATE database_version SET generation = generation - 1;
+      CREATE FUNCTION former() RETURNS void LANGUAGE sql AS '';
+      INSERT INTO database_functions VALUES ('former', 'checksum')`);
+    expect((await migrate(url)).functions).toHaveLength((await readFunctionFiles()).length);
+    expect(await query(url, `SELECT FROM pg_proc WHERE proname = 'former'`)).toEqual([]);
+  });
+
+  it('keep out a process of an older generation', async () => {
+    const DATABASE_URL = await migrated('UPDATE database_version SET generation = generation + 1');
+    const env = { DATABASE_URL, QGW_MASTER_KEY: Buffer.alloc(32, 7).toString('base64') };
+    expect(await runCommand(['admin', 'rekey'], env)).toEqual({
+      code: 1,
+      output: expect.stringContaining('A newer release has migrated this database'),
+    });
   });
 });
 
