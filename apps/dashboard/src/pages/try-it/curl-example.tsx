@@ -1,6 +1,6 @@
 import { Code, Group, Stack, Title } from '@mantine/core';
 import { randomId } from '@mantine/hooks';
-import { type ReactNode, useMemo } from 'react';
+import { type ReactNode, useState } from 'react';
 import { CopyButton } from '../../components/copy-button.js';
 import { FinePrint } from '../../components/fine-print.js';
 import { useSession } from '../../session/use-session.js';
@@ -14,17 +14,13 @@ interface Props {
   output?: string;
 }
 
+/** A signature's lines hold a reference, so a rerun signs nothing twice. A new `key` renews it. */
 export function CurlExample({ path, fileName, options, output }: Props): ReactNode {
   const url = useSession().publicUrl.replace(/\/$/, '') + path;
-  const request = curlLine(url, fileName, options);
-  // One reference for each request, so that running it again signs nothing twice.
-  const line = useMemo(
-    () =>
-      output
-        ? signingLines(url, fileName, { ...options, reference: randomId('try-') }, output)
-        : request,
-    [request, output],
-  );
+  const [reference] = useState(() => randomId('try-'));
+  const line = output
+    ? signingLines(url, fileName, { ...options, reference }, output)
+    : curlLine(url, fileName, options);
   return (
     <Stack gap="xs" mt="xs">
       <Group justify="space-between" gap="xs">

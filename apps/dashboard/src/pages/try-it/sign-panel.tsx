@@ -122,6 +122,7 @@ function SignForm({ credentials, settings, templates }: Props): ReactNode {
       </Button>
       <SigningOutcome signing={signing} />
       <CurlExample
+        key={JSON.stringify([fileName, values])}
         path="/v1/signatures"
         fileName={fileName}
         output={`signed-${fileName}${ENDINGS[template?.format ?? 'pades']}`}
