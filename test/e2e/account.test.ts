@@ -1,6 +1,7 @@
 import { randomBytes, X509Certificate } from 'node:crypto';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
-import { ApiClient, createTenant } from '../support/api-client.js';
+import { ApiClient, ASYNC, createTenant, newHash, operatorOf } from '../support/api-client.js';
+import { MemberClient } from '../support/member-client.js';
 import { type Stack, startStack } from '../support/stack.js';
 
 let stack: Stack;
@@ -272,5 +273,77 @@ describe('the audit log', () => {
       },
     ]);
     expect((await (await tenant.withNewKey()).get('/v1/audit-events')).status).toBe(403);
+  });
+
+  it('has each cancel and erasure once, and nothing that erasure removes', async () => {
+    const tenant = await createTenant(stack);
+    const key = await tenant.withNewKey();
+    const document = { name: 'Private.txt', content: 'YQ==' };
+    const request = { document, format: 'cades', metadata: { Private: 'Private' } };
+    const single = (await tenant.post('/v1/signatures', request, ASYNC)).body.id;
+    const ofKey = (await key.signHash({}, ASYNC)).body.id;
+    const documents = [{ hash: newHash() }, { hash: newHash() }];
+    const batch = (await tenant.post('/v1/signature-batches', { documents })).body;
+    const upload = (await tenant.create('/v1/documents', document)).id;
+    const checked = (await tenant.post('/v1/verifications', { document, signature: 'YQ==' })).body
+      .id;
+    const template = (await tenant.create('/v1/templates', { name: 'a' })).id;
+    const earlier = (await tenant.get('/v1/audit-events')).body.data.length;
+
+    expect((await tenant.delete(`/v1/signatures/${single}`)).status).toBe(409);
+    for (const [method, path, body] of [
+      ['PATCH', `templates/${template}`, { name: 'a' }],
+      ['POST', `api-keys/${key.apiKeyId}/expire`],
+      ['PATCH', `signatures/${single}`, { metadata: { Private: 'Private too' } }],
+      ['POST', `signatures/${single}/cancel`],
+      ['DELETE', `signatures/${single}`],
+      ['POST', `signatures/${batch.signatureIds[0]}/cancel`],
+      ['POST', `signature-batches/${batch.id}/cancel`],
+      ['DELETE', `documents/${upload}`],
+      ['DELETE', `verifications/${checked}`],
+      ['DELETE', `api-keys/${key.apiKeyId}?cancelWaiting=true`],
+    ] as [string, string, object?][]) {
+      await Promise.all(stack.apis.map((api) => tenant.at(api).call(method, `/v1/${path}`, body)));
+    }
+
+    const { body, bytes } = await tenant.get('/v1/audit-events');
+    const events = body.data.slice(0, -earlier).reverse();
+    expect(events.map(({ action, targetId }: any) => [action, targetId])).toEqual([
+      ['signature.changed', single],
+      ['signature.cancelled', single],
+      ['signature.erased', single],
+      ...batch.signatureIds.map((id: string) => ['signature.cancelled', id]),
+      ['signature_batch.cancelled', batch.id],
+      ['document.erased', upload],
+      ['verification.erased', checked],
+      ['api_key.deleted', key.apiKeyId],
+      ['signature.cancelled', ofKey],
+    ]);
+    for (const event of events) {
+      expect([event.actor.id, event.workspaceId]).toEqual([tenant.apiKeyId, tenant.workspaceId]);
+    }
+    expect(bytes.includes('Private')).toBe(false);
+  });
+
+  it('has every sign-in, with its way in', async () => {
+    const operator = operatorOf(stack);
+    const email = 'owner@example.com';
+    const created = { name: 'Team', tier: 'team', ownerEmail: email };
+    const { id, ownerInviteUrl } = await operator.create('/admin/v1/organizations', created);
+    const owner = await new MemberClient(operator.url).accept(ownerInviteUrl);
+    await owner.delete('/dashboard/api/session');
+    expect((await owner.signIn(email, 'not the right one')).status).toBe(401);
+    await owner.signIn(email);
+    const reset = await operator.create(`/admin/v1/organizations/${id}/owner-links`, { email });
+    await owner.accept(reset.url);
+
+    const { data } = (await owner.get(`/v1/audit-events?targetId=${owner.session.member.id}`)).body;
+    const sessions = data.filter(({ action }: any) => action.startsWith('member.signed_'));
+    expect(sessions.reverse()).toMatchObject([
+      { action: 'member.signed_in', changes: { method: 'invitation' }, actor: { name: email } },
+      { action: 'member.signed_out' },
+      { action: 'member.signed_in', changes: { method: 'password' } },
+      { action: 'member.signed_in', changes: { method: 'reset-link' } },
+    ]);
   });
 });

@@ -13,6 +13,7 @@ import {
   startBrowser,
 } from '../support/browser.js';
 import { type CscStandIn, startCscStandIn } from '../support/csc-stand-in.js';
+import { expireNow } from '../support/expire-now.js';
 import { MemberClient, PASSWORD } from '../support/member-client.js';
 import { createTestIdentity } from '../support/openssl-pki.js';
 import { expectSoundSignature, qpdfRewrite } from '../support/pdf-validators.js';
@@ -140,10 +141,8 @@ describe('API keys', () => {
     await button(row(page, 'Nightly invoices'), 'Change delivery').click();
     await field(page, 'Bulk').check();
     const time = field(page, 'Time in the queue');
-    expect([await time.inputValue(), await field(page, 'Unit').inputValue()]).toEqual([
-      '24',
-      'hours',
-    ]);
+    expect(await time.getAttribute('placeholder')).toBe('Default: 24 hours');
+    await field(page, 'Unit').selectOption('hours');
     await time.fill('25');
     await button(page, 'Save').click();
     await sees(page, 'Give at least 1 minute and at most 24 hours.');
@@ -377,6 +376,25 @@ describe('signatures', () => {
     await sees(row(page, kept.id), '0 of 2 signed, 1 failed, 1 waiting');
     await resume();
     await sees(row(page, kept.id), '1 of 2 signed, 1 failed');
+  });
+
+  it('retries an expired one and its batch, and shows the certificate that signed', async () => {
+    const resume = await pauseSigner();
+    const documents = [pdf('late.pdf'), pdf('later.pdf')];
+    const { id, signatureIds } = (await admin.post('/v1/signature-batches', { documents })).body;
+    await expireNow(stack, signatureIds);
+    await resume();
+    const page = await open(`/signatures/${signatureIds[0]}`);
+    await button(page, 'Retry signature').click();
+    await expectAccessible(page);
+    await confirm(page, 'Retry');
+    const { retryId } = await read(`/v1/signatures/${signatureIds[0]}`);
+    await sees(page, (await admin.ended(retryId)).certificate.sha256);
+
+    await page.goto(`/dashboard/batches/${id}`);
+    await button(page, 'Retry expired').click();
+    await confirm(page, 'Retry');
+    await sees(page, '2 of 2 signed');
   });
 });
 

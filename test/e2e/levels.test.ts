@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { Vault } from '#platform';
 import { ApiClient, ASYNC, createTenant, newHash, operatorOf } from '../support/api-client.js';
 import { withoutBackgroundChecks } from '../support/background-checks.js';
 import { Command } from '../support/command.js';
@@ -270,6 +271,17 @@ describe('an outage', () => {
     await expect.poll(batch, SLOWLY).toMatchObject({ status: 'DONE', done: 20 });
   });
 
+  it('leaves a signature with the certificate that signed, if that is renewed meanwhile', async () => {
+    const tenant = await createTenant(stack);
+    const id = await stranded(tenant);
+    const path = `/v1/credentials/${tenant.credential.id}`;
+    expect((await tenant.call('PUT', path, { kind: 'sandbox', keyType: 'ec' })).status).toBe(200);
+    authority.failing = () => false;
+    const { fingerprint256 } = new X509Certificate(tenant.credential.certificates[0]);
+    const sha256 = fingerprint256.replaceAll(':', '').toLowerCase();
+    expect(await tenant.ended(id)).toMatchObject({ status: 'DONE', certificate: { sha256 } });
+  });
+
   it("does not hold up an organization's erasure", async () => {
     const tenant = await createTenant(stack);
     const id = await stranded(tenant);
@@ -302,6 +314,13 @@ describe('an outage', () => {
     });
     expect((await tenant.get('/v1/usage')).body.signatures).toBe(0);
     const [row] = await stack.sql('SELECT sealed_options FROM signatures WHERE id = $1', [id]);
-    expect([row.sealed_options, await failuresOf(id)]).toEqual([null, undefined]);
+    const vault = new Vault([Buffer.from(stack.env.QGW_MASTER_KEY, 'base64')]);
+    expect(vault.openJson(row.sealed_options, tenant.workspaceId)).toEqual({ hadPassword: true });
+    expect(await failuresOf(id)).toBeUndefined();
+
+    authority.failing = () => false;
+    await stack.startWorker();
+    const retry = await tenant.post(`/v1/signatures/${id}/retry`, { documentPassword: PASSWORD });
+    expect(await tenant.ended(retry.body.id)).toMatchObject({ status: 'DONE', level: 'T' });
   });
 });

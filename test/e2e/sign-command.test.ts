@@ -6,6 +6,7 @@ import { afterAll, beforeAll, beforeEach, expect, it } from 'vitest';
 import { freePort } from '../../apps/cli/src/servers/loopback.js';
 import { createTenant, operatorOf, type Tenant } from '../support/api-client.js';
 import { runCommand } from '../support/command.js';
+import { expireNow } from '../support/expire-now.js';
 import { expectSoundSignature, qpdfObjects } from '../support/pdf-validators.js';
 import { samplePdf } from '../support/sample-pdfs.js';
 import { type Stack, startStack } from '../support/stack.js';
@@ -219,6 +220,24 @@ it("stays within the organization's batch size and backlog, as bulk for a day", 
   expect(seen.filter(({ status }) => status! >= 400)).toEqual([]);
   const [{ priority, createdAt, expiresAt }] = (await tenant.get('/v1/signatures')).body.data;
   expect([priority, Date.parse(expiresAt) - Date.parse(createdAt)]).toEqual(['bulk', 86_400_000]);
+});
+
+it('retries what expired, without another upload', async () => {
+  const original = put('in/a.pdf');
+  put('in/b.pdf');
+  const { url, seen } = await steeredServer(tenant.url);
+  await operatorOf(stack).post('/admin/v1/signers/software/pause');
+  const run = sign(['in'], ['--url', url]);
+  const list = async () => (await tenant.get('/v1/signatures')).body.data;
+  try {
+    await expect.poll(list, { timeout: 30_000 }).toHaveLength(2);
+    await expireNow(stack, [(await list())[1].id]);
+  } finally {
+    await operatorOf(stack).post('/admin/v1/signers/software/resume');
+  }
+  expect(await run).toMatchObject({ code: 0, signed: 2 });
+  await expectSoundSignature(original, read('out/a.pdf'));
+  expect(seen.filter((each) => each.url === '/v1/signature-batches')).toHaveLength(1);
 });
 
 it("splits a batch that is past a proxy's size limit", async () => {

@@ -34,7 +34,8 @@ export function newIds(count: number) {
 export function signed(): Outcome {
   const blob = { id: newId('blob'), organizationId: 'any', size: 64 };
   const tail = { ...blob, sealedKey: randomBytes(60), ciphertext: randomBytes(64) };
-  return { result: { tail, size: 64, sha256: randomBytes(32) } };
+  const certificate = { subject: 'CN=Test', notAfter: '2030-01-01T00:00:00.000Z', sha256: '00' };
+  return { result: { tail, size: 64, sha256: randomBytes(32) }, certificate };
 }
 
 /**

@@ -25,7 +25,7 @@ export interface ApiKeyChangesInput {
   priority?: 'interactive' | 'bulk';
   /** Its POSTs get their 202 at once. */
   asyncDefault?: boolean;
-  /** How long its signatures may wait to start. `null`: 900. */
+  /** How long its signatures may wait to start. `null`: 900, or 86,400 for bulk. */
   expiresSecondsDefault?: number | null;
   name?: string;
 }
@@ -75,6 +75,13 @@ export interface Batch {
 export interface BatchPage {
   data: Batch[];
   nextCursor: string | null;
+}
+
+export interface BatchRetry {
+  /** Required if the first request had one. */
+  documentPassword?: string;
+  /** Default: as long as the first time. */
+  expiresInSeconds?: number;
 }
 
 export interface Callback {
@@ -219,7 +226,7 @@ export interface NewApiKeyInput {
   priority?: 'interactive' | 'bulk';
   /** Its POSTs get their 202 at once. */
   asyncDefault?: boolean;
-  /** How long its signatures may wait to start. `null`: 900. */
+  /** How long its signatures may wait to start. `null`: 900, or 86,400 for bulk. */
   expiresSecondsDefault?: number | null;
   name: string;
   /** Default: the caller's, or for the operator the organization's oldest. */
@@ -245,7 +252,7 @@ export interface NewBatch {
   appearance?: SignatureAppearance;
   /** Certifies a PDF that is not yet signed, and says what may still be changed. */
   certify?: 'no-changes' | 'form-filling' | 'annotations';
-  /** How long it may wait to start, or for its level. Default: the key's own, else 900. */
+  /** How long it may wait to start, or for its level. Default: the key's own, else 900, or 86,400 for bulk. */
   expiresInSeconds?: number;
   /** Only lowers the key's priority. */
   priority?: 'interactive' | 'bulk';
@@ -286,7 +293,7 @@ export interface NewSignature {
   appearance?: SignatureAppearance;
   /** Certifies a PDF that is not yet signed, and says what may still be changed. */
   certify?: 'no-changes' | 'form-filling' | 'annotations';
-  /** How long it may wait to start, or for its level. Default: the key's own, else 900. */
+  /** How long it may wait to start, or for its level. Default: the key's own, else 900, or 86,400 for bulk. */
   expiresInSeconds?: number;
   /** Only lowers the key's priority. */
   priority?: 'interactive' | 'bulk';
@@ -322,7 +329,7 @@ export interface NewTemplate {
   appearance?: SignatureAppearance;
   /** Certifies a PDF that is not yet signed, and says what may still be changed. */
   certify?: 'no-changes' | 'form-filling' | 'annotations';
-  /** How long it may wait to start, or for its level. Default: the key's own, else 900. */
+  /** How long it may wait to start, or for its level. Default: the key's own, else 900, or 86,400 for bulk. */
   expiresInSeconds?: number;
   /** Only lowers the key's priority. */
   priority?: 'interactive' | 'bulk';
@@ -484,6 +491,12 @@ export interface Signature {
   level: 'B' | 'T' | 'LT' | 'LTA';
   priority: 'interactive' | 'bulk';
   credentialId: string;
+  /** The one that signed, whatever the credential holds later. Set with `DONE`. */
+  certificate: {
+    subject: string;
+    notAfter: string;
+    sha256: string;
+  } | null;
   apiKeyId: string;
   batchId: string | null;
   metadata: Record<string, string>;
@@ -510,6 +523,8 @@ export interface Signature {
   error: ErrorReport | null;
   /** Present once its content is erased. */
   erasedAt?: string;
+  /** Present once it was retried: the new signature. */
+  retryId?: string;
 }
 
 export interface SignatureAppearance {
@@ -539,6 +554,15 @@ export interface SignaturePage {
   nextCursor: string | null;
 }
 
+export interface SignatureRetry {
+  /** Required if the first request had one. */
+  documentPassword?: string;
+  /** Default: as long as the first time. */
+  expiresInSeconds?: number;
+  /** A new code, for a credential that demands one. */
+  certificateOtp?: string;
+}
+
 /** With the options that it sets, as in NewTemplate. */
 export interface Template {
   id: string;
@@ -566,7 +590,7 @@ export interface TemplateChanges {
   appearance?: SignatureAppearance | null;
   /** Certifies a PDF that is not yet signed, and says what may still be changed. */
   certify?: 'no-changes' | 'form-filling' | 'annotations' | null;
-  /** How long it may wait to start, or for its level. Default: the key's own, else 900. */
+  /** How long it may wait to start, or for its level. Default: the key's own, else 900, or 86,400 for bulk. */
   expiresInSeconds?: number | null;
   /** Only lowers the key's priority. */
   priority?: 'interactive' | 'bulk' | null;
@@ -827,7 +851,7 @@ export interface WholeTemplate {
   appearance?: SignatureAppearance;
   /** Certifies a PDF that is not yet signed, and says what may still be changed. */
   certify?: 'no-changes' | 'form-filling' | 'annotations';
-  /** How long it may wait to start, or for its level. Default: the key's own, else 900. */
+  /** How long it may wait to start, or for its level. Default: the key's own, else 900, or 86,400 for bulk. */
   expiresInSeconds?: number;
   /** Only lowers the key's priority. */
   priority?: 'interactive' | 'bulk';
@@ -1002,6 +1026,11 @@ export interface Routes {
   };
   'GET /v1/signature-batches/{id}': { args: [id: string]; query: unknown; answer: Batch };
   'POST /v1/signature-batches/{id}/cancel': { args: [id: string]; query: unknown; answer: Batch };
+  'POST /v1/signature-batches/{id}/retry': {
+    args: [id: string, body: BatchRetry];
+    query: unknown;
+    answer: Batch;
+  };
   'POST /v1/signatures': {
     args: [body: NewSignature];
     query: {
@@ -1044,6 +1073,13 @@ export interface Routes {
   };
   'POST /v1/signatures/{id}/cancel': { args: [id: string]; query: unknown; answer: Signature };
   'GET /v1/signatures/{id}/content': { args: [id: string]; query: unknown; answer: Buffer };
+  'POST /v1/signatures/{id}/retry': {
+    args: [id: string, body: SignatureRetry];
+    query: {
+      include?: 'content';
+    };
+    answer: Signature;
+  };
   'POST /v1/templates': { args: [body: NewTemplate]; query: unknown; answer: Template };
   'GET /v1/templates': {
     args: [];
@@ -1182,6 +1218,7 @@ export const ROUTES = {
   'GET /v1/signature-batches': { class: 'read' },
   'GET /v1/signature-batches/{id}': { class: 'read' },
   'POST /v1/signature-batches/{id}/cancel': { class: 'write' },
+  'POST /v1/signature-batches/{id}/retry': { class: 'sign', body: true },
   'POST /v1/signatures': { class: 'sign', body: true, keyed: true },
   'GET /v1/signatures': { class: 'read' },
   'GET /v1/signatures/{id}': { class: 'read' },
@@ -1189,6 +1226,7 @@ export const ROUTES = {
   'DELETE /v1/signatures/{id}': { class: 'write' },
   'POST /v1/signatures/{id}/cancel': { class: 'write' },
   'GET /v1/signatures/{id}/content': { class: 'read', file: true },
+  'POST /v1/signatures/{id}/retry': { class: 'sign', body: true },
   'POST /v1/templates': { class: 'write', body: true },
   'GET /v1/templates': { class: 'read' },
   'GET /v1/templates/{id}': { class: 'read' },

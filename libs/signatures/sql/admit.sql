@@ -22,7 +22,8 @@ DECLARE
   v_id text;
 BEGIN
   PERFORM claim_idempotency_keys(jsonb_path_query_array(p_requests, '$[*].idempotency'));
-  SELECT count(*), count(document -> 'reference'),
+  IF v_first ? 'retry' THEN v_holders := claim_retry(v_first); END IF;
+  SELECT count(*), count(coalesce(document -> 'reference', document -> 'existingId')),
     array_agg(document ->> 'blobId') FILTER (WHERE document ? 'blobId')
   INTO v_count, v_referenced, v_upload_ids FROM documents_of(p_requests);
 
@@ -38,7 +39,7 @@ BEGIN
   -- Held until the commit: positions become visible in the order that they were given out.
   PERFORM lock_organization(v_organization_id);
   "admittedAt" := queue_now();
-  IF v_referenced > 0 THEN v_holders := settle_repeats(p_requests); END IF;
+  IF v_referenced > 0 THEN v_holders := v_holders || settle_repeats(p_requests); END IF;
   v_count := v_count - jsonb_array_length(jsonb_path_query_array(v_holders, '$.*'));
 
   IF v_count > 0 AND v_token IS NULL THEN
@@ -56,13 +57,14 @@ BEGIN
   WITH stored AS (
     INSERT INTO signatures (
       id, organization_id, workspace_id, api_key_id, credential_id, batch_id, signer, priority,
-      format, level, metadata, sealed_options, image_blob_id, traceparent,
+      format, level, metadata, sealed_options, image_blob_id, traceparent, retry_of,
       document_name, document_size, document_sha256, document_blob_id,
       reference, reference_key, request_digest, lane_id, position, created_at, expires_at, started_at
     )
     SELECT d.id, v_organization_id, r."workspaceId", r."apiKeyId", r."credentialId", r."batchId",
-      v_signer, v_priority, d.format, r.level, r.metadata, decode(r."sealedOptions", 'base64'),
-      CASE d.format WHEN 'pades' THEN r.image ->> 'id' END, r.traceparent,
+      v_signer, v_priority, d.format, r.level, coalesce(d.metadata, r.metadata),
+      decode(r."sealedOptions", 'base64'),
+      CASE d.format WHEN 'pades' THEN r.image ->> 'id' END, r.traceparent, d."retryOf" ->> 'id',
       d.name, d.size, decode(d.sha256, 'hex'), coalesce(d.blob ->> 'id', d."blobId"),
       d.reference, r."workspaceId" || d.reference, d."requestDigest",
       v_lane.id, v_lane.tail + row_number() OVER (),
@@ -74,7 +76,7 @@ BEGIN
       "expiresInSeconds" integer, documents jsonb
     ), jsonb_to_recordset(r.documents) AS d (
       id text, format text, name text, size integer, sha256 text, blob jsonb, "blobId" text,
-      reference text, "requestDigest" text
+      reference text, "requestDigest" text, metadata jsonb, "retryOf" jsonb
     )
     WHERE NOT v_holders ? d.id
     RETURNING lane_id, position, id, credential_id, created_at, expires_at
@@ -94,6 +96,7 @@ BEGIN
     IF admitted = 0 OR v_request ?| '{batchId,image,callback}' THEN
       PERFORM record_request(v_request, "signatureIds", admitted, "admittedAt");
     END IF;
+    IF v_request ? 'retry' THEN PERFORM record_retry(v_request, "signatureIds"); END IF;
     RETURN NEXT;
     "waitingBefore" := "waitingBefore" + admitted;
   END LOOP;

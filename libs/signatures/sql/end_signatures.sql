@@ -1,6 +1,7 @@
 -- Every outcome passes through here, once.
 -- Results, events, batch counts and usage. The caller has taken the signatures out of backlog or
--- slot. p_outcomes holds, by signature id, either `error` or `blob`, `size` and `sha256`.
+-- slot. p_outcomes holds, by signature id, either `blob`, `size`, `sha256` and `certificate`, or
+-- `error`. With `kept` beside it, the signature keeps those options, and its image, for a retry.
 -- Rows that signatures share are locked kind by kind and in id order, so no two calls can deadlock.
 CREATE OR REPLACE FUNCTION end_signatures(p_outcomes jsonb, p_ciphertexts bytea[]) RETURNS void
 LANGUAGE plpgsql STRICT AS $$
@@ -14,15 +15,20 @@ BEGIN
   PERFORM store_blobs(jsonb_path_query_array(p_outcomes, '$.*.blob'), p_ciphertexts);
   WITH ended AS (
     UPDATE signatures
-    SET completed_at = v_now, sealed_options = NULL,
-      (status, error, reference_key, result_blob_id, result_size, result_sha256) = (
+    SET completed_at = v_now,
+      (status, error, reference_key, result_blob_id, result_size, result_sha256, certificate,
+        sealed_options, retryable_until) = (
         SELECT CASE WHEN o.error IS NULL THEN 'DONE' ELSE 'ERROR' END::signature_status, o.error,
-          CASE WHEN o.error IS NULL THEN reference_key END, blob ->> 'id', size, decode(sha256, 'hex')
-        FROM jsonb_to_record(p_outcomes -> id) AS o (error jsonb, blob jsonb, size integer, sha256 text)
+          CASE WHEN o.error IS NULL THEN reference_key END, blob ->> 'id', size, decode(sha256, 'hex'),
+          o.certificate, decode(kept ->> 'options', 'base64'),
+          v_now + make_interval(secs => (kept ->> 'seconds')::integer)
+        FROM jsonb_to_record(p_outcomes -> id)
+          AS o (error jsonb, blob jsonb, size integer, sha256 text, certificate jsonb, kept jsonb)
       )
     WHERE id = ANY (v_ids) AND completed_at IS NULL
-    RETURNING id, organization_id, workspace_id, batch_id, image_blob_id, signer,
-      coalesce(error ->> 'name', 'DONE') AS outcome, credential_id, reference
+    RETURNING id, organization_id, workspace_id, batch_id,
+      CASE WHEN retryable_until IS NULL THEN image_blob_id END AS image_blob_id, signer,
+      coalesce(error ->> 'name', 'DONE') AS outcome, credential_id, reference, retry_of
   ), told AS (
     INSERT INTO events (workspace_id, type, subject_id)
     SELECT workspace_id,
@@ -30,12 +36,13 @@ BEGIN
     FROM ended
   )
   SELECT coalesce(array_agg(ended::ended_signature), '{}'), count(image_blob_id) > 0,
-    count(coalesce(batch_id, reference)) > 0
+    count(coalesce(batch_id, reference, retry_of)) > 0
   INTO v_ended, v_has_images, v_has_batches FROM ended;
   IF cardinality(v_ended) < cardinality(v_ids) THEN RAISE 'A signature has ended already.'; END IF;
 
   IF v_has_images THEN
-    UPDATE signatures SET image_blob_id = NULL WHERE id = ANY (v_ids) AND image_blob_id IS NOT NULL;
+    UPDATE signatures SET image_blob_id = NULL
+    WHERE id = ANY (ARRAY(SELECT id FROM unnest(v_ended) WHERE image_blob_id IS NOT NULL));
     PERFORM release_blob(image_blob_id) FROM (SELECT image_blob_id FROM unnest(v_ended) ORDER BY 1) i;
   END IF;
   IF v_has_batches THEN PERFORM count_in_batches(v_ended, v_now); END IF;

@@ -1,12 +1,16 @@
 -- Ends those of a signer's signatures that wait for a slot, and answers them.
-CREATE OR REPLACE FUNCTION end_unstarted(p_signer text, p_ids text[], p_error jsonb) RETURNS SETOF text
+-- p_kept holds, by signature id, what each keeps for a retry.
+CREATE OR REPLACE FUNCTION end_unstarted(p_signer text, p_ids text[], p_error jsonb, p_kept jsonb)
+RETURNS SETOF text
 LANGUAGE plpgsql AS $$
 DECLARE
   v_ids text[];
 BEGIN
   PERFORM lock_signer(p_signer);
   v_ids := withdraw(p_ids);
-  PERFORM fail_signatures(v_ids, p_error);
+  PERFORM end_signatures(
+    jsonb_object_agg(id, jsonb_build_object('error', p_error, 'kept', p_kept -> id)), '{}')
+  FROM unnest(v_ids) id;
   RETURN QUERY SELECT id FROM unnest(p_ids) id WHERE id = ANY (v_ids);
 END $$;
 

@@ -1,4 +1,5 @@
 export type * from './admit/signature-request.js';
+export { MAX_EXPIRES_SECONDS, MIN_EXPIRES_SECONDS } from './admit/signature-request.js';
 export * from './admit/submissions.js';
 export * from './batches.js';
 export * from './levels/level-work.js';
@@ -14,6 +15,9 @@ export {
 } from './records/signature-row.js';
 export { presentSignature, type Signature } from './records/signature.js';
 export * from './records/signed-files.js';
+export * from './retry/kept-options.js';
+export * from './retry/retries.js';
+export type { RetryRequest } from './retry/retry-request.js';
 export * from './schedule/end-restored.js';
 export * from './schedule/scheduler.js';
 export * from './schedule/signer-health.js';

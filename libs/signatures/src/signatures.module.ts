@@ -24,6 +24,10 @@ import { QueueMetrics } from './queue-metrics.js';
 import { QueueView } from './queue-view.js';
 import { SignatureRecords } from './records/signature-records.js';
 import { SignedFiles } from './records/signed-files.js';
+import { ExpiredSignatures } from './retry/expired-signatures.js';
+import { KeptOptions } from './retry/kept-options.js';
+import { Readmission } from './retry/readmission.js';
+import { Retries } from './retry/retries.js';
 import { Backlog } from './schedule/backlog.js';
 import { Cancellations } from './schedule/cancellations.js';
 import { ExpiryLoop } from './schedule/expiry-loop.js';
@@ -46,6 +50,7 @@ import { WorkspaceDefaults } from './workspace-defaults.js';
 const forApi = [
   Batches,
   QueueView,
+  Retries,
   Signatures,
   SignatureUsage,
   SignedFiles,
@@ -54,6 +59,7 @@ const forApi = [
   Templates,
 ];
 const forWorker = [
+  KeptOptions,
   Leases,
   LevelWork,
   Scheduler,
@@ -82,6 +88,7 @@ const forWorker = [
     CodeAdmissions,
     CodeHandover,
     DocumentIntake,
+    ExpiredSignatures,
     ExpiryLoop,
     KeyUse,
     LevelAttempt,
@@ -90,6 +97,7 @@ const forWorker = [
     LevelRaiser,
     OutcomeWaiter,
     QueueMetrics,
+    Readmission,
     SealedOptions,
     SignatureMaker,
     SignatureRecords,

@@ -17,7 +17,7 @@ class KeyOptions {
   @Integer(60, 86_400, {
     optional,
     nullable: true,
-    description: 'How long its signatures may wait to start. `null`: 900.',
+    description: 'How long its signatures may wait to start. `null`: 900, or 86,400 for bulk.',
   })
   expiresSecondsDefault?: number | null;
 }

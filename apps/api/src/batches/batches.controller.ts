@@ -1,14 +1,16 @@
 import { Body, Controller, Get, Param, Post, Query, Res } from '@nestjs/common';
+import { ApiBody } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import type { Caller } from '#accounts';
 import type { IdempotentCall } from '#idempotency';
 import type { Page } from '#platform';
-import { type Batch, Batches } from '#signatures';
+import { type Batch, Batches, Retries } from '#signatures';
 import { Endpoint, TheCaller } from '../http/endpoint.js';
 import { Idempotent, markReplay, TheCall } from '../http/idempotent-call.js';
 import { PageQuery } from '../input/page.query.js';
 import { component, pageOf } from '../openapi/answers.js';
+import { BatchRetry } from '../signatures/retry.input.js';
 import { NewBatch } from '../signatures/signature.inputs.js';
 import { POLL_AFTER } from '../signatures/submission-answer.js';
 
@@ -29,7 +31,10 @@ const BatchSchema = component<Batch>(
 
 @Controller('v1/signature-batches')
 export class BatchesController {
-  constructor(private readonly batches: Batches) {}
+  constructor(
+    private readonly batches: Batches,
+    private readonly retries: Retries,
+  ) {}
 
   @Post()
   @Endpoint('Sign several documents', {
@@ -46,9 +51,7 @@ export class BatchesController {
     @TheCall() call: IdempotentCall,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<Batch> {
-    const batch = markReplay(reply, await this.batches.create(caller, request, call));
-    void reply.headers({ ...POLL_AFTER, Location: `/v1/signature-batches/${batch.id}` });
-    return batch;
+    return accepted(reply, markReplay(reply, await this.batches.create(caller, request, call)));
   }
 
   @Get()
@@ -80,4 +83,27 @@ export class BatchesController {
   cancel(@TheCaller() caller: Caller, @Param('id') id: string): Promise<Batch> {
     return this.batches.cancel(caller, id);
   }
+
+  @Post(':id/retry')
+  @Endpoint("Retry a batch's signatures that expired", {
+    description: 'Answers a new batch of them. A second retry gives the same new batch.',
+    access: 'key',
+    class: 'sign',
+    answers: { 202: BatchSchema },
+  })
+  @ApiBody({ type: BatchRetry, required: false })
+  async retry(
+    @TheCaller() caller: Caller,
+    @Param('id') id: string,
+    @Body() request: BatchRetry,
+    @TheCall() { received }: IdempotentCall,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<Batch> {
+    return accepted(reply, await this.retries.ofBatch(caller, id, request, received));
+  }
+}
+
+function accepted(reply: FastifyReply, batch: Batch): Batch {
+  void reply.headers({ ...POLL_AFTER, Location: `/v1/signature-batches/${batch.id}` });
+  return batch;
 }

@@ -6,7 +6,9 @@ import {
   FORMATS,
   type Level,
   LEVELS,
+  MAX_EXPIRES_SECONDS,
   type Metadata,
+  MIN_EXPIRES_SECONDS,
   type TemplateOptions,
 } from '#signatures';
 import { Choice, Integer, Nested, Pairs, Text, textFault } from '../input/fields.js';
@@ -78,11 +80,11 @@ export function templateOptionsInput(nullable?: boolean): Type<TemplateOptions> 
     })
     certify?: Certification;
 
-    @Integer(60, 86_400, {
+    @Integer(MIN_EXPIRES_SECONDS, MAX_EXPIRES_SECONDS, {
       optional,
       nullable,
       description:
-        "How long it may wait to start, or for its level. Default: the key's own, else 900.",
+        "How long it may wait to start, or for its level. Default: the key's own, else 900, or 86,400 for bulk.",
     })
     expiresInSeconds?: number;
 

@@ -12,6 +12,10 @@ export const SignatureSchema = component<Signature>(
     level: z.enum(LEVELS),
     priority: z.enum(Priority),
     credentialId: z.string(),
+    certificate: z
+      .object({ subject: z.string(), notAfter: z.date(), sha256: z.string() })
+      .nullable()
+      .describe('The one that signed, whatever the credential holds later. Set with `DONE`.'),
     apiKeyId: z.string(),
     batchId: z.string().nullable(),
     metadata: z.record(z.string(), z.string()),
@@ -37,5 +41,6 @@ export const SignatureSchema = component<Signature>(
       .nullable(),
     error: ErrorReportSchema.nullable(),
     erasedAt: z.date().optional().describe('Present once its content is erased.'),
+    retryId: z.string().optional().describe('Present once it was retried: the new signature.'),
   }),
 );

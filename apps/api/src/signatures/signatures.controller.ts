@@ -1,11 +1,12 @@
 import { Body, Controller, Delete, Get, Param, Patch, Post, Query, Res } from '@nestjs/common';
-import { ApiHeader } from '@nestjs/swagger';
+import { ApiBody, ApiHeader } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import type { Caller } from '#accounts';
 import type { Page } from '#platform';
 import {
   type Delivery,
   type Patience,
+  Retries,
   type Signature,
   Signatures,
   SignedFiles,
@@ -16,6 +17,7 @@ import { Idempotent, markReplay } from '../http/idempotent-call.js';
 import { asDownload, asJsonWithContent, type FileBody } from '../http/send-file.js';
 import { pageOf } from '../openapi/answers.js';
 import { TheDelivery, ThePatience } from './delivery.js';
+import { SignatureRetry } from './retry.input.js';
 import {
   EraseQuery,
   IncludeQuery,
@@ -26,11 +28,14 @@ import {
 import { SignatureSchema } from './signature.schemas.js';
 import { answerSubmission, POLL_AFTER } from './submission-answer.js';
 
+const PREFER = { name: 'Prefer', description: '`respond-async`, or `wait=N` in seconds.' };
+
 @Controller('v1/signatures')
 export class SignaturesController {
   constructor(
     private readonly submissions: Submissions,
     private readonly signatures: Signatures,
+    private readonly retries: Retries,
     private readonly files: SignedFiles,
   ) {}
 
@@ -44,7 +49,7 @@ export class SignaturesController {
     upload: 'documents',
     answers: { 200: SignatureSchema, 202: SignatureSchema },
   })
-  @ApiHeader({ name: 'Prefer', description: '`respond-async`, or `wait=N` in seconds.' })
+  @ApiHeader(PREFER)
   @Idempotent()
   async create(
     @TheCaller() caller: Caller,
@@ -100,6 +105,29 @@ export class SignaturesController {
   })
   cancel(@TheCaller() caller: Caller, @Param('id') id: string): Promise<Signature> {
     return this.signatures.cancel(caller, id);
+  }
+
+  @Post(':id/retry')
+  @Endpoint('Retry a signature that expired', {
+    description:
+      'For 7 days, makes a new signature from the stored document and options, and answers as ' +
+      'the POST does. A second retry gives the same new signature.',
+    access: 'key',
+    class: 'sign',
+    answers: { 200: SignatureSchema, 202: SignatureSchema },
+  })
+  @ApiHeader(PREFER)
+  @ApiBody({ type: SignatureRetry, required: false })
+  async retry(
+    @TheCaller() caller: Caller,
+    @Param('id') id: string,
+    @Body() request: SignatureRetry,
+    @Query() _query: IncludeQuery,
+    @TheDelivery() delivery: Delivery,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<Signature | FileBody> {
+    const submitted = await this.retries.ofSignature(caller, id, request, delivery);
+    return answerSubmission(reply, submitted, delivery, this.files);
   }
 
   @Patch(':id')

@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import { NotFound, QuillgateError, ChecksumMismatch, type Signature } from '#client';
+import { retryExpired } from './retry-expired.js';
 import type { Pending, RunContext } from './run-context.js';
 import type { Sent } from './send-batch.js';
 import { referenceAfter } from './terms.js';
@@ -12,7 +13,8 @@ export async function collectBatch(
   context: RunContext,
 ): Promise<Pending[]> {
   const { client, folder, report, signal } = context;
-  const signatures = await client.batches.wait(batch, { signal });
+  const ended = await client.batches.wait(batch, { signal });
+  const signatures = await retryExpired(batch.id, ended, context);
   const again: Pending[] = [];
 
   async function collect(file: Pending, signature: Signature): Promise<void> {

@@ -54,6 +54,10 @@ export class Report {
     this.add({ input: path, status: 'failed', signatureId, error: cause });
   }
 
+  retrying(expired: number): void {
+    this.progress.note(`Retrying ${expired} that expired in the queue.`);
+  }
+
   stopped(why: Error | 'interrupted'): void {
     this.stop = why === 'interrupted' ? { message: 'Interrupted.', reason: why } : causeOf(why);
   }

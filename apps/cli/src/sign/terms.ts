@@ -3,7 +3,6 @@ import type { BatchOptions, Me, Quillgate } from '#client';
 
 /** Up to this many, someone is probably waiting at the terminal. */
 const MAX_INTERACTIVE_FILES = 20;
-const BULK_EXPIRES_SECONDS = 86_400;
 const EXTENSIONS = { pades: '', cades: '.p7s', raw: '.sig' };
 /** A change of these does not make it another signature. A password must be among them. */
 const NOT_IN_REFERENCE = [
@@ -28,7 +27,7 @@ export interface Terms {
 }
 
 export interface Queueing {
-  options: Pick<BatchOptions, 'priority' | 'expiresInSeconds'>;
+  options: Pick<BatchOptions, 'priority'>;
   batchSize: number;
   backlog: number;
 }
@@ -58,13 +57,9 @@ export async function termsOf(
 export function queueingOf({ apiKey, limits }: Me, { effective }: Terms, files: number): Queueing {
   const priority = effective.priority ?? (files > MAX_INTERACTIVE_FILES ? 'bulk' : 'interactive');
   const isBulk = priority === 'bulk' || apiKey.priority === 'bulk';
-  const expiresInSeconds =
-    effective.expiresInSeconds ??
-    apiKey.expiresSecondsDefault ??
-    (isBulk ? BULK_EXPIRES_SECONDS : undefined);
   const backlog = limits[isBulk ? 'bulk-backlog' : 'backlog'] as number;
   const batchSize = Math.min(limits['batch-size'] as number, backlog);
-  return { options: { priority, expiresInSeconds }, batchSize, backlog };
+  return { options: { priority }, batchSize, backlog };
 }
 
 /** The same for the same output, bytes and options, so the service signs each such file once. */

@@ -1,4 +1,4 @@
-import type { Batch, Signature } from '../api-types.js';
+import type { Batch, BatchRetry, Signature } from '../api-types.js';
 import type { Transport } from '../http/transport.js';
 import { listOf, type ListMethod, type Method, methodOf } from '../methods.js';
 import { type CallOptions, splitOptions } from '../options.js';
@@ -21,6 +21,12 @@ export class Batches {
     const [call, fields] = splitOptions<BatchOptions>(options);
     const body = { ...fields, documents: sources.map(documentOf) };
     return methodOf(this.transport, 'POST /v1/signature-batches')(body, call);
+  }
+
+  /** Answers a new batch of the signatures that expired, without an upload. */
+  retry(id: string, options?: BatchRetry & CallOptions): Promise<Batch> {
+    const [call, body] = splitOptions<BatchRetry>(options);
+    return methodOf(this.transport, 'POST /v1/signature-batches/{id}/retry')(id, body, call);
   }
 
   /** Waits for every signature, reused ones too, and answers them in the order sent. */

@@ -1,7 +1,7 @@
-import type { Signature } from '../api-types.js';
+import type { Signature, SignatureRetry } from '../api-types.js';
 import type { Transport } from '../http/transport.js';
 import { listOf, type ListMethod, type Method, methodOf } from '../methods.js';
-import type { CallOptions } from '../options.js';
+import { type CallOptions, splitOptions } from '../options.js';
 import { Outcomes, type Signed } from './outcomes.js';
 
 export class Signatures {
@@ -17,6 +17,19 @@ export class Signatures {
     this.cancel = methodOf(transport, 'POST /v1/signatures/{id}/cancel');
     this.update = methodOf(transport, 'PATCH /v1/signatures/{id}');
     this.delete = methodOf(transport, 'DELETE /v1/signatures/{id}');
+  }
+
+  /** Has an expired signature made anew, without an upload. Answers the new one at once. */
+  async retry(id: string, options?: SignatureRetry & CallOptions): Promise<Signature> {
+    const [call, body] = splitOptions<SignatureRetry>(options);
+    const reply = await this.transport.within(call, (deadline) =>
+      this.transport.send(
+        'POST /v1/signatures/{id}/retry',
+        { args: [id, body], headers: { Prefer: 'respond-async' } },
+        deadline,
+      ),
+    );
+    return reply.value;
   }
 
   /** The signature once it has ended, as `DONE` or as `ERROR`. */

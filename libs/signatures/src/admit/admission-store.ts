@@ -49,6 +49,12 @@ export interface AdmittedDocument {
   blob?: NewBlob;
   /** Or content that is stored already. */
   blobId?: string;
+  /** In place of the request's. */
+  metadata?: Metadata;
+  /** The expired signature that it retries, as that was read. */
+  retryOf?: Pick<SignatureRow, 'id' | 'retryId'>;
+  /** The signature that an earlier retry gave it. None is made then. */
+  existingId?: string;
 }
 
 export interface Admission {
@@ -74,6 +80,8 @@ export interface Admission {
   idempotency?: KeyClaim;
   /** The slot reserved for it. With one, it joins no lane. */
   slotToken?: string;
+  /** `of` is the signature or batch that expired, and `earlierBatches` counts that one's retries. */
+  retry?: { of: string; earlierBatches: number; mostCallbacks: number };
   traceparent?: string;
   documents: AdmittedDocument[];
 }
@@ -164,8 +172,8 @@ function ciphertextsOf({ image, documents }: Admission): Buffer[] {
 }
 
 /** It may lock a slot or an existing signature, which beside a lane's lock could deadlock a grant. */
-function needsOwnLocks({ slotToken, callback, documents }: Admission): boolean {
-  return Boolean(slotToken ?? (callback && documents.some(({ reference }) => reference)));
+function needsOwnLocks({ slotToken, retry, callback, documents }: Admission): boolean {
+  return Boolean(slotToken ?? retry ?? (callback && documents.some(({ reference }) => reference)));
 }
 
 /** As `admit` reads it. */
@@ -184,7 +192,7 @@ function tooSlow(): Unavailable {
 }
 
 function explain(refusal: StatementRefused, admission: Admission): Error {
-  const { priority, quota, signer, callback } = admission;
+  const { priority, quota, signer, callback, retry } = admission;
   switch (refusal.reason) {
     case 'backlog-quota':
       return new BacklogFull(priority, quota, 'quota');
@@ -201,7 +209,7 @@ function explain(refusal: StatementRefused, admission: Admission): Error {
     case 'too-many-callbacks':
       return new InvalidField(
         'callback.url',
-        `would be one more than the ${callback?.most} that a signature can have`,
+        `would be one more than the ${callback?.most ?? retry?.mostCallbacks} that a signature can have`,
       );
     case 'content-gone':
       return new Gone('document');

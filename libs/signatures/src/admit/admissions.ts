@@ -32,6 +32,8 @@ export interface AdmissionRequest {
   documents: Intake[];
   code?: string;
   batchId?: string;
+  /** With it, `options` are complete: no template adds to them. */
+  retry?: { of: string; earlierBatches: number };
   claim: KeyClaim | undefined;
   /** When the request's last byte came. */
   received: Deadline;
@@ -64,9 +66,9 @@ export class Admissions {
 
   private async checkAndCommit(caller: Caller, request: AdmissionRequest): Promise<Admitted> {
     if (!this.redis.isUp) throw new RedisUnavailable();
-    const { options: asked, code } = request;
+    const { options: asked, code, retry } = request;
     const workspaceId = caller.workspace.id;
-    const template = await this.templates.optionsOf(workspaceId, asked.templateId);
+    const template = retry ? {} : await this.templates.optionsOf(workspaceId, asked.templateId);
     const options = { ...template, ...withoutAbsent(asked) };
     const level = options.level ?? 'B';
     const callbackUrl =
@@ -98,6 +100,7 @@ export class Admissions {
       storageQuota: caller.limits['storage-bytes'],
       callback: callbackUrl ? { url: callbackUrl, most: CALLBACKS_PER_SIGNATURE } : undefined,
       idempotency: request.claim,
+      retry: retry && { ...retry, mostCallbacks: CALLBACKS_PER_SIGNATURE },
       traceparent: this.traces.traceparent,
       documents: await this.intake.prepare(caller, request.documents, terms),
     };

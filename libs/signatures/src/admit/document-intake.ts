@@ -11,6 +11,8 @@ export interface Intake extends Pick<DocumentInput, 'name' | 'reference' | 'cont
   hasHash: boolean;
   /** Hex. Not known yet for an upload. */
   sha256?: string;
+  /** A retry's document was checked and stored by its first request. */
+  prepared?: AdmittedDocument;
 }
 
 /** @param field Where the document stands in the request, for errors. */
@@ -48,9 +50,10 @@ export interface Terms {
 }
 
 export function formatOf(
-  { hasHash }: Intake,
+  { hasHash, prepared }: Intake,
   { options, asked }: Pick<Terms, 'options' | 'asked'>,
 ): Format {
+  if (prepared) return prepared.format;
   const format = options.format ?? (hasHash ? 'cades' : 'pades');
   if (format === 'pades' && hasHash) {
     throw new InvalidField('format', 'must be cades or raw for a hash: pades needs the PDF itself');
@@ -87,7 +90,11 @@ export class DocumentIntake {
       intakes.some(({ reference }) => reference) &&
       this.fingerprints.of(pdfOptionsOf(terms.options));
     for (const intake of intakes) {
-      const { id, content, reference } = intake;
+      const { id, content, reference, prepared } = intake;
+      if (prepared) {
+        documents.push(prepared);
+        continue;
+      }
       const format = formatOf(intake, terms);
       const upload = id === undefined ? undefined : await this.uploads.stored(workspaceId, id);
       const sha256 = upload?.sha256 ?? intake.sha256!;

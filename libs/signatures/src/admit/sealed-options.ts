@@ -5,9 +5,13 @@ import { Blobs } from '#documents';
 import { Vault } from '#platform';
 import type { Assignment, Claim } from '../schedule/claim.js';
 import type { Admission } from './admission-store.js';
-import { pdfOptionsOf, type SignatureOptions } from './signature-request.js';
+import { pdfOptionsOf, type PdfOptions, type SignatureOptions } from './signature-request.js';
 
 type Opened = Omit<PadesOptions, 'signingTime'>;
+/** An expired signature's. Its password is gone, and a retry must bring it again. */
+type Remaining = PdfOptions & { hadPassword?: boolean };
+type Encrypted = Pick<Assignment, 'workspaceId' | 'sealedOptions'>;
+type Stored = Encrypted & Pick<Claim, 'organizationId' | 'imageBlobId'>;
 
 /**
  * Keeps a request's PDF options and password until its signatures end. The image is a blob apart,
@@ -40,14 +44,28 @@ export class SealedOptions {
     };
   }
 
-  async open(claim: Claim): Promise<Opened> {
+  async open(claim: Stored): Promise<Opened> {
     const options = this.withoutImage(claim);
     if (!claim.imageBlobId) return options;
     const image = await this.blobs.read(claim.organizationId, claim.imageBlobId);
     return { ...options, appearance: { ...options.appearance, image } };
   }
 
-  withoutImage({ sealedOptions, workspaceId }: Assignment): Opened {
+  /** The options encrypted anew, to outlast the signature's end. */
+  withoutPassword(stored: Encrypted): Buffer | null {
+    const { password, ...options } = this.withoutImage(stored);
+    if (!password) return stored.sealedOptions;
+    return this.vault.sealJson({ ...options, hadPassword: true }, stored.workspaceId);
+  }
+
+  /** What `withoutPassword` left, as a request gives it. */
+  async remaining(stored: Stored): Promise<Remaining> {
+    const { appearance, ...options } = await this.open(stored);
+    const image = appearance?.image?.toString('base64');
+    return { ...options, appearance: appearance && { ...appearance, image } };
+  }
+
+  withoutImage({ sealedOptions, workspaceId }: Encrypted): Opened {
     return sealedOptions ? (this.vault.openJson(sealedOptions, workspaceId) as Opened) : {};
   }
 }

@@ -4,7 +4,12 @@ import type { Certification } from '#pdf';
 import type { Priority } from '#platform';
 import type { Format, Level, Metadata } from '../records/signature-row.js';
 
-const DEFAULT_EXPIRES_SECONDS = 900;
+export const MIN_EXPIRES_SECONDS = 60;
+export const MAX_EXPIRES_SECONDS = 86_400;
+const DEFAULT_EXPIRES_SECONDS: Record<Priority, number> = {
+  interactive: 900,
+  bulk: MAX_EXPIRES_SECONDS,
+};
 
 /** Exactly one of `content`, `id` and `hash`. */
 export interface DocumentInput {
@@ -72,8 +77,9 @@ export function queueingOf(
   hasCode: boolean,
 ): { priority: Priority; expiresInSeconds: number } {
   const keyDefault = hasCode ? undefined : apiKey.expiresSecondsDefault;
+  const priority = hasCode ? 'interactive' : options.priority === 'bulk' ? 'bulk' : apiKey.priority;
   return {
-    priority: hasCode ? 'interactive' : options.priority === 'bulk' ? 'bulk' : apiKey.priority,
-    expiresInSeconds: options.expiresInSeconds ?? keyDefault ?? DEFAULT_EXPIRES_SECONDS,
+    priority,
+    expiresInSeconds: options.expiresInSeconds ?? keyDefault ?? DEFAULT_EXPIRES_SECONDS[priority],
   };
 }

@@ -30,6 +30,8 @@ export interface Submitted extends SignatureRow {
   isReused?: boolean;
 }
 
+type Accepted = Pick<Admitted, 'first' | 'paused' | 'waitingBefore'>;
+
 interface Memo {
   /** Whose metadata the first answer showed. */
   metadata: 'none' | 'own' | 'reused';
@@ -40,6 +42,7 @@ interface Memo {
 const NO_OUTCOME = {
   status: 'WAIT_SIGN',
   completedAt: null,
+  certificate: null,
   resultBlobId: null,
   resultSize: null,
   resultSha256: null,
@@ -63,7 +66,7 @@ export class Submissions {
     delivery: Delivery,
   ): Promise<Once<Submitted>> {
     const { document, certificateOtp: code, ...options } = request;
-    const { received, hungUp, includePdf } = delivery;
+    const { received, includePdf } = delivery;
     if (document.content?.length === 0) throw new InvalidField('document.content', 'is empty');
     const intake = await takeIn(document, 'document');
     const withContent = (row: SignatureRow): Promise<Submitted> =>
@@ -80,9 +83,9 @@ export class Submissions {
           claim,
           received,
         });
-        const seconds = code ? MAX_WAIT_SECONDS : secondsToWait(caller, admitted, delivery);
-        const row = await this.waiter.wait(admitted.first, received.plus(seconds * 1000), hungUp);
-        return { ...(await withContent(row)), isReused: admitted.admitted === 0 };
+        const sent = { hasCode: code !== undefined, content: intake.content };
+        const outcome = await this.outcomeOf(caller, admitted, delivery, sent);
+        return { ...outcome, isReused: admitted.admitted === 0 };
       },
       memoOf: ({ status, startedAt, estimatedWaitSeconds, metadata, isReused }) => ({
         metadata: Object.keys(metadata).length === 0 ? 'none' : isReused ? 'reused' : 'own',
@@ -108,6 +111,19 @@ export class Submissions {
     });
   }
 
+  /** Waits for an accepted signature for as long as its POST may. */
+  async outcomeOf(
+    caller: Caller,
+    accepted: Accepted,
+    delivery: Delivery,
+    { hasCode, content }: { hasCode: boolean; content?: Buffer },
+  ): Promise<Submitted> {
+    const { received, hungUp, includePdf } = delivery;
+    const seconds = hasCode ? MAX_WAIT_SECONDS : secondsToWait(caller, accepted, delivery);
+    const row = await this.waiter.wait(accepted.first, received.plus(seconds * 1000), hungUp);
+    return this.withContent(row, includePdf, content);
+  }
+
   /** The signature is accepted, so an outage now must not look like a refusal: it makes a 202. */
   private async withContent(
     row: SignatureRow,
@@ -128,7 +144,7 @@ function didNotUseCode({ error }: SignatureRow): boolean {
   return error?.details.reason === 'otp-invalid' || error?.details.reason === 'signer-busy';
 }
 
-function secondsToWait(caller: Caller, admitted: Admitted, delivery: Delivery): number {
+function secondsToWait(caller: Caller, admitted: Accepted, delivery: Delivery): number {
   const answersAtOnce =
     delivery.respondAsync === true ||
     caller.apiKey.asyncDefault ||

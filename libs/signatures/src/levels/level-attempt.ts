@@ -18,6 +18,7 @@ import {
 } from '#platform';
 import { CompletionNotices } from '#queue';
 import type { Outcome } from '../schedule/claim.js';
+import { certificateOf } from '../sign/signing-certificate.js';
 import { StoredDocument } from '../sign/stored-document.js';
 import { LevelRaiser } from './level-raiser.js';
 import { type SignedLease, SignedValues } from './signed-values.js';
@@ -59,7 +60,8 @@ export class LevelAttempt {
       const raised = await this.traces.step('raise', span, () =>
         this.raiser.raise(lease, document),
       );
-      outcome = { result: await document.signedWith(raised) };
+      const certificate = certificateOf(lease.signed.chain);
+      outcome = { result: await document.signedWith(raised), certificate };
     } catch (error) {
       const isFinal = error instanceof CredentialRejected || error instanceof DocumentRejected;
       if (!isFinal) return this.postpone(lease, translatePrismaError(error));

@@ -1,6 +1,7 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Lifecycle, QuillgateError } from '#platform';
 import { CompletionNotices } from '#queue';
+import { KeptOptions } from '../retry/kept-options.js';
 import { SignedValues } from './signed-values.js';
 
 const EVERY_MS = 1000;
@@ -20,6 +21,7 @@ class LevelNotReached extends QuillgateError {
 export class LevelExpiry implements OnApplicationBootstrap {
   constructor(
     private readonly values: SignedValues,
+    private readonly options: KeptOptions,
     private readonly notices: CompletionNotices,
     private readonly lifecycle: Lifecycle,
   ) {}
@@ -35,7 +37,8 @@ export class LevelExpiry implements OnApplicationBootstrap {
       // One by one, so that no statement holds the locks of many batches.
       for (const { id, lastFault } of overdue) {
         const error = new LevelNotReached(lastFault).report;
-        if (await this.values.end({ id }, { error })) this.notices.announce([id]);
+        const kept = (await this.options.of([id]))[id];
+        if (await this.values.end({ id }, { error, kept })) this.notices.announce([id]);
       }
     } while (overdue.length === STEP && !this.lifecycle.draining.aborted);
   }

@@ -1,6 +1,6 @@
 import type { Rows } from '#platform';
 
-type BatchRow = Omit<Rows.Batch, 'workspaceId' | 'signer' | 'eventSentEarly'>;
+type BatchRow = Omit<Rows.Batch, 'workspaceId' | 'signer' | 'eventSentEarly' | 'retryOf'>;
 
 export interface Batch extends BatchRow {
   /** `DONE` once each of its members has ended, however. */

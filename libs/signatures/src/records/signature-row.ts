@@ -7,6 +7,14 @@ export type Format = (typeof FORMATS)[number];
 export type Level = (typeof LEVELS)[number];
 export type Metadata = Record<string, string>;
 
+export interface SigningCertificate {
+  subject: string;
+  /** ISO 8601. */
+  notAfter: string;
+  /** Of its DER, in hex. */
+  sha256: string;
+}
+
 export interface SignatureRow {
   id: string;
   organizationId: string;
@@ -17,6 +25,7 @@ export interface SignatureRow {
   priority: Priority;
   signer: string;
   credentialId: string;
+  certificate: SigningCertificate | null;
   apiKeyId: string;
   batchId: string | null;
   metadata: Metadata;
@@ -34,6 +43,7 @@ export interface SignatureRow {
   completedAt: Date | null;
   expiresAt: Date;
   erasedAt: Date | null;
+  retryId: string | null;
   estimatedWaitSeconds: number | null;
 }
 
@@ -47,7 +57,7 @@ export const SIGNATURE_COLUMNS = `
   s.result_blob_id AS "resultBlobId", s.result_size AS "resultSize",
   s.result_sha256 AS "resultSha256", s.error, s.created_at AS "createdAt",
   s.started_at AS "startedAt", s.completed_at AS "completedAt", s.expires_at AS "expiresAt",
-  s.erased_at AS "erasedAt",
+  s.erased_at AS "erasedAt", s.certificate, s.retry_id AS "retryId",
   CASE WHEN s.completed_at IS NULL THEN
     estimated_wait(s.lane_id, s.position) + held_seconds(s.credential_id)
   END AS "estimatedWaitSeconds"`;

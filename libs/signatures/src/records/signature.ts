@@ -25,6 +25,7 @@ type Shown =
 
 /** The one signature object, as the POST, the GET, lists and events show it. */
 export interface Signature extends Pick<SignatureRow, Shown> {
+  certificate: { subject: string; notAfter: Date; sha256: string } | null;
   document: { name: string | null; reference: string | null; size: number | null; sha256: string };
   result: {
     url: string;
@@ -35,6 +36,7 @@ export interface Signature extends Pick<SignatureRow, Shown> {
   } | null;
   error: ErrorReport | null;
   erasedAt?: Date;
+  retryId?: string;
 }
 
 export function presentSignature(row: SignatureRow, content?: Buffer): Signature {
@@ -45,6 +47,11 @@ export function presentSignature(row: SignatureRow, content?: Buffer): Signature
     level: row.level,
     priority: row.priority,
     credentialId: row.credentialId,
+    certificate: row.certificate && {
+      subject: row.certificate.subject,
+      notAfter: new Date(row.certificate.notAfter),
+      sha256: row.certificate.sha256,
+    },
     apiKeyId: row.apiKeyId,
     batchId: row.batchId,
     metadata: row.metadata,
@@ -68,5 +75,6 @@ export function presentSignature(row: SignatureRow, content?: Buffer): Signature
     },
     error: row.error,
     erasedAt: row.erasedAt ?? undefined,
+    retryId: row.retryId ?? undefined,
   };
 }

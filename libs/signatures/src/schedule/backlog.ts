@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Database, type QuillgateError, type Sql } from '#platform';
+import type { Kept } from './claim.js';
 
 /** Ending signatures holds the signer's lock, so it goes in short steps. */
 export const END_STEP = 100;
@@ -14,13 +15,12 @@ export class Backlog {
     signer: string,
     ids: string[],
     error: QuillgateError,
-    { sql = this.database }: { sql?: Sql } = {},
+    { sql = this.database, kept = {} }: { sql?: Sql; kept?: Record<string, Kept> } = {},
   ): Promise<string[]> {
-    const rows = await sql.query<{ id: string }>('SELECT id FROM end_unstarted($1, $2, $3) AS id', [
-      signer,
-      ids,
-      error.report,
-    ]);
+    const rows = await sql.query<{ id: string }>(
+      'SELECT id FROM end_unstarted($1, $2, $3, $4) AS id',
+      [signer, ids, error.report, kept],
+    );
     return rows.map(({ id }) => id);
   }
 

@@ -1,6 +1,6 @@
 import type { BlobParameters, NewBlob } from '#documents';
 import type { ErrorReport, Priority } from '#platform';
-import type { Format, Level } from '../records/signature-row.js';
+import type { Format, Level, SigningCertificate } from '../records/signature-row.js';
 
 /** The right to a slot. Every step names its token, and does nothing once the slot has moved on. */
 export interface Hold {
@@ -45,11 +45,28 @@ export interface SignedFile {
   sha256: Buffer;
 }
 
-export type Outcome = { error: ErrorReport } | { result: SignedFile };
+/** What an expired signature keeps for its retry. */
+export interface Kept {
+  /** Encrypted, in base64. */
+  options?: string;
+  seconds: number;
+}
+
+export interface Success {
+  result: SignedFile;
+  certificate: SigningCertificate;
+}
+
+export type Outcome = { error: ErrorReport; kept?: Kept } | Success;
 
 /** As `end_signatures` reads it. */
 export function outcomeEntry(outcome: Outcome, blobs: BlobParameters): object {
   if ('error' in outcome) return outcome;
   const { tail, size, sha256 } = outcome.result;
-  return { blob: blobs.add(tail), size, sha256: sha256.toString('hex') };
+  return {
+    blob: blobs.add(tail),
+    size,
+    sha256: sha256.toString('hex'),
+    certificate: outcome.certificate,
+  };
 }

@@ -1,5 +1,9 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Config, Lifecycle } from '#platform';
+import { CompletionNotices } from '#queue';
+import { KeptOptions } from '../retry/kept-options.js';
+import { Expired } from '../signature-errors.js';
+import { Backlog, END_STEP } from './backlog.js';
 import { Scheduler } from './scheduler.js';
 
 const EVERY_MS = 1000;
@@ -9,6 +13,9 @@ const EVERY_MS = 1000;
 export class ExpiryLoop implements OnApplicationBootstrap {
   constructor(
     private readonly scheduler: Scheduler,
+    private readonly backlog: Backlog,
+    private readonly options: KeptOptions,
+    private readonly notices: CompletionNotices,
     private readonly config: Config,
     private readonly lifecycle: Lifecycle,
   ) {}
@@ -22,6 +29,13 @@ export class ExpiryLoop implements OnApplicationBootstrap {
     for (const { name } of this.config.signers) {
       await this.scheduler.recover(name, { reapLeases: false });
     }
-    await this.scheduler.expire();
+    let overdue;
+    do {
+      overdue = await this.backlog.overdue(END_STEP);
+      for (const { signer, ids } of overdue) {
+        const kept = await this.options.of(ids);
+        this.notices.announce(await this.backlog.end(signer, ids, new Expired(), { kept }));
+      }
+    } while (overdue.length > 0 && !this.lifecycle.draining.aborted);
   }
 }

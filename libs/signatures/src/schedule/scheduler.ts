@@ -1,8 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { DatabaseHealth, Lifecycle, SharedTrips } from '#platform';
 import { CompletionNotices, SigningJobs } from '#queue';
-import { Expired } from '../signature-errors.js';
-import { Backlog, END_STEP } from './backlog.js';
 import { type Granted, Slots } from './slots.js';
 
 /** After an outage, live workers need this long to renew the leases that lapsed during it. */
@@ -18,7 +16,6 @@ export class Scheduler {
 
   constructor(
     private readonly slots: Slots,
-    private readonly backlog: Backlog,
     private readonly jobs: SigningJobs,
     private readonly notices: CompletionNotices,
     private readonly health: DatabaseHealth,
@@ -46,15 +43,5 @@ export class Scheduler {
       signer,
       recovered.filter(({ ended }) => !ended),
     );
-  }
-
-  async expire(): Promise<void> {
-    let overdue;
-    do {
-      overdue = await this.backlog.overdue(END_STEP);
-      for (const { signer, ids } of overdue) {
-        this.notices.announce(await this.backlog.end(signer, ids, new Expired()));
-      }
-    } while (overdue.length > 0 && !this.lifecycle.draining.aborted);
   }
 }

@@ -5,12 +5,13 @@ import { Blobs } from '#documents';
 import { DocumentRejected, Threads } from '#platform';
 import { SealedOptions } from '../admit/sealed-options.js';
 import type { Signed } from '../levels/signed-values.js';
-import type { Claim, SignedFile } from '../schedule/claim.js';
+import type { Claim, Success } from '../schedule/claim.js';
 import { prepareSignature } from './pdf-tasks.js';
+import { certificateOf } from './signing-certificate.js';
 import { StoredDocument } from './stored-document.js';
 
 /** The signed file at level B. For a higher level, all that raising it takes. */
-export type Made = { result: SignedFile } | { signed: Signed; document: StoredDocument };
+export type Made = Success | { signed: Signed; document: StoredDocument };
 
 /** Makes the signature in the format asked for, with one use of the key. */
 @Injectable()
@@ -42,7 +43,8 @@ export class SignatureMaker {
       raw: () => sign({ digest }),
     }[claim.format]();
     if (claim.level !== 'B') return { signed: { cms: value, chain, pdf }, document };
-    return { result: await document.signedWith(pdf ? embedCms(pdf, value) : value) };
+    const result = await document.signedWith(pdf ? embedCms(pdf, value) : value);
+    return { result, certificate: certificateOf(chain) };
   }
 
   private async prepare(

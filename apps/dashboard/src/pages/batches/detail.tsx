@@ -1,6 +1,6 @@
 import { Button, Group, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { useParams } from 'react-router';
+import { useNavigate, useParams } from 'react-router';
 import { api } from '../../api/call.js';
 import { useApi } from '../../api/hooks.js';
 import { ConfirmDialog } from '../../components/confirm-dialog.js';
@@ -13,6 +13,7 @@ import { Section } from '../../components/section.js';
 import { TitledCard } from '../../components/titled-card.js';
 import { useDialog } from '../../components/use-dialog.js';
 import { useSession } from '../../session/use-session.js';
+import { RetryDialog } from '../signatures/retry-dialog.js';
 import { SignatureTable } from '../signatures/signature-table.js';
 import { BatchProgress, BatchStatus } from './batch-progress.js';
 
@@ -20,6 +21,7 @@ export default function BatchDetail(): ReactNode {
   const id = useParams().id!;
   const { canEdit } = useSession();
   const dialog = useDialog();
+  const navigate = useNavigate();
   const query = useApi(
     'GET /v1/signature-batches/{id}',
     { id },
@@ -38,6 +40,17 @@ export default function BatchDetail(): ReactNode {
       so do those that it reuses from an earlier request.
     </ConfirmDialog>
   );
+  const retry = (
+    <RetryDialog
+      title="Retry what expired?"
+      retry={(body) => api('POST /v1/signature-batches/{id}/retry', { id, body })}
+      onRetried={(newId) => void navigate(`/batches/${newId}`)}
+      onClose={dialog.close}
+    >
+      Its expired signatures join the queue again as a new batch, with the same documents and
+      options. Those that failed in another way do not.
+    </RetryDialog>
+  );
 
   return (
     <>
@@ -54,6 +67,11 @@ export default function BatchDetail(): ReactNode {
         {canEdit && query.data?.status === 'WAIT_SIGN' && (
           <Button variant="default" onClick={() => dialog.show(cancel)}>
             Cancel batch
+          </Button>
+        )}
+        {canEdit && query.data && query.data.failed > 0 && (
+          <Button variant="default" onClick={() => dialog.show(retry)}>
+            Retry expired
           </Button>
         )}
       </PageHeader>

@@ -5,7 +5,7 @@ import type { ApiKey } from '#api-types';
 import { api } from '../../api/call.js';
 import { FormDialog } from '../../components/form-dialog.js';
 import { useSubmit } from '../../components/form-submit.js';
-import { faultOf, fromSeconds, MAX_SECONDS, toSeconds, UNITS } from './time-in-queue.js';
+import { faultOf, fromSeconds, toSeconds, UNITS } from './time-in-queue.js';
 
 export function DeliveryDialog(props: { apiKey: ApiKey; onClose: () => void }): ReactNode {
   const { apiKey, onClose } = props;
@@ -24,20 +24,12 @@ export function DeliveryDialog(props: { apiKey: ApiKey; onClose: () => void }): 
     { done: 'Delivery is changed.', onSuccess: onClose },
   );
 
-  function chooseLane(lane: ApiKey['priority']): void {
-    const proposed =
-      lane === 'bulk' ? MAX_SECONDS : lane === priority ? expiresSecondsDefault : null;
-    // A time that was chosen by hand survives the way back from bulk.
-    const proposes = lane === 'bulk' || toSeconds(form.getValues()) === MAX_SECONDS;
-    form.setValues({ priority: lane, ...(proposes && fromSeconds(proposed)) });
-  }
-
   return (
     <FormDialog title="Change delivery" confirm="Save" submit={submit} onClose={onClose}>
       <Text size="sm">
         For what <b>{name}</b> sends from now on. Signatures that already wait stay as they are.
       </Text>
-      <Radio.Group label="Lane" value={form.values.priority} onChange={chooseLane}>
+      <Radio.Group label="Lane" {...form.getInputProps('priority')}>
         <Stack gap="sm" mt={6}>
           <Radio
             value="interactive"
@@ -58,8 +50,8 @@ export function DeliveryDialog(props: { apiKey: ApiKey; onClose: () => void }): 
       />
       <NumberInput
         label="Time in the queue"
-        description="A signature that has not started by then expires. At most 24 hours."
-        placeholder="Default: 15 minutes"
+        description="A signature that has not started by then expires, and can be retried. At most 24 hours."
+        placeholder={`Default: ${form.values.priority === 'bulk' ? '24 hours' : '15 minutes'}`}
         hideControls
         allowNegative={false}
         styles={{ wrapper: { flex: 1, margin: 0 } }}

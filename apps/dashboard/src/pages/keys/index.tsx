@@ -47,7 +47,7 @@ const COLUMNS: Column<ApiKey>[] = [
         {LANES[priority]}
         {asyncDefault && ', always asynchronous'}
         <FinePrint>
-          Up to {formatDuration(expiresSecondsDefault ?? DEFAULT_SECONDS)} in the queue
+          Up to {formatDuration(expiresSecondsDefault ?? DEFAULT_SECONDS[priority])} in the queue
         </FinePrint>
       </>
     ),

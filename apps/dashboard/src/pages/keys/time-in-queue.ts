@@ -1,6 +1,6 @@
 export const UNITS = { hours: 3600, minutes: 60, seconds: 1 };
-export const DEFAULT_SECONDS = 900;
-export const MAX_SECONDS = 86_400;
+export const DEFAULT_SECONDS = { interactive: 900, bulk: 86_400 };
+const MAX_SECONDS = 86_400;
 const MIN_SECONDS = 60;
 
 /** As the form holds it. An empty amount leaves the service's default. */

@@ -8,8 +8,9 @@ import { PageHeader } from '../../components/page-header.js';
 import { QueryState } from '../../components/query-state.js';
 import { TitledCard } from '../../components/titled-card.js';
 import { FailureNotice } from './failure-notice.js';
+import { RetryButton } from './retry-button.js';
 import { SignatureActions } from './signature-actions.js';
-import { DocumentFacts, RequestFacts } from './signature-facts.js';
+import { CertificateFacts, DocumentFacts, RequestFacts } from './signature-facts.js';
 import { SignatureStatus } from './signature-status.js';
 import { SignatureTimeline } from './signature-timeline.js';
 import { WaitingNotice } from './waiting-notice.js';
@@ -35,6 +36,7 @@ export default function SignatureDetail(): ReactNode {
         }
       >
         {data && <SignatureActions signature={data} />}
+        {data && <RetryButton signature={data} />}
       </PageHeader>
       <QueryState query={query}>
         {(signature) => (
@@ -49,6 +51,7 @@ export default function SignatureDetail(): ReactNode {
             </div>
             <div className="columns">
               <DocumentFacts signature={signature} />
+              <CertificateFacts signature={signature} />
               {Object.keys(signature.metadata).length > 0 && (
                 <TitledCard title="Metadata">
                   <Facts of={signature.metadata} />

@@ -60,7 +60,7 @@ const ADVICE: Partial<Record<ErrorName, Advice>> = {
     remedy: 'Send it again.',
     byReason: {
       expired:
-        'Send it again. To let signatures wait longer, raise the time in the queue under API keys, Change delivery.',
+        'Retry it within 7 days, or send it again. To let signatures wait longer, raise the time in the queue under API keys, Change delivery.',
       'signer-busy': 'Wait a few seconds, then send it again with a new code.',
     },
   },

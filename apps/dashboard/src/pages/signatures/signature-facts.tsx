@@ -5,6 +5,7 @@ import { Facts } from '../../components/facts.js';
 import { formatFileSize } from '../../components/file-size.js';
 import { Mono } from '../../components/fine-print.js';
 import { TextLink } from '../../components/text-link.js';
+import { Time } from '../../components/time.js';
 import { TitledCard } from '../../components/titled-card.js';
 import { commonNameOf } from '../credentials/subject.js';
 import { useSenderName } from './use-sender-name.js';
@@ -35,6 +36,27 @@ export function RequestFacts({ signature }: { signature: Signature }): ReactNode
         }}
       />
     </TitledCard>
+  );
+}
+
+/** The credential may since have been renewed or deleted. */
+export function CertificateFacts({
+  signature: { certificate },
+}: {
+  signature: Signature;
+}): ReactNode {
+  return (
+    certificate && (
+      <TitledCard title="Signed with">
+        <Facts
+          of={{
+            Subject: certificate.subject,
+            'Valid until': <Time value={certificate.notAfter} />,
+            'Certificate SHA-256': <Mono>{certificate.sha256}</Mono>,
+          }}
+        />
+      </TitledCard>
+    )
   );
 }
 
