@@ -105,8 +105,8 @@ async function storeEnded(tenant: ApiClient, account: Account, { stack, sql }: S
     const answer = (await tenant.post('/v1/signatures', body, headers)).body;
     return (await tenant.ended(answer.id ?? answer.details.signatureId)).id;
   };
-  // Content of more than a MiB is stored and read in slices.
-  const large = Buffer.concat([PDF, Buffer.alloc(2_500_000, ' ')]);
+  // Content of more than a MiB is stored and read in slices. A dump is kept small.
+  const large = Buffer.concat([PDF, Buffer.alloc(process.env.QGW_TEST_WRITE_DUMP ? 1 : 2.5e6)]);
   const upload = await tenant.create('/v1/documents', inline(large, { name: 'large.bin' }));
   await end({ document: { id: upload.id }, format: 'cades' });
   const shared = await tenant.create('/v1/documents', inline(PDF, { name: 'Zoë.pdf' }));
