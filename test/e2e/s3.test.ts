@@ -62,6 +62,19 @@ describe.skipIf(seaweedMissing)('content in a bucket', () => {
     return (await promisify(execFile)(program, ['-a', stack.postgres.url], options)).stdout;
   }
 
+  it('counts content in the bucket against the quota until it is erased', async () => {
+    const pdf = samplePdf();
+    const own = await createTenant(stack, { limits: { 'storage-bytes': pdf.length } });
+    const used = async () => (await own.get('/v1/me')).body.storageBytes;
+    const id = await upload(own, pdf);
+    expect(await used()).toBe(pdf.length);
+    expect((await own.sign(pdf)).body.code).toBe(9014);
+    await own.delete(`/v1/documents/${id}`);
+    expect(await used()).toBe(0);
+    await sweepNow();
+    await expect.poll(() => stack.sql('SELECT FROM loose_objects'), PATIENCE).toEqual([]);
+  });
+
   it('is ciphertext alone, and is read back in slices beside what Postgres held before', async () => {
     const pdf = samplePdf({ size: 2_500_000 });
     const id = await upload(tenant, pdf);
