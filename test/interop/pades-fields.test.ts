@@ -97,6 +97,7 @@ describe('in a form that asks viewers to redraw its fields', () => {
       form(),
       {
         '1 0': `<< /Type /Catalog /Pages 2 0 R /AcroForm << /Fields [${fields}] /NeedAppearances true >> >>`,
+        '3 0': `<< /Type /Page /Parent 2 0 R /Annots [${fields}] >>`,
         '9 0': `<< /FT /Tx /T (Amount) /V (1250) /DA (/Helv 10 Tf) ${widget('50 150 250 170')} >>`,
       },
       '/Size 10',

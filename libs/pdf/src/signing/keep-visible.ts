@@ -1,6 +1,16 @@
-import { dictOf, PdfName, type PdfRef, type PdfValue } from '../syntax/values.js';
+import type { PdfDocument } from '../document.js';
+import { orDamage } from '../pdf-rejected.js';
+import {
+  dictOf,
+  nameOf,
+  PdfName,
+  type PdfDict,
+  type PdfRef,
+  type PdfValue,
+} from '../syntax/values.js';
 import type { IncrementalUpdate } from '../update/incremental-update.js';
 import { isGroup, type FormField } from './form-fields.js';
+import { someAnnotation } from './pages.js';
 import { editForm } from './update-form.js';
 
 /** Annotation flags. */
@@ -20,7 +30,7 @@ export interface Drawn {
 export function keepVisible(update: IncrementalUpdate, fields: FormField[], drawn: Drawn[]): void {
   const { document } = update;
   if (document.get(document.dict(document.catalog, 'AcroForm'), 'NeedAppearances') !== true) return;
-  if (fields.every((field) => field.type === 'Sig' || isGroup(field))) {
+  if (hasOnlySignatures(document, fields)) {
     editForm(update).delete('NeedAppearances');
     return;
   }
@@ -37,4 +47,13 @@ export function keepVisible(update: IncrementalUpdate, fields: FormField[], draw
     const edited = update.editDict(page);
     edited.set('Annots', [...document.array(edited, 'Annots'), update.add(stamp)]);
   }
+}
+
+/** Merging PDFs often leaves fields on the pages that the form no longer lists. */
+function hasOnlySignatures(document: PdfDocument, fields: FormField[]): boolean {
+  if (!fields.every((field) => field.type === 'Sig' || isGroup(field))) return false;
+  const listed = new Set(fields.map(({ dict }) => dict));
+  const isStray = (annotation: PdfDict): boolean =>
+    !listed.has(annotation) && nameOf(document.get(annotation, 'Subtype')) === 'Widget';
+  return orDamage(() => someAnnotation(document, isStray)) === false;
 }

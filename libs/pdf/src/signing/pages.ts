@@ -37,6 +37,18 @@ export function findPageOfWidget(document: PdfDocument, widget: PdfDict): Page |
   return search(document, 0, false, lists);
 }
 
+export function someAnnotation(
+  document: PdfDocument,
+  test: (annotation: PdfDict) => boolean,
+): boolean {
+  const hasOne = (page: PdfDict): boolean =>
+    document
+      .array(page, 'Annots')
+      .map(document.resolve)
+      .some((it) => it instanceof Map && test(it));
+  return search(document, 0, false, hasOne) !== undefined;
+}
+
 /** The first page that is wanted, past `skip` others. Subtrees are skipped by their /Count, unread. */
 function search(
   document: PdfDocument,
