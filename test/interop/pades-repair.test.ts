@@ -14,6 +14,7 @@ import {
   qpdfRewrite,
 } from '../support/pdf-validators.js';
 import { pyhankoFaults } from '../support/pyhanko-faults.js';
+import { renderPage } from '../support/rendered-page.js';
 import {
   onePagePdf,
   replaceText,
@@ -214,6 +215,12 @@ it.each(Object.entries(SAMPLES))('a sound file with %s is not repaired', (_, fil
   expect(new PdfDocument(file, { password: 'user', budget: 'quick' }).isRebuilt).toBe(false);
 });
 
+it("a sound file is not refused for an attached PDF's objects", async () => {
+  const attached = `<< /Length 4 0 R >>\nstream\n${plain.toString('latin1')}\nendstream`;
+  const input = onePagePdf({ objects: [`${plain.length}`, attached] });
+  expect(looksOf(await sign(input))).toEqual(looksOf(input));
+});
+
 describe('an XFA form', () => {
   const form = (catalog: string) =>
     onePagePdf({
@@ -242,6 +249,36 @@ describe('an XFA form', () => {
   it('takes a visible one if it is static', async () => {
     await expectAccepted(await sign(form('/NeedsRendering false'), { appearance: box }));
   });
+});
+
+it.each(
+  Object.entries({
+    'a field that viewers must draw': '/AcroForm << /Fields [4 0 R] /NeedAppearances true FONTS >>',
+    'such a field that only its page lists':
+      '/AcroForm << /Fields [] /NeedAppearances true FONTS >>',
+    'a field and no form': '',
+    'a portfolio': '/Collection << /Type /Collection /View /D >>',
+    'usage rights': '/Perms << /UR3 << /Type /Sig /Filter /Adobe.PPKLite >> >>',
+  }),
+)('a file with %s shows the same once signed', async (_, catalog) => {
+  const font = '<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>';
+  const style = '/DA (/Helv 40 Tf 0 g)';
+  const input = onePagePdf({
+    catalog: catalog.replace('FONTS', `${style} /DR << /Font << /Helv ${font} >> >>`),
+    page: '/Annots [4 0 R]',
+    objects: [
+      `<< /Type /Annot /Subtype /Widget /FT /Tx /T (a) /V (50,000) /F 4 /Rect [9 9 300 99] ${style} >>`,
+    ],
+  });
+  for (const appearance of [undefined, box]) {
+    const output = await sign(input, { appearance });
+    expect(looksOf(output, '', 30)).toEqual(looksOf(input, '', 30));
+    const below = ['-y', '30'];
+    expect(renderPage(output, 1, below).ink()).toEqual(renderPage(input, 1, below).ink());
+    const { catalog: before } = new PdfDocument(input);
+    const { catalog: after } = new PdfDocument(output);
+    for (const key of ['Collection', 'Perms']) expect(after.get(key)).toEqual(before.get(key));
+  }
 });
 
 describe.skipIf(corpus.length === 0)('the corpus shows the same once signed', () => {

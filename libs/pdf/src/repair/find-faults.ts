@@ -1,5 +1,5 @@
 import type { Budget } from '../budget.js';
-import { orDamage } from '../pdf-rejected.js';
+import { orDamage, PdfRejected } from '../pdf-rejected.js';
 import { isDigit } from '../syntax/scanner.js';
 import { isCount, type PdfValue } from '../syntax/values.js';
 import { readStartXref, startAt } from '../xref/find-start.js';
@@ -24,8 +24,11 @@ export function endsSoundly(body: Buffer, [newest]: XrefChain, budget: Budget): 
   return body.length - at <= END_WINDOW && leadsTo(body, offset, newest, budget);
 }
 
+/** `doubtful` is sound but for an unlisted object header, which may be an attached file's. */
+export type Listing = 'sound' | 'doubtful' | 'wrong';
+
 /** Whether the sections are linked exactly, and list each object where it is. No object is parsed. */
-export function listsSoundly(body: Buffer, chain: XrefChain, budget: Budget): boolean {
+export function judgeListing(body: Buffer, chain: XrefChain, budget: Budget): Listing {
   const isRegular = chain.every((section, index) => {
     const older = chain[index + 1];
     const { trailer, hidden } = section;
@@ -35,7 +38,9 @@ export function listsSoundly(body: Buffer, chain: XrefChain, budget: Budget): bo
       (!hidden || leadsTo(body, trailer.get('XRefStm'), hidden, budget))
     );
   });
-  return isRegular && orDamage(() => entriesHold(body, chain, budget)) === true;
+  if (!isRegular) return 'wrong';
+  const listing = orDamage(() => judgeEntries(body, chain, budget));
+  return listing instanceof PdfRejected ? 'wrong' : listing;
 }
 
 /** Whether that object's header is at `offset`, or after white space there. */
@@ -68,7 +73,7 @@ function leadsTo(
   return link === offset || (isCount(link) && startAt(body, link, budget)?.offset === offset);
 }
 
-function entriesHold(body: Buffer, chain: XrefChain, budget: Budget): boolean {
+function judgeEntries(body: Buffer, chain: XrefChain, budget: Budget): Listing {
   const listed = new Uint8Array(Math.max(1, ...chain.map(({ size }) => size)));
   const containers = new Set<number>();
   listed[0] = 1;
@@ -81,12 +86,12 @@ function entriesHold(body: Buffer, chain: XrefChain, budget: Budget): boolean {
       // Readers stumble even over an entry that a newer one replaces.
       return entry.kind !== 'plain' || isObjectAt(body, number, entry, budget);
     });
-    if (!holds) return false;
+    if (!holds) return 'wrong';
   }
-  return (
-    [...containers].every((number) => findEntry(chain, number, budget)?.kind === 'plain') &&
-    !hasUnlistedObject(body, chain, listed, budget)
-  );
+  for (const number of containers) {
+    if (findEntry(chain, number, budget)?.kind !== 'plain') return 'wrong';
+  }
+  return hasUnlistedObject(body, chain, listed, budget) ? 'doubtful' : 'sound';
 }
 
 /** A list with gaps may lack any object. One without can only stop short, and then lacks the last. */

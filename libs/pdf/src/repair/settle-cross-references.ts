@@ -2,9 +2,9 @@ import type { Budget } from '../budget.js';
 import { damaged, orDamage, PdfRejected } from '../pdf-rejected.js';
 import { readXrefChain } from '../xref/read-chain.js';
 import type { XrefChain } from '../xref/section.js';
-import { endsSoundly, listsSoundly } from './find-faults.js';
+import { endsSoundly, judgeListing } from './find-faults.js';
 import { mayBeSigned } from './may-be-signed.js';
-import { rebuildSection, type OpenContainers } from './rebuild-section.js';
+import { rebuildSection, type OpenContainers, type Rebuilt } from './rebuild-section.js';
 
 /** A file, and the ways to try cross-references on it. */
 export interface Trial {
@@ -26,17 +26,21 @@ export function settleCrossReferences(trial: Trial): { chain: XrefChain; isRebui
   const { file, body, skew, budget } = trial;
   const read = orDamage(() => readXrefChain(body, skew, budget));
   const listed = read instanceof PdfRejected ? undefined : read;
-  const isFound = listed && skew === 0 && endsSoundly(body, listed, budget);
-  if (isFound && listsSoundly(body, listed, budget) && trial.opens(listed)) {
-    return { chain: listed, isRebuilt: false };
+  const rebuild = (): Rebuilt => rebuildSection(body, listed, trial.openContainers, budget);
+  if (listed && skew === 0 && endsSoundly(body, listed, budget)) {
+    const kept = { chain: listed, isRebuilt: false };
+    const listing = judgeListing(body, listed, budget);
+    // A new revision hides no fault of the listing, so each viewer goes on treating it as it did.
+    if ((listing === 'sound' || mayBeSigned(file, budget)) && trial.opens(listed)) return kept;
+    if (listing === 'doubtful' && trial.opens(listed)) {
+      const rebuilt = orDamage(rebuild);
+      if (rebuilt instanceof PdfRejected || rebuilt.isAsListed) return kept;
+      return { chain: [rebuilt.section], isRebuilt: true };
+    }
   }
 
-  const isSigned = mayBeSigned(file, budget);
-  // A new revision hides none of these faults, so each viewer goes on treating them as it did.
-  if (isSigned && isFound && trial.opens(listed)) return { chain: listed, isRebuilt: false };
-
-  const { section, isAsListed } = rebuildSection(body, listed, trial.openContainers, budget);
-  if (!isSigned) return { chain: [section], isRebuilt: true };
+  const { section, isAsListed } = rebuild();
+  if (!mayBeSigned(file, budget)) return { chain: [section], isRebuilt: true };
   if (listed && isAsListed) return { chain: listed, isRebuilt: false };
   throw damaged(
     'its cross-references are wrong, and a repair would change what an earlier signature covers',
