@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { MAX_ROOT_BYTES, MAX_TRUSTED_ROOTS } from '#accounts';
 import { MAX_DOCUMENT_BYTES } from '#documents';
+import { IMAGE_LIMITS } from '#pdf';
 import { formatBytes, MAX_URL_LENGTH } from '#platform';
 import { BODY_LIMITS, FORM_LIMITS, JSON_LIMITS, PIECE_LIMITS } from './input-limits.js';
 
@@ -26,6 +27,11 @@ it.each<[string, ...(number | string)[]]>([
   ['Headers of a part', formatBytes(FORM_LIMITS.headerBytes)],
   ['A form field other than `file` and `signature`', formatBytes(FORM_LIMITS.fieldBytes)],
   ["A webhook's or callback's URL", MAX_URL_LENGTH],
+  ['Each side of an image', IMAGE_LIMITS.side.max],
+  ['Pixels of any other JPEG', IMAGE_LIMITS.copiedPixels.max],
+  ['Pixels of a PNG or a CMYK JPEG', IMAGE_LIMITS.decodedPixels.max],
+  ['Chunks of a PNG', IMAGE_LIMITS.chunks.max],
+  ['Parts of a JPEG', IMAGE_LIMITS.segments.max, IMAGE_LIMITS.scans.max],
   ['Trusted roots', MAX_TRUSTED_ROOTS, formatBytes(MAX_ROOT_BYTES)],
 ])('documents the limit as the code has it: %s', (input, ...limits) => {
   const [, , cell] = rows.find((row) => row[1] === input)!;

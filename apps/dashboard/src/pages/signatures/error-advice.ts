@@ -23,6 +23,7 @@ const ADVICE: Partial<Record<ErrorName, Advice>> = {
       'not-a-pdf': 'Send a PDF, or sign this file with the format cades, which takes any file.',
       empty: 'Check that the file was written whole before it was sent.',
       damaged: 'Save it again with the program that made it, and send the new file.',
+      'dynamic-xfa': 'Send it again without an appearance, or print it to a plain PDF first.',
       'password-required': 'Send it again with its password.',
       'unsupported-encryption': 'Save a copy without encryption, or with a password alone.',
       'changes-forbidden': 'Ask its author for a copy that allows signing.',
