@@ -282,6 +282,19 @@ describe('an outage', () => {
     expect(await tenant.ended(id)).toMatchObject({ status: 'DONE', certificate: { sha256 } });
   });
 
+  it('counts what waits for its timestamp against the backlog quota, until it has ended', async () => {
+    const tenant = await createTenant(stack, { limits: { backlog: 1 } });
+    const id = await stranded(tenant);
+    expect((await tenant.signHash()).body).toMatchObject({
+      code: 9009,
+      details: { violatedPolicies: ['backlog'], limit: 'quota' },
+    });
+    expect((await tenant.signHash({ priority: 'bulk' })).status).toBe(202);
+    authority.failing = () => false;
+    await tenant.ended(id);
+    expect((await tenant.signHash()).status).toBe(200);
+  });
+
   it("does not hold up an organization's erasure", async () => {
     const tenant = await createTenant(stack);
     const id = await stranded(tenant);

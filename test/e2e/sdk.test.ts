@@ -132,6 +132,20 @@ describe('batches and lists', () => {
     expect(counted.seen.filter(({ url }) => url.startsWith('/v1/signatures')).length).toBe(1);
   });
 
+  it('names an erased signature that a reference repeats, and frees the reference', async () => {
+    const document = { hash: newHash(), reference: 'erased' };
+    const { id } = (await client.sign(document)).signature;
+    await client.signatures.delete(id);
+    const [member] = await client.batches.wait(await client.batches.create([document]));
+    for (const call of [() => client.sign(document), () => client.signatures.result(member!)]) {
+      const error = await failureOf(call());
+      expect(error).toBeInstanceOf(sdk.NotFound);
+      expect(error).toMatchObject({ status: 410, signatureId: id });
+    }
+    await client.signatures.delete(id, { releaseReference: true });
+    expect((await client.sign(document)).signature.id).not.toBe(id);
+  });
+
   it('follows pages as far as they are wanted', async () => {
     const batch = await client.batches.create(times(5, () => ({ hash: newHash() })));
     const counted = await steered();
