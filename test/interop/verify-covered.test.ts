@@ -43,7 +43,12 @@ let signer: Awaited<ReturnType<typeof padesSigner>>;
 let signed: Buffer;
 
 function contract({ content = CONTRACT, page = '', image = Buffer.from('null') as Buffer } = {}) {
-  const font = '/F1 << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>';
+  const font =
+    '/F1 << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> ' +
+    '/Mincho << /Subtype /Type0 /Type /Font /BaseFont /MS-Mincho /Encoding /UniJIS-UCS2-H ' +
+    '/DescendantFonts [<< /Type /Font /Subtype /CIDFontType2 /BaseFont /MS-Mincho ' +
+    '/CIDSystemInfo << /Registry (Adobe) /Ordering (Japan1) /Supplement 2 >> ' +
+    '/FontDescriptor << /FontName /MS-Mincho /Flags 6 /Ascent 859 /Descent -140 >> >>] >>';
   return onePagePdf({
     page: `/Contents 4 0 R /Resources << /Font << ${font} >> /XObject << /Scan 5 0 R >> >> ${page}`,
     objects: [streamObject('', Buffer.from(content)), image],
@@ -256,6 +261,12 @@ describe('a comment', () => {
       },
     ],
     [
+      'an appearance whose box only some viewers take',
+      (update) => {
+        bare('Stamp', { AP: dictOf({ N: drawing(update, HIDE_PRICE, [...PRICE, 0]) }) })(update);
+      },
+    ],
+    [
       'an appearance that no box clips',
       (update) => {
         const AP = dictOf({ N: drawing(update, HIDE_PRICE) });
@@ -350,7 +361,7 @@ async function scan() {
   const { width, height, pixels } = pdf.render(1, { x: 0, y: 0, ...pdf.sizeOf(1) }, 150 / 72);
   const random = createCipheriv('aes-128-ctr', Buffer.alloc(16), Buffer.alloc(16)).update(pixels);
   const grey = Uint8Array.from({ length: width * height }, (_, at) => {
-    const isSpeck = random.readUInt16BE(4 * at) < 30;
+    const isSpeck = random.readUInt16BE(4 * at) < 130;
     const grain = (random[4 * at + 2]! + random[4 * at + 3]! - 255) / 12;
     return isSpeck ? 40 : 35 + 0.75 * pixels[4 * at]! + grain;
   });
@@ -396,6 +407,17 @@ it('gives the place as the page is displayed, in points', async () => {
   expect(places).toEqual([
     { page: 1, x: near(1220), y: near(300), width: near(18), height: near(14) },
   ]);
+});
+
+it('takes text for content whose font only the reader has', async () => {
+  const file = await certify(
+    contract({ content: 'BT /Mincho 12 Tf 200 700 Td <4e944e075186> Tj ET' }),
+  );
+  expect(await after(file, stamp(HIDE_PRICE))).toMatchObject({
+    ...COVERED,
+    places: [{ x: near(200), y: near(131), width: near(36), height: near(13) }],
+  });
+  expect(await after(file, HARMLESS[0]![1])).toMatchObject(VALID);
 });
 
 it('judges light text on dark ground', async () => {

@@ -1,5 +1,6 @@
 import { type Area, type Medium, type Picture, type RenderedPdf, RenderFailed } from '#pdf';
 import type { Engine } from './engine.js';
+import { missingTextOf } from './missing-text.js';
 import { type Widget, widgetsOf } from './widgets.js';
 
 /** From fpdfview.h. */
@@ -11,6 +12,7 @@ interface LoadedPage {
   page: number;
   handle: number;
   widgets: Widget[];
+  missingText?: Area[];
 }
 
 export class PdfiumDocument implements RenderedPdf {
@@ -77,6 +79,11 @@ export class PdfiumDocument implements RenderedPdf {
       engine.free(matrixAt);
       return { width, height, pixels };
     });
+  }
+
+  missingText(page: number): Area[] {
+    const loaded = this.load(page);
+    return (loaded.missingText ??= missingTextOf(this.engine, loaded.handle));
   }
 
   close(): void {

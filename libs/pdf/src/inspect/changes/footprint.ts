@@ -39,15 +39,19 @@ export function coversPage(revision: Revision, page: PageNode, area: number): bo
   return area > LARGEST_SHARE * width * height;
 }
 
+export function borderOf(revision: Revision, annotation: PdfDict): number {
+  return (
+    numberOf(revision.get(revision.dict(annotation, 'BS'), 'W')) ??
+    numberOf(revision.resolve(revision.array(annotation, 'Border')[2])) ??
+    1
+  );
+}
+
 /** Whether a signature's widget shows anything. Even frames, side by side, blot out text. */
 export function paints(revision: Revision, widget: PdfDict): boolean {
   if (areaOf(revision, widget) === 0) return false;
-  const border =
-    numberOf(revision.get(revision.dict(widget, 'BS'), 'W')) ??
-    numberOf(revision.resolve(revision.array(widget, 'Border')[2])) ??
-    1;
   const looks = [...(revision.dict(widget, 'MK')?.keys() ?? [])];
-  if (border > 1 || looks.some((key) => key !== 'R')) return true;
+  if (borderOf(revision, widget) > 1 || looks.some((key) => key !== 'R')) return true;
   return [...(revision.dict(widget, 'AP')?.values() ?? [])].map(revision.resolve).some((it) => {
     if (!(it instanceof PdfStream)) return true;
     const content = decodeStream(it, revision.resolve, revision.budget).toString('latin1');

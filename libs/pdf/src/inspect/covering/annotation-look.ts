@@ -1,7 +1,7 @@
 import { type PageGeometry, toFrame } from '../../signing/page-geometry.js';
 import { nameOf, numberOf, PdfStream, type PdfDict, type PdfValue } from '../../syntax/values.js';
 import { holdsValue } from '../changes/field-entries.js';
-import { flagsOf, HIDDEN, paints } from '../changes/footprint.js';
+import { borderOf, flagsOf, HIDDEN, paints } from '../changes/footprint.js';
 import type { Revision } from '../revisions/revision.js';
 import type { Node, Structure } from '../revisions/structure.js';
 import { around, contains, cornersOf, grown, type Point } from './areas.js';
@@ -13,6 +13,8 @@ const NO_ROTATE = 16;
 const TOGGLE_NO_VIEW = 256;
 /** In points. Viewers draw a note's icon at full size, however small its rectangle. */
 const ICON_SIZE = 24;
+/** How far an arrow's head can reach, in widths of its line. */
+const LINE_ENDING = 6;
 /** Without an appearance, the renderer draws these as other viewers do. */
 const PLAIN_SHAPES = new Set('Square Circle Ink Highlight Underline Squiggly StrikeOut'.split(' '));
 /** A redaction is drawn anew when it is applied, and the renderer draws no pop-up window. */
@@ -46,7 +48,11 @@ export function lookOf(
   const rect = rectOf(revision, geometry, dict);
   const anywhere = { x: 0, y: 0, ...toFrame(geometry.area, geometry.rotation, 1) };
   if (appearance && isUnclipped(revision, appearance)) {
-    return { area: anywhere, drawing: 'faithful' };
+    // Other viewers make up a box, and fit it into the rectangle.
+    return {
+      area: anywhere,
+      drawing: rect && rect.width * rect.height > 0 ? 'varying' : 'faithful',
+    };
   }
   if (!rect) return dict.has('Rect') ? { area: anywhere, drawing: 'varying' } : undefined;
 
@@ -64,8 +70,8 @@ export function lookOf(
   if (PLAIN_SHAPES.has(type) && staysInside && !dict.has('AP') && !dict.has('OC')) {
     return { area, drawing: 'faithful' };
   }
-  const border = numberOf(revision.get(revision.dict(dict, 'BS'), 'W')) ?? 1;
-  return { area: type === 'Widget' ? area : grown(area, Math.abs(border) / 2), drawing: 'unseen' };
+  const reach = Math.abs(borderOf(revision, dict)) * (dict.has('LE') ? LINE_ENDING : 0.5);
+  return { area: type === 'Widget' ? area : grown(area, reach), drawing: 'unseen' };
 }
 
 export function rectOf(
@@ -91,7 +97,7 @@ function displayed({ area, rotation }: PageGeometry, [x, y]: Point): Point {
 
 function pointsOf(revision: Revision, values: readonly PdfValue[]): Point[] {
   const numbers = values.map((it) => numberOf(revision.resolve(it)) ?? NaN);
-  if (!numbers.every(Number.isFinite)) return [];
+  if (numbers.length % 2 === 1 || !numbers.every(Number.isFinite)) return [];
   return Array.from({ length: numbers.length >> 1 }, (_, index) => [
     numbers[2 * index]!,
     numbers[2 * index + 1]!,

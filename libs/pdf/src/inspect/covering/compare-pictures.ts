@@ -1,5 +1,6 @@
 import { grown, overlap } from './areas.js';
-import { type Content, contentOf, isSideways, outlinesOf, productOf } from './marks.js';
+import { Content, isSideways } from './marks.js';
+import { coloursOf, outlinesOf, productOf } from './outlines.js';
 import type { Region } from './plan-regions.js';
 import type { Area, Picture } from './renderer.js';
 
@@ -29,17 +30,16 @@ export function coveredPart(
 ): Area | undefined {
   if (test !== 'presence' && Buffer.compare(before.pixels, after.pixels) === 0) return undefined;
   if (test === 'difference') {
-    const changed = pixelsOf(judged(before, area, exempt), (at) => isChanged(before, after, at));
-    return boundsOf(before, changed);
+    return boundsOf(before, judged(before, area, exempt), (at) => isChanged(before, after, at));
   }
   const outlines = outlinesOf(before);
   if (!outlines.bits.includes(1)) return undefined;
   if (!isSideways(outlines)) {
-    return inWriting(before, after, contentOf(outlines), test, judged(before, area, exempt));
+    return inWriting(before, after, new Content(outlines), test, judged(before, area, exempt));
   }
   const [old, now] = [transposed(before), transposed(after)];
   const inside = judged(old, swapped(area), exempt.map(swapped));
-  const part = inWriting(old, now, contentOf(outlinesOf(old)), test, inside);
+  const part = inWriting(old, now, new Content(outlinesOf(old)), test, inside);
   return part && swapped(part);
 }
 
@@ -75,10 +75,7 @@ function inWriting(
     // A frame may pass close by. One that crosses a letter breaks its outline.
     return (edges ??= outlinesOf(after).bits)[at] === 1;
   };
-  return boundsOf(
-    before,
-    pixelsOf(inside, (at) => covered[at] === 1 || isWrittenIn(at)),
-  );
+  return boundsOf(before, inside, (at) => covered[at] === 1 || isWrittenIn(at));
 }
 
 function isHidden(before: Picture, after: Picture, at: number, contrast: number): boolean {
@@ -133,13 +130,14 @@ function judged({ width, height }: Picture, area: Area, exempt: Area[]): Uint8Ar
   return bits;
 }
 
-function* pixelsOf(inside: Uint8Array, isWanted: (at: number) => boolean): Generator<number> {
-  for (let at = 0; at < inside.length; at++) if (inside[at] && isWanted(at)) yield at;
-}
-
-function boundsOf({ width, height }: Picture, pixels: Iterable<number>): Area | undefined {
+function boundsOf(
+  { width, height }: Picture,
+  inside: Uint8Array,
+  isWanted: (at: number) => boolean,
+): Area | undefined {
   let [count, left, right, top, bottom] = [0, width, 0, height, 0];
-  for (const at of pixels) {
+  for (let at = 0; at < inside.length; at++) {
+    if (!inside[at] || !isWanted(at)) continue;
     count++;
     left = Math.min(left, at % width);
     right = Math.max(right, (at % width) + 1);
@@ -154,9 +152,10 @@ function swapped({ x, y, width, height }: Area): Area {
   return { x: y, y: x, width: height, height: width };
 }
 
-function transposed({ width, height, pixels }: Picture): Picture {
-  const from = new Uint32Array(pixels.buffer, pixels.byteOffset, width * height);
-  const to = new Uint32Array(from.length);
+function transposed(picture: Picture): Picture {
+  const { width, height } = picture;
+  const from = coloursOf(picture);
+  const to = new Int32Array(from.length);
   for (let y = 0; y < height; y++) {
     for (let x = 0; x < width; x++) to[x * height + y] = from[y * width + x]!;
   }

@@ -1,6 +1,6 @@
-import { around, cornersOf, grown, overlap, scaled } from './areas.js';
+import { around, contains, cornersOf, grown, overlap, scaled } from './areas.js';
 import { coveredPart } from './compare-pictures.js';
-import { PIXELS_PER_POINT } from './marks.js';
+import { PIXELS_PER_POINT } from './outlines.js';
 import { CONTEXT, type RedrawnRegions, type Region } from './plan-regions.js';
 import {
   type Area,
@@ -82,7 +82,10 @@ export class CoverFinder {
         this.spend(view.width * view.height * scale ** 2);
         const signed = await this.open(redrawn.signedLength, redrawn, page);
         const last = await this.open(this.file.length, redrawn, page);
-        found.push(...compareTile(region, tile, view, signed, last));
+        found.push(
+          ...overMissingText(region, tile, signed),
+          ...compareTile(region, tile, view, signed, last),
+        );
       }
     }
     return found.length > 0 ? around(found.flatMap(cornersOf)) : undefined;
@@ -110,6 +113,15 @@ export class CoverFinder {
     }
     return pdf;
   }
+}
+
+/** No picture shows whether such text is still readable. */
+function overMissingText({ page, exempt }: Region, tile: Area, signed: RenderedPdf): Area[] {
+  const parts = signed
+    .missingText(page.number)
+    .flatMap((it) => overlap(it, tile) ?? [])
+    .filter((part) => !exempt.some((it) => contains(it, part)));
+  return parts.length > 0 ? [around(parts.flatMap(cornersOf))] : [];
 }
 
 /** What is covered in `tile`, on the screen or on paper. `view` is the tile with its context. */

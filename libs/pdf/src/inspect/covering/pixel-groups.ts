@@ -58,3 +58,24 @@ export function inShortRuns(mask: Mask, step: number, longest: number): Mask {
   }
   return { ...mask, bits: kept };
 }
+
+/** For each pixel, its group counted from 1, or 0. */
+export function ownersOf({ bits }: Mask, groups: Group[]): Int32Array {
+  const owners = new Int32Array(bits.length);
+  groups.forEach(({ pixels }, index) => pixels.forEach((at) => (owners[at] = index + 1)));
+  return owners;
+}
+
+/** The first owner that lies within `farthest` steps, or 0. */
+export function nextOwner(
+  owners: Int32Array,
+  from: number,
+  step: number,
+  farthest: number,
+): number {
+  for (let distance = 1; distance <= farthest; distance++) {
+    const owner = owners[from + distance * step];
+    if (owner) return owner;
+  }
+  return 0;
+}
