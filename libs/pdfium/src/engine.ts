@@ -71,7 +71,11 @@ export class Engine {
 
   /** Unlike `run`, it works past the time limit and does nothing in a broken instance. */
   release(work: (api: WrappedPdfiumModule) => void): void {
-    if (!this.state.isBroken) work(this.api);
+    try {
+      if (!this.state.isBroken) work(this.api);
+    } catch {
+      this.state.isBroken = true;
+    }
   }
 
   /** A copy in PDFium's memory, which the caller frees. */

@@ -6,8 +6,10 @@ import type { Area, Picture } from './renderer.js';
 
 /** Of 255, in any channel. Less is rounding. */
 const LEAST_CHANGE = 16;
-/** The shares below are of a mark's own contrast. Only its sharp edges are followed. */
+const PAPER = 200;
+/** The shares below are of a mark's own contrast. A full stop on a coarse scan has only soft edges. */
 const SHARP = 0.7;
+const SOFT = 0.3;
 /** An edge that keeps less is hidden. Under a highlighter it keeps more. */
 const READABLE = 0.35;
 /** A new stroke with this much can pass for the same ink. */
@@ -81,8 +83,13 @@ function inWriting(
 function isHidden(before: Picture, after: Picture, at: number, contrast: number): boolean {
   return [1, before.width].some((step) => {
     const square = productOf(before, before, at, step);
-    if (square < (SHARP * contrast) ** 2) return false;
-    return productOf(before, after, at, step) < READABLE * square;
+    if (square < (SOFT * contrast) ** 2) return false;
+    if (productOf(before, after, at, step) >= READABLE * square) return false;
+    if (square >= (SHARP * contrast) ** 2) return true;
+    // The border of a highlight can cancel a soft edge too, but it turns no ink into paper.
+    const darkest = (it: Picture): number =>
+      Math.min(lightnessOf(it, at - step), lightnessOf(it, at + step));
+    return darkest(after) >= Math.max(PAPER, darkest(before) + SOFT * contrast);
   });
 }
 

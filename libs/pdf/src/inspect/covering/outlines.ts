@@ -15,7 +15,7 @@ export const PIXELS_PER_POINT = 3;
 const LEAST_CONTRAST = 48;
 /** A scan's grain raises that to this many times its median, up to `MOST_CONTRAST`. */
 const GRAIN_FACTOR = 5;
-const MOST_CONTRAST = 128;
+const MOST_CONTRAST = 96;
 /** A straight line is no content. The slope allows for a scan that is askew. */
 const LINE = { length: 18 * PIXELS_PER_POINT, thickness: 3 * PIXELS_PER_POINT, slope: 0.06 };
 /** A line goes on past a speck or a stroke of up to this width. */
