@@ -180,6 +180,18 @@ it('takes a detached signature as DER or PEM, in JSON or in a form', async () =>
   expect(other.verdict).toBe('INVALID');
 });
 
+it('takes a .p7m for no PDF, but for a file that a detached signature can cover', async () => {
+  const p7m = await openssl('cms -data_create -binary -in pdf -outform DER', { pdf: samplePdf() });
+  const verifying = await tenant.post(PATH, { document: { content: p7m.toString('base64') } });
+  for (const { status, body } of [verifying, await tenant.sign(p7m)]) {
+    expect([status, body.code, body.details.reason]).toEqual([422, 9005, 'not-a-pdf']);
+    expect(body.message).toContain('CMS');
+  }
+  const signature = (await signedBy(tenant, p7m, { format: 'cades' })).toString('base64');
+  expect((await reportOf(tenant, p7m, { signature })).verdict).toBe('VALID');
+  expect((await tenant.sign(p7m, { format: 'raw' })).body.status).toBe('DONE');
+});
+
 it('verifies an upload, and leaves it as it was', async () => {
   const client = new Quillgate({ url: tenant.url, apiKey: tenant.secret });
   const { id, sha256, size } = await client.documents.create({ name: 'a.pdf', content: signed });

@@ -60,7 +60,7 @@ export const anyHarm: fc.Arbitrary<Harm> = fc.record({
 
 export function damage(file: Buffer, ...harms: Harm[]): Buffer {
   const harmed = harms.reduce(
-    (text, { kind, pick }) => (DAMAGES[kind] as Damage)(text, pick),
+    (text, { kind, pick }) => DAMAGES[kind](text, pick),
     file.toString('latin1'),
   );
   return Buffer.from(harmed, 'latin1');
