@@ -280,6 +280,7 @@ describe('a default', () => {
     [{ format: 'raw', level: 'T' }, 'level must be B for raw'],
     [{ level: 'LT' }, 'names no OCSP responder or CRL'],
     [{ appearance: { text: 'Signed' } }, 'appearance needs x, y'],
+    [{ appearance: { x: 9, y: 9, width: 7, height: 2, text: 'Signed' } }, 'too small for its text'],
   ])('is no template with %j, which could never sign', async (options, cause) => {
     const credential = pem(await createTestIdentity({ keyType: 'ec' }));
     const tenant = await createTenant(stack, { credential });
@@ -313,9 +314,14 @@ describe('a default', () => {
     'is the first real credential that is %s, also where the default template named the sandbox',
     async (how) => {
       const tenant = await createTenant(stack);
-      const template = { name: 'Stamp', reason: 'Approved', credentialId: tenant.credential.id };
+      const template = {
+        name: 'Stamp',
+        reason: 'Approved',
+        appearance: { x: 9, y: 9, width: 70, height: 20, text: 'Signed' },
+        credentialId: tenant.credential.id,
+      };
       const { id } = await tenant.create('/v1/templates', template);
-      await tenant.patch('/v1/settings', { defaultTemplateId: id });
+      expect((await tenant.patch('/v1/settings', { defaultTemplateId: id })).status).toBe(200);
       const spare = await tenant.create('/v1/credentials', SANDBOX);
       const signer = async () => (await tenant.signHash()).body.credentialId;
       expect(await signer()).toBe(tenant.credential.id);

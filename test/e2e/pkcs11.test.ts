@@ -260,7 +260,9 @@ it('keeps the backlog while the token is away or the PIN is wrong, and tries tha
   expect(hsm.sawWrongPin()).toBe(false);
 
   // As if two workers had died in their logins, before the token's answer.
-  await stack.sql('UPDATE pin_trials SET open_until = now(), unanswered = 2 WHERE open_until IS NULL');
+  await stack.sql(
+    'UPDATE pin_trials SET open_until = now(), unanswered = 2 WHERE open_until IS NULL',
+  );
   await vi.waitFor(() => expect(logs()).toContain('Two logins'), 30_000);
   expect(hsm.sawWrongPin()).toBe(false);
 

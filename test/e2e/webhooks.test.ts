@@ -53,7 +53,7 @@ describe('a webhook', () => {
     const { url } = await rig.receiver();
     const { secret, ...made } = await tenant.create('/v1/webhooks', { url: `${url}?token=t0ken` });
     const path = `/v1/webhooks/${made.id}`;
-    expect(made.events).toHaveLength(4);
+    expect(made.events).toHaveLength(5);
     expect((await tenant.get('/v1/webhooks')).body.data).toEqual([made]);
 
     const changes = { events: ['signature.failed'], enabled: false };

@@ -42,6 +42,7 @@ export class RevocationChecks {
       "Background checks of credentials' certificates, by their result.",
       ['result'],
     );
+    for (const result of ['good', 'revoked', 'unanswered']) this.checks.inc({ result }, 0);
   }
 
   /** One bounded step. It does not wait for the checks, so a slow responder delays no other. */

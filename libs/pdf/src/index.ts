@@ -1,6 +1,7 @@
 export { APPEARANCE_FONT, type Appearance } from './appearance/appearance.js';
 export { checkAppearance } from './appearance/check-appearance.js';
 export { IMAGE_LIMITS } from './appearance/image/image-limits.js';
+export { textFits } from './appearance/draw-appearance.js';
 export { BudgetExceeded } from './budget.js';
 export { PdfDocument } from './document.js';
 export { CoverFinder, type Covering, type Place } from './inspect/covering/find-covered.js';

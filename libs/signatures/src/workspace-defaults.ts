@@ -1,6 +1,7 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { type Settings, SettingsEditor } from '#accounts';
 import { assertUsable, SignerRemoved } from '#credentials';
+import { textFits } from '#pdf';
 import {
   Config,
   InvalidField,
@@ -13,6 +14,7 @@ import {
 import { formatOf } from './admit/document-intake.js';
 import type { TemplateOptions } from './admit/signature-request.js';
 import { LevelChecks } from './levels/level-checks.js';
+import { appearanceFont } from './sign/appearance-font.js';
 
 /**
  * Refuses a default with which a request that brings only its document could never be signed.
@@ -43,6 +45,7 @@ export class WorkspaceDefaults implements OnModuleInit {
     if (credential && options.credentialId !== before?.credentialId) this.assertSigns(credential);
     if (options.callback) this.outbound.checkUrl('callback.url', options.callback.url);
     const format = formatOf({ hasHash: false }, { options, asked: {} });
+    if (format === 'pades') assertTextFits(options);
     await this.levels.assertReachable(options.level ?? 'B', [format], credential);
   }
 
@@ -77,6 +80,17 @@ export class WorkspaceDefaults implements OnModuleInit {
     if (!this.config.signers.some(({ name }) => name === credential.signer)) {
       throw new SignerRemoved(credential.signer);
     }
+  }
+}
+
+/** A field that the document has keeps its own size, which is not known here. */
+function assertTextFits({
+  appearance: { text, width, height } = {},
+  fieldName,
+}: TemplateOptions): void {
+  if (fieldName || !text || !width || !height) return;
+  if (!textFits(text, { width, height }, appearanceFont())) {
+    throw new InvalidField('appearance', 'is too small for its text');
   }
 }
 

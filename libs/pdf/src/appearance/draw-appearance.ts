@@ -1,6 +1,6 @@
 import { dictOf, PdfName, type PdfRef } from '../syntax/values.js';
 import type { IncrementalUpdate } from '../update/incremental-update.js';
-import type { Box } from './appearance.js';
+import { AppearanceInvalid, type Box } from './appearance.js';
 import { colourSpace } from './colour-spaces.js';
 import { decimal, flateStream, formatNumbers } from './graphics-syntax.js';
 import { embedImage, imageMatrix, type EmbeddedImage } from './image/embed-image.js';
@@ -29,6 +29,9 @@ export interface Drawing {
   /** The document claims to be PDF/A. */
   archival: boolean;
 }
+
+/** In points, for text that the caller chose. */
+export const MIN_TEXT_SIZE = 3;
 
 const PADDING = 2;
 /** Of the width, where there is text too. */
@@ -81,9 +84,22 @@ export function prepareDrawing(
   };
 }
 
+/** False if the text cannot be drawn in a frame of that size, even with no image beside it. */
+export function textFits(text: string, size: Omit<Frame, 'rotation'>, font: Buffer): boolean {
+  const face = openFont(font);
+  try {
+    const paragraphs = toParagraphs(text, face).map((it) => shapeParagraph(it, face));
+    layOutText(paragraphs, face, divide(size, undefined, true).textBox, MIN_TEXT_SIZE);
+    return true;
+  } catch (error) {
+    if (error instanceof AppearanceInvalid) return false;
+    throw error;
+  }
+}
+
 /** An image alone is centred. With text, it stands on the left. */
 function divide(
-  { width, height }: Frame,
+  { width, height }: Omit<Frame, 'rotation'>,
   image: EmbeddedImage | undefined,
   hasText: boolean,
 ): { imageBox: Box; textBox: Box } {

@@ -1,13 +1,11 @@
 import { AppearanceInvalid } from '../appearance/appearance.js';
 import { checkAppearance } from '../appearance/check-appearance.js';
-import { prepareDrawing, type Frame } from '../appearance/draw-appearance.js';
+import { MIN_TEXT_SIZE, prepareDrawing, type Frame } from '../appearance/draw-appearance.js';
 import { BudgetExceeded } from '../budget.js';
 import type { PdfRef } from '../syntax/values.js';
 import type { IncrementalUpdate } from '../update/incremental-update.js';
 import { claims } from './claimed-standards.js';
 import type { SignaturePlan } from './signature-plan.js';
-
-const MIN_TEXT_SIZE = 3;
 
 export function prepareSignatureDrawing(
   update: IncrementalUpdate,
