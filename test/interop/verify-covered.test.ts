@@ -18,6 +18,7 @@ import {
 
 type Entries = Parameters<typeof dictOf>[0];
 type Edit = (update: IncrementalUpdate) => void;
+type PageOptions = { content?: string; page?: string; image?: Buffer };
 
 const text = (words: string, x: number, y: number, size = 12) =>
   `BT /F1 ${size} Tf ${x} ${y} Td (${words}) Tj ET `;
@@ -42,7 +43,7 @@ const ON_BLANK = { x: 300, y: 300, width: 200, height: 50 };
 let signer: Awaited<ReturnType<typeof padesSigner>>;
 let signed: Buffer;
 
-function contract({ content = CONTRACT, page = '', image = Buffer.from('null') as Buffer } = {}) {
+function contract({ content = CONTRACT, page = '', image }: PageOptions = {}) {
   const font =
     '/F1 << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> ' +
     '/Mincho << /Subtype /Type0 /Type /Font /BaseFont /MS-Mincho /Encoding /UniJIS-UCS2-H ' +
@@ -51,7 +52,7 @@ function contract({ content = CONTRACT, page = '', image = Buffer.from('null') a
     '/FontDescriptor << /FontName /MS-Mincho /Flags 6 /Ascent 859 /Descent -140 >> >>] >>';
   return onePagePdf({
     page: `/Contents 4 0 R /Resources << /Font << ${font} >> /XObject << /Scan 5 0 R >> >> ${page}`,
-    objects: [streamObject('', Buffer.from(content)), image],
+    objects: [streamObject('', Buffer.from(content)), image ?? 'null'],
   });
 }
 

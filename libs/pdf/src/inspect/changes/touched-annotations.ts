@@ -1,6 +1,6 @@
 import type { PdfValue } from '../../syntax/values.js';
 import type { Comparison } from '../compare/comparison.js';
-import type { Node, NodeId, Structure } from '../revisions/structure.js';
+import type { NodeId, Structure } from '../revisions/structure.js';
 import { holderOf } from './field-entries.js';
 
 /** Entries that no viewer draws from. */
@@ -26,7 +26,7 @@ export function* touchedAnnotations(comparison: Comparison): Generator<Touch> {
       const hasNewValue = !comparison.same(valueOf(before, id), valueOf(after, id));
       const isSame =
         earlier &&
-        (oldOrder.next().value as Node | undefined)?.id === id &&
+        oldOrder.next().value?.id === id &&
         (!comparison.mayHaveChanged(id) ||
           comparison.changedKeys(earlier.dict, dict, ...UNDRAWN).length === 0);
       if (hasNewValue || !isSame) yield { page: page.id, id, hasNewValue };
