@@ -140,6 +140,14 @@ it('counts without waiting for a transaction that holds the count', async () => 
   });
 });
 
+it("changes metadata without the organization's lock, which a retry takes after the row's", async () => {
+  const tenant = await createTenant(stack);
+  const path = `/v1/signatures/${(await tenant.signHash()).body.id}`;
+  await whileLocked(stack, `SELECT lock_organization('${tenant.organizationId}')`, async () => {
+    expect((await tenant.patch(path, { metadata: { a: 'b' } })).status).toBe(200);
+  });
+});
+
 it('gives the room back by retention, and when a workspace is deleted', async () => {
   const tenant = await createTenant(stack);
   const workspace = await tenant.create('/v1/workspaces', { name: 'Other' });

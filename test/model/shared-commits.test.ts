@@ -29,7 +29,8 @@ async function newCredential(signer = newId('cred')) {
 function admitTogether(credential: Credential, requests: { terms?: object; document?: object }[]) {
   const admit = async ({ terms, document }: (typeof requests)[number]) => {
     const id = newId('sig');
-    const blob = { id: newId('blob'), sealedKey: randomBytes(60), ciphertext: Buffer.from(id) };
+    const content = { size: id.length, sealedKey: randomBytes(60), ciphertext: Buffer.from(id) };
+    const blob = { id: newId('blob'), organizationId: credential.organizationId, ...content };
     const documents = [{ id, format: 'pades', sha256: '00'.repeat(32), blob, ...document }];
     return queue.admit(credential, 'interactive', [], { ...terms, documents } as object);
   };
@@ -41,7 +42,7 @@ const stored = ({ organizationId }: Credential) =>
   queue.sql(
     `SELECT s.id, s.xmin::text AS commit, convert_from(ciphertext, 'UTF8') AS content
      FROM signatures s JOIN blobs b ON b.id = document_blob_id
-     WHERE organization_id = $1 ORDER BY position`,
+     WHERE s.organization_id = $1 ORDER BY position`,
     [organizationId],
   );
 

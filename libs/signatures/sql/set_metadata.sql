@@ -6,8 +6,9 @@ LANGUAGE plpgsql AS $$
 DECLARE
   v_old jsonb;
 BEGIN
-  -- Before the signature's lock, which is the order in which admit takes them.
-  PERFORM lock_organization(p_organization_id);
+  -- Changes take turns under a lock of their own. The organization's could deadlock, since admit
+  -- locks some signatures before it and some after.
+  PERFORM pg_advisory_xact_lock(hashtextextended('metadata ' || p_organization_id, 0));
   SELECT metadata INTO v_old FROM signatures
   WHERE id = p_id AND erased_at IS NULL AND metadata <> p_metadata FOR NO KEY UPDATE;
   IF NOT FOUND THEN RETURN; END IF;
