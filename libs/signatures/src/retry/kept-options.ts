@@ -34,11 +34,10 @@ export class KeptOptions {
   }
 
   async wipeOld(): Promise<void> {
-    let row;
-    do {
-      [row] = await this.database.query<{ wiped: number }>('SELECT wipe_old_options($1) AS wiped', [
-        WIPE_STEP,
-      ]);
-    } while (row!.wiped === WIPE_STEP && !this.lifecycle.draining.aborted);
+    while (!this.lifecycle.draining.aborted) {
+      const [row] = await this.database.query<{ wiped: number }>(
+        'SELECT wipe_old_options($1) AS wiped', [WIPE_STEP]);
+      if (row!.wiped < WIPE_STEP) return;
+    }
   }
 }
