@@ -2,7 +2,7 @@ import { expect } from 'vitest';
 import type { Stack } from './stack.js';
 
 /** Moves waiting signatures back in time until they are overdue, and waits for them to end. */
-export async function expireNow(stack: Stack, ids: string[]) {
+export async function expireNow(stack: Pick<Stack, 'sql'>, ids: string[]) {
   await stack.sql(
     `WITH moved AS (UPDATE backlog SET expires_at = now() WHERE signature_id = ANY ($1))
      UPDATE signatures

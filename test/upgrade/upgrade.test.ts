@@ -2,9 +2,11 @@ import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { afterEach, beforeEach, expect, it, onTestFinished } from 'vitest';
+import { Vault } from '#platform';
 import { ApiClient, createTenant, form, operatorOf } from '../support/api-client.js';
 import { type Env, runCommand } from '../support/command.js';
 import { startCscStandIn } from '../support/csc-stand-in.js';
+import { expireNow } from '../support/expire-now.js';
 import { createTestIdentity } from '../support/openssl-pki.js';
 import { TimestampStandIn } from '../support/openssl-tsa.js';
 import { expectSoundSignature } from '../support/pdf-validators.js';
@@ -15,7 +17,7 @@ import { type Stack, startStack } from '../support/stack.js';
 import { ALLOW_RECEIVER, type Receiver, startReceiver } from '../support/webhook-receiver.js';
 import { restoreDump, writeDump } from './dump.js';
 import { expectReadsTheSame, expectWorkGoesOn } from './expect-whole.js';
-import { PDF, type Stored, storeEverything } from './store-everything.js';
+import { PDF, PDF_PASSWORD, type Stored, storeEverything } from './store-everything.js';
 
 /** `scripts/setup/old-release.js` builds it, if the git history is there. */
 const OLD = resolve('node_modules/.cache/old-release/dist/apps/cli/src/main.js');
@@ -102,6 +104,41 @@ it('finds whole all that is in a backup of 0.1.0', { timeout: 120_000 }, async (
   stack.env.QGW_MASTER_KEY = masterKey;
   await upgradeAndCheck(stored);
 });
+
+it(
+  'retries what 0.1.0 accepted, but not a PDF whose options it wiped',
+  { timeout: 120_000 },
+  async () => {
+    const { masterKey, stored } = await restoreDump(DATABASE_URL, receiver.url);
+    const { ended, waiting } = stored;
+    await sql('UPDATE signatures SET completed_at = now() WHERE id = $1', [ended.expired]);
+    await sql(
+      `INSERT INTO signatures SELECT (jsonb_populate_record(s, $2)).* FROM signatures s WHERE id = $1`,
+      [ended.expired, { id: 'sig_detached', format: 'cades', document_blob_id: null }],
+    );
+    stack.env.QGW_MASTER_KEY = masterKey;
+    expect(await migrate()).toMatchObject({ code: 0 });
+    const tenant = new ApiClient((await stack.startApi()).url, stored.secret);
+    await expireNow({ sql }, [waiting.encrypted]);
+    const [row] = await sql('SELECT * FROM signatures WHERE id = $1', [waiting.encrypted]);
+    const kept = new Vault([Buffer.from(masterKey, 'base64')]).openJson(
+      row.sealed_options,
+      row.workspace_id,
+    );
+    expect(kept).toEqual({ hadPassword: true });
+
+    await operatorOf(stack).post('/admin/v1/signers/software/resume');
+    await stack.startWorker();
+    const retry = (id: string, body?: object) => tenant.post(`/v1/signatures/${id}/retry`, body);
+    expect((await retry(ended.expired)).body.details.reason).toBe('options-gone');
+    for (const { body } of [
+      await retry('sig_detached'),
+      await retry(waiting.encrypted, { documentPassword: PDF_PASSWORD }),
+    ]) {
+      expect((await tenant.ended(body.id)).status).toBe('DONE');
+    }
+  },
+);
 
 it.skipIf(isOldMissing || seaweedMissing)(
   'goes on with the bucket, the remote key and the HSM key that 0.1.0 used',

@@ -36,7 +36,9 @@ export class KeptOptions {
   async wipeOld(): Promise<void> {
     while (!this.lifecycle.draining.aborted) {
       const [row] = await this.database.query<{ wiped: number }>(
-        'SELECT wipe_old_options($1) AS wiped', [WIPE_STEP]);
+        'SELECT wipe_old_options($1) AS wiped',
+        [WIPE_STEP],
+      );
       if (row!.wiped < WIPE_STEP) return;
     }
   }
