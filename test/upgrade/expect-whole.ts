@@ -29,6 +29,14 @@ export async function expectReadsTheSame(stack: Stack, stored: Stored) {
     expect(sha256((await tenant.get(path)).bytes), path).toBe(hash);
   }
 
+  expect((await tenant.get('/v1/settings')).body.retentionEffectiveAt).toBeNull();
+  const repeatedBatch = await tenant.get(`/v1/signature-batches/${stored.waiting.repeatedBatch}`);
+  expect(repeatedBatch.body).toMatchObject({ status: 'WAIT_SIGN', total: 2, done: 0, reused: 2 });
+  const before = await tenant.get(`/v1/signatures/${stored.ended.referenced}`);
+  expect(before.body.certificate).toBeNull();
+  // Its options were wiped when it ended, and it must not be signed without them.
+  expect((await tenant.post(`/v1/signatures/${stored.ended.expired}/retry`)).status).toBe(410);
+
   for (const secret of stored.bulkSecrets) {
     expect((await new ApiClient(tenant.url, secret).get('/v1/me')).status).toBe(200);
   }
@@ -75,9 +83,11 @@ export async function expectWorkGoesOn(stack: Stack, stored: Stored, receiver: R
   expect(await verify(await signed(waiting.unstamped))).toMatchObject({ intact: true, level: 'T' });
   const signature = (await signed(waiting.unstampedCms)).toString('base64');
   expect(await verify(PDF, { signature })).toMatchObject({ intact: true, level: 'T' });
-  await expect
-    .poll(async () => (await tenant.get(`/v1/signature-batches/${waiting.batch}`)).body, SLOWLY)
-    .toMatchObject({ status: 'DONE', total: 2, done: 2 });
+  for (const id of [waiting.batch, waiting.repeatedBatch]) {
+    await expect
+      .poll(async () => (await tenant.get(`/v1/signature-batches/${id}`)).body, SLOWLY)
+      .toMatchObject({ status: 'DONE', total: 2, done: 2 });
+  }
 
   for (const credentialId of stored.credentialIds) {
     const { id } = (await tenant.sign(PDF, { credentialId })).body;
@@ -91,4 +101,17 @@ export async function expectWorkGoesOn(stack: Stack, stored: Stored, receiver: R
   for (const secret of webhook.secrets) {
     expect(verified(eventOf(stored.ended.referenced)!, secret).type).toBe('signature.completed');
   }
+}
+
+/** The migration counted what was stored: erasing it all leaves neither less nor more than nothing. */
+export async function expectStorageCounted(stack: Stack, stored: Stored) {
+  const tenant = tenantOf(stack, stored);
+  const storageBytes = async () =>
+    (await operatorOf(stack).get(`/admin/v1/organizations/${stored.organizationId}`)).body
+      .storageBytes;
+  expect(await storageBytes()).toBeGreaterThan(0);
+  for (const list of ['/v1/signatures', '/v1/documents', '/v1/verifications']) {
+    for (const { id } of (await tenant.get(list)).body.data) await tenant.delete(`${list}/${id}`);
+  }
+  expect(await storageBytes()).toBe(0);
 }

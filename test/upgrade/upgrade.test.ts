@@ -16,7 +16,7 @@ import { createSoftHsm } from '../support/softhsm.js';
 import { type Stack, startStack } from '../support/stack.js';
 import { ALLOW_RECEIVER, type Receiver, startReceiver } from '../support/webhook-receiver.js';
 import { restoreDump, writeDump } from './dump.js';
-import { expectReadsTheSame, expectWorkGoesOn } from './expect-whole.js';
+import { expectReadsTheSame, expectStorageCounted, expectWorkGoesOn } from './expect-whole.js';
 import { PDF, PDF_PASSWORD, type Stored, storeEverything } from './store-everything.js';
 
 /** `scripts/setup/old-release.js` builds it, if the git history is there. */
@@ -68,6 +68,7 @@ async function upgradeAndCheck(stored: Stored) {
   await sql(`UPDATE deliveries SET due_at = now() WHERE state = 'waiting'`);
   await stack.startWorker();
   await expectWorkGoesOn(stack, stored, receiver);
+  await expectStorageCounted(stack, stored);
 }
 
 it.skipIf(isOldMissing)(
