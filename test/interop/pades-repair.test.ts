@@ -24,7 +24,7 @@ import {
   streamObject,
 } from '../support/sample-pdfs.js';
 
-const { sign, chain } = await padesSigner();
+const { sign, renewLast, chain } = await padesSigner();
 const pdfium = await loadPdfium();
 const box = { x: 0, y: 0, width: 40, height: 20, text: 'OK' };
 
@@ -204,6 +204,18 @@ describe('a signed file', async () => {
     expect(await verdictsOn(output)).toEqual(['VALID', 'VALID']);
   });
 
+  it.each([-3, 1, 2])('keeps its signature if its offsets miss by %i bytes', async (by) => {
+    const miscount = (file: Buffer) => {
+      const moved = (offset: string) => `${Number(offset) + by}`.padStart(10, '0');
+      return Buffer.from(file.toString('latin1').replace(/\d{10}(?= \d{5} n)/g, moved), 'latin1');
+    };
+    const input = await renewLast(miscount(signed));
+    const output = await sign(input);
+    expect(looksOf(output)).toEqual(looksOf(plain));
+    expect(await verdictsOn(output)).toEqual(['VALID', 'VALID']);
+    expect(await pdfsig(output)).toMatchObject([{ valid: true }, { valid: true }]);
+  });
+
   it('is repaired if the damage has broken its signature anyway', async () => {
     const output = await sign(damage(signed, { ...drift, pick: 1 }));
     expect(looksOf(output)).toEqual(looksOf(plain));
@@ -212,7 +224,7 @@ describe('a signed file', async () => {
 });
 
 it.each(Object.entries(SAMPLES))('a sound file with %s is not repaired', (_, file) => {
-  expect(new PdfDocument(file, { password: 'user', budget: 'quick' }).isRebuilt).toBe(false);
+  expect(new PdfDocument(file, { password: 'user', budget: 'quick' }).repair).toBe('none');
 });
 
 it("a sound file is not refused for an attached PDF's objects", async () => {

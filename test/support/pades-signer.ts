@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import {
@@ -22,6 +23,16 @@ export async function padesSigner() {
   const cms = createCmsBuilder(chain);
   return {
     chain,
+    /** Makes the last signature fit again, after an edit that moved no byte. */
+    renewLast: async (file: Buffer) => {
+      const ranges = [...file.toString('latin1').matchAll(/ByteRange\s*\[\s*0 +(\d+) +(\d+)/g)];
+      const [start, end] = ranges.at(-1)!.slice(1).map(Number) as [number, number];
+      const hash = createHash('sha256').update(file.subarray(0, start)).update(file.subarray(end));
+      const value = await cms.build(hash.digest(), signWithKey(privateKey));
+      const renewed = Buffer.from(file);
+      renewed.write(value.toString('hex').padEnd(end - start - 2, '0'), start + 1);
+      return renewed;
+    },
     sign: async (input: Buffer, options: Partial<PadesOptions> = {}) => {
       const all = { signingTime: new Date(), font: appearanceFont, chain, ...options };
       return Buffer.concat([input, await signPdf(input, all, cms, signWithKey(privateKey))]);

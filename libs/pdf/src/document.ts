@@ -4,7 +4,7 @@ import { SecurityHandler } from './encryption/security-handler.js';
 import { checkLimit } from './limits.js';
 import { damaged, orDamage } from './pdf-rejected.js';
 import { checkAbsent } from './repair/check-absent.js';
-import { settleCrossReferences } from './repair/settle-cross-references.js';
+import { type Repair, settleCrossReferences } from './repair/settle-cross-references.js';
 import { ObjectStream } from './streams/object-stream.js';
 import { readObjectBody } from './syntax/read-object.js';
 import {
@@ -44,8 +44,8 @@ export class PdfDocument {
   /** The file from its header on, which is where cross-reference offsets count from. */
   readonly body: Buffer;
   readonly sections: XrefChain;
-  /** Its own cross-references are wrong. `sections` holds new ones, which are not in the file. */
-  readonly isRebuilt: boolean;
+  /** What its own cross-references needed, to become `sections`. */
+  readonly repair: Repair;
   readonly trailer: PdfDict;
   readonly catalog: PdfDict;
   readonly budget: Budget;
@@ -64,7 +64,7 @@ export class PdfDocument {
     this.budget = new Budget(budget);
     const header = findHeader(file, this.budget);
     this.body = header.body;
-    const { chain, isRebuilt } = settleCrossReferences({
+    const { chain, repair } = settleCrossReferences({
       file,
       ...header,
       budget: this.budget,
@@ -76,7 +76,7 @@ export class PdfDocument {
     });
     if (this.reading.chain !== chain) this.readBy(chain, password);
     this.sections = chain;
-    this.isRebuilt = isRebuilt;
+    this.repair = repair;
     this.trailer = chain[0].trailer;
     this.security = this.reading.security;
     this.permissions = this.security?.permissions ?? UNRESTRICTED;

@@ -3,7 +3,7 @@ import { checkLimit } from '../limits.js';
 import { damaged, orDamage, PdfRejected } from '../pdf-rejected.js';
 import type { ObjectStream } from '../streams/object-stream.js';
 import type { PdfDict } from '../syntax/values.js';
-import { startAt } from '../xref/find-start.js';
+import { startAt, startNear } from '../xref/find-start.js';
 import {
   findEntry,
   MAX_GENERATION,
@@ -29,6 +29,8 @@ export interface Rebuilt {
   section: XrefSection;
   /** The file's own cross-references find the same objects, but for those that it deleted. */
   isAsListed: boolean;
+  /** Only if they would, but for some offsets that miss by a few bytes: those entries, put right. */
+  corrections?: XrefSection;
 }
 
 /** Lists the last version of each object, as viewers do. `listed` is what the file says, if legible. */
@@ -81,10 +83,30 @@ export function rebuildSection(
     listed !== undefined &&
     listedEntry(number)?.kind === 'free' &&
     orDamage(() => wasInUse(listed, number, budget)) === true;
-  const isAsListed = [...entries.keys()].every(
-    (number) => stillListed.has(number) || crossReferences.has(number) || wasDeleted(number),
+  const missed = [...entries].filter(
+    ([number]) => !stillListed.has(number) && !crossReferences.has(number) && !wasDeleted(number),
   );
-  return { section: toSection(entries, trailer), isAsListed };
+  const rebuilt = { section: toSection(entries, trailer), isAsListed: missed.length === 0 };
+  if (!listed || !missed.every(([number, it]) => isNear(body, it, listedEntry(number), budget))) {
+    return rebuilt;
+  }
+  const [newest] = listed;
+  const subsections = subsectionsOf(new Map(missed));
+  return {
+    ...rebuilt,
+    corrections: new XrefSection(newest.kind, newest.offset, newest.trailer, subsections),
+  };
+}
+
+function isNear(
+  body: Buffer,
+  found: XrefEntry,
+  listed: XrefEntry | undefined,
+  budget: Budget,
+): boolean {
+  if (found.kind !== 'plain' || listed?.kind !== 'plain') return false;
+  const start = startNear(body, listed.offset, budget, ({ offset }) => offset === found.offset);
+  return start !== undefined && found.generation === listed.generation;
 }
 
 /** The last that names a catalog: the one at the end of a linearized file does not. */
@@ -135,14 +157,18 @@ function twoVersions(number: number): PdfRejected {
   return ambiguous(`it has two versions of object ${number}`);
 }
 
-function toSection(entries: Entries, trailer: PdfDict): XrefSection {
+function subsectionsOf(entries: Entries): Subsection[] {
   const subsections: Subsection[] = [];
   for (const first of Uint32Array.from(entries.keys()).sort()) {
     const last = subsections.at(-1);
     if (last && last.first + last.count === first) last.count++;
     else subsections.push({ first, count: 1, entry: (at) => entries.get(first + at) as XrefEntry });
   }
+  return subsections;
+}
+
+function toSection(entries: Entries, trailer: PdfDict): XrefSection {
   // Only a stream can list what is in an object stream.
   const needsStream = [...entries.values()].some(({ kind }) => kind === 'compressed');
-  return new XrefSection(needsStream ? 'stream' : 'table', 0, trailer, subsections);
+  return new XrefSection(needsStream ? 'stream' : 'table', 0, trailer, subsectionsOf(entries));
 }

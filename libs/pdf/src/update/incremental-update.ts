@@ -56,7 +56,7 @@ export class IncrementalUpdate {
     const writer = new Writer();
     // The document need not end with a line end.
     writer.text('\n');
-    const placed = this.rebuiltEntries();
+    const placed = this.repairedEntries();
     for (const { ref, value } of this.objects.values()) {
       placed.push(placeAt(ref, body.length + writer.length));
       writer.object(ref, security ? security.convert('encrypt', ref, value) : value);
@@ -72,10 +72,9 @@ export class IncrementalUpdate {
     return writer;
   }
 
-  /** Rebuilt cross-references are written whole, and the file's own are left out of the chain. */
-  private rebuiltEntries(): Placed[] {
-    const { isRebuilt, sections, budget } = this.document;
-    if (!isRebuilt) return [];
+  private repairedEntries(): Placed[] {
+    const { repair, sections, budget } = this.document;
+    if (repair === 'none') return [];
     budget.spend('steps', 10 * sections[0].count);
     return [...sections[0].numbers()].flatMap((number) => {
       const entry = sections[0].find(number);
@@ -106,7 +105,7 @@ export class IncrementalUpdate {
   }
 
   private trailer(): PdfDict {
-    const { trailer, sections, security, isRebuilt } = this.document;
+    const { trailer, sections, security, repair } = this.document;
     // Node draws these from a cache, at a tenth of the cost of `randomBytes`.
     const revisionId = Buffer.from(randomUUID().replaceAll('-', ''), 'hex');
     // The key of an encrypted file depends on the identifier, even on an absent one.
@@ -119,7 +118,7 @@ export class IncrementalUpdate {
       );
     const kept = [...trailer].filter(([key]) => !SECTION_KEYS.has(key));
     const entries = new Map(kept.map(([key, value]) => [key, isStale(value) ? null : value]));
-    if (!isRebuilt) entries.set('Prev', sections[0].offset);
+    if (repair !== 'rebuilt') entries.set('Prev', sections[0].offset);
     return entries
       .set('Size', this.size)
       .set('ID', [new PdfString(permanentId, 'hex'), new PdfString(revisionId, 'hex')]);
