@@ -216,6 +216,19 @@ describe('a signed file', async () => {
     expect(await pdfsig(output)).toMatchObject([{ valid: true }, { valid: true }]);
   });
 
+  it('is refused if its signature covers what would be appended', async () => {
+    await expect(sign(signed.subarray(0, -1))).rejects.toMatchObject({
+      reason: 'damaged',
+      message: expect.stringContaining('past the end'),
+    });
+  });
+
+  it('is signed if saving it again has broken its signature and made it shorter', async () => {
+    const input = await qpdfRewrite(signed, ['--object-streams=generate']);
+    expect(input.length).toBeLessThan(signed.length);
+    expect(await verdictsOn(await sign(input))).toEqual(['INVALID', 'VALID']);
+  });
+
   it('is repaired if the damage has broken its signature anyway', async () => {
     const output = await sign(damage(signed, { ...drift, pick: 1 }));
     expect(looksOf(output)).toEqual(looksOf(plain));

@@ -62,12 +62,6 @@ describe('refuses, before any key operation,', () => {
       ),
     ],
     ['a form that is none', 'damaged', '/AcroForm', onePagePdf({ catalog: '/AcroForm 7' })],
-    [
-      'a signature that covers what would be appended',
-      'damaged',
-      'past the end',
-      withField('/V 6 0 R', '/ByteRange [0 10 20 9999]'),
-    ],
     ['a reference loop', 'too-complex', 'nesting', withPages('2 0 R')],
     ['an endless /Prev chain', 'too-complex', 'sections', longChain],
     ['too many objects', 'too-complex', 'objects', revise(plain, { '9000000 0': '1' }, '')],

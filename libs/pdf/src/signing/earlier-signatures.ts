@@ -1,5 +1,6 @@
 import type { PdfDocument } from '../document.js';
 import { damaged } from '../pdf-rejected.js';
+import { mayBeSigned } from '../repair/may-be-signed.js';
 import { numberOf, type PdfDict } from '../syntax/values.js';
 import { readLock, readTransforms, type FieldLock } from './field-lock.js';
 import type { FormField } from './form-fields.js';
@@ -41,9 +42,12 @@ export function readEarlierSignatures(
   return earlier;
 }
 
+/** A signature that was broken by saving the file again has nothing left to lose. */
 function checkByteRange(document: PdfDocument, signature: PdfDict): void {
   const [start, length] = document.array(signature, 'ByteRange').slice(-2).map(document.resolve);
-  if ((numberOf(start) ?? 0) + (numberOf(length) ?? 0) > document.file.length) {
+  const { file, budget } = document;
+  const end = (numberOf(start) ?? 0) + (numberOf(length) ?? 0);
+  if (end > file.length && mayBeSigned(file, budget)) {
     throw damaged('an earlier signature covers bytes past the end of the file');
   }
 }
