@@ -478,6 +478,22 @@ describe('a PIN that the provider does not take', () => {
     expect(await tenant.count('DONE')).toBe(11);
   });
 
+  it('does not keep a right one from filling the capacity of a provider that is slow to authorize', async () => {
+    const tenant = await tenantWithPin();
+    expect((await tenant.signHash()).status).toBe(200);
+    rig.provider.behave('authorize', 'hang');
+    const accepted = await rig.enqueue(tenant, 4);
+    await expect.poll(() => rig.status('four'), PATIENT).toMatchObject({ slotsInUse: 4 });
+    await sleep(A_TICK_MS);
+    expect(tenant.remote.authorizeCalls).toBe(2);
+
+    rig.provider.release(1);
+    await expect.poll(() => tenant.remote.authorizeCalls, PATIENT).toBe(5);
+    rig.provider.behave('all', 'ok');
+    rig.provider.release();
+    expect(statuses(await rig.allEnded(tenant, accepted))).toEqual(['DONE']);
+  });
+
   it.each([
     { refusesWith: { status: 400, error: 'PIN_INCORRECT' }, most: 1 },
     { refusesWith: { status: 403, error: 'access_denied' }, most: 5 },

@@ -12,6 +12,8 @@ const MAX_UNANSWERED_PINS = 2;
 /** Longer than an authorization takes. After it, the worker that tried is taken to be dead. */
 const TRY_SECONDS = 35;
 const TURN = { waitMs: 2000, askEveryMs: 10 };
+/** A shorter wait for a turn costs little, and is not worth a second open try of the PIN. */
+const SHARE_AFTER_MS = 100;
 
 /** The authorizations that are open right now. */
 const OPEN = 'CASE WHEN open_codes_until > queue_now() THEN open_codes ELSE 0 END';
@@ -21,8 +23,9 @@ type Verdict = 'accepted' | 'wrong-pin' | 'otp-invalid' | 'unanswered' | 'not-ju
 
 /**
  * Keeps a provider from blocking a key. Over all workers, a PIN is in one open authorization at a
- * time, also once it was accepted: its owner can change it at any moment. Codes alone are tried no
- * more at once than could all be wrong.
+ * time, also once it was accepted: its owner can change it at any moment. So that a slow provider's
+ * capacity is still used, signatures that waited long, and saw the PIN accepted meanwhile, go side
+ * by side. Codes alone are tried no more at once than could all be wrong.
  */
 @Injectable()
 export class AuthorizationTurns {
@@ -57,9 +60,10 @@ export class AuthorizationTurns {
     if (standing.pinState === 'untried') await this.stopIfUnanswered(standing);
     if (holdsOthers(standing)) return this.takeTurn(standing);
     const deadline = Deadline.in(TURN.waitMs);
+    const since = performance.now();
     return this.askers.run(standing.id, async () => {
       while (!deadline.hasPassed) {
-        if (await this.takeTurn(standing)) return true;
+        if (await this.takeTurn(standing, performance.now() - since)) return true;
         await pause(TURN.askEveryMs);
       }
       return false;
@@ -67,16 +71,24 @@ export class AuthorizationTurns {
   }
 
   /** A new PIN counts as unanswered from the start, so that a worker's death counts too. */
-  private takeTurn(standing: Standing): Promise<boolean> {
+  private takeTurn(standing: Standing, waitedMs = 0): Promise<boolean> {
+    const mayShare = waitedMs >= SHARE_AFTER_MS && !standing.requiresOtp;
     return updateVersion(this.database, standing, {
       set: `open_codes = ${OPEN} + 1, open_codes_until = queue_now() + make_interval(secs => $3),
         unanswered_pins = unanswered_pins + (pin_state IS NOT DISTINCT FROM 'untried')::integer,
         held_until = CASE WHEN $6 THEN queue_now() + make_interval(secs => $3) ELSE held_until END`,
       where: `(locked_until > queue_now()) IS NOT TRUE AND unanswered_pins < $5
         AND ($6 AND held_until > queue_now()) IS NOT TRUE
-        AND ${OPEN} < CASE WHEN pin_state IS NULL THEN $4 - rejected_codes
-          WHEN pin_state = 'wrong' THEN 0 ELSE 1 END`,
-      values: [TRY_SECONDS, CODES_BEFORE_LOCK, MAX_UNANSWERED_PINS, holdsOthers(standing)],
+        AND (${OPEN} < CASE WHEN pin_state IS NULL THEN $4 - rejected_codes
+            WHEN pin_state = 'wrong' THEN 0 ELSE 1 END
+          OR pin_state = 'accepted' AND pin_accepted_at > queue_now() - make_interval(secs => $7))`,
+      values: [
+        TRY_SECONDS,
+        CODES_BEFORE_LOCK,
+        MAX_UNANSWERED_PINS,
+        holdsOthers(standing),
+        mayShare ? waitedMs / 1000 : null,
+      ],
     });
   }
 
@@ -110,6 +122,7 @@ export class AuthorizationTurns {
     await updateVersion(this.database, standing, {
       set: `pin_state = CASE WHEN $3 = 'wrong-pin' THEN 'wrong'
           WHEN $3 = 'accepted' AND pin_state = 'untried' THEN 'accepted' ELSE pin_state END,
+        pin_accepted_at = CASE WHEN $3 = 'accepted' THEN queue_now() ELSE pin_accepted_at END,
         unanswered_pins = CASE $3 WHEN 'accepted' THEN 0 WHEN 'unanswered' THEN unanswered_pins
           ELSE greatest(0, unanswered_pins - 1) END,
         held_until = CASE WHEN $4 THEN queue_now() ELSE held_until END,

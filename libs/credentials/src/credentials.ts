@@ -41,6 +41,7 @@ const NO_TROUBLE = {
   setbacks: 0,
   suspect: false,
   unansweredPins: 0,
+  pinAcceptedAt: null,
   rejectedCodes: 0,
   openCodes: 0,
   openCodesUntil: null,

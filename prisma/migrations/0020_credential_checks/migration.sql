@@ -1,5 +1,6 @@
 ALTER TABLE credentials
   ADD unanswered_pins integer NOT NULL DEFAULT 0,
+  ADD pin_accepted_at timestamptz(3),
   -- The default makes every stored credential due at once.
   ADD next_check_at timestamptz(3) DEFAULT CURRENT_TIMESTAMP,
   ADD revoked_at timestamptz(3),
