@@ -258,6 +258,20 @@ it("retries a batch's expired ones as one new batch, which waits for one retried
   expect([(await retry(pdf)).body.id, await count()]).toEqual([batch.signatureIds[0], 8]);
 });
 
+it('retries a bulk batch as bulk, though its first member is a reused interactive one', async () => {
+  tenant = await createTenant(stack, { limits: { backlog: 1 } });
+  await pause();
+  const documents = ['a', 'b'].map((reference) => ({ hash: newHash(), reference }));
+  await tenant.post('/v1/signatures', { document: documents[0] }, ASYNC);
+  const batch = (await tenant.post('/v1/signature-batches', { documents, priority: 'bulk' })).body;
+  await expireNow(stack, batch.signatureIds);
+
+  const { status, body } = await retryBatch(batch.id);
+  expect([status, body.total]).toEqual([202, 2]);
+  const { data } = (await tenant.get(`/v1/signatures?batchId=${body.id}`)).body;
+  expect(data.map((each: any) => each.priority)).toEqual(['bulk', 'bulk']);
+});
+
 function certificateOf({ subject, notAfter, certificates }: any) {
   const { raw } = new X509Certificate(certificates[0]);
   return { subject, notAfter, sha256: createHash('sha256').update(raw).digest('hex') };

@@ -30,8 +30,9 @@ export class Readmission {
 
   async admit(caller: Caller, { of, expired, request, received, batch }: Retry): Promise<Admitted> {
     const fresh = expired.filter((signature) => !earlierRetryOf(signature, request));
-    // A batch's members agree in all but metadata, or they could not have repeated a reference.
-    const first = fresh[0] ?? expired[0]!;
+    // A reused member was sent with its own priority and expiry, which must not become the batch's.
+    // It agrees in the other options, or it could not have repeated a reference.
+    const first = fresh.find(({ batchId }) => batchId === of) ?? fresh[0] ?? expired[0]!;
     const pdf = fresh.find(({ format }) => format === 'pades');
     const options: SignatureOptions = {
       ...(pdf && (await this.pdfOptionsOf(pdf, request))),
