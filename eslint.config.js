@@ -1,19 +1,31 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import js from '@eslint/js';
 import { defineConfig, globalIgnores } from 'eslint/config';
 import reactHooks from 'eslint-plugin-react-hooks';
 import tseslint from 'typescript-eslint';
 
-/** Lowest first. A library imports only those of the tiers before its own. */
-const TIERS = [
-  ['pdf', 'client'],
-  ['ades', 'pdfium'],
-  ['platform'],
-  ['queue', 'signers'],
-  ['accounts'],
-  ['credentials', 'documents', 'webhooks', 'limits', 'idempotency'],
-  ['signatures', 'verifications'],
+/** These also import each other, each only those before it. */
+const INFRASTRUCTURE = [
+  'data',
+  'errors',
+  'config',
+  'log',
+  'lifecycle',
+  'outbound',
+  'threads',
+  'database',
+  'redis',
+  'vault',
+  'telemetry',
+  'http-server',
 ];
-const PURE_LIBRARIES = ['pdf', 'ades'];
+
+/** The numbered folders of libs/ are the tiers. A library imports only those of lower tiers. */
+const TIERS = foldersIn('libs')
+  .filter((folder) => folder !== 'client')
+  .map((folder) => ({ folder, names: foldersIn(`libs/${folder}`) }));
+const PURE_TIERS = ['1-foundations', '2-formats'];
 const TESTS = ['**/*.test.ts', 'test/**'];
 
 const intoLibrary = { regex: '^\\.\\./(.*/)?libs/', message: 'Import a library as #name.' };
@@ -38,11 +50,28 @@ const styleElement = {
   message: 'It writes a <style> element, which the policy refuses. Use the class "columns".',
 };
 
+function foldersIn(folder) {
+  return readdirSync(join(import.meta.dirname, folder), { withFileTypes: true })
+    .filter((entry) => entry.isDirectory())
+    .map(({ name }) => name)
+    .sort();
+}
+
 function restrictImports(...patterns) {
   return { 'no-restricted-imports': ['error', { patterns }] };
 }
 
-function libraryRules(name, lower) {
+function tierRules({ folder, names }, level) {
+  const below = TIERS.slice(0, level).flatMap((tier) => tier.names);
+  return names.map((name) => {
+    const before = INFRASTRUCTURE.slice(0, Math.max(0, INFRASTRUCTURE.indexOf(name)));
+    // PDFium reads its own WebAssembly file.
+    const isPure = PURE_TIERS.includes(folder) && name !== 'pdfium';
+    return libraryRules(`${folder}/${name}`, [...below, ...before], isPure);
+  });
+}
+
+function libraryRules(name, lower, isPure) {
   const upOrSideways = {
     regex: `^#(?!(${lower.join('|')})$)`,
     message: `libs/${name} imports only lower tiers: ${lower.join(', ') || 'there are none'}.`,
@@ -51,7 +80,7 @@ function libraryRules(name, lower) {
   const source = { files: [`libs/${name}/**/*.ts`], ignores: TESTS };
   return [
     { files: source.files, rules: restrictImports(...tiers) },
-    PURE_LIBRARIES.includes(name)
+    isPure
       ? {
           ...source,
           rules: {
@@ -95,12 +124,8 @@ export default defineConfig(
       'react-hooks/exhaustive-deps': 'error',
     },
   },
-  // A library that has no tier yet imports no other.
-  {
-    files: ['libs/**/*.ts'],
-    rules: restrictImports(outOfLibrary, { regex: '^#', message: 'Add this library to TIERS.' }),
-  },
-  TIERS.map((tier, level) => tier.map((name) => libraryRules(name, TIERS.slice(0, level).flat()))),
+  libraryRules('client', [], false),
+  TIERS.map(tierRules),
   {
     files: TESTS,
     ignores: ['**/*.js'],

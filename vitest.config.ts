@@ -1,9 +1,6 @@
 import { availableParallelism } from 'node:os';
-import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
-
-const libs = fileURLToPath(new URL('libs', import.meta.url));
 
 /** These wait out leases and rate limits for a minute or more, so they must not start last. */
 const LONG_FILES = /chaos|sign-command-2000|queue-|overload|dashboard|waiting|dev\.test/;
@@ -16,7 +13,6 @@ class LongFilesFirst extends BaseSequencer {
 }
 
 export default defineConfig({
-  resolve: { alias: [{ find: /^#([a-z]+)$/, replacement: `${libs}/$1/src/index.ts` }] },
   test: {
     include: ['{apps,libs,test}/**/*.test.ts'],
     globalSetup: 'test/support/postgres-template.ts',

@@ -9,7 +9,7 @@ await whenChanged(
       ...readdirSync('prisma/schema').map((file) => `prisma/schema/${file}`),
       'node_modules/prisma/package.json',
     ],
-    stamp: 'libs/platform/src/database/generated/.fingerprint',
+    stamp: 'libs/3-infrastructure/database/src/generated/.fingerprint',
   },
   () =>
     run([process.execPath, 'node_modules/prisma/build/index.js', 'generate', '--no-hints'], {

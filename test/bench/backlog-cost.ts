@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { migrate } from '#platform';
+import { migrate } from '#database';
 import { BareQueue, newIds, signed } from '../model/bare-queue.js';
 import { type Servers, startServers } from '../support/stack.js';
 import { type Figure, millisecondsOf, percentile } from './figures.js';

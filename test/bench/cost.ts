@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { freeBytes } from '#platform';
+import { freeBytes } from '#data';
 import { createTenant } from '../support/api-client.js';
 import { pdfsig } from '../support/pdf-validators.js';
 import { type Stack, startStack } from '../support/stack.js';

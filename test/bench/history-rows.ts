@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { newId } from '#platform';
+import { newId } from '#data';
 import { createTenant } from '../support/api-client.js';
 import type { Stack } from '../support/stack.js';
 import { ROOMY_LIMITS } from './integration.js';

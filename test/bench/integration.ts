@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Pool } from 'undici';
-import { freeBytes } from '#platform';
+import { freeBytes } from '#data';
 import type { ApiClient } from '../support/api-client.js';
 
 /** Limits that are checked on every call, as any are, and never reached. */

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { Threads } from '../../libs/platform/src/threads/threads.js';
+import { Threads } from '../../libs/3-infrastructure/threads/src/threads.js';
 import { ASYNC, createTenant, form, operatorOf, type Tenant } from '../support/api-client.js';
 import { pdfsig } from '../support/pdf-validators.js';
 import { onePagePdf, samplePdf } from '../support/sample-pdfs.js';

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { Vault } from '#platform';
+import { Vault } from '#vault';
 import { ApiClient, ASYNC, createTenant, newHash, operatorOf } from '../support/api-client.js';
 import { withoutBackgroundChecks } from '../support/background-checks.js';
 import { Command } from '../support/command.js';

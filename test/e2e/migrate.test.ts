@@ -2,8 +2,11 @@ import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import pg from 'pg';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { readFunctionFiles } from '../../libs/platform/src/database/migrate/function-files.js';
-import { migrate, pendingChanges } from '../../libs/platform/src/database/migrate/migrate.js';
+import { readFunctionFiles } from '../../libs/3-infrastructure/database/src/migrate/function-files.js';
+import {
+  migrate,
+  pendingChanges,
+} from '../../libs/3-infrastructure/database/src/migrate/migrate.js';
 import { runCommand } from '../support/command.js';
 import { schemaDiff } from '../support/schema-diff.js';
 import { query, type Servers, startServers } from '../support/servers.js';

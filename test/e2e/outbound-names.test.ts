@@ -4,10 +4,10 @@ import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeEach, expect, it, onTestFinished } from 'vitest';
-import { Outbound } from '#platform';
-import { parseRange } from '../../libs/platform/src/outbound/addresses.js';
-import { readNameFiles } from '../../libs/platform/src/outbound/name-files.js';
-import { Names } from '../../libs/platform/src/outbound/names.js';
+import { Outbound } from '#outbound';
+import { parseRange } from '../../libs/3-infrastructure/config/src/address-range.js';
+import { readNameFiles } from '../../libs/3-infrastructure/outbound/src/name-files.js';
+import { Names } from '../../libs/3-infrastructure/outbound/src/names.js';
 import { temporaryFolder } from '../support/temporary-folder.js';
 import { startReceiver } from '../support/webhook-receiver.js';
 

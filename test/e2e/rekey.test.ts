@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { randomBytes, randomUUID } from 'node:crypto';
 import pg from 'pg';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { SEALED_COLUMNS, Vault } from '#platform';
+import { SEALED_COLUMNS, Vault } from '#vault';
 import { findPostgresProgram } from '../../apps/cli/src/servers/find-program.js';
 import { ASYNC, createTenant, newHash, operatorOf } from '../support/api-client.js';
 import { Command, runCommand } from '../support/command.js';

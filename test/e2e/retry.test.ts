@@ -1,7 +1,7 @@
 import { createHash, randomUUID, X509Certificate } from 'node:crypto';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { Quillgate } from '#client';
-import { Vault } from '#platform';
+import { Vault } from '#vault';
 import { ASYNC, createTenant, newHash, operatorOf, type Tenant } from '../support/api-client.js';
 import { expireNow } from '../support/expire-now.js';
 import { expectSoundSignature, qpdfObjects, qpdfRewrite } from '../support/pdf-validators.js';

@@ -43,7 +43,7 @@ it('packs what the service needs to run, and no sources', () => {
   expect(packed).toEqual(
     expect.arrayContaining([
       'dist/apps/cli/src/main.js',
-      'libs/signatures/sql/admit.sql',
+      'libs/7-features/signatures/sql/admit.sql',
       'prisma/migrations/0001_account_tables/migration.sql',
     ]),
   );

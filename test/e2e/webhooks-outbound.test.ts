@@ -1,6 +1,6 @@
 import { afterAll, afterEach, beforeEach, expect, it } from 'vitest';
-import { Outbound, type OutboundRequest } from '#platform';
-import { parseRange } from '../../libs/platform/src/outbound/addresses.js';
+import { Outbound, type OutboundRequest } from '#outbound';
+import { parseRange } from '../../libs/3-infrastructure/config/src/address-range.js';
 import { createTestIdentity } from '../support/openssl-pki.js';
 import { type Receiver, startReceiver } from '../support/webhook-receiver.js';
 

@@ -7,7 +7,8 @@ import { Module } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { createCmsBuilder } from '#ades';
-import { Config, CredentialRejected } from '#platform';
+import { Config } from '#config';
+import { CredentialRejected } from '#errors';
 import {
   type CscAccess,
   CscProvider,
@@ -16,7 +17,10 @@ import {
   SignerUnreachable,
   SignersModule,
 } from '#signers';
-import { CscTransport, DEFAULT_TIMEOUTS } from '../../libs/signers/src/csc/csc-transport.js';
+import {
+  CscTransport,
+  DEFAULT_TIMEOUTS,
+} from '../../libs/4-backends/signers/src/csc/csc-transport.js';
 import {
   type Behaviour,
   type CredentialOptions,

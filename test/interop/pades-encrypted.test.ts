@@ -7,9 +7,14 @@ import {
   type KeyMaterial,
 } from '#ades';
 import { BudgetExceeded, PdfDocument } from '#pdf';
-import { decodeStream } from '../../libs/pdf/src/streams/decode-stream.js';
-import { dictOf, PdfName, PdfStream, PdfString } from '../../libs/pdf/src/syntax/values.js';
-import { IncrementalUpdate } from '../../libs/pdf/src/update/incremental-update.js';
+import { decodeStream } from '../../libs/1-foundations/pdf/src/streams/decode-stream.js';
+import {
+  dictOf,
+  PdfName,
+  PdfStream,
+  PdfString,
+} from '../../libs/1-foundations/pdf/src/syntax/values.js';
+import { IncrementalUpdate } from '../../libs/1-foundations/pdf/src/update/incremental-update.js';
 import {
   condaValidatorsMissing,
   expectSoundSignature,

@@ -12,8 +12,8 @@ import {
   signWithKey,
   TimestampFailed,
 } from '#ades';
-import { sequence } from '../../libs/ades/src/asn1/der.js';
-import { Element } from '../../libs/ades/src/asn1/element.js';
+import { sequence } from '../../libs/2-formats/ades/src/asn1/der.js';
+import { Element } from '../../libs/2-formats/ades/src/asn1/element.js';
 import {
   createTestIdentity,
   openssl,

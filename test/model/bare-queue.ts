@@ -1,12 +1,18 @@
 import { randomBytes } from 'node:crypto';
-import { type Config, type Database, Deadline, newId, type Priority } from '#platform';
-import { Connections } from '../../libs/platform/src/database/connections.js';
-import { type Admission, AdmissionStore } from '../../libs/signatures/src/admit/admission-store.js';
-import { SignedValues } from '../../libs/signatures/src/levels/signed-values.js';
-import { Backlog } from '../../libs/signatures/src/schedule/backlog.js';
-import { SignerStates } from '../../libs/signatures/src/schedule/signer-states.js';
-import type { Hold, Outcome } from '../../libs/signatures/src/schedule/claim.js';
-import { Slots } from '../../libs/signatures/src/schedule/slots.js';
+import type { Config } from '#config';
+import { newId } from '#data';
+import type { Database, Priority } from '#database';
+import { Deadline } from '#lifecycle';
+import { Connections } from '../../libs/3-infrastructure/database/src/connections.js';
+import {
+  type Admission,
+  AdmissionStore,
+} from '../../libs/7-features/signatures/src/admit/admission-store.js';
+import { SignedValues } from '../../libs/7-features/signatures/src/levels/signed-values.js';
+import { Backlog } from '../../libs/7-features/signatures/src/schedule/backlog.js';
+import type { Hold, Outcome } from '../../libs/7-features/signatures/src/schedule/claim.js';
+import { SignerStates } from '../../libs/7-features/signatures/src/schedule/signer-states.js';
+import { Slots } from '../../libs/7-features/signatures/src/schedule/slots.js';
 
 export interface SignerSize {
   name: string;

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { migrate, newId } from '#platform';
-import { Cancelled } from '../../libs/signatures/src/signature-errors.js';
+import { newId } from '#data';
+import { migrate } from '#database';
+import { Cancelled } from '../../libs/7-features/signatures/src/signature-errors.js';
 import { query, type Servers, startServers } from '../support/servers.js';
 import { BareQueue, type Credential, newIds, signed } from './bare-queue.js';
 

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { migrate } from '#platform';
-import { Cancelled, Expired } from '../../libs/signatures/src/signature-errors.js';
+import { migrate } from '#database';
+import { Cancelled, Expired } from '../../libs/7-features/signatures/src/signature-errors.js';
 import { type Servers, startServers } from '../support/stack.js';
 import { BareQueue, type Credential, newIds, signed } from './bare-queue.js';
 

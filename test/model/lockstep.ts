@@ -1,7 +1,12 @@
 import { expect } from 'vitest';
-import { type Priority, QuillgateError } from '#platform';
-import type { Hold } from '../../libs/signatures/src/schedule/claim.js';
-import { Cancelled, Expired, OutcomeUnknown } from '../../libs/signatures/src/signature-errors.js';
+import type { Priority } from '#database';
+import { QuillgateError } from '#errors';
+import type { Hold } from '../../libs/7-features/signatures/src/schedule/claim.js';
+import {
+  Cancelled,
+  Expired,
+  OutcomeUnknown,
+} from '../../libs/7-features/signatures/src/signature-errors.js';
 import { type BareQueue, type Credential, signed, type Terms } from './bare-queue.js';
 import type { Condition, QueueModel } from './queue-model.js';
 

@@ -1,4 +1,4 @@
-import type { Priority } from '#platform';
+import type { Priority } from '#database';
 import type { Credential, SignerSize, Terms } from './bare-queue.js';
 
 const GRANT_MS = 3000;

@@ -2,11 +2,13 @@ import 'reflect-metadata';
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { type Caller, type LimitOverrides, limitsOf, type RequestClass } from '#accounts';
+import type { Config } from '#config';
+import { Lifecycle } from '#lifecycle';
 import { type Lease, OpenCalls, RateLimiter } from '#limits';
-import { type Config, Lifecycle, Redis } from '#platform';
+import { Redis } from '#redis';
 import { freePort } from '../../apps/cli/src/servers/loopback.js';
 import { PrivateRedis } from '../../apps/cli/src/servers/private-redis.js';
-import { SCRIPTS } from '../../libs/limits/src/scripts.js';
+import { SCRIPTS } from '../../libs/6-resources/limits/src/scripts.js';
 import { temporaryFolder } from '../support/temporary-folder.js';
 import { RateLimitModel } from './rate-limit-model.js';
 

@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { afterAll, beforeAll, expect, it } from 'vitest';
+import { newId } from '#data';
 import { KeyClaim } from '#idempotency';
-import { Deadline, newId } from '#platform';
+import { Deadline } from '#lifecycle';
 import { type Servers, startServers } from '../support/stack.js';
 import { BareQueue, type Credential, newIds, signed } from './bare-queue.js';
 

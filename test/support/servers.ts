@@ -8,7 +8,7 @@ import { freePort } from '../../apps/cli/src/servers/loopback.js';
 import { PrivatePostgres } from '../../apps/cli/src/servers/private-postgres.js';
 import { PrivateRedis } from '../../apps/cli/src/servers/private-redis.js';
 // Not through its library's index, which would have every test file load the whole framework.
-import { migrate } from '../../libs/platform/src/database/migrate/migrate.js';
+import { migrate } from '../../libs/3-infrastructure/database/src/migrate/migrate.js';
 import { temporaryFolder } from './temporary-folder.js';
 
 export type Servers = Awaited<ReturnType<typeof startServers>>;

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { afterEach, beforeEach, expect, it, onTestFinished } from 'vitest';
-import { Vault } from '#platform';
+import { Vault } from '#vault';
 import { ApiClient, createTenant, form, operatorOf } from '../support/api-client.js';
 import { type Env, runCommand } from '../support/command.js';
 import { startCscStandIn } from '../support/csc-stand-in.js';

@@ -1,4 +1,5 @@
-import { type Config, type RunningService, serve } from '#platform';
+import type { Config } from '#config';
+import { type RunningService, serve } from '#http-server';
 import { QueueModule } from '#queue';
 import { ApiModule } from './api.module.js';
 import { addFileSending } from './dashboard/app-files.controller.js';

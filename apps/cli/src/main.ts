@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
+import { StartupError } from '#errors';
 import { addAdminCommands } from './admin/admin-commands.js';
 import { CommandError } from './command-error.js';
 import { addSignCommand } from './sign/sign-command.js';
@@ -35,7 +36,8 @@ program
   .command('migrate')
   .description("bring the database's schema up to date")
   .action(async () => {
-    const { loadDatabaseUrl, migrate } = await import('#platform');
+    const { loadDatabaseUrl } = await import('#config');
+    const { migrate } = await import('#database');
     const { migrations, functions } = await migrate(loadDatabaseUrl(process.env));
     for (const name of migrations) console.log(`Applied ${name}`);
     if (functions.length > 0) console.log(`Database functions applied: ${functions.length}`);
@@ -65,8 +67,7 @@ try {
   await new Promise((resolve) => process.stdout.write('', resolve));
   process.exit();
 } catch (error) {
-  const isPlain =
-    error instanceof CommandError || error instanceof (await import('#platform')).StartupError;
+  const isPlain = error instanceof CommandError || error instanceof StartupError;
   // The stack alone: an error's other properties can hold a URL with its password.
   console.error(isPlain ? error.message : (error as Error).stack);
   process.exit(1);

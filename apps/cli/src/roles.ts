@@ -1,5 +1,6 @@
 import cluster from 'node:cluster';
-import { loadConfig, type Role, type RunningService } from '#platform';
+import { loadConfig, type Role } from '#config';
+import type { RunningService } from '#http-server';
 import { listenForStop } from './stop-signal.js';
 import { passFaultToPrimary, runPrimary } from './worker-processes.js';
 

@@ -1,5 +1,6 @@
 import cluster, { type Worker } from 'node:cluster';
-import { hostExchange, StartupError } from '#platform';
+import { StartupError } from '#errors';
+import { hostExchange } from '#telemetry';
 import { CommandError } from './command-error.js';
 import type { StopSignal } from './stop-signal.js';
 

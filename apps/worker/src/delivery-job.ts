@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Credentials } from '#credentials';
-import { NotFound } from '#platform';
+import { NotFound } from '#errors';
 import type { DeliveryJobHandler } from '#queue';
 import { Batches, Signatures } from '#signatures';
 import { Dispatcher, type EventType } from '#webhooks';

@@ -1,6 +1,6 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { ExpiryWarnings } from '#credentials';
-import { Lifecycle } from '#platform';
+import { Lifecycle } from '#lifecycle';
 import { Dispatcher } from '#webhooks';
 
 const DISPATCH_EVERY_MS = 250;

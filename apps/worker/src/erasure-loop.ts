@@ -2,7 +2,7 @@ import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Organizations, Workspaces } from '#accounts';
 import { Credentials } from '#credentials';
 import { Documents, StorageUse } from '#documents';
-import { Lifecycle } from '#platform';
+import { Lifecycle } from '#lifecycle';
 import { SignatureErasure } from '#signatures';
 import { VerificationRecords, VerificationUsage } from '#verifications';
 import { WebhookErasure } from '#webhooks';

@@ -1,5 +1,5 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
-import { Lifecycle } from '#platform';
+import { Lifecycle } from '#lifecycle';
 import { Leases } from '#signatures';
 
 const EVERY_MS = 2000;

@@ -1,5 +1,5 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
-import { Lifecycle } from '#platform';
+import { Lifecycle } from '#lifecycle';
 import { LevelWork } from '#signatures';
 
 const TAKE_EVERY_MS = 1000;

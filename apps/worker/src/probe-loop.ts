@@ -1,5 +1,6 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
-import { Config, Lifecycle } from '#platform';
+import { Config } from '#config';
+import { Lifecycle } from '#lifecycle';
 import { SignerHealth } from '#signatures';
 
 const EVERY_MS = 1000;

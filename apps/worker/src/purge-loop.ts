@@ -1,7 +1,7 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { LooseObjects } from '#documents';
 import { IdempotencyRecords } from '#idempotency';
-import { Lifecycle } from '#platform';
+import { Lifecycle } from '#lifecycle';
 import { KeptOptions } from '#signatures';
 import { WebhookErasure } from '#webhooks';
 

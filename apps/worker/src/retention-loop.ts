@@ -1,5 +1,6 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
-import { Database, Deadline, Lifecycle } from '#platform';
+import { Database } from '#database';
+import { Deadline, Lifecycle } from '#lifecycle';
 
 const EVERY_MS = 1000;
 const WORKSPACES_A_SURVEY = 200;

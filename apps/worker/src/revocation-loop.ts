@@ -1,6 +1,6 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { RevocationChecks } from '#credentials';
-import { Lifecycle } from '#platform';
+import { Lifecycle } from '#lifecycle';
 
 const EVERY_MS = 1000;
 

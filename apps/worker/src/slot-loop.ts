@@ -1,5 +1,7 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
-import { Config, Lifecycle, Redis } from '#platform';
+import { Config } from '#config';
+import { Lifecycle } from '#lifecycle';
+import { Redis } from '#redis';
 import { Scheduler, SignerStates } from '#signatures';
 
 const EVERY_MS = 1000;

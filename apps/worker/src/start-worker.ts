@@ -1,9 +1,10 @@
 import { Module } from '@nestjs/common';
 import { AccountsModule } from '#accounts';
+import type { Config } from '#config';
 import { CredentialsModule } from '#credentials';
 import { DocumentsModule } from '#documents';
+import { type RunningService, serve } from '#http-server';
 import { IdempotencyModule } from '#idempotency';
-import { type Config, type RunningService, serve } from '#platform';
 import { deliveryProcessor, QueueModule, signingProcessor } from '#queue';
 import { SignaturesModule, SigningJob } from '#signatures';
 import { VerificationsModule } from '#verifications';

@@ -1,5 +1,5 @@
 import type { ApiKeyChanges, NewApiKey } from '#accounts';
-import { KeyRole, Priority } from '#platform';
+import { KeyRole, Priority } from '#database';
 import { Choice, Flag, Integer, Text } from '../input/fields.js';
 
 const optional = true;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { ApiKey, IssuedApiKey } from '#accounts';
-import { KeyRole, Priority } from '#platform';
+import { KeyRole, Priority } from '#database';
 import { component, pageOf } from '../openapi/answers.js';
 
 const fields = {

@@ -1,6 +1,6 @@
 import { Body, Controller, Delete, Get, Param, Patch, Post, Query } from '@nestjs/common';
 import { type ApiKey, ApiKeys, type Caller, type IssuedApiKey } from '#accounts';
-import type { Page } from '#platform';
+import type { Page } from '#database';
 import { Endpoint, TheCaller } from '../http/endpoint.js';
 import { PageQuery } from '../input/page.query.js';
 import { ApiKeyChangesInput, NewApiKeyInput, RevocationQuery } from './api-key.inputs.js';

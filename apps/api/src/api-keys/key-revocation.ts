@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { ApiKeys, type Author, type Caller, CALLER_CACHE_MS } from '#accounts';
-import { pause } from '#platform';
+import { pause } from '#lifecycle';
 import { Signatures } from '#signatures';
 import { Overloaded } from '../overload/overloaded.js';
 

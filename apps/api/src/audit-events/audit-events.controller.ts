@@ -1,7 +1,7 @@
 import { Controller, Get, Query } from '@nestjs/common';
 import { z } from 'zod';
 import { ACTOR_TYPES, type AuditEvent, type AuditFilter, AuditLog, type Caller } from '#accounts';
-import type { Page } from '#platform';
+import type { Page } from '#database';
 import { Endpoint, TheCaller } from '../http/endpoint.js';
 import { Text } from '../input/fields.js';
 import { PageQuery } from '../input/page.query.js';

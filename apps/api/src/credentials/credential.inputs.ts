@@ -1,7 +1,8 @@
 import { applyDecorators } from '@nestjs/common';
 import { ApiBody, ApiExtraModels, refs } from '@nestjs/swagger';
 import { OperatorOnly } from '#credentials';
-import { InvalidField, MIB } from '#platform';
+import { MIB } from '#data';
+import { InvalidField } from '#errors';
 import { Bytes, Choice, Flag, Text } from '../input/fields.js';
 import type { Form } from '../input/form-body.js';
 import type { InputClass } from '../input/input.pipe.js';

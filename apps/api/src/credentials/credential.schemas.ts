@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { type Credential, CREDENTIAL_STATUSES } from '#credentials';
-import { CredentialKind } from '#platform';
+import { CredentialKind } from '#database';
 import { component, pageOf } from '../openapi/answers.js';
 
 export const CredentialSchema = component<Credential>(

@@ -2,7 +2,7 @@ import { Body, Controller, Delete, Get, Param, Post, Put, Query } from '@nestjs/
 import { z } from 'zod';
 import type { Caller } from '#accounts';
 import { type Credential, Credentials, type CredentialSource } from '#credentials';
-import type { Page } from '#platform';
+import type { Page } from '#database';
 import { Endpoint, TheCaller } from '../http/endpoint.js';
 import { PageQuery } from '../input/page.query.js';
 import { component } from '../openapi/answers.js';

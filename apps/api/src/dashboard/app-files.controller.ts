@@ -4,7 +4,8 @@ import fastifyStatic from '@fastify/static';
 import { Controller, Get, Res } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
 import type { FastifyInstance, FastifyReply } from 'fastify';
-import { NotFound, PACKAGE_ROOT } from '#platform';
+import { PACKAGE_ROOT } from '#config';
+import { NotFound } from '#errors';
 
 const BUILD = join(PACKAGE_ROOT, 'dist/dashboard');
 const NOT_BUILT = 'The dashboard is not built. Run `npm run build`.\n';

@@ -1,6 +1,6 @@
 import { isEmail } from 'class-validator';
 import type { Acceptance, SignIn } from '#accounts';
-import { MemberRole } from '#platform';
+import { MemberRole } from '#database';
 import { Check, Field, type FieldOptions } from '../input/field.js';
 import { Choice, Text, textFault } from '../input/fields.js';
 

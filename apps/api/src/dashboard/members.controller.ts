@@ -1,7 +1,7 @@
 import { Body, Controller, Delete, Get, Param, Patch, Post, Query } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
 import { Links, type MemberCaller, Members } from '#accounts';
-import type { Page } from '#platform';
+import type { Page } from '#database';
 import { DashboardEndpoint, TheCaller } from '../http/endpoint.js';
 import { PublicAddress } from '../http/public-address.js';
 import { PageQuery } from '../input/page.query.js';

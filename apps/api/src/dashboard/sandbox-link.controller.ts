@@ -1,7 +1,8 @@
 import { Controller, Param, Post } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
 import { Links } from '#accounts';
-import { Config, NotFound } from '#platform';
+import { Config } from '#config';
+import { NotFound } from '#errors';
 import { DashboardEndpoint } from '../http/endpoint.js';
 import { PublicAddress } from '../http/public-address.js';
 

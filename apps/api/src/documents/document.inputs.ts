@@ -1,5 +1,5 @@
 import { MAX_DOCUMENT_BYTES } from '#documents';
-import { InvalidField } from '#platform';
+import { InvalidField } from '#errors';
 import type { FieldOptions } from '../input/field.js';
 import { Bytes, Text } from '../input/fields.js';
 import type { Form } from '../input/form-body.js';

@@ -2,9 +2,9 @@ import { Body, Controller, Delete, Get, Param, Post, Query, Res } from '@nestjs/
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import type { Caller } from '#accounts';
+import type { Page } from '#database';
 import { type Document, Documents } from '#documents';
 import type { IdempotentCall } from '#idempotency';
-import type { Page } from '#platform';
 import { Endpoint, TheCaller } from '../http/endpoint.js';
 import { Idempotent, markReplay, TheCall } from '../http/idempotent-call.js';
 import { asDownload, type FileBody } from '../http/send-file.js';

@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '#accounts';
+import { sha256 } from '#data';
 import { type Document, Documents } from '#documents';
+import { InvalidField } from '#errors';
 import { Idempotency, type IdempotentCall, type Once } from '#idempotency';
-import { InvalidField, sha256 } from '#platform';
 import type { NewDocument } from './document.inputs.js';
 
 /** Joins uploads and idempotency, two libraries of one tier. */

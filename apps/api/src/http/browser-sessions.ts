@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Authenticator, type MemberCaller, SESSION_SECONDS, Tokens } from '#accounts';
-import { Forbidden, Unauthenticated } from '#platform';
+import { Forbidden, Unauthenticated } from '#errors';
 import { isRead } from './etags.js';
 import { PublicAddress } from './public-address.js';
 

@@ -1,15 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { Authenticator, type Caller, Suspended } from '#accounts';
-import {
-  Config,
-  DatabaseHealth,
-  DatabaseUnavailable,
-  Forbidden,
-  isSameSecret,
-  NotFound,
-  Unauthenticated,
-} from '#platform';
+import { Config } from '#config';
+import { isSameSecret } from '#data';
+import { DatabaseHealth } from '#database';
+import { DatabaseUnavailable, Forbidden, NotFound, Unauthenticated } from '#errors';
 import { BrowserSessions } from './browser-sessions.js';
 import { type CallerAccess, type EndpointClass, WORKSPACE_HEADER } from './endpoint.js';
 import { isRead } from './etags.js';

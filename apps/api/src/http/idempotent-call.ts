@@ -1,8 +1,9 @@
 import { createParamDecorator, type ExecutionContext } from '@nestjs/common';
 import { ApiHeader } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import { InvalidField } from '#errors';
 import type { IdempotentCall, Once } from '#idempotency';
-import { Deadline, InvalidField } from '#platform';
+import { Deadline } from '#lifecycle';
 
 const HEADER = 'Idempotency-Key';
 const MAX_KEY_LENGTH = 255;

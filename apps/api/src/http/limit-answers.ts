@@ -1,6 +1,7 @@
 import type { FastifyReply } from 'fastify';
+import { ERROR_CODES } from '#errors';
+import type { ErrorBody } from '#http-server';
 import type { Policy, Refusal, WindowStanding } from '#limits';
-import { ERROR_CODES, type ErrorBody } from '#platform';
 
 const POLICY_HEADER = 'RateLimit-Policy';
 const BACKLOG_POLICY = /^"backlog";q=(\d+)$/;

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance } from 'fastify';
-import { Config } from '#platform';
+import { Config } from '#config';
 
 /** Where people reach the service. Never from a request: its `Host` is the sender's to choose. */
 @Injectable()

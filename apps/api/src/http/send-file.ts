@@ -4,8 +4,8 @@ import { Readable } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
 import contentDisposition from 'content-disposition';
 import type { FastifyReply } from 'fastify';
+import { joinSlices, MIB } from '#data';
 import type { StoredFile } from '#documents';
-import { joinSlices, MIB } from '#platform';
 import { isNotModified, isRead } from './etags.js';
 
 /** About what an answer keeps in memory while its client does not read. */

@@ -1,5 +1,5 @@
 import type { FastifyRequest } from 'fastify';
-import { freeBytes } from '#platform';
+import { freeBytes } from '#data';
 
 /** A chunk takes some 300 bytes beside its content, so a run of this many is joined into one. */
 const CHUNKS_TO_JOIN = 4096;

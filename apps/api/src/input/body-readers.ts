@@ -1,7 +1,8 @@
 import { Readable } from 'node:stream';
 import multipart from '@fastify/multipart';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { Deadline, InvalidField } from '#platform';
+import { InvalidField } from '#errors';
+import { Deadline } from '#lifecycle';
 import type { EndpointConfig } from '../http/endpoint.js';
 import { watchUpload } from '../overload/watch-upload.js';
 import { BodyBytes } from './body-bytes.js';

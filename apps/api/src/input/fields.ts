@@ -15,7 +15,7 @@ import {
   Min,
   ValidateNested,
 } from 'class-validator';
-import { TooLarge } from '#platform';
+import { TooLarge } from '#errors';
 import { decodeBase64 } from './base64.js';
 import { Check, Field, type FieldOptions } from './field.js';
 

@@ -1,6 +1,6 @@
 import type { FastifyRequest } from 'fastify';
 import { MAX_DOCUMENT_BYTES } from '#documents';
-import { InvalidField, QuillgateError, TooLarge } from '#platform';
+import { InvalidField, QuillgateError, TooLarge } from '#errors';
 import { watchUpload } from '../overload/watch-upload.js';
 import type { BodyBytes } from './body-bytes.js';
 import { FORM_LIMITS } from './input-limits.js';

@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { MAX_ROOT_BYTES, MAX_TRUSTED_ROOTS } from '#accounts';
+import { formatBytes } from '#data';
 import { MAX_DOCUMENT_BYTES } from '#documents';
+import { MAX_URL_LENGTH } from '#outbound';
 import { IMAGE_LIMITS } from '#pdf';
-import { formatBytes, MAX_URL_LENGTH } from '#platform';
 import { BODY_LIMITS, FORM_LIMITS, JSON_LIMITS, PIECE_LIMITS } from './input-limits.js';
 
 const page = readFileSync(new URL('../../../../docs/limits.md', import.meta.url), 'utf8');

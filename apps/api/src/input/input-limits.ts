@@ -1,5 +1,5 @@
 import { MAX_BATCH_SIZE } from '#accounts';
-import { KIB, MIB } from '#platform';
+import { KIB, MIB } from '#data';
 
 /** In bytes. */
 export const BODY_LIMITS = {

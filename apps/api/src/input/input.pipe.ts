@@ -1,6 +1,6 @@
 import type { ArgumentMetadata, PipeTransform, Type } from '@nestjs/common';
 import { isObject, validateSync, type ValidationError } from 'class-validator';
-import { type FieldFault, InvalidField, InvalidRequest, NotFound } from '#platform';
+import { type FieldFault, InvalidField, InvalidRequest, NotFound } from '#errors';
 import { fieldsOf } from './field.js';
 import { Form } from './form-body.js';
 import { fromJsonText } from './json-body.js';

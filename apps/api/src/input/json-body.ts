@@ -1,4 +1,4 @@
-import { InvalidField } from '#platform';
+import { InvalidField } from '#errors';
 import { checkJsonStructure } from './json-structure.js';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });

@@ -1,4 +1,4 @@
-import { InvalidField } from '#platform';
+import { InvalidField } from '#errors';
 import { JSON_LIMITS } from './input-limits.js';
 
 const [QUOTE, BACKSLASH, COLON, COMMA, SPACE, OPEN_OBJECT, CLOSE_OBJECT, OPEN_LIST, CLOSE_LIST] =

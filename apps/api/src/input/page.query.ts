@@ -1,4 +1,4 @@
-import { DEFAULT_PAGE_SIZE, type PageRequest } from '#platform';
+import { DEFAULT_PAGE_SIZE, type PageRequest } from '#database';
 import { Integer, Text } from './fields.js';
 
 export class PageQuery implements PageRequest {

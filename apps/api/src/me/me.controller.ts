@@ -1,8 +1,8 @@
 import { Controller, Get } from '@nestjs/common';
 import { z } from 'zod';
 import type { Caller } from '#accounts';
+import { KeyRole, Priority, Tier } from '#database';
 import { StorageUse } from '#documents';
-import { KeyRole, Priority, Tier } from '#platform';
 import { Endpoint, TheCaller } from '../http/endpoint.js';
 import { component } from '../openapi/answers.js';
 

@@ -1,6 +1,7 @@
 import { ApiResponse } from '@nestjs/swagger';
 import { z } from 'zod';
-import { ERROR_CODES, type ErrorBody, type ErrorName, type ErrorReport } from '#platform';
+import { ERROR_CODES, type ErrorName, type ErrorReport } from '#errors';
+import type { ErrorBody } from '#http-server';
 
 const components = z.registry<{ id: string }>();
 

@@ -1,7 +1,7 @@
 import { Body, Controller, Get, Param, Post, Put, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { type Credential, TokenCredentials } from '#credentials';
-import type { Page } from '#platform';
+import type { Page } from '#database';
 import { CredentialPageSchema, CredentialSchema } from '../credentials/credential.schemas.js';
 import { NewTokenKeyInput, TokenKeyInput } from '../credentials/token-key.inputs.js';
 import { Endpoint } from '../http/endpoint.js';

@@ -1,7 +1,7 @@
 import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { type ApiKey, ApiKeys, type IssuedApiKey, Organizations } from '#accounts';
-import type { Page } from '#platform';
+import type { Page } from '#database';
 import { NewApiKeyInput, RevocationQuery } from '../api-keys/api-key.inputs.js';
 import { ApiKeyPageSchema, IssuedApiKeySchema } from '../api-keys/api-key.schemas.js';
 import { KeyRevocation } from '../api-keys/key-revocation.js';

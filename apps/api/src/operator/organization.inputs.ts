@@ -5,7 +5,7 @@ import {
   MAX_BATCH_SIZE,
   type OrganizationChanges,
 } from '#accounts';
-import { Tier } from '#platform';
+import { Tier } from '#database';
 import { Email } from '../dashboard/dashboard.inputs.js';
 import { Choice, Flag, Pairs, Text } from '../input/fields.js';
 

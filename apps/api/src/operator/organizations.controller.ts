@@ -2,8 +2,8 @@ import { Body, Controller, Delete, Get, Param, Patch, Post, Query } from '@nestj
 import { ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
 import { Links, type NewOrganization, type Organization, Organizations } from '#accounts';
+import { type Page, Tier } from '#database';
 import { StorageUse } from '#documents';
-import { type Page, Tier } from '#platform';
 import { Endpoint } from '../http/endpoint.js';
 import { PublicAddress } from '../http/public-address.js';
 import { PageQuery } from '../input/page.query.js';

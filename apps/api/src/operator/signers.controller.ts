@@ -1,7 +1,7 @@
 import { Controller, Get, Param, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
-import type { Page } from '#platform';
+import type { Page } from '#database';
 import { SignerControls, type SignerStatus } from '#signatures';
 import { Endpoint } from '../http/endpoint.js';
 import { component, pageOf } from '../openapi/answers.js';

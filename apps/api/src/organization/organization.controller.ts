@@ -1,7 +1,7 @@
 import { Body, Controller, Get, Patch, Put } from '@nestjs/common';
 import { z } from 'zod';
 import { type Caller, Organizations, type OwnOrganization, ownView } from '#accounts';
-import { Tier } from '#platform';
+import { Tier } from '#database';
 import { Endpoint, TheCaller } from '../http/endpoint.js';
 import { component } from '../openapi/answers.js';
 import { OwnOrganizationChangesInput, OwnOrganizationInput } from './organization.inputs.js';

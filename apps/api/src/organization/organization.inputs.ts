@@ -1,5 +1,5 @@
 import type { OwnOrganization } from '#accounts';
-import { Tier } from '#platform';
+import { Tier } from '#database';
 import { ReadOnly, Text } from '../input/fields.js';
 
 class ReadOnlyFields implements Partial<OwnOrganization> {

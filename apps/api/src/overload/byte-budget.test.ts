@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { MIB } from '#platform';
+import { MIB } from '#data';
 import { ByteBudget } from './byte-budget.js';
 import { Overloaded } from './overloaded.js';
 

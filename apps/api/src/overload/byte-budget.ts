@@ -1,4 +1,4 @@
-import { MIB } from '#platform';
+import { MIB } from '#data';
 import { Overloaded } from './overloaded.js';
 
 const BUDGET_BYTES = 768 * MIB;

@@ -1,4 +1,4 @@
-import { Unavailable } from '#platform';
+import { Unavailable } from '#errors';
 
 export class Overloaded extends Unavailable {
   constructor(resource: 'time' | 'memory') {

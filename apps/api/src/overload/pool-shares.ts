@@ -1,5 +1,5 @@
 import type { FastifyInstance } from 'fastify';
-import { PoolShare } from '#platform';
+import { PoolShare } from '#database';
 
 /** Of the pool's 12. */
 const ORGANIZATION_CONNECTIONS = 4;

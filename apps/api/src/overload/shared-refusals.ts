@@ -1,6 +1,6 @@
 import type { IncomingMessage, OutgoingHttpHeaders } from 'node:http';
 import type { FastifyInstance, FastifyReply } from 'fastify';
-import { freeBytes } from '#platform';
+import { freeBytes } from '#data';
 import { type Call, Flood } from './flood.js';
 
 /** The same call with the same key is a flood once the gate has refused it so often in a second. */

@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { TooLarge } from '#platform';
+import { TooLarge } from '#errors';
 import { ByteBudget, type Hold } from './byte-budget.js';
 import { LoadShares, type Urgency } from './load-shares.js';
 import { LoopDelay } from './loop-delay.js';

@@ -1,6 +1,6 @@
 import { finished } from 'node:stream';
 import type { FastifyRequest } from 'fastify';
-import { InvalidField, TooLarge } from '#platform';
+import { InvalidField, TooLarge } from '#errors';
 import { PIECE_LIMITS } from '../input/input-limits.js';
 
 const MAX_IDLE_SECONDS = 15;

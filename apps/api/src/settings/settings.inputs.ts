@@ -6,7 +6,7 @@ import {
   type Settings,
   type SettingsChanges,
 } from '#accounts';
-import { MIB } from '#platform';
+import { MIB } from '#data';
 import { Check, Field } from '../input/field.js';
 import { Integer, Text, TextList } from '../input/fields.js';
 

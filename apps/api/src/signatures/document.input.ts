@@ -1,5 +1,5 @@
 import { isObject } from 'class-validator';
-import { InvalidField } from '#platform';
+import { InvalidField } from '#errors';
 import type { DocumentInput } from '#signatures';
 import { DocumentBytes } from '../documents/document.inputs.js';
 import { decodeBase64 } from '../input/base64.js';

@@ -1,6 +1,7 @@
 import type { Type } from '@nestjs/common';
+import { Priority } from '#database';
+import { MAX_URL_LENGTH } from '#outbound';
 import type { Certification } from '#pdf';
-import { MAX_URL_LENGTH, Priority } from '#platform';
 import {
   type Format,
   FORMATS,

@@ -1,5 +1,5 @@
 import { MAX_BATCH_SIZE } from '#accounts';
-import { SignatureStatus } from '#platform';
+import { SignatureStatus } from '#database';
 import {
   type BatchRequest,
   type Metadata,

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Priority, SignatureStatus } from '#platform';
+import { Priority, SignatureStatus } from '#database';
 import { FORMATS, LEVELS, type Signature } from '#signatures';
 import { component, ErrorReportSchema } from '../openapi/answers.js';
 

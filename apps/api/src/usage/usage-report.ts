@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { InvalidField } from '#platform';
+import { InvalidField } from '#errors';
 import { SignatureUsage } from '#signatures';
 import { VerificationUsage } from '#verifications';
 

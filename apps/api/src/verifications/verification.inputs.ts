@@ -1,4 +1,5 @@
-import { InvalidField, MIB, TooLarge } from '#platform';
+import { MIB } from '#data';
+import { InvalidField, TooLarge } from '#errors';
 import type { VerificationRequest } from '#verifications';
 import { DocumentBytes } from '../documents/document.inputs.js';
 import { decodeBase64 } from '../input/base64.js';

@@ -1,8 +1,8 @@
 import { Body, Controller, Delete, Get, Param, Post, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import type { Caller } from '#accounts';
+import type { Page } from '#database';
 import type { IdempotentCall } from '#idempotency';
-import type { Page } from '#platform';
 import {
   type Verification,
   VerificationRecords,

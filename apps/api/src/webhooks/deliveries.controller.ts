@@ -1,6 +1,6 @@
 import { Controller, Get, Param, Post, Query } from '@nestjs/common';
 import type { Caller } from '#accounts';
-import type { Page } from '#platform';
+import type { Page } from '#database';
 import { Deliveries, type WebhookDelivery } from '#webhooks';
 import { Endpoint, TheCaller } from '../http/endpoint.js';
 import { DeliveryQuery } from './webhook.inputs.js';

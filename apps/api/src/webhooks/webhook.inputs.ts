@@ -1,4 +1,4 @@
-import { MAX_URL_LENGTH } from '#platform';
+import { MAX_URL_LENGTH } from '#outbound';
 import {
   DELIVERY_STATUSES,
   type DeliveryFilter,

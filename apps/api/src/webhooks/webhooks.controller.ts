@@ -1,6 +1,6 @@
 import { Body, Controller, Delete, Get, Param, Patch, Post, Put, Query } from '@nestjs/common';
 import type { Caller } from '#accounts';
-import type { Page } from '#platform';
+import type { Page } from '#database';
 import { MAX_WEBHOOKS, type Webhook, Webhooks, type WebhookWithSecret } from '#webhooks';
 import { Endpoint, TheCaller } from '../http/endpoint.js';
 import { PageQuery } from '../input/page.query.js';

@@ -1,7 +1,7 @@
 import { Body, Controller, Delete, Get, Param, Patch, Post, Put, Query } from '@nestjs/common';
 import { z } from 'zod';
 import { type Caller, type NewWorkspace, type Workspace, Workspaces } from '#accounts';
-import type { Page } from '#platform';
+import type { Page } from '#database';
 import { IssuedApiKeySchema } from '../api-keys/api-key.schemas.js';
 import { Endpoint, TheCaller } from '../http/endpoint.js';
 import { PageQuery } from '../input/page.query.js';

@@ -13,7 +13,9 @@ export function addDatabaseCommands(admin: Command): void {
 }
 
 async function rekey(env: NodeJS.ProcessEnv): Promise<void> {
-  const { Database, loadDatabaseUrl, loadMasterKeys, openVault, Rekey } = await import('#platform');
+  const { loadDatabaseUrl, loadMasterKeys } = await import('#config');
+  const { Database } = await import('#database');
+  const { openVault, Rekey } = await import('#vault');
   const masterKeys = loadMasterKeys(env);
   const database = await Database.connect({ databaseUrl: loadDatabaseUrl(env) });
   const vault = await openVault({ role: 'rekey', masterKeys }, database);
@@ -29,7 +31,8 @@ async function rekey(env: NodeJS.ProcessEnv): Promise<void> {
 }
 
 async function restored(env: NodeJS.ProcessEnv): Promise<void> {
-  const { Database, loadDatabaseUrl } = await import('#platform');
+  const { loadDatabaseUrl } = await import('#config');
+  const { Database } = await import('#database');
   const { endRestored } = await import('#signatures');
   const { postponeRetention, RETENTION_GRACE_DAYS } = await import('#accounts');
   const database = await Database.connect({ databaseUrl: loadDatabaseUrl(env) });

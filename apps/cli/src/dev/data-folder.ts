@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { link, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { StartupError } from '#platform';
+import { StartupError } from '#errors';
 import { holdPort } from '../servers/loopback.js';
 import { PidFile } from '../servers/pid-file.js';
 

@@ -1,5 +1,7 @@
 import { join, resolve } from 'node:path';
-import { loadDatabaseUrl, migrate, StartupError } from '#platform';
+import { loadDatabaseUrl } from '#config';
+import { migrate } from '#database';
+import { StartupError } from '#errors';
 import { DEFAULT_DATA_DIR, SANDBOX_FILE } from '../connection.js';
 import { startRole } from '../roles.js';
 import { freePort, LOOPBACK } from '../servers/loopback.js';

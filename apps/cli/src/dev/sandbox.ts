@@ -1,4 +1,4 @@
-import { StartupError } from '#platform';
+import { StartupError } from '#errors';
 import type { DataFolder } from './data-folder.js';
 
 /** Saved after each step, so that a start that was interrupted goes on where it ended. */

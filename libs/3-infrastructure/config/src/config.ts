@@ -1,0 +1,120 @@
+import type { z } from 'zod';
+import { StartupError } from '#errors';
+import type { AddressRange } from './address-range.js';
+import type { BucketConfig } from './bucket-url.js';
+import { SETTINGS, SOFTWARE_CAPACITY } from './settings.js';
+import { readCertificates, readTlsIdentity, type TlsIdentity } from './tls-files.js';
+
+export type Role = 'api' | 'worker';
+
+export type SignerConfig = { name: string; capacity: number; bulkSlots: number } & (
+  | { kind: 'software' }
+  | { kind: 'csc'; url: string }
+  | { kind: 'pkcs11'; module: string; tokenLabel: string; pin?: string; pinFile?: string }
+);
+
+export type Pkcs11SignerConfig = Extract<SignerConfig, { kind: 'pkcs11' }>;
+
+export const SOFTWARE_SIGNER = 'software';
+const DEFAULT_PORTS = { api: 8080, worker: 8081 };
+
+/** The validated settings. A class, so that it can be injected. */
+export abstract class Config {
+  abstract readonly role: Role;
+  /** How many processes serve as this one, on one port. */
+  abstract readonly processes: number;
+  abstract readonly databaseUrl: string;
+  abstract readonly redisUrl: string;
+  /** In PEM. */
+  abstract readonly redisCa: string | undefined;
+  /** The current key first. */
+  abstract readonly masterKeys: [Buffer, ...Buffer[]];
+  abstract readonly adminToken: string | undefined;
+  abstract readonly host: string;
+  abstract readonly port: number;
+  abstract readonly tls: TlsIdentity | undefined;
+  /** An origin, with no slash at its end. */
+  abstract readonly publicUrl: string | undefined;
+  abstract readonly trustProxy: AddressRange[];
+  abstract readonly signers: SignerConfig[];
+  abstract readonly outboundAllow: AddressRange[];
+  abstract readonly offline: boolean;
+  abstract readonly bucket: BucketConfig | undefined;
+  abstract readonly timestampUrl: string | undefined;
+  /** Whether this is `quillgate dev`. No setting turns it on. */
+  abstract readonly sandbox: boolean;
+  abstract readonly logLevel: string;
+  abstract readonly metricsToken: string | undefined;
+  abstract readonly exportsTraces: boolean;
+}
+
+export function loadConfig(env: NodeJS.ProcessEnv, role: Role, { sandbox = false } = {}): Config {
+  const settings = parse(SETTINGS, env);
+  return {
+    role,
+    processes: role === 'worker' && !sandbox ? settings.QGW_WORKER_PROCESSES : 1,
+    databaseUrl: settings.DATABASE_URL,
+    redisUrl: settings.REDIS_URL,
+    redisCa: redisCaOf(settings),
+    masterKeys: loadMasterKeys(env),
+    adminToken: settings.QGW_ADMIN_TOKEN,
+    host: settings.HOST,
+    port: settings.PORT ?? DEFAULT_PORTS[role],
+    tls: role === 'api' ? readTlsIdentity(settings.QGW_TLS_CERT, settings.QGW_TLS_KEY) : undefined,
+    publicUrl: settings.QGW_PUBLIC_URL,
+    trustProxy: settings.QGW_TRUST_PROXY,
+    signers: signersOf(settings),
+    outboundAllow: settings.QGW_OUTBOUND_ALLOW,
+    offline: settings.QGW_OFFLINE,
+    bucket: settings.QGW_S3_URL,
+    timestampUrl: settings.QGW_TSA_URL,
+    sandbox,
+    logLevel: settings.QGW_LOG_LEVEL,
+    metricsToken: settings.QGW_METRICS_TOKEN,
+    exportsTraces: Boolean(
+      settings.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT ?? settings.OTEL_EXPORTER_OTLP_ENDPOINT,
+    ),
+  };
+}
+
+export function loadDatabaseUrl(env: NodeJS.ProcessEnv): string {
+  return parse(SETTINGS.pick({ DATABASE_URL: true }), env).DATABASE_URL;
+}
+
+function redisCaOf({ REDIS_URL, QGW_REDIS_CA }: z.output<typeof SETTINGS>): string | undefined {
+  if (!QGW_REDIS_CA) return undefined;
+  if (!REDIS_URL.startsWith('rediss')) {
+    throw new StartupError('QGW_REDIS_CA: needs TLS, so REDIS_URL must start with rediss');
+  }
+  return readCertificates('QGW_REDIS_CA', QGW_REDIS_CA);
+}
+
+export function loadMasterKeys(env: NodeJS.ProcessEnv): Config['masterKeys'] {
+  const keys = parse(SETTINGS.pick({ QGW_MASTER_KEY: true, QGW_MASTER_KEY_PREVIOUS: true }), env);
+  const previous = keys.QGW_MASTER_KEY_PREVIOUS;
+  return [keys.QGW_MASTER_KEY, ...(previous ? [previous] : [])];
+}
+
+function signersOf(settings: z.output<typeof SETTINGS>): SignerConfig[] {
+  const listed = settings.QGW_SIGNERS;
+  const software = listed.find((signer) => signer.name === SOFTWARE_SIGNER);
+  return [
+    {
+      name: SOFTWARE_SIGNER,
+      kind: 'software' as const,
+      capacity: software?.capacity ?? SOFTWARE_CAPACITY,
+    },
+    ...listed.filter((signer) => signer.kind === 'csc' || signer.kind === 'pkcs11'),
+  ].map((signer) => ({
+    ...signer,
+    // The epsilon keeps 100 * 0.29, which is 28.999… in binary, from rounding down to 28.
+    bulkSlots: Math.max(1, Math.floor(signer.capacity * settings.QGW_BULK_SHARE + 1e-9)),
+  }));
+}
+
+function parse<Schema extends z.ZodType>(schema: Schema, env: NodeJS.ProcessEnv): z.output<Schema> {
+  const parsed = schema.safeParse(Object.fromEntries(Object.entries(env).filter(([, v]) => v)));
+  if (parsed.success) return parsed.data;
+  const faults = parsed.error.issues.map((issue) => `${issue.path.join('.')}: ${issue.message}`);
+  throw new StartupError(faults.join('\n'));
+}

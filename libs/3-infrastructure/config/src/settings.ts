@@ -1,0 +1,150 @@
+import { availableParallelism } from 'node:os';
+import { isAbsolute } from 'node:path';
+import { z } from 'zod';
+import { parseRange } from './address-range.js';
+import { bucketUrl } from './bucket-url.js';
+import { parseSentinelUrl } from './sentinel-url.js';
+
+const required = { error: 'is required' };
+
+const url = (protocol: RegExp, example: string): z.ZodURL =>
+  z.url({
+    protocol,
+    error: (issue) => (issue.input === undefined ? 'is required' : `must be a URL like ${example}`),
+  });
+
+/** For libpq, and for `pg` from 9 on, these modes would leave the server's name unchecked. */
+const databaseUrl = url(/^postgres(ql)?$/, 'postgres://user:password@host/database').transform(
+  (text) => text.replace(/(?<=[?&]sslmode=)(allow|prefer|require|verify-ca)(?=&|$)/, 'verify-full'),
+);
+
+const redisUrl = z
+  .string(required)
+  .trim()
+  .refine(
+    (text) => (/^rediss?:\/\//.test(text) ? URL.canParse(text) : parseSentinelUrl(text)),
+    'must be a URL like redis://host:6379 or ' +
+      'redis+sentinel://:password@host1:26379,host2:26379/name?sentinelPassword=password',
+  );
+
+const masterKey = z
+  .string(required)
+  .trim()
+  .regex(/^[A-Za-z0-9+/]{43}=?$/, 'must be 32 bytes in base64: try `openssl rand -base64 32`')
+  .transform((text) => Buffer.from(text, 'base64'));
+
+const json = z.string().transform((text, context): unknown => {
+  try {
+    return JSON.parse(text);
+  } catch {
+    context.addIssue('must be JSON');
+    return z.NEVER;
+  }
+});
+
+const ranges = z.string().transform((text, context) => {
+  const parsed = (text.match(/[^\s,]+/g) ?? []).map(parseRange);
+  if (parsed.every((range) => range !== undefined)) return parsed;
+  context.addIssue('must be CIDRs separated by commas, like 10.1.0.0/16,fd00::/8');
+  return z.NEVER;
+});
+
+export const SOFTWARE_CAPACITY = 32;
+const capacity = z.int().min(1).max(1000);
+
+const signerName = z
+  .string()
+  .regex(/^[A-Za-z0-9][\w.-]{0,62}$/, 'must be letters, digits, dots, dashes or underscores')
+  .refine((name) => name !== 'software', 'is taken by the built-in signer');
+
+const signer = z.discriminatedUnion('kind', [
+  z.strictObject({
+    name: z.literal('software'),
+    kind: z.literal('software').optional(),
+    capacity: capacity.default(SOFTWARE_CAPACITY),
+  }),
+  z.strictObject({
+    name: signerName,
+    kind: z.literal('csc'),
+    url: url(/^https?$/, 'https://provider.example/csc/v2'),
+    capacity: capacity.default(4),
+  }),
+  z
+    .strictObject({
+      name: signerName,
+      kind: z.literal('pkcs11'),
+      module: z.string().refine(isAbsolute, "must be the absolute path of the vendor's library"),
+      tokenLabel: z.string().trim().min(1),
+      /** Workers need one of the two. An API process needs neither. */
+      pin: z.string().min(1).optional(),
+      pinFile: z.string().min(1).optional(),
+      capacity: capacity.default(4),
+    })
+    .refine(({ pin, pinFile }) => !(pin && pinFile), 'takes a pin or a pinFile, not both'),
+]);
+
+const port = 'must be a port number';
+const processes = 'must be auto, or a whole number from 1 to 1024';
+const share = 'must be a number above 0, and at most 1';
+
+/** Every setting, once. An empty variable counts as unset. */
+export const SETTINGS = z.object({
+  /** TLS with `?sslmode=verify-full`, and a private CA with `&sslrootcert=/path`. */
+  DATABASE_URL: databaseUrl,
+  /** `redis://` or `redis+sentinel://`; with TLS, `rediss://` or `rediss+sentinel://`. */
+  REDIS_URL: redisUrl,
+  /** A PEM file of the CAs to trust for Redis and its Sentinels, in place of the public ones. */
+  QGW_REDIS_CA: z.string().optional(),
+  /** Encrypts every stored secret and document. */
+  QGW_MASTER_KEY: masterKey,
+  /** Also decrypts, during a rotation. */
+  QGW_MASTER_KEY_PREVIOUS: masterKey.optional(),
+  /** Without it there is no admin API. */
+  QGW_ADMIN_TOKEN: z.string().trim().min(32, 'must be 32 characters or more').optional(),
+  HOST: z.string().default('127.0.0.1'),
+  /** 8080 for the API and 8081 for a worker, unless given. */
+  PORT: z.coerce.number(port).int(port).min(0, port).max(65535, port).optional(),
+  /** A PEM file of a certificate and its chain. With it the API speaks HTTPS; workers ignore it. */
+  QGW_TLS_CERT: z.string().optional(),
+  /** A PEM file of that certificate's key. */
+  QGW_TLS_KEY: z.string().optional(),
+  /** How many processes `quillgate worker` runs; `auto` is one for each core. */
+  QGW_WORKER_PROCESSES: z
+    .string()
+    .trim()
+    .transform((text) => (text === 'auto' ? availableParallelism() : Number(text)))
+    .pipe(z.int(processes).min(1, processes).max(1024, processes))
+    .default(1),
+  QGW_SIGNERS: json
+    .pipe(z.array(signer))
+    .refine(
+      (signers) => new Set(signers.map(({ name }) => name)).size === signers.length,
+      'names a signer twice',
+    )
+    .default([]),
+  /** The share of a signer's capacity that bulk may hold. */
+  QGW_BULK_SHARE: z.coerce.number(share).gt(0, share).max(1, share).default(0.25),
+  /** An RFC 3161 authority. It may hold a user and password. */
+  QGW_TSA_URL: url(/^https?$/, 'https://tsa.example/timestamp').optional(),
+  /** An S3-compatible bucket for documents. Without it they stay in Postgres. */
+  QGW_S3_URL: bucketUrl.optional(),
+  /** What customers' URLs may reach besides public addresses, and over plain HTTP. */
+  QGW_OUTBOUND_ALLOW: ranges.default([]),
+  /** For those URLs, no name server is asked and no public address is called. */
+  QGW_OFFLINE: z.stringbool('must be true or false').default(false),
+  /** Where people reach the service, for links and cookies. Default: the listening address. */
+  QGW_PUBLIC_URL: url(/^https?$/, 'https://sign.example.com')
+    .regex(/^https?:\/\/[^/?#@]+\/?$/i, 'must have no path, query or user')
+    .transform((text) => new URL(text).origin)
+    .optional(),
+  /** The proxies whose `X-Forwarded-For` counts. */
+  QGW_TRUST_PROXY: ranges.default([]),
+  /** Without it there is no /metrics. */
+  QGW_METRICS_TOKEN: z.string().trim().min(32, 'must be 32 characters or more').optional(),
+  /** With one of these two, traces are exported. */
+  OTEL_EXPORTER_OTLP_ENDPOINT: url(/^https?$/, 'http://collector:4318').optional(),
+  OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: url(/^https?$/, 'http://collector:4318/v1/traces').optional(),
+  QGW_LOG_LEVEL: z
+    .enum(['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'])
+    .default('info'),
+});

@@ -1,0 +1,5 @@
+export { forEachSlice, joinSlices, KIB, mapSlices, MIB, sha256, slicesOf } from './bytes.js';
+export { formatBytes } from './format-bytes.js';
+export { freeBytes } from './free-bytes.js';
+export { newId } from './ids.js';
+export { isSameSecret } from './is-same-secret.js';

@@ -1,0 +1,125 @@
+import type pg from 'pg';
+import { DatabaseUnavailable } from '#errors';
+import { copyBytes } from './copy-bytes.js';
+import { translateStatementError } from './database-errors.js';
+import { SharedPool } from './shared-pool.js';
+import { Sockets } from './sockets.js';
+
+/** Runs hand-written SQL. */
+export interface Sql {
+  query<Row>(text: string, values?: unknown[]): Promise<Row[]>;
+}
+
+/** What a connection must pass before it is used. It throws to refuse. */
+export type Greeting = (connection: Sql) => Promise<void>;
+
+/** Also for the wait for a free connection. An outage is noticed sooner, by its silence. */
+export const CONNECT_TIMEOUT_MS = 10_000;
+const statementNames = new Map<string, string>();
+
+/** Statements are prepared once for each connection. Texts must come from a bounded set. */
+function nameOf(text: string): string {
+  if (!statementNames.has(text)) statementNames.set(text, `s${statementNames.size}`);
+  return statementNames.get(text) as string;
+}
+
+/** A pool that tells a statement that was never sent from one whose answer was lost. */
+export class Connections implements Sql {
+  readonly pool: pg.Pool;
+  readonly sockets = new Sockets();
+  private readonly clients = new Set<pg.ClientBase>();
+  private greeting?: Greeting;
+
+  constructor(url: string, options: { max: number; timeoutMs?: number }) {
+    this.pool = new SharedPool({
+      connectionString: url,
+      application_name: 'quillgate',
+      max: options.max,
+      connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+      query_timeout: options.timeoutMs,
+      idle_in_transaction_session_timeout: 10_000,
+      idleTimeoutMillis: 300_000,
+      keepAlive: true,
+      stream: () => this.sockets.create(),
+      // eslint-disable-next-line @typescript-eslint/no-misused-promises -- the pool awaits it
+      onConnect: (client) => this.setUp(client),
+    });
+    // A broken connection fails its statement, if it has one, and the pool replaces it. Unheard,
+    // these events would end the process.
+    this.pool.on('error', () => undefined);
+    this.pool.on('connect', (client) => client.on('error', () => undefined));
+  }
+
+  /** Applies to the connections that are open, and to every later one. */
+  async greetWith(greeting: Greeting): Promise<void> {
+    this.greeting = greeting;
+    await Promise.all([...this.clients].map((client) => greeting(sqlOf(client))));
+  }
+
+  query<Row>(text: string, values: unknown[] = []): Promise<Row[]> {
+    return this.withClient((sql) => sql.query<Row>(text, values));
+  }
+
+  /** For a statement whose best plan depends on its values. */
+  queryUnprepared<Row>(text: string, values: unknown[]): Promise<Row[]> {
+    return this.withClient((_, client) => run<Row>(client, { text, values }));
+  }
+
+  /** For a large value: see `copyBytes`. */
+  readBytes(select: string, most: number): Promise<Buffer> {
+    return this.withClient((_, client) => copyBytes(client, select, most).catch(translate));
+  }
+
+  transaction<Result>(work: (tx: Sql) => Promise<Result>): Promise<Result> {
+    return this.withClient(async (tx) => {
+      let result: Result;
+      try {
+        await tx.query('BEGIN');
+        result = await work(tx);
+      } catch (error) {
+        // No commit was sent, so nothing is in doubt.
+        if (error instanceof DatabaseUnavailable) throw new DatabaseUnavailable(false, error.cause);
+        await tx.query('ROLLBACK');
+        throw error;
+      }
+      await tx.query('COMMIT');
+      return result;
+    });
+  }
+
+  private async setUp(client: pg.ClientBase): Promise<void> {
+    // A plan prepared while a table was tiny outlives that size. Every statement has an index.
+    await client.query('SET enable_seqscan = off; SET jit = off');
+    this.clients.add(client.once('end', () => this.clients.delete(client)));
+    await this.greeting?.(sqlOf(client));
+  }
+
+  private async withClient<Result>(
+    work: (sql: Sql, client: pg.PoolClient) => Promise<Result>,
+  ): Promise<Result> {
+    const client = await this.pool.connect().catch((error: unknown) => {
+      throw new DatabaseUnavailable(false, error);
+    });
+    let broken = false;
+    try {
+      return await work(sqlOf(client), client);
+    } catch (error) {
+      broken = error instanceof DatabaseUnavailable;
+      throw error;
+    } finally {
+      client.release(broken);
+    }
+  }
+}
+
+function sqlOf(client: pg.ClientBase): Sql {
+  return { query: (text, values) => run(client, { name: nameOf(text), text, values }) };
+}
+
+function run<Row>(client: pg.ClientBase, statement: pg.QueryConfig): Promise<Row[]> {
+  return client.query(statement).then(({ rows }) => rows as Row[], translate);
+}
+
+function translate(error: unknown): never {
+  throw translateStatementError(error);
+}

@@ -1,0 +1,45 @@
+import pg from 'pg';
+import { DatabaseUnavailable, PASSING_TROUBLE, Unavailable } from '#errors';
+
+/** Raised by `refuse()` in a database function. The statement was rolled back whole. */
+export class StatementRefused extends Error {
+  constructor(
+    readonly reason: string,
+    readonly facts: Record<string, string>,
+  ) {
+    super(reason);
+  }
+}
+
+/** The one 503 after which something may have been created. */
+export class CommitInDoubt extends Unavailable {
+  constructor(cause: unknown) {
+    super(
+      'The database connection was lost during the commit. Retry with the same Idempotency-Key.',
+      { reason: 'database', outcome: 'unknown' },
+      cause,
+    );
+  }
+
+  /** For the errors of a statement that creates something. */
+  static rethrow(this: void, error: unknown): never {
+    throw error instanceof DatabaseUnavailable && error.inDoubt ? new CommitInDoubt(error) : error;
+  }
+}
+
+/** For an error from `pg` after a statement was sent. */
+export function translateStatementError(error: unknown): unknown {
+  if (!(error instanceof pg.DatabaseError)) return new DatabaseUnavailable(true, error);
+  if (error.code === 'QG000') {
+    return new StatementRefused(error.message, JSON.parse(error.detail ?? '{}') as never);
+  }
+  if (!PASSING_TROUBLE.test(error.code ?? '')) return error;
+  // An ERROR proves a rollback. A dying connection proves nothing.
+  return new DatabaseUnavailable(error.severity !== 'ERROR', error);
+}
+
+/** Whether a row, written through `pg` or Prisma, names a workspace that has been erased. */
+export function lacksWorkspace(error: unknown): boolean {
+  const { code, message } = error as Error & { code?: string };
+  return (code === '23503' || code === 'P2003') && message.includes('_workspace_id_fkey');
+}

@@ -1,0 +1,67 @@
+import { PrismaPg } from '@prisma/adapter-pg';
+import type { OnApplicationShutdown } from '@nestjs/common';
+import type { Config } from '#config';
+import { StartupError } from '#errors';
+import { CONNECT_TIMEOUT_MS, Connections, type Greeting } from './connections.js';
+import { type Prisma, PrismaClient } from './generated/client.js';
+import { pendingChanges } from './migrate/migrate.js';
+
+export type PrismaTransaction = Prisma.TransactionClient;
+
+/** Postgres: SQL for the hot path and the queue, Prisma for the rest, over one pool. */
+export class Database extends Connections implements OnApplicationShutdown {
+  readonly prisma = new PrismaClient({
+    adapter: new PrismaPg(this.pool),
+    transactionOptions: { maxWait: CONNECT_TIMEOUT_MS },
+  });
+  /** For leases, which must not wait behind documents. */
+  readonly control: Connections;
+  /** The health check waits behind nothing. */
+  private readonly probes: Connections;
+
+  private constructor(url: string) {
+    super(url, { max: 12, timeoutMs: 20_000 });
+    this.control = new Connections(url, { max: 2, timeoutMs: 3000 });
+    this.probes = new Connections(url, { max: 1 });
+  }
+
+  static async connect(config: Pick<Config, 'databaseUrl'>): Promise<Database> {
+    const database = new Database(config.databaseUrl);
+    const pending = await pendingChanges(database.pool).catch((error: unknown) => {
+      const { message, code } = error as NodeJS.ErrnoException;
+      throw new StartupError(`DATABASE_URL: cannot use Postgres (${message || code}).`);
+    });
+    if (pending.migrations.length + pending.functions.length > 0) {
+      throw new StartupError('The database is not up to date. Run `quillgate migrate` first.');
+    }
+    return database;
+  }
+
+  get bytesRead(): number {
+    return this.pools.reduce((sum, { sockets }) => sum + sockets.bytesRead, 0);
+  }
+
+  override async greetWith(greeting: Greeting): Promise<void> {
+    await super.greetWith(greeting);
+    await Promise.all([this.control, this.probes].map((pool) => pool.greetWith(greeting)));
+  }
+
+  /** Fails every open statement, and every new one until a probe succeeds. */
+  cutOff(): void {
+    this.sockets.barred = this.control.sockets.barred = true;
+    for (const { sockets } of this.pools) sockets.closeAll();
+  }
+
+  async probe(): Promise<void> {
+    await this.probes.query('SELECT 1');
+    this.sockets.barred = this.control.sockets.barred = false;
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    await Promise.all(this.pools.map(({ pool }) => pool.end()));
+  }
+
+  private get pools(): Connections[] {
+    return [this, this.control, this.probes];
+  }
+}

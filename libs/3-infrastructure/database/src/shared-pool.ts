@@ -1,0 +1,52 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import pg from 'pg';
+import { KeyedLimit } from '#lifecycle';
+
+type Connected = (error: Error | undefined, client?: pg.PoolClient) => void;
+
+const current = new AsyncLocalStorage<{ share: PoolShare; owner: string }>();
+
+/** How many connections one owner may hold at once. Its other statements wait outside the pool. */
+export class PoolShare extends KeyedLimit {
+  /** Covers every statement that `work` leads to, Prisma's too. */
+  within(owner: string, work: () => void): void {
+    current.run({ share: this, owner }, work);
+  }
+}
+
+/** A pool that holds its users to their `PoolShare`, if they have one. */
+export class SharedPool extends pg.Pool {
+  override connect(): Promise<pg.PoolClient>;
+  override connect(callback: never): void;
+  /** The pool's own `query` comes here with a callback. */
+  override connect(callback?: Connected): Promise<pg.PoolClient> | void {
+    const connected = this.connectInTurn();
+    if (!callback) return connected;
+    connected.then((client) => {
+      callback(undefined, client);
+    }, callback);
+  }
+
+  private connectInTurn(): Promise<pg.PoolClient> {
+    const user = current.getStore();
+    if (!user) return super.connect();
+    const giveUpAt = performance.now() + (this.options.connectionTimeoutMillis ?? Infinity);
+    return new Promise((resolve, reject) => {
+      const hold = async (): Promise<void> => {
+        // In the pool's own words, by which the error is known as passing trouble.
+        if (performance.now() > giveUpAt)
+          throw new Error('timeout exceeded when trying to connect');
+        const client = await super.connect();
+        const release = client.release.bind(client);
+        await new Promise<void>((released) => {
+          client.release = (broken) => {
+            released();
+            release(broken);
+          };
+          resolve(client);
+        });
+      };
+      user.share.run(user.owner, hold).catch(reject);
+    });
+  }
+}

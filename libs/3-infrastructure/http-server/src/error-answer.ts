@@ -1,0 +1,67 @@
+import { STATUS_CODES } from 'node:http';
+import { HttpException } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { CommitInDoubt, lacksWorkspace } from '#database';
+import {
+  DatabaseUnavailable,
+  type ErrorReport,
+  Internal,
+  InvalidField,
+  NotFound,
+  QuillgateError,
+  TooLarge,
+  translatePrismaError,
+} from '#errors';
+import type { Log } from '#log';
+
+declare module 'fastify' {
+  interface FastifyRequest {
+    /** Any of its statements may be one that changes something. */
+    mayCommit?: boolean;
+  }
+}
+
+export interface ErrorBody extends ErrorReport {
+  error: string;
+  requestId: string;
+}
+
+export function errorBody(error: QuillgateError, requestId: string): ErrorBody {
+  return { error: STATUS_CODES[error.status] ?? 'Error', ...error.report, requestId };
+}
+
+/** Gives every error, the framework's own included, the one shape. */
+export function sendError(thrown: unknown, reply: FastifyReply, log: Log): void {
+  const error = toQuillgateError(thrown, reply.request);
+  const requestId = reply.request.id;
+  if (error instanceof Internal) log.error({ err: error.cause, requestId }, 'request failed');
+  void reply
+    .status(error.status)
+    .headers({ ...error.headers, 'X-Request-Id': requestId })
+    .type('application/json')
+    .send(errorBody(error, requestId));
+}
+
+function toQuillgateError(thrown: unknown, request: FastifyRequest): QuillgateError {
+  const error = thrown instanceof QuillgateError ? thrown : translatePrismaError(thrown);
+  if (error instanceof DatabaseUnavailable && error.inDoubt && request.mayCommit) {
+    return new CommitInDoubt(error);
+  }
+  if (error instanceof QuillgateError) return error;
+  if (lacksWorkspace(error)) return new NotFound('workspace');
+
+  const status =
+    error instanceof HttpException
+      ? error.getStatus()
+      : (error as { statusCode?: number }).statusCode;
+  if (status === 404 || status === 414) return new NotFound('endpoint or resource');
+  if (status === 413) return new TooLarge('this request', request.routeOptions.bodyLimit);
+  if (status === 415) {
+    return new InvalidField('Content-Type', 'must be application/json or multipart/form-data', 415);
+  }
+  if (status && status >= 400 && status < 500) {
+    // The framework's message may quote the whole URL.
+    return new InvalidField('request', `is malformed: ${(error as Error).message.slice(0, 200)}`);
+  }
+  return new Internal(error);
+}

@@ -1,0 +1,5 @@
+export { Deadline } from './deadline.js';
+export { KeyedLimit } from './keyed-limit.js';
+export { Lifecycle } from './lifecycle.js';
+export { pause } from './pause.js';
+export { watchForSilence } from './silence-watch.js';

@@ -1,0 +1,1 @@
+export { createLog, Log, nestLogger } from './log.js';

@@ -1,0 +1,3 @@
+export { reachOf } from './addresses.js';
+export { OUTBOUND_FAILURES, OutboundFailed } from './outbound-failed.js';
+export { MAX_URL_LENGTH, Outbound, type OutboundRequest } from './outbound.js';

@@ -1,0 +1,40 @@
+import { Redis as Client, type RedisOptions, type SentinelAddress } from 'ioredis';
+import { StartupError } from '#errors';
+
+/** Passes once one Sentinel names the master. ioredis would try for ever, and not say what fails. */
+export async function checkSentinels(options: RedisOptions): Promise<void> {
+  if (!options.sentinels) return;
+  await Promise.any(options.sentinels.map((address) => askForMaster(address, options))).catch(
+    (error: unknown) => {
+      const faults = ((error as AggregateError).errors as Error[]).map(({ message }) => message);
+      throw new StartupError(`REDIS_URL: cannot use any Sentinel.\n${faults.join('\n')}`);
+    },
+  );
+}
+
+async function askForMaster(
+  { host, port }: Partial<SentinelAddress>,
+  options: RedisOptions,
+): Promise<void> {
+  const sentinel = new Client({
+    host,
+    port,
+    username: options.sentinelUsername,
+    password: options.sentinelPassword,
+    tls: options.sentinelTLS,
+    commandTimeout: options.connectTimeout,
+    enableReadyCheck: false,
+    retryStrategy: null,
+  });
+  let trouble: Error | undefined;
+  sentinel.on('error', (error: Error) => (trouble ??= error));
+  try {
+    const master = await sentinel.call('SENTINEL', 'GET-MASTER-ADDR-BY-NAME', options.name!);
+    if (!master) throw new Error('it knows no master of that name');
+  } catch (error) {
+    const { message, code } = (trouble ?? error) as NodeJS.ErrnoException;
+    throw new Error(`${host}:${port}: ${message || code}`, { cause: error });
+  } finally {
+    sentinel.disconnect();
+  }
+}

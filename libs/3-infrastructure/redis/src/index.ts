@@ -1,0 +1,2 @@
+export { reconnectDelay } from './redis-options.js';
+export { Redis, RedisUnavailable } from './redis.js';

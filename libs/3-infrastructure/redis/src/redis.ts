@@ -1,0 +1,147 @@
+import type { Socket } from 'node:net';
+import type { OnApplicationShutdown } from '@nestjs/common';
+import { Redis as Client, type RedisOptions, ReplyError } from 'ioredis';
+import type { Config } from '#config';
+import { StartupError, Unavailable } from '#errors';
+import { watchForSilence } from '#lifecycle';
+import type { Log } from '#log';
+import { checkSentinels } from './check-sentinels.js';
+import { KinClient } from './kin-client.js';
+import { redisOptions } from './redis-options.js';
+
+const PROBE_EVERY_MS = 500;
+const PROBE_KEY = 'qgw:probe';
+
+/**
+ * A command fails at once while Redis is away, and is never sent a second time. It has no timeout,
+ * which a stall of this process would trip: it fails when a silent connection is closed.
+ */
+const FAIL_FAST = {
+  lazyConnect: true,
+  enableOfflineQueue: false,
+  maxRetriesPerRequest: 0,
+  autoResendUnfulfilledCommands: false,
+} satisfies RedisOptions;
+
+const PATIENT = {
+  lazyConnect: false,
+  enableOfflineQueue: true,
+  maxRetriesPerRequest: null,
+  autoResendUnfulfilledCommands: true,
+} satisfies RedisOptions;
+
+/** There is none before the first connection. */
+const socketOf = (client: Client): Socket | undefined => client.stream;
+
+export class RedisUnavailable extends Unavailable {
+  constructor(cause?: unknown) {
+    super('Redis cannot be reached. Please retry.', { reason: 'redis' }, cause);
+  }
+}
+
+/** Nothing in Redis is the only copy of anything accepted: it may be lost at any moment. */
+export class Redis implements OnApplicationShutdown {
+  /** Every connection but the main one. */
+  private readonly others: Client[] = [];
+  private readonly probes: NodeJS.Timeout;
+  private readonly endWatch: () => void;
+  private started = false;
+  private isReplica = false;
+  private trouble: Error | undefined;
+
+  private constructor(
+    private readonly client: Client,
+    private readonly log: Log,
+  ) {
+    client.on('error', (err: Error) => {
+      if (this.started && !this.trouble) log.error({ err }, 'Redis cannot be reached');
+      this.trouble = err;
+    });
+    this.probes = setInterval(() => void this.probe(), PROBE_EVERY_MS).unref();
+    this.endWatch = watchForSilence(
+      () => socketOf(client)?.bytesRead ?? 0,
+      () => {
+        this.reconnectAll(new Error('it has stopped answering'));
+      },
+    );
+  }
+
+  static async connect(config: Config, log: Log): Promise<Redis> {
+    const options = { ...redisOptions(config), ...FAIL_FAST };
+    await checkSentinels(options);
+    const client = options.sentinels ? new Client(options) : new Client(config.redisUrl, options);
+    const redis = new Redis(client, log);
+    await client.connect().catch((error: unknown) => {
+      redis.onApplicationShutdown();
+      const { message } = redis.trouble ?? (error as Error);
+      throw new StartupError(`REDIS_URL: cannot use Redis (${message}).`);
+    });
+    redis.started = true;
+    return redis;
+  }
+
+  get isUp(): boolean {
+    return this.client.status === 'ready' && !this.isReplica;
+  }
+
+  async run<Result>(command: (client: Client) => Promise<Result>): Promise<Result> {
+    this.gatherWrites();
+    try {
+      return await command(this.client);
+    } catch (error) {
+      const isBug =
+        error instanceof ReplyError && /^(ERR|WRONGTYPE)/.test((error as Error).message);
+      throw isBug ? error : new RedisUnavailable(error);
+    }
+  }
+
+  /** Lasts through reconnections. Messages sent meanwhile are missed. */
+  async subscribe(channel: string, listener: (message: string) => void): Promise<void> {
+    const subscriber = new KinClient(this.client.options, this.others);
+    subscriber.on('message', (_: string, message: string) => {
+      listener(message);
+    });
+    await subscriber.connect();
+    await subscriber.subscribe(channel);
+  }
+
+  /** A connection whose commands wait out an outage. It and its duplicates follow the main one. */
+  patientConnection(): Client {
+    return new KinClient({ ...this.client.options, ...PATIENT }, this.others);
+  }
+
+  onApplicationShutdown(): void {
+    clearInterval(this.probes);
+    this.endWatch();
+    for (const client of [this.client, ...this.others]) client.disconnect();
+  }
+
+  /** The commands of one turn of the event loop go out in one write. */
+  private gatherWrites(): void {
+    const socket = socketOf(this.client);
+    if (!socket || socket.writableCorked) return;
+    socket.cork();
+    setImmediate(() => socket.uncork());
+  }
+
+  private async probe(): Promise<void> {
+    try {
+      // A write that changes nothing: a demoted master would still answer a PING.
+      await this.client.del(PROBE_KEY);
+      if (this.trouble) this.log.info({}, 'Redis is back');
+      this.trouble = undefined;
+      this.isReplica = false;
+    } catch (error) {
+      if (!(error as Error).message.startsWith('READONLY')) return;
+      this.isReplica = true;
+      this.reconnectAll(error as Error);
+    }
+  }
+
+  /** Each connection then looks the master up anew. */
+  private reconnectAll(cause: Error): void {
+    socketOf(this.client)?.destroy(cause);
+    // With no error, which would make BullMQ abandon a reconnection of its own.
+    for (const other of this.others) socketOf(other)?.destroy();
+  }
+}

@@ -1,0 +1,11 @@
+export { hostExchange } from './metrics-exchange.js';
+export {
+  type Counter,
+  type Histogram,
+  LONG_SECONDS,
+  Metrics,
+  type Reading,
+  SHORT_SECONDS,
+} from './metrics.js';
+export type { Span } from './span-export.js';
+export { Traces } from './traces.js';

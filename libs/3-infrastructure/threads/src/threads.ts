@@ -1,0 +1,116 @@
+import { availableParallelism } from 'node:os';
+import type { OnApplicationShutdown } from '@nestjs/common';
+import pLimit, { type LimitFunction } from 'p-limit';
+import { Piscina } from 'piscina';
+import { DocumentRejected } from '#errors';
+import { KeyedLimit } from '#lifecycle';
+import { asBuffers } from './as-buffers.js';
+import type { ThreadAnswer, ThreadOrder } from './thread-entry.js';
+
+const DEFAULT_LIMITS = {
+  /** Never one: an organization would then wait for the whole of another's task. */
+  threads: Math.min(8, Math.max(2, availableParallelism() - 1)),
+  deadlineMs: 20_000,
+  heapMib: 512,
+};
+const IDLE_MS = 60_000;
+const LONG_WAIT_MS = 500;
+
+/**
+ * `run` is exported under its own name by `module`, which should import no Nest: each
+ * thread loads it. Input and output are plain data, and the output is no view of the file.
+ */
+export interface Task<Input, Output> {
+  module: string;
+  run: (file: Buffer, input: Input) => Output | Promise<Output>;
+}
+
+/**
+ * A file that has its memory to itself is moved to the thread, and is empty afterwards. An error
+ * comes back with its name and fields, but not its class.
+ */
+export type RunInThread = <Input, Output>(
+  task: Task<Input, Output>,
+  file: Buffer,
+  input: Input,
+) => Promise<Output>;
+
+/** Work on documents that would stall the event loop. Threads start when they are first needed. */
+export class Threads implements OnApplicationShutdown {
+  // With one task each in the queue for a thread, organizations take turns.
+  private readonly turns = new KeyedLimit(1);
+  private readonly freeThread: LimitFunction;
+  private pool: Piscina<ThreadOrder, ThreadAnswer> | undefined;
+
+  constructor(
+    private readonly limits = DEFAULT_LIMITS,
+    private readonly entry = new URL('./thread-entry.js', import.meta.url),
+  ) {
+    this.freeThread = pLimit(limits.threads);
+  }
+
+  /**
+   * Does one piece of an organization's work at a time. Load the file inside `work`, so that those
+   * that wait hold no memory.
+   *
+   * @param onLongWait Is called if the turn is slow to come. By throwing, it withdraws the work.
+   */
+  inTurn<Result>(
+    organizationId: string,
+    work: (run: RunInThread) => Promise<Result>,
+    onLongWait?: () => Promise<void>,
+  ): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      let stays: Promise<void> | undefined;
+      const timer = setTimeout(() => {
+        stays = onLongWait?.();
+        stays?.catch(reject);
+      }, LONG_WAIT_MS);
+      const inTurn = async (): Promise<Result> => {
+        clearTimeout(timer);
+        await stays;
+        return work((task, file, input) => this.freeThread(() => this.run(task, file, input)));
+      };
+      this.turns.run(organizationId, inTurn).then(resolve, reject);
+    });
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    await this.pool?.destroy();
+  }
+
+  private async run<Input, Output>(
+    { module, run }: Task<Input, Output>,
+    file: Buffer,
+    input: Input,
+  ): Promise<Output> {
+    const { deadlineMs, heapMib } = this.limits;
+    const signal = AbortSignal.timeout(deadlineMs);
+    const transferList = file.length === file.buffer.byteLength ? [file.buffer as ArrayBuffer] : [];
+    const answer = await (this.pool ??= this.createPool())
+      .run({ module, name: run.name, file, input }, { signal, transferList })
+      .catch((error: NodeJS.ErrnoException) => {
+        if (signal.aborted) throw tooComplex(`${deadlineMs / 1000} seconds`);
+        if (error.code === 'ERR_WORKER_OUT_OF_MEMORY') throw tooComplex(`${heapMib} MiB of memory`);
+        throw error;
+      });
+    if ('error' in answer) throw Object.assign(new Error(), answer.error);
+    return asBuffers(answer.output as Output);
+  }
+
+  private createPool(): Piscina<ThreadOrder, ThreadAnswer> {
+    return new Piscina({
+      filename: this.entry.href,
+      minThreads: 0,
+      maxThreads: this.limits.threads,
+      idleTimeout: IDLE_MS,
+      recordTiming: false,
+      resourceLimits: { maxOldGenerationSizeMb: this.limits.heapMib },
+    });
+  }
+}
+
+function tooComplex(limit: string): DocumentRejected {
+  const message = `The document is too complex: it needs more than ${limit}.`;
+  return new DocumentRejected('too-complex', message);
+}

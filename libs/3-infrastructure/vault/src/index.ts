@@ -1,0 +1,6 @@
+export { Fingerprints } from './fingerprints.js';
+export { InstallationSecrets } from './installation-secrets.js';
+export { openVault } from './open-vault.js';
+export { Rekey } from './rekey.js';
+export { SEALED_COLUMNS } from './sealed-columns.js';
+export { Vault } from './vault.js';

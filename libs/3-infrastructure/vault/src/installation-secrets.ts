@@ -1,0 +1,23 @@
+import { Injectable } from '@nestjs/common';
+import { Database } from '#database';
+import { Vault } from './vault.js';
+
+/** Secrets that an installation makes once, and that outlast a change of the master key. */
+@Injectable()
+export class InstallationSecrets {
+  constructor(
+    private readonly database: Database,
+    private readonly vault: Vault,
+  ) {}
+
+  async obtain<Secret>(name: string, create: () => Secret | Promise<Secret>): Promise<Secret> {
+    const secrets = this.database.prisma.installationSecret;
+    const stored = await secrets.findUnique({ where: { name } });
+    if (stored) return this.vault.openJson(stored.sealed, name) as Secret;
+
+    // Of several processes that get here at once, one wins and all read its secret.
+    const sealed = this.vault.sealJson(await create(), name);
+    await secrets.createMany({ data: { name, sealed }, skipDuplicates: true });
+    return this.obtain(name, create);
+  }
+}

@@ -1,0 +1,109 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Database } from '#database';
+import { StartupError } from '#errors';
+import { SEALED_COLUMNS, type SealedColumn } from './sealed-columns.js';
+import { ID_BYTES, type Vault } from './vault.js';
+
+const LOCKED_ROW_WAIT_MS = 100;
+
+interface Row {
+  key: string;
+  context: string;
+  /** Null unless it is under another key than the current one. */
+  stale: Buffer | null;
+}
+
+/** Seals everything stored under the current master key, beside a running service. */
+export class Rekey {
+  private readonly keyId: string;
+
+  constructor(
+    private readonly database: Database,
+    private readonly vault: Vault,
+  ) {
+    this.keyId = vault.keyIds[0]!;
+  }
+
+  /**
+   * Sealing under the old key is barred first, so one pass over each table leaves nothing behind.
+   * Answers whether a key was retired, now or by an earlier run.
+   */
+  async run(report: (table: string, moved: number) => void): Promise<boolean> {
+    const [row] = await this.database.query<{ barred: boolean }>(
+      'SELECT bar_other_keys($1) AS barred',
+      [this.keyId],
+    );
+    if (!row!.barred) {
+      throw new StartupError(
+        'A running process still seals under another key. Restart every process with this ' +
+          'QGW_MASTER_KEY, and run this again.',
+      );
+    }
+    for (const column of SEALED_COLUMNS) report(column.table, await this.moveColumn(column));
+    const retired = await this.database.query(
+      `UPDATE master_keys SET state = 'retired'
+       WHERE state <> 'sealing' AND id = ANY ($1) RETURNING id`,
+      [this.vault.keyIds],
+    );
+    return retired.length > 0;
+  }
+
+  private async moveColumn(column: SealedColumn): Promise<number> {
+    let moved = 0;
+    for (let after = ''; ;) {
+      const rows = await this.read(column, after);
+      if (rows.length === 0) return moved;
+      const stale = rows.filter((row) => row.stale);
+      const replaced = stale.length > 0 ? await this.replace(column, stale) : 0;
+      moved += replaced;
+      // Otherwise a row was locked or has changed, and the step is read again.
+      if (replaced === stale.length) after = rows.at(-1)!.key;
+      else await sleep(LOCKED_ROW_WAIT_MS);
+    }
+  }
+
+  private read({ table, column, key, context, step }: SealedColumn, after: string): Promise<Row[]> {
+    return this.database.query(
+      `SELECT ${key} AS key, ${context} AS context,
+         CASE WHEN substring(${column} FOR ${ID_BYTES}) <> decode($2, 'hex') THEN ${column} END AS stale
+       FROM ${table} WHERE ${key} > $1 ORDER BY ${key} LIMIT ${step}`,
+      [after, this.keyId],
+    );
+  }
+
+  /**
+   * Changes only values that are still as they were read. It waits for no row, so it cannot
+   * deadlock, and the range keeps any plan to this step's rows.
+   */
+  private async replace({ table, column, key }: SealedColumn, rows: Row[]): Promise<number> {
+    const replaced = await this.database.query(
+      `WITH unchanged AS (
+         SELECT given.* FROM unnest($1::text[], $2::bytea[], $3::bytea[]) AS given (key, stale, fresh),
+           LATERAL (
+             SELECT FROM ${table} t WHERE t.${key} = given.key AND t.${column} = given.stale
+             FOR NO KEY UPDATE SKIP LOCKED
+           ) AS locked
+       )
+       UPDATE ${table} t SET ${column} = unchanged.fresh FROM unchanged
+       WHERE t.${key} = unchanged.key AND t.${key} BETWEEN ($1)[1] AND ($1)[cardinality($1)]
+       RETURNING 1`,
+      [
+        rows.map((row) => row.key),
+        rows.map((row) => row.stale),
+        rows.map((row) => this.reseal(table, row)),
+      ],
+    );
+    return replaced.length;
+  }
+
+  private reseal(table: string, { key, context, stale }: Row): Buffer {
+    try {
+      return this.vault.seal(this.vault.open(stale!, context), context);
+    } catch {
+      throw new StartupError(
+        `${key} in ${table} is damaged: neither key opens it. Keep both keys, replace or erase ` +
+          'it, and run this again.',
+      );
+    }
+  }
+}

@@ -1,0 +1,94 @@
+import { z } from 'zod';
+import { checkSignatureValue, type ToBeSigned } from '#ades';
+import { CredentialRejected } from '#errors';
+import { AnswerLost, CredentialHeld } from '../signer-errors.js';
+import type { SigningCall, SigningKey } from '../signing-key.js';
+import { unsupportedAuthorization } from './auth-objects.js';
+import { refusalIn } from './authorization-refusal.js';
+import type { CscSecret } from './csc-credential.js';
+import { CscSession } from './csc-session.js';
+import type { CscTransport } from './csc-transport.js';
+import type { Reply } from './exchange.js';
+import {
+  isClientError,
+  namesAccess,
+  outline,
+  providerRefused,
+  readReply,
+  refusesAccess,
+  retryAfterSeconds,
+} from './replies.js';
+
+const SHA256_OID = '2.16.840.1.101.3.4.2.1';
+const AUTHORIZATION = z.object({ SAD: z.string().min(1) });
+const SIGNATURES = z.object({ signatures: z.tuple([z.string().min(1)]) });
+
+export class CscKey implements SigningKey {
+  readonly isRemote = true;
+  private readonly session: CscSession;
+
+  constructor(
+    private readonly transport: CscTransport,
+    private readonly secret: CscSecret,
+    private readonly certificate: Buffer,
+  ) {
+    this.session = new CscSession(transport, secret);
+  }
+
+  async authorize(toBeSigned: ToBeSigned, otp: string | undefined): Promise<SigningCall> {
+    const subject = {
+      credentialID: this.secret.remoteId,
+      hashes: [toBeSigned.digest.toString('base64')],
+      hashAlgorithmOID: SHA256_OID,
+    };
+    const request = { ...subject, numSignatures: 1, authData: this.authData(otp) };
+    const { reply, token, refusesToken } = await this.session.withToken(async (token) => {
+      const reply = await this.transport.authorize(request, token);
+      return { reply, refusesToken: await this.refusesToken(reply, token) };
+    });
+    if (reply.status === 202) throw unsupportedAuthorization('a confirmation on another device');
+    const refusal = !refusesToken && refusalIn(reply, this.secret);
+    if (refusal) throw refusal;
+    const { SAD } = readReply('credentials/authorize', reply, AUTHORIZATION);
+
+    return async () => {
+      const { signAlgo } = this.secret;
+      const answer = await this.transport.signHash({ ...subject, SAD, signAlgo }, token);
+      if (answer.status === 401 || refusesAccess(answer)) this.session.forget(token);
+      const value = checkSignatureValue(this.certificate, toBeSigned, readSignature(answer));
+      if (value) return value;
+      const message = "The provider's signature does not match the credential's certificate.";
+      throw new CredentialRejected('bad-signature-value', message);
+    };
+  }
+
+  private authData(otp: string | undefined): { id: string; value?: string }[] {
+    const { pinId, pin, otpId } = this.secret;
+    if (otpId !== undefined && !otp) {
+      throw new CredentialRejected('otp-required', 'This credential demands a one-time code.');
+    }
+    return [
+      ...(pinId === undefined ? [] : [{ id: pinId, value: pin }]),
+      ...(otpId === undefined ? [] : [{ id: otpId, value: otp }]),
+    ];
+  }
+
+  /** A 401 that names no cause may be about the PIN or code. It is, if the token still works. */
+  private async refusesToken(reply: Reply, token: string): Promise<boolean> {
+    if (!refusesAccess(reply)) return false;
+    const { remoteId, pinId, otpId } = this.secret;
+    if (namesAccess(reply) || (pinId ?? otpId) === undefined) return true;
+    const info = await this.transport.call('credentials/info', { credentialID: remoteId }, token);
+    return info.status !== 200;
+  }
+}
+
+/** Of all answers, only 401 and 429 allow the call to be made again. A proxy's 503 does not. */
+function readSignature(reply: Reply): Buffer {
+  if (reply.status === 401) throw new CredentialHeld('unauthorized', retryAfterSeconds(reply));
+  if (reply.status === 429) throw new CredentialHeld('throttled', retryAfterSeconds(reply));
+  if (isClientError(reply)) throw providerRefused('signatures/signHash', reply);
+  const parsed = SIGNATURES.safeParse(reply.body);
+  if (reply.status < 300 && parsed.success) return Buffer.from(parsed.data.signatures[0], 'base64');
+  throw new AnswerLost(`The answer to the signing call holds no signature (${outline(reply)}).`);
+}

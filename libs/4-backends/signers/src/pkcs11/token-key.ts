@@ -1,0 +1,34 @@
+import { X509Certificate } from 'node:crypto';
+import { checkSignatureValue, digestInfo, type ToBeSigned } from '#ades';
+import { CredentialRejected } from '#errors';
+import type { SigningCall, SigningKey } from '../signing-key.js';
+import type { TokenKeyName } from './token-messages.js';
+import type { Token } from './token.js';
+
+export class TokenKey implements SigningKey {
+  /** A token may be across a network, and may count or record each use of a key. */
+  readonly isRemote = true;
+  private readonly isRsa: boolean;
+
+  constructor(
+    private readonly token: Token,
+    private readonly name: TokenKeyName,
+    private readonly certificate: Buffer,
+  ) {
+    this.isRsa = new X509Certificate(certificate).publicKey.asymmetricKeyType === 'rsa';
+  }
+
+  async authorize(toBeSigned: ToBeSigned): Promise<SigningCall> {
+    // A token that is away or hung shows here, where the signature can still wait again.
+    await this.token.findKey(this.name);
+    return async () => {
+      const answer = await (this.isRsa
+        ? this.token.sign(this.name, 'RSA', digestInfo(toBeSigned.digest))
+        : this.token.sign(this.name, 'EC', toBeSigned.digest));
+      const value = checkSignatureValue(this.certificate, toBeSigned, answer);
+      if (value) return value;
+      const message = "The key in the token does not belong to the credential's certificate.";
+      throw new CredentialRejected('key-mismatch', message);
+    };
+  }
+}

@@ -1,0 +1,113 @@
+import type { Pkcs11SignerConfig } from '#config';
+import { CredentialRejected } from '#errors';
+import type { Log } from '#log';
+import { AnswerLost, SignerUnreachable } from '../signer-errors.js';
+import type { PinTrials } from './pin-trials.js';
+import {
+  type KeyType,
+  type TokenCertificate,
+  TokenFault,
+  type TokenKeyName,
+} from './token-messages.js';
+import { readPin } from './token-pin.js';
+import { TokenProcess } from './token-process.js';
+
+/** One `pkcs11` signer. It connects when it is first used, and again when its session has died. */
+export class Token {
+  private current: TokenProcess | undefined;
+  private connecting: Promise<TokenProcess> | undefined;
+  private lastTrouble: string | undefined;
+
+  constructor(
+    private readonly signer: Pkcs11SignerConfig,
+    private readonly pinTrials: PinTrials,
+    private readonly log: Log,
+  ) {}
+
+  /** Never throws. */
+  async probe(): Promise<boolean> {
+    try {
+      await this.use((host) => host.call('check'));
+      this.lastTrouble = undefined;
+      return true;
+    } catch (err) {
+      const { message } = err as Error;
+      if (message !== this.lastTrouble) {
+        this.log.error({ err, signer: this.signer.name }, 'token cannot be used');
+      }
+      this.lastTrouble = message;
+      return false;
+    }
+  }
+
+  findKey(name: TokenKeyName): Promise<void> {
+    return this.use((host) => host.call('findKey', name));
+  }
+
+  sign(name: TokenKeyName, keyType: KeyType, data: Buffer): Promise<Buffer> {
+    return this.use((host) => host.call('sign', name, keyType, data));
+  }
+
+  /** Needs no PIN, so that an API process can ask without gaining the use of any key. */
+  async certificates(name: TokenKeyName): Promise<TokenCertificate[]> {
+    const host = new TokenProcess(1);
+    try {
+      await host.call('open', this.signer.module, this.signer.tokenLabel);
+      return await host.call('certificates', name);
+    } catch (error) {
+      throw signerErrorOf(error);
+    } finally {
+      host.retire();
+    }
+  }
+
+  async close(): Promise<void> {
+    await this.connecting?.catch(() => undefined);
+    this.current?.retire();
+  }
+
+  private async use<Result>(
+    call: (host: TokenProcess) => Promise<Result>,
+    mayRetry = true,
+  ): Promise<Result> {
+    const host = await this.connection();
+    try {
+      return await call(host);
+    } catch (error) {
+      const { kind } = error as TokenFault;
+      // Modules differ in what revives them after a fault. A new process revives them all.
+      if (kind === 'away' || kind === 'in-doubt') host.retire();
+      if (kind === 'away' && mayRetry) return this.use(call, false);
+      throw signerErrorOf(error);
+    }
+  }
+
+  /** Calls that come together share one login. */
+  private connection(): Promise<TokenProcess> {
+    if (this.current?.takesCalls) return Promise.resolve(this.current);
+    return (this.connecting ??= this.connect().finally(() => (this.connecting = undefined)));
+  }
+
+  private async connect(): Promise<TokenProcess> {
+    let host: TokenProcess | undefined;
+    try {
+      const pin = await readPin(this.signer);
+      const started = (host = new TokenProcess(this.signer.capacity));
+      await started.call('open', this.signer.module, this.signer.tokenLabel);
+      await this.pinTrials.run(this.signer, pin, () => started.call('logIn', pin));
+      return (this.current = started);
+    } catch (error) {
+      host?.retire();
+      throw new SignerUnreachable((error as Error).message);
+    }
+  }
+}
+
+/** The PIN is the operator's, so a wrong one is the signer's trouble and no credential's. */
+function signerErrorOf(error: unknown): unknown {
+  if (!(error instanceof TokenFault)) return error;
+  const { kind, message } = error;
+  if (kind === 'in-doubt') return new AnswerLost(message);
+  if (kind === 'away' || kind === 'wrong-pin') return new SignerUnreachable(message);
+  return new CredentialRejected(kind, `The credential's key cannot sign. ${message}`);
+}

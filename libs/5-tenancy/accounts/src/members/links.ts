@@ -1,0 +1,147 @@
+import { Injectable } from '@nestjs/common';
+import { newId } from '#data';
+import {
+  Database,
+  type LinkKind,
+  type MemberRole,
+  type Page,
+  type PageRequest,
+  type PrismaTransaction,
+  readPage,
+  type Rows,
+} from '#database';
+import { NotFound, WrongState } from '#errors';
+import { AccountChanges } from '../account-changes.js';
+import { AuditLog } from '../audit-log.js';
+import { type Author, type MemberCaller, organizationIdOf } from '../caller.js';
+import { assertMayHandle } from './owners-only.js';
+import { Tokens } from './tokens.js';
+
+const KINDS = {
+  invitation: { hours: 7 * 24, action: 'invitation.created' },
+  reset: { hours: 24, action: 'member.reset_link_issued' },
+  signIn: { hours: 24, action: 'member.sign_in_link_issued' },
+};
+/** Members and open invitations together. */
+const MAX_PEOPLE = 1000;
+const SANDBOX_OWNER = { email: 'owner@sandbox.invalid', role: 'owner' } as const;
+
+const select = { id: true, email: true, role: true, createdAt: true, expiresAt: true } as const;
+
+export type Invitation = Pick<Rows.Link, keyof typeof select>;
+/** The token is in the answer and nowhere else. */
+export type IssuedLink = Invitation & { kind: LinkKind; token: string };
+
+interface Invitee {
+  email: string;
+  role: MemberRole;
+}
+
+/** Issues links. Nothing here looks at another organization, so none learns of another's people. */
+@Injectable()
+export class Links {
+  constructor(
+    private readonly database: Database,
+    private readonly changes: AccountChanges,
+    private readonly tokens: Tokens,
+    private readonly audit: AuditLog,
+  ) {}
+
+  invite(caller: MemberCaller, { email, role }: Invitee): Promise<IssuedLink> {
+    const organizationId = caller.organization.id;
+    return this.changes.run(caller, async (tx) => {
+      assertMayHandle(caller, role);
+      if (await tx.member.count({ where: { organizationId, email } })) {
+        throw new WrongState('Someone with this email address is a member already.');
+      }
+      const members = await tx.member.count({ where: { organizationId } });
+      if (members + (await tx.link.count({ where: openInvitations(caller) })) >= MAX_PEOPLE) {
+        throw new WrongState(`An organization has at most ${MAX_PEOPLE} members and invitations.`);
+      }
+      return this.issue(tx, caller, { kind: 'invitation', email, role });
+    });
+  }
+
+  listInvitations(caller: MemberCaller, request: PageRequest): Promise<Page<Invitation>> {
+    return readPage(request, ({ where, order }) =>
+      this.database.prisma.link.findMany({
+        where: { ...where, ...openInvitations(caller) },
+        select,
+        ...order,
+      }),
+    );
+  }
+
+  withdrawInvitation(caller: MemberCaller, id: string): Promise<void> {
+    return this.changes.run(caller, async (tx) => {
+      const link = await tx.link.findFirst({ where: { id, ...openInvitations(caller) } });
+      if (!link) throw new NotFound('invitation');
+      assertMayHandle(caller, link.role);
+      await tx.link.delete({ where: { id } });
+      const entry = { targetId: id, workspaceId: null, changes: { email: link.email } };
+      await this.audit.record(tx, caller, { action: 'invitation.deleted', ...entry });
+    });
+  }
+
+  /** The operator's way in for an owner: a reset link for one that exists, else an invitation. */
+  forOwner(organizationId: string, email: string): Promise<IssuedLink> {
+    const by = { operatorFor: organizationId };
+    return this.changes.run(by, async (tx) => {
+      const member = await tx.member.findFirst({ where: { organizationId, email } });
+      if (member && member.role !== 'owner') {
+        throw new WrongState('This email address belongs to a member who is not an owner.');
+      }
+      const kind = member ? 'reset' : 'invitation';
+      return this.issue(tx, by, { kind, email, role: 'owner', memberId: member?.id });
+    });
+  }
+
+  /** For `quillgate dev`: signs in, with no password, an owner that is made if need be. */
+  forSandbox(organizationId: string): Promise<IssuedLink> {
+    const by = { operatorFor: organizationId };
+    return this.changes.run(by, async (tx) => {
+      const { id: memberId } = await tx.member.upsert({
+        where: { organizationId_email: { organizationId, email: SANDBOX_OWNER.email } },
+        create: { ...SANDBOX_OWNER, id: newId('mem'), organizationId, name: 'Sandbox owner' },
+        update: SANDBOX_OWNER,
+      });
+      return this.issue(tx, by, { ...SANDBOX_OWNER, kind: 'signIn', memberId });
+    });
+  }
+
+  /** Replaces the address's earlier link. */
+  async issue(
+    tx: PrismaTransaction,
+    by: Author,
+    { kind, email, role, memberId }: Invitee & { kind: LinkKind; memberId?: string },
+  ): Promise<IssuedLink> {
+    const organizationId = organizationIdOf(by);
+    await tx.link.deleteMany({ where: { organizationId, expiresAt: { lte: new Date() } } });
+    const earlier = await tx.link.findFirst({ where: { organizationId, email } });
+    if (earlier) {
+      assertMayHandle(by, earlier.role);
+      await tx.link.delete({ where: { id: earlier.id } });
+    }
+
+    const { hours, action } = KINDS[kind];
+    const { token, hash } = this.tokens.make('link');
+    const issuerId = 'operatorFor' in by ? undefined : by.member?.id;
+    const expiresAt = new Date(Date.now() + hours * 3600_000);
+    const link = await tx.link.create({
+      data: { id: newId('inv'), hash, organizationId, kind, email, role, issuerId, expiresAt },
+      select,
+    });
+    const targetId = memberId ?? link.id;
+    await this.audit.record(tx, by, {
+      action,
+      targetId,
+      workspaceId: null,
+      changes: { email, role },
+    });
+    return { ...link, kind, token };
+  }
+}
+
+function openInvitations({ organization }: MemberCaller): Rows.Prisma.LinkWhereInput {
+  return { organizationId: organization.id, kind: 'invitation', expiresAt: { gt: new Date() } };
+}

@@ -1,0 +1,115 @@
+import { Injectable } from '@nestjs/common';
+import {
+  Database,
+  type MemberRole,
+  type Page,
+  type PageRequest,
+  type PrismaTransaction,
+  readPage,
+  type Rows,
+} from '#database';
+import { NotFound, WrongState } from '#errors';
+import { AccountChanges } from '../account-changes.js';
+import { AuditLog } from '../audit-log.js';
+import type { MemberCaller } from '../caller.js';
+import { type IssuedLink, Links } from './links.js';
+import { assertMayHandle } from './owners-only.js';
+
+const select = {
+  id: true,
+  email: true,
+  name: true,
+  role: true,
+  createdAt: true,
+  lastSignInAt: true,
+} as const;
+
+export type Member = Pick<Rows.Member, keyof typeof select>;
+
+@Injectable()
+export class Members {
+  constructor(
+    private readonly database: Database,
+    private readonly changes: AccountChanges,
+    private readonly links: Links,
+    private readonly audit: AuditLog,
+  ) {}
+
+  list({ organization }: MemberCaller, request: PageRequest): Promise<Page<Member>> {
+    return readPage(request, ({ where, order }) =>
+      this.database.prisma.member.findMany({
+        where: { ...where, organizationId: organization.id },
+        select,
+        ...order,
+      }),
+    );
+  }
+
+  changeRole(caller: MemberCaller, id: string, role: MemberRole): Promise<Member> {
+    return this.urgently(caller, id, async (tx, member) => {
+      assertMayHandle(caller, role);
+      if (role === member.role) return member;
+      await this.leaveRole(tx, caller, member);
+      await this.record(tx, caller, 'changed', member, { role });
+      return tx.member.update({ where: { id }, data: { role }, select });
+    });
+  }
+
+  remove(caller: MemberCaller, id: string): Promise<void> {
+    return this.urgently(caller, id, async (tx, member) => {
+      await this.leaveRole(tx, caller, member);
+      await this.record(tx, caller, 'removed', member);
+      await tx.member.delete({ where: { id } });
+    });
+  }
+
+  issueResetLink(caller: MemberCaller, id: string): Promise<IssuedLink> {
+    return this.urgently(caller, id, (tx, { email, role }) => {
+      // Or a session left open would be enough to take the account for good.
+      if (id === caller.member.id) {
+        throw new WrongState('Change your own password by giving the current one.');
+      }
+      return this.links.issue(tx, caller, { kind: 'reset', email, role, memberId: id });
+    });
+  }
+
+  private urgently<Result>(
+    caller: MemberCaller,
+    id: string,
+    work: (tx: PrismaTransaction, member: Member) => Promise<Result>,
+  ): Promise<Result> {
+    const where = { id, organizationId: caller.organization.id };
+    const change = async (tx: PrismaTransaction): Promise<Result> => {
+      const member = await tx.member.findFirst({ where, select });
+      if (!member) throw new NotFound('member');
+      assertMayHandle(caller, member.role);
+      return work(tx, member);
+    };
+    return this.changes.run(caller, change, 'urgent');
+  }
+
+  /** Links by and for the member end: one that an admin kept must not open a new owner's account. */
+  private async leaveRole(
+    tx: PrismaTransaction,
+    { organization: { id: organizationId } }: MemberCaller,
+    { id, email, role }: Member,
+  ): Promise<void> {
+    if (role === 'owner' && (await tx.member.count({ where: { organizationId, role } })) === 1) {
+      throw new WrongState(
+        'An organization keeps its last owner. Make someone else an owner first.',
+      );
+    }
+    await tx.link.deleteMany({ where: { organizationId, OR: [{ email }, { issuerId: id }] } });
+  }
+
+  private record(
+    tx: PrismaTransaction,
+    caller: MemberCaller,
+    verb: string,
+    { id: targetId, email }: Member,
+    changes?: object,
+  ): Promise<void> {
+    const entry = { targetId, workspaceId: null, changes: { email, ...changes } };
+    return this.audit.record(tx, caller, { action: `member.${verb}`, ...entry });
+  }
+}

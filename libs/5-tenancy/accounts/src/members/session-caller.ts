@@ -1,0 +1,42 @@
+import type { Database } from '#database';
+import type { Caller, MemberCaller } from '../caller.js';
+import { type LimitOverrides, limitsOf } from '../tiers.js';
+
+type Row = Omit<MemberCaller['member'], 'sessionHash'> &
+  Pick<Caller, 'organization' | 'workspace' | 'suspended'> & { limits: LimitOverrides };
+
+/** A session's member, in the organization's oldest workspace. */
+export async function loadSessionCaller(
+  database: Database,
+  sessionHash: string,
+): Promise<MemberCaller | undefined> {
+  const [row] = await database.query<Row>(
+    `SELECT m.id, m.email, m.name, m.role, o.limits, o.suspended,
+            json_build_object('id', w.id, 'name', w.name) AS workspace,
+            json_build_object('id', o.id, 'name', o.name, 'tier', o.tier) AS organization
+     FROM sessions s
+     JOIN members m ON m.id = s.member_id
+     JOIN organizations o ON o.id = m.organization_id
+     JOIN workspaces w ON w.organization_id = o.id AND w.deleted_at IS NULL
+     WHERE s.hash = $1 AND s.expires_at > now()
+     ORDER BY w.created_at, w.id LIMIT 1`,
+    [sessionHash],
+  );
+  if (!row) return undefined;
+  const { organization, workspace, limits, suspended, ...member } = row;
+  return {
+    organization,
+    workspace,
+    member: { ...member, sessionHash },
+    apiKey: {
+      id: member.id,
+      name: member.name,
+      role: member.role === 'member' ? 'integration' : 'admin',
+      priority: 'interactive',
+      asyncDefault: false,
+      expiresSecondsDefault: null,
+    },
+    limits: limitsOf(organization.tier, limits),
+    suspended,
+  };
+}

@@ -1,0 +1,107 @@
+import { Injectable } from '@nestjs/common';
+import { Database, type PrismaTransaction, type Rows } from '#database';
+import { InvalidField, Unauthenticated } from '#errors';
+import { AccountChanges } from '../account-changes.js';
+import { AuditLog, memberActor } from '../audit-log.js';
+import { Authenticator } from '../authenticator.js';
+import type { MemberCaller } from '../caller.js';
+import { Suspended } from '../suspended.js';
+import { Passwords } from './passwords.js';
+import { Tokens } from './tokens.js';
+
+export const SESSION_SECONDS = 12 * 3600;
+const MAX_SESSIONS = 20;
+const WRONG = 'The email address or the password is wrong.';
+
+export interface SignIn {
+  email: string;
+  password: string;
+  /** Chooses among the organizations where the address has this password. Default: the first joined. */
+  organizationId?: string;
+}
+
+export type SignInMethod = 'password' | 'invitation' | 'reset-link' | 'sign-in-link';
+
+@Injectable()
+export class Sessions {
+  constructor(
+    private readonly database: Database,
+    private readonly changes: AccountChanges,
+    private readonly authenticator: Authenticator,
+    private readonly passwords: Passwords,
+    private readonly tokens: Tokens,
+    private readonly audit: AuditLog,
+  ) {}
+
+  /** Answers the session's token. With `memberId`, the password is tried on that member alone. */
+  async signIn(
+    { email, password, organizationId }: SignIn,
+    { client, memberId }: { client: string; memberId?: string },
+  ): Promise<string> {
+    const passwordHash = await this.passwords.hash(email, password, client);
+    const member = await this.database.prisma.member.findFirst({
+      where: {
+        id: memberId,
+        email,
+        passwordHash,
+        organization: { id: organizationId, deletedAt: null },
+      },
+      orderBy: [{ organization: { suspended: 'asc' } }, { createdAt: 'asc' }],
+      include: { organization: { select: { suspended: true } } },
+    });
+    if (!member) throw new Unauthenticated(WRONG);
+    if (member.organization.suspended) throw new Suspended();
+    return this.database.prisma.$transaction((tx) => this.start(tx, member, 'password'));
+  }
+
+  /** Every way in passes through here. */
+  async start(tx: PrismaTransaction, member: Rows.Member, method: SignInMethod): Promise<string> {
+    const { id: memberId, organizationId, passwordHash } = member;
+    // Locks the member, so that no session of the old password starts behind a change of it.
+    const { count } = await tx.member.updateMany({
+      where: { id: memberId, passwordHash },
+      data: { lastSignInAt: new Date() },
+    });
+    if (count === 0) throw new Unauthenticated(WRONG);
+    const { token, hash } = this.tokens.make('session');
+    const expiresAt = new Date(Date.now() + SESSION_SECONDS * 1000);
+    await tx.session.create({ data: { hash, memberId, expiresAt } });
+    await tx.$executeRaw`
+      DELETE FROM sessions WHERE hash IN (
+        SELECT hash FROM sessions WHERE member_id = ${memberId}
+        ORDER BY expires_at DESC OFFSET ${MAX_SESSIONS})`;
+    const entry = { action: 'member.signed_in', targetId: memberId, changes: { method } };
+    await this.audit.recordAs(tx, organizationId, memberActor(member), entry);
+    return token;
+  }
+
+  async signOut(caller: MemberCaller): Promise<void> {
+    const { member, organization } = caller;
+    await this.audit
+      .recording(caller, [{ action: 'member.signed_out', targetId: member.id, workspaceId: null }])
+      .query('DELETE FROM sessions WHERE hash = $1 RETURNING member_id AS id', [
+        member.sessionHash,
+      ]);
+    this.authenticator.forget(organization.id);
+  }
+
+  /** Ends the member's other sessions, and the links that are still out for them or from them. */
+  async changePassword(caller: MemberCaller, current: string, next: string): Promise<void> {
+    const { id, email, sessionHash } = caller.member;
+    const organizationId = caller.organization.id;
+    const currentHash = await this.passwords.hash(email, current, organizationId);
+    const passwordHash = await this.passwords.hash(email, next, organizationId);
+    const change = async (tx: PrismaTransaction): Promise<void> => {
+      const { count } = await tx.member.updateMany({
+        where: { id, OR: [{ passwordHash: currentHash }, { passwordHash: null }] },
+        data: { passwordHash },
+      });
+      if (count === 0) throw new InvalidField('currentPassword', 'is wrong');
+      await tx.session.deleteMany({ where: { memberId: id, hash: { not: sessionHash } } });
+      await tx.link.deleteMany({ where: { organizationId, OR: [{ email }, { issuerId: id }] } });
+      const action = 'member.password_changed';
+      await this.audit.record(tx, caller, { action, targetId: id, workspaceId: null });
+    };
+    await this.changes.run(caller, change, 'urgent');
+  }
+}

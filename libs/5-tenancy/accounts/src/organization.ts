@@ -1,0 +1,53 @@
+import type { Rows, Tier } from '#database';
+import { type LimitName, type LimitOverrides, type Limits, limitsOf } from './tiers.js';
+
+/** `null` restores the tier's value. */
+export type LimitChanges = Partial<Record<LimitName, number | null>>;
+
+/** As the operator sees it. */
+export interface Organization {
+  id: string;
+  name: string;
+  tier: Tier;
+  suspended: boolean;
+  /** The operator's overrides. */
+  limits: LimitOverrides;
+  effectiveLimits: Limits;
+  createdAt: Date;
+}
+
+/** As it sees itself, with the limits that are in effect. */
+export type OwnOrganization = Pick<Organization, 'id' | 'name' | 'tier' | 'limits' | 'createdAt'>;
+
+export interface NewOrganization extends Organization {
+  workspaceId: string;
+  apiKey: { id: string; secret: string };
+  ownerInviteToken?: string;
+}
+
+export interface OrganizationChanges {
+  name?: string;
+  tier?: Tier;
+  suspended?: boolean;
+  /** `null` drops every override. */
+  limits?: LimitChanges | null;
+}
+
+export function applyLimitChanges(
+  overrides: LimitOverrides,
+  changes: LimitChanges | null = {},
+): LimitOverrides {
+  const merged = changes === null ? {} : { ...overrides, ...changes };
+  return Object.fromEntries(Object.entries(merged).filter(([, value]) => value !== null));
+}
+
+export function presentOrganization(row: Rows.Organization): Organization {
+  const { id, name, tier, suspended, createdAt } = row;
+  const limits = row.limits as LimitOverrides;
+  return { id, name, tier, suspended, limits, effectiveLimits: limitsOf(tier, limits), createdAt };
+}
+
+export function ownView(organization: Organization): OwnOrganization {
+  const { id, name, tier, effectiveLimits, createdAt } = organization;
+  return { id, name, tier, limits: effectiveLimits, createdAt };
+}

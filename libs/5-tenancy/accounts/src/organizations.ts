@@ -1,0 +1,155 @@
+import { Injectable } from '@nestjs/common';
+import { newId } from '#data';
+import {
+  Database,
+  mapPage,
+  type Page,
+  type PageRequest,
+  type PrismaTransaction,
+  readPage,
+  type Tier,
+} from '#database';
+import { NotFound } from '#errors';
+import { AccountChanges } from './account-changes.js';
+import { AuditLog } from './audit-log.js';
+import { type Author, type Caller, organizationIdOf } from './caller.js';
+import { assertUnchanged, differences } from './differences.js';
+import { Links } from './members/links.js';
+import {
+  applyLimitChanges,
+  type LimitChanges,
+  type NewOrganization,
+  type Organization,
+  type OrganizationChanges,
+  type OwnOrganization,
+  ownView,
+  presentOrganization,
+} from './organization.js';
+import { Workspaces } from './workspaces.js';
+
+const PURGE_STEP = 5000;
+const DELETED_AND_EMPTY = { deletedAt: { not: null }, workspaces: { none: {} } };
+
+@Injectable()
+export class Organizations {
+  constructor(
+    private readonly database: Database,
+    private readonly changes: AccountChanges,
+    private readonly workspaces: Workspaces,
+    private readonly links: Links,
+    private readonly audit: AuditLog,
+  ) {}
+
+  create({
+    ownerEmail: email,
+    ...input
+  }: {
+    name: string;
+    tier: Tier;
+    limits?: LimitChanges;
+    ownerEmail?: string;
+  }): Promise<NewOrganization> {
+    return this.database.prisma.$transaction(async (tx) => {
+      const by = { operatorFor: newId('org') };
+      const data = { ...input, limits: applyLimitChanges({}, input.limits) };
+      const row = await tx.organization.create({ data: { ...data, id: by.operatorFor } });
+      await this.record(tx, by, 'created', data);
+      const { id: workspaceId, apiKey } = await this.workspaces.add(tx, by, 'Default', 'admin');
+      const { id, secret } = apiKey;
+      const created = { ...presentOrganization(row), workspaceId, apiKey: { id, secret } };
+      if (!email) return created;
+      const { token } = await this.links.issue(tx, by, {
+        kind: 'invitation',
+        email,
+        role: 'owner',
+      });
+      return { ...created, ownerInviteToken: token };
+    });
+  }
+
+  async list(request: PageRequest): Promise<Page<Organization>> {
+    const page = await readPage(request, ({ where, order }) =>
+      this.database.prisma.organization.findMany({
+        where: { ...where, deletedAt: null },
+        ...order,
+      }),
+    );
+    return mapPage(page, presentOrganization);
+  }
+
+  async get(id: string, tx: PrismaTransaction = this.database.prisma): Promise<Organization> {
+    const row = await tx.organization.findUnique({ where: { id, deletedAt: null } });
+    if (!row) throw new NotFound('organization');
+    return presentOrganization(row);
+  }
+
+  change(id: string, { limits, ...changes }: OrganizationChanges): Promise<Organization> {
+    const by = { operatorFor: id };
+    return this.changes.run(by, async (tx) => {
+      const current = await this.get(id, tx);
+      const overrides = applyLimitChanges(current.limits, limits);
+      return this.update(tx, by, current, { ...changes, limits: overrides });
+    });
+  }
+
+  /** An organization changes its name alone. */
+  changeOwn(
+    caller: Caller,
+    { name, ...readOnly }: Partial<OwnOrganization>,
+  ): Promise<OwnOrganization> {
+    return this.changes.run(caller, async (tx) => {
+      const current = await this.get(caller.organization.id, tx);
+      assertUnchanged(ownView(current), readOnly);
+      return ownView(await this.update(tx, caller, current, { name }));
+    });
+  }
+
+  /** Suspended, it starts nothing while a worker erases it. */
+  delete(id: string): Promise<void> {
+    const by = { operatorFor: id };
+    return this.changes.run(by, async (tx) => {
+      const data = { deletedAt: new Date(), suspended: true };
+      await tx.organization.update({ where: { id }, data });
+      await this.workspaces.markDeleted(tx, { organizationId: id });
+      await this.record(tx, by, 'deleted');
+    });
+  }
+
+  /** The ids of deleted organizations whose workspaces have all been purged. */
+  async deletedAndEmpty(limit: number): Promise<string[]> {
+    const rows = await this.database.prisma.organization.findMany({
+      where: DELETED_AND_EMPTY,
+      orderBy: { deletedAt: 'asc' },
+      take: limit,
+      select: { id: true },
+    });
+    return rows.map(({ id }) => id);
+  }
+
+  /** Removes one of those, with its audit log, members, sessions and links. */
+  async purge(id: string): Promise<void> {
+    const { auditEvent, organization } = this.database.prisma;
+    const where = { id, ...DELETED_AND_EMPTY };
+    const step = { where: { organizationId: id, organization: where }, limit: PURGE_STEP };
+    while ((await auditEvent.deleteMany(step)).count > 0);
+    await organization.deleteMany({ where });
+  }
+
+  private async update(
+    tx: PrismaTransaction,
+    by: Author,
+    current: Organization,
+    changes: Partial<Pick<Organization, keyof OrganizationChanges>>,
+  ): Promise<Organization> {
+    const data = differences(current, changes);
+    if (!data) return current;
+    await this.record(tx, by, 'changed', data);
+    return presentOrganization(await tx.organization.update({ where: { id: current.id }, data }));
+  }
+
+  private record(tx: PrismaTransaction, by: Author, verb: string, changes?: object): Promise<void> {
+    const targetId = organizationIdOf(by);
+    const entry = { action: `organization.${verb}`, targetId, workspaceId: null, changes };
+    return this.audit.record(tx, by, entry);
+  }
+}

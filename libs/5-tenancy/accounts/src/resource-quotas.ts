@@ -1,0 +1,34 @@
+import type { PrismaTransaction } from '#database';
+import { QuotaExceeded } from '#errors';
+import type { Author } from './caller.js';
+
+type Count = (tx: PrismaTransaction, workspace: LiveWorkspaces) => Promise<number>;
+interface LiveWorkspaces {
+  organizationId: string;
+  deletedAt: null;
+}
+
+const COUNTS = {
+  workspaces: (tx, workspace) => tx.workspace.count({ where: workspace }),
+  'api-keys': (tx, workspace) => tx.apiKey.count({ where: { workspace, deletedAt: null } }),
+  credentials: (tx, workspace) => tx.credential.count({ where: { workspace } }),
+  templates: (tx, workspace) => tx.template.count({ where: { workspace } }),
+} satisfies Record<string, Count>;
+
+/** Refuses one more than the organization may have. The operator is not held to it. */
+export async function assertRoomFor(
+  tx: PrismaTransaction,
+  by: Author,
+  quota: keyof typeof COUNTS,
+): Promise<void> {
+  if ('operatorFor' in by) return;
+  const limit = by.limits[quota];
+  const count = await COUNTS[quota](tx, { organizationId: by.organization.id, deletedAt: null });
+  if (count < limit) return;
+  throw new QuotaExceeded(
+    quota,
+    limit,
+    `The organization has reached its ${quota} quota of ${limit.toLocaleString('en-US')}. ` +
+      'Delete one, or ask the operator for more.',
+  );
+}

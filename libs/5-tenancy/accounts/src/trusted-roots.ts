@@ -1,0 +1,60 @@
+import { X509Certificate } from 'node:crypto';
+import { setImmediate } from 'node:timers/promises';
+import { formatBytes, KIB } from '#data';
+import { InvalidField } from '#errors';
+
+export const MAX_TRUSTED_ROOTS = 200;
+/** Every verification reads all of a workspace's roots. */
+export const MAX_ROOT_BYTES = 32 * KIB;
+
+const CERTIFICATE = /^CERTIFICATE-----([^-]*)-----END CERTIFICATE-----/;
+
+/** One clean PEM text for each certificate. A bundle is split, so that none of it is overlooked. */
+export async function readTrustedRoots(list: string, texts: string[]): Promise<string[]> {
+  const roots: string[] = [];
+  for (const [index, text] of texts.entries()) {
+    const field = `${list}.${index}`;
+    const blocks = text.split('-----BEGIN ').slice(1);
+    if (blocks.length === 0) {
+      throw new InvalidField(field, 'must be PEM text, from -----BEGIN CERTIFICATE----- on');
+    }
+    if (roots.length + blocks.length > MAX_TRUSTED_ROOTS) {
+      throw new InvalidField(list, `must hold at most ${MAX_TRUSTED_ROOTS} certificates`);
+    }
+    for (const block of blocks) {
+      roots.push(readCertificate(field, block));
+      await setImmediate();
+    }
+  }
+  return [...new Set(roots)];
+}
+
+/** Takes what `readTrustedRoots` has read. A root that is both added and removed is removed. */
+export function editTrustedRoots(roots: string[], added: string[], removed: string[]): string[] {
+  const edited = [...new Set([...roots, ...added])].filter((root) => !removed.includes(root));
+  if (edited.length <= MAX_TRUSTED_ROOTS) return edited;
+  throw new InvalidField(
+    'addTrustedRoots',
+    `would take the workspace past ${MAX_TRUSTED_ROOTS} trusted roots`,
+  );
+}
+
+function readCertificate(field: string, block: string): string {
+  if (!block.startsWith('CERTIFICATE-')) {
+    throw new InvalidField(field, 'must hold certificates alone, and no key or other PEM block');
+  }
+  // Text that passed through an environment file often has its line breaks spelled out.
+  const base64 = CERTIFICATE.exec(block)?.[1]?.replace(/\\[nr]/g, '') ?? '';
+  const der = Buffer.from(base64, 'base64');
+  if (der.length > MAX_ROOT_BYTES) {
+    throw new InvalidField(
+      field,
+      `holds a certificate of more than ${formatBytes(MAX_ROOT_BYTES)}`,
+    );
+  }
+  try {
+    return new X509Certificate(der).toString();
+  } catch {
+    throw new InvalidField(field, 'holds a certificate that is damaged or cut short');
+  }
+}

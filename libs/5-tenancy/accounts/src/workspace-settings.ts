@@ -1,0 +1,106 @@
+import { randomBytes } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { Database, type PrismaTransaction } from '#database';
+import { NotFound } from '#errors';
+import { Vault } from '#vault';
+import { changeRetention, pendingUntil, type Retention } from './retention.js';
+
+export interface Settings {
+  defaultCredentialId: string | null;
+  defaultTemplateId: string | null;
+  retentionDays: number;
+  /** PEM, one certificate each. */
+  trustedRoots: string[];
+  callbackSecret: string;
+}
+
+export interface CurrentSettings extends Settings {
+  /** When a shortened `retentionDays` starts to erase. `null` once it is in force. */
+  retentionEffectiveAt: Date | null;
+}
+
+const DEFAULT_SETTINGS: Omit<Settings, 'callbackSecret'> = {
+  defaultCredentialId: null,
+  defaultTemplateId: null,
+  retentionDays: 30,
+  trustedRoots: [],
+};
+
+/** For a webhook or the callbacks, in the form of Standard Webhooks. */
+export function newSigningSecret(): string {
+  return `whsec_${randomBytes(32).toString('base64')}`;
+}
+
+/** Stores a workspace's settings. It checks and audits nothing: that is for the use case. */
+@Injectable()
+export class WorkspaceSettings {
+  constructor(
+    private readonly database: Database,
+    private readonly vault: Vault,
+  ) {}
+
+  async of(
+    workspaceId: string,
+    tx: PrismaTransaction = this.database.prisma,
+  ): Promise<CurrentSettings> {
+    const row = await tx.workspace.findUnique({ where: { id: workspaceId } });
+    if (!row?.sealedCallbackSecret) throw new NotFound('workspace');
+    const { defaultCredentialId, defaultTemplateId, retentionDays, trustedRoots } = row;
+    const callbackSecret = this.vault.open(row.sealedCallbackSecret, workspaceId).toString();
+    return {
+      defaultCredentialId,
+      defaultTemplateId,
+      retentionDays,
+      retentionEffectiveAt: pendingUntil(row, new Date()),
+      trustedRoots,
+      callbackSecret,
+    };
+  }
+
+  /** `undefined` once the workspace is deleted. */
+  async callbackSecret(workspaceId: string): Promise<string | undefined> {
+    const row = await this.database.prisma.workspace.findUnique({
+      where: { id: workspaceId },
+      select: { sealedCallbackSecret: true },
+    });
+    const sealed = row?.sealedCallbackSecret;
+    return sealed ? this.vault.open(sealed, workspaceId).toString() : undefined;
+  }
+
+  /** Nobody else changes the settings, or deletes the workspace, until the transaction ends. */
+  async lock(tx: PrismaTransaction, workspaceId: string): Promise<CurrentSettings> {
+    await tx.$executeRaw`SELECT FROM workspaces WHERE id = ${workspaceId} FOR NO KEY UPDATE`;
+    return this.of(workspaceId, tx);
+  }
+
+  async change(
+    tx: PrismaTransaction,
+    workspaceId: string,
+    { callbackSecret, retentionDays, ...plain }: Partial<Settings>,
+  ): Promise<void> {
+    const sealedCallbackSecret = callbackSecret
+      ? this.vault.seal(Buffer.from(callbackSecret), workspaceId)
+      : undefined;
+    const retention = retentionDays ? await retentionAfter(tx, workspaceId, retentionDays) : {};
+    await tx.workspace.update({
+      where: { id: workspaceId },
+      data: { ...plain, ...retention, sealedCallbackSecret },
+    });
+  }
+
+  initialize(tx: PrismaTransaction, workspaceId: string): Promise<void> {
+    const callbackSecret = newSigningSecret();
+    return this.change(tx, workspaceId, { ...DEFAULT_SETTINGS, callbackSecret });
+  }
+}
+
+async function retentionAfter(
+  tx: PrismaTransaction,
+  workspaceId: string,
+  days: number,
+): Promise<Retention> {
+  const current = await tx.workspace.findUniqueOrThrow({ where: { id: workspaceId } });
+  // The clock by which the workers erase.
+  const [{ now }] = await tx.$queryRaw<[{ now: Date }]>`SELECT queue_now() AS now`;
+  return changeRetention(current, days, now);
+}

@@ -1,0 +1,144 @@
+import { Injectable } from '@nestjs/common';
+import { Database } from '#database';
+import { CredentialRejected } from '#errors';
+import { Deadline, KeyedLimit, pause } from '#lifecycle';
+import { SignerUnreachable, type SigningCall } from '#signers';
+import type { Standing } from './credential-standings.js';
+import { updateVersion } from './credential-updates.js';
+import { RemoteProviders } from './remote-providers.js';
+
+const CODES_BEFORE_LOCK = 5;
+const LOCK_SECONDS = 15 * 60;
+/** Each may have counted as a wrong PIN, and many providers block a key at the third. */
+const MAX_UNANSWERED_PINS = 2;
+/** Longer than an authorization takes. After it, the worker that tried is taken to be dead. */
+const TRY_SECONDS = 35;
+const TURN = { waitMs: 2000, askEveryMs: 10 };
+/** A shorter wait for a turn costs little, and is not worth a second open try of the PIN. */
+const SHARE_AFTER_MS = 100;
+
+/** The authorizations that are open right now. */
+const OPEN = 'CASE WHEN open_codes_until > queue_now() THEN open_codes ELSE 0 END';
+
+/** `unanswered`: the provider may have judged the PIN. `not-judged`: it has not. */
+type Verdict = 'accepted' | 'wrong-pin' | 'otp-invalid' | 'unanswered' | 'not-judged';
+
+/**
+ * Keeps a provider from blocking a key. Over all workers, a PIN is in one open authorization at a
+ * time, also once it was accepted: its owner can change it at any moment. So that a slow provider's
+ * capacity is still used, signatures that waited long, and saw the PIN accepted meanwhile, go side
+ * by side. Codes alone are tried no more at once than could all be wrong.
+ */
+@Injectable()
+export class AuthorizationTurns {
+  /** Of a worker's signatures that wait for one credential's turn, only the first asks Postgres. */
+  private readonly askers = new KeyedLimit(1);
+
+  constructor(
+    private readonly database: Database,
+    private readonly providers: RemoteProviders,
+  ) {}
+
+  /** Runs an authorization, and records its verdict. Answers nothing if its turn did not come. */
+  async run(
+    standing: Standing,
+    authorize: () => Promise<SigningCall>,
+  ): Promise<SigningCall | undefined> {
+    if (standing.pinState === null && !standing.requiresOtp) return authorize();
+    if (!(await this.awaitTurn(standing))) return undefined;
+
+    let verdict: Verdict = 'accepted';
+    try {
+      return await authorize();
+    } catch (error) {
+      verdict = await this.verdictOf(error, standing);
+      throw error;
+    } finally {
+      await this.record(standing, verdict);
+    }
+  }
+
+  private async awaitTurn(standing: Standing): Promise<boolean> {
+    if (standing.pinState === 'untried') await this.stopIfUnanswered(standing);
+    if (holdsOthers(standing)) return this.takeTurn(standing);
+    const deadline = Deadline.in(TURN.waitMs);
+    const since = performance.now();
+    return this.askers.run(standing.id, async () => {
+      while (!deadline.hasPassed) {
+        if (await this.takeTurn(standing, performance.now() - since)) return true;
+        await pause(TURN.askEveryMs);
+      }
+      return false;
+    });
+  }
+
+  /** A new PIN counts as unanswered from the start, so that a worker's death counts too. */
+  private takeTurn(standing: Standing, waitedMs = 0): Promise<boolean> {
+    const mayShare = waitedMs >= SHARE_AFTER_MS && !standing.requiresOtp;
+    return updateVersion(this.database, standing, {
+      set: `open_codes = ${OPEN} + 1, open_codes_until = queue_now() + make_interval(secs => $3),
+        unanswered_pins = unanswered_pins + (pin_state IS NOT DISTINCT FROM 'untried')::integer,
+        held_until = CASE WHEN $6 THEN queue_now() + make_interval(secs => $3) ELSE held_until END`,
+      where: `(locked_until > queue_now()) IS NOT TRUE AND unanswered_pins < $5
+        AND ($6 AND held_until > queue_now()) IS NOT TRUE
+        AND (${OPEN} < CASE WHEN pin_state IS NULL THEN $4 - rejected_codes
+            WHEN pin_state = 'wrong' THEN 0 ELSE 1 END
+          OR pin_state = 'accepted' AND pin_accepted_at > queue_now() - make_interval(secs => $7))`,
+      values: [
+        TRY_SECONDS,
+        CODES_BEFORE_LOCK,
+        MAX_UNANSWERED_PINS,
+        holdsOthers(standing),
+        mayShare ? waitedMs / 1000 : null,
+      ],
+    });
+  }
+
+  private async stopIfUnanswered(standing: Standing): Promise<void> {
+    const isStopped = await updateVersion(this.database, standing, {
+      set: `pin_state = 'wrong'`,
+      where: `pin_state = 'untried' AND unanswered_pins >= $3 AND ${OPEN} = 0`,
+      values: [MAX_UNANSWERED_PINS],
+    });
+    if (!isStopped) return;
+    throw new CredentialRejected(
+      'wrong-pin',
+      'The provider twice gave no verdict on the PIN, and a third wrong one could block the key. ' +
+        'Check the PIN, and renew the credential.',
+    );
+  }
+
+  private async verdictOf(error: unknown, { signer, pinState }: Standing): Promise<Verdict> {
+    if (error instanceof CredentialRejected) {
+      if (error.reason === 'wrong-pin' || error.reason === 'otp-invalid') return error.reason;
+      if (error.reason === 'unsupported-authorization') return 'unanswered';
+    }
+    const isLost = error instanceof SignerUnreachable && error.mayHaveJudged;
+    // A provider that answers nothing at all has an outage, which must stop no credential.
+    return isLost && pinState === 'untried' && (await this.providers.of(signer).probe())
+      ? 'unanswered'
+      : 'not-judged';
+  }
+
+  private async record(standing: Standing, verdict: Verdict): Promise<void> {
+    await updateVersion(this.database, standing, {
+      set: `pin_state = CASE WHEN $3 = 'wrong-pin' THEN 'wrong'
+          WHEN $3 = 'accepted' AND pin_state = 'untried' THEN 'accepted' ELSE pin_state END,
+        pin_accepted_at = CASE WHEN $3 = 'accepted' THEN queue_now() ELSE pin_accepted_at END,
+        unanswered_pins = CASE $3 WHEN 'accepted' THEN 0 WHEN 'unanswered' THEN unanswered_pins
+          ELSE greatest(0, unanswered_pins - 1) END,
+        held_until = CASE WHEN $4 THEN queue_now() ELSE held_until END,
+        open_codes = greatest(0, open_codes - 1),
+        rejected_codes = CASE $3 WHEN 'accepted' THEN 0
+          WHEN 'otp-invalid' THEN (rejected_codes + 1) % $5 ELSE rejected_codes END,
+        locked_until = CASE WHEN $3 = 'otp-invalid' AND rejected_codes + 1 = $5
+          THEN queue_now() + make_interval(secs => $6) ELSE locked_until END`,
+      values: [verdict, holdsOthers(standing), CODES_BEFORE_LOCK, LOCK_SECONDS],
+    });
+  }
+}
+
+/** While a new PIN is tried, its other signatures wait in the backlog, and not in slots. */
+function holdsOthers({ pinState, requiresOtp }: Standing): boolean {
+  return pinState === 'untried' && !requiresOtp;
+}

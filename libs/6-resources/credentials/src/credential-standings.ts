@@ -1,0 +1,73 @@
+import { Injectable } from '@nestjs/common';
+import { Database, type Rows, SharedTrips } from '#database';
+import { InvalidField, NotFound } from '#errors';
+
+type Columns =
+  | 'id'
+  | 'workspaceId'
+  | 'signer'
+  | 'version'
+  | 'notAfter'
+  | 'requiresOtp'
+  | 'pinState'
+  | 'revokedAt'
+  | 'setbacks'
+  | 'suspect';
+
+/** What decides whether a credential can sign right now. Never cached. */
+export interface Standing extends Pick<Rows.Credential, Columns> {
+  isHeld: boolean;
+  /** How long its provider has it wait. */
+  heldSeconds: number | null;
+  /** Set while too many rejected codes have it locked. */
+  lockedUntil: Date | null;
+}
+
+interface Asked {
+  workspaceId: string;
+  id: string | undefined;
+}
+
+@Injectable()
+export class CredentialStandings {
+  private readonly reads = new SharedTrips((asked: Asked[]) => this.readAll(asked));
+
+  constructor(private readonly database: Database) {}
+
+  /** Of the credential named, or else of the workspace's default. */
+  async of(workspaceId: string, id: string | undefined): Promise<Standing> {
+    const standing = await this.reads.ride({ workspaceId, id }, { owner: workspaceId });
+    if (standing) return standing;
+    throw id
+      ? new NotFound('credential')
+      : new InvalidField(
+          'credentialId',
+          'is required, as the workspace has no default. Add one with POST /v1/credentials',
+        );
+  }
+
+  private async readAll(asked: Asked[]): Promise<(Standing | undefined)[]> {
+    const rows = await this.database.query<Standing & { askedId: string | null }>(
+      `SELECT asked.id AS "askedId", standing.*
+       FROM (SELECT DISTINCT * FROM unnest($1::text[], $2::text[]) given (workspace_id, id)) asked,
+       LATERAL (
+         SELECT id, workspace_id AS "workspaceId", signer, version, not_after AS "notAfter",
+           requires_otp AS "requiresOtp", pin_state AS "pinState", setbacks, suspect,
+           revoked_at AS "revokedAt",
+           (held_until > queue_now()) IS TRUE AS "isHeld",
+           held_seconds(id) AS "heldSeconds",
+           CASE WHEN locked_until > queue_now() THEN locked_until END AS "lockedUntil"
+         FROM credentials
+         WHERE id = coalesce(asked.id,
+             (SELECT default_credential_id FROM workspaces WHERE id = asked.workspace_id))
+           -- Written so that the primary key is the only index to fit.
+           AND (workspace_id = asked.workspace_id) IS TRUE
+         LIMIT 1
+       ) standing`,
+      [asked.map(({ workspaceId }) => workspaceId), asked.map(({ id }) => id)],
+    );
+    return asked.map(({ workspaceId, id = null }) =>
+      rows.find((row) => row.workspaceId === workspaceId && row.askedId === id),
+    );
+  }
+}

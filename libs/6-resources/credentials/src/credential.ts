@@ -1,0 +1,42 @@
+import { describeCertificate } from '#ades';
+import type { CredentialKind, Rows } from '#database';
+import type { CscAccess } from '#signers';
+import { type CredentialStatus, statusOf } from './credential-status.js';
+
+export type CredentialSource =
+  | { kind: 'pkcs12'; content: Buffer; password?: string }
+  | { kind: 'pem'; privateKey: string; certificates: string; password?: string }
+  | { kind: 'sandbox'; keyType?: 'rsa' | 'ec'; otp?: boolean }
+  | ({ kind: 'csc'; signer: string } & CscAccess);
+
+/** What clients see of a credential. */
+export interface Credential {
+  id: string;
+  kind: CredentialKind;
+  signer: string;
+  subject: string;
+  notAfter: Date;
+  status: CredentialStatus;
+  revokedAt: Date | null;
+  requiresOtp: boolean;
+  /** PEM, the signer's own first. */
+  certificates: string[];
+  createdAt: Date;
+}
+
+export function presentCredential(row: Rows.Credential): Credential {
+  const { id, kind, signer, subject, notAfter, revokedAt, requiresOtp, createdAt } = row;
+  const certificates = row.certificates.map((der) => describeCertificate(Buffer.from(der)).pem);
+  return {
+    id,
+    kind,
+    signer,
+    subject,
+    notAfter,
+    status: statusOf(row),
+    revokedAt,
+    requiresOtp,
+    certificates,
+    createdAt,
+  };
+}

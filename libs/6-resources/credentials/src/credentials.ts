@@ -1,0 +1,242 @@
+import { Injectable } from '@nestjs/common';
+import {
+  AccountChanges,
+  assertRoomFor,
+  type AuditEntry,
+  AuditLog,
+  type Author,
+  type Caller,
+  type Reader,
+  SettingsEditor,
+} from '#accounts';
+import { describeCertificate } from '#ades';
+import { newId } from '#data';
+import {
+  Database,
+  mapPage,
+  type Page,
+  type PageRequest,
+  type PrismaTransaction,
+  readPage,
+  type Rows,
+} from '#database';
+import { Forbidden, InvalidField, NotFound, WrongState } from '#errors';
+import type { CscSecret } from '#signers';
+import { Vault } from '#vault';
+import { CredentialImporter, type ImportedCredential } from './credential-importer.js';
+import { CredentialStandings } from './credential-standings.js';
+import { assertUsable, faultOf } from './credential-status.js';
+import { type Credential, type CredentialSource, presentCredential } from './credential.js';
+import { DefaultCredential } from './default-credential.js';
+import { firstWarningAt } from './expiry-warnings.js';
+import { RemoteProviders } from './remote-providers.js';
+import { SandboxCodes } from './sandbox-codes.js';
+
+const TEMPLATES_NAMED = 10;
+
+const NO_TROUBLE = {
+  setbacks: 0,
+  suspect: false,
+  unansweredPins: 0,
+  pinAcceptedAt: null,
+  rejectedCodes: 0,
+  openCodes: 0,
+  openCodesUntil: null,
+  lockedUntil: null,
+  revokedAt: null,
+  revokedCertificate: null,
+  statusChangedAt: null,
+};
+
+/** What a renewal replaces. */
+type KeyColumns = Omit<
+  Rows.Credential,
+  'id' | 'workspaceId' | 'version' | 'createdAt' | 'heldUntil' | keyof typeof NO_TROUBLE
+>;
+
+export class OperatorOnly extends Forbidden {
+  constructor() {
+    super('operator-only', 'Only the operator can attach or renew a key in a pkcs11 signer.');
+  }
+}
+
+@Injectable()
+export class Credentials {
+  constructor(
+    private readonly database: Database,
+    private readonly vault: Vault,
+    private readonly importer: CredentialImporter,
+    private readonly changes: AccountChanges,
+    private readonly settings: SettingsEditor,
+    private readonly defaults: DefaultCredential,
+    private readonly audit: AuditLog,
+    private readonly standings: CredentialStandings,
+    private readonly providers: RemoteProviders,
+    private readonly sandboxCodes: SandboxCodes,
+  ) {}
+
+  async create(caller: Caller, source: CredentialSource): Promise<Credential> {
+    return this.add(caller, caller.workspace.id, await this.importer.import(caller, source));
+  }
+
+  async add(by: Author, workspaceId: string, imported: ImportedCredential): Promise<Credential> {
+    const id = newId('cred');
+    const columns = this.columnsOf(id, imported);
+
+    return this.changes.inWorkspace(by, workspaceId, async (tx, settings) => {
+      await assertRoomFor(tx, by, 'credentials');
+      const row = await tx.credential.create({ data: { ...columns, id, workspaceId } });
+      await this.audit.record(tx, by, auditEntry('credential.created', row));
+      await this.defaults.offer(tx, by, row, settings);
+      return presentCredential(row);
+    });
+  }
+
+  async renew(caller: Caller, id: string, source: CredentialSource): Promise<Credential> {
+    const row = await this.row(caller, id);
+    if (row.kind === 'pkcs11') throw new OperatorOnly();
+    const imported = await this.importer.import(caller, this.withStoredPin(row, source));
+    return this.replace(caller, row, imported);
+  }
+
+  /** A PIN that is left out stays, but never goes to another key, or again once it was refused. */
+  private withStoredPin(row: Rows.Credential, source: CredentialSource): CredentialSource {
+    if (source.kind !== 'csc' || row.kind !== 'csc' || row.pinState === 'wrong') return source;
+    const { remoteId, pin } = this.vault.openJson(row.sealedSecret, row.id) as CscSecret;
+    return remoteId === source.remoteId ? { ...source, pin: source.pin ?? pin } : source;
+  }
+
+  /** Signatures that wait for it go on with the new key, so it must stay on its signer. */
+  async replace(
+    by: Author,
+    { id, workspaceId, signer, notAfter }: Rows.Credential,
+    imported: ImportedCredential,
+  ): Promise<Credential> {
+    const { nextWarningAt, ...columns } = this.columnsOf(id, imported);
+    if (columns.signer !== signer) {
+      throw new InvalidField('signer', `must stay ${signer}. For another, add a new credential`);
+    }
+    // A new PIN or token for the same certificate repeats no warning.
+    const warnings = columns.notAfter.getTime() === notAfter.getTime() ? {} : { nextWarningAt };
+    return this.changes.inWorkspace(by, workspaceId, async (tx, settings) => {
+      // A hold ends now, by the queue's clock: the backlog's age counts from there.
+      await tx.$executeRaw`
+        UPDATE credentials
+        SET held_until = CASE WHEN is_any_held(ARRAY[id]) THEN queue_now() ELSE held_until END
+        WHERE id = ${id}`;
+      // Read under the row's lock, so that a revocation that is found just now is not wiped unseen.
+      const old = await tx.credential.findUnique({ where: { id } });
+      if (!old) throw new NotFound('credential');
+      if (keepsRevocation(old, imported.chain)) throw faultOf(old)!;
+      const row = await tx.credential.update({
+        where: { id },
+        data: { ...columns, ...warnings, ...NO_TROUBLE, version: { increment: 1 } },
+      });
+      await this.audit.record(tx, by, auditEntry('credential.renewed', row));
+      if (old.kind === 'sandbox' && row.kind !== 'sandbox') {
+        await this.defaults.offer(tx, by, row, settings);
+      }
+      return presentCredential(row);
+    });
+  }
+
+  /** No other credential takes its place as the default: nobody should sign with one unawares. */
+  async remove(caller: Caller, id: string): Promise<void> {
+    const row = await this.row(caller, id);
+    await this.changes.inWorkspace(caller, row.workspaceId, async (tx, { defaultCredentialId }) => {
+      await assertNoTemplateNames(tx, row);
+      if (defaultCredentialId === id) {
+        await this.settings.apply(tx, caller, row.workspaceId, { defaultCredentialId: null });
+      }
+      const { count } = await tx.credential.deleteMany({ where: { id } });
+      if (count === 0) throw new NotFound('credential');
+      await this.audit.record(tx, caller, auditEntry('credential.deleted', row));
+    });
+  }
+
+  async eraseWorkspace(workspaceId: string): Promise<void> {
+    await this.database.prisma.credential.deleteMany({ where: { workspaceId } });
+  }
+
+  /** Has the provider send a one-time code. A sandbox credential answers with it instead. */
+  async sendCode(caller: Caller, id: string): Promise<{ otp: string | null }> {
+    const { kind, signer, requiresOtp, sealedSecret } = await this.row(caller, id);
+    if (!requiresOtp) throw new WrongState('The credential demands no one-time code.');
+    assertUsable(await this.standings.of(caller.workspace.id, id));
+    const otp = kind === 'sandbox' ? await this.sandboxCodes.issue(id) : null;
+    if (otp === null) {
+      const secret = this.vault.openJson(sealedSecret, id) as CscSecret;
+      await this.providers.ask(signer, (provider) => provider.sendOtp(secret));
+    }
+    const entry = { action: 'credential.code_sent', targetId: id };
+    await this.audit.record(this.database.prisma, caller, entry);
+    return { otp };
+  }
+
+  async get(caller: Reader, id: string): Promise<Credential> {
+    return presentCredential(await this.row(caller, id));
+  }
+
+  async list(caller: Caller, request: PageRequest): Promise<Page<Credential>> {
+    const page = await readPage(request, ({ where, order }) =>
+      this.database.prisma.credential.findMany({
+        where: { ...where, workspaceId: caller.workspace.id },
+        ...order,
+      }),
+    );
+    return mapPage(page, presentCredential);
+  }
+
+  private async row(caller: Reader, id: string): Promise<Rows.Credential> {
+    const row = await this.database.prisma.credential.findUnique({
+      where: { id, workspaceId: caller.workspace.id },
+    });
+    if (!row) throw new NotFound('credential');
+    return row;
+  }
+
+  private columnsOf(id: string, imported: ImportedCredential): KeyColumns {
+    const { kind, chain, secret, signer, requiresOtp, usesPin } = imported;
+    const { subject, notAfter } = describeCertificate(chain[0] as Buffer);
+    return {
+      kind,
+      signer,
+      subject,
+      notAfter,
+      nextWarningAt: firstWarningAt(notAfter),
+      nextCheckAt: kind === 'sandbox' ? null : new Date(0),
+      requiresOtp,
+      pinState: usesPin ? 'untried' : null,
+      certificates: chain.map((der) => new Uint8Array(der)),
+      sealedSecret: this.vault.sealJson(secret, id),
+    };
+  }
+}
+
+/** The revoked certificate may be an issuer that the stored chain lacks, and only names. */
+function keepsRevocation(old: Rows.Credential, chain: Buffer[]): boolean {
+  const { revokedCertificate: revoked, certificates } = old;
+  if (!revoked) return false;
+  const isSame = Buffer.concat(chain).equals(Buffer.concat(certificates));
+  return isSame || chain.some((der) => der.equals(revoked));
+}
+
+async function assertNoTemplateNames(
+  tx: PrismaTransaction,
+  { id, workspaceId }: Rows.Credential,
+): Promise<void> {
+  const templates = await tx.template.findMany({
+    where: { workspaceId, options: { path: ['credentialId'], equals: id } },
+    select: { id: true, name: true },
+    orderBy: { createdAt: 'asc' },
+    take: TEMPLATES_NAMED,
+  });
+  if (templates.length === 0) return;
+  const names = templates.map(({ id, name }) => `"${name}" (${id})`).join(', ');
+  throw new WrongState(`A template names this credential. First change or delete ${names}.`);
+}
+
+function auditEntry(action: string, row: Rows.Credential): AuditEntry {
+  const { id, workspaceId, kind, subject, notAfter } = row;
+  return { action, targetId: id, workspaceId, changes: { kind, subject, notAfter } };
+}

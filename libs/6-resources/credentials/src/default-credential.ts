@@ -1,0 +1,51 @@
+import { Injectable } from '@nestjs/common';
+import { AuditLog, type Author, type Settings, SettingsEditor } from '#accounts';
+import type { PrismaTransaction, Rows } from '#database';
+
+/** A workspace's first credential becomes its default, and its first real one replaces a sandbox. */
+@Injectable()
+export class DefaultCredential {
+  constructor(
+    private readonly settings: SettingsEditor,
+    private readonly audit: AuditLog,
+  ) {}
+
+  /** For a credential that was just added, or renewed from a sandbox one into a real one. */
+  async offer(
+    tx: PrismaTransaction,
+    by: Author,
+    { id, workspaceId, kind }: Rows.Credential,
+    { defaultCredentialId, defaultTemplateId }: Settings,
+  ): Promise<void> {
+    const isReal = kind !== 'sandbox';
+    const earlier = await tx.credential.findFirst({
+      where: { workspaceId, id: { not: id }, ...(isReal && { kind: { not: 'sandbox' } }) },
+      select: { id: true },
+    });
+    if (earlier) return;
+    if (defaultCredentialId !== id) {
+      await this.settings.apply(tx, by, workspaceId, { defaultCredentialId: id });
+    }
+    if (isReal && defaultTemplateId) await this.takeOverTemplate(tx, by, defaultTemplateId, id);
+  }
+
+  /** Any other credential that the default template names is a sandbox one, and would still sign. */
+  private async takeOverTemplate(
+    tx: PrismaTransaction,
+    by: Author,
+    templateId: string,
+    credentialId: string,
+  ): Promise<void> {
+    const [changed] = await tx.$queryRaw<{ workspaceId: string }[]>`
+      UPDATE templates SET options = options - 'credentialId'
+      WHERE id = ${templateId} AND options ->> 'credentialId' <> ${credentialId}
+      RETURNING workspace_id AS "workspaceId"`;
+    if (!changed) return;
+    await this.audit.record(tx, by, {
+      action: 'template.changed',
+      targetId: templateId,
+      workspaceId: changed.workspaceId,
+      changes: { options: ['credentialId'] },
+    });
+  }
+}

@@ -1,0 +1,44 @@
+import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import { checkLongTermPossible, LongTermImpossible } from '#ades';
+import { Database } from '#database';
+import { NotFound } from '#errors';
+import type { Standing } from './credential-standings.js';
+import { SandboxCa } from './sandbox-ca.js';
+
+/** Knows which credentials can never reach levels LT and LTA. */
+@Injectable()
+export class LongTermChecks {
+  private readonly verdicts = new LRUCache<string, { obstacle?: string }, string>({
+    max: 10_000,
+    ttl: 600_000,
+    ignoreFetchAbort: true,
+    fetchMethod: (_key, _stale, { context }) => this.check(context),
+  });
+
+  constructor(
+    private readonly database: Database,
+    private readonly sandbox: SandboxCa,
+  ) {}
+
+  /** A sentence, if the credential's certificates rule those levels out. */
+  async obstacleOf({ id, version }: Pick<Standing, 'id' | 'version'>): Promise<string | undefined> {
+    return (await this.verdicts.forceFetch(`${id} ${version}`, { context: id })).obstacle;
+  }
+
+  private async check(id: string): Promise<{ obstacle?: string }> {
+    const row = await this.database.prisma.credential.findUnique({
+      where: { id },
+      select: { certificates: true },
+    });
+    if (!row) throw new NotFound('credential');
+    const chain = row.certificates.map((der) => Buffer.from(der));
+    try {
+      checkLongTermPossible(chain, [await this.sandbox.root()]);
+      return {};
+    } catch (error) {
+      if (error instanceof LongTermImpossible) return { obstacle: error.message };
+      throw error;
+    }
+  }
+}

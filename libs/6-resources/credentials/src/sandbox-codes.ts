@@ -1,0 +1,42 @@
+import { randomInt } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { CredentialRejected } from '#errors';
+import { Redis } from '#redis';
+import type { SigningKey } from '#signers';
+import { Fingerprints } from '#vault';
+
+const CODE_LIFE_SECONDS = 300;
+
+/** Plays the provider for a sandbox credential that demands codes. Redis holds only keyed hashes. */
+@Injectable()
+export class SandboxCodes {
+  constructor(
+    private readonly redis: Redis,
+    private readonly fingerprints: Fingerprints,
+  ) {}
+
+  async issue(credentialId: string): Promise<string> {
+    const code = String(randomInt(1_000_000)).padStart(6, '0');
+    await this.redis.run((client) =>
+      client.set(this.keyOf(credentialId, code), '', 'EX', CODE_LIFE_SECONDS),
+    );
+    return code;
+  }
+
+  /** The key, usable once with each code. */
+  protect(credentialId: string, key: SigningKey): SigningKey {
+    return {
+      isRemote: key.isRemote,
+      authorize: async (toBeSigned, code) => {
+        if (!(await this.redis.run((client) => client.del(this.keyOf(credentialId, code))))) {
+          throw new CredentialRejected('otp-invalid', 'The code is wrong, used or expired.');
+        }
+        return key.authorize(toBeSigned, undefined);
+      },
+    };
+  }
+
+  private keyOf(credentialId: string, code: string | undefined): string {
+    return `qgw:sandbox-code:${this.fingerprints.of('sandbox-code', credentialId, code)}`;
+  }
+}

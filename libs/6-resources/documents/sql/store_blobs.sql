@@ -1,0 +1,14 @@
+-- `BlobParameters` in the documents library makes both arguments. A blob with no ciphertext is in the bucket.
+CREATE OR REPLACE FUNCTION store_blobs(p_blobs jsonb, p_ciphertexts bytea[]) RETURNS void
+LANGUAGE plpgsql AS $$
+BEGIN
+  IF p_blobs = '[]' THEN RETURN; END IF;
+  INSERT INTO blobs (id, organization_id, sealed_key, ciphertext, object_size)
+  SELECT id, "organizationId", decode("sealedKey", 'hex'), p_ciphertexts[ciphertext],
+    CASE WHEN ciphertext IS NULL THEN adopt_object(id) END
+  FROM jsonb_to_recordset(p_blobs)
+    AS blob (id text, "organizationId" text, "sealedKey" text, ciphertext integer);
+  PERFORM count_storage("organizationId", sum(size))
+  FROM jsonb_to_recordset(p_blobs) AS blob ("organizationId" text, size integer)
+  GROUP BY "organizationId";
+END $$;

@@ -1,0 +1,47 @@
+import { Injectable } from '@nestjs/common';
+import { formatBytes } from '#data';
+import { Database, SharedTrips, StatementRefused } from '#database';
+import { QuotaExceeded } from '#errors';
+
+export class StorageFull extends QuotaExceeded {
+  constructor(limit: number) {
+    super(
+      'storage-bytes',
+      limit,
+      `The organization's storage-bytes quota of ${formatBytes(limit)} has no room for this. ` +
+        'Delete signatures, uploads or verifications, or ask the operator for more.',
+    );
+  }
+
+  /** For a statement that calls `check_storage`. */
+  static rethrow(this: void, error: unknown): never {
+    const isFull = error instanceof StatementRefused && error.reason === 'storage-quota';
+    throw isFull ? new StorageFull(Number(error.facts.limit)) : error;
+  }
+}
+
+/** What organizations store. The statements that store and erase keep the count. */
+@Injectable()
+export class StorageUse {
+  private readonly reads = new SharedTrips((ids: string[]) => this.readAll(ids));
+
+  constructor(private readonly database: Database) {}
+
+  bytesOf(organizationId: string): Promise<number> {
+    return this.reads.ride(organizationId, { owner: organizationId });
+  }
+
+  /** Once its workspaces are gone. */
+  async eraseOrganization(organizationId: string): Promise<void> {
+    await this.database.prisma.storageCount.deleteMany({ where: { organizationId } });
+  }
+
+  private async readAll(ids: string[]): Promise<number[]> {
+    const rows = await this.database.query<{ id: string; bytes: number }>(
+      `SELECT organization_id AS id, sum(bytes)::float8 AS bytes FROM storage_counts
+       WHERE organization_id = ANY ($1) GROUP BY 1`,
+      [ids],
+    );
+    return ids.map((id) => rows.find((row) => row.id === id)?.bytes ?? 0);
+  }
+}

@@ -1,0 +1,105 @@
+import { Injectable } from '@nestjs/common';
+import { Database, inOrderOf, SharedTrips, type Sql } from '#database';
+import type { Deadline } from '#lifecycle';
+
+const KEEP_SECONDS = 24 * 3600;
+const PURGE_STEP = 5000;
+const FORGET = 'DELETE FROM idempotency_records WHERE id = $1 AND resource_id = $2';
+
+export interface IdempotencyRecord {
+  id: string;
+  fingerprint: string;
+  resourceId: string;
+  memo: unknown;
+  isOpen: boolean;
+}
+
+/** A claim as `claim_idempotency_keys` reads it. */
+export interface ClaimEntry {
+  id: string;
+  fingerprint: string;
+  resourceId: string;
+  openSeconds: number;
+  keepSeconds: number;
+}
+
+/** A key's use, to be committed together with what the call creates. */
+export class KeyClaim {
+  constructor(
+    readonly id: string,
+    readonly fingerprint: string,
+    private readonly openUntil: Deadline,
+  ) {}
+
+  entryFor(resourceId: string): ClaimEntry {
+    const { id, fingerprint, openUntil } = this;
+    const openSeconds = openUntil.leftMs / 1000;
+    return { id, fingerprint, resourceId, openSeconds, keepSeconds: KEEP_SECONDS };
+  }
+
+  /** Claims the key for good, after `Idempotency.holding`. */
+  async saveHeld(tx: Sql, resourceId: string): Promise<void> {
+    await tx.query(FORGET, [this.id, resourceId]);
+    await tx.query('SELECT claim_idempotency_keys($1)', [
+      JSON.stringify([this.entryFor(resourceId)]),
+    ]);
+  }
+}
+
+@Injectable()
+export class IdempotencyRecords {
+  private readonly finds = new SharedTrips((ids: string[]) => this.findAll(ids));
+  private readonly closings = new SharedTrips((memos: [string, object][]) => this.closeAll(memos));
+
+  constructor(private readonly database: Database) {}
+
+  find(workspaceId: string, id: string): Promise<IdempotencyRecord | undefined> {
+    return this.finds.ride(id, { owner: workspaceId });
+  }
+
+  /** A record that ends with its call, so that the key is unused again if the process dies. */
+  async hold(claim: KeyClaim, resourceId: string): Promise<void> {
+    const entry = claim.entryFor(resourceId);
+    await this.database.query('SELECT claim_idempotency_keys($1) FROM commit_without_waiting()', [
+      JSON.stringify([{ ...entry, keepSeconds: entry.openSeconds }]),
+    ]);
+  }
+
+  /** If a crash loses this, the call looks like one whose process died, which is answered too. */
+  close(workspaceId: string, id: string, memo: object): Promise<void> {
+    return this.closings.ride([id, memo], { owner: workspaceId });
+  }
+
+  async forget(id: string, resourceId: string): Promise<void> {
+    await this.database.query(FORGET, [id, resourceId]);
+  }
+
+  /** Deletes records past their 24 hours, in one bounded step. */
+  async purge(): Promise<void> {
+    await this.database.query(
+      `DELETE FROM idempotency_records WHERE id = ANY (ARRAY(
+         SELECT id FROM idempotency_records WHERE expires_at <= now()
+         ORDER BY expires_at LIMIT $1 FOR UPDATE SKIP LOCKED
+       ))`,
+      [PURGE_STEP],
+    );
+  }
+
+  private async findAll(ids: string[]): Promise<(IdempotencyRecord | undefined)[]> {
+    const records = await this.database.query<IdempotencyRecord>(
+      `SELECT id, fingerprint, resource_id AS "resourceId", memo,
+         memo IS NULL AND open_until > queue_now() AS "isOpen"
+       FROM idempotency_records WHERE id = ANY ($1) AND expires_at > queue_now()`,
+      [ids],
+    );
+    return inOrderOf(ids, records);
+  }
+
+  private closeAll(memos: [id: string, memo: object][]): Promise<undefined[]> {
+    return this.database.query(
+      `UPDATE idempotency_records SET memo = $2::jsonb -> id FROM commit_without_waiting()
+       WHERE id = ANY ($1) AND memo IS NULL`,
+      [memos.map(([id]) => id), Object.fromEntries(memos)],
+    );
+  }
+}

@@ -1,0 +1,78 @@
+import { randomUUID } from 'node:crypto';
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import type { Caller, RequestClass } from '#accounts';
+import { Redis, RedisUnavailable } from '#redis';
+import { type Lease, OpenCalls } from './open-calls.js';
+import { policiesFor } from './policies.js';
+import { defineScripts } from './scripts.js';
+import { type Standing, standingOf } from './standing.js';
+
+const LEASED_CLASSES: RequestClass[] = ['sign', 'bulk'];
+
+@Injectable()
+export class RateLimiter implements OnModuleInit {
+  constructor(
+    private readonly redis: Redis,
+    private readonly openCalls: OpenCalls,
+  ) {}
+
+  onModuleInit(): Promise<void> {
+    return this.redis.run((client) => Promise.resolve(defineScripts(client)));
+  }
+
+  /** Counts a request in all of its windows, or in none. A lease is the caller's to release. */
+  async count(caller: Caller, requestClass: RequestClass): Promise<Standing & { lease?: Lease }> {
+    if (!this.redis.isUp) throw new RedisUnavailable();
+    const id = randomUUID();
+    if (!LEASED_CLASSES.includes(requestClass)) return this.runScript(caller, requestClass, id);
+
+    const lease = { set: keysOf(caller, requestClass)[2], id };
+    try {
+      const mostLeases = caller.limits['sign-concurrent'];
+      const standing = await this.runScript(caller, requestClass, id, mostLeases);
+      if (standing.refusal) return standing;
+      this.openCalls.hold(lease);
+      return { ...standing, lease };
+    } catch (error) {
+      // The script may have run, and only its reply been lost.
+      void this.openCalls.release(lease);
+      throw error;
+    }
+  }
+
+  /** Where the caller stands, at no cost to it. */
+  look(caller: Caller, requestClass: RequestClass): Promise<Standing> {
+    return this.runScript(caller, requestClass, '');
+  }
+
+  private async runScript(
+    caller: Caller,
+    requestClass: RequestClass,
+    id: string,
+    mostLeases = 0,
+  ): Promise<Standing> {
+    const policies = policiesFor(caller, requestClass);
+    const windows = policies.flatMap(({ scope, limit, seconds }) => [
+      scope === 'key' ? 1 : 2,
+      limit,
+      seconds,
+    ]);
+    const reply = await this.redis.run((client) =>
+      client.countRequest(...keysOf(caller, requestClass), id, mostLeases, ...windows),
+    );
+    return standingOf(policies, reply);
+  }
+}
+
+/** Under one hash tag, since a script's keys must share a slot. */
+export function prefixOf(organizationId: string, requestClass: RequestClass): string {
+  return `qgw:limits:{${organizationId}}:${requestClass}`;
+}
+
+function keysOf(
+  { organization, apiKey, member }: Caller,
+  requestClass: RequestClass,
+): [keyLog: string, organizationLog: string, leases: string] {
+  const prefix = prefixOf(organization.id, requestClass) + (member ? ':dashboard' : '');
+  return [`${prefix}:${apiKey.id}`, `${prefix}:org`, `${prefix}:open`];
+}

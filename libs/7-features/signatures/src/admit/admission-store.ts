@@ -1,0 +1,211 @@
+import { Injectable } from '@nestjs/common';
+import { freeBytes, MIB } from '#data';
+import { CommitInDoubt, Database, type Priority, SharedTrips, StatementRefused } from '#database';
+import { BlobParameters, type NewBlob, StorageFull } from '#documents';
+import { Gone, InvalidField, Unavailable } from '#errors';
+import type { KeyClaim } from '#idempotency';
+import { type Deadline, KeyedLimit } from '#lifecycle';
+import type { BatchProgress } from '../records/batch.js';
+import {
+  type Format,
+  type Level,
+  type Metadata,
+  SIGNATURE_COLUMNS,
+  type SignatureRow,
+} from '../records/signature-row.js';
+import {
+  BacklogFull,
+  ReferenceTaken,
+  SignatureErased,
+  SignerBusy,
+  SignerDown,
+} from '../signature-errors.js';
+
+/** A lane's admissions take one lock. More of them at once would only empty the pool. */
+const CONNECTIONS_PER_LANE = 2;
+/** A larger request gains nothing by sharing a commit, and would hold up the small ones. */
+const SHARED_BYTES = MIB / 4;
+
+export interface AdmittedDocument {
+  /** The id that its signature gets. */
+  id: string;
+  format: Format;
+  name?: string;
+  size?: number;
+  sha256: string;
+  reference?: string;
+  requestDigest?: string;
+  /** Content to store. */
+  blob?: NewBlob;
+  /** Or content that is stored already. */
+  blobId?: string;
+  /** In place of the request's. */
+  metadata?: Metadata;
+  /** The expired signature that it retries, as that was read. */
+  retryOf?: Pick<SignatureRow, 'id' | 'retryId'>;
+  /** The signature that an earlier retry gave it. None is made then. */
+  existingId?: string;
+}
+
+export interface Admission {
+  organizationId: string;
+  workspaceId: string;
+  apiKeyId: string;
+  credentialId: string;
+  signer: string;
+  priority: Priority;
+  level: Level;
+  metadata: Metadata;
+  /** Base64. */
+  sealedOptions?: string;
+  /** The appearance's. */
+  image?: NewBlob;
+  expiresInSeconds: number;
+  quota: number;
+  maxAgeSeconds: number;
+  storageQuota: number;
+  batchId?: string;
+  /** `most` is how many one signature may collect, by repeats of its reference. */
+  callback?: { url: string; most: number };
+  idempotency?: KeyClaim;
+  /** The slot reserved for it. With one, it joins no lane. */
+  slotToken?: string;
+  /** `of` is the signature or batch that expired, and `earlierBatches` counts that one's retries. */
+  retry?: { of: string; earlierBatches: number; mostCallbacks: number };
+  traceparent?: string;
+  documents: AdmittedDocument[];
+}
+
+export interface Admitted {
+  /** In the order sent. */
+  signatureIds: string[];
+  /** How many of them are new. */
+  admitted: number;
+  admittedAt: Date;
+  /** How many of the organization's signatures already waited at that priority, over all signers. */
+  waitingBefore: number;
+  paused: boolean;
+  /** Of a batch. */
+  progress?: BatchProgress;
+  first: SignatureRow;
+}
+
+interface Pending {
+  admission: Admission;
+  state: 'waiting' | 'sent' | 'withdrawn';
+}
+
+type AdmittedRow = Omit<Admitted, 'first'> & SignatureRow;
+
+/** Commits admissions. Those that come together in one lane share a statement. */
+@Injectable()
+export class AdmissionStore {
+  private readonly lanes = new KeyedLimit(CONNECTIONS_PER_LANE);
+  private readonly trips = new SharedTrips((group: Pending[]) => this.sendInTurn(group));
+
+  constructor(private readonly database: Database) {}
+
+  async commit(admission: Admission, deadline: Deadline): Promise<Admitted> {
+    if (deadline.hasPassed) throw tooSlow();
+    const pending: Pending = { admission, state: 'waiting' };
+    const { organizationId, priority, signer, quota, maxAgeSeconds } = admission;
+    const route = [organizationId, priority, signer, quota, maxAgeSeconds].join();
+    const bytes = ciphertextsOf(admission).reduce((sum, { length }) => sum + length, 0);
+    const committed =
+      bytes > SHARED_BYTES || needsOwnLocks(admission)
+        ? this.sendInTurn([pending]).then(([admitted]) => admitted)
+        : this.trips.ride(pending, { route, bytes });
+    const settled = committed.finally(() => ciphertextsOf(admission).forEach(freeBytes));
+    return deadline.race(settled as Promise<Admitted>, () => {
+      if (pending.state === 'sent') throw new CommitInDoubt(undefined);
+      pending.state = 'withdrawn';
+      throw tooSlow();
+    });
+  }
+
+  private sendInTurn(group: Pending[]): Promise<(Admitted | undefined)[]> {
+    const { organizationId, priority } = group[0]!.admission;
+    return this.lanes.run(`${organizationId} ${priority}`, async () => {
+      const due = group.filter(({ state }) => state !== 'withdrawn');
+      for (const pending of due) pending.state = 'sent';
+      const answers = due.length > 0 ? await this.send(due.map(({ admission }) => admission)) : [];
+      return group.map((pending) => answers[due.indexOf(pending)]);
+    });
+  }
+
+  private async send(admissions: Admission[]): Promise<Admitted[]> {
+    const blobs = new BlobParameters();
+    const requests = admissions.map((admission) => requestOf(admission, blobs));
+    try {
+      const rows = await this.database.query<AdmittedRow>(
+        `SELECT a."signatureIds", a.admitted, a."admittedAt", a."waitingBefore", a.paused,
+           batch_progress($1 -> (a.ordinality::integer - 1) ->> 'batchId') AS progress,
+           ${SIGNATURE_COLUMNS}
+         FROM admit($1, ${blobs.arrayAfter(1)}) WITH ORDINALITY a,
+           find_signature(a."signatureIds"[1]) s`,
+        [JSON.stringify(requests), ...blobs.ciphertexts],
+      );
+      return rows.map((row) => {
+        const { signatureIds, admitted, admittedAt, waitingBefore, paused, progress, ...first } =
+          row;
+        return { signatureIds, admitted, admittedAt, waitingBefore, paused, progress, first };
+      });
+    } catch (error) {
+      if (error instanceof StatementRefused) throw explain(error, admissions[0]!);
+      return CommitInDoubt.rethrow(error);
+    }
+  }
+}
+
+function ciphertextsOf({ image, documents }: Admission): Buffer[] {
+  return [image, ...documents.map(({ blob }) => blob)].flatMap((blob) => blob?.ciphertext ?? []);
+}
+
+/** It may lock a slot or an existing signature, which beside a lane's lock could deadlock a grant. */
+function needsOwnLocks({ slotToken, retry, callback, documents }: Admission): boolean {
+  return Boolean(slotToken ?? retry ?? (callback && documents.some(({ reference }) => reference)));
+}
+
+/** As `admit` reads it. */
+function requestOf(admission: Admission, blobs: BlobParameters): object {
+  const { idempotency, image, documents, batchId } = admission;
+  return {
+    ...admission,
+    idempotency: idempotency?.entryFor(batchId ?? documents[0]!.id),
+    image: image && blobs.add(image),
+    documents: documents.map((each) => ({ ...each, blob: each.blob && blobs.add(each.blob) })),
+  };
+}
+
+function tooSlow(): Unavailable {
+  return new Unavailable('The request could not be stored in time.', { reason: 'overloaded' });
+}
+
+function explain(refusal: StatementRefused, admission: Admission): Error {
+  const { priority, quota, signer, callback, retry } = admission;
+  switch (refusal.reason) {
+    case 'backlog-quota':
+      return new BacklogFull(priority, quota, 'quota');
+    case 'backlog-age':
+      return new BacklogFull(priority, quota, 'age');
+    case 'signer-down':
+      return new SignerDown(signer);
+    case 'signer-busy':
+      return new SignerBusy();
+    case 'reference-taken':
+      return new ReferenceTaken(refusal.facts);
+    case 'reference-erased':
+      return new SignatureErased(refusal.facts.signatureId!, refusal.facts.reference);
+    case 'too-many-callbacks':
+      return new InvalidField(
+        'callback.url',
+        `would be one more than the ${callback?.most ?? retry?.mostCallbacks} that a signature can have`,
+      );
+    case 'content-gone':
+      return new Gone('document');
+    case 'storage-quota':
+      return new StorageFull(admission.storageQuota);
+    default:
+      return refusal;
+  }
+}

@@ -1,0 +1,141 @@
+import { Injectable } from '@nestjs/common';
+import type { Caller } from '#accounts';
+import { Config } from '#config';
+import { CredentialStandings, faultOf, SignerRemoved, type Standing } from '#credentials';
+import { CredentialRejected, InvalidField } from '#errors';
+import type { KeyClaim } from '#idempotency';
+import type { Deadline } from '#lifecycle';
+import { Outbound } from '#outbound';
+import { Redis, RedisUnavailable } from '#redis';
+import { Traces } from '#telemetry';
+import { LevelChecks } from '../levels/level-checks.js';
+import { Scheduler } from '../schedule/scheduler.js';
+import { BacklogFull, SignerBusy } from '../signature-errors.js';
+import { Templates } from '../templates.js';
+import { type Admission, AdmissionStore, type Admitted } from './admission-store.js';
+import { CodeAdmissions } from './code-admissions.js';
+import { DocumentIntake, formatOf, type Intake } from './document-intake.js';
+import { SealedOptions } from './sealed-options.js';
+import { queueingOf, type SignatureOptions, withoutAbsent } from './signature-request.js';
+
+export const ANSWER_WITHIN_SECONDS = 25;
+/** The last second is for writing the answer. */
+export const MAX_WAIT_SECONDS = ANSWER_WITHIN_SECONDS - 1;
+const CALLBACKS_PER_SIGNATURE = 10;
+
+export interface AdmissionRequest {
+  options: SignatureOptions;
+  documents: Intake[];
+  code?: string;
+  batchId?: string;
+  /** With it, `options` are complete: no template adds to them. */
+  retry?: { of: string; earlierBatches: number };
+  claim: KeyClaim | undefined;
+  /** When the request's last byte came. */
+  received: Deadline;
+}
+
+/** Accepts signatures: checks them, commits them, and has the scheduler look at them. */
+@Injectable()
+export class Admissions {
+  constructor(
+    private readonly credentials: CredentialStandings,
+    private readonly templates: Templates,
+    private readonly intake: DocumentIntake,
+    private readonly store: AdmissionStore,
+    private readonly withCode: CodeAdmissions,
+    private readonly scheduler: Scheduler,
+    private readonly levels: LevelChecks,
+    private readonly sealed: SealedOptions,
+    private readonly outbound: Outbound,
+    private readonly redis: Redis,
+    private readonly config: Config,
+    private readonly traces: Traces,
+  ) {}
+
+  admit(caller: Caller, request: AdmissionRequest): Promise<Admitted> {
+    const attributes = { 'quillgate.documents': request.documents.length };
+    return this.traces.step('admit', { attributes, kind: 'PRODUCER' }, () =>
+      this.checkAndCommit(caller, request),
+    );
+  }
+
+  private async checkAndCommit(caller: Caller, request: AdmissionRequest): Promise<Admitted> {
+    if (!this.redis.isUp) throw new RedisUnavailable();
+    const { options: asked, code, retry } = request;
+    const workspaceId = caller.workspace.id;
+    const template = retry ? {} : await this.templates.optionsOf(workspaceId, asked.templateId);
+    const options = { ...template, ...withoutAbsent(asked) };
+    const level = options.level ?? 'B';
+    const callbackUrl =
+      options.callback && this.outbound.checkUrl('callback.url', options.callback.url);
+    const credential = await this.credentials.of(workspaceId, options.credentialId);
+    const refusal = this.refusalOf(credential, request);
+    // A repeated reference needs nothing of the credential.
+    if (refusal && !request.documents.every(({ reference }) => reference)) throw refusal;
+
+    const terms = { credentialId: credential.id, level, options, asked };
+    const formats = request.documents.map((document) => formatOf(document, terms));
+    await this.levels.assertReachable(level, formats, credential);
+
+    const queueing = queueingOf(caller, options, code !== undefined);
+    const lanePrefix = queueing.priority === 'bulk' ? 'bulk-' : '';
+    const admission: Admission = {
+      ...queueing,
+      credentialId: credential.id,
+      level,
+      organizationId: caller.organization.id,
+      workspaceId,
+      apiKeyId: caller.apiKey.id,
+      batchId: request.batchId,
+      signer: credential.signer,
+      metadata: options.metadata ?? {},
+      ...(formats.includes('pades') && (await this.sealed.seal(caller, options))),
+      quota: caller.limits[`${lanePrefix}backlog`],
+      maxAgeSeconds: caller.limits[`${lanePrefix}backlog-age`],
+      storageQuota: caller.limits['storage-bytes'],
+      callback: callbackUrl ? { url: callbackUrl, most: CALLBACKS_PER_SIGNATURE } : undefined,
+      idempotency: request.claim,
+      retry: retry && { ...retry, mostCallbacks: CALLBACKS_PER_SIGNATURE },
+      traceparent: this.traces.traceparent,
+      documents: await this.intake.prepare(caller, request.documents, terms),
+    };
+
+    const deadline = request.received.plus(MAX_WAIT_SECONDS * 1000);
+    if (refusal) return this.reuseOnly(admission, deadline, refusal);
+    if (code !== undefined) return this.withCode.admit(admission, code, deadline);
+    const admitted = await this.store.commit(admission, deadline);
+    this.scheduler.fillSlots(credential.signer);
+    return admitted;
+  }
+
+  /** With no room for a new signature, it passes only if every document's exists. */
+  private async reuseOnly(
+    admission: Admission,
+    deadline: Deadline,
+    refusal: Error,
+  ): Promise<Admitted> {
+    try {
+      return await this.store.commit({ ...admission, quota: 0 }, deadline);
+    } catch (error) {
+      throw error instanceof BacklogFull ? refusal : error;
+    }
+  }
+
+  private refusalOf(credential: Standing, { code, batchId }: AdmissionRequest): Error | undefined {
+    if (!this.config.signers.some(({ name }) => name === credential.signer)) {
+      return new SignerRemoved(credential.signer);
+    }
+    if (credential.requiresOtp && code === undefined) {
+      const remedy = batchId ? 'so it cannot sign a batch' : 'in certificateOtp';
+      const message = `The credential demands a one-time code for each signature, ${remedy}.`;
+      return new CredentialRejected('otp-required', message);
+    }
+    // Else any text would take a request past all turns.
+    if (!credential.requiresOtp && code !== undefined) {
+      return new InvalidField('certificateOtp', 'is only for a credential that demands a code');
+    }
+    if (code !== undefined && credential.heldSeconds) return new SignerBusy(credential.heldSeconds);
+    return faultOf(credential);
+  }
+}

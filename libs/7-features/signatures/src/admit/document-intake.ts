@@ -1,0 +1,138 @@
+import { Injectable } from '@nestjs/common';
+import type { Caller } from '#accounts';
+import { newId, sha256 } from '#data';
+import { Blobs, Documents, LooseObjects } from '#documents';
+import { InvalidField } from '#errors';
+import { Fingerprints } from '#vault';
+import type { Format, Level } from '../records/signature-row.js';
+import type { AdmittedDocument } from './admission-store.js';
+import { type DocumentInput, pdfOptionsOf, type SignatureOptions } from './signature-request.js';
+
+/** A checked document of a request. */
+export interface Intake extends Pick<DocumentInput, 'name' | 'reference' | 'content' | 'id'> {
+  hasHash: boolean;
+  /** Hex. Not known yet for an upload. */
+  sha256?: string;
+  /** A retry's document was checked and stored by its first request. */
+  prepared?: AdmittedDocument;
+}
+
+/** @param field Where the document stands in the request, for errors. */
+export async function takeIn(
+  { name, reference, content, id, hash }: DocumentInput,
+  field: string,
+): Promise<Intake> {
+  if ([content, id, hash].filter((source) => source !== undefined).length !== 1) {
+    throw new InvalidField(field, 'must have exactly one of content, id and hash');
+  }
+  const digest = content ? await sha256(content) : hash;
+  return {
+    name,
+    reference,
+    content,
+    id,
+    hasHash: hash !== undefined,
+    sha256: digest?.toString('hex'),
+  };
+}
+
+/** What tells two requests' documents apart. */
+export function identityOf({ content, ...identity }: Intake): object {
+  return identity;
+}
+
+/** What the documents of one request share. */
+export interface Terms {
+  credentialId: string;
+  level: Level;
+  /** With the template's. */
+  options: SignatureOptions;
+  /** The request's own. */
+  asked: SignatureOptions;
+}
+
+export function formatOf(
+  { hasHash, prepared }: Intake,
+  { options, asked }: Pick<Terms, 'options' | 'asked'>,
+): Format {
+  if (prepared) return prepared.format;
+  const format = options.format ?? (hasHash ? 'cades' : 'pades');
+  if (format === 'pades' && hasHash) {
+    throw new InvalidField('format', 'must be cades or raw for a hash: pades needs the PDF itself');
+  }
+  if (format === 'pades') {
+    if (options.appearance && options.appearance.x === undefined && !options.fieldName) {
+      throw new InvalidField('appearance', 'needs x, y, width and height, or else a fieldName');
+    }
+    return format;
+  }
+  // A template's PDF options just do not apply. A request's own would be lost without a word.
+  const [pdfOption = asked.documentPassword && 'documentPassword'] = Object.keys(
+    pdfOptionsOf(asked),
+  );
+  if (pdfOption) throw new InvalidField(pdfOption, 'applies to pades only');
+  return format;
+}
+
+/** Makes documents ready to be stored. Only a PDF to be signed is kept; others need just a digest. */
+@Injectable()
+export class DocumentIntake {
+  constructor(
+    private readonly blobs: Blobs,
+    private readonly objects: LooseObjects,
+    private readonly uploads: Documents,
+    private readonly fingerprints: Fingerprints,
+  ) {}
+
+  async prepare(caller: Caller, intakes: Intake[], terms: Terms): Promise<AdmittedDocument[]> {
+    const [organizationId, workspaceId] = [caller.organization.id, caller.workspace.id];
+    const documents: AdmittedDocument[] = [];
+    // Once for them all: the options may hold an image.
+    const pdfOptions =
+      intakes.some(({ reference }) => reference) &&
+      this.fingerprints.of(pdfOptionsOf(terms.options));
+    for (const intake of intakes) {
+      const { id, content, reference, prepared } = intake;
+      if (prepared) {
+        documents.push(prepared);
+        continue;
+      }
+      const format = formatOf(intake, terms);
+      const upload = id === undefined ? undefined : await this.uploads.stored(workspaceId, id);
+      const sha256 = upload?.sha256 ?? intake.sha256!;
+      const isKept = format === 'pades';
+      const repeatMustMatch = [
+        sha256,
+        format,
+        terms.credentialId,
+        terms.level,
+        isKept && pdfOptions,
+      ];
+      documents.push({
+        id: newId('sig'),
+        format,
+        name: intake.name ?? upload?.name ?? undefined,
+        size: upload?.size ?? content?.length,
+        sha256,
+        reference,
+        requestDigest: reference && this.fingerprints.of('reference', repeatMustMatch),
+        blob: isKept && content ? await this.blobs.encrypt(organizationId, content) : undefined,
+        blobId: isKept ? upload?.blobId : undefined,
+      });
+    }
+    checkRepeatedReferences(documents);
+    const blobs = documents.flatMap(({ blob }) => blob ?? []);
+    await this.objects.offload(workspaceId, blobs);
+    return documents;
+  }
+}
+
+function checkRepeatedReferences(documents: AdmittedDocument[]): void {
+  const digests = new Map<string | undefined, string | undefined>();
+  for (const [index, { reference, requestDigest }] of documents.entries()) {
+    if ((digests.get(reference) ?? requestDigest) !== requestDigest) {
+      throw new InvalidField(`documents.${index}.reference`, 'is also that of another document');
+    }
+    digests.set(reference, requestDigest);
+  }
+}

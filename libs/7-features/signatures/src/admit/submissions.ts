@@ -1,0 +1,156 @@
+import { Injectable } from '@nestjs/common';
+import type { Caller } from '#accounts';
+import type { StoredFile } from '#documents';
+import { InvalidField, Unavailable } from '#errors';
+import { Idempotency, type IdempotentCall, type Once } from '#idempotency';
+import { SignatureRecords } from '../records/signature-records.js';
+import type { SignatureRow } from '../records/signature-row.js';
+import { SignedFiles } from '../records/signed-files.js';
+import type { Admitted } from './admission-store.js';
+import { Admissions, ANSWER_WITHIN_SECONDS, MAX_WAIT_SECONDS } from './admissions.js';
+import { identityOf, takeIn } from './document-intake.js';
+import { OutcomeWaiter } from './outcome-waiter.js';
+import type { SignatureRequest } from './signature-request.js';
+
+/** How the client wants its answer. */
+export interface Delivery extends IdempotentCall {
+  respondAsync?: boolean;
+  waitSeconds?: number;
+  includePdf: boolean;
+  hungUp: AbortSignal;
+}
+
+/** A signature as its POST answers it. */
+export interface Submitted extends SignatureRow {
+  /** A detached signature. */
+  content?: Buffer;
+  /** The signed PDF, where the answer holds it. */
+  pdf?: StoredFile;
+  /** It was made by an earlier request with the same reference. */
+  isReused?: boolean;
+}
+
+type Accepted = Pick<Admitted, 'first' | 'paused' | 'waitingBefore'>;
+
+interface Memo {
+  /** Whose metadata the first answer showed. */
+  metadata: 'none' | 'own' | 'reused';
+  /** Set if the first answer was a 202. */
+  waiting?: { startedAt: string | null; estimatedWaitSeconds: number | null };
+}
+
+const NO_OUTCOME = {
+  status: 'WAIT_SIGN',
+  completedAt: null,
+  certificate: null,
+  resultBlobId: null,
+  resultSize: null,
+  resultSha256: null,
+  error: null,
+} as const;
+
+/** The POST of one signature. */
+@Injectable()
+export class Submissions {
+  constructor(
+    private readonly idempotency: Idempotency,
+    private readonly admissions: Admissions,
+    private readonly waiter: OutcomeWaiter,
+    private readonly records: SignatureRecords,
+    private readonly files: SignedFiles,
+  ) {}
+
+  async submit(
+    caller: Caller,
+    request: SignatureRequest,
+    delivery: Delivery,
+  ): Promise<Once<Submitted>> {
+    const { document, certificateOtp: code, ...options } = request;
+    const { received, includePdf } = delivery;
+    if (document.content?.length === 0) throw new InvalidField('document.content', 'is empty');
+    const intake = await takeIn(document, 'document');
+    const withContent = (row: SignatureRow): Promise<Submitted> =>
+      this.withContent(row, includePdf, intake.content);
+
+    return this.idempotency.once<Submitted, Memo>(caller.workspace.id, delivery, {
+      content: ['signature', options, identityOf(intake)],
+      create: async (claim) => {
+        const documents = [intake];
+        const admitted = await this.admissions.admit(caller, {
+          options,
+          documents,
+          code,
+          claim,
+          received,
+        });
+        const sent = { hasCode: code !== undefined, content: intake.content };
+        const outcome = await this.outcomeOf(caller, admitted, delivery, sent);
+        return { ...outcome, isReused: admitted.admitted === 0 };
+      },
+      memoOf: ({ status, startedAt, estimatedWaitSeconds, metadata, isReused }) => ({
+        metadata: Object.keys(metadata).length === 0 ? 'none' : isReused ? 'reused' : 'own',
+        ...(status === 'WAIT_SIGN' && {
+          waiting: { startedAt: startedAt?.toISOString() ?? null, estimatedWaitSeconds },
+        }),
+      }),
+      recall: async (id, memo) => {
+        const row = await this.records.get(caller.workspace.id, id);
+        // The metadata may have been changed since. The repeated request says what it was.
+        if (memo?.metadata === 'none') row.metadata = {};
+        if (memo?.metadata === 'own') row.metadata = options.metadata ?? row.metadata;
+        if (!memo?.waiting || didNotUseCode(row)) return withContent(row);
+        const { startedAt, estimatedWaitSeconds } = memo.waiting;
+        return {
+          ...row,
+          ...NO_OUTCOME,
+          estimatedWaitSeconds,
+          startedAt: startedAt ? new Date(startedAt) : null,
+        };
+      },
+      leavesKeyUnused: didNotUseCode,
+    });
+  }
+
+  /** Waits for an accepted signature for as long as its POST may. */
+  async outcomeOf(
+    caller: Caller,
+    accepted: Accepted,
+    delivery: Delivery,
+    { hasCode, content }: { hasCode: boolean; content?: Buffer },
+  ): Promise<Submitted> {
+    const { received, hungUp, includePdf } = delivery;
+    const seconds = hasCode ? MAX_WAIT_SECONDS : secondsToWait(caller, accepted, delivery);
+    const row = await this.waiter.wait(accepted.first, received.plus(seconds * 1000), hungUp);
+    return this.withContent(row, includePdf, content);
+  }
+
+  /** The signature is accepted, so an outage now must not look like a refusal: it makes a 202. */
+  private async withContent(
+    row: SignatureRow,
+    includePdf: boolean,
+    document?: Buffer,
+  ): Promise<Submitted> {
+    try {
+      const pdf = includePdf ? await this.files.openPdf(row, document) : undefined;
+      return { ...row, pdf, content: await this.files.detachedContent(row) };
+    } catch (error) {
+      if (error instanceof Unavailable) return { ...row, ...NO_OUTCOME };
+      throw error;
+    }
+  }
+}
+
+function didNotUseCode({ error }: SignatureRow): boolean {
+  return error?.details.reason === 'otp-invalid' || error?.details.reason === 'signer-busy';
+}
+
+function secondsToWait(caller: Caller, admitted: Accepted, delivery: Delivery): number {
+  const answersAtOnce =
+    delivery.respondAsync === true ||
+    caller.apiKey.asyncDefault ||
+    admitted.first.priority === 'bulk' ||
+    admitted.paused ||
+    (admitted.first.estimatedWaitSeconds ?? 0) > ANSWER_WITHIN_SECONDS ||
+    admitted.waitingBefore >= caller.limits['sign-concurrent'];
+  return answersAtOnce ? 0 : Math.min(delivery.waitSeconds ?? Infinity, MAX_WAIT_SECONDS);
+}

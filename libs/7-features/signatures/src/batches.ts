@@ -1,0 +1,91 @@
+import { Injectable } from '@nestjs/common';
+import type { Caller, Reader } from '#accounts';
+import { newId } from '#data';
+import { Database, mapPage, type Page, type PageRequest, readPage, type Rows } from '#database';
+import { InvalidField, NotFound } from '#errors';
+import { Idempotency, type IdempotentCall, type Once } from '#idempotency';
+import { Admissions } from './admit/admissions.js';
+import { identityOf, type Intake, takeIn } from './admit/document-intake.js';
+import type { BatchRequest } from './admit/signature-request.js';
+import { type Batch, type BatchProgress, presentAccepted, presentBatch } from './records/batch.js';
+import { Cancellations } from './schedule/cancellations.js';
+
+@Injectable()
+export class Batches {
+  constructor(
+    private readonly idempotency: Idempotency,
+    private readonly admissions: Admissions,
+    private readonly cancellations: Cancellations,
+    private readonly database: Database,
+  ) {}
+
+  async create(caller: Caller, request: BatchRequest, call: IdempotentCall): Promise<Once<Batch>> {
+    const { documents: inputs, ...options } = request;
+    const documents: Intake[] = [];
+    for (const [index, input] of inputs.entries()) {
+      documents.push(await takeIn(input, `documents.${index}`));
+    }
+
+    return this.idempotency.once<Batch, BatchProgress>(caller.workspace.id, call, {
+      content: ['batch', options, documents.map(identityOf)],
+      create: async (claim) => {
+        const limit = caller.limits['batch-size'];
+        if (documents.length > limit) {
+          throw new InvalidField('documents', `must be at most ${limit}, the batch-size limit`);
+        }
+        const id = newId('batch');
+        const { signatureIds, admitted, admittedAt, progress } = await this.admissions.admit(
+          caller,
+          {
+            options,
+            documents,
+            batchId: id,
+            claim,
+            received: call.received,
+          },
+        );
+        const reused = signatureIds.length - admitted;
+        return presentAccepted({ id, signatureIds, reused, createdAt: admittedAt }, progress);
+      },
+      memoOf: ({ done, failed }) => ({ done, failed }),
+      recall: async (id, memo) => {
+        const row = await this.row(caller, id);
+        return memo ? presentAccepted(row, memo) : presentBatch(row);
+      },
+    });
+  }
+
+  async get(caller: Reader, id: string): Promise<Batch> {
+    return presentBatch(await this.row(caller, id));
+  }
+
+  async list(caller: Caller, request: PageRequest): Promise<Page<Batch>> {
+    const page = await readPage(request, ({ where, order }) =>
+      this.database.prisma.batch.findMany({
+        where: { ...where, workspaceId: caller.workspace.id },
+        ...order,
+      }),
+    );
+    return mapPage(page, presentBatch);
+  }
+
+  /** Cancels those of its own that have not started. Reused ones belong to an earlier request. */
+  async cancel(caller: Caller, id: string): Promise<Batch> {
+    const { workspaceId, signer } = await this.row(caller, id);
+    const own = await this.database.prisma.signature.findMany({
+      where: { batchId: id, completedAt: null },
+      select: { id: true },
+    });
+    const ids = own.map((signature) => signature.id);
+    await this.cancellations.cancel({ workspaceId, signer, ids, by: caller, batchId: id });
+    return this.get(caller, id);
+  }
+
+  private async row(caller: Reader, id: string): Promise<Rows.Batch> {
+    const row = await this.database.prisma.batch.findUnique({
+      where: { id, workspaceId: caller.workspace.id },
+    });
+    if (!row) throw new NotFound('batch');
+    return row;
+  }
+}

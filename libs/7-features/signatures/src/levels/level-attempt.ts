@@ -1,0 +1,84 @@
+import { Injectable } from '@nestjs/common';
+import {
+  CertificateRevoked,
+  LongTermImpossible,
+  TimestampFailed,
+  ValidationDataUnobtainable,
+} from '#ades';
+import { CredentialRevoked, Revocations } from '#credentials';
+import { Blobs } from '#documents';
+import { CredentialRejected, DocumentRejected, translatePrismaError, Unavailable } from '#errors';
+import { Log } from '#log';
+import { CompletionNotices } from '#queue';
+import { Traces } from '#telemetry';
+import { Threads } from '#threads';
+import type { Outcome } from '../schedule/claim.js';
+import { certificateOf } from '../sign/signing-certificate.js';
+import { StoredDocument } from '../sign/stored-document.js';
+import { LevelRaiser } from './level-raiser.js';
+import { type SignedLease, SignedValues } from './signed-values.js';
+
+const MAX_BACKOFF_SECONDS = 30;
+/** Others' faults, whose messages are fit for the client. */
+const OUTSIDE_FAULTS = [
+  TimestampFailed,
+  ValidationDataUnobtainable,
+  CertificateRevoked,
+  LongTermImpossible,
+];
+
+/** One try at a signed value's level: it ends the signature, or puts the value back for later. */
+@Injectable()
+export class LevelAttempt {
+  constructor(
+    private readonly raiser: LevelRaiser,
+    private readonly values: SignedValues,
+    private readonly revocations: Revocations,
+    private readonly blobs: Blobs,
+    private readonly threads: Threads,
+    private readonly notices: CompletionNotices,
+    private readonly log: Log,
+    private readonly traces: Traces,
+  ) {}
+
+  /** If Postgres is away, this throws, and the value is due again when its lease lapses. */
+  async run(
+    lease: SignedLease,
+    document = new StoredDocument(lease, this.blobs, this.threads),
+  ): Promise<void> {
+    let outcome: Outcome;
+    try {
+      const span = {
+        parent: lease.traceparent,
+        attributes: { 'quillgate.signature.id': lease.id },
+      };
+      const raised = await this.traces.step('raise', span, () =>
+        this.raiser.raise(lease, document),
+      );
+      const certificate = certificateOf(lease.signed.chain);
+      outcome = { result: await document.signedWith(raised), certificate };
+    } catch (error) {
+      const isFinal = error instanceof CredentialRejected || error instanceof DocumentRejected;
+      if (!isFinal) return this.postpone(lease, translatePrismaError(error));
+      if (error instanceof CredentialRevoked) {
+        const { workspaceId, signed } = lease;
+        await this.revocations.stopUnlessLifted(workspaceId, signed.chain, error.revocation);
+      }
+      outcome = { error: error.report };
+    }
+    if (!(await this.values.end(lease, outcome))) return;
+    this.notices.announce([lease.id]);
+    const error = 'error' in outcome ? outcome.error.name : undefined;
+    this.log.info({ signatureId: lease.id, error }, 'signature ended');
+  }
+
+  private async postpone(lease: SignedLease, err: unknown): Promise<void> {
+    if (err instanceof Unavailable) throw err;
+    const isOutside = OUTSIDE_FAULTS.some((Fault) => err instanceof Fault);
+    this.log[isOutside ? 'warn' : 'error']({ err, signatureId: lease.id }, 'level not reached');
+    await this.values.putBack(lease, {
+      fault: isOutside ? (err as Error).message : 'Something went wrong in the service.',
+      seconds: Math.min(2 ** lease.failures, MAX_BACKOFF_SECONDS) * (0.5 + Math.random() / 2),
+    });
+  }
+}

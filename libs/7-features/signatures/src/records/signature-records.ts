@@ -1,0 +1,130 @@
+import { Injectable } from '@nestjs/common';
+import { AuditLog, type Caller } from '#accounts';
+import {
+  Database,
+  inOrderOf,
+  type Page,
+  type PageRequest,
+  readPage,
+  SharedTrips,
+  SignatureStatus,
+} from '#database';
+import { StorageFull } from '#documents';
+import { NotFound } from '#errors';
+import { type Metadata, SIGNATURE_COLUMNS, type SignatureRow } from './signature-row.js';
+
+export interface SignatureFilter extends PageRequest {
+  status?: SignatureStatus;
+  batchId?: string;
+  reference?: string;
+  apiKeyId?: string;
+  createdAfter?: Date;
+  createdBefore?: Date;
+}
+
+/** Signatures as stored. A change takes the id of one that was read in the caller's workspace. */
+@Injectable()
+export class SignatureRecords {
+  private readonly reads = new SharedTrips(async (ids: string[]) => {
+    const text = `SELECT ${SIGNATURE_COLUMNS} FROM signatures s WHERE id = ANY ($1)`;
+    return inOrderOf(ids, await this.database.query<SignatureRow>(text, [ids]));
+  });
+
+  constructor(
+    private readonly database: Database,
+    private readonly audit: AuditLog,
+  ) {}
+
+  async get(workspaceId: string, id: string): Promise<SignatureRow> {
+    const row = await this.reads.ride(id, { owner: workspaceId });
+    if (row?.workspaceId !== workspaceId) throw new NotFound('signature');
+    // A copy, since two readers of one signature may have shared the trip.
+    return { ...row };
+  }
+
+  /** Where a key has made signatures, if it has. */
+  async workspaceOfKey(apiKeyId: string): Promise<string | undefined> {
+    const any = await this.database.prisma.signature.findFirst({
+      where: { apiKeyId },
+      select: { workspaceId: true },
+    });
+    return any?.workspaceId;
+  }
+
+  /** The audit event holds no value, since erasure must remove them all. */
+  async setMetadata(by: Caller, id: string, metadata: Metadata): Promise<void> {
+    const entry = { action: 'signature.changed', targetId: id, changes: { metadata: '[hidden]' } };
+    await this.audit
+      .recording(by, [entry])
+      .query('SELECT id FROM set_metadata($1, $2, $3, $4) id', [
+        by.organization.id,
+        id,
+        JSON.stringify(metadata),
+        by.limits['storage-bytes'],
+      ])
+      .catch(StorageFull.rethrow);
+  }
+
+  async erase(by: Caller, id: string): Promise<void> {
+    await this.audit.recording(by, [{ action: 'signature.erased', targetId: id }]).query(
+      `SELECT id FROM (
+         SELECT id FROM signatures WHERE id = $1 AND erased_at IS NULL FOR NO KEY UPDATE
+       ) unerased, erase_signature(id)`,
+      [id],
+    );
+  }
+
+  /** Only an erased signature gives its reference up. It goes on showing it. */
+  async releaseReference(by: Caller, id: string): Promise<void> {
+    await this.audit
+      .recording(by, [{ action: 'signature.reference_released', targetId: id }])
+      .query(
+        // Written so that the primary key is the only index to fit.
+        `UPDATE signatures SET reference_key = NULL
+       WHERE id = $1 AND (erased_at IS NOT NULL AND reference_key IS NOT NULL) IS TRUE RETURNING id`,
+        [id],
+      );
+  }
+
+  async list(workspaceId: string, filter: SignatureFilter): Promise<Page<SignatureRow>> {
+    const members =
+      filter.batchId === undefined ? undefined : await this.membersOf(workspaceId, filter.batchId);
+    return readPage(filter, ({ after, order }) =>
+      this.database.queryUnprepared<SignatureRow>(
+        `SELECT ${SIGNATURE_COLUMNS} FROM (
+           SELECT newest.* FROM unnest($2::signature_status[]) wanted, LATERAL (
+             SELECT * FROM signatures
+             WHERE workspace_id = $1 AND status = wanted
+               AND ($3::text[] IS NULL OR id = ANY ($3))
+               AND ($4::text IS NULL OR reference = $4)
+               AND ($5::text IS NULL OR api_key_id = $5)
+               AND ($6::timestamptz IS NULL OR created_at > $6)
+               AND ($7::timestamptz IS NULL OR created_at < $7)
+               AND ($8::timestamptz IS NULL OR created_at <= $8 AND (created_at < $8 OR id < $9))
+             ORDER BY created_at DESC, id DESC LIMIT $10
+           ) newest ORDER BY created_at DESC, id DESC LIMIT $10
+         ) s ORDER BY s.created_at DESC, s.id DESC`,
+        [
+          workspaceId,
+          filter.status ? [filter.status] : Object.values(SignatureStatus),
+          members,
+          filter.reference,
+          filter.apiKeyId,
+          filter.createdAfter,
+          filter.createdBefore,
+          after?.createdAt,
+          after?.id,
+          order.take,
+        ],
+      ),
+    );
+  }
+
+  private async membersOf(workspaceId: string, id: string): Promise<string[]> {
+    const batch = await this.database.prisma.batch.findUnique({
+      where: { id, workspaceId },
+      select: { signatureIds: true },
+    });
+    return batch?.signatureIds ?? [];
+  }
+}

@@ -1,0 +1,34 @@
+import { Injectable } from '@nestjs/common';
+import { Database, inOrderOf } from '#database';
+import { SIGNATURE_COLUMNS, type SignatureRow } from '../records/signature-row.js';
+
+export interface ExpiredSignature extends SignatureRow {
+  /** It still has its document and its options. */
+  isKept: boolean;
+  sealedOptions: Buffer | null;
+  imageBlobId: string | null;
+  requestDigest: string | null;
+  /** The `details.reason` with which its retry failed, if it did. */
+  retryFault: string | null;
+}
+
+@Injectable()
+export class ExpiredSignatures {
+  constructor(private readonly database: Database) {}
+
+  /** Those of the signatures that expired, each once, in the order given. */
+  async among(ids: string[]): Promise<ExpiredSignature[]> {
+    const distinct = [...new Set(ids)];
+    const rows = await this.database.query<ExpiredSignature>(
+      `SELECT ${SIGNATURE_COLUMNS}, (retryable_until > queue_now()) IS TRUE AS "isKept",
+         sealed_options AS "sealedOptions", image_blob_id AS "imageBlobId",
+         request_digest AS "requestDigest",
+         (SELECT error #>> '{details,reason}' FROM signatures WHERE id = s.retry_id) AS "retryFault"
+       FROM signatures s
+       -- A credential's certificate can be "expired" too.
+       WHERE id = ANY ($1) AND error @> '{"name": "RATE_LIMITED", "details": {"reason": "expired"}}'`,
+      [distinct],
+    );
+    return inOrderOf(distinct, rows).filter((row) => row !== undefined);
+  }
+}

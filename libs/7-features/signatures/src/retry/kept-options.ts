@@ -1,0 +1,46 @@
+import { Injectable } from '@nestjs/common';
+import { Database } from '#database';
+import { Lifecycle } from '#lifecycle';
+import { SealedOptions } from '../admit/sealed-options.js';
+import type { Assignment, Kept } from '../schedule/claim.js';
+
+export const RETRY_DAYS = 7;
+const WIPE_STEP = 200;
+
+/** Keeps an expired signature's options for its retry, and wipes them afterwards. */
+@Injectable()
+export class KeptOptions {
+  constructor(
+    private readonly database: Database,
+    private readonly options: SealedOptions,
+    private readonly lifecycle: Lifecycle,
+  ) {}
+
+  /** What each of these signatures keeps if it now ends as expired, by id. */
+  async of(ids: string[]): Promise<Record<string, Kept>> {
+    const rows = await this.database.query<
+      Pick<Assignment, 'id' | 'workspaceId' | 'sealedOptions'>
+    >(
+      `SELECT id, workspace_id AS "workspaceId", sealed_options AS "sealedOptions"
+       FROM signatures WHERE id = ANY ($1)`,
+      [ids],
+    );
+    const seconds = RETRY_DAYS * 86_400;
+    return Object.fromEntries(
+      rows.map((row) => {
+        const options = this.options.withoutPassword(row)?.toString('base64');
+        return [row.id, { options, seconds }];
+      }),
+    );
+  }
+
+  async wipeOld(): Promise<void> {
+    while (!this.lifecycle.draining.aborted) {
+      const [row] = await this.database.query<{ wiped: number }>(
+        'SELECT wipe_old_options($1) AS wiped',
+        [WIPE_STEP],
+      );
+      if (row!.wiped < WIPE_STEP) return;
+    }
+  }
+}

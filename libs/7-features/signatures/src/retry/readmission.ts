@@ -1,0 +1,99 @@
+import { Injectable } from '@nestjs/common';
+import type { Caller } from '#accounts';
+import { newId } from '#data';
+import { CredentialRejected, DocumentRejected, NotFound } from '#errors';
+import type { Deadline } from '#lifecycle';
+import type { Admitted } from '../admit/admission-store.js';
+import { Admissions } from '../admit/admissions.js';
+import type { Intake } from '../admit/document-intake.js';
+import { SealedOptions } from '../admit/sealed-options.js';
+import { MIN_EXPIRES_SECONDS, type SignatureOptions } from '../admit/signature-request.js';
+import type { ExpiredSignature } from './expired-signatures.js';
+import { earlierRetryOf, type RetryRequest } from './retry-request.js';
+
+export interface Retry {
+  /** The signature or batch that is retried. */
+  of: string;
+  /** Each is kept, or has an earlier retry. */
+  expired: ExpiredSignature[];
+  request: RetryRequest;
+  received: Deadline;
+  /** The id for the new batch, and how many retries of the old one the caller has seen. */
+  batch?: { id: string; earlier: number };
+}
+
+/** Admits expired signatures again, from what is stored, under the checks of any other request. */
+@Injectable()
+export class Readmission {
+  constructor(
+    private readonly admissions: Admissions,
+    private readonly options: SealedOptions,
+  ) {}
+
+  async admit(caller: Caller, { of, expired, request, received, batch }: Retry): Promise<Admitted> {
+    const fresh = expired.filter((signature) => !earlierRetryOf(signature, request));
+    // A reused member was sent with its own priority and expiry, which must not become the batch's.
+    // It agrees in the other options, or it could not have repeated a reference.
+    const first = fresh.find(({ batchId }) => batchId === of) ?? fresh[0] ?? expired[0]!;
+    const pdf = fresh.find(({ format }) => format === 'pades');
+    const options: SignatureOptions = {
+      ...(pdf && (await this.pdfOptionsOf(pdf, request))),
+      credentialId: first.credentialId,
+      level: first.level,
+      priority: first.priority,
+      expiresInSeconds: request.expiresInSeconds ?? secondsGivenTo(first),
+    };
+    return this.admissions
+      .admit(caller, {
+        options,
+        documents: expired.map((signature) => intakeOf(signature, request)),
+        code: request.certificateOtp,
+        batchId: batch?.id,
+        claim: undefined,
+        received,
+        retry: { of, earlierBatches: batch?.earlier ?? 0 },
+      })
+      .catch((error: unknown) => {
+        if (!(error instanceof NotFound)) throw error;
+        const message = 'The credential was deleted. Send the document again with another.';
+        throw new CredentialRejected('deleted', message);
+      });
+  }
+
+  private async pdfOptionsOf(
+    signature: ExpiredSignature,
+    { documentPassword }: RetryRequest,
+  ): Promise<SignatureOptions> {
+    const { hadPassword, ...options } = await this.options.remaining(signature);
+    if (hadPassword && !documentPassword) {
+      const message = 'The password was wiped at the expiry. Give it again, as documentPassword.';
+      throw new DocumentRejected('password-required', message);
+    }
+    return { ...options, documentPassword };
+  }
+}
+
+function secondsGivenTo({ createdAt, expiresAt }: ExpiredSignature): number {
+  const seconds = Math.round((expiresAt.getTime() - createdAt.getTime()) / 1000);
+  return Math.max(seconds, MIN_EXPIRES_SECONDS);
+}
+
+function intakeOf(signature: ExpiredSignature, request: RetryRequest): Intake {
+  const { id, retryId, format, metadata } = signature;
+  const sha256 = signature.documentSha256.toString('hex');
+  const own = { id: newId('sig'), format, sha256, retryOf: { id, retryId } };
+  const existingId = earlierRetryOf(signature, request);
+  if (existingId) return { hasHash: false, prepared: { ...own, existingId } };
+
+  const reference = signature.reference ?? undefined;
+  const prepared = {
+    ...own,
+    metadata,
+    reference,
+    requestDigest: signature.requestDigest ?? undefined,
+    name: signature.documentName ?? undefined,
+    size: signature.documentSize ?? undefined,
+    blobId: signature.documentBlobId ?? undefined,
+  };
+  return { hasHash: false, reference, prepared };
+}

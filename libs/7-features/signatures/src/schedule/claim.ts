@@ -1,0 +1,73 @@
+import type { Priority } from '#database';
+import type { BlobParameters, NewBlob } from '#documents';
+import type { ErrorReport } from '#errors';
+import type { Format, Level, SigningCertificate } from '../records/signature-row.js';
+
+/** The right to a slot. Every step names its token, and does nothing once the slot has moved on. */
+export interface Hold {
+  signer: string;
+  token: string;
+}
+
+/** What a worker knows of a signature at every step. */
+export interface Assignment {
+  id: string;
+  organizationId: string;
+  workspaceId: string;
+  format: Format;
+  level: Level;
+  sealedOptions: Buffer | null;
+  documentSize: number | null;
+  documentBlobId: string | null;
+  traceparent: string | null;
+}
+
+/** Selects an `Assignment` from a signature named `s`. */
+export const ASSIGNMENT_COLUMNS = `
+  s.id, s.organization_id AS "organizationId", s.workspace_id AS "workspaceId", s.format, s.level,
+  s.sealed_options AS "sealedOptions", s.document_size AS "documentSize",
+  s.document_blob_id AS "documentBlobId", s.traceparent`;
+
+export interface Claim extends Hold, Assignment {
+  credentialId: string;
+  documentSha256: Buffer;
+  imageBlobId: string | null;
+  /** It came with a one-time code. */
+  hasCode: boolean;
+  priority: Priority;
+  waitedSeconds: number;
+}
+
+export interface SignedFile {
+  /** What follows the document's bytes. */
+  tail: NewBlob;
+  /** Of the whole file. */
+  size: number;
+  sha256: Buffer;
+}
+
+/** What an expired signature keeps for its retry. */
+export interface Kept {
+  /** Encrypted, in base64. */
+  options?: string;
+  seconds: number;
+}
+
+export interface Success {
+  result: SignedFile;
+  certificate: SigningCertificate;
+}
+
+export type Outcome = { error: ErrorReport; kept?: Kept } | Success;
+
+/** As `end_signatures` reads it. */
+export function outcomeEntry(outcome: Outcome, blobs: BlobParameters): object {
+  if ('error' in outcome) return outcome;
+  const { tail, size, sha256 } = outcome.result;
+  return {
+    blob: blobs.add(tail),
+    size,
+    sha256: sha256.toString('hex'),
+    certificate: outcome.certificate,
+  };
+}

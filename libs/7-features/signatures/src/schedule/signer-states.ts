@@ -1,0 +1,50 @@
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { Config } from '#config';
+import { Database } from '#database';
+
+/** The weight of the latest second in the moving average of a call's length. */
+const LATEST_WEIGHT = 0.3;
+
+/** What all processes share about each signer. */
+@Injectable()
+export class SignerStates implements OnModuleInit {
+  private readonly calls = new Map<string, { count: number; seconds: number }>();
+
+  constructor(
+    private readonly database: Database,
+    private readonly config: Config,
+  ) {}
+
+  /** The process that started last sets the capacity. Slots past a lowered one just go unused. */
+  async onModuleInit(): Promise<void> {
+    for (const { name, capacity, bulkSlots } of this.config.signers) {
+      await this.database.query(
+        `WITH signer AS (
+           INSERT INTO signers (name, capacity, bulk_slots) VALUES ($1, $2, $3)
+           ON CONFLICT (name) DO UPDATE SET capacity = $2, bulk_slots = $3 RETURNING name
+         )
+         INSERT INTO slots (signer, number) SELECT name, generate_series(1, $2) FROM signer
+         ON CONFLICT DO NOTHING`,
+        [name, capacity, bulkSlots],
+      );
+    }
+  }
+
+  noteCall(signer: string, seconds: number): void {
+    const calls = this.calls.get(signer) ?? { count: 0, seconds: 0 };
+    this.calls.set(signer, { count: calls.count + 1, seconds: calls.seconds + seconds });
+  }
+
+  /** Says that this worker takes the signer's jobs, and how long its latest calls took. */
+  async reportForWork(signer: string): Promise<void> {
+    const calls = this.calls.get(signer);
+    this.calls.delete(signer);
+    await this.database.control.query(
+      `UPDATE signers
+       SET worker_seen_at = queue_now(),
+         call_seconds = coalesce(call_seconds + $3 * ($2::float - call_seconds), call_seconds, $2)
+       FROM commit_without_waiting() WHERE name = $1`,
+      [signer, calls && calls.seconds / calls.count, LATEST_WEIGHT],
+    );
+  }
+}

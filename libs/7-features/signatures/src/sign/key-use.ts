@@ -1,0 +1,110 @@
+import { Injectable } from '@nestjs/common';
+import type { ToBeSigned } from '#ades';
+import { AuthorizationTurns, CredentialGuard, type Standing } from '#credentials';
+import { DatabaseUnavailable } from '#errors';
+import { Deadline, Lifecycle } from '#lifecycle';
+import { Log } from '#log';
+import { AnswerLost, CredentialHeld, SignerUnreachable, type SigningKey } from '#signers';
+import { CodeHandover } from '../admit/code-handover.js';
+import type { Claim } from '../schedule/claim.js';
+import { Scheduler } from '../schedule/scheduler.js';
+import { SignerHealth } from '../schedule/signer-health.js';
+import { LEASE_SECONDS, Slots } from '../schedule/slots.js';
+import { OutcomeUnknown } from '../signature-errors.js';
+
+/** Outlasts the signer's first stop, so that another credential gets the trial. */
+const SUSPECT_SECONDS = 5;
+
+/** Nothing was signed, and the signature should wait again. */
+export class NotSigned extends Error {}
+
+/** The one use of a private key that a signature gets. */
+@Injectable()
+export class KeyUse {
+  private readonly marked = new WeakSet<Claim>();
+
+  constructor(
+    private readonly slots: Slots,
+    private readonly codes: CodeHandover,
+    private readonly turns: AuthorizationTurns,
+    private readonly guard: CredentialGuard,
+    private readonly health: SignerHealth,
+    private readonly scheduler: Scheduler,
+    private readonly lifecycle: Lifecycle,
+    private readonly log: Log,
+  ) {}
+
+  async sign(
+    claim: Claim,
+    standing: Standing,
+    key: SigningKey,
+    toBeSigned: ToBeSigned,
+  ): Promise<Buffer> {
+    const code = claim.hasCode ? await this.codes.take(claim.id) : undefined;
+    if (claim.hasCode && code === undefined) throw new NotSigned();
+    try {
+      const call = await this.turns.run(standing, () => key.authorize(toBeSigned, code));
+      if (!call) throw new NotSigned();
+      // The signatures that waited for the verdict on the PIN can start.
+      if (standing.pinState === 'untried') this.scheduler.fillSlots(claim.signer);
+      // A local key's result that died with its worker was seen by no one, so it can be made again.
+      if (!key.isRemote) return await call();
+
+      await this.markSent(claim);
+      const value = await call();
+      // Not waited for: the slot stands idle until the outcome is committed.
+      void this.note(this.health.noteSuccess(claim.signer), this.guard.noteSuccess(standing));
+      return value;
+    } catch (error) {
+      throw await this.weigh(error, claim, standing);
+    }
+  }
+
+  /** If so, a lapsed lease would end the signature, and only `NotSigned` lets it wait again. */
+  mayBeMarkedSent(claim: Claim): boolean {
+    return this.marked.has(claim);
+  }
+
+  /** Committed before the call: after a crash, "may have been sent" must be readable from the row. */
+  private async markSent(claim: Claim): Promise<void> {
+    // A process that froze just here may have lost its slot, and must not go past the capacity.
+    const lease = Deadline.in(LEASE_SECONDS * 1000);
+    this.marked.add(claim);
+    const holdsSlot = await this.slots.markSent(claim).catch((error: unknown) => {
+      if (!(error instanceof DatabaseUnavailable)) throw error;
+      if (!error.inDoubt) this.marked.delete(claim);
+      return false;
+    });
+    if (!holdsSlot || lease.hasPassed) throw new NotSigned();
+  }
+
+  /** Records a provider's trouble before the slot is freed, so that the next grant knows of it. */
+  private async weigh(err: unknown, claim: Claim, standing: Standing): Promise<unknown> {
+    if (err instanceof CredentialHeld) {
+      await this.note(this.guard.holdBack(standing, err.retryAfterSeconds));
+    } else if (err instanceof SignerUnreachable || err instanceof AnswerLost) {
+      await this.note(this.countFailure(claim, standing));
+    } else {
+      return err;
+    }
+    this.log.warn(
+      { err, signer: claim.signer, signatureId: claim.id, credentialId: standing.id },
+      'remote call failed',
+    );
+    return err instanceof AnswerLost ? new OutcomeUnknown() : new NotSigned();
+  }
+
+  /**
+   * A provider may fail for one credential alone, and that one must not keep it down for all. So
+   * the credential whose failure stops the signer is held back, and from then on fails alone.
+   */
+  private async countFailure(claim: Claim, standing: Standing): Promise<void> {
+    const isSuspect = standing.suspect || (await this.health.noteFailure(claim));
+    if (isSuspect) await this.guard.suspect(standing, SUSPECT_SECONDS);
+  }
+
+  /** Never throws: once the call is made, no other error may stand in for its outcome. */
+  private note(...notes: Promise<void>[]): Promise<void> {
+    return this.lifecycle.inBackground('note-call', Promise.all(notes));
+  }
+}

@@ -1,0 +1,146 @@
+import { Injectable } from '@nestjs/common';
+import type { SignFunction } from '#ades';
+import {
+  assertUsable,
+  CredentialGuard,
+  CredentialStandings,
+  isStopped,
+  KeyRing,
+} from '#credentials';
+import { StorageUnavailable } from '#documents';
+import {
+  CredentialRejected,
+  Internal,
+  NotFound,
+  QuillgateError,
+  translatePrismaError,
+  Unavailable,
+} from '#errors';
+import { Lifecycle, pause } from '#lifecycle';
+import { Log } from '#log';
+import { CompletionNotices, type SigningJobHandler } from '#queue';
+import { LevelWork } from '../levels/level-work.js';
+import { SignedValues } from '../levels/signed-values.js';
+import type { Claim, Outcome } from '../schedule/claim.js';
+import { Scheduler } from '../schedule/scheduler.js';
+import { SignerStates } from '../schedule/signer-states.js';
+import { Slots } from '../schedule/slots.js';
+import { KeyUse, NotSigned } from './key-use.js';
+import { Leases } from './leases.js';
+import { type Made, SignatureMaker } from './signature-maker.js';
+import { SigningTelemetry } from './signing-telemetry.js';
+
+const RETRY_MS = 250;
+const STORAGE_RETRY_SECONDS = 2;
+
+/** A worker's part in a signature: take, sign, finish, and grant the next. */
+@Injectable()
+export class SigningJob implements SigningJobHandler {
+  constructor(
+    private readonly slots: Slots,
+    private readonly leases: Leases,
+    private readonly standings: CredentialStandings,
+    private readonly guard: CredentialGuard,
+    private readonly keyRing: KeyRing,
+    private readonly keyUse: KeyUse,
+    private readonly maker: SignatureMaker,
+    private readonly values: SignedValues,
+    private readonly levels: LevelWork,
+    private readonly scheduler: Scheduler,
+    private readonly signers: SignerStates,
+    private readonly notices: CompletionNotices,
+    private readonly lifecycle: Lifecycle,
+    private readonly log: Log,
+    private readonly telemetry: SigningTelemetry,
+  ) {}
+
+  async run(signer: string, signatureIds: string[]): Promise<void> {
+    const takenAt = performance.now();
+    const claims = await this.slots.take(signer, signatureIds);
+    await Promise.all(
+      claims.map((claim) => this.lifecycle.inBackground('sign', this.complete(claim, takenAt))),
+    );
+  }
+
+  private async complete(claim: Claim, takenAt: number): Promise<void> {
+    const { signer, id: signatureId } = claim;
+    let queuedForThread = false;
+    // Else documents that queue for their organization's thread could sit in every slot.
+    const onLongWait = async (): Promise<void> => {
+      queuedForThread = true;
+      if (await this.slots.makeWay(claim)) throw new NotSigned();
+    };
+    await this.leases.keepDuring(claim, async () => {
+      const outcome = await this.telemetry.sign(claim, () => this.attempt(claim, onLongWait));
+      // One organization's own queue must not lengthen the others' estimates.
+      if (outcome && !('error' in outcome) && !queuedForThread) {
+        this.signers.noteCall(signer, (performance.now() - takenAt) / 1000);
+      }
+      const counts = await this.telemetry.finish(claim, () => this.store(claim, outcome));
+      this.scheduler.fillSlots(signer);
+      if (!counts) return;
+      if (outcome && 'signed' in outcome) {
+        this.levels.begin({ ...claim, failures: 0, signed: outcome.signed }, outcome.document);
+        return;
+      }
+      this.notices.announce([signatureId]);
+      const error = outcome && 'error' in outcome ? outcome.error.name : undefined;
+      this.log.info({ signatureId, signer, error }, 'signature ended');
+    });
+  }
+
+  /** No outcome means that nothing was signed, and the signature should wait again. */
+  private async attempt(
+    claim: Claim,
+    onLongWait: () => Promise<void>,
+  ): Promise<Made | Outcome | undefined> {
+    try {
+      const standing = await this.standings.of(claim.workspaceId, claim.credentialId);
+      // Held back since the grant.
+      if (standing.isHeld || isStopped(standing)) return undefined;
+      assertUsable(standing);
+      const credential = await this.keyRing.open(standing);
+      const sign: SignFunction = (toBeSigned) =>
+        this.keyUse.sign(claim, standing, credential.key, toBeSigned);
+      return await this.maker
+        .make(claim, credential, sign, onLongWait)
+        .catch(async (error: unknown) => {
+          // Else the signature would be granted again at once, for as long as the outage lasts.
+          if (error instanceof StorageUnavailable) {
+            await this.guard.postpone(standing, STORAGE_RETRY_SECONDS);
+          }
+          throw error;
+        });
+    } catch (thrown) {
+      const error = translatePrismaError(thrown);
+      if (error instanceof NotSigned) return undefined;
+      if (error instanceof Unavailable && !this.keyUse.mayBeMarkedSent(claim)) return undefined;
+      if (error instanceof NotFound) {
+        return { error: new CredentialRejected('deleted', 'The credential was deleted.').report };
+      }
+      if (error instanceof QuillgateError) return { error: error.report };
+      this.log.error({ err: error, signatureId: claim.id }, 'signing failed');
+      return { error: new Internal(error).report };
+    }
+  }
+
+  /**
+   * Outwaits an outage, since a result in hand may be the only one that the signature ever gets.
+   * A stopping worker does not wait for work that is simply done again once its lease has lapsed.
+   * True if the signature has ended, or its signed value is stored.
+   */
+  private async store(claim: Claim, outcome: Made | Outcome | undefined): Promise<boolean> {
+    const canBeRedone = !claim.hasCode && !this.keyUse.mayBeMarkedSent(claim);
+    for (;;) {
+      try {
+        if (!outcome) return await this.slots.giveBack(claim);
+        if ('signed' in outcome) return await this.values.store(claim, outcome.signed);
+        return await this.slots.finish(claim, outcome);
+      } catch (error) {
+        if (!(error instanceof Unavailable)) throw error;
+        if (canBeRedone && this.lifecycle.draining.aborted) return false;
+        await pause(RETRY_MS);
+      }
+    }
+  }
+}

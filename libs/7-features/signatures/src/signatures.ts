@@ -1,0 +1,107 @@
+import { Injectable } from '@nestjs/common';
+import type { Author, Caller, Reader } from '#accounts';
+import type { Page } from '#database';
+import type { StoredFile } from '#documents';
+import { Gone, WrongState } from '#errors';
+import { Deadline } from '#lifecycle';
+import { MAX_WAIT_SECONDS } from './admit/admissions.js';
+import { OutcomeWaiter } from './admit/outcome-waiter.js';
+import { type SignatureFilter, SignatureRecords } from './records/signature-records.js';
+import type { Metadata } from './records/signature-row.js';
+import { presentSignature, type Signature } from './records/signature.js';
+import { SignedFiles } from './records/signed-files.js';
+import { Cancellations } from './schedule/cancellations.js';
+
+const CANCEL_STEP = 500;
+
+/** How long a client will wait for a signature to end. */
+export interface Patience {
+  waitSeconds: number;
+  hungUp: AbortSignal;
+}
+
+/** What a client can do with a signature that exists. */
+@Injectable()
+export class Signatures {
+  constructor(
+    private readonly records: SignatureRecords,
+    private readonly files: SignedFiles,
+    private readonly cancellations: Cancellations,
+    private readonly waiter: OutcomeWaiter,
+  ) {}
+
+  async get(caller: Reader, id: string): Promise<Signature> {
+    return (await this.getWithPdf(caller, id)).signature;
+  }
+
+  async getWithPdf(
+    caller: Reader,
+    id: string,
+    patience?: Patience,
+  ): Promise<{ signature: Signature; pdf?: StoredFile }> {
+    let row = await this.records.get(caller.workspace.id, id);
+    if (patience) {
+      const until = Deadline.in(Math.min(patience.waitSeconds, MAX_WAIT_SECONDS) * 1000);
+      row = await this.waiter.wait(row, until, patience.hungUp);
+    }
+    const signature = presentSignature(row, await this.files.detachedContent(row));
+    return { signature, pdf: this.files.pdfOf(row) };
+  }
+
+  async list(caller: Caller, filter: SignatureFilter): Promise<Page<Signature>> {
+    const page = await this.records.list(caller.workspace.id, filter);
+    return { ...page, data: await this.files.presentAll(page.data) };
+  }
+
+  async content(caller: Caller, id: string): Promise<StoredFile> {
+    return this.files.of(await this.records.get(caller.workspace.id, id));
+  }
+
+  /** Cancelling again is no error, so that a client can retry it. */
+  async cancel(caller: Caller, id: string): Promise<Signature> {
+    const { workspaceId, signer } = await this.records.get(caller.workspace.id, id);
+    await this.cancellations.cancel({ workspaceId, signer, ids: [id], by: caller });
+    const row = await this.records.get(caller.workspace.id, id);
+    if (row.error?.name === 'CANCELLED') return presentSignature(row);
+    throw new WrongState(`The signature has already ${row.completedAt ? 'ended' : 'started'}.`);
+  }
+
+  /** Cancels all that have not started in a workspace, or those of one of its keys. */
+  async cancelWaiting(
+    workspaceId: string,
+    { apiKeyId, by }: { apiKeyId?: string; by?: Author } = {},
+  ): Promise<void> {
+    const filter: SignatureFilter = { status: 'WAIT_SIGN', apiKeyId, limit: CANCEL_STEP };
+    do {
+      const { data, nextCursor } = await this.records.list(workspaceId, filter);
+      for (const signer of new Set(data.map((row) => row.signer))) {
+        const ids = data.filter((row) => row.signer === signer).map((row) => row.id);
+        await this.cancellations.cancel({ workspaceId, signer, ids, by });
+      }
+      filter.after = nextCursor ?? undefined;
+    } while (filter.after);
+  }
+
+  async cancelWaitingOfKey(by: Author, apiKeyId: string): Promise<void> {
+    const workspaceId = await this.records.workspaceOfKey(apiKeyId);
+    if (workspaceId) await this.cancelWaiting(workspaceId, { apiKeyId, by });
+  }
+
+  async change(
+    caller: Caller,
+    id: string,
+    { metadata }: { metadata?: Metadata | null },
+  ): Promise<Signature> {
+    const { erasedAt } = await this.records.get(caller.workspace.id, id);
+    if (erasedAt) throw new Gone("signature's metadata");
+    if (metadata !== undefined) await this.records.setMetadata(caller, id, metadata ?? {});
+    return this.get(caller, id);
+  }
+
+  async erase(caller: Caller, id: string, releaseReference = false): Promise<void> {
+    const { completedAt } = await this.records.get(caller.workspace.id, id);
+    if (!completedAt) throw new WrongState('The signature is still waiting. Cancel it first.');
+    await this.records.erase(caller, id);
+    if (releaseReference) await this.records.releaseReference(caller, id);
+  }
+}

@@ -1,0 +1,96 @@
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { type Settings, SettingsEditor } from '#accounts';
+import { Config } from '#config';
+import { assertUsable, SignerRemoved } from '#credentials';
+import type { PrismaTransaction, Rows } from '#database';
+import { InvalidField, InvalidRequest, NotFound } from '#errors';
+import { Outbound } from '#outbound';
+import { textFits } from '#pdf';
+import { formatOf } from './admit/document-intake.js';
+import type { TemplateOptions } from './admit/signature-request.js';
+import { LevelChecks } from './levels/level-checks.js';
+import { appearanceFont } from './sign/appearance-font.js';
+
+/**
+ * Refuses a default with which a request that brings only its document could never be signed.
+ * Each check runs under the workspace's lock, as every change to a credential or template does.
+ */
+@Injectable()
+export class WorkspaceDefaults implements OnModuleInit {
+  constructor(
+    private readonly settings: SettingsEditor,
+    private readonly levels: LevelChecks,
+    private readonly outbound: Outbound,
+    private readonly config: Config,
+  ) {}
+
+  onModuleInit(): void {
+    this.settings.checks.push((...change) => this.checkSettings(...change));
+  }
+
+  /** A credential that the template named before may have expired: that blocks no other change. */
+  async checkTemplate(
+    tx: PrismaTransaction,
+    options: TemplateOptions,
+    defaultCredentialId: string | null,
+    before?: TemplateOptions,
+  ): Promise<void> {
+    const id = options.credentialId ?? defaultCredentialId;
+    const credential = id ? await find(tx, id) : undefined;
+    if (credential && options.credentialId !== before?.credentialId) this.assertSigns(credential);
+    if (options.callback) this.outbound.checkUrl('callback.url', options.callback.url);
+    const format = formatOf({ hasHash: false }, { options, asked: {} });
+    if (format === 'pades') assertTextFits(options);
+    await this.levels.assertReachable(options.level ?? 'B', [format], credential);
+  }
+
+  private async checkSettings(
+    tx: PrismaTransaction,
+    { defaultCredentialId, defaultTemplateId }: Settings,
+    changes: Partial<Settings>,
+  ): Promise<void> {
+    if (changes.defaultCredentialId) this.assertSigns(await find(tx, changes.defaultCredentialId));
+    if (!defaultTemplateId || !(changes.defaultCredentialId || changes.defaultTemplateId)) return;
+
+    const template = await tx.template.findUniqueOrThrow({ where: { id: defaultTemplateId } });
+    const options = template.options as TemplateOptions;
+    // A new default credential has no bearing on a template that names its own.
+    if (!changes.defaultTemplateId && options.credentialId) return;
+    try {
+      await this.checkTemplate(tx, options, defaultCredentialId);
+    } catch (error) {
+      if (!(error instanceof InvalidRequest || error instanceof NotFound)) throw error;
+      const cause =
+        error instanceof NotFound ? 'credential was deleted' : error.message.replace(/\.$/, '');
+      throw new InvalidField(
+        changes.defaultTemplateId ? 'defaultTemplateId' : 'defaultCredentialId',
+        `would leave a default template that cannot sign: its ${cause}`,
+      );
+    }
+  }
+
+  /** A lock for rejected codes ends by itself. */
+  private assertSigns(credential: Rows.Credential): void {
+    assertUsable({ ...credential, lockedUntil: null });
+    if (!this.config.signers.some(({ name }) => name === credential.signer)) {
+      throw new SignerRemoved(credential.signer);
+    }
+  }
+}
+
+/** A field that the document has keeps its own size, which is not known here. */
+function assertTextFits({
+  appearance: { text, width, height } = {},
+  fieldName,
+}: TemplateOptions): void {
+  if (fieldName || !text || !width || !height) return;
+  if (!textFits(text, { width, height }, appearanceFont())) {
+    throw new InvalidField('appearance', 'is too small for its text');
+  }
+}
+
+async function find(tx: PrismaTransaction, id: string): Promise<Rows.Credential> {
+  const row = await tx.credential.findUnique({ where: { id } });
+  if (!row) throw new NotFound('credential');
+  return row;
+}

@@ -1,0 +1,94 @@
+import { Injectable } from '@nestjs/common';
+import { AuditLog, type Caller } from '#accounts';
+import type { SignatureReport } from '#ades';
+import {
+  Database,
+  mapPage,
+  type Page,
+  type PageRequest,
+  readPage,
+  type Rows,
+  type Sql,
+} from '#database';
+import { Gone, NotFound } from '#errors';
+import { Vault } from '#vault';
+import type { Verification, VerificationSummary } from './verification.js';
+
+const ERASE_STEP = 1000;
+
+@Injectable()
+export class VerificationRecords {
+  constructor(
+    private readonly database: Database,
+    private readonly vault: Vault,
+    private readonly audit: AuditLog,
+  ) {}
+
+  async add(
+    tx: Sql,
+    { organization, workspace, limits }: Caller,
+    verification: Verification,
+  ): Promise<void> {
+    const { id, verdict, document, createdAt, signatures } = verification;
+    const { name, size, sha256 } = document;
+    const sealedReport = this.vault.sealJson(signatures, id);
+    const values = [id, workspace.id, verdict, name, size, sha256, sealedReport, createdAt];
+    await tx.query(
+      `INSERT INTO verifications (id, workspace_id, verdict, document_name, document_size,
+         document_sha256, sealed_report, created_at)
+       SELECT $1, $2, $3, $4, $5, decode($6, 'hex'), $7, $8
+       FROM check_storage($9, $10, octet_length($7::bytea))`,
+      [...values, organization.id, limits['storage-bytes']],
+    );
+  }
+
+  async get(workspaceId: string, id: string): Promise<Verification> {
+    const row = await this.database.prisma.verification.findUnique({ where: { id, workspaceId } });
+    if (!row) throw new NotFound('verification');
+    if (!row.sealedReport) throw new Gone('verification');
+    const signatures = this.vault.openJson(row.sealedReport, id) as SignatureReport[];
+    return { ...summaryOf(row), signatures };
+  }
+
+  async list(workspaceId: string, request: PageRequest): Promise<Page<VerificationSummary>> {
+    const page = await readPage(request, ({ where, order }) =>
+      this.database.prisma.verification.findMany({
+        where: { ...where, workspaceId, sealedReport: { not: null } },
+        omit: { sealedReport: true },
+        ...order,
+      }),
+    );
+    return mapPage(page, summaryOf);
+  }
+
+  async erase(caller: Caller, id: string): Promise<void> {
+    const where = { id, workspaceId: caller.workspace.id };
+    if (!(await this.database.prisma.verification.count({ where }))) {
+      throw new NotFound('verification');
+    }
+    await this.audit.recording(caller, [{ action: 'verification.erased', targetId: id }]).query(
+      `UPDATE verifications SET sealed_report = NULL, document_name = NULL
+       WHERE id = $1 AND sealed_report IS NOT NULL RETURNING id`,
+      [id],
+    );
+  }
+
+  /** One bounded step of erasing a deleted workspace's verifications. True once none is left. */
+  async eraseWorkspace(workspaceId: string): Promise<boolean> {
+    const step = { where: { workspaceId }, limit: ERASE_STEP };
+    return (await this.database.prisma.verification.deleteMany(step)).count < ERASE_STEP;
+  }
+}
+
+function summaryOf(row: Omit<Rows.Verification, 'sealedReport'>): VerificationSummary {
+  return {
+    id: row.id,
+    verdict: row.verdict as Verification['verdict'],
+    document: {
+      name: row.documentName,
+      size: row.documentSize,
+      sha256: Buffer.from(row.documentSha256).toString('hex'),
+    },
+    createdAt: row.createdAt,
+  };
+}

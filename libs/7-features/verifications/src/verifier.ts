@@ -1,0 +1,125 @@
+import { Injectable } from '@nestjs/common';
+import { type Caller, WorkspaceSettings } from '#accounts';
+import { Config } from '#config';
+import { SandboxCa } from '#credentials';
+import { forEachSlice, newId, sha256 } from '#data';
+import { CommitInDoubt, Database } from '#database';
+import { Blobs, Documents, StorageFull } from '#documents';
+import { InvalidField } from '#errors';
+import { Idempotency, type IdempotentCall, type KeyClaim, type Once } from '#idempotency';
+import { Examiner } from './examiner.js';
+import { VerificationRecords } from './verification-records.js';
+import { type InTurn, VerificationTurns } from './verification-turns.js';
+import { VerificationUsage } from './verification-usage.js';
+import type { Verification, VerificationRequest } from './verification.js';
+
+/** From the request's last byte. It leaves a second of the promised 25 for the commit. */
+const DEADLINE_MS = 24_000;
+
+interface Subject {
+  document: Verification['document'];
+  load: () => Promise<Buffer>;
+}
+
+@Injectable()
+export class Verifier {
+  constructor(
+    private readonly config: Config,
+    private readonly database: Database,
+    private readonly settings: WorkspaceSettings,
+    private readonly sandbox: SandboxCa,
+    private readonly documents: Documents,
+    private readonly blobs: Blobs,
+    private readonly idempotency: Idempotency,
+    private readonly turns: VerificationTurns,
+    private readonly examiner: Examiner,
+    private readonly records: VerificationRecords,
+    private readonly usage: VerificationUsage,
+  ) {}
+
+  async verify(
+    caller: Caller,
+    { document: given, documentPassword: password, signature }: VerificationRequest,
+    call: IdempotentCall,
+  ): Promise<Once<Verification>> {
+    const [organizationId, workspaceId] = [caller.organization.id, caller.workspace.id];
+    const { document, load } = await this.subjectOf(caller, given);
+    const signatureHash = signature && (await sha256(signature)).toString('hex');
+    const deadline = call.received.plus(DEADLINE_MS);
+
+    const examine = async (id: string, inTurn: InTurn): Promise<Verification> => {
+      const trustedRoots = await this.rootsOf(workspaceId);
+      // A form's part is a view of the whole body, all of which would be cloned for the thread.
+      const terms = { password, signature: signature && (await copyOf(signature)), trustedRoots };
+      const examination = { organizationId, load, terms, inTurn, deadline };
+      const { verdict, signatures } = await this.examiner.examine(examination);
+      return { id, verdict, document, createdAt: new Date(), signatures };
+    };
+    return this.idempotency.once(workspaceId, call, {
+      content: ['verification', given.name, document.sha256, password, signatureHash],
+      create: (claim) =>
+        this.turns.admit(organizationId, async (inTurn) => {
+          const id = newId('ver');
+          const verification = await this.idempotency.holding(claim, id, () => examine(id, inTurn));
+          await this.commit(caller, verification, claim);
+          return verification;
+        }),
+      memoOf: () => ({}),
+      recall: (id) => this.records.get(workspaceId, id),
+    });
+  }
+
+  private async subjectOf(
+    { organization, workspace }: Caller,
+    { name, content, id }: VerificationRequest['document'],
+  ): Promise<Subject> {
+    if (content && id === undefined) {
+      const hash = (await sha256(content)).toString('hex');
+      const document = { name: name ?? null, size: content.length, sha256: hash };
+      return { document, load: () => copyOf(content) };
+    }
+    if (content || id === undefined) {
+      throw new InvalidField('document', 'must have exactly one of content and id');
+    }
+    // A replay needs no more than this, even if the upload has been erased since.
+    const upload = await this.documents.recall(workspace.id, id);
+    return {
+      document: { name: name ?? upload.name, size: upload.size, sha256: upload.sha256 },
+      load: async () => {
+        const { blobId } = await this.documents.stored(workspace.id, id);
+        return this.blobs.read(organization.id, blobId);
+      },
+    };
+  }
+
+  private async rootsOf(workspaceId: string): Promise<Buffer[]> {
+    const { trustedRoots } = await this.settings.of(workspaceId);
+    const roots = trustedRoots.map((pem) => Buffer.from(pem.replace(/-----.*/g, ''), 'base64'));
+    return this.config.sandbox ? [...roots, await this.sandbox.root()] : roots;
+  }
+
+  private async commit(
+    caller: Caller,
+    verification: Verification,
+    claim: KeyClaim | undefined,
+  ): Promise<void> {
+    try {
+      await this.database.transaction(async (tx) => {
+        await claim?.saveHeld(tx, verification.id);
+        // First, because its lock makes the organization's reports meet the quota one by one.
+        await this.usage.count(tx, caller.organization.id, verification.createdAt);
+        await this.records.add(tx, caller, verification).catch(StorageFull.rethrow);
+      });
+    } catch (error) {
+      if (claim && error instanceof StorageFull)
+        await this.idempotency.free(claim, verification.id);
+      CommitInDoubt.rethrow(error);
+    }
+  }
+}
+
+async function copyOf(content: Buffer): Promise<Buffer> {
+  const copy = Buffer.allocUnsafeSlow(content.length);
+  await forEachSlice(content, (slice, offset) => slice.copy(copy, offset));
+  return copy;
+}

@@ -1,8 +1,0 @@
-import { Forbidden, type MemberRole } from '#platform';
-import type { Author } from '../caller.js';
-
-/** `role` is one that a change gives, takes away, or hands out a way into. */
-export function assertMayHandle(by: Author, role: MemberRole): void {
-  if ('operatorFor' in by || by.member?.role === 'owner' || role !== 'owner') return;
-  throw new Forbidden('role', "Only an owner gives the role owner, or changes an owner's access.");
-}

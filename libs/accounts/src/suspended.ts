@@ -1,7 +1,0 @@
-import { Forbidden } from '#platform';
-
-export class Suspended extends Forbidden {
-  constructor() {
-    super('suspended', 'The organization is suspended.');
-  }
-}
