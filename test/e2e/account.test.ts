@@ -169,11 +169,11 @@ describe('settings', () => {
     const callbackSecret = `whsec_${randomBytes(24).toString('base64')}`;
     await tenant.patch('/v1/settings', { callbackSecret });
     expect((await tenant.get('/v1/settings')).body.callbackSecret).toBe(callbackSecret);
-    const [{ sealed }] = await stack.sql(
-      'SELECT sealed_callback_secret AS sealed FROM workspaces WHERE id = $1',
+    const [{ encrypted }] = await stack.sql(
+      'SELECT encrypted_callback_secret AS encrypted FROM workspaces WHERE id = $1',
       [tenant.workspaceId],
     );
-    expect(sealed.includes(callbackSecret)).toBe(false);
+    expect(encrypted.includes(callbackSecret)).toBe(false);
     const [event] = (await tenant.get('/v1/audit-events')).body.data;
     expect(event.changes).toEqual({ callbackSecret: '[hidden]' });
     const weak = await tenant.patch('/v1/settings', { callbackSecret: 'whsec_AAAA' });

@@ -185,7 +185,7 @@ describe('a revoked certificate', () => {
     // As after an upgrade: the column's default makes them all due.
     await stack.sql(
       `INSERT INTO credentials
-         (id, workspace_id, kind, signer, subject, not_after, requires_otp, certificates, sealed_secret)
+         (id, workspace_id, kind, signer, subject, not_after, requires_otp, certificates, encrypted_secret)
        SELECT id || n, workspace_id, kind, signer, subject, not_after, false, certificates, ''
        FROM credentials, generate_series(1, 2000) n WHERE id = $1`,
       [neighbour.credential.id],

@@ -326,9 +326,11 @@ describe('an outage', () => {
       },
     });
     expect((await tenant.get('/v1/usage')).body.signatures).toBe(0);
-    const [row] = await stack.sql('SELECT sealed_options FROM signatures WHERE id = $1', [id]);
+    const [row] = await stack.sql('SELECT encrypted_options FROM signatures WHERE id = $1', [id]);
     const vault = new Vault([Buffer.from(stack.env.QGW_MASTER_KEY, 'base64')]);
-    expect(vault.openJson(row.sealed_options, tenant.workspaceId)).toEqual({ hadPassword: true });
+    expect(vault.decryptJson(row.encrypted_options, tenant.workspaceId)).toEqual({
+      hadPassword: true,
+    });
     expect(await failuresOf(id)).toBeUndefined();
 
     authority.failing = () => false;

@@ -156,15 +156,15 @@ describe('documentPassword', () => {
   it('opens the PDF, is never stored or logged in the clear, and is wiped', async () => {
     const resume = await paused();
     const { id } = (await tenant.sign(pdf, { documentPassword: PASSWORD }, ASYNC)).body;
-    const sealed = () =>
-      stack.sql('SELECT 1 FROM signatures WHERE id = $1 AND sealed_options IS NOT NULL', [id]);
-    expect(await sealed()).toHaveLength(1);
+    const encrypted = () =>
+      stack.sql('SELECT 1 FROM signatures WHERE id = $1 AND encrypted_options IS NOT NULL', [id]);
+    expect(await encrypted()).toHaveLength(1);
     const stored = await storedText(stack);
     await resume();
 
     await tenant.ended(id);
     await expectSoundSignature(pdf, await tenant.download(id), PASSWORD);
-    expect(await sealed()).toEqual([]);
+    expect(await encrypted()).toEqual([]);
     const everything = stored + stack.apis[0]!.logs() + stack.workers[0]!.logs();
     for (const trace of [PASSWORD, Buffer.from(PASSWORD).toString('hex')]) {
       expect(everything.includes(trace)).toBe(false);

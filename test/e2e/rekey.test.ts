@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { randomBytes, randomUUID } from 'node:crypto';
 import pg from 'pg';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { SEALED_COLUMNS, Vault } from '#vault';
+import { ENCRYPTED_COLUMNS, Vault } from '#vault';
 import { findPostgresProgram } from '../../apps/cli/src/servers/find-program.js';
 import { ASYNC, createTenant, newHash, operatorOf } from '../support/api-client.js';
 import { Command, runCommand } from '../support/command.js';
@@ -40,7 +40,7 @@ const rekey = (keys: object) => runCommand(['admin', 'rekey'], rekeyEnv(keys));
 
 async function tablesUnder(key: string) {
   const tables = [];
-  for (const { table, column } of SEALED_COLUMNS) {
+  for (const { table, column } of ENCRYPTED_COLUMNS) {
     const rows = await stack.sql(
       `SELECT FROM ${table} WHERE encode(substring(${column} FOR 8), 'hex') = $1`,
       vaultOf(key).keyIds,
@@ -53,16 +53,16 @@ async function tablesUnder(key: string) {
 it('covers every column of bytes that is not known to be independent of the master key', async () => {
   const columns = await stack.sql(
     `SELECT table_name || '.' || column_name AS name FROM information_schema.columns
-     WHERE table_schema = 'public' AND (udt_name LIKE '%bytea' OR column_name LIKE '%sealed%')
+     WHERE table_schema = 'public' AND (udt_name LIKE '%bytea' OR column_name LIKE '%encrypted%')
        AND column_name NOT LIKE '%sha256'`,
   );
   const independent = ['api_key_secrets.hash', 'blobs.ciphertext', 'credentials.certificates'];
-  const covered = SEALED_COLUMNS.map(({ table, column }) => `${table}.${column}`);
+  const covered = ENCRYPTED_COLUMNS.map(({ table, column }) => `${table}.${column}`);
   expect(columns.map(({ name }) => name).sort()).toEqual([...covered, ...independent].sort());
 });
 
 it('rotates under load, so that the old key can be dropped and everything opens', async () => {
-  // The API is past the first restart. The worker is not, so no process may seal under NEW yet.
+  // The API is past the first restart. The worker is not, so no process may encrypt under NEW yet.
   const [api, unprepared] = await Promise.all([stack.startApi(PREPARED), stack.startWorker()]);
   const { privateKeyPem: privateKey, chainPem: certificates, rootPem } = await pki.issue();
   const tenant = await createTenant(stack, {
@@ -89,10 +89,10 @@ it('rotates under load, so that the old key can be dropped and everything opens'
   await operator.post('/admin/v1/signers/software/resume');
   const fillers = Array.from({ length: 1200 }, (_, i) => `blob_filler${i}`);
   await stack.sql(
-    `INSERT INTO blobs (id, sealed_key, ciphertext) SELECT *, '' FROM unnest($1::text[], $2::bytea[])`,
-    [fillers, fillers.map((id) => vaultOf(OLD).seal(Buffer.from(id), id))],
+    `INSERT INTO blobs (id, encrypted_key, ciphertext) SELECT *, '' FROM unnest($1::text[], $2::bytea[])`,
+    [fillers, fillers.map((id) => vaultOf(OLD).encrypt(Buffer.from(id), id))],
   );
-  expect(await tablesUnder(OLD)).toEqual(SEALED_COLUMNS.map(({ table }) => table));
+  expect(await tablesUnder(OLD)).toEqual(ENCRYPTED_COLUMNS.map(({ table }) => table));
 
   const tooEarly = await rekey(SWAPPED);
   expect(tooEarly).toEqual({ code: 1, output: expect.stringContaining('First restart every') });
@@ -114,11 +114,11 @@ it('rotates under load, so that the old key can be dropped and everything opens'
     }),
   );
 
-  // The worker seals under NEW, beside an API that seals under OLD.
+  // The worker encrypts under NEW, beside an API that encrypts under OLD.
   await unprepared.kill();
   const worker = await stack.startWorker(SWAPPED);
-  const stillSealing = await rekey(SWAPPED);
-  expect(stillSealing).toEqual({ code: 1, output: expect.stringContaining('still seals') });
+  const stillEncrypting = await rekey(SWAPPED);
+  expect(stillEncrypting).toEqual({ code: 1, output: expect.stringContaining('still encrypts') });
 
   // That API is frozen and cut off, so that it cannot be seen while its key is retired.
   const swapped = await stack.startApi(SWAPPED);
@@ -126,19 +126,19 @@ it('rotates under load, so that the old key can be dropped and everything opens'
   await expect.poll(() => client.openCallsAt(api), SLOWLY).toBe(0);
   api.freeze();
   await stack.sql(`SELECT pg_terminate_backend(pid, 5000) FROM connections_stating($1) AS pid`, [
-    `seals ${vaultOf(OLD).keyIds[0]}`,
+    `encrypts ${vaultOf(OLD).keyIds[0]}`,
   ]);
 
   // A first run meets a row that is being changed, and is killed there.
-  const changed = vaultOf(NEW).seal(Buffer.from('changed'), 'blob_filler999');
+  const changed = vaultOf(NEW).encrypt(Buffer.from('changed'), 'blob_filler999');
   const writer = new pg.Client(stack.postgres.url);
   await writer.connect();
   await writer.query('BEGIN');
-  await writer.query(`UPDATE blobs SET sealed_key = $1 WHERE id = 'blob_filler999'`, [changed]);
+  await writer.query(`UPDATE blobs SET encrypted_key = $1 WHERE id = 'blob_filler999'`, [changed]);
   const staleFillers = async () =>
     (
       await stack.sql(
-        `SELECT FROM blobs WHERE id LIKE 'blob_filler%' AND encode(substring(sealed_key FOR 8), 'hex') = $1`,
+        `SELECT FROM blobs WHERE id LIKE 'blob_filler%' AND encode(substring(encrypted_key FOR 8), 'hex') = $1`,
         vaultOf(OLD).keyIds,
       )
     ).length;
@@ -155,8 +155,8 @@ it('rotates under load, so that the old key can be dropped and everything opens'
   await resumed.until(() => resumed.output.includes('verifications: 0 moved'));
   await writer.query('COMMIT').finally(() => writer.end());
   expect(await resumed.exited, resumed.output).toBe(0);
-  expect(await stack.sql(`SELECT sealed_key FROM blobs WHERE id = 'blob_filler999'`)).toEqual([
-    { sealed_key: changed },
+  expect(await stack.sql(`SELECT encrypted_key FROM blobs WHERE id = 'blob_filler999'`)).toEqual([
+    { encrypted_key: changed },
   ]);
 
   api.thaw();

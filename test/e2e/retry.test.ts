@@ -158,7 +158,7 @@ describe('the retry of a signature', () => {
       reason: 'Agreed',
     });
     const vault = new Vault([Buffer.from(stack.env.QGW_MASTER_KEY, 'base64')]);
-    const kept = vault.openJson((await storedOf(id)).sealed_options, tenant.workspaceId);
+    const kept = vault.decryptJson((await storedOf(id)).encrypted_options, tenant.workspaceId);
     expect(kept).toEqual({ reason: 'Agreed', hadPassword: true });
 
     expect((await retry(id)).body).toMatchObject({
@@ -197,7 +197,7 @@ describe('the retry of a signature', () => {
     for (const [index, reason] of ['erased', 'options-gone'].entries()) {
       const { id, image_blob_id: image } = before[index];
       expect(await retry(id)).toMatchObject({ status: 410, body: { details: { reason } } });
-      await expect.poll(() => storedOf(id), SLOWLY).toMatchObject({ sealed_options: null });
+      await expect.poll(() => storedOf(id), SLOWLY).toMatchObject({ encrypted_options: null });
       expect([typeof image, await blobExists(image)]).toEqual(['string', false]);
     }
   });

@@ -337,7 +337,7 @@ describe('a verification', () => {
     expect((await client.get(PATH)).body.data).toEqual([]);
     expect(
       await stack.sql('SELECT * FROM verifications WHERE id = $1', [summary.id]),
-    ).toMatchObject([{ sealed_report: null, document_name: null }]);
+    ).toMatchObject([{ encrypted_report: null, document_name: null }]);
     expect(await usageOf(client)).toBe(1);
   });
 

@@ -39,7 +39,7 @@ export function newIds(count: number) {
 
 export function signed(): Outcome {
   const blob = { id: newId('blob'), organizationId: 'any', size: 64 };
-  const tail = { ...blob, sealedKey: randomBytes(60), ciphertext: randomBytes(64) };
+  const tail = { ...blob, encryptedKey: randomBytes(60), ciphertext: randomBytes(64) };
   const certificate = { subject: 'CN=Test', notAfter: '2030-01-01T00:00:00.000Z', sha256: '00' };
   return { result: { tail, size: 64, sha256: randomBytes(32) }, certificate };
 }
@@ -83,7 +83,7 @@ export class BareQueue {
          INSERT INTO workspaces (id, organization_id, name) VALUES ($2, $2, $2) ON CONFLICT DO NOTHING
        )
        INSERT INTO credentials
-         (id, workspace_id, kind, signer, subject, not_after, requires_otp, sealed_secret)
+         (id, workspace_id, kind, signer, subject, not_after, requires_otp, encrypted_secret)
        VALUES ($1, $2, 'csc', $3, 'CN=Test', '2100-01-01', false, '')`,
       [id, organizationId, signer],
     );

@@ -128,7 +128,7 @@ describe.each([
     await queue.sql(
       `WITH signed AS (
          INSERT INTO signed_values
-           (signature_id, organization_id, workspace_id, priority, sealed_value, due_at, expires_at)
+           (signature_id, organization_id, workspace_id, priority, encrypted_value, due_at, expires_at)
          SELECT n, 'a', 'a', 'interactive', '', now(), now() FROM generate_series(1, $1) n
        )
        SELECT count_signed_values('a', 'interactive', $1)`,

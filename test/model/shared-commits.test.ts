@@ -30,7 +30,7 @@ async function newCredential(signer = newId('cred')) {
 function admitTogether(credential: Credential, requests: { terms?: object; document?: object }[]) {
   const admit = async ({ terms, document }: (typeof requests)[number]) => {
     const id = newId('sig');
-    const content = { size: id.length, sealedKey: randomBytes(60), ciphertext: Buffer.from(id) };
+    const content = { size: id.length, encryptedKey: randomBytes(60), ciphertext: Buffer.from(id) };
     const blob = { id: newId('blob'), organizationId: credential.organizationId, ...content };
     const documents = [{ id, format: 'pades', sha256: '00'.repeat(32), blob, ...document }];
     return queue.admit(credential, 'interactive', [], { ...terms, documents } as object);

@@ -123,7 +123,7 @@ it(
     await expireNow({ sql }, [waiting.encrypted]);
     const [row] = await sql('SELECT * FROM signatures WHERE id = $1', [waiting.encrypted]);
     const kept = new Vault([Buffer.from(masterKey, 'base64')]).openJson(
-      row.sealed_options,
+      row.encrypted_options,
       row.workspace_id,
     );
     expect(kept).toEqual({ hadPassword: true });

@@ -8,7 +8,7 @@ BEGIN
     RETURN 'releaseTooOld';
   ELSIF EXISTS (SELECT FROM master_keys WHERE state <> 'retired' AND id <> ALL (p_key_ids)) THEN
     RETURN 'keyMissing';
-  ELSIF EXISTS (SELECT FROM master_keys WHERE state <> 'sealing' AND id = p_key_ids[1]) THEN
+  ELSIF EXISTS (SELECT FROM master_keys WHERE state <> 'encrypting' AND id = p_key_ids[1]) THEN
     RETURN 'keyRetired';
   ELSIF p_role = 'worker' AND EXISTS (SELECT FROM connections_stating('is restored')) THEN
     RETURN 'restoreUnderWay';
@@ -28,6 +28,6 @@ BEGIN
   END IF;
 
   PERFORM state_fact('opens ' || id) FROM unnest(p_key_ids) AS id;
-  PERFORM state_fact('seals ' || p_key_ids[1]), state_fact('has keys'), state_fact('is ' || p_role);
+  PERFORM state_fact('encrypts ' || p_key_ids[1]), state_fact('has keys'), state_fact('is ' || p_role);
   RETURN NULL;
 END $$;

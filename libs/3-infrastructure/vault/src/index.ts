@@ -2,5 +2,5 @@ export { Fingerprints } from './fingerprints.js';
 export { InstallationSecrets } from './installation-secrets.js';
 export { openVault } from './open-vault.js';
 export { Rekey } from './rekey.js';
-export { SEALED_COLUMNS } from './sealed-columns.js';
+export { ENCRYPTED_COLUMNS } from './encrypted-columns.js';
 export { Vault } from './vault.js';

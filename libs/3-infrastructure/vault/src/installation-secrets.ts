@@ -13,11 +13,11 @@ export class InstallationSecrets {
   async obtain<Secret>(name: string, create: () => Secret | Promise<Secret>): Promise<Secret> {
     const secrets = this.database.prisma.installationSecret;
     const stored = await secrets.findUnique({ where: { name } });
-    if (stored) return this.vault.openJson(stored.sealed, name) as Secret;
+    if (stored) return this.vault.decryptJson(stored.encrypted, name) as Secret;
 
     // Of several processes that get here at once, one wins and all read its secret.
-    const sealed = this.vault.sealJson(await create(), name);
-    await secrets.createMany({ data: { name, sealed }, skipDuplicates: true });
+    const encrypted = this.vault.encryptJson(await create(), name);
+    await secrets.createMany({ data: { name, encrypted }, skipDuplicates: true });
     return this.obtain(name, create);
   }
 }

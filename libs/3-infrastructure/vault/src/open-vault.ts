@@ -12,13 +12,13 @@ const REFUSALS = {
   keyRetired:
     'QGW_MASTER_KEY is a key that `quillgate admin rekey` has retired. Set the one that replaced it.',
   keyNotShared:
-    'A running process could not open what this QGW_MASTER_KEY seals. First restart every ' +
+    'A running process could not open what this QGW_MASTER_KEY encrypts. First restart every ' +
     'process with the new key as QGW_MASTER_KEY_PREVIOUS, and only then swap the two.',
   restoreUnderWay: '`quillgate admin restored` is running. Start workers once it has finished.',
 };
 
 /**
- * Refuses keys that cannot open what is stored, or that would seal what others cannot open.
+ * Refuses keys that cannot open what is stored, or that would encrypt what others cannot open.
  *
  * Every connection is checked, and not only the start: a process that was frozen or cut off while
  * its key was retired must not come back and write under it.

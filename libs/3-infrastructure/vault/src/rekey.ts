@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database } from '#database';
 import { StartupError } from '#errors';
-import { SEALED_COLUMNS, type SealedColumn } from './sealed-columns.js';
+import { ENCRYPTED_COLUMNS, type EncryptedColumn } from './encrypted-columns.js';
 import { ID_BYTES, type Vault } from './vault.js';
 
 const LOCKED_ROW_WAIT_MS = 100;
@@ -13,7 +13,7 @@ interface Row {
   stale: Buffer | null;
 }
 
-/** Seals everything stored under the current master key, beside a running service. */
+/** Encrypts everything stored under the current master key, beside a running service. */
 export class Rekey {
   private readonly keyId: string;
 
@@ -25,7 +25,7 @@ export class Rekey {
   }
 
   /**
-   * Sealing under the old key is barred first, so one pass over each table leaves nothing behind.
+   * Encrypting under the old key is barred first, so one pass over each table leaves nothing behind.
    * Answers whether a key was retired, now or by an earlier run.
    */
   async run(report: (table: string, moved: number) => void): Promise<boolean> {
@@ -35,20 +35,20 @@ export class Rekey {
     );
     if (!row!.barred) {
       throw new StartupError(
-        'A running process still seals under another key. Restart every process with this ' +
+        'A running process still encrypts under another key. Restart every process with this ' +
           'QGW_MASTER_KEY, and run this again.',
       );
     }
-    for (const column of SEALED_COLUMNS) report(column.table, await this.moveColumn(column));
+    for (const column of ENCRYPTED_COLUMNS) report(column.table, await this.moveColumn(column));
     const retired = await this.database.query(
       `UPDATE master_keys SET state = 'retired'
-       WHERE state <> 'sealing' AND id = ANY ($1) RETURNING id`,
+       WHERE state <> 'encrypting' AND id = ANY ($1) RETURNING id`,
       [this.vault.keyIds],
     );
     return retired.length > 0;
   }
 
-  private async moveColumn(column: SealedColumn): Promise<number> {
+  private async moveColumn(column: EncryptedColumn): Promise<number> {
     let moved = 0;
     for (let after = ''; ;) {
       const rows = await this.read(column, after);
@@ -62,7 +62,10 @@ export class Rekey {
     }
   }
 
-  private read({ table, column, key, context, step }: SealedColumn, after: string): Promise<Row[]> {
+  private read(
+    { table, column, key, context, step }: EncryptedColumn,
+    after: string,
+  ): Promise<Row[]> {
     return this.database.query(
       `SELECT ${key} AS key, ${context} AS context,
          CASE WHEN substring(${column} FOR ${ID_BYTES}) <> decode($2, 'hex') THEN ${column} END AS stale
@@ -75,7 +78,7 @@ export class Rekey {
    * Changes only values that are still as they were read. It waits for no row, so it cannot
    * deadlock, and the range keeps any plan to this step's rows.
    */
-  private async replace({ table, column, key }: SealedColumn, rows: Row[]): Promise<number> {
+  private async replace({ table, column, key }: EncryptedColumn, rows: Row[]): Promise<number> {
     const replaced = await this.database.query(
       `WITH unchanged AS (
          SELECT given.* FROM unnest($1::text[], $2::bytea[], $3::bytea[]) AS given (key, stale, fresh),
@@ -90,15 +93,15 @@ export class Rekey {
       [
         rows.map((row) => row.key),
         rows.map((row) => row.stale),
-        rows.map((row) => this.reseal(table, row)),
+        rows.map((row) => this.reencrypt(table, row)),
       ],
     );
     return replaced.length;
   }
 
-  private reseal(table: string, { key, context, stale }: Row): Buffer {
+  private reencrypt(table: string, { key, context, stale }: Row): Buffer {
     try {
-      return this.vault.seal(this.vault.open(stale!, context), context);
+      return this.vault.encrypt(this.vault.decrypt(stale!, context), context);
     } catch {
       throw new StartupError(
         `${key} in ${table} is damaged: neither key opens it. Keep both keys, replace or erase ` +

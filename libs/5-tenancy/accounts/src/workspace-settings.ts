@@ -44,9 +44,9 @@ export class WorkspaceSettings {
     tx: PrismaTransaction = this.database.prisma,
   ): Promise<CurrentSettings> {
     const row = await tx.workspace.findUnique({ where: { id: workspaceId } });
-    if (!row?.sealedCallbackSecret) throw new NotFound('workspace');
+    if (!row?.encryptedCallbackSecret) throw new NotFound('workspace');
     const { defaultCredentialId, defaultTemplateId, retentionDays, trustedRoots } = row;
-    const callbackSecret = this.vault.open(row.sealedCallbackSecret, workspaceId).toString();
+    const callbackSecret = this.vault.decrypt(row.encryptedCallbackSecret, workspaceId).toString();
     return {
       defaultCredentialId,
       defaultTemplateId,
@@ -61,10 +61,10 @@ export class WorkspaceSettings {
   async callbackSecret(workspaceId: string): Promise<string | undefined> {
     const row = await this.database.prisma.workspace.findUnique({
       where: { id: workspaceId },
-      select: { sealedCallbackSecret: true },
+      select: { encryptedCallbackSecret: true },
     });
-    const sealed = row?.sealedCallbackSecret;
-    return sealed ? this.vault.open(sealed, workspaceId).toString() : undefined;
+    const encrypted = row?.encryptedCallbackSecret;
+    return encrypted ? this.vault.decrypt(encrypted, workspaceId).toString() : undefined;
   }
 
   /** Nobody else changes the settings, or deletes the workspace, until the transaction ends. */
@@ -78,13 +78,13 @@ export class WorkspaceSettings {
     workspaceId: string,
     { callbackSecret, retentionDays, ...plain }: Partial<Settings>,
   ): Promise<void> {
-    const sealedCallbackSecret = callbackSecret
-      ? this.vault.seal(Buffer.from(callbackSecret), workspaceId)
+    const encryptedCallbackSecret = callbackSecret
+      ? this.vault.encrypt(Buffer.from(callbackSecret), workspaceId)
       : undefined;
     const retention = retentionDays ? await retentionAfter(tx, workspaceId, retentionDays) : {};
     await tx.workspace.update({
       where: { id: workspaceId },
-      data: { ...plain, ...retention, sealedCallbackSecret },
+      data: { ...plain, ...retention, encryptedCallbackSecret },
     });
   }
 

@@ -112,7 +112,7 @@ export class Workspaces {
   async markDeleted(tx: PrismaTransaction, workspaces: WorkspaceFilter): Promise<void> {
     await tx.workspace.updateMany({
       where: { ...workspaces, deletedAt: null },
-      data: { deletedAt: new Date(), sealedCallbackSecret: null },
+      data: { deletedAt: new Date(), encryptedCallbackSecret: null },
     });
     await this.apiKeys.end(tx, { workspace: workspaces });
   }

@@ -102,7 +102,7 @@ export class Credentials {
   /** A PIN that is left out stays, but never goes to another key, or again once it was refused. */
   private withStoredPin(row: Rows.Credential, source: CredentialSource): CredentialSource {
     if (source.kind !== 'csc' || row.kind !== 'csc' || row.pinState === 'wrong') return source;
-    const { remoteId, pin } = this.vault.openJson(row.sealedSecret, row.id) as CscSecret;
+    const { remoteId, pin } = this.vault.decryptJson(row.encryptedSecret, row.id) as CscSecret;
     return remoteId === source.remoteId ? { ...source, pin: source.pin ?? pin } : source;
   }
 
@@ -160,12 +160,12 @@ export class Credentials {
 
   /** Has the provider send a one-time code. A sandbox credential answers with it instead. */
   async sendCode(caller: Caller, id: string): Promise<{ otp: string | null }> {
-    const { kind, signer, requiresOtp, sealedSecret } = await this.row(caller, id);
+    const { kind, signer, requiresOtp, encryptedSecret } = await this.row(caller, id);
     if (!requiresOtp) throw new WrongState('The credential demands no one-time code.');
     assertUsable(await this.standings.of(caller.workspace.id, id));
     const otp = kind === 'sandbox' ? await this.sandboxCodes.issue(id) : null;
     if (otp === null) {
-      const secret = this.vault.openJson(sealedSecret, id) as CscSecret;
+      const secret = this.vault.decryptJson(encryptedSecret, id) as CscSecret;
       await this.providers.ask(signer, (provider) => provider.sendOtp(secret));
     }
     const entry = { action: 'credential.code_sent', targetId: id };
@@ -208,7 +208,7 @@ export class Credentials {
       requiresOtp,
       pinState: usesPin ? 'untried' : null,
       certificates: chain.map((der) => new Uint8Array(der)),
-      sealedSecret: this.vault.sealJson(secret, id),
+      encryptedSecret: this.vault.encryptJson(secret, id),
     };
   }
 }

@@ -52,7 +52,7 @@ export class KeyRing {
   }
 
   private keyOf(row: Rows.Credential, certificate: Buffer): SigningKey {
-    const secret = this.vault.openJson(row.sealedSecret, row.id);
+    const secret = this.vault.decryptJson(row.encryptedSecret, row.id);
     if (row.kind === 'csc') {
       return this.providers.of(row.signer).openKey(secret as CscSecret, certificate);
     }

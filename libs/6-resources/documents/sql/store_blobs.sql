@@ -3,11 +3,11 @@ CREATE OR REPLACE FUNCTION store_blobs(p_blobs jsonb, p_ciphertexts bytea[]) RET
 LANGUAGE plpgsql AS $$
 BEGIN
   IF p_blobs = '[]' THEN RETURN; END IF;
-  INSERT INTO blobs (id, organization_id, sealed_key, ciphertext, object_size)
-  SELECT id, "organizationId", decode("sealedKey", 'hex'), p_ciphertexts[ciphertext],
+  INSERT INTO blobs (id, organization_id, encrypted_key, ciphertext, object_size)
+  SELECT id, "organizationId", decode("encryptedKey", 'hex'), p_ciphertexts[ciphertext],
     CASE WHEN ciphertext IS NULL THEN adopt_object(id) END
   FROM jsonb_to_recordset(p_blobs)
-    AS blob (id text, "organizationId" text, "sealedKey" text, ciphertext integer);
+    AS blob (id text, "organizationId" text, "encryptedKey" text, ciphertext integer);
   PERFORM count_storage("organizationId", sum(size))
   FROM jsonb_to_recordset(p_blobs) AS blob ("organizationId" text, size integer)
   GROUP BY "organizationId";

@@ -2,7 +2,7 @@ import type { NewBlob } from './blobs.js';
 
 /** A blob as `store_blobs` reads it. */
 export interface BlobEntry extends Pick<NewBlob, 'id' | 'organizationId' | 'size'> {
-  sealedKey: string;
+  encryptedKey: string;
   /** Its place among the statement's ciphertexts, from 1. */
   ciphertext?: number;
 }
@@ -11,12 +11,12 @@ export interface BlobEntry extends Pick<NewBlob, 'id' | 'organizationId' | 'size
 export class BlobParameters {
   private readonly added: Buffer[] = [];
 
-  add({ id, organizationId, size, sealedKey, ciphertext }: NewBlob): BlobEntry {
+  add({ id, organizationId, size, encryptedKey, ciphertext }: NewBlob): BlobEntry {
     return {
       id,
       organizationId,
       size,
-      sealedKey: sealedKey.toString('hex'),
+      encryptedKey: encryptedKey.toString('hex'),
       ciphertext: ciphertext ? this.added.push(ciphertext) : undefined,
     };
   }

@@ -16,7 +16,7 @@ export interface NewBlob {
   organizationId: string;
   size: number;
   /** The blob's key and its authentication tag, under the master key. */
-  sealedKey: Buffer;
+  encryptedKey: Buffer;
   /** Null once it lies in the bucket. */
   ciphertext: Buffer | null;
 }
@@ -38,8 +38,8 @@ export class Blobs {
     const cipher = createCipheriv(CIPHER, key, NONCE);
     const ciphertext = await mapSlices(content, (slice) => cipher.update(slice));
     cipher.final();
-    const sealedKey = this.vault.seal(Buffer.concat([key, cipher.getAuthTag()]), id);
-    return { id, organizationId, size: ciphertext.length, sealedKey, ciphertext };
+    const encryptedKey = this.vault.encrypt(Buffer.concat([key, cipher.getAuthTag()]), id);
+    return { id, organizationId, size: ciphertext.length, encryptedKey, ciphertext };
   }
 
   async read(organizationId: string, id: string): Promise<Buffer> {
@@ -55,7 +55,7 @@ export class Blobs {
   }
 
   private async *decrypt(organizationId: string, blob: StoredBlob): AsyncGenerator<Buffer> {
-    const keyAndTag = this.vault.open(blob.sealedKey, blob.id);
+    const keyAndTag = this.vault.decrypt(blob.encryptedKey, blob.id);
     const decipher = createDecipheriv(CIPHER, keyAndTag.subarray(0, KEY_BYTES), NONCE);
     decipher.setAuthTag(keyAndTag.subarray(KEY_BYTES));
     let offset = 0;

@@ -18,7 +18,7 @@ const OBJECT_SLICES_AT_ONCE = 8;
 
 export interface StoredBlob {
   id: string;
-  sealedKey: Buffer;
+  encryptedKey: Buffer;
   size: number;
   inBucket: boolean;
   /** All of it, if it is small and lies in Postgres. */
@@ -57,7 +57,7 @@ export class Ciphertexts {
 
   private async findAll(ids: string[]): Promise<(StoredBlob | undefined)[]> {
     const rows = await this.database.query<StoredBlob>(
-      `SELECT id, sealed_key AS "sealedKey", coalesce(object_size, octet_length(ciphertext)) AS size,
+      `SELECT id, encrypted_key AS "encryptedKey", coalesce(object_size, octet_length(ciphertext)) AS size,
          object_size IS NOT NULL AS "inBucket",
          CASE WHEN octet_length(ciphertext) <= ${SMALL_BYTES} THEN ciphertext END AS whole
        FROM blobs WHERE id = ANY ($1)`,

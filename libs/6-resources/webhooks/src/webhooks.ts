@@ -45,7 +45,7 @@ export class Webhooks {
       url: this.outbound.checkUrl('url', url),
       events,
       disabledReason: enabled ? null : 'manual',
-      sealedSecrets: this.vault.sealJson([{ secret }] satisfies Secrets, id),
+      encryptedSecrets: this.vault.encryptJson([{ secret }] satisfies Secrets, id),
     };
     return this.changes.inWorkspace(caller, workspaceId, async (tx) => {
       if ((await tx.webhook.count({ where: { workspaceId } })) >= MAX_WEBHOOKS) {
@@ -101,11 +101,14 @@ export class Webhooks {
 
   rotateSecret(caller: Caller, id: string): Promise<WebhookWithSecret> {
     return this.changes.inWorkspace(caller, caller.workspace.id, async (tx) => {
-      const old = this.vault.openJson((await find(tx, caller, id)).sealedSecrets, id) as Secrets;
+      const old = this.vault.decryptJson(
+        (await find(tx, caller, id)).encryptedSecrets,
+        id,
+      ) as Secrets;
       const [{ now }] = await tx.$queryRaw<[{ now: Date }]>`SELECT queue_now() AS now`;
       const secret = newSigningSecret();
-      const sealedSecrets = this.vault.sealJson(rotated(old, secret, now), id);
-      const row = await tx.webhook.update({ where: { id }, data: { sealedSecrets } });
+      const encryptedSecrets = this.vault.encryptJson(rotated(old, secret, now), id);
+      const row = await tx.webhook.update({ where: { id }, data: { encryptedSecrets } });
       await this.record(tx, caller, 'secret_rotated', id);
       return { ...presentWebhook(caller, row), secret };
     });

@@ -57,13 +57,13 @@ BEGIN
   WITH stored AS (
     INSERT INTO signatures (
       id, organization_id, workspace_id, api_key_id, credential_id, batch_id, signer, priority,
-      format, level, metadata, sealed_options, image_blob_id, traceparent, retry_of,
+      format, level, metadata, encrypted_options, image_blob_id, traceparent, retry_of,
       document_name, document_size, document_sha256, document_blob_id,
       reference, reference_key, request_digest, lane_id, position, created_at, expires_at, started_at
     )
     SELECT d.id, v_organization_id, r."workspaceId", r."apiKeyId", r."credentialId", r."batchId",
       v_signer, v_priority, d.format, r.level, coalesce(d.metadata, r.metadata),
-      decode(r."sealedOptions", 'base64'),
+      decode(r."encryptedOptions", 'base64'),
       CASE d.format WHEN 'pades' THEN r.image ->> 'id' END, r.traceparent, d."retryOf" ->> 'id',
       d.name, d.size, decode(d.sha256, 'hex'), coalesce(d.blob ->> 'id', d."blobId"),
       d.reference, r."workspaceId" || d.reference, d."requestDigest",
@@ -72,7 +72,7 @@ BEGIN
       CASE WHEN v_token IS NOT NULL THEN "admittedAt" END
     FROM jsonb_to_recordset(p_requests) AS r (
       "workspaceId" text, "apiKeyId" text, "credentialId" text, "batchId" text, level text,
-      metadata jsonb, "sealedOptions" text, image jsonb, traceparent text,
+      metadata jsonb, "encryptedOptions" text, image jsonb, traceparent text,
       "expiresInSeconds" integer, documents jsonb
     ), jsonb_to_recordset(r.documents) AS d (
       id text, format text, name text, size integer, sha256 text, blob jsonb, "blobId" text,

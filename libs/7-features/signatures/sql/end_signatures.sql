@@ -17,7 +17,7 @@ BEGIN
     UPDATE signatures
     SET completed_at = v_now,
       (status, error, reference_key, result_blob_id, result_size, result_sha256, certificate,
-        sealed_options, retryable_until) = (
+        encrypted_options, retryable_until) = (
         SELECT CASE WHEN o.error IS NULL THEN 'DONE' ELSE 'ERROR' END::signature_status, o.error,
           CASE WHEN o.error IS NULL THEN reference_key END, blob ->> 'id', size, decode(sha256, 'hex'),
           o.certificate, decode(kept ->> 'options', 'base64'),

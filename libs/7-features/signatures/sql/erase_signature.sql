@@ -10,7 +10,7 @@ BEGIN
   IF NOT FOUND THEN RETURN; END IF;
   UPDATE signatures
   SET erased_at = queue_now(), document_name = NULL, metadata = '{}', document_blob_id = NULL,
-      result_blob_id = NULL, sealed_options = NULL, image_blob_id = NULL, retryable_until = NULL,
+      result_blob_id = NULL, encrypted_options = NULL, image_blob_id = NULL, retryable_until = NULL,
       -- The reason for a rejection may quote the document.
       error = CASE WHEN error ->> 'name' = 'DOCUMENT_REJECTED'
         THEN error || '{"message": "The document was rejected, and has since been erased."}'

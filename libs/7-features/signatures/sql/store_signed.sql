@@ -1,6 +1,6 @@
 -- Stores the value and frees the slot. The slot's token goes on as the value's lease. False, and
 -- nothing changes, if the worker no longer holds the slot.
-CREATE OR REPLACE FUNCTION store_signed(p_signer text, p_token text, p_sealed_value bytea, p_lease_seconds integer)
+CREATE OR REPLACE FUNCTION store_signed(p_signer text, p_token text, p_encrypted_value bytea, p_lease_seconds integer)
 RETURNS boolean
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -12,8 +12,8 @@ BEGIN
   IF NOT FOUND THEN RETURN false; END IF;
   -- One that started at the last moment still gets its attempt.
   INSERT INTO signed_values
-    (signature_id, organization_id, workspace_id, priority, sealed_value, token, due_at, expires_at)
-  SELECT id, organization_id, workspace_id, priority, p_sealed_value, p_token, v_lease_end,
+    (signature_id, organization_id, workspace_id, priority, encrypted_value, token, due_at, expires_at)
+  SELECT id, organization_id, workspace_id, priority, p_encrypted_value, p_token, v_lease_end,
     greatest(expires_at, v_lease_end)
   FROM signatures WHERE id = v_slot.signature_id RETURNING organization_id INTO v_organization_id;
   PERFORM count_signed_values(v_organization_id, v_slot.priority, 1);

@@ -12,7 +12,7 @@ BEGIN
        WHERE workspace_id = survey_retention.id AND blob_id IS NOT NULL
        ORDER BY created_at, d.id LIMIT 1),
       (SELECT created_at FROM verifications v
-       WHERE workspace_id = survey_retention.id AND sealed_report IS NOT NULL
+       WHERE workspace_id = survey_retention.id AND encrypted_report IS NOT NULL
        ORDER BY created_at, v.id LIMIT 1)
     ) < retained_since(id)) IS TRUE;
     RETURN NEXT;

@@ -10,7 +10,7 @@ BEGIN
     SELECT id, image_blob_id FROM signatures WHERE retryable_until <= v_now
     ORDER BY retryable_until LIMIT p_limit FOR NO KEY UPDATE SKIP LOCKED
   ) old_rows;
-  UPDATE signatures SET retryable_until = NULL, sealed_options = NULL, image_blob_id = NULL
+  UPDATE signatures SET retryable_until = NULL, encrypted_options = NULL, image_blob_id = NULL
   WHERE id = ANY (v_ids);
   PERFORM release_blob(id) FROM unnest(v_image_ids) id;
   RETURN coalesce(cardinality(v_ids), 0);

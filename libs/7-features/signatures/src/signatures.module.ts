@@ -10,7 +10,7 @@ import { CodeAdmissions } from './admit/code-admissions.js';
 import { CodeHandover } from './admit/code-handover.js';
 import { DocumentIntake } from './admit/document-intake.js';
 import { OutcomeWaiter } from './admit/outcome-waiter.js';
-import { SealedOptions } from './admit/sealed-options.js';
+import { EncryptedOptions } from './admit/encrypted-options.js';
 import { Submissions } from './admit/submissions.js';
 import { Batches } from './batches.js';
 import { LevelAttempt } from './levels/level-attempt.js';
@@ -98,7 +98,7 @@ const forWorker = [
     OutcomeWaiter,
     QueueMetrics,
     Readmission,
-    SealedOptions,
+    EncryptedOptions,
     SignatureMaker,
     SignatureRecords,
     SignedValues,

@@ -5,9 +5,9 @@ DECLARE
   v_since timestamptz := retained_since(p_workspace_id);
   v_count integer;
 BEGIN
-  UPDATE verifications SET sealed_report = NULL, document_name = NULL WHERE id = ANY (ARRAY(
+  UPDATE verifications SET encrypted_report = NULL, document_name = NULL WHERE id = ANY (ARRAY(
     SELECT id FROM verifications
-    WHERE workspace_id = p_workspace_id AND created_at < v_since AND sealed_report IS NOT NULL
+    WHERE workspace_id = p_workspace_id AND created_at < v_since AND encrypted_report IS NOT NULL
     ORDER BY created_at, id LIMIT p_limit FOR NO KEY UPDATE SKIP LOCKED
   ));
   GET DIAGNOSTICS v_count = ROW_COUNT;

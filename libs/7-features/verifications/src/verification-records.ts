@@ -31,11 +31,11 @@ export class VerificationRecords {
   ): Promise<void> {
     const { id, verdict, document, createdAt, signatures } = verification;
     const { name, size, sha256 } = document;
-    const sealedReport = this.vault.sealJson(signatures, id);
-    const values = [id, workspace.id, verdict, name, size, sha256, sealedReport, createdAt];
+    const encryptedReport = this.vault.encryptJson(signatures, id);
+    const values = [id, workspace.id, verdict, name, size, sha256, encryptedReport, createdAt];
     await tx.query(
       `INSERT INTO verifications (id, workspace_id, verdict, document_name, document_size,
-         document_sha256, sealed_report, created_at)
+         document_sha256, encrypted_report, created_at)
        SELECT $1, $2, $3, $4, $5, decode($6, 'hex'), $7, $8
        FROM check_storage($9, $10, octet_length($7::bytea))`,
       [...values, organization.id, limits['storage-bytes']],
@@ -45,16 +45,16 @@ export class VerificationRecords {
   async get(workspaceId: string, id: string): Promise<Verification> {
     const row = await this.database.prisma.verification.findUnique({ where: { id, workspaceId } });
     if (!row) throw new NotFound('verification');
-    if (!row.sealedReport) throw new Gone('verification');
-    const signatures = this.vault.openJson(row.sealedReport, id) as SignatureReport[];
+    if (!row.encryptedReport) throw new Gone('verification');
+    const signatures = this.vault.decryptJson(row.encryptedReport, id) as SignatureReport[];
     return { ...summaryOf(row), signatures };
   }
 
   async list(workspaceId: string, request: PageRequest): Promise<Page<VerificationSummary>> {
     const page = await readPage(request, ({ where, order }) =>
       this.database.prisma.verification.findMany({
-        where: { ...where, workspaceId, sealedReport: { not: null } },
-        omit: { sealedReport: true },
+        where: { ...where, workspaceId, encryptedReport: { not: null } },
+        omit: { encryptedReport: true },
         ...order,
       }),
     );
@@ -67,8 +67,8 @@ export class VerificationRecords {
       throw new NotFound('verification');
     }
     await this.audit.recording(caller, [{ action: 'verification.erased', targetId: id }]).query(
-      `UPDATE verifications SET sealed_report = NULL, document_name = NULL
-       WHERE id = $1 AND sealed_report IS NOT NULL RETURNING id`,
+      `UPDATE verifications SET encrypted_report = NULL, document_name = NULL
+       WHERE id = $1 AND encrypted_report IS NOT NULL RETURNING id`,
       [id],
     );
   }
@@ -80,7 +80,7 @@ export class VerificationRecords {
   }
 }
 
-function summaryOf(row: Omit<Rows.Verification, 'sealedReport'>): VerificationSummary {
+function summaryOf(row: Omit<Rows.Verification, 'encryptedReport'>): VerificationSummary {
   return {
     id: row.id,
     verdict: row.verdict as Verification['verdict'],

@@ -47,9 +47,9 @@ export class Messages {
   }
 
   private async secretsOf(delivery: OpenDelivery): Promise<Secrets> {
-    const { sealedSecrets, channel, workspaceId, takenAt } = delivery;
-    if (sealedSecrets) {
-      return inForce(this.vault.openJson(sealedSecrets, channel) as Secrets, takenAt);
+    const { encryptedSecrets, channel, workspaceId, takenAt } = delivery;
+    if (encryptedSecrets) {
+      return inForce(this.vault.decryptJson(encryptedSecrets, channel) as Secrets, takenAt);
     }
     const secret = await this.settings.callbackSecret(workspaceId);
     return secret ? [{ secret }] : [];

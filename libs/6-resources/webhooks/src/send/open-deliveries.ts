@@ -18,7 +18,7 @@ export interface OpenDelivery
   /** Null if its webhook was deleted. */
   url: string | null;
   /** Null for a callback. */
-  sealedSecrets: Buffer | null;
+  encryptedSecrets: Buffer | null;
   isDisabled: boolean;
 }
 
@@ -45,7 +45,7 @@ export class OpenDeliveries {
        RETURNING d.id, d.workspace_id AS "workspaceId", d.channel, d.event_id AS "eventId", d.type,
          d.subject_id AS "subjectId", d.created_at AS "createdAt", d.token, d.failures,
          d.first_failed_at AS "firstFailedAt", was.requested, queue_now() AS "takenAt",
-         coalesce(d.callback_url, h.url) AS url, h.sealed_secrets AS "sealedSecrets",
+         coalesce(d.callback_url, h.url) AS url, h.encrypted_secrets AS "encryptedSecrets",
          h.disabled_reason IS NOT NULL AS "isDisabled"`,
       [id, randomUUID(), LEASE],
     );

@@ -57,7 +57,7 @@ export interface Admission {
   level: Level;
   metadata: Metadata;
   /** Base64. */
-  sealedOptions?: string;
+  encryptedOptions?: string;
   /** The appearance's. */
   image?: NewBlob;
   expiresInSeconds: number;

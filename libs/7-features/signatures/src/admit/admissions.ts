@@ -15,7 +15,7 @@ import { Templates } from '../templates.js';
 import { type Admission, AdmissionStore, type Admitted } from './admission-store.js';
 import { CodeAdmissions } from './code-admissions.js';
 import { DocumentIntake, formatOf, type Intake } from './document-intake.js';
-import { SealedOptions } from './sealed-options.js';
+import { EncryptedOptions } from './encrypted-options.js';
 import { queueingOf, type SignatureOptions, withoutAbsent } from './signature-request.js';
 
 export const ANSWER_WITHIN_SECONDS = 25;
@@ -46,7 +46,7 @@ export class Admissions {
     private readonly withCode: CodeAdmissions,
     private readonly scheduler: Scheduler,
     private readonly levels: LevelChecks,
-    private readonly sealed: SealedOptions,
+    private readonly encrypted: EncryptedOptions,
     private readonly outbound: Outbound,
     private readonly redis: Redis,
     private readonly config: Config,
@@ -90,7 +90,7 @@ export class Admissions {
       batchId: request.batchId,
       signer: credential.signer,
       metadata: options.metadata ?? {},
-      ...(formats.includes('pades') && (await this.sealed.seal(caller, options))),
+      ...(formats.includes('pades') && (await this.encrypted.encrypt(caller, options))),
       quota: caller.limits[`${lanePrefix}backlog`],
       maxAgeSeconds: caller.limits[`${lanePrefix}backlog-age`],
       storageQuota: caller.limits['storage-bytes'],

@@ -15,12 +15,12 @@ export class CodeHandover {
   ) {}
 
   async put(signatureId: string, code: string): Promise<void> {
-    const sealed = this.vault.seal(Buffer.from(code), signatureId);
-    await this.redis.run((client) => client.set(keyOf(signatureId), sealed, 'EX', LIFE_SECONDS));
+    const encrypted = this.vault.encrypt(Buffer.from(code), signatureId);
+    await this.redis.run((client) => client.set(keyOf(signatureId), encrypted, 'EX', LIFE_SECONDS));
   }
 
   async take(signatureId: string): Promise<string | undefined> {
-    const sealed = await this.redis.run((client) => client.getdelBuffer(keyOf(signatureId)));
-    return sealed ? this.vault.open(sealed, signatureId).toString() : undefined;
+    const encrypted = await this.redis.run((client) => client.getdelBuffer(keyOf(signatureId)));
+    return encrypted ? this.vault.decrypt(encrypted, signatureId).toString() : undefined;
   }
 }

@@ -10,7 +10,7 @@ import {
 } from '#ades';
 import { CertificateSources, CredentialRevoked } from '#credentials';
 import { CredentialRejected } from '#errors';
-import { SealedOptions } from '../admit/sealed-options.js';
+import { EncryptedOptions } from '../admit/encrypted-options.js';
 import { appendData, prepareTimestamp } from '../sign/pdf-tasks.js';
 import type { StoredDocument } from '../sign/stored-document.js';
 import type { SignedLease } from './signed-values.js';
@@ -22,7 +22,7 @@ export class LevelRaiser {
   constructor(
     private readonly authority: TimestampAuthority,
     private readonly sources: CertificateSources,
-    private readonly options: SealedOptions,
+    private readonly options: EncryptedOptions,
   ) {}
 
   /** Answers all that follows the document in the signed file. */

@@ -59,21 +59,21 @@ export class SignedValues {
     };
     const [row] = await this.database.query<{ stored: boolean }>(
       'SELECT store_signed($1, $2, $3, $4) AS stored',
-      [signer, token, this.vault.sealJson(stored, id), LEASE_SECONDS],
+      [signer, token, this.vault.encryptJson(stored, id), LEASE_SECONDS],
     );
     return row!.stored;
   }
 
   /** One that is due, of the first organization after `after` that is not `full`. */
   async take(after: string, full: string[]): Promise<SignedLease | undefined> {
-    const [row] = await this.database.query<Omit<SignedLease, 'signed'> & { sealed: Buffer }>(
-      `SELECT ${ASSIGNMENT_COLUMNS}, v.token, v.failures, v.sealed_value AS sealed
+    const [row] = await this.database.query<Omit<SignedLease, 'signed'> & { encrypted: Buffer }>(
+      `SELECT ${ASSIGNMENT_COLUMNS}, v.token, v.failures, v.encrypted_value AS encrypted
        FROM take_signed($1, $2, $3, $4) v, find_signature(v.signature_id) s`,
       [after, full, randomUUID(), LEASE_SECONDS],
     );
     if (!row) return undefined;
-    const { sealed, ...lease } = row;
-    const { cms, chain, pdf } = this.vault.openJson(sealed, row.id) as Stored;
+    const { encrypted, ...lease } = row;
+    const { cms, chain, pdf } = this.vault.decryptJson(encrypted, row.id) as Stored;
     const tail = pdf && { ...pdf, tail: bytes(pdf.tail) };
     return { ...lease, signed: { cms: bytes(cms), chain: chain.map(bytes), pdf: tail } };
   }

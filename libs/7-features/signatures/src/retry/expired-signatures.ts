@@ -5,7 +5,7 @@ import { SIGNATURE_COLUMNS, type SignatureRow } from '../records/signature-row.j
 export interface ExpiredSignature extends SignatureRow {
   /** It still has its document and its options. */
   isKept: boolean;
-  sealedOptions: Buffer | null;
+  encryptedOptions: Buffer | null;
   imageBlobId: string | null;
   requestDigest: string | null;
   /** The `details.reason` with which its retry failed, if it did. */
@@ -21,7 +21,7 @@ export class ExpiredSignatures {
     const distinct = [...new Set(ids)];
     const rows = await this.database.query<ExpiredSignature>(
       `SELECT ${SIGNATURE_COLUMNS}, (retryable_until > queue_now()) IS TRUE AS "isKept",
-         sealed_options AS "sealedOptions", image_blob_id AS "imageBlobId",
+         encrypted_options AS "encryptedOptions", image_blob_id AS "imageBlobId",
          request_digest AS "requestDigest",
          (SELECT error #>> '{details,reason}' FROM signatures WHERE id = s.retry_id) AS "retryFault"
        FROM signatures s

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '#database';
 import { Lifecycle } from '#lifecycle';
-import { SealedOptions } from '../admit/sealed-options.js';
+import { EncryptedOptions } from '../admit/encrypted-options.js';
 import type { Assignment, Kept } from '../schedule/claim.js';
 
 export const RETRY_DAYS = 7;
@@ -12,16 +12,16 @@ const WIPE_STEP = 200;
 export class KeptOptions {
   constructor(
     private readonly database: Database,
-    private readonly options: SealedOptions,
+    private readonly options: EncryptedOptions,
     private readonly lifecycle: Lifecycle,
   ) {}
 
   /** What each of these signatures keeps if it now ends as expired, by id. */
   async of(ids: string[]): Promise<Record<string, Kept>> {
     const rows = await this.database.query<
-      Pick<Assignment, 'id' | 'workspaceId' | 'sealedOptions'>
+      Pick<Assignment, 'id' | 'workspaceId' | 'encryptedOptions'>
     >(
-      `SELECT id, workspace_id AS "workspaceId", sealed_options AS "sealedOptions"
+      `SELECT id, workspace_id AS "workspaceId", encrypted_options AS "encryptedOptions"
        FROM signatures WHERE id = ANY ($1)`,
       [ids],
     );

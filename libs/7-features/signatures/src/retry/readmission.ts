@@ -6,7 +6,7 @@ import type { Deadline } from '#lifecycle';
 import type { Admitted } from '../admit/admission-store.js';
 import { Admissions } from '../admit/admissions.js';
 import type { Intake } from '../admit/document-intake.js';
-import { SealedOptions } from '../admit/sealed-options.js';
+import { EncryptedOptions } from '../admit/encrypted-options.js';
 import { MIN_EXPIRES_SECONDS, type SignatureOptions } from '../admit/signature-request.js';
 import type { ExpiredSignature } from './expired-signatures.js';
 import { earlierRetryOf, type RetryRequest } from './retry-request.js';
@@ -27,7 +27,7 @@ export interface Retry {
 export class Readmission {
   constructor(
     private readonly admissions: Admissions,
-    private readonly options: SealedOptions,
+    private readonly options: EncryptedOptions,
   ) {}
 
   async admit(caller: Caller, { of, expired, request, received, batch }: Retry): Promise<Admitted> {

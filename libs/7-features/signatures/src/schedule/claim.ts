@@ -16,7 +16,7 @@ export interface Assignment {
   workspaceId: string;
   format: Format;
   level: Level;
-  sealedOptions: Buffer | null;
+  encryptedOptions: Buffer | null;
   documentSize: number | null;
   documentBlobId: string | null;
   traceparent: string | null;
@@ -25,7 +25,7 @@ export interface Assignment {
 /** Selects an `Assignment` from a signature named `s`. */
 export const ASSIGNMENT_COLUMNS = `
   s.id, s.organization_id AS "organizationId", s.workspace_id AS "workspaceId", s.format, s.level,
-  s.sealed_options AS "sealedOptions", s.document_size AS "documentSize",
+  s.encrypted_options AS "encryptedOptions", s.document_size AS "documentSize",
   s.document_blob_id AS "documentBlobId", s.traceparent`;
 
 export interface Claim extends Hold, Assignment {

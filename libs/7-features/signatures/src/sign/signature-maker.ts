@@ -4,7 +4,7 @@ import type { OpenCredential } from '#credentials';
 import { Blobs } from '#documents';
 import { DocumentRejected } from '#errors';
 import { Threads } from '#threads';
-import { SealedOptions } from '../admit/sealed-options.js';
+import { EncryptedOptions } from '../admit/encrypted-options.js';
 import type { Signed } from '../levels/signed-values.js';
 import type { Claim, Success } from '../schedule/claim.js';
 import { prepareSignature } from './pdf-tasks.js';
@@ -20,7 +20,7 @@ export class SignatureMaker {
   constructor(
     private readonly blobs: Blobs,
     private readonly threads: Threads,
-    private readonly options: SealedOptions,
+    private readonly options: EncryptedOptions,
   ) {}
 
   /** @param onLongWait As for `Threads.inTurn`. */

@@ -10,7 +10,7 @@ import { pdfOptionsOf, type PdfOptions, type SignatureOptions } from './signatur
 type Opened = Omit<PadesOptions, 'signingTime'>;
 /** An expired signature's. Its password is gone, and a retry must bring it again. */
 type Remaining = PdfOptions & { hadPassword?: boolean };
-type Encrypted = Pick<Assignment, 'workspaceId' | 'sealedOptions'>;
+type Encrypted = Pick<Assignment, 'workspaceId' | 'encryptedOptions'>;
 type Stored = Encrypted & Pick<Claim, 'organizationId' | 'imageBlobId'>;
 
 /**
@@ -18,16 +18,16 @@ type Stored = Encrypted & Pick<Claim, 'organizationId' | 'imageBlobId'>;
  * so that a batch stores it once.
  */
 @Injectable()
-export class SealedOptions {
+export class EncryptedOptions {
   constructor(
     private readonly vault: Vault,
     private readonly blobs: Blobs,
   ) {}
 
-  async seal(
+  async encrypt(
     { organization, workspace }: Caller,
     options: SignatureOptions,
-  ): Promise<Pick<Admission, 'sealedOptions' | 'image'>> {
+  ): Promise<Pick<Admission, 'encryptedOptions' | 'image'>> {
     const { appearance, documentPassword: password } = options;
     const given = pdfOptionsOf(options);
     if (Object.keys(given).length === 0 && !password) return {};
@@ -37,7 +37,7 @@ export class SealedOptions {
       appearance: appearance && { ...appearance, image: undefined },
     };
     return {
-      sealedOptions: this.vault.sealJson(kept, workspace.id).toString('base64'),
+      encryptedOptions: this.vault.encryptJson(kept, workspace.id).toString('base64'),
       image: appearance?.image
         ? await this.blobs.encrypt(organization.id, Buffer.from(appearance.image, 'base64'))
         : undefined,
@@ -54,8 +54,8 @@ export class SealedOptions {
   /** The options encrypted anew, to outlast the signature's end. */
   withoutPassword(stored: Encrypted): Buffer | null {
     const { password, ...options } = this.withoutImage(stored);
-    if (!password) return stored.sealedOptions;
-    return this.vault.sealJson({ ...options, hadPassword: true }, stored.workspaceId);
+    if (!password) return stored.encryptedOptions;
+    return this.vault.encryptJson({ ...options, hadPassword: true }, stored.workspaceId);
   }
 
   /** What `withoutPassword` left, as a request gives it. */
@@ -65,7 +65,9 @@ export class SealedOptions {
     return { ...options, appearance: appearance && { ...appearance, image } };
   }
 
-  withoutImage({ sealedOptions, workspaceId }: Encrypted): Opened {
-    return sealedOptions ? (this.vault.openJson(sealedOptions, workspaceId) as Opened) : {};
+  withoutImage({ encryptedOptions, workspaceId }: Encrypted): Opened {
+    return encryptedOptions
+      ? (this.vault.decryptJson(encryptedOptions, workspaceId) as Opened)
+      : {};
   }
 }

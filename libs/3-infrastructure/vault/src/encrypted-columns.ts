@@ -1,0 +1,39 @@
+export interface EncryptedColumn {
+  table: string;
+  column: string;
+  /** The table's primary key. */
+  key: string;
+  /** The column that holds the context which the value is bound to. */
+  context: string;
+  /** Rows in one step. Few where a value can have megabytes. */
+  step: number;
+}
+
+const encrypted = (
+  table: string,
+  column: string,
+  rest?: Partial<EncryptedColumn>,
+): EncryptedColumn => ({
+  table,
+  column,
+  key: 'id',
+  context: 'id',
+  step: 500,
+  ...rest,
+});
+
+/** Every column that holds values encrypted by the master key. A test checks it against the schema. */
+export const ENCRYPTED_COLUMNS = [
+  encrypted('installation_secrets', 'encrypted', { key: 'name', context: 'name' }),
+  encrypted('workspaces', 'encrypted_callback_secret'),
+  encrypted('credentials', 'encrypted_secret'),
+  encrypted('webhooks', 'encrypted_secrets'),
+  encrypted('signatures', 'encrypted_options', { context: 'workspace_id' }),
+  encrypted('signed_values', 'encrypted_value', {
+    key: 'signature_id',
+    context: 'signature_id',
+    step: 10,
+  }),
+  encrypted('verifications', 'encrypted_report', { step: 50 }),
+  encrypted('blobs', 'encrypted_key'),
+];
