@@ -24,8 +24,15 @@ export class QueueModule {
             streams: { events: { maxLen: 10 } },
           }),
         }),
-        BullModule.registerQueue(...signers.map((name) => ({ name: signingQueueName(name) }))),
-        BullModule.registerQueue({ name: DELIVERY_QUEUE }),
+        // To Nest the settings above are optional. So that a queue does not go on to BullMQ's
+        // default address when Redis has failed the start, each names Redis itself.
+        BullModule.registerQueueAsync(
+          ...[...signers.map(signingQueueName), DELIVERY_QUEUE].map((name) => ({
+            name,
+            inject: [Redis],
+            useFactory: () => ({}),
+          })),
+        ),
       ],
       providers: [
         CompletionNotices,
