@@ -427,7 +427,7 @@ describe('webhooks', () => {
     await choose(page, page, 'Change');
     await field(page, 'signature.completed').uncheck();
     await confirm(page, 'Save');
-    expect((await read('/v1/webhooks')).data[0].events).toHaveLength(3);
+    expect((await read('/v1/webhooks')).data[0].events).toHaveLength(4);
     await choose(page, page, 'Delete');
     await confirm(page, 'Delete');
     await sees(page, 'No endpoints yet');

@@ -56,7 +56,12 @@ it('covers every column of bytes that is not known to be independent of the mast
      WHERE table_schema = 'public' AND (udt_name LIKE '%bytea' OR column_name LIKE '%encrypted%')
        AND column_name NOT LIKE '%sha256'`,
   );
-  const independent = ['api_key_secrets.hash', 'blobs.ciphertext', 'credentials.certificates'];
+  const independent = [
+    'api_key_secrets.hash',
+    'blobs.ciphertext',
+    'credentials.certificates',
+    'credentials.revoked_certificate',
+  ];
   const covered = ENCRYPTED_COLUMNS.map(({ table, column }) => `${table}.${column}`);
   expect(columns.map(({ name }) => name).sort()).toEqual([...covered, ...independent].sort());
 });

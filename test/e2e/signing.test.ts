@@ -38,6 +38,11 @@ describe('signing', () => {
       level: 'B',
       priority: 'interactive',
       credentialId: tenant.credential.id,
+      certificate: {
+        subject: tenant.credential.subject,
+        notAfter: tenant.credential.notAfter,
+        sha256: expect.stringMatching(/^[0-9a-f]{64}$/),
+      },
       apiKeyId: tenant.apiKeyId,
       batchId: null,
       metadata: { a: 'b' },
@@ -231,6 +236,8 @@ describe('credentials', () => {
     expect(credential).toEqual({
       id: expect.stringMatching(/^cred_/),
       kind: 'pkcs12',
+      status: 'active',
+      revokedAt: null,
       signer: 'software',
       subject: expect.stringMatching(`^CN=Seal ${keyType}`),
       notAfter: TIME,

@@ -204,6 +204,8 @@ it('has the migration count what is stored as the service does', async () => {
   const counted = await state();
   expect(counted.length).toBeGreaterThan(2);
   await stack.sql('DROP TABLE storage_counts; ALTER TABLE blobs DROP organization_id');
-  await stack.sql(readFileSync(new URL('migration.sql', MIGRATION), 'utf8'));
+  // A later migration renamed this column.
+  const migration = readFileSync(new URL('migration.sql', MIGRATION), 'utf8');
+  await stack.sql(migration.replaceAll('sealed_report', 'encrypted_report'));
   expect(await state()).toEqual(counted);
 });

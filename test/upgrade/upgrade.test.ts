@@ -122,7 +122,7 @@ it(
     const tenant = new ApiClient((await stack.startApi()).url, stored.secret);
     await expireNow({ sql }, [waiting.encrypted]);
     const [row] = await sql('SELECT * FROM signatures WHERE id = $1', [waiting.encrypted]);
-    const kept = new Vault([Buffer.from(masterKey, 'base64')]).openJson(
+    const kept = new Vault([Buffer.from(masterKey, 'base64')]).decryptJson(
       row.encrypted_options,
       row.workspace_id,
     );
