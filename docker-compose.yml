@@ -1,4 +1,4 @@
-# Quillgate on one machine. Settings come from .env: see docs/deploying.md.
+# Quillgate on one machine. Settings come from .env: see docs/operator/deploying.md.
 name: quillgate
 
 x-database-url: &database-url postgresql://quillgate:${POSTGRES_PASSWORD:?set it in .env}@postgres:5432/quillgate

@@ -15,7 +15,7 @@ tests:
           - exp_labels: { severity: ticket, job: quillgate, instance: a }
             exp_annotations:
               summary: a cannot be scraped.
-              runbook_url: docs/runbook.md#a-process-is-down
+              runbook_url: docs/operator/runbook.md#a-process-is-down
 
   - interval: 1m
     input_series:
@@ -29,7 +29,7 @@ tests:
           - exp_labels: { severity: page }
             exp_annotations:
               summary: No process reports its metrics.
-              runbook_url: docs/runbook.md#a-process-is-down
+              runbook_url: docs/operator/runbook.md#a-process-is-down
 
   - interval: 1m
     input_series:
@@ -47,7 +47,7 @@ tests:
           - exp_labels: { severity: page, dependency: redis }
             exp_annotations:
               summary: A process cannot reach redis.
-              runbook_url: docs/runbook.md#postgres-or-redis-is-down
+              runbook_url: docs/operator/runbook.md#postgres-or-redis-is-down
 
   - interval: 1m
     input_series:
@@ -61,7 +61,7 @@ tests:
           - exp_labels: { severity: page }
             exp_annotations:
               summary: No process can read the queue from Postgres, so the queue's alerts are blind.
-              runbook_url: docs/runbook.md#postgres-or-redis-is-down
+              runbook_url: docs/operator/runbook.md#postgres-or-redis-is-down
 
   - interval: 1m
     input_series:
@@ -77,7 +77,7 @@ tests:
           - exp_labels: { severity: page }
             exp_annotations:
               summary: More than 1% of requests fail with a 500.
-              runbook_url: docs/runbook.md#requests-fail-with-a-500
+              runbook_url: docs/operator/runbook.md#requests-fail-with-a-500
 
   - interval: 1m
     input_series:
@@ -93,7 +93,7 @@ tests:
           - exp_labels: { severity: page, signer: a }
             exp_annotations:
               summary: The signer a does not answer.
-              runbook_url: docs/runbook.md#a-provider-outage
+              runbook_url: docs/operator/runbook.md#a-provider-outage
 
   - interval: 1m
     input_series:
@@ -111,7 +111,7 @@ tests:
           - exp_labels: { severity: ticket, signer: a }
             exp_annotations:
               summary: Calls to a lost their answers, and those signatures failed.
-              runbook_url: docs/runbook.md#a-provider-outage
+              runbook_url: docs/operator/runbook.md#a-provider-outage
 
   - interval: 1m
     input_series:
@@ -125,7 +125,7 @@ tests:
           - exp_labels: { severity: page }
             exp_annotations:
               summary: Signed values pile up for want of a timestamp or validation data.
-              runbook_url: docs/runbook.md#a-provider-outage
+              runbook_url: docs/operator/runbook.md#a-provider-outage
 
   - interval: 1m
     input_series:
@@ -141,7 +141,7 @@ tests:
           - exp_labels: { severity: page, signer: a }
             exp_annotations:
               summary: No worker takes the jobs of a.
-              runbook_url: docs/runbook.md#a-growing-backlog
+              runbook_url: docs/operator/runbook.md#a-growing-backlog
 
   - interval: 1m
     input_series:
@@ -157,7 +157,7 @@ tests:
           - exp_labels: { severity: page, signer: a }
             exp_annotations:
               summary: Interactive signatures wait over 30 seconds for a.
-              runbook_url: docs/runbook.md#a-growing-backlog
+              runbook_url: docs/operator/runbook.md#a-growing-backlog
 
   - interval: 1m
     input_series:
@@ -173,7 +173,7 @@ tests:
           - exp_labels: { severity: ticket, signer: a }
             exp_annotations:
               summary: Bulk signatures wait over an hour for a.
-              runbook_url: docs/runbook.md#a-growing-backlog
+              runbook_url: docs/operator/runbook.md#a-growing-backlog
 
   - interval: 1m
     input_series:
@@ -187,7 +187,7 @@ tests:
           - exp_labels: { severity: ticket }
             exp_annotations:
               summary: The API sheds requests for want of time or memory.
-              runbook_url: docs/runbook.md#the-api-sheds-requests
+              runbook_url: docs/operator/runbook.md#the-api-sheds-requests
 
   - interval: 1m
     input_series:
@@ -201,7 +201,7 @@ tests:
           - exp_labels: { severity: ticket }
             exp_annotations:
               summary: Someone keeps calling with keys that are revoked or wrong.
-              runbook_url: docs/runbook.md#a-leaked-key
+              runbook_url: docs/operator/runbook.md#a-leaked-key
 
   - interval: 1m
     input_series:
@@ -217,7 +217,7 @@ tests:
           - exp_labels: { severity: ticket, signer: a }
             exp_annotations:
               summary: A certificate of a expires within 14 days.
-              runbook_url: docs/runbook.md#an-expiring-certificate
+              runbook_url: docs/operator/runbook.md#an-expiring-certificate
 
   - interval: 1m
     input_series:
@@ -233,7 +233,7 @@ tests:
           - exp_labels: { severity: page, stage: outbox }
             exp_annotations:
               summary: Webhooks are over a minute behind at the outbox stage.
-              runbook_url: docs/runbook.md#webhooks-fall-behind
+              runbook_url: docs/operator/runbook.md#webhooks-fall-behind
 
   - interval: 1m
     input_series:
@@ -247,7 +247,7 @@ tests:
           - exp_labels: { severity: ticket }
             exp_annotations:
               summary: Calls to receivers fail, and none gets through.
-              runbook_url: docs/runbook.md#webhooks-fall-behind
+              runbook_url: docs/operator/runbook.md#webhooks-fall-behind
 
   # An ordinary day, with its few failures, wakes nobody.
   - interval: 1m
@@ -296,11 +296,11 @@ tests:
           - exp_labels: { severity: page }
             exp_annotations:
               summary: No API process can be scraped.
-              runbook_url: docs/runbook.md#a-process-is-down
+              runbook_url: docs/operator/runbook.md#a-process-is-down
       - alertname: QuillgateBucketDown
         eval_time: 30m
         exp_alerts:
           - exp_labels: { severity: page }
             exp_annotations:
               summary: Requests are refused because the bucket cannot be reached.
-              runbook_url: docs/runbook.md#the-bucket-is-down
+              runbook_url: docs/operator/runbook.md#the-bucket-is-down

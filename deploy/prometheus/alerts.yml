@@ -8,7 +8,7 @@ groups:
         labels: { severity: ticket }
         annotations:
           summary: '{{ $labels.instance }} cannot be scraped.'
-          runbook_url: docs/runbook.md#a-process-is-down
+          runbook_url: docs/operator/runbook.md#a-process-is-down
 
       - alert: QuillgateNoProcess
         expr: absent(quillgate_dependency_up)
@@ -16,7 +16,7 @@ groups:
         labels: { severity: page }
         annotations:
           summary: No process reports its metrics.
-          runbook_url: docs/runbook.md#a-process-is-down
+          runbook_url: docs/operator/runbook.md#a-process-is-down
 
       - alert: QuillgateNoApi
         expr: absent(up{job="quillgate",role="api"} == 1)
@@ -24,7 +24,7 @@ groups:
         labels: { severity: page }
         annotations:
           summary: No API process can be scraped.
-          runbook_url: docs/runbook.md#a-process-is-down
+          runbook_url: docs/operator/runbook.md#a-process-is-down
 
       - alert: QuillgateBucketDown
         expr: sum(rate(quillgate_unavailable_total{reason="storage"}[5m])) > 0
@@ -32,7 +32,7 @@ groups:
         labels: { severity: page }
         annotations:
           summary: Requests are refused because the bucket cannot be reached.
-          runbook_url: docs/runbook.md#the-bucket-is-down
+          runbook_url: docs/operator/runbook.md#the-bucket-is-down
 
       - alert: QuillgateDependencyDown
         expr: min by (dependency) (quillgate_dependency_up) == 0
@@ -40,7 +40,7 @@ groups:
         labels: { severity: page }
         annotations:
           summary: A process cannot reach {{ $labels.dependency }}.
-          runbook_url: docs/runbook.md#postgres-or-redis-is-down
+          runbook_url: docs/operator/runbook.md#postgres-or-redis-is-down
 
       - alert: QuillgateMetricsIncomplete
         expr: max(quillgate_scrape_complete) == 0
@@ -48,7 +48,7 @@ groups:
         labels: { severity: page }
         annotations:
           summary: No process can read the queue from Postgres, so the queue's alerts are blind.
-          runbook_url: docs/runbook.md#postgres-or-redis-is-down
+          runbook_url: docs/operator/runbook.md#postgres-or-redis-is-down
 
       - alert: QuillgateServerErrors
         expr: >-
@@ -58,7 +58,7 @@ groups:
         labels: { severity: page }
         annotations:
           summary: More than 1% of requests fail with a 500.
-          runbook_url: docs/runbook.md#requests-fail-with-a-500
+          runbook_url: docs/operator/runbook.md#requests-fail-with-a-500
 
       - alert: QuillgateSignerUnhealthy
         # Over a minute, since a provider that passes probes and fails calls is up between them.
@@ -67,7 +67,7 @@ groups:
         labels: { severity: page }
         annotations:
           summary: The signer {{ $labels.signer }} does not answer.
-          runbook_url: docs/runbook.md#a-provider-outage
+          runbook_url: docs/operator/runbook.md#a-provider-outage
 
       - alert: QuillgateOutcomeUnknown
         expr: >-
@@ -76,7 +76,7 @@ groups:
         labels: { severity: ticket }
         annotations:
           summary: Calls to {{ $labels.signer }} lost their answers, and those signatures failed.
-          runbook_url: docs/runbook.md#a-provider-outage
+          runbook_url: docs/operator/runbook.md#a-provider-outage
 
       - alert: QuillgateTimestampsStuck
         expr: max(quillgate_values_awaiting_timestamp) > 100
@@ -84,7 +84,7 @@ groups:
         labels: { severity: page }
         annotations:
           summary: Signed values pile up for want of a timestamp or validation data.
-          runbook_url: docs/runbook.md#a-provider-outage
+          runbook_url: docs/operator/runbook.md#a-provider-outage
 
       - alert: QuillgateNoWorker
         expr: max by (signer) (quillgate_signer_has_worker) == 0
@@ -92,7 +92,7 @@ groups:
         labels: { severity: page }
         annotations:
           summary: No worker takes the jobs of {{ $labels.signer }}.
-          runbook_url: docs/runbook.md#a-growing-backlog
+          runbook_url: docs/operator/runbook.md#a-growing-backlog
 
       - alert: QuillgateInteractiveWaits
         expr: max by (signer) (quillgate_oldest_waiting_seconds{lane="interactive"}) > 30
@@ -100,7 +100,7 @@ groups:
         labels: { severity: page }
         annotations:
           summary: Interactive signatures wait over 30 seconds for {{ $labels.signer }}.
-          runbook_url: docs/runbook.md#a-growing-backlog
+          runbook_url: docs/operator/runbook.md#a-growing-backlog
 
       - alert: QuillgateBulkWaits
         expr: max by (signer) (quillgate_oldest_waiting_seconds{lane="bulk"}) > 3600
@@ -108,7 +108,7 @@ groups:
         labels: { severity: ticket }
         annotations:
           summary: Bulk signatures wait over an hour for {{ $labels.signer }}.
-          runbook_url: docs/runbook.md#a-growing-backlog
+          runbook_url: docs/operator/runbook.md#a-growing-backlog
 
       - alert: QuillgateShedding
         expr: sum(rate(quillgate_unavailable_total{reason="overloaded"}[5m])) > 1
@@ -116,7 +116,7 @@ groups:
         labels: { severity: ticket }
         annotations:
           summary: The API sheds requests for want of time or memory.
-          runbook_url: docs/runbook.md#the-api-sheds-requests
+          runbook_url: docs/operator/runbook.md#the-api-sheds-requests
 
       - alert: QuillgateRejectedKeys
         expr: sum(rate(quillgate_requests_total{status="401"}[5m])) > 1
@@ -124,7 +124,7 @@ groups:
         labels: { severity: ticket }
         annotations:
           summary: Someone keeps calling with keys that are revoked or wrong.
-          runbook_url: docs/runbook.md#a-leaked-key
+          runbook_url: docs/operator/runbook.md#a-leaked-key
 
       - alert: QuillgateCertificateExpires
         expr: >-
@@ -134,7 +134,7 @@ groups:
         labels: { severity: ticket }
         annotations:
           summary: A certificate of {{ $labels.signer }} expires within 14 days.
-          runbook_url: docs/runbook.md#an-expiring-certificate
+          runbook_url: docs/operator/runbook.md#an-expiring-certificate
 
       - alert: QuillgateWebhooksLag
         expr: max by (stage) (quillgate_webhook_lag_seconds{stage!="receiver"}) > 60
@@ -142,7 +142,7 @@ groups:
         labels: { severity: page }
         annotations:
           summary: Webhooks are over a minute behind at the {{ $labels.stage }} stage.
-          runbook_url: docs/runbook.md#webhooks-fall-behind
+          runbook_url: docs/operator/runbook.md#webhooks-fall-behind
 
       - alert: QuillgateWebhooksFail
         expr: >-
@@ -152,4 +152,4 @@ groups:
         labels: { severity: ticket }
         annotations:
           summary: Calls to receivers fail, and none gets through.
-          runbook_url: docs/runbook.md#webhooks-fall-behind
+          runbook_url: docs/operator/runbook.md#webhooks-fall-behind

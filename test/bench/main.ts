@@ -1,4 +1,4 @@
-// `npm run bench [-- section ...]`. docs/performance.md describes each section.
+// `npm run bench [-- section ...]`. docs/operator/performance.md describes each section.
 import { availableParallelism, cpus, loadavg } from 'node:os';
 import { Argument, InvalidArgumentError, program } from 'commander';
 import { measureBacklogCost } from './backlog-cost.js';

@@ -8,7 +8,7 @@ import { memoryMibOf } from './meters.js';
 
 const UPLOADS = 20;
 const UPLOAD_MIB = 60;
-/** Three times the 256 MiB that one organization may hold, as docs/operations.md allows. */
+/** Three times the 256 MiB that one organization may hold, as docs/operator/operations.md allows. */
 const MOST_ADDED_MIB = 768;
 
 /** JSON, which costs more memory than a form. Answers the status. */

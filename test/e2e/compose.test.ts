@@ -23,7 +23,7 @@ let dotEnv: string;
 // The .env that the manual's own lines write.
 beforeAll(async () => {
   folder = await temporaryFolder();
-  const manual = readFileSync(new URL('../../docs/deploying.md', import.meta.url), 'utf8');
+  const manual = readFileSync(new URL('../../docs/operator/deploying.md', import.meta.url), 'utf8');
   execSync(/```sh\n(.*?)\ndocker compose up/s.exec(manual)![1]!, { cwd: folder.path });
   dotEnv = readFileSync(join(folder.path, '.env'), 'utf8');
 });

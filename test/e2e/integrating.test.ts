@@ -20,7 +20,7 @@ const ROOT = resolve(import.meta.dirname, '../..');
 const INPUTS = ['contract.pdf', 'invoices/1.pdf', 'invoices/2.pdf'];
 const QUILLGATE = `quillgate() { "$NODE" "$ROOT/dist/apps/cli/src/main.js" "$@"; }`;
 
-const page = readFileSync(join(ROOT, 'docs/integrating.md'), 'utf8');
+const page = readFileSync(join(ROOT, 'docs/integrator/integrating.md'), 'utf8');
 const examples = [...page.matchAll(/^```(\w*)\n(.*?)^```$/gms)].map((match) => ({
   line: page.slice(0, match.index).split('\n').length,
   language: match[1]!,

@@ -152,14 +152,14 @@ it('has every metric that the rules, the dashboard and the docs name, and no id'
   expect(all).not.toMatch(/private-|="[^"]*[a-z]+_[0-9A-Za-z]{16}/);
 
   const names = (text: string) => text.match(/\b(quillgate|process|nodejs)_\w+/g)!;
-  for (const path of [RULES, 'deploy/grafana/quillgate.json', 'docs/monitoring.md']) {
+  for (const path of [RULES, 'deploy/grafana/quillgate.json', 'docs/operator/monitoring.md']) {
     const missing = names(read(path)).filter(
       (name) => !RegExp(`^${name}(_count)?[{ ]`, 'm').test(all),
     );
     expect(missing, path).toEqual([]);
   }
   const own = [...all.matchAll(/^# TYPE (quillgate_\w+)/gm)].map(([, name]) => name);
-  expect(names(read('docs/monitoring.md'))).toEqual(expect.arrayContaining(own));
+  expect(names(read('docs/operator/monitoring.md'))).toEqual(expect.arrayContaining(own));
 });
 
 it('has alerts that fire when they should', () => {
@@ -169,10 +169,12 @@ it('has alerts that fire when they should', () => {
 });
 
 it('leads from each alert to a heading of the runbook', () => {
-  const headings = read('docs/runbook.md').match(/(?<=^#+ ).+/gm)!;
+  const headings = read('docs/operator/runbook.md').match(/(?<=^#+ ).+/gm)!;
   const anchors = headings.map((heading) => heading.toLowerCase().replaceAll(' ', '-'));
   for (const rule of read(RULES).split('- alert:').slice(1)) {
-    expect(anchors).toContain(/summary: .+\s+runbook_url: docs\/runbook.md#(.+)/.exec(rule)?.[1]);
+    expect(anchors).toContain(
+      /summary: .+\s+runbook_url: docs\/operator\/runbook.md#(.+)/.exec(rule)?.[1],
+    );
   }
 });
 

@@ -14,7 +14,9 @@ import { temporaryFolder } from '../support/temporary-folder.js';
 
 const ROOT = resolve(import.meta.dirname, '../..');
 const PATIENCE = { timeout: 20_000 };
-const PAGES = readdirSync(join(ROOT, 'docs')).filter((name) => name.endsWith('.md'));
+const PAGES = readdirSync(join(ROOT, 'docs'), { recursive: true, encoding: 'utf8' }).filter(
+  (name) => name.endsWith('.md'),
+);
 
 const blocks = ['README.md', ...PAGES.map((name) => `docs/${name}`)].flatMap((page) =>
   [...readFileSync(join(ROOT, page), 'utf8').matchAll(/^ *```(?:sh|shell)\n(.*?)^ *```$/gms)].map(
@@ -87,7 +89,7 @@ async function untilPolling({ cwd, signatures }: Awaited<ReturnType<typeof termi
 
 it('finds the signing recipes in the docs', () => {
   expect(recipes.map(({ name }) => name)).toEqual(
-    expect.arrayContaining(['README.md', 'docs/signing.md']),
+    expect.arrayContaining(['README.md', 'docs/integrator/signing.md']),
   );
 });
 

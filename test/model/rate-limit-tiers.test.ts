@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { limitsOf } from '#accounts';
 
-const page = readFileSync(new URL('../../docs/limits.md', import.meta.url), 'utf8');
+const page = readFileSync(new URL('../../docs/integrator/limits.md', import.meta.url), 'utf8');
 const rows = [...page.matchAll(/^\| `([a-z-]+)` +\|[^|]+\|(.+)\|$/gm)];
 const BURST_CLASSES = rows.slice(0, 5).map(([, name]) => name);
 

@@ -7,7 +7,10 @@ import { MAX_URL_LENGTH } from '#outbound';
 import { IMAGE_LIMITS } from '#pdf';
 import { BODY_LIMITS, FORM_LIMITS, JSON_LIMITS, PIECE_LIMITS } from './input-limits.js';
 
-const page = readFileSync(new URL('../../../../docs/limits.md', import.meta.url), 'utf8');
+const page = readFileSync(
+  new URL('../../../../docs/integrator/limits.md', import.meta.url),
+  'utf8',
+);
 const rows = page.split('\n').map((line) => line.split('|').map((cell) => cell.trim()));
 
 it.each<[string, ...(number | string)[]]>([

@@ -4,7 +4,10 @@ import { VERIFICATION_REASONS } from '#ades';
 import { componentSchemas } from '../openapi/answers.js';
 import './verification.schemas.js';
 
-const page = readFileSync(new URL('../../../../docs/verifying.md', import.meta.url), 'utf8');
+const page = readFileSync(
+  new URL('../../../../docs/integrator/verifying.md', import.meta.url),
+  'utf8',
+);
 const { Verification, VerifiedSignature } = componentSchemas() as any;
 
 /** The first table under a heading, as the cells that are code. */

@@ -20,7 +20,7 @@ export interface Granted {
 /** `wait` means ask again: the next slot to be freed is kept for the asker. */
 export type Reservation = 'reserved' | 'wait' | 'busy' | 'down';
 
-/** The steps of a slot's life, each one statement. docs/queue.md draws them. */
+/** The steps of a slot's life, each one statement. docs/integrator/queue.md draws them. */
 @Injectable()
 export class Slots {
   private readonly finishes = new SharedTrips((outcomes: [string, Outcome][], signer) =>
