@@ -65,9 +65,11 @@ function tierRules({ folder, names }, level) {
   const below = TIERS.slice(0, level).flatMap((tier) => tier.names);
   return names.map((name) => {
     const before = INFRASTRUCTURE.slice(0, Math.max(0, INFRASTRUCTURE.indexOf(name)));
+    // The registry of formats imports the formats beside it.
+    const registered = name === 'formats' ? names : [];
     // PDFium reads its own WebAssembly file.
     const isPure = PURE_TIERS.includes(folder) && name !== 'pdfium';
-    return libraryRules(`${folder}/${name}`, [...below, ...before], isPure);
+    return libraryRules(`${folder}/${name}`, [...below, ...before, ...registered], isPure);
   });
 }
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { createPrivateKey, sign, X509Certificate } from 'node:crypto';
-import { createCmsBuilder, signWithKey } from '#ades';
 import { freeBytes } from '#data';
+import { createCmsBuilder, signWithKey } from '#pki';
 import { pdfsig } from '../support/pdf-validators.js';
 import { signPdf } from '../support/sign-pdf.js';
 import { newDocuments } from './documents.js';

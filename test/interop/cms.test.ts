@@ -7,7 +7,7 @@ import {
   describeCertificate,
   issueSandboxCredential,
   signWithKey,
-} from '#ades';
+} from '#pki';
 import {
   createTestIdentity,
   openssl,

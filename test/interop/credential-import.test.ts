@@ -10,7 +10,7 @@ import {
   importPem,
   importPkcs12,
   type KeyMaterial,
-} from '#ades';
+} from '#pki';
 import {
   createTestIdentity,
   openssl,

@@ -6,9 +6,9 @@ import { inspect } from 'node:util';
 import { Module } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { createCmsBuilder } from '#ades';
 import { Config } from '#config';
 import { CredentialRejected } from '#errors';
+import { createCmsBuilder } from '#pki';
 import {
   type CscAccess,
   CscProvider,

@@ -1,8 +1,27 @@
 import { createHash } from 'node:crypto';
 import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
-import * as ades from '#ades';
+import { addValidationData } from '#cades';
 import { CertificateSources } from '#credentials';
+import { verifyDocument } from '#formats';
 import { Outbound } from '#outbound';
+import { appendValidationData, embedCms, preparePades } from '#pades';
+import {
+  addSignatureTimestamp,
+  answerTimestampRequest,
+  collectValidationData,
+  createCmsBuilder,
+  createSandboxAuthority,
+  importPem,
+  issueSandboxCredential,
+  type KeyMaterial,
+  requestTimestamp,
+  sandboxCrlFor,
+  SIGNATURE_TIMESTAMP_ROOM,
+  signWithKey,
+  type SourceQuery,
+  type TimestampFunction,
+  type ValidationSources,
+} from '#pki';
 import { parseRange } from '../../libs/3-infrastructure/config/src/address-range.js';
 import { derOf } from '../support/openssl-cms.js';
 import { openssl, type TestIdentity } from '../support/openssl-pki.js';
@@ -16,20 +35,18 @@ const document = samplePdf();
 let ca: RevocationStandIn;
 let authority: TestIdentity;
 
-const keyOf = (it: TestIdentity) => ades.importPem(it.privateKeyPem, it.chainPem, new Date());
-const byOpenssl: ades.TimestampFunction = (digest) =>
-  ades.requestTimestamp(digest, (request) => opensslTimestampReply(authority, request));
+const keyOf = (it: TestIdentity) => importPem(it.privateKeyPem, it.chainPem, new Date());
+const byOpenssl: TimestampFunction = (digest) =>
+  requestTimestamp(digest, (request) => opensslTimestampReply(authority, request));
 
 async function stamped(
-  key: ades.KeyMaterial,
+  key: KeyMaterial,
   timestamp = byOpenssl,
   digest: Buffer = createHash('sha256').update(document).digest(),
 ) {
-  const basic = await ades
-    .createCmsBuilder(key.chain)
-    .build(digest, ades.signWithKey(key.privateKey));
+  const basic = await createCmsBuilder(key.chain).build(digest, signWithKey(key.privateKey));
   let time!: Date;
-  const cms = await ades.addSignatureTimestamp(basic, async (value) => {
+  const cms = await addSignatureTimestamp(basic, async (value) => {
     const stamp = await timestamp(value);
     time = stamp.time;
     return stamp;
@@ -66,14 +83,14 @@ beforeEach(async () => {
 afterEach(() => ca.stop());
 
 describe('the answers for a timestamped signature', () => {
-  const hasNonce = ({ request }: ades.SourceQuery) =>
+  const hasNonce = ({ request }: SourceQuery) =>
     request!.includes(Buffer.from('2b0601050507300102', 'hex'));
 
   /** Sources that keep giving their first answer, unless `isLive` holds. */
-  function preProduced(isLive: (query: ades.SourceQuery) => boolean = () => false) {
+  function preProduced(isLive: (query: SourceQuery) => boolean = () => false) {
     const store = new Map<string, Buffer>();
     return {
-      async fetch(query: ades.SourceQuery) {
+      async fetch(query: SourceQuery) {
         if (isLive(query)) return httpSources.fetch(query);
         const key = query.key.replace('nonce ', '');
         if (!store.has(key)) store.set(key, await httpSources.fetch(query));
@@ -87,10 +104,10 @@ describe('the answers for a timestamped signature', () => {
     ['come to a request without a nonce', () => preProduced(hasNonce)],
   ])('are as new as the timestamp, though older ones %s', async (_, sourcesOf) => {
     const [key, sources] = [await keyOf(await ca.issue()), sourcesOf()];
-    await ades.collectValidationData((await stamped(key)).cms, sources);
+    await collectValidationData((await stamped(key)).cms, sources);
     await nextSecond();
     const { cms, time } = await stamped(key);
-    const { ocspResponses } = await ades.collectValidationData(cms, sources);
+    const { ocspResponses } = await collectValidationData(cms, sources);
     const dates = await Promise.all(ocspResponses.map((answer) => dateOf('ocsp', answer)));
     // The signer's, the intermediate's and the authority's.
     expect(dates.map((date) => date >= time)).toEqual([true, true, true]);
@@ -100,20 +117,20 @@ describe('the answers for a timestamped signature', () => {
     const key = await keyOf(await ca.issue());
     vi.setSystemTime(Date.now() + 2500);
     const { cms, time } = await stamped(key, (digest) =>
-      ades.requestTimestamp(digest, async (request) =>
-        ades.answerTimestampRequest(await keyOf(authority), request),
+      requestTimestamp(digest, async (request) =>
+        answerTimestampRequest(await keyOf(authority), request),
       ),
     ).finally(() => vi.useRealTimers());
-    const { ocspResponses } = await ades.collectValidationData(cms, serviceSources());
+    const { ocspResponses } = await collectValidationData(cms, serviceSources());
     const dates = await Promise.all(ocspResponses.map((answer) => dateOf('ocsp', answer)));
     expect(dates.map((date) => date >= time)).toEqual([true, true, true]);
   });
 
   it.each(['ocsp', 'crl'] as const)('are older where %s has nothing newer', async (source) => {
     const [key, sources] = [await keyOf(await ca.issue({ sources: [source] })), preProduced()];
-    const first = await ades.collectValidationData((await stamped(key)).cms, sources);
+    const first = await collectValidationData((await stamped(key)).cms, sources);
     await nextSecond();
-    expect(await ades.collectValidationData((await stamped(key)).cms, sources)).toEqual(first);
+    expect(await collectValidationData((await stamped(key)).cms, sources)).toEqual(first);
   });
 
   it.each([
@@ -121,28 +138,29 @@ describe('the answers for a timestamped signature', () => {
     ['timestamp authority', () => authority.certificatePem],
   ])('tell of the %s that has just been revoked', async (_, certificateOf) => {
     const [key, sources] = [await keyOf(await ca.issue()), serviceSources()];
-    await ades.collectValidationData((await stamped(key)).cms, sources);
+    await collectValidationData((await stamped(key)).cms, sources);
     ca.revoke(certificateOf());
-    await expect(
-      ades.collectValidationData((await stamped(key)).cms, sources),
-    ).rejects.toMatchObject({ name: 'CertificateRevoked', certificate: derOf(certificateOf()) });
+    await expect(collectValidationData((await stamped(key)).cms, sources)).rejects.toMatchObject({
+      name: 'CertificateRevoked',
+      certificate: derOf(certificateOf()),
+    });
   });
 
   it('are shared by the signatures whose timestamps precede the request', async () => {
     const [key, sources] = [await keyOf(await ca.issue()), serviceSources()];
     const all = await Promise.all(Array.from({ length: 8 }, () => stamped(key)));
-    await Promise.all(all.map(({ cms }) => ades.collectValidationData(cms, sources)));
+    await Promise.all(all.map(({ cms }) => collectValidationData(cms, sources)));
     expect(ca.requests).toEqual(['/intermediate/ocsp', '/root/ocsp', '/intermediate/ocsp']);
   });
 
   it("are dated at the timestamp's time by the sandbox", async () => {
-    const sandbox = await ades.createSandboxAuthority();
-    const key = await ades.issueSandboxCredential(sandbox, { name: 'Test', keyType: 'ec' });
+    const sandbox = await createSandboxAuthority();
+    const key = await issueSandboxCredential(sandbox, { name: 'Test', keyType: 'ec' });
     const { cms, time } = await stamped(key);
     await nextSecond();
-    const { crls } = await ades.collectValidationData(cms, {
+    const { crls } = await collectValidationData(cms, {
       ...httpSources,
-      localCrl: (it, asOf) => Promise.resolve(ades.sandboxCrlFor(sandbox, it, asOf)),
+      localCrl: (it, asOf) => Promise.resolve(sandboxCrlFor(sandbox, it, asOf)),
     });
     expect(await dateOf('crl', crls[0]!)).toEqual(time);
   });
@@ -183,21 +201,21 @@ describe.each(['pades', 'cades'])('a %s file with answers from before its timest
   async function signedWithOldAnswers(signer: TestIdentity) {
     const key = await keyOf(signer);
     const chains = [key.chain, (await keyOf(authority)).chain];
-    const data = await ades.collectValidationData(chains, httpSources);
+    const data = await collectValidationData(chains, httpSources);
     await nextSecond();
     if (format === 'cades') {
-      return { document, signature: ades.addValidationData((await stamped(key)).cms, data) };
+      return { document, signature: addValidationData((await stamped(key)).cms, data) };
     }
-    const room = ades.createCmsBuilder(key.chain).maxSize + ades.SIGNATURE_TIMESTAMP_ROOM;
-    const prepared = ades.preparePades(document, { signingTime: new Date() }, room);
+    const room = createCmsBuilder(key.chain).maxSize + SIGNATURE_TIMESTAMP_ROOM;
+    const prepared = preparePades(document, { signingTime: new Date() }, room);
     const { cms } = await stamped(key, byOpenssl, prepared.digest);
-    const T = Buffer.concat([document, ades.embedCms(prepared, cms)]);
-    return { document: Buffer.concat([T, ades.appendValidationData(T, {}, data)]) };
+    const T = Buffer.concat([document, embedCms(prepared, cms)]);
+    return { document: Buffer.concat([T, appendValidationData(T, {}, data)]) };
   }
 
-  async function verify(file: { document: Buffer }, sources?: ades.ValidationSources) {
+  async function verify(file: { document: Buffer }, sources?: ValidationSources) {
     const context = { trustedRoots: [derOf(ca.rootPem)], now: new Date(), sources };
-    const { verdict, reasons } = (await ades.verifyDocument(file, context)).signatures[0]!;
+    const { verdict, reasons } = (await verifyDocument(file, context)).signatures[0]!;
     return [verdict, ...new Set(reasons.map(({ code }) => code))];
   }
 
@@ -222,11 +240,11 @@ describe.each(['pades', 'cades'])('a %s file with answers from before its timest
 it('takes no answer that had run out by the time of the timestamp', async () => {
   const key = await keyOf(await ca.issue({ sources: ['crl'] }));
   const { cms } = await stamped(key);
-  const data = await ades.collectValidationData(cms, httpSources);
+  const data = await collectValidationData(cms, httpSources);
   const crls = [await ca.crl({ fromDays: -2, untilDays: -1 })];
-  const signature = ades.addValidationData(cms, { ...data, crls });
+  const signature = addValidationData(cms, { ...data, crls });
   const context = { trustedRoots: [derOf(ca.rootPem)], now: new Date() };
-  expect((await ades.verifyDocument({ document, signature }, context)).signatures).toMatchObject([
+  expect((await verifyDocument({ document, signature }, context)).signatures).toMatchObject([
     { verdict: 'INDETERMINATE', reasons: [{ code: 'revocation-unknown' }] },
   ]);
 });

@@ -1,21 +1,19 @@
 import { createHash, X509Certificate } from 'node:crypto';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { addValidationData } from '#cades';
+import { appendValidationData, embedCms, prepareDocumentTimestamp, preparePades } from '#pades';
+import { BudgetExceeded } from '#pdf';
 import {
   addSignatureTimestamp,
-  addValidationData,
   answerTimestampRequest,
-  appendValidationData,
   collectValidationData,
   createCmsBuilder,
   createSandboxAuthority,
-  embedCms,
   importPem,
   issueSandboxCredential,
   issueSandboxTimestampAuthority,
   type KeyMaterial,
   MAX_TIMESTAMP_SIZE,
-  prepareDocumentTimestamp,
-  preparePades,
   requestTimestamp,
   sandboxCrlFor,
   SIGNATURE_TIMESTAMP_ROOM,
@@ -23,8 +21,7 @@ import {
   type TimestampFunction,
   type ValidationData,
   type ValidationSources,
-} from '#ades';
-import { BudgetExceeded } from '#pdf';
+} from '#pki';
 import { corpus } from '../support/corpus.js';
 import { openssl, opensslAccepts, opensslVerifiesCms } from '../support/openssl-pki.js';
 import { httpSources, RevocationStandIn } from '../support/openssl-revocation.js';

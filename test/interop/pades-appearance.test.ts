@@ -1,17 +1,19 @@
 import { describe, expect, it } from 'vitest';
 import {
-  answerTimestampRequest,
   checkAppearance,
-  createSandboxAuthority,
   embedCms,
-  issueSandboxTimestampAuthority,
-  MAX_TIMESTAMP_SIZE,
   prepareDocumentTimestamp,
   preparePades,
-  requestTimestamp,
   type Appearance,
-} from '#ades';
+} from '#pades';
 import { BudgetExceeded } from '#pdf';
+import {
+  answerTimestampRequest,
+  createSandboxAuthority,
+  issueSandboxTimestampAuthority,
+  MAX_TIMESTAMP_SIZE,
+  requestTimestamp,
+} from '#pki';
 import { condaValidatorsMissing, pyhankoValidate, veraPdf } from '../support/conda-validators.js';
 import { corpus } from '../support/corpus.js';
 import { appearanceFont, padesSigner } from '../support/pades-signer.js';

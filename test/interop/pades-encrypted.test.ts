@@ -1,12 +1,12 @@
 import { beforeAll, describe, expect, it } from 'vitest';
+import { BudgetExceeded, PdfDocument } from '#pdf';
 import {
   createCmsBuilder,
   createSandboxAuthority,
   issueSandboxCredential,
   signWithKey,
   type KeyMaterial,
-} from '#ades';
-import { BudgetExceeded, PdfDocument } from '#pdf';
+} from '#pki';
 import { decodeStream } from '../../libs/1-foundations/pdf/src/streams/decode-stream.js';
 import {
   dictOf,

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { embedCms, prepareDocumentTimestamp, type PadesOptions } from '#ades';
+import { embedCms, prepareDocumentTimestamp, type PadesOptions } from '#pades';
 import { condaValidatorsMissing, pyhankoValidate } from '../support/conda-validators.js';
 import { padesSigner } from '../support/pades-signer.js';
 import {

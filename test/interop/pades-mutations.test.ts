@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import type { CmsBuilder } from '#ades';
 import { PdfRejected } from '#pdf';
+import type { CmsBuilder } from '#pki';
 import { qpdfRewrite } from '../support/pdf-validators.js';
 import { samplePdf } from '../support/sample-pdfs.js';
 import { signPdf } from '../support/sign-pdf.js';

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { verifyDocument } from '#ades';
+import { verifyDocument } from '#formats';
 import { PdfDocument, PdfRejected, RenderFailed } from '#pdf';
 import { loadPdfium } from '#pdfium';
 import { corpus } from '../support/corpus.js';

@@ -1,13 +1,13 @@
 import { beforeAll, describe, expect, it } from 'vitest';
+import type { PadesOptions } from '#pades';
+import { PdfRejected } from '#pdf';
 import {
   createCmsBuilder,
   createSandboxAuthority,
   issueSandboxCredential,
   signWithKey,
   type KeyMaterial,
-  type PadesOptions,
-} from '#ades';
-import { PdfRejected } from '#pdf';
+} from '#pki';
 import { printToPdf } from '../support/browser.js';
 import { corpus, type CorpusCase } from '../support/corpus.js';
 import {

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { appendValidationData, embedCms, prepareDocumentTimestamp } from '#ades';
+import { appendValidationData, embedCms, prepareDocumentTimestamp } from '#pades';
 import { dictOf, inspectSignatures, textString } from '#pdf';
 import { createTestIdentity } from '../support/openssl-pki.js';
 import { padesSigner } from '../support/pades-signer.js';

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, it } from 'vitest';
-import { embedCms, prepareDocumentTimestamp } from '#ades';
+import { embedCms, prepareDocumentTimestamp } from '#pades';
 import { dictOf, inspectSignatures, PdfDocument, PdfRef, textString, type PdfDict } from '#pdf';
 import { padesSigner } from '../support/pades-signer.js';
 import {

@@ -13,7 +13,7 @@ import {
   type SourceQuery,
   ValidationDataUnobtainable,
   type ValidationSources,
-} from '#ades';
+} from '#pki';
 import {
   certify,
   generateKey,

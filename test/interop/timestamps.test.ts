@@ -11,9 +11,9 @@ import {
   SIGNATURE_TIMESTAMP_ROOM,
   signWithKey,
   TimestampFailed,
-} from '#ades';
-import { sequence } from '../../libs/2-formats/ades/src/asn1/der.js';
-import { Element } from '../../libs/2-formats/ades/src/asn1/element.js';
+} from '#pki';
+import { sequence } from '../../libs/1-foundations/pki/src/asn1/der.js';
+import { Element } from '../../libs/1-foundations/pki/src/asn1/element.js';
 import {
   createTestIdentity,
   openssl,

@@ -1,7 +1,7 @@
 import { createCipheriv } from 'node:crypto';
 import { deflateSync } from 'node:zlib';
 import { beforeAll, describe, expect, it, vi } from 'vitest';
-import { type VerificationContext, verifyDocument } from '#ades';
+import { type VerificationContext, verifyDocument } from '#formats';
 import { dictOf, type IncrementalUpdate, type PdfDict, textString } from '#pdf';
 import { loadPdfium } from '#pdfium';
 import { padesSigner } from '../support/pades-signer.js';

@@ -1,10 +1,11 @@
 import { generateKeyPairSync, type KeyObject } from 'node:crypto';
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { type ValidationSources, verifyDocument } from '#ades';
-import { der, oid, sequence, Tag } from '../../libs/2-formats/ades/src/asn1/der.js';
-import { joinCms, splitCms } from '../../libs/2-formats/ades/src/cms/cms-parts.js';
-import { attribute } from '../../libs/2-formats/ades/src/cms/signed-attributes.js';
+import { verifyDocument } from '#formats';
+import type { ValidationSources } from '#pki';
+import { der, oid, sequence, Tag } from '../../libs/1-foundations/pki/src/asn1/der.js';
+import { joinCms, splitCms } from '../../libs/1-foundations/pki/src/cms/cms-parts.js';
+import { attribute } from '../../libs/1-foundations/pki/src/cms/signed-attributes.js';
 import { derOf, opensslSignCms } from '../support/openssl-cms.js';
 import { certify, generateKey, type Holder, opensslAccepts } from '../support/openssl-pki.js';
 import { httpSources, RevocationStandIn } from '../support/openssl-revocation.js';

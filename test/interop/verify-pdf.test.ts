@@ -1,9 +1,36 @@
 import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import * as ades from '#ades';
+import { addValidationData } from '#cades';
+import { type VerificationContext, verifyDocument } from '#formats';
+import {
+  appendValidationData,
+  embedCms,
+  type PadesOptions,
+  prepareDocumentTimestamp,
+  preparePades,
+} from '#pades';
 import { PdfRejected } from '#pdf';
 import { loadPdfium } from '#pdfium';
+import {
+  addSignatureTimestamp,
+  answerTimestampRequest,
+  collectValidationData,
+  createCmsBuilder,
+  createSandboxAuthority,
+  importPem,
+  issueSandboxCredential,
+  issueSandboxTimestampAuthority,
+  type KeyMaterial,
+  MAX_TIMESTAMP_SIZE,
+  requestTimestamp,
+  sandboxCrlFor,
+  SIGNATURE_TIMESTAMP_ROOM,
+  SignatureLevel,
+  signWithKey,
+  type TimestampFunction,
+  type ValidationSources,
+} from '#pki';
 import { corpus } from '../support/corpus.js';
 import { derOf, opensslSignCms } from '../support/openssl-cms.js';
 import type { TestIdentity } from '../support/openssl-pki.js';
@@ -16,11 +43,11 @@ import { replaceText, samplePdf } from '../support/sample-pdfs.js';
 import * as tampered from '../support/tampered-pdfs.js';
 
 interface Parties {
-  key: ades.KeyMaterial;
-  timestamp: ades.TimestampFunction;
-  sources: ades.ValidationSources;
+  key: KeyMaterial;
+  timestamp: TimestampFunction;
+  sources: ValidationSources;
 }
-type Levels = Record<ades.SignatureLevel, Buffer>;
+type Levels = Record<SignatureLevel, Buffer>;
 
 const LEVELS = ['B', 'T', 'LT', 'LTA'] as const;
 const DAY_MS = 86_400_000;
@@ -33,31 +60,31 @@ let roots: Buffer[];
 let files: Levels;
 
 const append = (file: Buffer, tail: Buffer) => Buffer.concat([file, tail]);
-const keyOf = (it: TestIdentity) => ades.importPem(it.privateKeyPem, it.chainPem, new Date());
+const keyOf = (it: TestIdentity) => importPem(it.privateKeyPem, it.chainPem, new Date());
 const stampedBy = (authority: TestIdentity) => (digest: Buffer) =>
-  ades.requestTimestamp(digest, (it) => opensslTimestampReply(authority, it));
+  requestTimestamp(digest, (it) => opensslTimestampReply(authority, it));
 
 async function signAtEachLevel(
   document: Buffer,
   { key, timestamp, sources }: Parties,
-  options: Partial<ades.PadesOptions> = {},
+  options: Partial<PadesOptions> = {},
 ): Promise<Levels> {
   const { password } = options;
-  const builder = ades.createCmsBuilder(key.chain);
-  const room = builder.maxSize + ades.SIGNATURE_TIMESTAMP_ROOM;
-  const prepared = ades.preparePades(document, { signingTime: new Date(), ...options }, room);
-  const basic = await builder.build(prepared.digest, ades.signWithKey(key.privateKey));
-  const B = append(document, ades.embedCms(prepared, basic));
-  const cms = await ades.addSignatureTimestamp(basic, timestamp);
-  const T = append(document, ades.embedCms(prepared, cms));
-  const data = await ades.collectValidationData(cms, sources);
-  const LT = append(T, ades.appendValidationData(T, { password }, data));
+  const builder = createCmsBuilder(key.chain);
+  const room = builder.maxSize + SIGNATURE_TIMESTAMP_ROOM;
+  const prepared = preparePades(document, { signingTime: new Date(), ...options }, room);
+  const basic = await builder.build(prepared.digest, signWithKey(key.privateKey));
+  const B = append(document, embedCms(prepared, basic));
+  const cms = await addSignatureTimestamp(basic, timestamp);
+  const T = append(document, embedCms(prepared, cms));
+  const data = await collectValidationData(cms, sources);
+  const LT = append(T, appendValidationData(T, { password }, data));
   return { B, T, LT, LTA: await withTimestamp(LT, timestamp, password) };
 }
 
-async function withTimestamp(file: Buffer, timestamp: ades.TimestampFunction, password?: string) {
-  const prepared = ades.prepareDocumentTimestamp(file, { password }, ades.MAX_TIMESTAMP_SIZE);
-  return append(file, ades.embedCms(prepared, (await timestamp(prepared.digest)).token));
+async function withTimestamp(file: Buffer, timestamp: TimestampFunction, password?: string) {
+  const prepared = prepareDocumentTimestamp(file, { password }, MAX_TIMESTAMP_SIZE);
+  return append(file, embedCms(prepared, (await timestamp(prepared.digest)).token));
 }
 
 async function verify(
@@ -66,10 +93,10 @@ async function verify(
     days = 0,
     password,
     ...context
-  }: Partial<ades.VerificationContext> & { days?: number; password?: string } = {},
+  }: Partial<VerificationContext> & { days?: number; password?: string } = {},
 ) {
   const now = new Date(Date.now() + days * DAY_MS);
-  const report = await ades.verifyDocument(
+  const report = await verifyDocument(
     { document, password },
     { trustedRoots: roots, now, loadRenderer: loadPdfium, ...context },
   );
@@ -100,15 +127,15 @@ beforeAll(async () => {
   tsa = await TimestampStandIn.start(await ca.issue({ extensions: TIMESTAMPING, days: 100 }));
   real = { key: await keyOf(signer), timestamp: stampedBy(tsa.identity), sources: httpSources };
 
-  const authority = await ades.createSandboxAuthority();
-  const timestampKey = await ades.issueSandboxTimestampAuthority(authority);
+  const authority = await createSandboxAuthority();
+  const timestampKey = await issueSandboxTimestampAuthority(authority);
   sandbox = {
-    key: await ades.issueSandboxCredential(authority, { name: 'Test', keyType: 'ec' }),
+    key: await issueSandboxCredential(authority, { name: 'Test', keyType: 'ec' }),
     timestamp: (digest) =>
-      ades.requestTimestamp(digest, (it) => ades.answerTimestampRequest(timestampKey, it)),
+      requestTimestamp(digest, (it) => answerTimestampRequest(timestampKey, it)),
     sources: {
       ...httpSources,
-      localCrl: (it) => Promise.resolve(ades.sandboxCrlFor(authority, it)),
+      localCrl: (it) => Promise.resolve(sandboxCrlFor(authority, it)),
     },
   };
   roots = [derOf(ca.rootPem), authority.certificate];
@@ -167,21 +194,23 @@ describe('what Quillgate signs', () => {
   it('is not at level LTA while no timestamp covers the validation data', async () => {
     const stamped = await withTimestamp(files.T, real.timestamp);
     const chains = [real.key.chain, (await real.timestamp(Buffer.alloc(32))).certificates];
-    const data = await ades.collectValidationData(chains, httpSources);
-    const file = append(stamped, ades.appendValidationData(stamped, {}, data));
+    const data = await collectValidationData(chains, httpSources);
+    const file = append(stamped, appendValidationData(stamped, {}, data));
     expect(await verify(file)).toMatchObject({ verdict: 'VALID', levels: ['LT', null] });
   });
 
   it('is valid as CAdES at level LT, with no source', async () => {
     const document = Buffer.from('The content.');
     const digest = createHash('sha256').update(document).digest();
-    const basic = await ades
-      .createCmsBuilder(real.key.chain)
-      .build(digest, ades.signWithKey(real.key.privateKey), new Date());
-    const T = await ades.addSignatureTimestamp(basic, real.timestamp);
-    const signature = ades.addValidationData(T, await ades.collectValidationData(T, httpSources));
+    const basic = await createCmsBuilder(real.key.chain).build(
+      digest,
+      signWithKey(real.key.privateKey),
+      new Date(),
+    );
+    const T = await addSignatureTimestamp(basic, real.timestamp);
+    const signature = addValidationData(T, await collectValidationData(T, httpSources));
     const context = { trustedRoots: roots, now: new Date(Date.now() + 20 * DAY_MS) };
-    expect(await ades.verifyDocument({ document, signature }, context)).toMatchObject({
+    expect(await verifyDocument({ document, signature }, context)).toMatchObject({
       signatures: [{ verdict: 'VALID', level: 'LT' }],
     });
   });

@@ -1,5 +1,5 @@
 import { X509Certificate } from 'node:crypto';
-import type { ValidationSources } from '#ades';
+import type { ValidationSources } from '#pki';
 import {
   type Authorities,
   certify,

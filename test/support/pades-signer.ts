@@ -1,14 +1,13 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { APPEARANCE_FONT, type PadesOptions } from '#pades';
 import {
-  APPEARANCE_FONT,
   createCmsBuilder,
   createSandboxAuthority,
   issueSandboxCredential,
   signWithKey,
-  type PadesOptions,
-} from '#ades';
+} from '#pki';
 import { signPdf } from './sign-pdf.js';
 
 export const appearanceFont = readFileSync(createRequire(import.meta.url).resolve(APPEARANCE_FONT));

@@ -1,10 +1,5 @@
-import {
-  embedCms,
-  preparePades,
-  type CmsBuilder,
-  type PadesOptions,
-  type SignFunction,
-} from '#ades';
+import { embedCms, preparePades, type PadesOptions } from '#pades';
+import type { CmsBuilder, SignFunction } from '#pki';
 
 /** Signs at level B-B, and answers the tail: the signed file is `document` followed by it. */
 export async function signPdf(

@@ -1,4 +1,4 @@
-import { type Appearance, checkAppearance } from '#ades';
+import { type Appearance, checkAppearance } from '#pades';
 import { appearanceFont, type AppearanceOptions } from '#signatures';
 import { decodeBase64 } from '../input/base64.js';
 import { Check, Field } from '../input/field.js';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { VERIFICATION_REASONS } from '#ades';
+import { VERIFICATION_REASONS } from '#pki';
 import { componentSchemas } from '../openapi/answers.js';
 import './verification.schemas.js';
 

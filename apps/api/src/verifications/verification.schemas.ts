@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { type ReasonCode, type SignatureReport, VERIFICATION_REASONS } from '#ades';
 import type { ChangeKind } from '#pdf';
+import { type ReasonCode, type SignatureReport, VERIFICATION_REASONS } from '#pki';
 import type { Verification, VerificationSummary } from '#verifications';
 import { component } from '../openapi/answers.js';
 

@@ -1,4 +1,4 @@
-import type { ToBeSigned } from '#ades';
+import type { ToBeSigned } from '#pki';
 
 /** The one call that makes the signature value. */
 export type SigningCall = () => Promise<Buffer>;

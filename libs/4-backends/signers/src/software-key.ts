@@ -1,5 +1,5 @@
 import { createPrivateKey } from 'node:crypto';
-import { signWithKey } from '#ades';
+import { signWithKey } from '#pki';
 import type { SigningKey } from './signing-key.js';
 
 export interface SoftwareKeySecret {

@@ -1,9 +1,9 @@
 import { setTimeout } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import type { SourceQuery, ValidationSources } from '#ades';
 import { MIB } from '#data';
 import { Outbound } from '#outbound';
+import type { SourceQuery, ValidationSources } from '#pki';
 import { SandboxCa } from './sandbox-ca.js';
 
 const TIMEOUTS_MS = { ocsp: 5000, caIssuers: 5000, crl: 15_000 };

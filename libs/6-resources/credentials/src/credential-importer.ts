@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '#accounts';
-import { CredentialInvalid, importPem, importPkcs12, type KeyMaterial } from '#ades';
 import { SOFTWARE_SIGNER } from '#config';
 import type { CredentialKind } from '#database';
 import { CredentialRejected, InvalidField } from '#errors';
 import { KeyedLimit } from '#lifecycle';
+import { CredentialInvalid, importPem, importPkcs12, type KeyMaterial } from '#pki';
 import type { CscAccess, CscSecret, SoftwareKeySecret, TokenKeyName } from '#signers';
 import type { CredentialSource } from './credential.js';
 import { RemoteProviders } from './remote-providers.js';

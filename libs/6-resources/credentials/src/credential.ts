@@ -1,5 +1,5 @@
-import { describeCertificate } from '#ades';
 import type { CredentialKind, Rows } from '#database';
+import { describeCertificate } from '#pki';
 import type { CscAccess } from '#signers';
 import { type CredentialStatus, statusOf } from './credential-status.js';
 

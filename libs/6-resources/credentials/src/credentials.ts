@@ -9,7 +9,6 @@ import {
   type Reader,
   SettingsEditor,
 } from '#accounts';
-import { describeCertificate } from '#ades';
 import { newId } from '#data';
 import {
   Database,
@@ -21,6 +20,7 @@ import {
   type Rows,
 } from '#database';
 import { Forbidden, InvalidField, NotFound, WrongState } from '#errors';
+import { describeCertificate } from '#pki';
 import type { CscSecret } from '#signers';
 import { Vault } from '#vault';
 import { CredentialImporter, type ImportedCredential } from './credential-importer.js';

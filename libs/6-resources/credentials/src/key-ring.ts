@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { type CmsBuilder, createCmsBuilder } from '#ades';
 import { Database, type Rows } from '#database';
 import { NotFound } from '#errors';
+import { type CmsBuilder, createCmsBuilder } from '#pki';
 import {
   type CscSecret,
   openSoftwareKey,

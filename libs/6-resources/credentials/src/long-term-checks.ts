@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { checkLongTermPossible, LongTermImpossible } from '#ades';
 import { Database } from '#database';
 import { NotFound } from '#errors';
+import { checkLongTermPossible, LongTermImpossible } from '#pki';
 import type { Standing } from './credential-standings.js';
 import { SandboxCa } from './sandbox-ca.js';
 

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { askChainStatus, isGoodAfter } from '#ades';
 import { Database } from '#database';
 import { Lifecycle } from '#lifecycle';
 import { Log } from '#log';
+import { askChainStatus, isGoodAfter } from '#pki';
 import { Metrics } from '#telemetry';
 import { CertificateSources } from './certificate-sources.js';
 import { updateVersion } from './credential-updates.js';

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import type { CertificateRevoked } from '#ades';
 import { Database, type Rows } from '#database';
 import { CredentialRejected } from '#errors';
 import { Log } from '#log';
+import type { CertificateRevoked } from '#pki';
 import { updateVersion } from './credential-updates.js';
 
 /** A revocation that a signature has met on the way to its level. */

@@ -7,7 +7,7 @@ import {
   type KeyMaterial,
   type SandboxAuthority,
   sandboxCrlFor,
-} from '#ades';
+} from '#pki';
 import { InstallationSecrets } from '#vault';
 
 /** This installation's own test CA, made when it is first needed. */

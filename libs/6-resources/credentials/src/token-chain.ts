@@ -1,5 +1,5 @@
 import { X509Certificate } from 'node:crypto';
-import { checkSigningChain, CredentialInvalid, pemBlocks } from '#ades';
+import { checkSigningChain, CredentialInvalid, pemBlocks } from '#pki';
 import type { TokenCertificate } from '#signers';
 
 const MAX_CERTIFICATES = 100;

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { Organizations } from '#accounts';
-import { CredentialInvalid } from '#ades';
 import { Database, mapPage, type Page, type PageRequest, readPage, type Rows } from '#database';
 import { CredentialRejected, InvalidField, NotFound } from '#errors';
+import { CredentialInvalid } from '#pki';
 import { SignerUnreachable, type Token, type TokenKeyName, Tokens } from '#signers';
 import type { ImportedCredential } from './credential-importer.js';
 import { type Credential, presentCredential } from './credential.js';

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import type { VerificationReport } from '#ades';
 import { CertificateSources } from '#credentials';
 import { DocumentRejected } from '#errors';
 import { type Deadline, KeyedLimit } from '#lifecycle';
 import type { PdfRejected } from '#pdf';
+import type { VerificationReport } from '#pki';
 import { SourceAnswers } from './source-answers.js';
 import { type InTurn, VerifierBusy } from './verification-turns.js';
 import { type Pass, type Terms, VERIFY_TASK, verifyWithAnswers } from './verify-task.js';

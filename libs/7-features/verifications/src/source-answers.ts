@@ -1,7 +1,7 @@
-import type { SourceQuery } from '#ades';
 import type { CertificateSources } from '#credentials';
 import { MIB } from '#data';
 import { Deadline } from '#lifecycle';
+import type { SourceQuery } from '#pki';
 import type { Answers, Pass } from './verify-task.js';
 
 /** Time for one OCSP responder to hang, and for the CRL that stands in for it. */

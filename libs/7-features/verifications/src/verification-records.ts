@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import { AuditLog, type Caller } from '#accounts';
-import type { SignatureReport } from '#ades';
 import {
   Database,
   mapPage,
@@ -11,6 +10,7 @@ import {
   type Sql,
 } from '#database';
 import { Gone, NotFound } from '#errors';
+import type { SignatureReport } from '#pki';
 import { Vault } from '#vault';
 import type { Verification, VerificationSummary } from './verification.js';
 

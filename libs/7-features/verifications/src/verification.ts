@@ -1,4 +1,4 @@
-import type { VerificationReport } from '#ades';
+import type { VerificationReport } from '#pki';
 
 export interface VerificationRequest {
   /** With exactly one of `content` and `id`. */

@@ -1,7 +1,8 @@
 import { getPriority, setPriority } from 'node:os';
 import { isMainThread } from 'node:worker_threads';
-import { type SourceQuery, type VerificationReport, verifyDocument } from '#ades';
+import { verifyDocument } from '#formats';
 import { loadPdfium } from '#pdfium';
+import type { SourceQuery, VerificationReport } from '#pki';
 
 /** Threads load this file, so it imports nothing of the service. */
 export const VERIFY_TASK = new URL('./verify-task.js', import.meta.url).href;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { checkSignatureValue, type ToBeSigned } from '#ades';
 import { CredentialRejected } from '#errors';
+import { checkSignatureValue, type ToBeSigned } from '#pki';
 import { AnswerLost, CredentialHeld } from '../signer-errors.js';
 import type { SigningCall, SigningKey } from '../signing-key.js';
 import { unsupportedAuthorization } from './auth-objects.js';

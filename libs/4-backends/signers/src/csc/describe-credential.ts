@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { checkSigningChain, CredentialInvalid, describeCertificate } from '#ades';
 import { CredentialRejected } from '#errors';
+import { checkSigningChain, CredentialInvalid, describeCertificate } from '#pki';
 import { CredentialHeld } from '../signer-errors.js';
 import { AUTH, chooseAuthObjects } from './auth-objects.js';
 import type { CscAccess, CscDescription } from './csc-credential.js';

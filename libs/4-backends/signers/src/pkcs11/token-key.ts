@@ -1,6 +1,6 @@
 import { X509Certificate } from 'node:crypto';
-import { checkSignatureValue, digestInfo, type ToBeSigned } from '#ades';
 import { CredentialRejected } from '#errors';
+import { checkSignatureValue, digestInfo, type ToBeSigned } from '#pki';
 import type { SigningCall, SigningKey } from '../signing-key.js';
 import type { TokenKeyName } from './token-messages.js';
 import type { Token } from './token.js';

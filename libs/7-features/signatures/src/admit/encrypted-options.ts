@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '#accounts';
-import type { PadesOptions } from '#ades';
 import { Blobs } from '#documents';
+import type { PadesOptions } from '#pades';
 import { Vault } from '#vault';
 import type { Assignment, Claim } from '../schedule/claim.js';
 import type { Admission } from './admission-store.js';

@@ -1,6 +1,6 @@
 import type { Caller } from '#accounts';
-import type { Appearance } from '#ades';
 import type { Priority } from '#database';
+import type { Appearance } from '#pades';
 import type { Certification } from '#pdf';
 import type { Format, Level, Metadata } from '../records/signature-row.js';
 

@@ -1,14 +1,14 @@
 import { Injectable } from '@nestjs/common';
+import { CredentialRevoked, Revocations } from '#credentials';
+import { Blobs } from '#documents';
+import { CredentialRejected, DocumentRejected, translatePrismaError, Unavailable } from '#errors';
+import { Log } from '#log';
 import {
   CertificateRevoked,
   LongTermImpossible,
   TimestampFailed,
   ValidationDataUnobtainable,
-} from '#ades';
-import { CredentialRevoked, Revocations } from '#credentials';
-import { Blobs } from '#documents';
-import { CredentialRejected, DocumentRejected, translatePrismaError, Unavailable } from '#errors';
-import { Log } from '#log';
+} from '#pki';
 import { CompletionNotices } from '#queue';
 import { Traces } from '#telemetry';
 import { Threads } from '#threads';

@@ -1,15 +1,15 @@
 import { Injectable } from '@nestjs/common';
-import {
-  addSignatureTimestamp,
-  addValidationData,
-  CertificateRevoked,
-  collectValidationData,
-  embedCms,
-  LongTermImpossible,
-  type ValidationData,
-} from '#ades';
+import { addValidationData } from '#cades';
 import { CertificateSources, CredentialRevoked } from '#credentials';
 import { CredentialRejected } from '#errors';
+import { embedCms } from '#pades';
+import {
+  addSignatureTimestamp,
+  CertificateRevoked,
+  collectValidationData,
+  LongTermImpossible,
+  type ValidationData,
+} from '#pki';
 import { EncryptedOptions } from '../admit/encrypted-options.js';
 import { appendData, prepareTimestamp } from '../sign/pdf-tasks.js';
 import type { StoredDocument } from '../sign/stored-document.js';

@@ -1,14 +1,9 @@
 import { unescape } from 'node:querystring';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Agent, request } from 'undici';
-import {
-  answerTimestampRequest,
-  MAX_TIMESTAMP_SIZE,
-  requestTimestamp,
-  type Timestamp,
-} from '#ades';
 import { Config } from '#config';
 import { SandboxCa } from '#credentials';
+import { answerTimestampRequest, MAX_TIMESTAMP_SIZE, requestTimestamp, type Timestamp } from '#pki';
 
 const TIMEOUT_MS = 10_000;
 

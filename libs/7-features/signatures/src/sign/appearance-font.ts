@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { APPEARANCE_FONT } from '#ades';
+import { APPEARANCE_FONT } from '#pades';
 
 let font: Buffer | undefined;
 

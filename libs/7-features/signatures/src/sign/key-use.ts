@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import type { ToBeSigned } from '#ades';
 import { AuthorizationTurns, CredentialGuard, type Standing } from '#credentials';
 import { DatabaseUnavailable } from '#errors';
 import { Deadline, Lifecycle } from '#lifecycle';
 import { Log } from '#log';
+import type { ToBeSigned } from '#pki';
 import { AnswerLost, CredentialHeld, SignerUnreachable, type SigningKey } from '#signers';
 import { CodeHandover } from '../admit/code-handover.js';
 import type { Claim } from '../schedule/claim.js';

@@ -1,13 +1,12 @@
 import { X509Certificate } from 'node:crypto';
 import {
   appendValidationData,
-  MAX_TIMESTAMP_SIZE,
   type PadesOptions,
   prepareDocumentTimestamp,
   preparePades,
   type PreparedPades,
-  type ValidationData,
-} from '#ades';
+} from '#pades';
+import { MAX_TIMESTAMP_SIZE, type ValidationData } from '#pki';
 import { appearanceFont } from './appearance-font.js';
 
 /** Threads load this file, so it imports nothing of the service. */

@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { embedCms, type PreparedPades, SIGNATURE_TIMESTAMP_ROOM, type SignFunction } from '#ades';
 import type { OpenCredential } from '#credentials';
 import { Blobs } from '#documents';
 import { DocumentRejected } from '#errors';
+import { embedCms, type PreparedPades } from '#pades';
+import { SIGNATURE_TIMESTAMP_ROOM, type SignFunction } from '#pki';
 import { Threads } from '#threads';
 import { EncryptedOptions } from '../admit/encrypted-options.js';
 import type { Signed } from '../levels/signed-values.js';

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { describeCertificate } from '#ades';
+import { describeCertificate } from '#pki';
 import type { SigningCertificate } from '../records/signature-row.js';
 
 /** A worker keeps an open credential's chain, so a certificate is parsed once for all it signs. */

@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import type { SignFunction } from '#ades';
 import {
   assertUsable,
   CredentialGuard,
@@ -18,6 +17,7 @@ import {
 } from '#errors';
 import { Lifecycle, pause } from '#lifecycle';
 import { Log } from '#log';
+import type { SignFunction } from '#pki';
 import { CompletionNotices, type SigningJobHandler } from '#queue';
 import { LevelWork } from '../levels/level-work.js';
 import { SignedValues } from '../levels/signed-values.js';

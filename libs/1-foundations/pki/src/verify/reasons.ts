@@ -1,5 +1,3 @@
-import type { Place } from '#pdf';
-
 /** From the best to the worst. */
 const VERDICTS = ['VALID', 'INDETERMINATE', 'INVALID'] as const;
 
@@ -166,4 +164,13 @@ export function worstFirst(reasons: Reason[]): Reason[] {
   const rank = (one: Reason): number => VERDICTS.indexOf(verdictOf([one]));
   const distinct = new Map(reasons.map((one) => [one.message, one]));
   return [...distinct.values()].sort((a, b) => rank(b) - rank(a));
+}
+
+/** A rectangle on a page, in points from its top left corner. Pages count from 1. */
+export interface Place {
+  page: number;
+  x: number;
+  y: number;
+  width: number;
+  height: number;
 }

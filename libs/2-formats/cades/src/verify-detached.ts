@@ -1,12 +1,17 @@
-import { CheckFailed } from '../asn1/check-failed.js';
-import { Tag } from '../asn1/der.js';
-import { pemBlocks } from '../import/pem-blocks.js';
-import { judgeSigner } from './judge-signer.js';
-import { type Judgement, reportOn } from './judgement.js';
-import { NO_MATERIAL } from './material.js';
-import { type Cms, readCms, unreadable } from './read-cms.js';
-import type { SignatureReport } from './report.js';
-import type { Trust } from './trust.js';
+import {
+  CheckFailed,
+  type Cms,
+  type Judgement,
+  judgeSigner,
+  NO_MATERIAL,
+  pemBlocks,
+  readCms,
+  reportOn,
+  type SignatureReport,
+  Tag,
+  type Trust,
+  unreadable,
+} from '#pki';
 
 /** One entry for each signer. Content that the CMS may enclose counts for nothing. */
 export async function verifyDetached(

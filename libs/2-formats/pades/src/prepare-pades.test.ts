@@ -5,9 +5,9 @@ import {
   replaceText,
   revise,
   samplePdf,
-} from '../../../../../test/support/sample-pdfs.js';
-import { signPdf } from '../../../../../test/support/sign-pdf.js';
-import type { CmsBuilder, SignFunction } from '../signing.js';
+} from '../../../../test/support/sample-pdfs.js';
+import { signPdf } from '../../../../test/support/sign-pdf.js';
+import { type CmsBuilder, type SignFunction } from '#pki';
 
 const options = { signingTime: new Date() };
 const cms: CmsBuilder = { maxSize: 32, build: (digest, sign) => sign({ digest }) };

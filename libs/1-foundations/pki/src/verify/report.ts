@@ -1,4 +1,3 @@
-import type { Certification, LaterChange, Renderer } from '#pdf';
 import type { ValidationSources } from '../long-term/validation-data.js';
 import type { Reason, Verdict } from './reasons.js';
 
@@ -11,14 +10,12 @@ export interface VerificationSubject {
   signature?: Buffer;
 }
 
-export interface VerificationContext {
+export interface TrustContext {
   /** Certificates as DER. An intermediate or a signer's own is trusted just as a root is. */
   trustedRoots: Buffer[];
   now: Date;
   /** Asked only about a sound chain to a trusted root, and only if the file has no fresh answer. */
   sources?: ValidationSources;
-  /** Called only if a later change draws on a page. Without it, such a change is unrecognised. */
-  loadRenderer?: () => Promise<Renderer>;
 }
 
 /** Plain JSON data. Times are ISO 8601 in UTC. */
@@ -58,9 +55,16 @@ export interface SignatureReport {
   subFilter: string | null;
   reason: string | null;
   location: string | null;
-  certification: Certification | null;
+  certification: 'no-changes' | 'form-filling' | 'annotations' | null;
   /** The worst first. A valid signature may have some, as notes. */
   reasons: Reason[];
+}
+
+/** A change that was made to the file after a signature. Each format has its own kinds. */
+export interface LaterChange {
+  kind: string;
+  verdict: 'permitted' | 'forbidden' | 'unrecognised';
+  description: string;
 }
 
 export interface SignerReport {

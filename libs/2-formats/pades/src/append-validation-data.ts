@@ -7,8 +7,8 @@ import {
   PdfRef,
   PdfStream,
 } from '#pdf';
-import type { OpenOptions } from '../pades/pades-options.js';
-import { missingFrom, type ValidationData } from './validation-data.js';
+import type { OpenOptions } from './pades-options.js';
+import { missingFrom, type ValidationData } from '#pki';
 
 const KEYS = { certificates: 'Certs', ocspResponses: 'OCSPs', crls: 'CRLs' } as const;
 

@@ -6,7 +6,7 @@ import { buildPaths, linksOf, type Path } from './build-paths.js';
 import { checkValidity, judgePath, type Use } from './judge-path.js';
 import type { Material } from './material.js';
 import { type Reason, reason, verdictOf } from './reasons.js';
-import type { VerificationContext } from './report.js';
+import type { TrustContext } from './report.js';
 import { type Question, RevocationChecker } from './revocation-checker.js';
 
 type Circumstances = Pick<Question, 'material' | 'at' | 'since' | 'orAt'>;
@@ -17,7 +17,7 @@ export class Trust {
   readonly anchors: X509Certificate[];
   private readonly revocation: RevocationChecker;
 
-  constructor({ trustedRoots, now, sources }: VerificationContext) {
+  constructor({ trustedRoots, now, sources }: TrustContext) {
     this.now = now;
     this.anchors = trustedRoots.map((root) => new X509Certificate(root));
     this.revocation = new RevocationChecker(now, sources);

@@ -1,5 +1,10 @@
+export { CheckFailed } from './asn1/check-failed.js';
+export { der, oid, Tag } from './asn1/der.js';
+export { Oid } from './asn1/oids.js';
+export { hashWith } from './certificates/algorithms.js';
 export { describeCertificate } from './certificates/describe-certificate.js';
 export { createCmsBuilder } from './cms/cms-builder.js';
+export { joinCms, splitCms } from './cms/cms-parts.js';
 export { CredentialInvalid } from './import/credential-invalid.js';
 export { importPem } from './import/import-pem.js';
 export { importPkcs12 } from './import/import-pkcs12.js';
@@ -10,7 +15,6 @@ export type { KeyMaterial } from './keys/key-material.js';
 export { digestInfo } from './keys/rsa.js';
 export { signWithKey } from './keys/sign-with-key.js';
 export * from './long-term/index.js';
-export * from './pades/index.js';
 export {
   createSandboxAuthority,
   issueSandboxCredential,

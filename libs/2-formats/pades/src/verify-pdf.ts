@@ -6,17 +6,28 @@ import {
   type FoundSignature,
   inspectSignatures,
   PdfRejected,
+  type Renderer,
 } from '#pdf';
-import { Oid } from '../asn1/oids.js';
-import { hashWith } from '../certificates/algorithms.js';
-import { judgeSigner } from './judge-signer.js';
-import { type JudgedTimestamp, judgeTimestamp, type Setting } from './judge-timestamp.js';
-import { type Judgement, reportOn } from './judgement.js';
-import { type Material, materialOf, NO_MATERIAL } from './material.js';
-import { readSoleSigner, unreadable } from './read-cms.js';
-import { type Reason, reason, verdictOf } from './reasons.js';
-import type { SignatureReport, VerificationContext } from './report.js';
-import type { Trust } from './trust.js';
+import {
+  hashWith,
+  type JudgedTimestamp,
+  type Judgement,
+  judgeSigner,
+  judgeTimestamp,
+  type Material,
+  materialOf,
+  NO_MATERIAL,
+  Oid,
+  readSoleSigner,
+  type Reason,
+  reason,
+  reportOn,
+  type Setting,
+  type SignatureReport,
+  type Trust,
+  unreadable,
+  verdictOf,
+} from '#pki';
 
 const NOT_COMPARED =
   'What was drawn later could not be compared with the signed pages: there is too much of it, ' +
@@ -26,7 +37,7 @@ export async function verifyPdf(
   file: Buffer,
   password: string | undefined,
   trust: Trust,
-  loadRenderer: VerificationContext['loadRenderer'],
+  loadRenderer: (() => Promise<Renderer>) | undefined,
 ): Promise<SignatureReport[]> {
   const signatures = inspectSignatures(file, { password });
   const material = storeOf(signatures);

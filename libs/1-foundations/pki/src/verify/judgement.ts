@@ -1,5 +1,4 @@
 import type { X509Certificate } from 'node:crypto';
-import type { FoundSignature } from '#pdf';
 import { issuerLine, subjectLine, validityOf } from '../certificates/describe-certificate.js';
 import { type Reason, verdictOf, worstFirst } from './reasons.js';
 import type { SignatureLevel, SignatureReport, SignerReport } from './report.js';
@@ -17,8 +16,22 @@ export interface Judgement {
   validationTime?: Date;
 }
 
-/** `found` is absent for a detached signature. */
-export function reportOn(judgement: Judgement, now: Date, found?: FoundSignature): SignatureReport {
+/** What the file around a signature says about it. A detached signature has none of this. */
+type Surroundings = {
+  [
+    Key in
+      | 'kind'
+      | 'coversWholeDocument'
+      | 'laterChanges'
+      | 'fieldName'
+      | 'subFilter'
+      | 'reason'
+      | 'location'
+      | 'certification'
+  ]?: SignatureReport[Key];
+} & { claimedTime?: Date };
+
+export function reportOn(judgement: Judgement, now: Date, found?: Surroundings): SignatureReport {
   const { reasons, certificate } = judgement;
   return {
     kind: found?.kind ?? 'signature',

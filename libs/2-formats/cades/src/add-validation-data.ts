@@ -1,7 +1,4 @@
-import { der, oid, Tag } from '../asn1/der.js';
-import { Oid } from '../asn1/oids.js';
-import { joinCms, splitCms } from '../cms/cms-parts.js';
-import { missingFrom, type ValidationData } from './validation-data.js';
+import { der, joinCms, missingFrom, oid, Oid, splitCms, Tag, type ValidationData } from '#pki';
 
 /**
  * Raises a CAdES signature from level T to LT. ETSI EN 319 122-1 wants the data in the SignedData's

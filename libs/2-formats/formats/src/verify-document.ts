@@ -1,8 +1,18 @@
-import { worstOf } from './reasons.js';
-import type { VerificationContext, VerificationReport, VerificationSubject } from './report.js';
-import { Trust } from './trust.js';
-import { verifyDetached } from './verify-detached.js';
-import { verifyPdf } from './verify-pdf.js';
+import { verifyDetached } from '#cades';
+import { verifyPdf } from '#pades';
+import type { Renderer } from '#pdf';
+import {
+  Trust,
+  type TrustContext,
+  type VerificationReport,
+  type VerificationSubject,
+  worstOf,
+} from '#pki';
+
+export interface VerificationContext extends TrustContext {
+  /** Called only if a later change draws on a page. Without it, such a change is unrecognised. */
+  loadRenderer?: () => Promise<Renderer>;
+}
 
 /**
  * Judges every signature in a PDF, or a detached one over any file. A PDF that cannot be read

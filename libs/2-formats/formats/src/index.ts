@@ -1,0 +1,1 @@
+export { type VerificationContext, verifyDocument } from './verify-document.js';
