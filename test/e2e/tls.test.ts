@@ -8,6 +8,7 @@ import { connect } from 'node:tls';
 import { Agent, setGlobalDispatcher } from 'undici';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { loadConfig, loadDatabaseUrl } from '#config';
+import { SIGNER_LIST as signerList } from '#signers';
 import { migrate } from '#database';
 import { freePort, LOOPBACK } from '../../apps/cli/src/servers/loopback.js';
 import { ApiClient } from '../support/api-client.js';
@@ -87,12 +88,14 @@ describe('a start', () => {
       [{ REDIS_URL: `redis://${LOOPBACK}` }, /^QGW_REDIS_CA: needs TLS/],
     ];
     for (const [fault, message] of faults) {
-      expect(() => loadConfig({ ...env, ...fault }, 'api')).toThrow(message);
+      expect(() => loadConfig({ ...env, ...fault }, 'api', { signerList })).toThrow(message);
     }
   });
 
   it('of a worker needs no access to the key', () => {
-    expect(loadConfig({ ...env, QGW_TLS_KEY: '/no/such/file' }, 'worker').tls).toBeUndefined();
+    expect(
+      loadConfig({ ...env, QGW_TLS_KEY: '/no/such/file' }, 'worker', { signerList }).tls,
+    ).toBeUndefined();
   });
 
   it.each([

@@ -7,16 +7,14 @@ import { Module } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Config } from '#config';
+import { Database } from '#database';
 import { CredentialRejected } from '#errors';
+import { Log } from '#log';
 import { createCmsBuilder } from '#pki';
-import {
-  type CscAccess,
-  CscProvider,
-  CscProviders,
-  CredentialHeld,
-  SignerUnreachable,
-  SignersModule,
-} from '#signers';
+import { CredentialHeld, Signers, SignersModule, SignerUnreachable } from '#signers';
+import { Fingerprints } from '#vault';
+import { CscClient } from '../../libs/4-backends/signers/src/csc/csc-client.js';
+import type { CscAccess } from '../../libs/4-backends/signers/src/csc/csc-credential.js';
 import {
   CscTransport,
   DEFAULT_TIMEOUTS,
@@ -31,11 +29,11 @@ import { createTestIdentity, opensslVerifiesCms } from '../support/openssl-pki.j
 
 const PIN = 'pin-7315';
 let standIn: CscStandIn;
-let provider: CscProvider;
+let provider: CscClient;
 
 beforeEach(async () => {
   standIn = await startCscStandIn();
-  provider = new CscProvider(`${standIn.url}/`);
+  provider = new CscClient(`${standIn.url}/`);
 });
 
 afterEach(async () => {
@@ -68,8 +66,8 @@ async function outcome(call: Promise<unknown>): Promise<string> {
   }
 }
 
-function impatientProvider(timeouts: ConstructorParameters<typeof CscProvider>[1]) {
-  const impatient = new CscProvider(standIn.url, timeouts);
+function impatientProvider(timeouts: ConstructorParameters<typeof CscClient>[1]) {
+  const impatient = new CscClient(standIn.url, timeouts);
   onTestFinished(() => impatient.close());
   return impatient;
 }
@@ -435,13 +433,16 @@ it('offers the configured CSC signers, and lets an open call finish at shutdown'
     { name: 'software', kind: 'software' },
     { name: 'acme', kind: 'csc', url: standIn.url },
   ];
-  const providers = [{ provide: Config, useValue: { signers } }];
+  const providers = [
+    { provide: Config, useValue: { signers } },
+    ...[Database, Fingerprints, Log].map((provide) => ({ provide, useValue: {} })),
+  ];
   const app = await NestFactory.createApplicationContext(
     { module: Root, global: true, imports: [SignersModule], providers, exports: providers },
     { logger: false, abortOnError: false },
   );
-  expect(app.get(CscProviders).get('software')).toBeUndefined();
-  const acme = app.get(CscProviders).get('acme') as CscProvider;
+  expect(app.get(Signers).find('software', 'csc')).toBeUndefined();
+  const acme = app.get(Signers).of({ signer: 'acme', kind: 'csc' });
   const { secret, certificate } = await openKey();
   const key = acme.openKey(secret, certificate);
   standIn.delayMs = 200;

@@ -1,6 +1,7 @@
 import cluster from 'node:cluster';
 import { loadConfig, type Role } from '#config';
 import type { RunningService } from '#http-server';
+import { SIGNER_LIST } from '#signers';
 import { listenForStop } from './stop-signal.js';
 import { passFaultToPrimary, runPrimary } from './worker-processes.js';
 
@@ -15,7 +16,7 @@ export async function startRole(
   env: NodeJS.ProcessEnv,
   options?: { sandbox: boolean },
 ): Promise<RunningService> {
-  const config = loadConfig(env, role, options);
+  const config = loadConfig(env, role, { ...options, signerList: SIGNER_LIST });
   const start = await STARTERS[role]();
   return start(config);
 }
@@ -23,7 +24,7 @@ export async function startRole(
 /** Serves until a signal comes, then drains. */
 export async function runRole(role: Role, env: NodeJS.ProcessEnv): Promise<void> {
   const stop = listenForStop();
-  const { processes } = loadConfig(env, role);
+  const { processes } = loadConfig(env, role, { signerList: SIGNER_LIST });
   if (processes > 1 && cluster.isPrimary) return runPrimary(processes, stop);
   const starting = startRole(role, env);
   const service = await (processes > 1 ? starting.catch(passFaultToPrimary) : starting);

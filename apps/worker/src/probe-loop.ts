@@ -1,7 +1,7 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
-import { Config } from '#config';
 import { Lifecycle } from '#lifecycle';
 import { SignerHealth } from '#signatures';
+import { Signers } from '#signers';
 
 const EVERY_MS = 1000;
 
@@ -10,12 +10,12 @@ const EVERY_MS = 1000;
 export class ProbeLoop implements OnApplicationBootstrap {
   constructor(
     private readonly health: SignerHealth,
-    private readonly config: Config,
+    private readonly signers: Signers,
     private readonly lifecycle: Lifecycle,
   ) {}
 
   onApplicationBootstrap(): void {
-    for (const { name } of this.config.signers.filter(({ kind }) => kind !== 'software')) {
+    for (const { name } of this.signers.all.filter(({ provider }) => provider.isRemote)) {
       this.lifecycle.repeat('probe-signer', EVERY_MS, () => this.health.probeIfDue(name));
     }
   }

@@ -7,6 +7,7 @@ import { type RunningService, serve } from '#http-server';
 import { IdempotencyModule } from '#idempotency';
 import { deliveryProcessor, QueueModule, signingProcessor } from '#queue';
 import { SignaturesModule, SigningJob } from '#signatures';
+import { SignersModule } from '#signers';
 import { VerificationsModule } from '#verifications';
 import { WebhooksModule } from '#webhooks';
 import { DeliveryJob } from './delivery-job.js';
@@ -27,6 +28,7 @@ import { SlotLoop } from './slot-loop.js';
     DocumentsModule,
     IdempotencyModule,
     SignaturesModule,
+    SignersModule,
     VerificationsModule,
     WebhooksModule,
   ],

@@ -3,6 +3,7 @@ import { ApiBody, ApiExtraModels, refs } from '@nestjs/swagger';
 import { OperatorOnly } from '#credentials';
 import { MIB } from '#data';
 import { InvalidField } from '#errors';
+import { isOperatorKind } from '#signers';
 import { Bytes, Choice, Flag, Text } from '../input/fields.js';
 import type { Form } from '../input/form-body.js';
 import type { InputClass } from '../input/input.pipe.js';
@@ -81,7 +82,7 @@ export class NewCredential {
   static variantFor(body: Record<string, unknown>): InputClass {
     const variant = VARIANTS.get(body.kind);
     if (variant) return variant;
-    if (body.kind === 'pkcs11') throw new OperatorOnly();
+    if (isOperatorKind(body.kind)) throw new OperatorOnly(String(body.kind));
     throw new InvalidField('kind', `must be one of: ${[...VARIANTS.keys()].join(', ')}`);
   }
 

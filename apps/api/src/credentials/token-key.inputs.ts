@@ -1,11 +1,13 @@
+import type { CredentialKind } from '#database';
+import { OPERATOR_KINDS } from '#signers';
 import { Choice, Text } from '../input/fields.js';
 import { MAX_PEM_CHARACTERS } from './credential.inputs.js';
 
 const optional = true;
 
 export class TokenKeyInput {
-  @Choice(['pkcs11'], { optional })
-  kind?: 'pkcs11';
+  @Choice(OPERATOR_KINDS, { optional })
+  kind?: CredentialKind;
 
   @Text({ description: 'A pkcs11 signer.' })
   signer!: string;

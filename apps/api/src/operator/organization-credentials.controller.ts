@@ -1,6 +1,6 @@
 import { Body, Controller, Get, Param, Post, Put, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { type Credential, TokenCredentials } from '#credentials';
+import { type Credential, OperatorCredentials } from '#credentials';
 import type { Page } from '#database';
 import { CredentialPageSchema, CredentialSchema } from '../credentials/credential.schemas.js';
 import { NewTokenKeyInput, TokenKeyInput } from '../credentials/token-key.inputs.js';
@@ -10,7 +10,7 @@ import { PageQuery } from '../input/page.query.js';
 @ApiTags('Operator')
 @Controller('admin/v1/organizations/:id/credentials')
 export class OrganizationCredentialsController {
-  constructor(private readonly credentials: TokenCredentials) {}
+  constructor(private readonly credentials: OperatorCredentials) {}
 
   @Post()
   @Endpoint('Attach a key in a pkcs11 signer', {

@@ -3,6 +3,7 @@ import { ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
 import type { Page } from '#database';
 import { SignerControls, type SignerStatus } from '#signatures';
+import { SIGNER_KINDS } from '#signers';
 import { Endpoint } from '../http/endpoint.js';
 import { component, pageOf } from '../openapi/answers.js';
 
@@ -12,7 +13,7 @@ const SignerSchema = component<SignerStatus>(
   'Signer',
   z.object({
     name: z.string(),
-    kind: z.enum(['software', 'csc', 'pkcs11']),
+    kind: z.enum(SIGNER_KINDS),
     capacity: z.int(),
     bulkSlots: z.int(),
     slotsInUse: z.int(),

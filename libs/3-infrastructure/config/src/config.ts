@@ -2,20 +2,28 @@ import type { z } from 'zod';
 import { StartupError } from '#errors';
 import type { AddressRange } from './address-range.js';
 import type { BucketConfig } from './bucket-url.js';
-import { SETTINGS, SOFTWARE_CAPACITY } from './settings.js';
+import { SETTINGS } from './settings.js';
 import { readCertificates, readTlsIdentity, type TlsIdentity } from './tls-files.js';
 
 export type Role = 'api' | 'worker';
 
-export type SignerConfig = { name: string; capacity: number; bulkSlots: number } & (
-  | { kind: 'software' }
-  | { kind: 'csc'; url: string }
-  | { kind: 'pkcs11'; module: string; tokenLabel: string; pin?: string; pinFile?: string }
-);
+/** What every entry of QGW_SIGNERS has. Its other fields are known only to its kind's provider. */
+export interface SignerEntry {
+  name: string;
+  kind: string;
+  capacity: number;
+}
 
-export type Pkcs11SignerConfig = Extract<SignerConfig, { kind: 'pkcs11' }>;
+export interface SignerConfig extends SignerEntry {
+  bulkSlots: number;
+}
 
-export const SOFTWARE_SIGNER = 'software';
+export interface ConfigOptions {
+  /** The schema of QGW_SIGNERS. It is passed in, since the kinds of signer are in a higher tier. */
+  signerList: z.ZodType<SignerEntry[]>;
+  sandbox?: boolean;
+}
+
 const DEFAULT_PORTS = { api: 8080, worker: 8081 };
 
 /** The validated settings. A class, so that it can be injected. */
@@ -48,8 +56,13 @@ export abstract class Config {
   abstract readonly exportsTraces: boolean;
 }
 
-export function loadConfig(env: NodeJS.ProcessEnv, role: Role, { sandbox = false } = {}): Config {
-  const settings = parse(SETTINGS, env);
+export function loadConfig(
+  env: NodeJS.ProcessEnv,
+  role: Role,
+  { signerList, sandbox = false }: ConfigOptions,
+): Config {
+  const QGW_SIGNERS = SETTINGS.shape.QGW_SIGNERS.pipe(signerList);
+  const settings = parse(SETTINGS.extend({ QGW_SIGNERS }), env);
   return {
     role,
     processes: role === 'worker' && !sandbox ? settings.QGW_WORKER_PROCESSES : 1,
@@ -63,7 +76,7 @@ export function loadConfig(env: NodeJS.ProcessEnv, role: Role, { sandbox = false
     tls: role === 'api' ? readTlsIdentity(settings.QGW_TLS_CERT, settings.QGW_TLS_KEY) : undefined,
     publicUrl: settings.QGW_PUBLIC_URL,
     trustProxy: settings.QGW_TRUST_PROXY,
-    signers: signersOf(settings),
+    signers: withBulkSlots(settings.QGW_SIGNERS, settings.QGW_BULK_SHARE),
     outboundAllow: settings.QGW_OUTBOUND_ALLOW,
     offline: settings.QGW_OFFLINE,
     bucket: settings.QGW_S3_URL,
@@ -95,20 +108,11 @@ export function loadMasterKeys(env: NodeJS.ProcessEnv): Config['masterKeys'] {
   return [keys.QGW_MASTER_KEY, ...(previous ? [previous] : [])];
 }
 
-function signersOf(settings: z.output<typeof SETTINGS>): SignerConfig[] {
-  const listed = settings.QGW_SIGNERS;
-  const software = listed.find((signer) => signer.name === SOFTWARE_SIGNER);
-  return [
-    {
-      name: SOFTWARE_SIGNER,
-      kind: 'software' as const,
-      capacity: software?.capacity ?? SOFTWARE_CAPACITY,
-    },
-    ...listed.filter((signer) => signer.kind === 'csc' || signer.kind === 'pkcs11'),
-  ].map((signer) => ({
+function withBulkSlots(signers: SignerEntry[], bulkShare: number): SignerConfig[] {
+  return signers.map((signer) => ({
     ...signer,
     // The epsilon keeps 100 * 0.29, which is 28.999… in binary, from rounding down to 28.
-    bulkSlots: Math.max(1, Math.floor(signer.capacity * settings.QGW_BULK_SHARE + 1e-9)),
+    bulkSlots: Math.max(1, Math.floor(signer.capacity * bulkShare + 1e-9)),
   }));
 }
 

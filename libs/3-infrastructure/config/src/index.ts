@@ -4,10 +4,10 @@ export {
   loadConfig,
   loadDatabaseUrl,
   loadMasterKeys,
-  type Pkcs11SignerConfig,
   type Role,
   type SignerConfig,
-  SOFTWARE_SIGNER,
+  type SignerEntry,
 } from './config.js';
 export { PACKAGE_ROOT } from './package-root.js';
 export { parseSentinelUrl } from './sentinel-url.js';
+export { urlSetting } from './settings.js';

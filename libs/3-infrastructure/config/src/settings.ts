@@ -1,5 +1,4 @@
 import { availableParallelism } from 'node:os';
-import { isAbsolute } from 'node:path';
 import { z } from 'zod';
 import { parseRange } from './address-range.js';
 import { bucketUrl } from './bucket-url.js';
@@ -7,15 +6,18 @@ import { parseSentinelUrl } from './sentinel-url.js';
 
 const required = { error: 'is required' };
 
-const url = (protocol: RegExp, example: string): z.ZodURL =>
+export const urlSetting = (protocol: RegExp, example: string): z.ZodURL =>
   z.url({
     protocol,
     error: (issue) => (issue.input === undefined ? 'is required' : `must be a URL like ${example}`),
   });
 
 /** For libpq, and for `pg` from 9 on, these modes would leave the server's name unchecked. */
-const databaseUrl = url(/^postgres(ql)?$/, 'postgres://user:password@host/database').transform(
-  (text) => text.replace(/(?<=[?&]sslmode=)(allow|prefer|require|verify-ca)(?=&|$)/, 'verify-full'),
+const databaseUrl = urlSetting(
+  /^postgres(ql)?$/,
+  'postgres://user:password@host/database',
+).transform((text) =>
+  text.replace(/(?<=[?&]sslmode=)(allow|prefer|require|verify-ca)(?=&|$)/, 'verify-full'),
 );
 
 const redisUrl = z
@@ -49,40 +51,6 @@ const ranges = z.string().transform((text, context) => {
   return z.NEVER;
 });
 
-export const SOFTWARE_CAPACITY = 32;
-const capacity = z.int().min(1).max(1000);
-
-const signerName = z
-  .string()
-  .regex(/^[A-Za-z0-9][\w.-]{0,62}$/, 'must be letters, digits, dots, dashes or underscores')
-  .refine((name) => name !== 'software', 'is taken by the built-in signer');
-
-const signer = z.discriminatedUnion('kind', [
-  z.strictObject({
-    name: z.literal('software'),
-    kind: z.literal('software').optional(),
-    capacity: capacity.default(SOFTWARE_CAPACITY),
-  }),
-  z.strictObject({
-    name: signerName,
-    kind: z.literal('csc'),
-    url: url(/^https?$/, 'https://provider.example/csc/v2'),
-    capacity: capacity.default(4),
-  }),
-  z
-    .strictObject({
-      name: signerName,
-      kind: z.literal('pkcs11'),
-      module: z.string().refine(isAbsolute, "must be the absolute path of the vendor's library"),
-      tokenLabel: z.string().trim().min(1),
-      /** Workers need one of the two. An API process needs neither. */
-      pin: z.string().min(1).optional(),
-      pinFile: z.string().min(1).optional(),
-      capacity: capacity.default(4),
-    })
-    .refine(({ pin, pinFile }) => !(pin && pinFile), 'takes a pin or a pinFile, not both'),
-]);
-
 const port = 'must be a port number';
 const processes = 'must be auto, or a whole number from 1 to 1024';
 const share = 'must be a number above 0, and at most 1';
@@ -115,17 +83,12 @@ export const SETTINGS = z.object({
     .transform((text) => (text === 'auto' ? availableParallelism() : Number(text)))
     .pipe(z.int(processes).min(1, processes).max(1024, processes))
     .default(1),
-  QGW_SIGNERS: json
-    .pipe(z.array(signer))
-    .refine(
-      (signers) => new Set(signers.map(({ name }) => name)).size === signers.length,
-      'names a signer twice',
-    )
-    .default([]),
+  /** A list. Each kind of signer has its own schema for its entries: see `loadConfig`. */
+  QGW_SIGNERS: json.default([]),
   /** The share of a signer's capacity that bulk may hold. */
   QGW_BULK_SHARE: z.coerce.number(share).gt(0, share).max(1, share).default(0.25),
   /** An RFC 3161 authority. It may hold a user and password. */
-  QGW_TSA_URL: url(/^https?$/, 'https://tsa.example/timestamp').optional(),
+  QGW_TSA_URL: urlSetting(/^https?$/, 'https://tsa.example/timestamp').optional(),
   /** An S3-compatible bucket for documents. Without it they stay in Postgres. */
   QGW_S3_URL: bucketUrl.optional(),
   /** What customers' URLs may reach besides public addresses, and over plain HTTP. */
@@ -133,7 +96,7 @@ export const SETTINGS = z.object({
   /** For those URLs, no name server is asked and no public address is called. */
   QGW_OFFLINE: z.stringbool('must be true or false').default(false),
   /** Where people reach the service, for links and cookies. Default: the listening address. */
-  QGW_PUBLIC_URL: url(/^https?$/, 'https://sign.example.com')
+  QGW_PUBLIC_URL: urlSetting(/^https?$/, 'https://sign.example.com')
     .regex(/^https?:\/\/[^/?#@]+\/?$/i, 'must have no path, query or user')
     .transform((text) => new URL(text).origin)
     .optional(),
@@ -142,8 +105,11 @@ export const SETTINGS = z.object({
   /** Without it there is no /metrics. */
   QGW_METRICS_TOKEN: z.string().trim().min(32, 'must be 32 characters or more').optional(),
   /** With one of these two, traces are exported. */
-  OTEL_EXPORTER_OTLP_ENDPOINT: url(/^https?$/, 'http://collector:4318').optional(),
-  OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: url(/^https?$/, 'http://collector:4318/v1/traces').optional(),
+  OTEL_EXPORTER_OTLP_ENDPOINT: urlSetting(/^https?$/, 'http://collector:4318').optional(),
+  OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: urlSetting(
+    /^https?$/,
+    'http://collector:4318/v1/traces',
+  ).optional(),
   QGW_LOG_LEVEL: z
     .enum(['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'])
     .default('info'),

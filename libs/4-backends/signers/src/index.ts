@@ -1,12 +1,14 @@
-export type * from './signing-key.js';
-export * from './software-key.js';
+export {
+  isOperatorKind,
+  OPERATOR_KINDS,
+  SIGNER_KINDS,
+  SIGNER_LIST,
+  type TenantKeySource,
+} from './providers.js';
+export { BUILT_IN_SIGNER } from './signer-entry.js';
 export * from './signer-errors.js';
-export type { CscAccess, CscSecret } from './csc/csc-credential.js';
-export { CscProvider } from './csc/csc-provider.js';
-export { CscProviders } from './csc/csc-providers.js';
+export type { KeyDescription, OperatorKeySource, StoredKey } from './signer-provider.js';
+export type { Signer } from './signer.js';
+export { Signers } from './signers.js';
 export { SignersModule } from './signers.module.js';
-export { TokenKey } from './pkcs11/token-key.js';
-export type { TokenCertificate, TokenKeyName } from './pkcs11/token-messages.js';
-export type { Token } from './pkcs11/token.js';
-export { Tokens } from './pkcs11/tokens.js';
-export { TokensModule } from './pkcs11/tokens.module.js';
+export type * from './signing-key.js';

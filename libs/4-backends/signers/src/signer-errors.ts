@@ -1,4 +1,7 @@
-// How a remote key's calls fail. A definite refusal is a `CredentialRejected` from #platform.
+import { CredentialRejected } from '#errors';
+
+/** The four ways in which a call to a signer fails. `CredentialRejected` is a definite refusal. */
+export type SignerFailure = SignerUnreachable | CredentialHeld | AnswerLost | CredentialRejected;
 
 /** The provider or token is in trouble, and has certainly not acted on a signing call. */
 export class SignerUnreachable extends Error {
@@ -23,3 +26,9 @@ export class CredentialHeld extends Error {
 
 /** A signing call may have been acted on, and no usable answer came. It must not be sent again. */
 export class AnswerLost extends Error {}
+
+export class SignerRemoved extends CredentialRejected {
+  constructor(signer: string) {
+    super('signer-removed', `The operator has removed the credential's signer, ${signer}.`);
+  }
+}

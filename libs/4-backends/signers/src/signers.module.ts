@@ -1,5 +1,12 @@
 import { Module } from '@nestjs/common';
-import { CscProviders } from './csc/csc-providers.js';
+import { Config } from '#config';
+import { checkSignerSetup, Signers } from './signers.js';
 
-@Module({ providers: [CscProviders], exports: [CscProviders] })
+@Module({
+  providers: [
+    Signers,
+    { provide: checkSignerSetup, useFactory: checkSignerSetup, inject: [Config] },
+  ],
+  exports: [Signers],
+})
 export class SignersModule {}

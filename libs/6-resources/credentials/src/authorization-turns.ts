@@ -2,10 +2,9 @@ import { Injectable } from '@nestjs/common';
 import { Database } from '#database';
 import { CredentialRejected } from '#errors';
 import { Deadline, KeyedLimit, pause } from '#lifecycle';
-import { SignerUnreachable, type SigningCall } from '#signers';
+import { Signers, SignerUnreachable, type SigningCall } from '#signers';
 import type { Standing } from './credential-standings.js';
 import { updateVersion } from './credential-updates.js';
-import { RemoteProviders } from './remote-providers.js';
 
 const CODES_BEFORE_LOCK = 5;
 const LOCK_SECONDS = 15 * 60;
@@ -36,7 +35,7 @@ export class AuthorizationTurns {
 
   constructor(
     private readonly database: Database,
-    private readonly providers: RemoteProviders,
+    private readonly signers: Signers,
   ) {}
 
   /** Runs an authorization, and records its verdict. Answers nothing if its turn did not come. */
@@ -115,7 +114,7 @@ export class AuthorizationTurns {
     }
     const isLost = error instanceof SignerUnreachable && error.mayHaveJudged;
     // A provider that answers nothing at all has an outage, which must stop no credential.
-    return isLost && pinState === 'untried' && (await this.providers.of(signer).probe())
+    return isLost && pinState === 'untried' && (await this.signers.of({ signer }).probe())
       ? 'unanswered'
       : 'not-judged';
   }

@@ -1,13 +1,11 @@
 import type { CredentialKind, Rows } from '#database';
 import { describeCertificate } from '#pki';
-import type { CscAccess } from '#signers';
+import type { TenantKeySource } from '#signers';
 import { type CredentialStatus, statusOf } from './credential-status.js';
 
 export type CredentialSource =
-  | { kind: 'pkcs12'; content: Buffer; password?: string }
-  | { kind: 'pem'; privateKey: string; certificates: string; password?: string }
-  | { kind: 'sandbox'; keyType?: 'rsa' | 'ec'; otp?: boolean }
-  | ({ kind: 'csc'; signer: string } & CscAccess);
+  | Exclude<TenantKeySource, { kind: 'sandbox' }>
+  | { kind: 'sandbox'; keyType?: 'rsa' | 'ec'; otp?: boolean };
 
 /** What clients see of a credential. */
 export interface Credential {

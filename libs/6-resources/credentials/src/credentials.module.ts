@@ -1,6 +1,6 @@
 import { Module } from '@nestjs/common';
 import { AccountsModule } from '#accounts';
-import { SignersModule, TokensModule } from '#signers';
+import { SignersModule } from '#signers';
 import { AuthorizationTurns } from './authorization-turns.js';
 import { CertificateSources } from './certificate-sources.js';
 import { CredentialGuard } from './credential-guard.js';
@@ -12,12 +12,11 @@ import { ExpiryMetrics } from './expiry-metrics.js';
 import { ExpiryWarnings } from './expiry-warnings.js';
 import { KeyRing } from './key-ring.js';
 import { LongTermChecks } from './long-term-checks.js';
-import { RemoteProviders } from './remote-providers.js';
+import { OperatorCredentials } from './operator-credentials.js';
 import { RevocationChecks } from './revocation-checks.js';
 import { Revocations } from './revocations.js';
 import { SandboxCa } from './sandbox-ca.js';
 import { SandboxCodes } from './sandbox-codes.js';
-import { TokenCredentials } from './token-credentials.js';
 
 const exported = [
   AuthorizationTurns,
@@ -28,22 +27,15 @@ const exported = [
   ExpiryWarnings,
   KeyRing,
   LongTermChecks,
+  OperatorCredentials,
   RevocationChecks,
   Revocations,
   SandboxCa,
-  TokenCredentials,
 ];
 
 @Module({
-  imports: [AccountsModule, SignersModule, TokensModule],
-  providers: [
-    ...exported,
-    CredentialImporter,
-    DefaultCredential,
-    ExpiryMetrics,
-    RemoteProviders,
-    SandboxCodes,
-  ],
+  imports: [AccountsModule, SignersModule],
+  providers: [...exported, CredentialImporter, DefaultCredential, ExpiryMetrics, SandboxCodes],
   exports: exported,
 })
 export class CredentialsModule {}

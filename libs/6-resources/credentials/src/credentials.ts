@@ -21,7 +21,7 @@ import {
 } from '#database';
 import { Forbidden, InvalidField, NotFound, WrongState } from '#errors';
 import { describeCertificate } from '#pki';
-import type { CscSecret } from '#signers';
+import { isOperatorKind, Signers, type StoredKey } from '#signers';
 import { Vault } from '#vault';
 import { CredentialImporter, type ImportedCredential } from './credential-importer.js';
 import { CredentialStandings } from './credential-standings.js';
@@ -29,7 +29,6 @@ import { assertUsable, faultOf } from './credential-status.js';
 import { type Credential, type CredentialSource, presentCredential } from './credential.js';
 import { DefaultCredential } from './default-credential.js';
 import { firstWarningAt } from './expiry-warnings.js';
-import { RemoteProviders } from './remote-providers.js';
 import { SandboxCodes } from './sandbox-codes.js';
 
 const TEMPLATES_NAMED = 10;
@@ -55,8 +54,8 @@ type KeyColumns = Omit<
 >;
 
 export class OperatorOnly extends Forbidden {
-  constructor() {
-    super('operator-only', 'Only the operator can attach or renew a key in a pkcs11 signer.');
+  constructor(kind: string) {
+    super('operator-only', `Only the operator can attach or renew a key in a ${kind} signer.`);
   }
 }
 
@@ -71,7 +70,7 @@ export class Credentials {
     private readonly defaults: DefaultCredential,
     private readonly audit: AuditLog,
     private readonly standings: CredentialStandings,
-    private readonly providers: RemoteProviders,
+    private readonly signers: Signers,
     private readonly sandboxCodes: SandboxCodes,
   ) {}
 
@@ -94,16 +93,9 @@ export class Credentials {
 
   async renew(caller: Caller, id: string, source: CredentialSource): Promise<Credential> {
     const row = await this.row(caller, id);
-    if (row.kind === 'pkcs11') throw new OperatorOnly();
-    const imported = await this.importer.import(caller, this.withStoredPin(row, source));
-    return this.replace(caller, row, imported);
-  }
-
-  /** A PIN that is left out stays, but never goes to another key, or again once it was refused. */
-  private withStoredPin(row: Rows.Credential, source: CredentialSource): CredentialSource {
-    if (source.kind !== 'csc' || row.kind !== 'csc' || row.pinState === 'wrong') return source;
-    const { remoteId, pin } = this.vault.decryptJson(row.encryptedSecret, row.id) as CscSecret;
-    return remoteId === source.remoteId ? { ...source, pin: source.pin ?? pin } : source;
+    if (isOperatorKind(row.kind)) throw new OperatorOnly(row.kind);
+    const stored = source.kind === row.kind ? this.storedKeyOf(row) : undefined;
+    return this.replace(caller, row, await this.importer.import(caller, source, stored));
   }
 
   /** Signatures that wait for it go on with the new key, so it must stay on its signer. */
@@ -127,7 +119,7 @@ export class Credentials {
       // Read under the row's lock, so that a revocation that is found just now is not wiped unseen.
       const old = await tx.credential.findUnique({ where: { id } });
       if (!old) throw new NotFound('credential');
-      if (keepsRevocation(old, imported.chain)) throw faultOf(old)!;
+      if (keepsRevocation(old, imported.certificates)) throw faultOf(old)!;
       const row = await tx.credential.update({
         where: { id },
         data: { ...columns, ...warnings, ...NO_TROUBLE, version: { increment: 1 } },
@@ -165,8 +157,7 @@ export class Credentials {
     assertUsable(await this.standings.of(caller.workspace.id, id));
     const otp = kind === 'sandbox' ? await this.sandboxCodes.issue(id) : null;
     if (otp === null) {
-      const secret = this.vault.decryptJson(encryptedSecret, id) as CscSecret;
-      await this.providers.ask(signer, (provider) => provider.sendOtp(secret));
+      await this.signers.of({ signer, kind }).sendOtp(this.vault.decryptJson(encryptedSecret, id));
     }
     const entry = { action: 'credential.code_sent', targetId: id };
     await this.audit.record(this.database.prisma, caller, entry);
@@ -195,8 +186,15 @@ export class Credentials {
     return row;
   }
 
+  private storedKeyOf({ id, encryptedSecret, pinState }: Rows.Credential): StoredKey {
+    return {
+      secret: this.vault.decryptJson(encryptedSecret, id),
+      isPinWrong: pinState === 'wrong',
+    };
+  }
+
   private columnsOf(id: string, imported: ImportedCredential): KeyColumns {
-    const { kind, chain, secret, signer, requiresOtp, usesPin } = imported;
+    const { kind, certificates: chain, secret, signer, requiresOtp, usesPin } = imported;
     const { subject, notAfter } = describeCertificate(chain[0] as Buffer);
     return {
       kind,

@@ -1,23 +1,17 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { Database, type Rows } from '#database';
+import { Database } from '#database';
 import { NotFound } from '#errors';
 import { type CmsBuilder, createCmsBuilder } from '#pki';
-import {
-  type CscSecret,
-  openSoftwareKey,
-  type SigningKey,
-  type SoftwareKeySecret,
-  TokenKey,
-  type TokenKeyName,
-} from '#signers';
+import { Signers, type SigningKey } from '#signers';
 import { Vault } from '#vault';
 import type { Standing } from './credential-standings.js';
-import { RemoteProviders } from './remote-providers.js';
 import { SandboxCodes } from './sandbox-codes.js';
 
 export interface OpenCredential {
   key: SigningKey;
+  /** Whether the signer may act on a signing call whose answer never comes back. */
+  isRemote: boolean;
   cms: CmsBuilder;
   chain: Buffer[];
 }
@@ -36,7 +30,7 @@ export class KeyRing {
   constructor(
     private readonly database: Database,
     private readonly vault: Vault,
-    private readonly providers: RemoteProviders,
+    private readonly signers: Signers,
     private readonly sandboxCodes: SandboxCodes,
   ) {}
 
@@ -48,18 +42,13 @@ export class KeyRing {
     const row = await this.database.prisma.credential.findUnique({ where: { id } });
     if (!row) throw new NotFound('credential');
     const chain = row.certificates.map((der) => Buffer.from(der));
-    return { key: this.keyOf(row, chain[0] as Buffer), cms: createCmsBuilder(chain), chain };
-  }
-
-  private keyOf(row: Rows.Credential, certificate: Buffer): SigningKey {
-    const secret = this.vault.decryptJson(row.encryptedSecret, row.id);
-    if (row.kind === 'csc') {
-      return this.providers.of(row.signer).openKey(secret as CscSecret, certificate);
-    }
-    if (row.kind === 'pkcs11') {
-      return new TokenKey(this.providers.tokenOf(row.signer), secret as TokenKeyName, certificate);
-    }
-    const key = openSoftwareKey(secret as SoftwareKeySecret);
-    return row.requiresOtp ? this.sandboxCodes.protect(row.id, key) : key;
+    const signer = this.signers.of(row);
+    const key = signer.openKey(this.vault.decryptJson(row.encryptedSecret, id), chain[0] as Buffer);
+    return {
+      key: row.kind === 'sandbox' && row.requiresOtp ? this.sandboxCodes.protect(id, key) : key,
+      isRemote: signer.provider.isRemote,
+      cms: createCmsBuilder(chain),
+      chain,
+    };
   }
 }

@@ -26,7 +26,6 @@ export class SandboxCodes {
   /** The key, usable once with each code. */
   protect(credentialId: string, key: SigningKey): SigningKey {
     return {
-      isRemote: key.isRemote,
       authorize: async (toBeSigned, code) => {
         if (!(await this.redis.run((client) => client.del(this.keyOf(credentialId, code))))) {
           throw new CredentialRejected('otp-invalid', 'The code is wrong, used or expired.');

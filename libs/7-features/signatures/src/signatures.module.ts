@@ -3,7 +3,7 @@ import { AccountsModule } from '#accounts';
 import { CredentialsModule } from '#credentials';
 import { DocumentsModule } from '#documents';
 import { IdempotencyModule } from '#idempotency';
-import { SignersModule, TokensModule } from '#signers';
+import { SignersModule } from '#signers';
 import { AdmissionStore } from './admit/admission-store.js';
 import { Admissions } from './admit/admissions.js';
 import { CodeAdmissions } from './admit/code-admissions.js';
@@ -70,14 +70,7 @@ const forWorker = [
 ];
 
 @Module({
-  imports: [
-    AccountsModule,
-    CredentialsModule,
-    DocumentsModule,
-    IdempotencyModule,
-    SignersModule,
-    TokensModule,
-  ],
+  imports: [AccountsModule, CredentialsModule, DocumentsModule, IdempotencyModule, SignersModule],
   providers: [
     ...forApi,
     ...forWorker,

@@ -1,11 +1,12 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { type Settings, SettingsEditor } from '#accounts';
 import { Config } from '#config';
-import { assertUsable, SignerRemoved } from '#credentials';
+import { assertUsable } from '#credentials';
 import type { PrismaTransaction, Rows } from '#database';
 import { InvalidField, InvalidRequest, NotFound } from '#errors';
 import { Outbound } from '#outbound';
 import { textFits } from '#pdf';
+import { SignerRemoved } from '#signers';
 import { formatOf } from './admit/document-intake.js';
 import type { TemplateOptions } from './admit/signature-request.js';
 import { LevelChecks } from './levels/level-checks.js';

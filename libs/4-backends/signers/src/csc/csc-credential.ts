@@ -7,6 +7,11 @@ export interface CscAccess {
   pin?: string;
 }
 
+export interface CscSource extends CscAccess {
+  kind: 'csc';
+  signer: string;
+}
+
 /** The provider's names for the PIN and the one-time code, where it demands them. */
 export interface AuthObjectIds {
   pinId?: string;
@@ -17,12 +22,4 @@ export interface AuthObjectIds {
 export interface CscSecret extends CscAccess, AuthObjectIds {
   /** The OID of the signature algorithm. */
   signAlgo: string;
-}
-
-export interface CscDescription {
-  /** DER, leaf first, and checked to be fit for signing now. */
-  certificates: Buffer[];
-  requiresOtp: boolean;
-  usesPin: boolean;
-  secret: CscSecret;
 }

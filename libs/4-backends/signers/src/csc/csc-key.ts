@@ -24,7 +24,6 @@ const AUTHORIZATION = z.object({ SAD: z.string().min(1) });
 const SIGNATURES = z.object({ signatures: z.tuple([z.string().min(1)]) });
 
 export class CscKey implements SigningKey {
-  readonly isRemote = true;
   private readonly session: CscSession;
 
   constructor(

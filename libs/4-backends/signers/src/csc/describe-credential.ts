@@ -2,8 +2,9 @@ import { z } from 'zod';
 import { CredentialRejected } from '#errors';
 import { checkSigningChain, CredentialInvalid, describeCertificate } from '#pki';
 import { CredentialHeld } from '../signer-errors.js';
+import type { KeyDescription } from '../signer-provider.js';
 import { AUTH, chooseAuthObjects } from './auth-objects.js';
-import type { CscAccess, CscDescription } from './csc-credential.js';
+import type { CscAccess, CscSecret } from './csc-credential.js';
 import type { CscSession } from './csc-session.js';
 import { BEARER_TOKEN } from './oauth-token.js';
 import { errorCode, readReply } from './replies.js';
@@ -28,7 +29,7 @@ type CredentialInfo = z.output<typeof CREDENTIAL_INFO>;
 export async function describeCredential(
   session: CscSession,
   access: CscAccess,
-): Promise<CscDescription> {
+): Promise<KeyDescription<CscSecret>> {
   checkAccess(access);
   const { key, cert, auth, authMode } = await fetchInfo(session, access.remoteId);
   if (key.status !== 'enabled') {

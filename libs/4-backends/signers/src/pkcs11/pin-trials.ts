@@ -1,8 +1,7 @@
-import { Injectable } from '@nestjs/common';
-import type { Pkcs11SignerConfig } from '#config';
-import { Database } from '#database';
+import type { Database } from '#database';
 import { Deadline, pause } from '#lifecycle';
-import { Fingerprints } from '#vault';
+import type { Fingerprints } from '#vault';
+import type { Pkcs11Settings } from './pkcs11-settings.js';
 import { TokenFault } from './token-messages.js';
 import { CALL_TIMEOUT_MS } from './token-process.js';
 
@@ -19,14 +18,13 @@ const REFUSED = "The token refused the signer's PIN, which is not tried again. S
  * A token locks after a few wrong PINs. So workers log in one at a time, and a PIN that was refused
  * stays refused for all of them, also after a restart. So does a new one that twice got no verdict.
  */
-@Injectable()
 export class PinTrials {
   constructor(
     private readonly database: Database,
     private readonly fingerprints: Fingerprints,
   ) {}
 
-  async run(signer: Pkcs11SignerConfig, pin: string, logIn: () => Promise<void>): Promise<void> {
+  async run(signer: Pkcs11Settings, pin: string, logIn: () => Promise<void>): Promise<void> {
     const trial = [signer.name, this.fingerprints.of('token-pin', signer.tokenLabel, pin)];
     await this.start(trial);
     let verdict = 'open_until = queue_now(), unanswered = NULL';

@@ -6,8 +6,6 @@ import type { TokenKeyName } from './token-messages.js';
 import type { Token } from './token.js';
 
 export class TokenKey implements SigningKey {
-  /** A token may be across a network, and may count or record each use of a key. */
-  readonly isRemote = true;
   private readonly isRsa: boolean;
 
   constructor(

@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
-import type { Pkcs11SignerConfig } from '#config';
+import type { Pkcs11Settings } from './pkcs11-settings.js';
 
 /** Read for each login, so that a changed file needs no restart. */
-export async function readPin({ pin, pinFile }: Pkcs11SignerConfig): Promise<string> {
+export async function readPin({ pin, pinFile }: Pkcs11Settings): Promise<string> {
   if (pin) return pin;
   if (!pinFile) throw new Error('It needs a pin or a pinFile.');
   const bytes = await readFile(pinFile).catch(({ code }: NodeJS.ErrnoException) => {

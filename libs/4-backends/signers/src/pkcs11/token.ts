@@ -1,12 +1,11 @@
-import type { Pkcs11SignerConfig } from '#config';
-import { CredentialRejected } from '#errors';
 import type { Log } from '#log';
-import { AnswerLost, SignerUnreachable } from '../signer-errors.js';
+import { SignerUnreachable } from '../signer-errors.js';
 import type { PinTrials } from './pin-trials.js';
+import type { Pkcs11Settings } from './pkcs11-settings.js';
 import {
   type KeyType,
   type TokenCertificate,
-  TokenFault,
+  type TokenFault,
   type TokenKeyName,
 } from './token-messages.js';
 import { readPin } from './token-pin.js';
@@ -19,7 +18,7 @@ export class Token {
   private lastTrouble: string | undefined;
 
   constructor(
-    private readonly signer: Pkcs11SignerConfig,
+    private readonly signer: Pkcs11Settings,
     private readonly pinTrials: PinTrials,
     private readonly log: Log,
   ) {}
@@ -54,8 +53,6 @@ export class Token {
     try {
       await host.call('open', this.signer.module, this.signer.tokenLabel);
       return await host.call('certificates', name);
-    } catch (error) {
-      throw signerErrorOf(error);
     } finally {
       host.retire();
     }
@@ -78,7 +75,7 @@ export class Token {
       // Modules differ in what revives them after a fault. A new process revives them all.
       if (kind === 'away' || kind === 'in-doubt') host.retire();
       if (kind === 'away' && mayRetry) return this.use(call, false);
-      throw signerErrorOf(error);
+      throw error;
     }
   }
 
@@ -101,13 +98,4 @@ export class Token {
       throw new SignerUnreachable((error as Error).message);
     }
   }
-}
-
-/** The PIN is the operator's, so a wrong one is the signer's trouble and no credential's. */
-function signerErrorOf(error: unknown): unknown {
-  if (!(error instanceof TokenFault)) return error;
-  const { kind, message } = error;
-  if (kind === 'in-doubt') return new AnswerLost(message);
-  if (kind === 'away' || kind === 'wrong-pin') return new SignerUnreachable(message);
-  return new CredentialRejected(kind, `The credential's key cannot sign. ${message}`);
 }

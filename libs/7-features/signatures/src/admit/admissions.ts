@@ -1,12 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '#accounts';
 import { Config } from '#config';
-import { CredentialStandings, faultOf, SignerRemoved, type Standing } from '#credentials';
+import { CredentialStandings, faultOf, type Standing } from '#credentials';
 import { CredentialRejected, InvalidField } from '#errors';
 import type { KeyClaim } from '#idempotency';
 import type { Deadline } from '#lifecycle';
 import { Outbound } from '#outbound';
 import { Redis, RedisUnavailable } from '#redis';
+import { SignerRemoved } from '#signers';
 import { Traces } from '#telemetry';
 import { LevelChecks } from '../levels/level-checks.js';
 import { Scheduler } from '../schedule/scheduler.js';

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '#database';
 import { Log } from '#log';
-import { CscProviders, Tokens } from '#signers';
+import { Signers } from '#signers';
 import type { Hold } from './claim.js';
 
 const FAILURES_BEFORE_DOWN = 3;
@@ -19,8 +19,7 @@ const PROBE_AGAIN_SECONDS = 1;
 export class SignerHealth {
   constructor(
     private readonly database: Database,
-    private readonly providers: CscProviders,
-    private readonly tokens: Tokens,
+    private readonly signers: Signers,
     private readonly log: Log,
   ) {}
 
@@ -58,7 +57,7 @@ export class SignerHealth {
       [signer, PROBE_LEASE_SECONDS],
     );
     if (due.length === 0) return;
-    const isUp = await (this.providers.get(signer) ?? this.tokens.get(signer))?.probe();
+    const isUp = await this.signers.of({ signer }).probe();
     await this.database.query(
       `UPDATE signers SET probe_at = queue_now() + make_interval(secs => $2)
        FROM commit_without_waiting() WHERE name = $1 AND probe_at IS NOT NULL`,

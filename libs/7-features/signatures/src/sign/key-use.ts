@@ -1,10 +1,15 @@
 import { Injectable } from '@nestjs/common';
-import { AuthorizationTurns, CredentialGuard, type Standing } from '#credentials';
+import {
+  AuthorizationTurns,
+  CredentialGuard,
+  type OpenCredential,
+  type Standing,
+} from '#credentials';
 import { DatabaseUnavailable } from '#errors';
 import { Deadline, Lifecycle } from '#lifecycle';
 import { Log } from '#log';
 import type { ToBeSigned } from '#pki';
-import { AnswerLost, CredentialHeld, SignerUnreachable, type SigningKey } from '#signers';
+import { AnswerLost, CredentialHeld, SignerUnreachable } from '#signers';
 import { CodeHandover } from '../admit/code-handover.js';
 import type { Claim } from '../schedule/claim.js';
 import { Scheduler } from '../schedule/scheduler.js';
@@ -37,7 +42,7 @@ export class KeyUse {
   async sign(
     claim: Claim,
     standing: Standing,
-    key: SigningKey,
+    { key, isRemote }: OpenCredential,
     toBeSigned: ToBeSigned,
   ): Promise<Buffer> {
     const code = claim.hasCode ? await this.codes.take(claim.id) : undefined;
@@ -48,7 +53,7 @@ export class KeyUse {
       // The signatures that waited for the verdict on the PIN can start.
       if (standing.pinState === 'untried') this.scheduler.fillSlots(claim.signer);
       // A local key's result that died with its worker was seen by no one, so it can be made again.
-      if (!key.isRemote) return await call();
+      if (!isRemote) return await call();
 
       await this.markSent(claim);
       const value = await call();

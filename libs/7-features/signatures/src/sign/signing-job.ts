@@ -101,7 +101,7 @@ export class SigningJob implements SigningJobHandler {
       assertUsable(standing);
       const credential = await this.keyRing.open(standing);
       const sign: SignFunction = (toBeSigned) =>
-        this.keyUse.sign(claim, standing, credential.key, toBeSigned);
+        this.keyUse.sign(claim, standing, credential, toBeSigned);
       return await this.maker
         .make(claim, credential, sign, onLongWait)
         .catch(async (error: unknown) => {

@@ -1,0 +1,76 @@
+import { CredentialRejected, InvalidField } from '#errors';
+import { CredentialInvalid } from '#pki';
+import { chainFromPem, chainOf, parseCertificate } from '../certificate-chain.js';
+import { AnswerLost, type SignerFailure, SignerUnreachable } from '../signer-errors.js';
+import type { KeyDescription, OperatorKeySource, SignerClient } from '../signer-provider.js';
+import type { SigningKey } from '../signing-key.js';
+import { TokenKey } from './token-key.js';
+import { type TokenCertificate, TokenFault, type TokenKeyName } from './token-messages.js';
+import type { Token } from './token.js';
+
+export class Pkcs11Client implements SignerClient<OperatorKeySource, TokenKeyName> {
+  constructor(private readonly token: Token) {}
+
+  checkSource({ keyLabel, keyId }: OperatorKeySource): void {
+    if (!keyLabel && !keyId) throw new InvalidField('keyLabel', 'must be given, or else keyId');
+    if (keyId && !/^([\da-f]{2})+$/i.test(keyId)) {
+      throw new InvalidField('keyId', 'must be bytes in hexadecimal, such as 0a1b');
+    }
+  }
+
+  /** Uses no private key: the first signature shows whether key and certificate belong together. */
+  async describe(source: OperatorKeySource): Promise<KeyDescription<TokenKeyName>> {
+    const secret = { keyLabel: source.keyLabel, keyId: source.keyId };
+    const certificates = source.certificates
+      ? chainFromPem(source.certificates, new Date())
+      : chainFromToken(await this.readCertificates(secret), new Date());
+    return { certificates, secret, requiresOtp: false, usesPin: false };
+  }
+
+  openKey(name: TokenKeyName, certificate: Buffer): SigningKey {
+    return new TokenKey(this.token, name, certificate);
+  }
+
+  probe(): Promise<boolean> {
+    return this.token.probe();
+  }
+
+  /** The PIN is the operator's, so a wrong PIN is a failure of the signer, not of a credential. */
+  classify(error: unknown): SignerFailure | undefined {
+    if (!(error instanceof TokenFault)) return undefined;
+    const { kind, message } = error;
+    if (kind === 'in-doubt') return new AnswerLost(message);
+    if (kind === 'away' || kind === 'wrong-pin') return new SignerUnreachable(message);
+    return new CredentialRejected(kind, `The credential's key cannot sign. ${message}`);
+  }
+
+  close(): Promise<void> {
+    return this.token.close();
+  }
+
+  private async readCertificates(name: TokenKeyName): Promise<TokenCertificate[]> {
+    try {
+      return await this.token.certificates(name);
+    } catch (error) {
+      const failure = this.classify(error);
+      if (!(failure instanceof SignerUnreachable)) throw error;
+      const fault = `is required, as this API process cannot read the token: ${failure.message}`;
+      throw new InvalidField('certificates', fault.replace(/\.$/, ''));
+    }
+  }
+}
+
+/** Tenants share the token, so apart from the key's own certificates only those of CAs are used. */
+function chainFromToken(certificates: TokenCertificate[], now: Date): Buffer[] {
+  const named = certificates
+    .filter(({ isNamed }) => isNamed)
+    .flatMap(({ der }) => parseCertificate(der));
+  if (named.length === 0) {
+    const message = 'The token shows no certificate for that key. Give `certificates`.';
+    throw new CredentialInvalid('no-certificate', message);
+  }
+  const authorities = certificates
+    .flatMap(({ der }) => parseCertificate(der))
+    .filter(({ ca }) => ca);
+  return chainOf(named, authorities, now);
+}
