@@ -9,7 +9,7 @@ import { OutputFolder } from './output-folder.js';
 import { patientClient } from './patient-client.js';
 import { Progress } from './progress.js';
 import { Report } from './report.js';
-import type { SignFlags } from './sign-command.js';
+import type { SignFlags } from './sign-flags.js';
 import { signFiles } from './sign-files.js';
 import { queueingOf, termsOf } from './terms.js';
 

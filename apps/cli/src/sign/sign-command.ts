@@ -1,13 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { BatchOptions } from '#client';
-
-export type SignFlags = BatchOptions & {
-  out: string;
-  url?: string;
-  json?: boolean;
-  overwrite?: boolean;
-  image?: string;
-};
+import type { SignFlags } from './sign-flags.js';
 
 /** Each is the API's option of the same name, and the service checks its value. */
 const SIGNATURE_FLAGS = [

@@ -7,7 +7,7 @@ import { patientClient } from '../sign/patient-client.js';
 import { Progress } from '../sign/progress.js';
 import { MAX_DOCUMENT_MIB, MIB } from '../sign/read-input.js';
 import { asJson, asText, exitStatusOf, type FileOutcome } from './report.js';
-import type { VerifyFlags } from './verify-command.js';
+import type { VerifyFlags } from './verify-flags.js';
 
 /** Answers the exit status. */
 export async function runVerify(

@@ -1,10 +1,5 @@
 import type { Command } from 'commander';
-
-export interface VerifyFlags {
-  url?: string;
-  signature?: string;
-  json?: boolean;
-}
+import type { VerifyFlags } from './verify-flags.js';
 
 export function addVerifyCommand(program: Command): void {
   program

@@ -1,4 +1,4 @@
-import { PDF_DOC_UPPER } from '../syntax/text.js';
+import { PDF_DOC_UPPER } from '../syntax/pdf-doc-encoding.js';
 
 /** The characters of Windows-1252 from code 0x80 on. */
 const WINDOWS_UPPER = '€\0‚ƒ„…†‡ˆ‰Š‹Œ\0Ž\0\0‘’“”•–—˜™š›œ\0žŸ';

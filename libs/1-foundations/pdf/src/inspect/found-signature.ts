@@ -1,5 +1,5 @@
 import type { Certification } from '../signing/field-lock.js';
-import type { RedrawnRegions } from './covering/plan-regions.js';
+import type { RedrawnRegions } from './covering/region.js';
 
 export type ChangeKind =
   /** A further signature with its field and appearance, or a new empty signature field. */

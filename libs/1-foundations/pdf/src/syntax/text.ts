@@ -1,8 +1,6 @@
 import type { ValueReader } from '../document.js';
+import { PDF_DOC_UPPER } from './pdf-doc-encoding.js';
 import { PdfString, type PdfValue } from './values.js';
-
-/** PDFDocEncoding from 0x80 to 0xa0, where it is not Latin-1. Names such as "Buyer’s" use it. */
-export const PDF_DOC_UPPER = '•†‡…—–ƒ⁄‹›−‰„“”‘’‚™ﬁﬂŁŒŠŸŽıłœšž\ufffd€';
 
 /** Always hexadecimal, so that not even a tool that searches for `%%EOF` can take it for syntax. */
 export function textString(text: string): PdfString {

@@ -1,7 +1,7 @@
 import { grown, overlap } from './areas.js';
 import { Content, isSideways } from './marks.js';
 import { coloursOf, outlinesOf, productOf } from './outlines.js';
-import type { Region } from './plan-regions.js';
+import type { Region } from './region.js';
 import type { Area, Picture } from './renderer.js';
 
 /** Of 255, in any channel. Less is rounding. */

@@ -1,7 +1,8 @@
 import { around, contains, cornersOf, grown, overlap, scaled } from './areas.js';
 import { coveredPart } from './compare-pictures.js';
 import { PIXELS_PER_POINT } from './outlines.js';
-import { CONTEXT, type RedrawnRegions, type Region } from './plan-regions.js';
+import { CONTEXT } from './plan-regions.js';
+import type { RedrawnRegions, Region } from './region.js';
 import {
   type Area,
   type Picture,

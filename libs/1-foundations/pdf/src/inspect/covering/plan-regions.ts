@@ -8,6 +8,7 @@ import type { Revision } from '../revisions/revision.js';
 import { type Node, type NodeId, type PageNode, Structure } from '../revisions/structure.js';
 import { type Look, lookOf, rectOf } from './annotation-look.js';
 import { contains, grown, overlap } from './areas.js';
+import type { Region } from './region.js';
 import type { Area } from './renderer.js';
 
 const NO_VIEW = 32;
@@ -17,30 +18,6 @@ const FIELD_TOLERANCE = 0.5;
 export const CONTEXT = 32;
 /** In points. Viewers enlarge a smaller page, so it is judged as if it had this length. */
 const LEAST_PAGE_LENGTH = 400;
-
-/** A part of a page where something was drawn, or taken away, after a signature. */
-export interface Region {
-  page: { number: number; width: number; height: number; pointsPerUnit: number };
-  /** How many points a unit of the page counts for, in judging the size of a mark. */
-  magnification: number;
-  area: Area;
-  /**
-   * What covers content here. `drawing`: hiding it or writing into it. `presence`: lying over it.
-   * `difference`: any, since an annotation showed here. `always`: this needs no rendering.
-   */
-  test: 'drawing' | 'presence' | 'difference' | 'always';
-  /** What were empty fields when it was signed. */
-  exempt: Area[];
-  /** The versions of the signed annotations nearby. Equal regions have equal pictures. */
-  surroundings: string;
-}
-
-export interface RedrawnRegions {
-  /** Where the signed revision ends in the file. */
-  signedLength: number;
-  pageCount: number;
-  regions: Region[];
-}
 
 /**
  * Where the last revision may look different from a signed one, which `touches` follows from

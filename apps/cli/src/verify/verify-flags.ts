@@ -1,0 +1,5 @@
+export interface VerifyFlags {
+  url?: string;
+  signature?: string;
+  json?: boolean;
+}
