@@ -7,6 +7,9 @@ const ROW_HEADER_BYTES = 2 + 4;
 /**
  * Joins the values of a query's one `bytea` column, up to so many bytes. `pg` reads every row as
  * text, which doubles a value in hex. Only a COPY brings it as it is, and that takes no parameters.
+ *
+ * `pg-copy-streams` does not fit here. It loses the row boundaries, so it takes a fifth more CPU,
+ * and it never clears the pool's `query_timeout`, which then raises an error after a good read.
  */
 export function copyBytes(client: pg.ClientBase, select: string, most: number): Promise<Buffer> {
   return new Promise((resolve, reject) => {
