@@ -238,7 +238,9 @@ it('takes addresses from the settings, never from the request', async () => {
 
   const secure = browser(1);
   const { headers } = await secure.signIn(team.email);
-  expect(headers.getSetCookie()[0]).toMatch(/^__Host-qgw_session=.*; Secure$/);
+  expect(headers.getSetCookie()[0]).toMatch(
+    /^__Host-qgw_session=.*; HttpOnly; Secure; SameSite=Strict$/,
+  );
   expect(await statusOf(secure)).toBe(200);
 });
 

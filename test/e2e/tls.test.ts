@@ -139,7 +139,7 @@ describe('with TLS on every connection', () => {
       token,
       password: PASSWORD,
     });
-    expect(headers.getSetCookie()[0]).toMatch(/^__Host-.*; Secure$/);
+    expect(headers.getSetCookie()[0]).toMatch(/^__Host-.*; HttpOnly; Secure; SameSite=Strict$/);
   });
 
   it('a client that sends its whole body first still gets an early refusal', async () => {

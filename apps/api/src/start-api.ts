@@ -4,6 +4,7 @@ import { QueueModule } from '#queue';
 import { ApiModule } from './api.module.js';
 import { addFileSending } from './dashboard/app-files.controller.js';
 import { DashboardModule } from './dashboard/dashboard.module.js';
+import { addCookies } from './http/browser-sessions.js';
 import { addEtags } from './http/etags.js';
 import { Gate } from './http/gate.js';
 import { addBodyReaders } from './input/body-readers.js';
@@ -17,6 +18,7 @@ export function startApi(config: Config): Promise<RunningService> {
   const module = { module: ApiModule, imports: [QueueModule.forRoot(config), DashboardModule] };
   return serve(config, module, async (app) => {
     const fastify = app.getHttpAdapter().getInstance();
+    await addCookies(fastify);
     app.get(Gate).install(fastify);
     addShedding(fastify);
     await addBodyReaders(fastify);

@@ -1,5 +1,6 @@
+import fastifyCookie from '@fastify/cookie';
 import { Injectable } from '@nestjs/common';
-import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { Authenticator, type MemberCaller, SESSION_SECONDS, Tokens } from '#accounts';
 import { Forbidden, Unauthenticated } from '#errors';
 import { isRead } from './etags.js';
@@ -8,6 +9,11 @@ import { PublicAddress } from './public-address.js';
 const KNOWN_BROWSER_SECONDS = 365 * 24 * 3600;
 
 type Cookie = 'session' | 'browser';
+
+/** Cookies are parsed on demand, so that requests with an API key do not pay for it. */
+export async function addCookies(fastify: FastifyInstance): Promise<void> {
+  await fastify.register(fastifyCookie, { hook: false });
+}
 
 /** A member's cookies, and the checks that it is the dashboard itself that sends them. */
 @Injectable()
@@ -75,13 +81,17 @@ export class BrowserSessions {
     return `${this.isSecure ? '__Host-' : ''}qgw_${cookie}`;
   }
 
-  private read({ headers }: FastifyRequest, cookie: Cookie): string | undefined {
-    return headers.cookie?.match(`(?:^|; *)${this.nameOf(cookie)}=([^;]+)`)?.[1];
+  private read({ headers, server }: FastifyRequest, cookie: Cookie): string | undefined {
+    return server.parseCookie(headers.cookie ?? '')[this.nameOf(cookie)];
   }
 
   private write(reply: FastifyReply, cookie: Cookie, value: string, seconds: number): void {
-    const rules = `Max-Age=${seconds}; Path=/; HttpOnly; SameSite=Strict`;
-    const secure = this.isSecure ? '; Secure' : '';
-    void reply.header('Set-Cookie', `${this.nameOf(cookie)}=${value}; ${rules}${secure}`);
+    void reply.setCookie(this.nameOf(cookie), value, {
+      maxAge: seconds,
+      path: '/',
+      httpOnly: true,
+      sameSite: 'strict',
+      secure: this.isSecure,
+    });
   }
 }
