@@ -1,80 +1,31 @@
+import openapiTS, { astToString } from 'openapi-typescript';
 import { format, resolveConfig } from 'prettier';
+import ts from 'typescript';
 
-const HEADER = '// Made from the OpenAPI document by `npm run sdk:types`. Do not edit.';
+const HEADER = `// Made from the OpenAPI document by \`npm run sdk:types\`. Do not edit.
 
-/** The SDK's `api-types.ts`: the tenant's routes, and every schema that they reach. */
+import type { RoutesOf } from './route-types.js';
+
+/** Bytes, or their base64. */
+export type Bytes = Uint8Array | Blob | string;
+
+export type Routes = RoutesOf<paths>;
+`;
+
+/** The SDK's `api-types.ts`: the types of the tenant's routes, and a table for use at run time. */
 export async function renderSdkTypes(document: any, file: string): Promise<string> {
-  const reached = new Set<string>();
-
-  function typeOf(schema: any): string {
-    if (schema.nullable) return `${typeOf({ ...schema, nullable: false })} | null`;
-    if (schema.$ref) {
-      const name = schema.$ref.split('/').pop();
-      reached.add(name);
-      return name;
-    }
-    const variants = schema.oneOf ?? schema.anyOf;
-    if (variants) return `(${variants.map(typeOf).join(' | ')})`;
-    if (schema.allOf) return `(${schema.allOf.map(typeOf).join(' & ')})`;
-    if (schema.enum) return schema.enum.map((value: unknown) => JSON.stringify(value)).join(' | ');
-    if (schema.format === 'byte') return 'Bytes';
-    if (schema.type === 'array') return `(${typeOf(schema.items)})[]`;
-    if (schema.type === 'object') return objectOf(schema);
-    return schema.type === 'integer' ? 'number' : (schema.type ?? 'unknown');
-  }
-
-  function objectOf({ properties, required = [], additionalProperties: others }: any): string {
-    if (!properties) return `Record<string, ${typeOf(others ?? {})}>`;
-    const fields = Object.entries<any>(properties).map(
-      ([name, field]) =>
-        `${comment(field.description)}"${name}"${required.includes(name) ? '' : '?'}: ${typeOf(field)};`,
-    );
-    return `{\n${[...fields, ...(others ? ['[other: string]: unknown;'] : [])].join('\n')}\n}`;
-  }
-
-  function answerOf({ content }: any): string {
-    if (!content) return 'void';
-    return content['application/json'] ? typeOf(content['application/json'].schema) : 'Buffer';
-  }
-
-  const types: string[] = [];
-  const facts: string[] = [];
-  for (const { route, path, operation } of routesOf(document)) {
-    const { parameters = [], requestBody, responses } = operation;
-    const args = [...path.matchAll(/\{(\w+)\}/g)].map(([, name]) => `${name}: string`);
-    if (requestBody) args.push(`body: ${typeOf(requestBody.content['application/json'].schema)}`);
-    const query = parameters.filter((parameter: any) => parameter.in === 'query');
-    const queryType = objectOf({
-      properties: Object.fromEntries(query.map(({ name, schema }: any) => [name, schema])),
-    });
-    const answer = answerOf(Object.values(responses)[0]);
-    types.push(
-      `"${route}": { args: [${args.join()}]; query: ${query.length ? queryType : 'unknown'}; answer: ${answer} };`,
-    );
-    const flags = Object.entries({
-      body: requestBody,
-      keyed: parameters.some(({ name }: any) => name === 'Idempotency-Key'),
-      file: answer === 'Buffer',
-    }).flatMap(([flag, isSet]) => (isSet ? `, ${flag}: true` : []));
-    facts.push(`"${route}": { class: "${operation['x-class']}"${flags.join('')} },`);
-  }
-
-  // A set's iterator also visits what is added meanwhile.
-  const declarations = new Map<string, string>();
-  for (const name of reached) {
-    const schema = document.components.schemas[name];
-    const type = typeOf(schema);
-    const head = type.startsWith('{') ? `interface ${name}` : `type ${name} =`;
-    declarations.set(name, `${comment(schema.description)}export ${head} ${type}`);
-  }
-  const source = [
-    HEADER,
-    '/** Bytes, or their base64. */\nexport type Bytes = Uint8Array | Blob | string;',
-    ...[...reached].sort().map((name) => declarations.get(name)),
-    `export interface Routes {\n${types.join('\n')}\n}`,
-    `export const ROUTES = {\n${facts.join('\n')}\n};`,
-  ];
-  return format(source.join('\n\n'), { ...(await resolveConfig(file)), filepath: file });
+  const types = await openapiTS(tenantPartOf(document), {
+    rootTypes: true,
+    rootTypesNoSchemaPrefix: true,
+    defaultNonNullable: false,
+    emptyObjectsUnknown: true,
+    transform: ({ format }) =>
+      format === 'byte' ? ts.factory.createTypeReferenceNode('Bytes') : undefined,
+  });
+  const facts = routesOf(document).map(({ route, operation }) => [route, factsOf(operation)]);
+  const table = `export const ROUTES = ${JSON.stringify(Object.fromEntries(facts))};`;
+  const source = [HEADER, astToString(types), table].join('\n');
+  return format(source, { ...(await resolveConfig(file)), filepath: file });
 }
 
 export function routesOf(document: any) {
@@ -84,12 +35,48 @@ export function routesOf(document: any) {
     .flatMap((path) =>
       Object.entries<any>(document.paths[path]).map(([method, operation]) => ({
         route: `${method.toUpperCase()} ${path}`,
+        method,
         path,
         operation,
       })),
     );
 }
 
-function comment(text: string | undefined): string {
-  return text ? `/** ${text.replaceAll('*/', '*\\/')} */\n` : '';
+/** The status and the response of the usual answer, which has the lowest status. */
+function usualAnswerOf({ responses }: any) {
+  return Object.entries<any>(responses)[0]!;
+}
+
+function factsOf(operation: any) {
+  const { content } = usualAnswerOf(operation)[1];
+  return {
+    class: operation['x-class'],
+    body: operation.requestBody && true,
+    keyed: operation.parameters?.some(({ name }: any) => name === 'Idempotency-Key') || undefined,
+    file: (content && !content['application/json']) || undefined,
+  };
+}
+
+/** What the SDK uses: each route's query, JSON body and usual answer, and the schemas they name. */
+function tenantPartOf({ openapi, info, ...document }: any) {
+  const paths: Record<string, any> = {};
+  for (const { path, method, operation } of routesOf(document)) {
+    const [status, { content }] = usualAnswerOf(operation);
+    const json = operation.requestBody?.content['application/json'];
+    (paths[path] ??= {})[method] = {
+      parameters: operation.parameters?.filter((parameter: any) => parameter.in !== 'header'),
+      requestBody: json && { required: true, content: { 'application/json': json } },
+      responses: { [status]: { content } },
+    };
+  }
+  const all = document.components.schemas;
+  // A set's iterator also visits what is added meanwhile.
+  const names = new Set(schemaNamesIn(paths));
+  for (const name of names) for (const next of schemaNamesIn(all[name])) names.add(next);
+  const schemas = Object.fromEntries([...names].sort().map((name) => [name, all[name]]));
+  return JSON.stringify({ openapi, info, paths, components: { schemas } });
+}
+
+function schemaNamesIn(value: unknown): string[] {
+  return JSON.stringify(value).match(/(?<="#\/components\/schemas\/)[^"]+/g) ?? [];
 }

@@ -1,1189 +1,3286 @@
 // Made from the OpenAPI document by `npm run sdk:types`. Do not edit.
 
+import type { RoutesOf } from './route-types.js';
+
 /** Bytes, or their base64. */
 export type Bytes = Uint8Array | Blob | string;
 
-export interface ApiKey {
-  id: string;
-  workspaceId: string;
-  name: string;
-  role: 'integration' | 'admin';
-  priority: 'interactive' | 'bulk';
-  asyncDefault: boolean;
-  expiresSecondsDefault: number | null;
-  /** The secret's last four characters. */
-  secretHint: string;
-  /** Until then a replaced secret still works. */
-  oldSecretExpiresAt: string | null;
-  createdAt: string;
-}
+export type Routes = RoutesOf<paths>;
 
-export interface ApiKeyChangesInput {
-  /** At first `integration`. */
-  role?: 'integration' | 'admin';
-  /** At first `interactive`. */
-  priority?: 'interactive' | 'bulk';
-  /** Its POSTs get their 202 at once. */
-  asyncDefault?: boolean;
-  /** How long its signatures may wait to start. `null`: 900, or 86,400 for bulk. */
-  expiresSecondsDefault?: number | null;
-  name?: string;
-}
-
-export interface ApiKeyPage {
-  data: ApiKey[];
-  nextCursor: string | null;
-}
-
-export interface AuditEvent {
-  id: string;
-  /** `null` for the organization as a whole. */
-  workspaceId: string | null;
-  actor: {
-    type: 'apiKey' | 'member' | 'operator';
-    id: string | null;
-    name: string;
-  };
-  action: string;
-  targetId: string;
-  /** The new values, without secrets. */
-  changes: Record<string, unknown>;
-  createdAt: string;
-}
-
-export interface AuditEventPage {
-  data: AuditEvent[];
-  nextCursor: string | null;
-}
-
-export interface Batch {
-  id: string;
-  /** `DONE` once every member has ended. */
-  status: 'WAIT_SIGN' | 'DONE';
-  /** Its members: one for each document, reused or not. */
-  total: number;
-  done: number;
-  failed: number;
-  /** The members whose reference already had a signature. */
-  reused: number;
-  /** One for each document, in the order sent. */
-  signatureIds: string[];
-  createdAt: string;
-  completedAt: string | null;
-}
-
-export interface BatchPage {
-  data: Batch[];
-  nextCursor: string | null;
-}
-
-export interface BatchRetry {
-  /** Required if the first request had one. */
-  documentPassword?: string;
-  /** Default: as long as the first time. */
-  expiresInSeconds?: number;
-}
-
-export interface Callback {
-  /** HTTPS, at a public address. */
-  url: string;
-}
-
-export interface Credential {
-  id: string;
-  kind: 'pkcs12' | 'pem' | 'sandbox' | 'csc' | 'pkcs11';
-  signer: string;
-  subject: string;
-  notAfter: string;
-  /** Only an `active` credential signs. */
-  status: 'active' | 'revoked' | 'expired' | 'wrong-pin' | 'otp-locked';
-  /** When its certificate, or an issuer's, was revoked. */
-  revokedAt: string | null;
-  requiresOtp: boolean;
-  /** PEM, the signer's own first. */
-  certificates: string[];
-  createdAt: string;
-}
-
-export interface CredentialPage {
-  data: Credential[];
-  nextCursor: string | null;
-}
-
-export interface CscCredential {
-  kind: 'csc';
-  /** A CSC signer that the operator has set up. */
-  signer: string;
-  /** The provider's `credentialID`. */
-  remoteId: string;
-  /** A bearer token. Or give the OAuth client. */
-  accessToken?: string;
-  clientId?: string;
-  clientSecret?: string;
-  pin?: string;
-}
-
-export interface Document {
-  id: string;
-  name: string | null;
-  size: number;
-  sha256: string;
-  createdAt: string;
-}
-
-export interface DocumentPage {
-  data: Document[];
-  nextCursor: string | null;
-}
-
-export interface DocumentToSign {
-  name?: string;
-  /** Your own id for it. A repeat gives the existing signature, unless that failed. */
-  reference?: string;
-  /** The file. Give exactly one of content, id and hash. */
-  content?: Bytes;
-  /** An uploaded document. */
-  id?: string;
-  /** The file's SHA-256, in base64 or hex. For `cades` and `raw`. */
-  hash?: string;
-  hashAlgorithm?: 'SHA-256';
-}
-
-export interface DocumentToVerify {
-  name?: string;
-  /** The file. Give exactly one of content and id. */
-  content?: Bytes;
-  /** An uploaded document. */
-  id?: string;
-}
-
-export interface ErrorReport {
-  code: number;
-  name:
-    | 'INTERNAL'
-    | 'INVALID_REQUEST'
-    | 'UNAUTHENTICATED'
-    | 'FORBIDDEN'
-    | 'NOT_FOUND'
-    | 'DOCUMENT_REJECTED'
-    | 'CREDENTIAL_REJECTED'
-    | 'TOO_LARGE'
-    | 'IDEMPOTENCY_CONFLICT'
-    | 'RATE_LIMITED'
-    | 'UNAVAILABLE'
-    | 'OUTCOME_UNKNOWN'
-    | 'CANCELLED'
-    | 'WRONG_STATE'
-    | 'QUOTA_EXCEEDED';
-  message: string;
-  details: Record<string, unknown>;
-}
-
-export interface IssuedApiKey {
-  id: string;
-  workspaceId: string;
-  name: string;
-  role: 'integration' | 'admin';
-  priority: 'interactive' | 'bulk';
-  asyncDefault: boolean;
-  expiresSecondsDefault: number | null;
-  /** The secret's last four characters. */
-  secretHint: string;
-  /** Until then a replaced secret still works. */
-  oldSecretExpiresAt: string | null;
-  createdAt: string;
-  /** Shown once. */
-  secret: string;
-}
-
-export interface Me {
-  organization: {
-    id: string;
-    name: string;
-    tier: 'free' | 'starter' | 'team' | 'platform';
-  };
-  workspace: {
-    id: string;
-    name: string;
-  };
-  apiKey: {
-    id: string;
-    name: string;
-    role: 'integration' | 'admin';
-    priority: 'interactive' | 'bulk';
-    asyncDefault: boolean;
-    expiresSecondsDefault: number | null;
-  };
-  limits: Record<string, number>;
-  /** What counts against the limit `storage-bytes` now. */
-  storageBytes: number;
-}
-
-export interface NewApiKeyInput {
-  /** At first `integration`. */
-  role?: 'integration' | 'admin';
-  /** At first `interactive`. */
-  priority?: 'interactive' | 'bulk';
-  /** Its POSTs get their 202 at once. */
-  asyncDefault?: boolean;
-  /** How long its signatures may wait to start. `null`: 900, or 86,400 for bulk. */
-  expiresSecondsDefault?: number | null;
-  name: string;
-  /** Default: the caller's, or for the operator the organization's oldest. */
-  workspaceId?: string;
-}
-
-export interface NewBatch {
-  /** Default: `pades`, or `cades` for a hash. */
-  format?: 'pades' | 'cades' | 'raw';
-  /** Default: `B`. Never lowered. */
-  level?: 'B' | 'T' | 'LT' | 'LTA';
-  /** Default: the workspace's default credential. */
-  credentialId?: string;
-  /** Written into a PDF signature. */
-  reason?: string;
-  /** Written into a PDF signature. */
-  location?: string;
-  /** Written into a PDF signature. */
-  contactInfo?: string;
-  /** The PDF's empty field to fill, or one to create. */
-  fieldName?: string;
-  /** Without it, a new field is invisible. A field that exists keeps its position. */
-  appearance?: SignatureAppearance;
-  /** Certifies a PDF that is not yet signed, and says what may still be changed. */
-  certify?: 'no-changes' | 'form-filling' | 'annotations';
-  /** How long it may wait to start, or for its level. Default: the key's own, else 900, or 86,400 for bulk. */
-  expiresInSeconds?: number;
-  /** Only lowers the key's priority. */
-  priority?: 'interactive' | 'bulk';
-  /** Up to 20 pairs of text, echoed back. */
-  metadata?: Record<string, string>;
-  /** Gets the request's final event, signed with the workspace's `callbackSecret`. */
-  callback?: Callback;
-  /** Supplies the options left out. Default: the workspace's own. */
-  templateId?: string;
-  /** An encrypted PDF's user or owner password. Wiped when the signature ends. */
-  documentPassword?: string;
-  /** At most the `batch-size` limit. */
-  documents: DocumentToSign[];
-}
-
-export interface NewDocument {
-  name?: string;
-  /** The file. */
-  content: Bytes;
-}
-
-export interface NewSignature {
-  /** Default: `pades`, or `cades` for a hash. */
-  format?: 'pades' | 'cades' | 'raw';
-  /** Default: `B`. Never lowered. */
-  level?: 'B' | 'T' | 'LT' | 'LTA';
-  /** Default: the workspace's default credential. */
-  credentialId?: string;
-  /** Written into a PDF signature. */
-  reason?: string;
-  /** Written into a PDF signature. */
-  location?: string;
-  /** Written into a PDF signature. */
-  contactInfo?: string;
-  /** The PDF's empty field to fill, or one to create. */
-  fieldName?: string;
-  /** Without it, a new field is invisible. A field that exists keeps its position. */
-  appearance?: SignatureAppearance;
-  /** Certifies a PDF that is not yet signed, and says what may still be changed. */
-  certify?: 'no-changes' | 'form-filling' | 'annotations';
-  /** How long it may wait to start, or for its level. Default: the key's own, else 900, or 86,400 for bulk. */
-  expiresInSeconds?: number;
-  /** Only lowers the key's priority. */
-  priority?: 'interactive' | 'bulk';
-  /** Up to 20 pairs of text, echoed back. */
-  metadata?: Record<string, string>;
-  /** Gets the request's final event, signed with the workspace's `callbackSecret`. */
-  callback?: Callback;
-  /** Supplies the options left out. Default: the workspace's own. */
-  templateId?: string;
-  /** An encrypted PDF's user or owner password. Wiped when the signature ends. */
-  documentPassword?: string;
-  document: DocumentToSign;
-  /** One-time code, for a credential that demands one. */
-  certificateOtp?: string;
-}
-
-export interface NewTemplate {
-  /** Default: `pades`, or `cades` for a hash. */
-  format?: 'pades' | 'cades' | 'raw';
-  /** Default: `B`. Never lowered. */
-  level?: 'B' | 'T' | 'LT' | 'LTA';
-  /** Default: the workspace's default credential. */
-  credentialId?: string;
-  /** Written into a PDF signature. */
-  reason?: string;
-  /** Written into a PDF signature. */
-  location?: string;
-  /** Written into a PDF signature. */
-  contactInfo?: string;
-  /** The PDF's empty field to fill, or one to create. */
-  fieldName?: string;
-  /** Without it, a new field is invisible. A field that exists keeps its position. */
-  appearance?: SignatureAppearance;
-  /** Certifies a PDF that is not yet signed, and says what may still be changed. */
-  certify?: 'no-changes' | 'form-filling' | 'annotations';
-  /** How long it may wait to start, or for its level. Default: the key's own, else 900, or 86,400 for bulk. */
-  expiresInSeconds?: number;
-  /** Only lowers the key's priority. */
-  priority?: 'interactive' | 'bulk';
-  /** Up to 20 pairs of text, echoed back. */
-  metadata?: Record<string, string>;
-  /** Gets the request's final event, signed with the workspace's `callbackSecret`. */
-  callback?: Callback;
-  name: string;
-}
-
-export interface NewVerification {
-  /** A PDF; or any file, with `signature`. */
-  document: DocumentToVerify;
-  /** An encrypted PDF's user or owner password. It is never stored. */
-  documentPassword?: string;
-  /** A detached CAdES or CMS signature over the document: DER or PEM. */
-  signature?: Bytes;
-}
-
-export interface NewWebhook {
-  /** HTTPS, at a public address. */
-  url: string;
-  /** Default: all. */
-  events?: (
-    | 'signature.completed'
-    | 'signature.failed'
-    | 'signature_batch.completed'
-    | 'credential.expiring'
-    | 'credential.revoked'
-  )[];
-  /** Default: `true`. */
-  enabled?: boolean;
-}
-
-export interface NewWorkspace {
-  id: string;
-  name: string;
-  createdAt: string;
-  apiKey: IssuedApiKey;
-}
-
-export interface NewWorkspaceInput {
-  name: string;
-}
-
-export interface Organization {
-  id: string;
-  name: string;
-  tier: 'free' | 'starter' | 'team' | 'platform';
-  /** Those in effect. The operator sets them. */
-  limits: Record<string, number>;
-  createdAt: string;
-}
-
-export interface OwnOrganizationChangesInput {
-  /** Read-only: accepted with its current value alone. */
-  id?: string;
-  /** Read-only: accepted with its current value alone. */
-  tier?: 'free' | 'starter' | 'team' | 'platform';
-  /** Read-only: accepted with its current value alone. */
-  limits?: Record<string, number>;
-  /** Read-only: accepted with its current value alone. */
-  createdAt?: string;
-  name?: string;
-}
-
-export interface OwnOrganizationInput {
-  /** Read-only: accepted with its current value alone. */
-  id?: string;
-  /** Read-only: accepted with its current value alone. */
-  tier?: 'free' | 'starter' | 'team' | 'platform';
-  /** Read-only: accepted with its current value alone. */
-  limits?: Record<string, number>;
-  /** Read-only: accepted with its current value alone. */
-  createdAt?: string;
-  name: string;
-}
-
-export interface PemCredential {
-  kind: 'pem';
-  /** PEM text. */
-  privateKey: string;
-  /** PEM text: the chain, in any order. */
-  certificates: string;
-  /** Opens an encrypted key. It is not stored. */
-  password?: string;
-}
-
-export interface Pkcs12Credential {
-  kind: 'pkcs12';
-  /** The .p12 or .pfx file. */
-  content: Bytes;
-  /** Opens the file. It is not stored. */
-  password?: string;
-}
-
-export interface SandboxCredential {
-  kind: 'sandbox';
-  /** RSA-2048 (the default) or ECDSA P-256. */
-  keyType?: 'rsa' | 'ec';
-  /** It demands a one-time code for each signature. */
-  otp?: boolean;
-}
-
-export interface SentCode {
-  /** The code itself, for a sandbox credential. */
-  otp: string | null;
-}
-
-export interface Settings {
-  defaultCredentialId: string | null;
-  defaultTemplateId: string | null;
-  retentionDays: number;
-  /** When a shortened retention starts to erase. Raising it again before then undoes it. */
-  retentionEffectiveAt: string | null;
-  /** PEM, one certificate each. */
-  trustedRoots: string[];
-  callbackSecret: string;
-}
-
-export interface SettingsChangesInput {
-  /** Signs when a request names no credential. */
-  defaultCredentialId?: string | null;
-  /** Applies when a request names no template. */
-  defaultTemplateId?: string | null;
-  /** How long content is kept, at first 30. A shorter time erases nothing for 7 days. */
-  retentionDays?: number;
-  /** Ignored, so that what GET answered can be sent back. */
-  retentionEffectiveAt?: string | null;
-  /** PEM texts, which replace the whole list. A bundle is split into its certificates. */
-  trustedRoots?: string[];
-  /** Signs callbacks: `whsec_` and 24 to 64 bytes in base64. */
-  callbackSecret?: string;
-  /** PEM texts to trust beside the other roots. */
-  addTrustedRoots?: string[];
-  /** PEM texts to stop trusting. The other roots stay. */
-  removeTrustedRoots?: string[];
-}
-
-export interface SettingsInput {
-  /** Signs when a request names no credential. */
-  defaultCredentialId?: string | null;
-  /** Applies when a request names no template. */
-  defaultTemplateId?: string | null;
-  /** How long content is kept, at first 30. A shorter time erases nothing for 7 days. */
-  retentionDays?: number;
-  /** Ignored, so that what GET answered can be sent back. */
-  retentionEffectiveAt?: string | null;
-  /** PEM texts, which replace the whole list. A bundle is split into its certificates. */
-  trustedRoots?: string[];
-  /** Signs callbacks: `whsec_` and 24 to 64 bytes in base64. */
-  callbackSecret?: string;
-}
-
-export interface Signature {
-  id: string;
-  status: 'WAIT_SIGN' | 'DONE' | 'ERROR';
-  format: 'pades' | 'cades' | 'raw';
-  level: 'B' | 'T' | 'LT' | 'LTA';
-  priority: 'interactive' | 'bulk';
-  credentialId: string;
-  /** The one that signed, whatever the credential holds later. Set with `DONE`. */
-  certificate: {
-    subject: string;
-    notAfter: string;
-    sha256: string;
-  } | null;
-  apiKeyId: string;
-  batchId: string | null;
-  metadata: Record<string, string>;
-  document: {
-    name: string | null;
-    reference: string | null;
-    size: number | null;
-    sha256: string;
-  };
-  createdAt: string;
-  /** When it was first given a slot. */
-  startedAt: string | null;
-  completedAt: string | null;
-  expiresAt: string;
-  estimatedWaitSeconds: number | null;
-  result: {
-    url: string;
-    contentType: string;
-    size: number;
-    sha256: string;
-    /** Base64. */
-    content?: string;
-  } | null;
-  error: ErrorReport | null;
-  /** Present once its content is erased. */
-  erasedAt?: string;
-  /** Present once it was retried: the new signature. */
-  retryId?: string;
-}
-
-export interface SignatureAppearance {
-  /** From 1, the default, or backwards from -1, the last. */
-  page?: number;
-  /** Points from the page's left edge, as it is displayed. */
-  x?: number;
-  /** Points from the page's top edge, as it is displayed. */
-  y?: number;
-  /** In points. */
-  width?: number;
-  /** In points. */
-  height?: number;
-  /** With neither text nor image: the signer's name and the time. */
-  text?: string;
-  /** A PNG or JPEG of at most 512 KiB. */
-  image?: Bytes;
-}
-
-export interface SignatureChanges {
-  /** Replaces all the pairs. */
-  metadata?: Record<string, string> | null;
-}
-
-export interface SignaturePage {
-  data: Signature[];
-  nextCursor: string | null;
-}
-
-export interface SignatureRetry {
-  /** Required if the first request had one. */
-  documentPassword?: string;
-  /** Default: as long as the first time. */
-  expiresInSeconds?: number;
-  /** A new code, for a credential that demands one. */
-  certificateOtp?: string;
-}
-
-/** With the options that it sets, as in NewTemplate. */
-export interface Template {
-  id: string;
-  name: string;
-  createdAt: string;
-  [other: string]: unknown;
-}
-
-export interface TemplateChanges {
-  /** Default: `pades`, or `cades` for a hash. */
-  format?: 'pades' | 'cades' | 'raw' | null;
-  /** Default: `B`. Never lowered. */
-  level?: 'B' | 'T' | 'LT' | 'LTA' | null;
-  /** Default: the workspace's default credential. */
-  credentialId?: string | null;
-  /** Written into a PDF signature. */
-  reason?: string | null;
-  /** Written into a PDF signature. */
-  location?: string | null;
-  /** Written into a PDF signature. */
-  contactInfo?: string | null;
-  /** The PDF's empty field to fill, or one to create. */
-  fieldName?: string | null;
-  /** Without it, a new field is invisible. A field that exists keeps its position. */
-  appearance?: SignatureAppearance | null;
-  /** Certifies a PDF that is not yet signed, and says what may still be changed. */
-  certify?: 'no-changes' | 'form-filling' | 'annotations' | null;
-  /** How long it may wait to start, or for its level. Default: the key's own, else 900, or 86,400 for bulk. */
-  expiresInSeconds?: number | null;
-  /** Only lowers the key's priority. */
-  priority?: 'interactive' | 'bulk' | null;
-  /** Up to 20 pairs of text, echoed back. */
-  metadata?: Record<string, string> | null;
-  /** Gets the request's final event, signed with the workspace's `callbackSecret`. */
-  callback?: Callback | null;
-  name?: string;
-}
-
-export interface TemplatePage {
-  data: Template[];
-  nextCursor: string | null;
-}
-
-export interface Usage {
-  from: string;
-  to: string;
-  signatures: number;
-  verifications: number;
-  days: {
-    date: string;
-    signatures: number;
-    verifications: number;
-  }[];
-}
-
-export interface Verification {
-  id: string;
-  /** The worst entry's. */
-  verdict: 'VALID' | 'INVALID' | 'INDETERMINATE' | 'UNSIGNED';
-  document: {
-    name: string | null;
-    size: number;
-    sha256: string;
-  };
-  createdAt: string;
-  signatures: VerifiedSignature[];
-}
-
-export interface VerificationSummary {
-  id: string;
-  /** The worst entry's. */
-  verdict: 'VALID' | 'INVALID' | 'INDETERMINATE' | 'UNSIGNED';
-  document: {
-    name: string | null;
-    size: number;
-    sha256: string;
-  };
-  createdAt: string;
-}
-
-export interface VerificationSummaryPage {
-  data: VerificationSummary[];
-  nextCursor: string | null;
-}
-
-export interface VerifiedSignature {
-  kind: 'signature' | 'document-timestamp';
-  verdict: 'VALID' | 'INVALID' | 'INDETERMINATE';
-  /** The signed bytes are unchanged. Rely on `verdict` alone. */
-  intact: boolean;
-  trusted: boolean;
-  coversWholeDocument: boolean;
-  laterChanges: {
-    kind:
-      | 'signature'
-      | 'document-timestamp'
-      | 'validation-data'
-      | 'form-filling'
-      | 'annotations'
-      | 'metadata'
-      | 'page-content'
-      | 'pages'
-      | 'locked-field'
-      | 'signature-removed'
-      | 'trailing-data'
-      | 'other';
-    verdict: 'permitted' | 'forbidden' | 'unrecognised';
-    description: string;
-  }[];
-  level: 'B' | 'T' | 'LT' | 'LTA' | null;
-  signer: {
-    subject: string;
-    issuer: string;
-    serialNumber: string;
-    notBefore: string;
-    notAfter: string;
-    sha256: string;
-  } | null;
-  /** The signer's own word, which proves nothing. */
-  claimedTime: string | null;
-  /** What its earliest timestamp states, trusted or not. */
-  timestampTime: string | null;
-  /** What its earliest trusted timestamp states. */
-  provenTime: string | null;
-  /** When its certificates had to be valid. */
-  validationTime: string;
-  fieldName: string | null;
-  subFilter: string | null;
-  reason: string | null;
-  location: string | null;
-  certification: 'no-changes' | 'form-filling' | 'annotations' | null;
-  reasons: {
-    code:
-      | 'signature-malformed'
-      | 'byte-range-invalid'
-      | 'content-changed'
-      | 'signature-mismatch'
-      | 'certificate-substituted'
-      | 'change-forbidden'
-      | 'certificate-revoked'
-      | 'content-covered'
-      | 'change-unrecognised'
-      | 'format-unsupported'
-      | 'algorithm-unsupported'
-      | 'algorithm-weak'
-      | 'signature-too-complex'
-      | 'certificate-missing'
-      | 'chain-untrusted'
-      | 'chain-invalid'
-      | 'certificate-unfit'
-      | 'certificate-expired'
-      | 'certificate-not-yet-valid'
-      | 'revocation-unknown'
-      | 'timestamp-in-future'
-      | 'timestamp-broken'
-      | 'timestamp-untrusted'
-      | 'revocation-not-confirmed'
-      | 'revoked-after-signing';
-    message: string;
-    /** Only with `content-covered`: where, in points from the top left of the page as displayed. */
-    places?: {
-      page: number;
-      x: number;
-      y: number;
-      width: number;
-      height: number;
-    }[];
-  }[];
-}
-
-export interface Webhook {
-  id: string;
-  url: string;
-  events: (
-    | 'signature.completed'
-    | 'signature.failed'
-    | 'signature_batch.completed'
-    | 'credential.expiring'
-    | 'credential.revoked'
-  )[];
-  enabled: boolean;
-  /** `gone` after a 410, and `failing` after 72 hours of nothing but failure. */
-  disabledReason: 'manual' | 'gone' | 'failing' | null;
-  /** The first failure since the last success. */
-  failingSince: string | null;
-  createdAt: string;
-}
-
-export interface WebhookChanges {
-  /** HTTPS, at a public address. */
-  url?: string;
-  events?: (
-    | 'signature.completed'
-    | 'signature.failed'
-    | 'signature_batch.completed'
-    | 'credential.expiring'
-    | 'credential.revoked'
-  )[];
-  /** `true` also enables one that the service has disabled. */
-  enabled?: boolean;
-}
-
-export interface WebhookDelivery {
-  id: string;
-  webhookId: string | null;
-  callbackUrl: string | null;
-  /** The `webhook-id` of every attempt. */
-  eventId: string;
-  type:
-    | 'signature.completed'
-    | 'signature.failed'
-    | 'signature_batch.completed'
-    | 'credential.expiring'
-    | 'credential.revoked'
-    | 'webhook.test';
-  subjectId: string;
-  status: 'pending' | 'delivered' | 'failed';
-  /** The last 50, oldest first. */
-  attempts: {
-    at: string;
-    durationMs: number;
-    responseStatus: number | null;
-    error:
-      | 'bad-status'
-      | 'address-not-allowed'
-      | 'name-not-resolved'
-      | 'connection-failed'
-      | 'tls-failed'
-      | 'timeout'
-      | 'reply-too-large'
-      | 'webhook-disabled'
-      | 'subject-deleted'
-      | null;
-  }[];
-  /** Set while it waits for a retry. */
-  nextAttemptAt: string | null;
-  createdAt: string;
-}
-
-export interface WebhookDeliveryPage {
-  data: WebhookDelivery[];
-  nextCursor: string | null;
-}
-
-export interface WebhookPage {
-  data: Webhook[];
-  nextCursor: string | null;
-}
-
-export interface WebhookWithSecret {
-  id: string;
-  url: string;
-  events: (
-    | 'signature.completed'
-    | 'signature.failed'
-    | 'signature_batch.completed'
-    | 'credential.expiring'
-    | 'credential.revoked'
-  )[];
-  enabled: boolean;
-  /** `gone` after a 410, and `failing` after 72 hours of nothing but failure. */
-  disabledReason: 'manual' | 'gone' | 'failing' | null;
-  /** The first failure since the last success. */
-  failingSince: string | null;
-  createdAt: string;
-  /** `whsec_…`. Shown once. */
-  secret: string;
-}
-
-export interface WholeTemplate {
-  /** Default: `pades`, or `cades` for a hash. */
-  format?: 'pades' | 'cades' | 'raw';
-  /** Default: `B`. Never lowered. */
-  level?: 'B' | 'T' | 'LT' | 'LTA';
-  /** Default: the workspace's default credential. */
-  credentialId?: string;
-  /** Written into a PDF signature. */
-  reason?: string;
-  /** Written into a PDF signature. */
-  location?: string;
-  /** Written into a PDF signature. */
-  contactInfo?: string;
-  /** The PDF's empty field to fill, or one to create. */
-  fieldName?: string;
-  /** Without it, a new field is invisible. A field that exists keeps its position. */
-  appearance?: SignatureAppearance;
-  /** Certifies a PDF that is not yet signed, and says what may still be changed. */
-  certify?: 'no-changes' | 'form-filling' | 'annotations';
-  /** How long it may wait to start, or for its level. Default: the key's own, else 900, or 86,400 for bulk. */
-  expiresInSeconds?: number;
-  /** Only lowers the key's priority. */
-  priority?: 'interactive' | 'bulk';
-  /** Up to 20 pairs of text, echoed back. */
-  metadata?: Record<string, string>;
-  /** Gets the request's final event, signed with the workspace's `callbackSecret`. */
-  callback?: Callback;
-  name: string;
-  /** Ignored, so that what GET answered can be sent back. */
-  id?: string;
-  /** Ignored. */
-  createdAt?: string;
-}
-
-export interface WholeWebhook {
-  /** HTTPS, at a public address. */
-  url: string;
-  /** Default: all. */
-  events?: (
-    | 'signature.completed'
-    | 'signature.failed'
-    | 'signature_batch.completed'
-    | 'credential.expiring'
-    | 'credential.revoked'
-  )[];
-  /** Default: `true`. */
-  enabled?: boolean;
-  /** Ignored, so that what GET answered can be sent back. */
-  id?: string;
-  /** Ignored, so that what GET answered can be sent back. */
-  disabledReason?: string | null;
-  /** Ignored, so that what GET answered can be sent back. */
-  failingSince?: string | null;
-  /** Ignored, so that what GET answered can be sent back. */
-  createdAt?: string;
-}
-
-export interface Workspace {
-  id: string;
-  name: string;
-  createdAt: string;
-}
-
-export interface WorkspaceChangesInput {
-  /** Read-only: accepted with its current value alone. */
-  id?: string;
-  /** Read-only: accepted with its current value alone. */
-  createdAt?: string;
-  name?: string;
-}
-
-export interface WorkspaceInput {
-  /** Read-only: accepted with its current value alone. */
-  id?: string;
-  /** Read-only: accepted with its current value alone. */
-  createdAt?: string;
-  name: string;
-}
-
-export interface WorkspacePage {
-  data: Workspace[];
-  nextCursor: string | null;
-}
-
-export interface Routes {
-  'POST /v1/api-keys': { args: [body: NewApiKeyInput]; query: unknown; answer: IssuedApiKey };
-  'GET /v1/api-keys': {
-    args: [];
-    query: {
-      limit?: number;
-      after?: string;
+export interface paths {
+  '/v1/api-keys': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
     };
-    answer: ApiKeyPage;
-  };
-  'GET /v1/api-keys/{id}': { args: [id: string]; query: unknown; answer: ApiKey };
-  'PATCH /v1/api-keys/{id}': {
-    args: [id: string, body: ApiKeyChangesInput];
-    query: unknown;
-    answer: ApiKey;
-  };
-  'DELETE /v1/api-keys/{id}': {
-    args: [id: string];
-    query: {
-      cancelWaiting?: boolean;
+    get: {
+      parameters: {
+        query?: {
+          /** @description Default: 50. */
+          limit?: number;
+          /** @description The `nextCursor` of the page before. */
+          after?: string;
+        };
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['ApiKeyPage'];
+          };
+        };
+      };
     };
-    answer: void;
+    put?: never;
+    post: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody: {
+        content: {
+          'application/json': components['schemas']['NewApiKeyInput'];
+        };
+      };
+      responses: {
+        201: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['IssuedApiKey'];
+          };
+        };
+      };
+    };
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
   };
-  'POST /v1/api-keys/{id}/expire': { args: [id: string]; query: unknown; answer: ApiKey };
-  'POST /v1/api-keys/{id}/regenerate': { args: [id: string]; query: unknown; answer: IssuedApiKey };
-  'GET /v1/audit-events': {
-    args: [];
-    query: {
-      limit?: number;
-      after?: string;
-      action?: string;
-      targetId?: string;
+  '/v1/api-keys/{id}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path: {
+          id: string;
+        };
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['ApiKey'];
+          };
+        };
+      };
+    };
+    put?: never;
+    post?: never;
+    delete: {
+      parameters: {
+        query?: {
+          /** @description Also cancels the key's unstarted signatures, even if it was deleted before. */
+          cancelWaiting?: boolean;
+        };
+        header?: never;
+        path: {
+          id: string;
+        };
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        204: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content?: never;
+        };
+      };
+    };
+    options?: never;
+    head?: never;
+    patch: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path: {
+          id: string;
+        };
+        cookie?: never;
+      };
+      requestBody: {
+        content: {
+          'application/json': components['schemas']['ApiKeyChangesInput'];
+        };
+      };
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['ApiKey'];
+          };
+        };
+      };
+    };
+    trace?: never;
+  };
+  '/v1/api-keys/{id}/expire': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path: {
+          id: string;
+        };
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['ApiKey'];
+          };
+        };
+      };
+    };
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/api-keys/{id}/regenerate': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path: {
+          id: string;
+        };
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['IssuedApiKey'];
+          };
+        };
+      };
+    };
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/audit-events': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get: {
+      parameters: {
+        query?: {
+          /** @description Default: 50. */
+          limit?: number;
+          /** @description The `nextCursor` of the page before. */
+          after?: string;
+          /** @description Such as `api_key.created`. */
+          action?: string;
+          targetId?: string;
+          workspaceId?: string;
+        };
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['AuditEventPage'];
+          };
+        };
+      };
+    };
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/callback-deliveries': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get: {
+      parameters: {
+        query?: {
+          /** @description Default: 50. */
+          limit?: number;
+          /** @description The `nextCursor` of the page before. */
+          after?: string;
+          status?: 'pending' | 'delivered' | 'failed';
+          /** @description The id of a signature, batch or credential. */
+          subjectId?: string;
+        };
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['WebhookDeliveryPage'];
+          };
+        };
+      };
+    };
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/callback-deliveries/{id}/retry': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path: {
+          id: string;
+        };
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        202: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['WebhookDelivery'];
+          };
+        };
+      };
+    };
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/credentials': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get: {
+      parameters: {
+        query?: {
+          /** @description Default: 50. */
+          limit?: number;
+          /** @description The `nextCursor` of the page before. */
+          after?: string;
+        };
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['CredentialPage'];
+          };
+        };
+      };
+    };
+    put?: never;
+    post: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody: {
+        content: {
+          'application/json':
+            | components['schemas']['Pkcs12Credential']
+            | components['schemas']['PemCredential']
+            | components['schemas']['SandboxCredential']
+            | components['schemas']['CscCredential'];
+        };
+      };
+      responses: {
+        201: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['Credential'];
+          };
+        };
+      };
+    };
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/credentials/{id}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path: {
+          id: string;
+        };
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['Credential'];
+          };
+        };
+      };
+    };
+    put: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path: {
+          id: string;
+        };
+        cookie?: never;
+      };
+      requestBody: {
+        content: {
+          'application/json':
+            | components['schemas']['Pkcs12Credential']
+            | components['schemas']['PemCredential']
+            | components['schemas']['SandboxCredential']
+            | components['schemas']['CscCredential'];
+        };
+      };
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['Credential'];
+          };
+        };
+      };
+    };
+    post?: never;
+    delete: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path: {
+          id: string;
+        };
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        204: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content?: never;
+        };
+      };
+    };
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/credentials/{id}/otp': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path: {
+          id: string;
+        };
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['SentCode'];
+          };
+        };
+      };
+    };
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/documents': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get: {
+      parameters: {
+        query?: {
+          /** @description Default: 50. */
+          limit?: number;
+          /** @description The `nextCursor` of the page before. */
+          after?: string;
+        };
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['DocumentPage'];
+          };
+        };
+      };
+    };
+    put?: never;
+    post: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody: {
+        content: {
+          'application/json': components['schemas']['NewDocument'];
+        };
+      };
+      responses: {
+        201: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['Document'];
+          };
+        };
+      };
+    };
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/documents/{id}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path: {
+          id: string;
+        };
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['Document'];
+          };
+        };
+      };
+    };
+    put?: never;
+    post?: never;
+    delete: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path: {
+          id: string;
+        };
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        204: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content?: never;
+        };
+      };
+    };
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/documents/{id}/content': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path: {
+          id: string;
+        };
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            '*/*': string;
+          };
+        };
+      };
+    };
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/me': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['Me'];
+          };
+        };
+      };
+    };
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/organization': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['Organization'];
+          };
+        };
+      };
+    };
+    put: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody: {
+        content: {
+          'application/json': components['schemas']['OwnOrganizationInput'];
+        };
+      };
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['Organization'];
+          };
+        };
+      };
+    };
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody: {
+        content: {
+          'application/json': components['schemas']['OwnOrganizationChangesInput'];
+        };
+      };
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['Organization'];
+          };
+        };
+      };
+    };
+    trace?: never;
+  };
+  '/v1/settings': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['Settings'];
+          };
+        };
+      };
+    };
+    put: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody: {
+        content: {
+          'application/json': components['schemas']['SettingsInput'];
+        };
+      };
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['Settings'];
+          };
+        };
+      };
+    };
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody: {
+        content: {
+          'application/json': components['schemas']['SettingsChangesInput'];
+        };
+      };
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['Settings'];
+          };
+        };
+      };
+    };
+    trace?: never;
+  };
+  '/v1/signature-batches': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get: {
+      parameters: {
+        query?: {
+          /** @description Default: 50. */
+          limit?: number;
+          /** @description The `nextCursor` of the page before. */
+          after?: string;
+        };
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['BatchPage'];
+          };
+        };
+      };
+    };
+    put?: never;
+    post: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody: {
+        content: {
+          'application/json': components['schemas']['NewBatch'];
+        };
+      };
+      responses: {
+        202: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['Batch'];
+          };
+        };
+      };
+    };
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/signature-batches/{id}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path: {
+          id: string;
+        };
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['Batch'];
+          };
+        };
+      };
+    };
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/signature-batches/{id}/cancel': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path: {
+          id: string;
+        };
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['Batch'];
+          };
+        };
+      };
+    };
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/signature-batches/{id}/retry': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path: {
+          id: string;
+        };
+        cookie?: never;
+      };
+      requestBody: {
+        content: {
+          'application/json': components['schemas']['BatchRetry'];
+        };
+      };
+      responses: {
+        202: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['Batch'];
+          };
+        };
+      };
+    };
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/signatures': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get: {
+      parameters: {
+        query?: {
+          /** @description Default: 50. */
+          limit?: number;
+          /** @description The `nextCursor` of the page before. */
+          after?: string;
+          status?: 'WAIT_SIGN' | 'DONE' | 'ERROR';
+          /** @description The batch's members, reused ones included. */
+          batchId?: string;
+          reference?: string;
+          apiKeyId?: string;
+          createdAfter?: string;
+          createdBefore?: string;
+        };
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['SignaturePage'];
+          };
+        };
+      };
+    };
+    put?: never;
+    post: {
+      parameters: {
+        query?: {
+          /** @description Adds a signed PDF as `result.content`. */
+          include?: 'content';
+        };
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody: {
+        content: {
+          'application/json': components['schemas']['NewSignature'];
+        };
+      };
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['Signature'];
+          };
+        };
+      };
+    };
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/signatures/{id}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get: {
+      parameters: {
+        query?: {
+          /** @description Adds a signed PDF as `result.content`. */
+          include?: 'content';
+        };
+        header?: never;
+        path: {
+          id: string;
+        };
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['Signature'];
+          };
+        };
+      };
+    };
+    put?: never;
+    post?: never;
+    delete: {
+      parameters: {
+        query?: {
+          /** @description Also frees its reference for a new signature, even if it was erased before. */
+          releaseReference?: boolean;
+        };
+        header?: never;
+        path: {
+          id: string;
+        };
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        204: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content?: never;
+        };
+      };
+    };
+    options?: never;
+    head?: never;
+    patch: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path: {
+          id: string;
+        };
+        cookie?: never;
+      };
+      requestBody: {
+        content: {
+          'application/json': components['schemas']['SignatureChanges'];
+        };
+      };
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['Signature'];
+          };
+        };
+      };
+    };
+    trace?: never;
+  };
+  '/v1/signatures/{id}/cancel': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path: {
+          id: string;
+        };
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['Signature'];
+          };
+        };
+      };
+    };
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/signatures/{id}/content': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path: {
+          id: string;
+        };
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            '*/*': string;
+          };
+        };
+      };
+    };
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/signatures/{id}/retry': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post: {
+      parameters: {
+        query?: {
+          /** @description Adds a signed PDF as `result.content`. */
+          include?: 'content';
+        };
+        header?: never;
+        path: {
+          id: string;
+        };
+        cookie?: never;
+      };
+      requestBody: {
+        content: {
+          'application/json': components['schemas']['SignatureRetry'];
+        };
+      };
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['Signature'];
+          };
+        };
+      };
+    };
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/templates': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get: {
+      parameters: {
+        query?: {
+          /** @description Default: 50. */
+          limit?: number;
+          /** @description The `nextCursor` of the page before. */
+          after?: string;
+        };
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['TemplatePage'];
+          };
+        };
+      };
+    };
+    put?: never;
+    post: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody: {
+        content: {
+          'application/json': components['schemas']['NewTemplate'];
+        };
+      };
+      responses: {
+        201: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['Template'];
+          };
+        };
+      };
+    };
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/templates/{id}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path: {
+          id: string;
+        };
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['Template'];
+          };
+        };
+      };
+    };
+    put: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path: {
+          id: string;
+        };
+        cookie?: never;
+      };
+      requestBody: {
+        content: {
+          'application/json': components['schemas']['WholeTemplate'];
+        };
+      };
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['Template'];
+          };
+        };
+      };
+    };
+    post?: never;
+    delete: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path: {
+          id: string;
+        };
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        204: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content?: never;
+        };
+      };
+    };
+    options?: never;
+    head?: never;
+    patch: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path: {
+          id: string;
+        };
+        cookie?: never;
+      };
+      requestBody: {
+        content: {
+          'application/json': components['schemas']['TemplateChanges'];
+        };
+      };
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['Template'];
+          };
+        };
+      };
+    };
+    trace?: never;
+  };
+  '/v1/usage': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get: {
+      parameters: {
+        query?: {
+          /** @description The first UTC day. Default: the first of the month. */
+          from?: string;
+          /** @description The last UTC day. Default: today. */
+          to?: string;
+        };
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['Usage'];
+          };
+        };
+      };
+    };
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/verifications': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get: {
+      parameters: {
+        query?: {
+          /** @description Default: 50. */
+          limit?: number;
+          /** @description The `nextCursor` of the page before. */
+          after?: string;
+        };
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['VerificationSummaryPage'];
+          };
+        };
+      };
+    };
+    put?: never;
+    post: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody: {
+        content: {
+          'application/json': components['schemas']['NewVerification'];
+        };
+      };
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['Verification'];
+          };
+        };
+      };
+    };
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/verifications/{id}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path: {
+          id: string;
+        };
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['Verification'];
+          };
+        };
+      };
+    };
+    put?: never;
+    post?: never;
+    delete: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path: {
+          id: string;
+        };
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        204: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content?: never;
+        };
+      };
+    };
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/webhooks': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get: {
+      parameters: {
+        query?: {
+          /** @description Default: 50. */
+          limit?: number;
+          /** @description The `nextCursor` of the page before. */
+          after?: string;
+        };
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['WebhookPage'];
+          };
+        };
+      };
+    };
+    put?: never;
+    post: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody: {
+        content: {
+          'application/json': components['schemas']['NewWebhook'];
+        };
+      };
+      responses: {
+        201: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['WebhookWithSecret'];
+          };
+        };
+      };
+    };
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/webhooks/{id}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path: {
+          id: string;
+        };
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['Webhook'];
+          };
+        };
+      };
+    };
+    put: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path: {
+          id: string;
+        };
+        cookie?: never;
+      };
+      requestBody: {
+        content: {
+          'application/json': components['schemas']['WholeWebhook'];
+        };
+      };
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['Webhook'];
+          };
+        };
+      };
+    };
+    post?: never;
+    delete: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path: {
+          id: string;
+        };
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        204: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content?: never;
+        };
+      };
+    };
+    options?: never;
+    head?: never;
+    patch: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path: {
+          id: string;
+        };
+        cookie?: never;
+      };
+      requestBody: {
+        content: {
+          'application/json': components['schemas']['WebhookChanges'];
+        };
+      };
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['Webhook'];
+          };
+        };
+      };
+    };
+    trace?: never;
+  };
+  '/v1/webhooks/{id}/deliveries': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get: {
+      parameters: {
+        query?: {
+          /** @description Default: 50. */
+          limit?: number;
+          /** @description The `nextCursor` of the page before. */
+          after?: string;
+          status?: 'pending' | 'delivered' | 'failed';
+          /** @description The id of a signature, batch or credential. */
+          subjectId?: string;
+        };
+        header?: never;
+        path: {
+          id: string;
+        };
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['WebhookDeliveryPage'];
+          };
+        };
+      };
+    };
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/webhooks/{id}/deliveries/{deliveryId}/retry': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path: {
+          id: string;
+          deliveryId: string;
+        };
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        202: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['WebhookDelivery'];
+          };
+        };
+      };
+    };
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/webhooks/{id}/rotate-secret': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path: {
+          id: string;
+        };
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['WebhookWithSecret'];
+          };
+        };
+      };
+    };
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/webhooks/{id}/test': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path: {
+          id: string;
+        };
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        202: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['WebhookDelivery'];
+          };
+        };
+      };
+    };
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/workspaces': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get: {
+      parameters: {
+        query?: {
+          /** @description Default: 50. */
+          limit?: number;
+          /** @description The `nextCursor` of the page before. */
+          after?: string;
+        };
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['WorkspacePage'];
+          };
+        };
+      };
+    };
+    put?: never;
+    post: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody: {
+        content: {
+          'application/json': components['schemas']['NewWorkspaceInput'];
+        };
+      };
+      responses: {
+        201: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['NewWorkspace'];
+          };
+        };
+      };
+    };
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/workspaces/{id}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path: {
+          id: string;
+        };
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['Workspace'];
+          };
+        };
+      };
+    };
+    put: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path: {
+          id: string;
+        };
+        cookie?: never;
+      };
+      requestBody: {
+        content: {
+          'application/json': components['schemas']['WorkspaceInput'];
+        };
+      };
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['Workspace'];
+          };
+        };
+      };
+    };
+    post?: never;
+    delete: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path: {
+          id: string;
+        };
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        204: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content?: never;
+        };
+      };
+    };
+    options?: never;
+    head?: never;
+    patch: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path: {
+          id: string;
+        };
+        cookie?: never;
+      };
+      requestBody: {
+        content: {
+          'application/json': components['schemas']['WorkspaceChangesInput'];
+        };
+      };
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['Workspace'];
+          };
+        };
+      };
+    };
+    trace?: never;
+  };
+}
+export type webhooks = Record<string, never>;
+export interface components {
+  schemas: {
+    ApiKey: {
+      id: string;
+      workspaceId: string;
+      name: string;
+      /** @enum {string} */
+      role: 'integration' | 'admin';
+      /** @enum {string} */
+      priority: 'interactive' | 'bulk';
+      asyncDefault: boolean;
+      expiresSecondsDefault: number | null;
+      /** @description The secret's last four characters. */
+      secretHint: string;
+      /**
+       * Format: date-time
+       * @description Until then a replaced secret still works.
+       */
+      oldSecretExpiresAt: string | null;
+      /** Format: date-time */
+      createdAt: string;
+    };
+    ApiKeyChangesInput: {
+      /**
+       * @description At first `integration`.
+       * @enum {string}
+       */
+      role?: 'integration' | 'admin';
+      /**
+       * @description At first `interactive`.
+       * @enum {string}
+       */
+      priority?: 'interactive' | 'bulk';
+      /** @description Its POSTs get their 202 at once. */
+      asyncDefault?: boolean;
+      /** @description How long its signatures may wait to start. `null`: 900, or 86,400 for bulk. */
+      expiresSecondsDefault?: number | null;
+      name?: string;
+    };
+    ApiKeyPage: {
+      data: components['schemas']['ApiKey'][];
+      nextCursor: string | null;
+    };
+    AuditEvent: {
+      id: string;
+      /** @description `null` for the organization as a whole. */
+      workspaceId: string | null;
+      actor: {
+        /** @enum {string} */
+        type: 'apiKey' | 'member' | 'operator';
+        id: string | null;
+        name: string;
+      };
+      action: string;
+      targetId: string;
+      /** @description The new values, without secrets. */
+      changes: {
+        [key: string]: unknown;
+      };
+      /** Format: date-time */
+      createdAt: string;
+    };
+    AuditEventPage: {
+      data: components['schemas']['AuditEvent'][];
+      nextCursor: string | null;
+    };
+    Batch: {
+      id: string;
+      /**
+       * @description `DONE` once every member has ended.
+       * @enum {string}
+       */
+      status: 'WAIT_SIGN' | 'DONE';
+      /** @description Its members: one for each document, reused or not. */
+      total: number;
+      done: number;
+      failed: number;
+      /** @description The members whose reference already had a signature. */
+      reused: number;
+      /** @description One for each document, in the order sent. */
+      signatureIds: string[];
+      /** Format: date-time */
+      createdAt: string;
+      /** Format: date-time */
+      completedAt: string | null;
+    };
+    BatchPage: {
+      data: components['schemas']['Batch'][];
+      nextCursor: string | null;
+    };
+    BatchRetry: {
+      /** @description Required if the first request had one. */
+      documentPassword?: string;
+      /** @description Default: as long as the first time. */
+      expiresInSeconds?: number;
+    };
+    Callback: {
+      /** @description HTTPS, at a public address. */
+      url: string;
+    };
+    Credential: {
+      id: string;
+      /** @enum {string} */
+      kind: 'pkcs12' | 'pem' | 'sandbox' | 'csc' | 'pkcs11';
+      signer: string;
+      subject: string;
+      /** Format: date-time */
+      notAfter: string;
+      /**
+       * @description Only an `active` credential signs.
+       * @enum {string}
+       */
+      status: 'active' | 'revoked' | 'expired' | 'wrong-pin' | 'otp-locked';
+      /**
+       * Format: date-time
+       * @description When its certificate, or an issuer's, was revoked.
+       */
+      revokedAt: string | null;
+      requiresOtp: boolean;
+      /** @description PEM, the signer's own first. */
+      certificates: string[];
+      /** Format: date-time */
+      createdAt: string;
+    };
+    CredentialPage: {
+      data: components['schemas']['Credential'][];
+      nextCursor: string | null;
+    };
+    CscCredential: {
+      /** @enum {string} */
+      kind: 'csc';
+      /** @description A CSC signer that the operator has set up. */
+      signer: string;
+      /** @description The provider's `credentialID`. */
+      remoteId: string;
+      /** @description A bearer token. Or give the OAuth client. */
+      accessToken?: string;
+      clientId?: string;
+      clientSecret?: string;
+      pin?: string;
+    };
+    Document: {
+      id: string;
+      name: string | null;
+      size: number;
+      sha256: string;
+      /** Format: date-time */
+      createdAt: string;
+    };
+    DocumentPage: {
+      data: components['schemas']['Document'][];
+      nextCursor: string | null;
+    };
+    DocumentToSign: {
+      name?: string;
+      /** @description Your own id for it. A repeat gives the existing signature, unless that failed. */
+      reference?: string;
+      /**
+       * Format: byte
+       * @description The file. Give exactly one of content, id and hash.
+       */
+      content?: Bytes;
+      /** @description An uploaded document. */
+      id?: string;
+      /** @description The file's SHA-256, in base64 or hex. For `cades` and `raw`. */
+      hash?: string;
+      /** @enum {string} */
+      hashAlgorithm?: 'SHA-256';
+    };
+    DocumentToVerify: {
+      name?: string;
+      /**
+       * Format: byte
+       * @description The file. Give exactly one of content and id.
+       */
+      content?: Bytes;
+      /** @description An uploaded document. */
+      id?: string;
+    };
+    ErrorReport: {
+      code: number;
+      /** @enum {string} */
+      name:
+        | 'INTERNAL'
+        | 'INVALID_REQUEST'
+        | 'UNAUTHENTICATED'
+        | 'FORBIDDEN'
+        | 'NOT_FOUND'
+        | 'DOCUMENT_REJECTED'
+        | 'CREDENTIAL_REJECTED'
+        | 'TOO_LARGE'
+        | 'IDEMPOTENCY_CONFLICT'
+        | 'RATE_LIMITED'
+        | 'UNAVAILABLE'
+        | 'OUTCOME_UNKNOWN'
+        | 'CANCELLED'
+        | 'WRONG_STATE'
+        | 'QUOTA_EXCEEDED';
+      message: string;
+      details: {
+        [key: string]: unknown;
+      };
+    };
+    IssuedApiKey: {
+      id: string;
+      workspaceId: string;
+      name: string;
+      /** @enum {string} */
+      role: 'integration' | 'admin';
+      /** @enum {string} */
+      priority: 'interactive' | 'bulk';
+      asyncDefault: boolean;
+      expiresSecondsDefault: number | null;
+      /** @description The secret's last four characters. */
+      secretHint: string;
+      /**
+       * Format: date-time
+       * @description Until then a replaced secret still works.
+       */
+      oldSecretExpiresAt: string | null;
+      /** Format: date-time */
+      createdAt: string;
+      /** @description Shown once. */
+      secret: string;
+    };
+    Me: {
+      organization: {
+        id: string;
+        name: string;
+        /** @enum {string} */
+        tier: 'free' | 'starter' | 'team' | 'platform';
+      };
+      workspace: {
+        id: string;
+        name: string;
+      };
+      apiKey: {
+        id: string;
+        name: string;
+        /** @enum {string} */
+        role: 'integration' | 'admin';
+        /** @enum {string} */
+        priority: 'interactive' | 'bulk';
+        asyncDefault: boolean;
+        expiresSecondsDefault: number | null;
+      };
+      limits: {
+        [key: string]: number;
+      };
+      /** @description What counts against the limit `storage-bytes` now. */
+      storageBytes: number;
+    };
+    NewApiKeyInput: {
+      /**
+       * @description At first `integration`.
+       * @enum {string}
+       */
+      role?: 'integration' | 'admin';
+      /**
+       * @description At first `interactive`.
+       * @enum {string}
+       */
+      priority?: 'interactive' | 'bulk';
+      /** @description Its POSTs get their 202 at once. */
+      asyncDefault?: boolean;
+      /** @description How long its signatures may wait to start. `null`: 900, or 86,400 for bulk. */
+      expiresSecondsDefault?: number | null;
+      name: string;
+      /** @description Default: the caller's, or for the operator the organization's oldest. */
       workspaceId?: string;
     };
-    answer: AuditEventPage;
-  };
-  'GET /v1/callback-deliveries': {
-    args: [];
-    query: {
-      limit?: number;
-      after?: string;
-      status?: 'pending' | 'delivered' | 'failed';
-      subjectId?: string;
+    NewBatch: {
+      /**
+       * @description Default: `pades`, or `cades` for a hash.
+       * @enum {string}
+       */
+      format?: 'pades' | 'cades' | 'raw';
+      /**
+       * @description Default: `B`. Never lowered.
+       * @enum {string}
+       */
+      level?: 'B' | 'T' | 'LT' | 'LTA';
+      /** @description Default: the workspace's default credential. */
+      credentialId?: string;
+      /** @description Written into a PDF signature. */
+      reason?: string;
+      /** @description Written into a PDF signature. */
+      location?: string;
+      /** @description Written into a PDF signature. */
+      contactInfo?: string;
+      /** @description The PDF's empty field to fill, or one to create. */
+      fieldName?: string;
+      /** @description Without it, a new field is invisible. A field that exists keeps its position. */
+      appearance?: components['schemas']['SignatureAppearance'];
+      /**
+       * @description Certifies a PDF that is not yet signed, and says what may still be changed.
+       * @enum {string}
+       */
+      certify?: 'no-changes' | 'form-filling' | 'annotations';
+      /** @description How long it may wait to start, or for its level. Default: the key's own, else 900, or 86,400 for bulk. */
+      expiresInSeconds?: number;
+      /**
+       * @description Only lowers the key's priority.
+       * @enum {string}
+       */
+      priority?: 'interactive' | 'bulk';
+      /** @description Up to 20 pairs of text, echoed back. */
+      metadata?: {
+        [key: string]: string;
+      };
+      /** @description Gets the request's final event, signed with the workspace's `callbackSecret`. */
+      callback?: components['schemas']['Callback'];
+      /** @description Supplies the options left out. Default: the workspace's own. */
+      templateId?: string;
+      /** @description An encrypted PDF's user or owner password. Wiped when the signature ends. */
+      documentPassword?: string;
+      /** @description At most the `batch-size` limit. */
+      documents: components['schemas']['DocumentToSign'][];
     };
-    answer: WebhookDeliveryPage;
-  };
-  'POST /v1/callback-deliveries/{id}/retry': {
-    args: [id: string];
-    query: unknown;
-    answer: WebhookDelivery;
-  };
-  'POST /v1/credentials': {
-    args: [body: Pkcs12Credential | PemCredential | SandboxCredential | CscCredential];
-    query: unknown;
-    answer: Credential;
-  };
-  'GET /v1/credentials': {
-    args: [];
-    query: {
-      limit?: number;
-      after?: string;
+    NewDocument: {
+      name?: string;
+      /**
+       * Format: byte
+       * @description The file.
+       */
+      content: Bytes;
     };
-    answer: CredentialPage;
-  };
-  'GET /v1/credentials/{id}': { args: [id: string]; query: unknown; answer: Credential };
-  'PUT /v1/credentials/{id}': {
-    args: [id: string, body: Pkcs12Credential | PemCredential | SandboxCredential | CscCredential];
-    query: unknown;
-    answer: Credential;
-  };
-  'DELETE /v1/credentials/{id}': { args: [id: string]; query: unknown; answer: void };
-  'POST /v1/credentials/{id}/otp': { args: [id: string]; query: unknown; answer: SentCode };
-  'POST /v1/documents': { args: [body: NewDocument]; query: unknown; answer: Document };
-  'GET /v1/documents': {
-    args: [];
-    query: {
-      limit?: number;
-      after?: string;
+    NewSignature: {
+      /**
+       * @description Default: `pades`, or `cades` for a hash.
+       * @enum {string}
+       */
+      format?: 'pades' | 'cades' | 'raw';
+      /**
+       * @description Default: `B`. Never lowered.
+       * @enum {string}
+       */
+      level?: 'B' | 'T' | 'LT' | 'LTA';
+      /** @description Default: the workspace's default credential. */
+      credentialId?: string;
+      /** @description Written into a PDF signature. */
+      reason?: string;
+      /** @description Written into a PDF signature. */
+      location?: string;
+      /** @description Written into a PDF signature. */
+      contactInfo?: string;
+      /** @description The PDF's empty field to fill, or one to create. */
+      fieldName?: string;
+      /** @description Without it, a new field is invisible. A field that exists keeps its position. */
+      appearance?: components['schemas']['SignatureAppearance'];
+      /**
+       * @description Certifies a PDF that is not yet signed, and says what may still be changed.
+       * @enum {string}
+       */
+      certify?: 'no-changes' | 'form-filling' | 'annotations';
+      /** @description How long it may wait to start, or for its level. Default: the key's own, else 900, or 86,400 for bulk. */
+      expiresInSeconds?: number;
+      /**
+       * @description Only lowers the key's priority.
+       * @enum {string}
+       */
+      priority?: 'interactive' | 'bulk';
+      /** @description Up to 20 pairs of text, echoed back. */
+      metadata?: {
+        [key: string]: string;
+      };
+      /** @description Gets the request's final event, signed with the workspace's `callbackSecret`. */
+      callback?: components['schemas']['Callback'];
+      /** @description Supplies the options left out. Default: the workspace's own. */
+      templateId?: string;
+      /** @description An encrypted PDF's user or owner password. Wiped when the signature ends. */
+      documentPassword?: string;
+      document: components['schemas']['DocumentToSign'];
+      /** @description One-time code, for a credential that demands one. */
+      certificateOtp?: string;
     };
-    answer: DocumentPage;
-  };
-  'GET /v1/documents/{id}': { args: [id: string]; query: unknown; answer: Document };
-  'DELETE /v1/documents/{id}': { args: [id: string]; query: unknown; answer: void };
-  'GET /v1/documents/{id}/content': { args: [id: string]; query: unknown; answer: Buffer };
-  'GET /v1/me': { args: []; query: unknown; answer: Me };
-  'GET /v1/organization': { args: []; query: unknown; answer: Organization };
-  'PUT /v1/organization': {
-    args: [body: OwnOrganizationInput];
-    query: unknown;
-    answer: Organization;
-  };
-  'PATCH /v1/organization': {
-    args: [body: OwnOrganizationChangesInput];
-    query: unknown;
-    answer: Organization;
-  };
-  'GET /v1/settings': { args: []; query: unknown; answer: Settings };
-  'PUT /v1/settings': { args: [body: SettingsInput]; query: unknown; answer: Settings };
-  'PATCH /v1/settings': { args: [body: SettingsChangesInput]; query: unknown; answer: Settings };
-  'POST /v1/signature-batches': { args: [body: NewBatch]; query: unknown; answer: Batch };
-  'GET /v1/signature-batches': {
-    args: [];
-    query: {
-      limit?: number;
-      after?: string;
+    NewTemplate: {
+      /**
+       * @description Default: `pades`, or `cades` for a hash.
+       * @enum {string}
+       */
+      format?: 'pades' | 'cades' | 'raw';
+      /**
+       * @description Default: `B`. Never lowered.
+       * @enum {string}
+       */
+      level?: 'B' | 'T' | 'LT' | 'LTA';
+      /** @description Default: the workspace's default credential. */
+      credentialId?: string;
+      /** @description Written into a PDF signature. */
+      reason?: string;
+      /** @description Written into a PDF signature. */
+      location?: string;
+      /** @description Written into a PDF signature. */
+      contactInfo?: string;
+      /** @description The PDF's empty field to fill, or one to create. */
+      fieldName?: string;
+      /** @description Without it, a new field is invisible. A field that exists keeps its position. */
+      appearance?: components['schemas']['SignatureAppearance'];
+      /**
+       * @description Certifies a PDF that is not yet signed, and says what may still be changed.
+       * @enum {string}
+       */
+      certify?: 'no-changes' | 'form-filling' | 'annotations';
+      /** @description How long it may wait to start, or for its level. Default: the key's own, else 900, or 86,400 for bulk. */
+      expiresInSeconds?: number;
+      /**
+       * @description Only lowers the key's priority.
+       * @enum {string}
+       */
+      priority?: 'interactive' | 'bulk';
+      /** @description Up to 20 pairs of text, echoed back. */
+      metadata?: {
+        [key: string]: string;
+      };
+      /** @description Gets the request's final event, signed with the workspace's `callbackSecret`. */
+      callback?: components['schemas']['Callback'];
+      name: string;
     };
-    answer: BatchPage;
-  };
-  'GET /v1/signature-batches/{id}': { args: [id: string]; query: unknown; answer: Batch };
-  'POST /v1/signature-batches/{id}/cancel': { args: [id: string]; query: unknown; answer: Batch };
-  'POST /v1/signature-batches/{id}/retry': {
-    args: [id: string, body: BatchRetry];
-    query: unknown;
-    answer: Batch;
-  };
-  'POST /v1/signatures': {
-    args: [body: NewSignature];
-    query: {
-      include?: 'content';
+    NewVerification: {
+      /** @description A PDF; or any file, with `signature`. */
+      document: components['schemas']['DocumentToVerify'];
+      /** @description An encrypted PDF's user or owner password. It is never stored. */
+      documentPassword?: string;
+      /**
+       * Format: byte
+       * @description A detached CAdES or CMS signature over the document: DER or PEM.
+       */
+      signature?: Bytes;
     };
-    answer: Signature;
-  };
-  'GET /v1/signatures': {
-    args: [];
-    query: {
-      limit?: number;
-      after?: string;
-      status?: 'WAIT_SIGN' | 'DONE' | 'ERROR';
-      batchId?: string;
-      reference?: string;
-      apiKeyId?: string;
-      createdAfter?: string;
-      createdBefore?: string;
+    NewWebhook: {
+      /** @description HTTPS, at a public address. */
+      url: string;
+      /** @description Default: all. */
+      events?: (
+        | 'signature.completed'
+        | 'signature.failed'
+        | 'signature_batch.completed'
+        | 'credential.expiring'
+        | 'credential.revoked'
+      )[];
+      /** @description Default: `true`. */
+      enabled?: boolean;
     };
-    answer: SignaturePage;
-  };
-  'GET /v1/signatures/{id}': {
-    args: [id: string];
-    query: {
-      include?: 'content';
+    NewWorkspace: {
+      id: string;
+      name: string;
+      /** Format: date-time */
+      createdAt: string;
+      apiKey: components['schemas']['IssuedApiKey'];
     };
-    answer: Signature;
-  };
-  'PATCH /v1/signatures/{id}': {
-    args: [id: string, body: SignatureChanges];
-    query: unknown;
-    answer: Signature;
-  };
-  'DELETE /v1/signatures/{id}': {
-    args: [id: string];
-    query: {
-      releaseReference?: boolean;
+    NewWorkspaceInput: {
+      name: string;
     };
-    answer: void;
-  };
-  'POST /v1/signatures/{id}/cancel': { args: [id: string]; query: unknown; answer: Signature };
-  'GET /v1/signatures/{id}/content': { args: [id: string]; query: unknown; answer: Buffer };
-  'POST /v1/signatures/{id}/retry': {
-    args: [id: string, body: SignatureRetry];
-    query: {
-      include?: 'content';
+    Organization: {
+      id: string;
+      name: string;
+      /** @enum {string} */
+      tier: 'free' | 'starter' | 'team' | 'platform';
+      /** @description Those in effect. The operator sets them. */
+      limits: {
+        [key: string]: number;
+      };
+      /** Format: date-time */
+      createdAt: string;
     };
-    answer: Signature;
-  };
-  'POST /v1/templates': { args: [body: NewTemplate]; query: unknown; answer: Template };
-  'GET /v1/templates': {
-    args: [];
-    query: {
-      limit?: number;
-      after?: string;
+    OwnOrganizationChangesInput: {
+      /** @description Read-only: accepted with its current value alone. */
+      id?: string;
+      /**
+       * @description Read-only: accepted with its current value alone.
+       * @enum {string}
+       */
+      tier?: 'free' | 'starter' | 'team' | 'platform';
+      /** @description Read-only: accepted with its current value alone. */
+      limits?: {
+        [key: string]: number;
+      };
+      /**
+       * Format: date-time
+       * @description Read-only: accepted with its current value alone.
+       */
+      createdAt?: string;
+      name?: string;
     };
-    answer: TemplatePage;
-  };
-  'GET /v1/templates/{id}': { args: [id: string]; query: unknown; answer: Template };
-  'PUT /v1/templates/{id}': {
-    args: [id: string, body: WholeTemplate];
-    query: unknown;
-    answer: Template;
-  };
-  'PATCH /v1/templates/{id}': {
-    args: [id: string, body: TemplateChanges];
-    query: unknown;
-    answer: Template;
-  };
-  'DELETE /v1/templates/{id}': { args: [id: string]; query: unknown; answer: void };
-  'GET /v1/usage': {
-    args: [];
-    query: {
-      from?: string;
-      to?: string;
+    OwnOrganizationInput: {
+      /** @description Read-only: accepted with its current value alone. */
+      id?: string;
+      /**
+       * @description Read-only: accepted with its current value alone.
+       * @enum {string}
+       */
+      tier?: 'free' | 'starter' | 'team' | 'platform';
+      /** @description Read-only: accepted with its current value alone. */
+      limits?: {
+        [key: string]: number;
+      };
+      /**
+       * Format: date-time
+       * @description Read-only: accepted with its current value alone.
+       */
+      createdAt?: string;
+      name: string;
     };
-    answer: Usage;
-  };
-  'POST /v1/verifications': { args: [body: NewVerification]; query: unknown; answer: Verification };
-  'GET /v1/verifications': {
-    args: [];
-    query: {
-      limit?: number;
-      after?: string;
+    PemCredential: {
+      /** @enum {string} */
+      kind: 'pem';
+      /** @description PEM text. */
+      privateKey: string;
+      /** @description PEM text: the chain, in any order. */
+      certificates: string;
+      /** @description Opens an encrypted key. It is not stored. */
+      password?: string;
     };
-    answer: VerificationSummaryPage;
-  };
-  'GET /v1/verifications/{id}': { args: [id: string]; query: unknown; answer: Verification };
-  'DELETE /v1/verifications/{id}': { args: [id: string]; query: unknown; answer: void };
-  'POST /v1/webhooks': { args: [body: NewWebhook]; query: unknown; answer: WebhookWithSecret };
-  'GET /v1/webhooks': {
-    args: [];
-    query: {
-      limit?: number;
-      after?: string;
+    Pkcs12Credential: {
+      /** @enum {string} */
+      kind: 'pkcs12';
+      /**
+       * Format: byte
+       * @description The .p12 or .pfx file.
+       */
+      content: Bytes;
+      /** @description Opens the file. It is not stored. */
+      password?: string;
     };
-    answer: WebhookPage;
-  };
-  'GET /v1/webhooks/{id}': { args: [id: string]; query: unknown; answer: Webhook };
-  'PUT /v1/webhooks/{id}': {
-    args: [id: string, body: WholeWebhook];
-    query: unknown;
-    answer: Webhook;
-  };
-  'PATCH /v1/webhooks/{id}': {
-    args: [id: string, body: WebhookChanges];
-    query: unknown;
-    answer: Webhook;
-  };
-  'DELETE /v1/webhooks/{id}': { args: [id: string]; query: unknown; answer: void };
-  'GET /v1/webhooks/{id}/deliveries': {
-    args: [id: string];
-    query: {
-      limit?: number;
-      after?: string;
-      status?: 'pending' | 'delivered' | 'failed';
-      subjectId?: string;
+    SandboxCredential: {
+      /** @enum {string} */
+      kind: 'sandbox';
+      /**
+       * @description RSA-2048 (the default) or ECDSA P-256.
+       * @enum {string}
+       */
+      keyType?: 'rsa' | 'ec';
+      /** @description It demands a one-time code for each signature. */
+      otp?: boolean;
     };
-    answer: WebhookDeliveryPage;
-  };
-  'POST /v1/webhooks/{id}/deliveries/{deliveryId}/retry': {
-    args: [id: string, deliveryId: string];
-    query: unknown;
-    answer: WebhookDelivery;
-  };
-  'POST /v1/webhooks/{id}/rotate-secret': {
-    args: [id: string];
-    query: unknown;
-    answer: WebhookWithSecret;
-  };
-  'POST /v1/webhooks/{id}/test': { args: [id: string]; query: unknown; answer: WebhookDelivery };
-  'POST /v1/workspaces': { args: [body: NewWorkspaceInput]; query: unknown; answer: NewWorkspace };
-  'GET /v1/workspaces': {
-    args: [];
-    query: {
-      limit?: number;
-      after?: string;
+    SentCode: {
+      /** @description The code itself, for a sandbox credential. */
+      otp: string | null;
     };
-    answer: WorkspacePage;
+    Settings: {
+      defaultCredentialId: string | null;
+      defaultTemplateId: string | null;
+      retentionDays: number;
+      /**
+       * Format: date-time
+       * @description When a shortened retention starts to erase. Raising it again before then undoes it.
+       */
+      retentionEffectiveAt: string | null;
+      /** @description PEM, one certificate each. */
+      trustedRoots: string[];
+      callbackSecret: string;
+    };
+    SettingsChangesInput: {
+      /** @description Signs when a request names no credential. */
+      defaultCredentialId?: string | null;
+      /** @description Applies when a request names no template. */
+      defaultTemplateId?: string | null;
+      /** @description How long content is kept, at first 30. A shorter time erases nothing for 7 days. */
+      retentionDays?: number;
+      /** @description Ignored, so that what GET answered can be sent back. */
+      retentionEffectiveAt?: string | null;
+      /** @description PEM texts, which replace the whole list. A bundle is split into its certificates. */
+      trustedRoots?: string[];
+      /** @description Signs callbacks: `whsec_` and 24 to 64 bytes in base64. */
+      callbackSecret?: string;
+      /** @description PEM texts to trust beside the other roots. */
+      addTrustedRoots?: string[];
+      /** @description PEM texts to stop trusting. The other roots stay. */
+      removeTrustedRoots?: string[];
+    };
+    SettingsInput: {
+      /** @description Signs when a request names no credential. */
+      defaultCredentialId?: string | null;
+      /** @description Applies when a request names no template. */
+      defaultTemplateId?: string | null;
+      /** @description How long content is kept, at first 30. A shorter time erases nothing for 7 days. */
+      retentionDays?: number;
+      /** @description Ignored, so that what GET answered can be sent back. */
+      retentionEffectiveAt?: string | null;
+      /** @description PEM texts, which replace the whole list. A bundle is split into its certificates. */
+      trustedRoots?: string[];
+      /** @description Signs callbacks: `whsec_` and 24 to 64 bytes in base64. */
+      callbackSecret?: string;
+    };
+    Signature: {
+      id: string;
+      /** @enum {string} */
+      status: 'WAIT_SIGN' | 'DONE' | 'ERROR';
+      /** @enum {string} */
+      format: 'pades' | 'cades' | 'raw';
+      /** @enum {string} */
+      level: 'B' | 'T' | 'LT' | 'LTA';
+      /** @enum {string} */
+      priority: 'interactive' | 'bulk';
+      credentialId: string;
+      /** @description The one that signed, whatever the credential holds later. Set with `DONE`. */
+      certificate: {
+        subject: string;
+        /** Format: date-time */
+        notAfter: string;
+        sha256: string;
+      } | null;
+      apiKeyId: string;
+      batchId: string | null;
+      metadata: {
+        [key: string]: string;
+      };
+      document: {
+        name: string | null;
+        reference: string | null;
+        size: number | null;
+        sha256: string;
+      };
+      /** Format: date-time */
+      createdAt: string;
+      /**
+       * Format: date-time
+       * @description When it was first given a slot.
+       */
+      startedAt: string | null;
+      /** Format: date-time */
+      completedAt: string | null;
+      /** Format: date-time */
+      expiresAt: string;
+      estimatedWaitSeconds: number | null;
+      result: {
+        url: string;
+        contentType: string;
+        size: number;
+        sha256: string;
+        /** @description Base64. */
+        content?: string;
+      } | null;
+      error: components['schemas']['ErrorReport'] | null;
+      /**
+       * Format: date-time
+       * @description Present once its content is erased.
+       */
+      erasedAt?: string;
+      /** @description Present once it was retried: the new signature. */
+      retryId?: string;
+    };
+    SignatureAppearance: {
+      /** @description From 1, the default, or backwards from -1, the last. */
+      page?: number;
+      /** @description Points from the page's left edge, as it is displayed. */
+      x?: number;
+      /** @description Points from the page's top edge, as it is displayed. */
+      y?: number;
+      /** @description In points. */
+      width?: number;
+      /** @description In points. */
+      height?: number;
+      /** @description With neither text nor image: the signer's name and the time. */
+      text?: string;
+      /**
+       * Format: byte
+       * @description A PNG or JPEG of at most 512 KiB.
+       */
+      image?: Bytes;
+    };
+    SignatureChanges: {
+      /** @description Replaces all the pairs. */
+      metadata?: {
+        [key: string]: string;
+      } | null;
+    };
+    SignaturePage: {
+      data: components['schemas']['Signature'][];
+      nextCursor: string | null;
+    };
+    SignatureRetry: {
+      /** @description Required if the first request had one. */
+      documentPassword?: string;
+      /** @description Default: as long as the first time. */
+      expiresInSeconds?: number;
+      /** @description A new code, for a credential that demands one. */
+      certificateOtp?: string;
+    };
+    /** @description With the options that it sets, as in NewTemplate. */
+    Template: {
+      id: string;
+      name: string;
+      /** Format: date-time */
+      createdAt: string;
+    } & {
+      [key: string]: unknown;
+    };
+    TemplateChanges: {
+      /**
+       * @description Default: `pades`, or `cades` for a hash.
+       * @enum {string|null}
+       */
+      format?: 'pades' | 'cades' | 'raw' | null;
+      /**
+       * @description Default: `B`. Never lowered.
+       * @enum {string|null}
+       */
+      level?: 'B' | 'T' | 'LT' | 'LTA' | null;
+      /** @description Default: the workspace's default credential. */
+      credentialId?: string | null;
+      /** @description Written into a PDF signature. */
+      reason?: string | null;
+      /** @description Written into a PDF signature. */
+      location?: string | null;
+      /** @description Written into a PDF signature. */
+      contactInfo?: string | null;
+      /** @description The PDF's empty field to fill, or one to create. */
+      fieldName?: string | null;
+      /** @description Without it, a new field is invisible. A field that exists keeps its position. */
+      appearance?: components['schemas']['SignatureAppearance'] | null;
+      /**
+       * @description Certifies a PDF that is not yet signed, and says what may still be changed.
+       * @enum {string|null}
+       */
+      certify?: 'no-changes' | 'form-filling' | 'annotations' | null;
+      /** @description How long it may wait to start, or for its level. Default: the key's own, else 900, or 86,400 for bulk. */
+      expiresInSeconds?: number | null;
+      /**
+       * @description Only lowers the key's priority.
+       * @enum {string|null}
+       */
+      priority?: 'interactive' | 'bulk' | null;
+      /** @description Up to 20 pairs of text, echoed back. */
+      metadata?: {
+        [key: string]: string;
+      } | null;
+      /** @description Gets the request's final event, signed with the workspace's `callbackSecret`. */
+      callback?: components['schemas']['Callback'] | null;
+      name?: string;
+    };
+    TemplatePage: {
+      data: components['schemas']['Template'][];
+      nextCursor: string | null;
+    };
+    Usage: {
+      from: string;
+      to: string;
+      signatures: number;
+      verifications: number;
+      days: {
+        date: string;
+        signatures: number;
+        verifications: number;
+      }[];
+    };
+    Verification: {
+      id: string;
+      /**
+       * @description The worst entry's.
+       * @enum {string}
+       */
+      verdict: 'VALID' | 'INVALID' | 'INDETERMINATE' | 'UNSIGNED';
+      document: {
+        name: string | null;
+        size: number;
+        sha256: string;
+      };
+      /** Format: date-time */
+      createdAt: string;
+      signatures: components['schemas']['VerifiedSignature'][];
+    };
+    VerificationSummary: {
+      id: string;
+      /**
+       * @description The worst entry's.
+       * @enum {string}
+       */
+      verdict: 'VALID' | 'INVALID' | 'INDETERMINATE' | 'UNSIGNED';
+      document: {
+        name: string | null;
+        size: number;
+        sha256: string;
+      };
+      /** Format: date-time */
+      createdAt: string;
+    };
+    VerificationSummaryPage: {
+      data: components['schemas']['VerificationSummary'][];
+      nextCursor: string | null;
+    };
+    VerifiedSignature: {
+      /** @enum {string} */
+      kind: 'signature' | 'document-timestamp';
+      /** @enum {string} */
+      verdict: 'VALID' | 'INVALID' | 'INDETERMINATE';
+      /** @description The signed bytes are unchanged. Rely on `verdict` alone. */
+      intact: boolean;
+      trusted: boolean;
+      coversWholeDocument: boolean;
+      laterChanges: {
+        /** @enum {string} */
+        kind:
+          | 'signature'
+          | 'document-timestamp'
+          | 'validation-data'
+          | 'form-filling'
+          | 'annotations'
+          | 'metadata'
+          | 'page-content'
+          | 'pages'
+          | 'locked-field'
+          | 'signature-removed'
+          | 'trailing-data'
+          | 'other';
+        /** @enum {string} */
+        verdict: 'permitted' | 'forbidden' | 'unrecognised';
+        description: string;
+      }[];
+      /** @enum {string|null} */
+      level: 'B' | 'T' | 'LT' | 'LTA' | null;
+      signer: {
+        subject: string;
+        issuer: string;
+        serialNumber: string;
+        /** Format: date-time */
+        notBefore: string;
+        /** Format: date-time */
+        notAfter: string;
+        sha256: string;
+      } | null;
+      /**
+       * Format: date-time
+       * @description The signer's own word, which proves nothing.
+       */
+      claimedTime: string | null;
+      /**
+       * Format: date-time
+       * @description What its earliest timestamp states, trusted or not.
+       */
+      timestampTime: string | null;
+      /**
+       * Format: date-time
+       * @description What its earliest trusted timestamp states.
+       */
+      provenTime: string | null;
+      /**
+       * Format: date-time
+       * @description When its certificates had to be valid.
+       */
+      validationTime: string;
+      fieldName: string | null;
+      subFilter: string | null;
+      reason: string | null;
+      location: string | null;
+      /** @enum {string|null} */
+      certification: 'no-changes' | 'form-filling' | 'annotations' | null;
+      reasons: {
+        /** @enum {string} */
+        code:
+          | 'signature-malformed'
+          | 'byte-range-invalid'
+          | 'content-changed'
+          | 'signature-mismatch'
+          | 'certificate-substituted'
+          | 'change-forbidden'
+          | 'certificate-revoked'
+          | 'content-covered'
+          | 'change-unrecognised'
+          | 'format-unsupported'
+          | 'algorithm-unsupported'
+          | 'algorithm-weak'
+          | 'signature-too-complex'
+          | 'certificate-missing'
+          | 'chain-untrusted'
+          | 'chain-invalid'
+          | 'certificate-unfit'
+          | 'certificate-expired'
+          | 'certificate-not-yet-valid'
+          | 'revocation-unknown'
+          | 'timestamp-in-future'
+          | 'timestamp-broken'
+          | 'timestamp-untrusted'
+          | 'revocation-not-confirmed'
+          | 'revoked-after-signing';
+        message: string;
+        /** @description Only with `content-covered`: where, in points from the top left of the page as displayed. */
+        places?: {
+          page: number;
+          x: number;
+          y: number;
+          width: number;
+          height: number;
+        }[];
+      }[];
+    };
+    Webhook: {
+      id: string;
+      url: string;
+      events: (
+        | 'signature.completed'
+        | 'signature.failed'
+        | 'signature_batch.completed'
+        | 'credential.expiring'
+        | 'credential.revoked'
+      )[];
+      enabled: boolean;
+      /**
+       * @description `gone` after a 410, and `failing` after 72 hours of nothing but failure.
+       * @enum {string|null}
+       */
+      disabledReason: 'manual' | 'gone' | 'failing' | null;
+      /**
+       * Format: date-time
+       * @description The first failure since the last success.
+       */
+      failingSince: string | null;
+      /** Format: date-time */
+      createdAt: string;
+    };
+    WebhookChanges: {
+      /** @description HTTPS, at a public address. */
+      url?: string;
+      events?: (
+        | 'signature.completed'
+        | 'signature.failed'
+        | 'signature_batch.completed'
+        | 'credential.expiring'
+        | 'credential.revoked'
+      )[];
+      /** @description `true` also enables one that the service has disabled. */
+      enabled?: boolean;
+    };
+    WebhookDelivery: {
+      id: string;
+      webhookId: string | null;
+      callbackUrl: string | null;
+      /** @description The `webhook-id` of every attempt. */
+      eventId: string;
+      /** @enum {string} */
+      type:
+        | 'signature.completed'
+        | 'signature.failed'
+        | 'signature_batch.completed'
+        | 'credential.expiring'
+        | 'credential.revoked'
+        | 'webhook.test';
+      subjectId: string;
+      /** @enum {string} */
+      status: 'pending' | 'delivered' | 'failed';
+      /** @description The last 50, oldest first. */
+      attempts: {
+        /** Format: date-time */
+        at: string;
+        durationMs: number;
+        responseStatus: number | null;
+        /** @enum {string|null} */
+        error:
+          | 'bad-status'
+          | 'address-not-allowed'
+          | 'name-not-resolved'
+          | 'connection-failed'
+          | 'tls-failed'
+          | 'timeout'
+          | 'reply-too-large'
+          | 'webhook-disabled'
+          | 'subject-deleted'
+          | null;
+      }[];
+      /**
+       * Format: date-time
+       * @description Set while it waits for a retry.
+       */
+      nextAttemptAt: string | null;
+      /** Format: date-time */
+      createdAt: string;
+    };
+    WebhookDeliveryPage: {
+      data: components['schemas']['WebhookDelivery'][];
+      nextCursor: string | null;
+    };
+    WebhookPage: {
+      data: components['schemas']['Webhook'][];
+      nextCursor: string | null;
+    };
+    WebhookWithSecret: {
+      id: string;
+      url: string;
+      events: (
+        | 'signature.completed'
+        | 'signature.failed'
+        | 'signature_batch.completed'
+        | 'credential.expiring'
+        | 'credential.revoked'
+      )[];
+      enabled: boolean;
+      /**
+       * @description `gone` after a 410, and `failing` after 72 hours of nothing but failure.
+       * @enum {string|null}
+       */
+      disabledReason: 'manual' | 'gone' | 'failing' | null;
+      /**
+       * Format: date-time
+       * @description The first failure since the last success.
+       */
+      failingSince: string | null;
+      /** Format: date-time */
+      createdAt: string;
+      /** @description `whsec_…`. Shown once. */
+      secret: string;
+    };
+    WholeTemplate: {
+      /**
+       * @description Default: `pades`, or `cades` for a hash.
+       * @enum {string}
+       */
+      format?: 'pades' | 'cades' | 'raw';
+      /**
+       * @description Default: `B`. Never lowered.
+       * @enum {string}
+       */
+      level?: 'B' | 'T' | 'LT' | 'LTA';
+      /** @description Default: the workspace's default credential. */
+      credentialId?: string;
+      /** @description Written into a PDF signature. */
+      reason?: string;
+      /** @description Written into a PDF signature. */
+      location?: string;
+      /** @description Written into a PDF signature. */
+      contactInfo?: string;
+      /** @description The PDF's empty field to fill, or one to create. */
+      fieldName?: string;
+      /** @description Without it, a new field is invisible. A field that exists keeps its position. */
+      appearance?: components['schemas']['SignatureAppearance'];
+      /**
+       * @description Certifies a PDF that is not yet signed, and says what may still be changed.
+       * @enum {string}
+       */
+      certify?: 'no-changes' | 'form-filling' | 'annotations';
+      /** @description How long it may wait to start, or for its level. Default: the key's own, else 900, or 86,400 for bulk. */
+      expiresInSeconds?: number;
+      /**
+       * @description Only lowers the key's priority.
+       * @enum {string}
+       */
+      priority?: 'interactive' | 'bulk';
+      /** @description Up to 20 pairs of text, echoed back. */
+      metadata?: {
+        [key: string]: string;
+      };
+      /** @description Gets the request's final event, signed with the workspace's `callbackSecret`. */
+      callback?: components['schemas']['Callback'];
+      name: string;
+      /** @description Ignored, so that what GET answered can be sent back. */
+      id?: string;
+      /** @description Ignored. */
+      createdAt?: string;
+    };
+    WholeWebhook: {
+      /** @description HTTPS, at a public address. */
+      url: string;
+      /** @description Default: all. */
+      events?: (
+        | 'signature.completed'
+        | 'signature.failed'
+        | 'signature_batch.completed'
+        | 'credential.expiring'
+        | 'credential.revoked'
+      )[];
+      /** @description Default: `true`. */
+      enabled?: boolean;
+      /** @description Ignored, so that what GET answered can be sent back. */
+      id?: string;
+      /** @description Ignored, so that what GET answered can be sent back. */
+      disabledReason?: string | null;
+      /** @description Ignored, so that what GET answered can be sent back. */
+      failingSince?: string | null;
+      /** @description Ignored, so that what GET answered can be sent back. */
+      createdAt?: string;
+    };
+    Workspace: {
+      id: string;
+      name: string;
+      /** Format: date-time */
+      createdAt: string;
+    };
+    WorkspaceChangesInput: {
+      /** @description Read-only: accepted with its current value alone. */
+      id?: string;
+      /**
+       * Format: date-time
+       * @description Read-only: accepted with its current value alone.
+       */
+      createdAt?: string;
+      name?: string;
+    };
+    WorkspaceInput: {
+      /** @description Read-only: accepted with its current value alone. */
+      id?: string;
+      /**
+       * Format: date-time
+       * @description Read-only: accepted with its current value alone.
+       */
+      createdAt?: string;
+      name: string;
+    };
+    WorkspacePage: {
+      data: components['schemas']['Workspace'][];
+      nextCursor: string | null;
+    };
   };
-  'GET /v1/workspaces/{id}': { args: [id: string]; query: unknown; answer: Workspace };
-  'PUT /v1/workspaces/{id}': {
-    args: [id: string, body: WorkspaceInput];
-    query: unknown;
-    answer: Workspace;
-  };
-  'PATCH /v1/workspaces/{id}': {
-    args: [id: string, body: WorkspaceChangesInput];
-    query: unknown;
-    answer: Workspace;
-  };
-  'DELETE /v1/workspaces/{id}': { args: [id: string]; query: unknown; answer: void };
+  responses: never;
+  parameters: never;
+  requestBodies: never;
+  headers: never;
+  pathItems: never;
 }
+export type ApiKey = components['schemas']['ApiKey'];
+export type ApiKeyChangesInput = components['schemas']['ApiKeyChangesInput'];
+export type ApiKeyPage = components['schemas']['ApiKeyPage'];
+export type AuditEvent = components['schemas']['AuditEvent'];
+export type AuditEventPage = components['schemas']['AuditEventPage'];
+export type Batch = components['schemas']['Batch'];
+export type BatchPage = components['schemas']['BatchPage'];
+export type BatchRetry = components['schemas']['BatchRetry'];
+export type Callback = components['schemas']['Callback'];
+export type Credential = components['schemas']['Credential'];
+export type CredentialPage = components['schemas']['CredentialPage'];
+export type CscCredential = components['schemas']['CscCredential'];
+export type Document = components['schemas']['Document'];
+export type DocumentPage = components['schemas']['DocumentPage'];
+export type DocumentToSign = components['schemas']['DocumentToSign'];
+export type DocumentToVerify = components['schemas']['DocumentToVerify'];
+export type ErrorReport = components['schemas']['ErrorReport'];
+export type IssuedApiKey = components['schemas']['IssuedApiKey'];
+export type Me = components['schemas']['Me'];
+export type NewApiKeyInput = components['schemas']['NewApiKeyInput'];
+export type NewBatch = components['schemas']['NewBatch'];
+export type NewDocument = components['schemas']['NewDocument'];
+export type NewSignature = components['schemas']['NewSignature'];
+export type NewTemplate = components['schemas']['NewTemplate'];
+export type NewVerification = components['schemas']['NewVerification'];
+export type NewWebhook = components['schemas']['NewWebhook'];
+export type NewWorkspace = components['schemas']['NewWorkspace'];
+export type NewWorkspaceInput = components['schemas']['NewWorkspaceInput'];
+export type Organization = components['schemas']['Organization'];
+export type OwnOrganizationChangesInput = components['schemas']['OwnOrganizationChangesInput'];
+export type OwnOrganizationInput = components['schemas']['OwnOrganizationInput'];
+export type PemCredential = components['schemas']['PemCredential'];
+export type Pkcs12Credential = components['schemas']['Pkcs12Credential'];
+export type SandboxCredential = components['schemas']['SandboxCredential'];
+export type SentCode = components['schemas']['SentCode'];
+export type Settings = components['schemas']['Settings'];
+export type SettingsChangesInput = components['schemas']['SettingsChangesInput'];
+export type SettingsInput = components['schemas']['SettingsInput'];
+export type Signature = components['schemas']['Signature'];
+export type SignatureAppearance = components['schemas']['SignatureAppearance'];
+export type SignatureChanges = components['schemas']['SignatureChanges'];
+export type SignaturePage = components['schemas']['SignaturePage'];
+export type SignatureRetry = components['schemas']['SignatureRetry'];
+export type Template = components['schemas']['Template'];
+export type TemplateChanges = components['schemas']['TemplateChanges'];
+export type TemplatePage = components['schemas']['TemplatePage'];
+export type Usage = components['schemas']['Usage'];
+export type Verification = components['schemas']['Verification'];
+export type VerificationSummary = components['schemas']['VerificationSummary'];
+export type VerificationSummaryPage = components['schemas']['VerificationSummaryPage'];
+export type VerifiedSignature = components['schemas']['VerifiedSignature'];
+export type Webhook = components['schemas']['Webhook'];
+export type WebhookChanges = components['schemas']['WebhookChanges'];
+export type WebhookDelivery = components['schemas']['WebhookDelivery'];
+export type WebhookDeliveryPage = components['schemas']['WebhookDeliveryPage'];
+export type WebhookPage = components['schemas']['WebhookPage'];
+export type WebhookWithSecret = components['schemas']['WebhookWithSecret'];
+export type WholeTemplate = components['schemas']['WholeTemplate'];
+export type WholeWebhook = components['schemas']['WholeWebhook'];
+export type Workspace = components['schemas']['Workspace'];
+export type WorkspaceChangesInput = components['schemas']['WorkspaceChangesInput'];
+export type WorkspaceInput = components['schemas']['WorkspaceInput'];
+export type WorkspacePage = components['schemas']['WorkspacePage'];
+export type $defs = Record<string, never>;
+export type operations = Record<string, never>;
 
 export const ROUTES = {
   'POST /v1/api-keys': { class: 'write', body: true },
