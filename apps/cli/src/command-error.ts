@@ -1,2 +1,2 @@
-/** Ends a command with its message alone. */
+/** Ends a command with only its message, and no stack trace. */
 export class CommandError extends Error {}

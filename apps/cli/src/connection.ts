@@ -14,8 +14,8 @@ export interface Connection {
 }
 
 /**
- * The service that a command calls, and its bearer. Secrets come from the environment alone, since
- * other users of a machine can read a command line. With neither given, it is the running `dev`.
+ * The URL that a command calls, and its bearer token. Secrets come only from the environment, since
+ * other users of a machine can read a command line. If neither is given, the running `dev` is used.
  */
 export function connectionOf(
   env: NodeJS.ProcessEnv,

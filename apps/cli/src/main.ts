@@ -63,12 +63,12 @@ addAdminCommands(program);
 
 try {
   await program.parseAsync();
-  // What is written to a pipe would be cut off by the exit.
+  // Flush first, or exiting would cut off output to a pipe.
   await new Promise((resolve) => process.stdout.write('', resolve));
   process.exit();
 } catch (error) {
   const isPlain = error instanceof CommandError || error instanceof StartupError;
-  // The stack alone: an error's other properties can hold a URL with its password.
+  // Print only the stack. An error's other properties can hold a URL with its password.
   console.error(isPlain ? error.message : (error as Error).stack);
   process.exit(1);
 }

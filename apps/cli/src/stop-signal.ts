@@ -5,7 +5,9 @@ export interface StopSignal {
   received: Promise<unknown>;
 }
 
-/** A repeat changes nothing: one Ctrl-C arrives twice under npm, which passes its own on. */
+/**
+ * A repeated signal is ignored. Under npm one Ctrl-C arrives twice, because npm forwards it too.
+ */
 export function listenForStop(): StopSignal {
   const controller = new AbortController();
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => controller.abort());

@@ -10,8 +10,8 @@ interface Ending {
 }
 
 /**
- * Runs this command again as so many children, which share its port and exit if it is killed. When
- * one ends, the others drain and the worker fails: whatever restarts a worker starts them all anew.
+ * Runs this command in `count` child processes, which share its port and exit if it is killed. When
+ * one child ends, the others drain and the worker fails, so that its supervisor restarts them all.
  */
 export async function runPrimary(count: number, stop: StopSignal): Promise<void> {
   cluster.setupPrimary({ serialization: 'advanced' });
@@ -26,7 +26,7 @@ export async function runPrimary(count: number, stop: StopSignal): Promise<void>
   ]);
   if (haveStarted) await Promise.race([stop.received, firstEnding]);
   const wasAsked = haveStarted && stop.signal.aborted;
-  // Until all have started, none has taken any work.
+  // No child takes work until all have started.
   for (const child of children) child.process.kill(haveStarted ? 'SIGTERM' : 'SIGKILL');
 
   const unclean = (await Promise.all(endings)).find(({ isClean }) => !isClean);
@@ -34,7 +34,7 @@ export async function runPrimary(count: number, stop: StopSignal): Promise<void>
   if (failure) throw new CommandError(failure.message);
 }
 
-/** In a child: leaves a failed start for the primary to print, so that it is printed once. */
+/** In a child: passes a startup error to the primary, so that it is printed only once. */
 export async function passFaultToPrimary(error: unknown): Promise<never> {
   if (!(error instanceof StartupError)) throw error;
   await new Promise((sent) => cluster.worker!.send({ fault: error.message }, sent));
@@ -44,7 +44,7 @@ export async function passFaultToPrimary(error: unknown): Promise<never> {
 function endingOf(child: Worker): Promise<Ending> {
   let fault: string | undefined;
   child.on('message', (message: { fault?: string }) => (fault ??= message.fault));
-  // A child that cannot be started or reached also closes.
+  // A child that cannot be started or reached also emits `close`.
   child.on('error', () => undefined);
   return new Promise((resolve) => {
     child.process.on('close', (code, signal) => {

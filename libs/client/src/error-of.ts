@@ -19,7 +19,7 @@ const CLASSES: Record<ErrorReport['name'], typeof errors.ApiError> = {
   QUOTA_EXCEEDED: errors.QuotaExceeded,
 };
 
-/** A newer service's code makes a plain `ApiError`. */
+/** An unknown code, from a newer service, becomes a plain `ApiError`. */
 export function errorOf(report: ErrorReport, status?: number): errors.ApiError {
   return new (CLASSES[report.name] ?? errors.ApiError)(report, status);
 }

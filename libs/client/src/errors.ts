@@ -1,10 +1,12 @@
 import type { ErrorReport } from './api-types.js';
 
-/** Whatever the SDK throws, but for an `AbortSignal`'s own reason and a `TypeError` for misuse. */
+/**
+ * The base class of all SDK errors, except an `AbortSignal`'s reason and a `TypeError` for misuse.
+ */
 export class QuillgateError extends Error {
   /** Set once a signature was accepted. Unless it has failed, `signatures.result` can fetch it. */
   signatureId?: string;
-  /** The key that the request had. A repeat with it cannot create anything twice. */
+  /** The request's idempotency key. Repeating the request with it cannot create anything twice. */
   idempotencyKey?: string;
 
   constructor(message: string, options?: ErrorOptions) {
@@ -13,7 +15,7 @@ export class QuillgateError extends Error {
   }
 }
 
-/** No whole answer came, so the request may or may not have been acted on. */
+/** No complete response arrived, so the request may or may not have been carried out. */
 export class ConnectionFailed extends QuillgateError {
   constructor(
     origin: string,
@@ -24,7 +26,10 @@ export class ConnectionFailed extends QuillgateError {
   }
 }
 
-/** An answer that is not Quillgate's, such as a proxy's. Its body could echo the key: it is dropped. */
+/**
+ * A response that is not from Quillgate, such as a proxy's. Its body is dropped, since it could
+ * echo the API key.
+ */
 export class UnexpectedAnswer extends QuillgateError {
   constructor(readonly status: number) {
     super(`The answer, with status ${status}, is not that of a Quillgate API.`);
@@ -76,5 +81,5 @@ export class Unavailable extends ApiError {}
 export class OutcomeUnknown extends ApiError {}
 export class Cancelled extends ApiError {}
 export class WrongState extends ApiError {}
-/** `details.quota` names it. It is not retried: room must be made first. */
+/** `details.quota` names the quota. The SDK does not retry, since room must be freed first. */
 export class QuotaExceeded extends ApiError {}

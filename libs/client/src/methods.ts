@@ -3,7 +3,7 @@ import type { Deadline } from './http/deadline.js';
 import type { Request, Route, RouteFacts, Transport } from './http/transport.js';
 import { type CallOptions, splitOptions } from './options.js';
 
-/** The largest, since each page costs a read. */
+/** The largest page size, since each page counts against the read limit. */
 const PAGE_SIZE = 200;
 
 interface Page<Item> {
@@ -18,7 +18,10 @@ type Arguments<R extends Route> = [
 type ListRoute = { [R in Route]: Routes[R]['answer'] extends Page<unknown> ? R : never }[Route];
 type Item<R extends Route> = Routes[R]['answer'] extends Page<infer Each> ? Each : never;
 
-/** Takes the path's ids, then the body if there is one, then the query and `CallOptions` as one. */
+/**
+ * Takes the path's ids, then the body if there is one, then one object with the query and
+ * `CallOptions`.
+ */
 export type Method<R extends Route> = (...args: Arguments<R>) => Promise<Routes[R]['answer']>;
 /** Every item, newest first. Pages are fetched as they are needed, each with its own deadline. */
 export type ListMethod<R extends Route> = (...args: Arguments<R>) => AsyncGenerator<Item<R>, void>;
@@ -59,7 +62,7 @@ export function listOf<R extends ListRoute>(transport: Transport, route: R): Lis
   };
 }
 
-/** A list as part of a longer call. */
+/** Lists items within the deadline of a longer call. */
 export function listWithin<R extends ListRoute>(
   transport: Transport,
   route: R,

@@ -17,13 +17,15 @@ export interface ClientOptions {
 
 export interface Retry {
   error: QuillgateError;
-  /** The one that failed, from 1. */
+  /** The number of the attempt that failed, starting at 1. */
   attempt: number;
   waitMs: number;
 }
 
 export interface CallOptions {
-  /** Stops the call with the signal's reason. What the service has accepted goes on. */
+  /**
+   * Aborts the call with the signal's reason. Work that the service has already accepted continues.
+   */
   signal?: AbortSignal;
   deadlineMs?: number;
   /** For signatures, batches, uploads and verifications. Default: a new one for this call. */

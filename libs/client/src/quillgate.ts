@@ -12,7 +12,7 @@ import type { SignOptions, Source } from './signing/sources.js';
 
 type Plain<Name extends keyof typeof RESOURCES> = Resource<(typeof RESOURCES)[Name]>;
 
-/** The API, as one key. Share an instance: its calls are paced together. */
+/** A client for one API key. Share one instance, so that its calls are paced together. */
 export class Quillgate {
   readonly signatures: Signatures;
   readonly batches: Batches;
@@ -50,17 +50,17 @@ export class Quillgate {
     this.usage = methodOf(transport, 'GET /v1/usage');
   }
 
-  /** Answers the finished file, whether the service said 200 or 202. */
+  /** Returns the signed file, whether the service responded with 200 or 202. */
   sign(source: Source, options?: SignOptions): Promise<Signed> {
     return sign(this.transport, source, options);
   }
 
-  /** Answers as soon as the signature is stored. Its end comes as a webhook or callback. */
+  /** Returns as soon as the signature is stored. Its outcome arrives as a webhook or callback. */
   submit(source: Source, options?: SignOptions): Promise<Signature> {
     return submit(this.transport, source, options);
   }
 
-  /** Answers the report, whatever its verdict. With `signature`, the source may be any file. */
+  /** Returns the report, whatever its verdict. With `signature`, the source may be any file. */
   verify(source: VerifySource, options?: VerifyOptions): Promise<Verification> {
     return verify(this.transport, source, options);
   }

@@ -19,9 +19,8 @@ export type WebhookEvent = {
 }[EventType];
 
 /**
- * Answers the event of a webhook or callback, or throws `InvalidWebhook`. A delivery signed more
+ * Returns the event of a webhook or callback, or throws `InvalidWebhook`. A delivery signed more
  * than five minutes ago is refused.
- *
  * @param body Exactly as it arrived, not parsed.
  */
 export function verifyWebhook(

@@ -5,12 +5,12 @@ import { Signatures } from '#signatures';
 import { Overloaded } from '../overload/overloaded.js';
 
 const ADMISSION_MS = 250;
-/** One key gets half, so that a leaked one cannot keep its own deletion out. */
+/** One key may use only half, so that a leaked key cannot block its own deletion. */
 const MAX_OPEN = { organization: 128, key: 64 };
 
 @Injectable()
 export class KeyRevocation {
-  /** The deletions under way, by the id of the caller's organization and of its key. */
+  /** Deletions in progress, counted by the caller's organization id and by its key id. */
   private readonly open = new Map<string, number>();
 
   constructor(
@@ -18,7 +18,7 @@ export class KeyRevocation {
     private readonly signatures: Signatures,
   ) {}
 
-  /** No rate limit covers this call, so what an organization has open of it is bounded here. */
+  /** This call has no rate limit, so an organization's concurrent calls are limited here. */
   async revokeOwn(caller: Caller, id: string, cancelWaiting?: boolean): Promise<void> {
     const { organization, apiKey } = caller;
     const openOf = (owner: string): number => this.open.get(owner) ?? 0;
@@ -39,7 +39,9 @@ export class KeyRevocation {
     }
   }
 
-  /** Cancelling works on a key that is already deleted, so a call that broke off can be repeated. */
+  /**
+   * Cancelling also works on a key that is already deleted, so an interrupted call can be repeated.
+   */
   async revoke(by: Author, id: string, cancelWaiting = false): Promise<void> {
     await this.keys.delete(by, id, { evenIfDeleted: cancelWaiting });
     if (!cancelWaiting) return;

@@ -77,7 +77,7 @@ const VARIANTS = new Map<unknown, InputClass>([
   ['csc', CscCredential],
 ]);
 
-/** Stands for whichever variant the body's `kind` names. */
+/** A placeholder for the variant that the body's `kind` selects. */
 export class NewCredential {
   static variantFor(body: Record<string, unknown>): InputClass {
     const variant = VARIANTS.get(body.kind);

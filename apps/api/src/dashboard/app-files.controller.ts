@@ -31,7 +31,7 @@ export async function addFileSending(fastify: FastifyInstance): Promise<void> {
   await fastify.register(fastifyStatic, { root: BUILD, serve: false, suppressWarning: true });
 }
 
-/** The app's files, and its page for every route that is the app's own. */
+/** Serves the dashboard's static files, and its HTML page for every client-side route. */
 @ApiExcludeController()
 @Controller()
 export class AppFilesController {

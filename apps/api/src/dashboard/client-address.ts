@@ -1,7 +1,9 @@
 import type { FastifyRequest } from 'fastify';
 import ipaddr from 'ipaddr.js';
 
-/** Whom an attempt counts against. An IPv6 client has a whole /64 to choose from. */
+/**
+ * The client that an attempt counts against. An IPv6 client controls a whole /64, so that is used.
+ */
 export function clientOf({ ip = '' }: Partial<Pick<FastifyRequest, 'ip'>>): string {
   // Some proxies forward the port too.
   const text = ip.replace(/^\[(.+)\](?::\d+)?$|^([\d.]+):\d+$/, '$1$2');

@@ -12,7 +12,7 @@ export function Email(options: FieldOptions = {}): PropertyDecorator {
     !textFault(value, 1, MAX_EMAIL_LENGTH) && isEmail(value, { require_tld: false });
   const fault = `must be an email address of at most ${MAX_EMAIL_LENGTH} characters`;
   return Field(options, {
-    // The length first: normalizing a run of accents takes the square of its length.
+    // The length is checked first, because normalizing a run of accents takes quadratic time.
     convert: (value) =>
       typeof value === 'string' && value.length <= 4 * MAX_EMAIL_LENGTH
         ? value.trim().toLowerCase().normalize()

@@ -9,7 +9,7 @@ import { unlessRedisIsAway } from '../http/request-limits.js';
 import type { LimitUse, Overview, Waiting } from './dashboard-routes.js';
 
 const LOOK = { access: 'member', class: 'read' } as const;
-/** Bounds what one look costs Redis. */
+/** Limits the Redis work that one overview request causes. */
 const MAX_KEYS = 500;
 const BACKLOGS = { interactive: 'backlog', bulk: 'bulk-backlog' } as const;
 

@@ -53,7 +53,7 @@ export class SessionController {
     };
   }
 
-  /** As a visitor, so that neither a limit nor a suspension keeps anyone signed in. */
+  /** Uses visitor access, so that a member who is rate limited or suspended can still sign out. */
   @Delete('session')
   @DashboardEndpoint(204, { access: 'visitor' })
   async signOut(@Res({ passthrough: true }) reply: FastifyReply): Promise<void> {

@@ -6,7 +6,9 @@ import { InvalidField } from '#errors';
 import { Idempotency, type IdempotentCall, type Once } from '#idempotency';
 import type { NewDocument } from './document.inputs.js';
 
-/** Joins uploads and idempotency, two libraries of one tier. */
+/**
+ * Combines uploads with idempotency. Their libraries share a tier, so neither can import the other.
+ */
 @Injectable()
 export class Uploads {
   constructor(

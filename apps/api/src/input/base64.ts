@@ -1,7 +1,10 @@
 const DATA_URL_START = /^data:[^,]{0,200};base64,/i;
 const FOREIGN_CHARACTER = /[^A-Za-z0-9+/_\-=\s]/;
 
-/** Plain, URL-safe, line-wrapped or a `data:` URL. Node alone would skip what it cannot read. */
+/**
+ * Accepts plain, URL-safe or line-wrapped base64, or a `data:` URL. Node's own decoder would
+ * silently skip invalid characters.
+ */
 export function decodeBase64(text: string): Buffer | undefined {
   const data = text.replace(DATA_URL_START, '');
   const padding = data.indexOf('=');
@@ -11,7 +14,7 @@ export function decodeBase64(text: string): Buffer | undefined {
   return isWhole(data, bytes) || !FOREIGN_CHARACTER.test(data) ? bytes : undefined;
 }
 
-/** Whether every character was decoded: much quicker to tell than that none is foreign. */
+/** Whether every character was decoded. This is much faster than searching for invalid ones. */
 function isWhole(data: string, bytes: Buffer): boolean {
   return (
     data.length % 4 === 0 &&

@@ -1,20 +1,20 @@
 import type { FastifyRequest } from 'fastify';
 import { freeBytes } from '#data';
 
-/** A chunk takes some 300 bytes beside its content, so a run of this many is joined into one. */
+/** Each chunk has about 300 bytes of overhead, so this many chunks are merged into one. */
 const CHUNKS_TO_JOIN = 4096;
 
 /**
- * Gathers a body, or its parts one after another. Where the length is declared, each chunk goes
- * straight to its place, so the body is never in memory twice.
+ * Collects a body, or its parts one after another. If the length is declared, each chunk is copied
+ * straight into one buffer, so the body is never in memory twice.
  */
 export class BodyBytes {
   private readonly whole: Buffer | undefined;
-  /** What is left of it. */
+  /** The unused rest of the preallocated buffer. */
   private space: Buffer | undefined;
   private joined: Buffer[] = [];
   private chunks: Buffer[] = [];
-  /** Of the part being gathered. */
+  /** The size of the part being collected. */
   size = 0;
 
   constructor({ headers }: FastifyRequest) {
@@ -41,7 +41,10 @@ export class BodyBytes {
     return part;
   }
 
-  /** Empties the parts that were taken, too. A refused request lives on while it is drained. */
+  /**
+   * Also empties the parts that were taken, because a refused request stays in memory while the
+   * rest of its body is drained.
+   */
   discard(): void {
     freeBytes(this.whole);
     this.space = undefined;

@@ -23,7 +23,7 @@ export async function addBodyReaders(fastify: FastifyInstance): Promise<void> {
     route.bodyLimit = bodyLimitOf(route.config?.endpoint);
   });
 
-  // None takes a body, and one that is never limited must not be made to read any.
+  // No DELETE route takes a body, and the one without a rate limit must not be made to read one.
   fastify.addHttpMethod('DELETE', { hasBody: false, overrideExisting: true });
   fastify.removeAllContentTypeParsers();
   fastify.addContentTypeParser('application/json', readJson);
@@ -39,7 +39,7 @@ export async function addBodyReaders(fastify: FastifyInstance): Promise<void> {
     request.received = Deadline.in(0);
   });
 
-  // An answer that is streamed may start with the document that was sent.
+  // A streamed response may start with the uploaded document.
   fastify.addHook('onSend', ({ formBytes, closed }, _reply, payload, done) => {
     if (payload instanceof Readable) void closed.then(() => formBytes?.discard());
     else formBytes?.discard();

@@ -5,7 +5,7 @@ import { IsDefined, IsOptional, ValidateBy } from 'class-validator';
 export interface FieldOptions {
   description?: string;
   optional?: boolean;
-  /** `null` is a value of its own, and not absence. */
+  /** `null` is accepted as a value, and does not mean that the field is absent. */
   nullable?: boolean;
 }
 
@@ -14,7 +14,7 @@ export interface FieldReader {
   nullable?: boolean;
   /** In a form or a query, the field's text is JSON: a number, a flag, or something nested. */
   isJsonText?: boolean;
-  /** Leaves a value that it cannot convert as it is, for the validators to refuse. */
+  /** Returns a value unchanged if it cannot be converted, so that the validators refuse it. */
   convert?: (value: unknown) => unknown;
   nested?: Type<object>;
 }
@@ -53,7 +53,9 @@ export function Field(
   );
 }
 
-/** A check of our own. `faultOf` completes a sentence that starts with the field's name. */
+/**
+ * A custom validator. `faultOf` returns the rest of a sentence that starts with the field's name.
+ */
 export function Check(faultOf: (value: unknown) => string | undefined): PropertyDecorator {
   return ValidateBy({
     name: 'check',

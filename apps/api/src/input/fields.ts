@@ -59,7 +59,9 @@ export function TextList(
   });
 }
 
-/** A field of the answer that a change may send back. The use case refuses any other value. */
+/**
+ * A response field that an update may send back unchanged. The use case refuses any other value.
+ */
 export function ReadOnly(schema: ApiPropertyOptions = { type: String }): PropertyDecorator {
   return Field(
     { optional: true, description: 'Read-only: accepted with its current value alone.' },

@@ -17,7 +17,7 @@ export class Form {
   /** The one binary part besides `file`: a detached signature. */
   signature: Buffer | undefined;
 
-  /** Removes a field that may be repeated, and answers its values. */
+  /** Removes a field that may be repeated, and returns its values. */
   takeAll(name: string): string[] {
     const values = this.fields.get(name) ?? [];
     this.fields.delete(name);

@@ -4,12 +4,12 @@ import { KIB, MIB } from '#data';
 /** In bytes. */
 export const BODY_LIMITS = {
   documents: 256 * MIB,
-  /** No tenant's share of memory covers a caller who has not signed in. */
+  /** Small, because a caller who has not signed in counts against no tenant's memory budget. */
   visitor: 16 * KIB,
   other: MIB,
 } as const;
 
-/** Each piece of a body costs the same, however small. */
+/** Limits the number of chunks in a body, since each has a fixed cost however small it is. */
 export const PIECE_LIMITS = { free: 100_000, bytesForOneMore: 64 } as const;
 
 export const JSON_LIMITS = {
@@ -20,7 +20,10 @@ export const JSON_LIMITS = {
   entriesInList: 10_000,
   values: 50_000,
   numberCharacters: 1000,
-  /** What the scan visits one by one: bytes outside strings, and escapes before a quote. */
+  /**
+   * Limits what the scan must inspect one by one: bytes outside strings, and escapes before a
+   * quote.
+   */
   marks: 1_000_000,
 } as const;
 

@@ -10,11 +10,13 @@ const ID_FORMAT = /^[\w.-]+$/;
 
 /** The static side of an input class. */
 export interface InputClass extends Type<object> {
-  /** Lays a form out as the JSON body would be. */
+  /** Converts a form to the shape of the JSON body. */
   fromForm?(form: Form): Record<string, unknown>;
-  /** The class to use for this body, where one of its fields decides. */
+  /** Chooses the input class for this body, where that depends on one of its fields. */
   variantFor?(body: Record<string, unknown>): InputClass;
-  /** In a change, `null` is not absence, since ignoring it would hide a mistake. */
+  /**
+   * In an update, `null` is not treated as an absent field, since ignoring it would hide a mistake.
+   */
   isChange?: boolean;
 }
 
@@ -39,7 +41,7 @@ export class InputPipe implements PipeTransform {
   }
 }
 
-/** Copies declared fields alone, and a document's bytes not at all. */
+/** Copies only the declared fields. A document's bytes are passed on without being copied. */
 class InputReader {
   readonly faults: FieldFault[] = [];
 

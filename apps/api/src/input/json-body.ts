@@ -14,7 +14,7 @@ export function parseJson(bytes: Buffer, field: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    // Only the position: the parser's own message quotes the input, which may be a secret.
+    // Report only the position. The parser's own message quotes the input, which may be a secret.
     const position = / at position \d+/.exec((error as Error).message)?.[0] ?? '';
     throw new InvalidField(field, `is not valid JSON${position}`);
   }

@@ -5,7 +5,9 @@ import type { ErrorBody } from '#http-server';
 
 const components = z.registry<{ id: string }>();
 
-/** Names a schema in the OpenAPI document. Given a type, the compiler holds the schema to it. */
+/**
+ * Names a schema in the OpenAPI document. Given a type, the compiler checks the schema against it.
+ */
 export function component<Type>(id: string, schema: z.ZodType<Type>): z.ZodType<Type> {
   components.add(schema, { id });
   return schema;
@@ -28,7 +30,9 @@ const ErrorSchema = component<ErrorBody>(
   z.object({ error: z.string(), ...errorFields, requestId: z.string() }),
 );
 
-/** By status, the usual one lowest. `file` is a download, and `null` no body. */
+/**
+ * Responses by status. The usual one has the lowest. `file` is a download, and `null` is no body.
+ */
 export type Answers = Record<number, z.ZodType | 'file' | null>;
 
 export function describeAnswers(answers: Answers): MethodDecorator[] {

@@ -10,7 +10,7 @@ interface Schema {
 const FILE = { type: 'string', format: 'binary' };
 const TEXT = { type: 'string' };
 
-/** The parts that stand, in a form, for the JSON field that carries a file. */
+/** The form parts that replace each JSON field that carries a file. */
 const FORM_PARTS: Record<string, Record<string, object>> = {
   content: { file: FILE },
   document: { file: FILE, reference: TEXT },
@@ -37,7 +37,7 @@ export function describeForms(document: OpenAPIObject): void {
     content['multipart/form-data'] = {
       schema: {
         type: 'object',
-        // Only what is to be signed has a reference.
+        // Only a document to be signed has a reference.
         properties: 'signature' in properties ? unreferenced : Object.fromEntries(parts),
         required: required.map((name) => (name in FORM_PARTS ? 'file' : name)),
       },

@@ -2,17 +2,27 @@ import { MIB } from '#data';
 import { Overloaded } from './overloaded.js';
 
 const BUDGET_BYTES = 768 * MIB;
-/** The largest request. */
+/** Equal to the size of the largest request. */
 const ORGANIZATION_BYTES = 256 * MIB;
-/** Small bodies may go a little further, so that they pass beside their owner's large ones. */
+/**
+ * Small bodies may exceed the budget a little, so that their organization's large uploads cannot
+ * block them.
+ */
 const SMALL_BYTES = MIB;
 const SMALL_HEADROOM = 1 / 8;
-/** Bulk starts only while its organization holds less than this much of its allowance. */
+/**
+ * A bulk request starts only while its organization uses less than this fraction of its allowance.
+ */
 const BULK_SHARE = 1 / 4;
 
-/** One request's part of the budget. Both ways to grow throw `Overloaded` if there is no room. */
+/**
+ * One request's part of the budget. `reserve` and `growTo` throw `Overloaded` if there is no room.
+ */
 export interface Hold {
-  /** For bytes that are only announced. They count against their own organization alone. */
+  /**
+   * For bytes that are announced but not yet received. They count only against their own
+   * organization.
+   */
   reserve(bytes: number): void;
   /** For bytes that are in memory. */
   growTo(bytes: number): void;
@@ -36,8 +46,9 @@ class Tally {
 }
 
 /**
- * The bytes of bodies that this process holds. An organization may have half of what the others
- * leave, so however large or slow its uploads are, there is room for the next one.
+ * The memory budget for request bodies in this process. An organization may use half of what the
+ * others leave free, so however large or slow its uploads are, there is room for another
+ * organization.
  */
 export class ByteBudget {
   private readonly reserved = new Tally();
@@ -59,7 +70,7 @@ export class ByteBudget {
       reserve,
       growTo: (bytes) => {
         reserve(bytes);
-        // The others' bytes may have come since the reservation.
+        // Other organizations may have used more memory since the reservation.
         const limit = this.allowanceOf(organizationId) * (1 + SMALL_HEADROOM);
         if (this.held.of(organizationId) - held + bytes > limit) throw new Overloaded('memory');
         this.held.add(organizationId, bytes - held);

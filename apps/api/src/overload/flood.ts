@@ -6,13 +6,14 @@ export interface Call {
 }
 
 /**
- * One key's flood of the same call. It goes to the gate in rounds, in which only a few calls are
- * checked. Once one of those is refused, so are all that waited when the round began: they came
- * before that check and a refusal changes nothing, so a check of their own could have said the same.
+ * A flood of identical calls from one key. The calls are handled in rounds, and the gate checks
+ * only a few in each round. If it refuses one, all calls that were waiting when the round began are
+ * refused too. This is correct because they arrived before that check and a refusal changes no
+ * state, so their own checks could have had the same result.
  */
 export class Flood {
   private waiting: Call[] = [];
-  /** Those that waited when the round began. */
+  /** The unchecked calls that were waiting when the round began. */
   private followers: Call[] = [];
   private readonly checked = new Set<IncomingMessage>();
   private checksARound = 1;
@@ -29,7 +30,7 @@ export class Flood {
     this.waiting.push(call);
   }
 
-  /** Takes the gate's verdict on a call. Answers the calls that share it. */
+  /** Records the gate's decision on a call, and returns the other calls that it applies to. */
   settle(request: IncomingMessage, isRefused: boolean): Call[] {
     if (!this.checked.delete(request)) return [];
     const sharers = isRefused ? this.followers.splice(0) : [];
@@ -47,7 +48,7 @@ export class Flood {
   }
 
   private endRound(): void {
-    // Enough to use up the room that a round brings, and to meet a refusal.
+    // Check enough calls to use up the capacity that frees up during a round, and to get a refusal.
     this.checksARound = Math.ceil(Math.max(this.checksARound / 2, this.passes * 1.5 + 1));
     this.waiting = this.followers.concat(this.waiting);
     this.followers = [];

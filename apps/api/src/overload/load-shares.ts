@@ -1,24 +1,31 @@
 export type Urgency = 'bulk' | 'change' | 'read';
 
 /**
- * Past `delayMs` of event-loop delay, the organizations that cause the load share `open` requests.
- * Some always pass: refusals take time too, so the delay may last as long as the flood does.
+ * When the event-loop delay exceeds `delayMs`, the organizations that cause the load share `open`
+ * concurrent requests. Some requests always pass, because refusals take time too, so the delay may
+ * last as long as the flood does.
  */
 const SHEDDING: Record<Urgency, { delayMs: number; open: number }> = {
   bulk: { delayMs: 25, open: 4 },
   change: { delayMs: 50, open: 32 },
   read: { delayMs: 200, open: 64 },
 };
-/** An organization causes the load if it sends at least this much of what the busiest does. */
+/**
+ * An organization counts as causing the load if it sends at least this fraction of what the busiest
+ * one sends.
+ */
 const HEAVY_SHARE = 1 / 4;
 
 interface Load {
-  /** Requests, refused ones included. It halves at each `age`. */
+  /** Recent requests, including refused ones. Each call of `age` halves it. */
   recent: number;
   open: Record<Urgency, number>;
 }
 
-/** Who causes this process's load, and so whose requests go first when there are too many. */
+/**
+ * Tracks which organizations cause this process's load. Under overload, their requests are shed
+ * first.
+ */
 export class LoadShares {
   private readonly loads = new Map<string, Load>();
   private heavyFrom = Infinity;
@@ -28,7 +35,7 @@ export class LoadShares {
     this.loadOf(organizationId).recent++;
   }
 
-  /** Answers the function that ends the request, or nothing if it is shed. */
+  /** Returns a function to call when the request ends, or `undefined` if the request is shed. */
   enter(organizationId: string, urgency: Urgency, delayMs: number): (() => void) | undefined {
     const { recent, open } = this.loadOf(organizationId);
     const rule = SHEDDING[urgency];
@@ -38,7 +45,7 @@ export class LoadShares {
     return () => void open[urgency]--;
   }
 
-  /** To be called at a steady pace. */
+  /** Must be called at a fixed interval. */
   age(): void {
     let busiest = 0;
     for (const [id, load] of this.loads) {

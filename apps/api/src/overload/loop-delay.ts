@@ -1,6 +1,6 @@
 const SAMPLE_MS = 20;
 const WINDOW_MS = 2000;
-/** However long they took, a few long turns are not a queue. */
+/** A few slow event-loop iterations do not mean overload, however long they took. */
 const MIN_SAMPLES = 12;
 
 function cpuMs(): number {
@@ -9,11 +9,10 @@ function cpuMs(): number {
 }
 
 /**
- * How long work has had to wait for this process's other work, for two seconds running.
- *
- * It is the lower quartile of a timer's delays, so a burst, one large body or a pause of the
- * collector does not move it. A delay counts only as far as this process used the CPU meanwhile, so
- * neither does a busy machine, where refusing callers would cure nothing.
+ * The sustained event-loop delay over the last two seconds. It is the lower quartile of a timer's
+ * delays, so a burst, one large body or a garbage collection pause does not change it. A delay
+ * counts only as far as this process used the CPU during it. A busy machine therefore does not
+ * change it either, since refusing callers would not help there.
  */
 export class LoopDelay {
   private readonly samples = Array.from({ length: MIN_SAMPLES }, () => ({ at: 0, delay: 0 }));
@@ -26,7 +25,7 @@ export class LoopDelay {
     ] as number);
   }
 
-  /** Answers the function that stops it. */
+  /** Returns a function that stops the measuring. */
   start(): () => void {
     let last = { at: performance.now(), cpu: cpuMs() };
     const timer = setInterval(() => {

@@ -3,10 +3,13 @@ import type { FastifyInstance, FastifyReply } from 'fastify';
 import { freeBytes } from '#data';
 import { type Call, Flood } from './flood.js';
 
-/** The same call with the same key is a flood once the gate has refused it so often in a second. */
+/** Identical calls from one key count as a flood once the gate refuses this many in a second. */
 const FLOOD_REFUSALS = 200;
 const COUNT_EVERY_MS = 1000;
-/** Slows a client that sends again at once. One that waits for `Retry-After` loses next to nothing. */
+/**
+ * Delays the refusal, to slow a client that retries at once. A client that waits for `Retry-After`
+ * loses almost nothing.
+ */
 const HOLD_MS = 250;
 
 declare module 'fastify' {
@@ -15,14 +18,15 @@ declare module 'fastify' {
   }
 }
 
-/** Calls of one name get the same verdict from the gate. */
+/** Calls with the same name get the same decision from the gate. */
 function nameOf({ method, url, headers }: IncomingMessage): string | undefined {
   return headers.authorization && `${headers.authorization} ${method} ${url}`;
 }
 
 /**
- * Keeps a flood's refusals from taking the time of accepted work: most are copies of one answer,
- * sent before the framework sees them. Its hooks must follow the gate's, and all that add headers.
+ * Keeps the refusals of a flood from taking time away from accepted work. Most refusals are copies
+ * of one response, sent before the framework sees the request. These hooks must be added after the
+ * gate's, and after all hooks that add headers.
  */
 export function addSharedRefusals(fastify: FastifyInstance): void {
   const floods = new Map<string | undefined, Flood>();
@@ -63,7 +67,7 @@ export function addSharedRefusals(fastify: FastifyInstance): void {
     const sharers = floodOf(request.raw)?.settle(request.raw, isRefused) ?? [];
     if (isRefused) countRefusals(nameOf(request.raw), 1 + sharers.length);
     if (sharers.length === 0) return done(null, payload);
-    // Bodies that have waited this long would burden the collector.
+    // Free the bodies now. After so long a wait, they would be costly to garbage collect.
     for (const call of sharers) freeBytes(call.request.read() as Buffer | null);
     setTimeout(() => {
       sendCopies(reply, payload as string, sharers);

@@ -10,9 +10,9 @@ const AGE_EVERY_MS = 500;
 
 declare module 'fastify' {
   interface FastifyRequest {
-    /** The part of the byte budget that its body has, or for a read its download. */
+    /** The part of the byte budget held for the request's body or, for a read, its download. */
     hold?: Hold;
-    /** Ends the request's place among its organization's open ones. */
+    /** Removes the request from its organization's count of open requests. */
     leave?: () => void;
   }
 }
@@ -21,7 +21,10 @@ function urgencyOf({ requestClass }: FastifyRequest): Urgency {
   return requestClass === 'bulk' || requestClass === 'read' ? requestClass : 'change';
 }
 
-/** Refuses, after the gate and before the body is read, what there is no time or memory for. */
+/**
+ * Refuses requests that the process has no time or memory for. It runs after the gate, and before
+ * the body is read.
+ */
 export function addShedding(fastify: FastifyInstance): void {
   const delay = new LoopDelay();
   const shares = new LoadShares();
@@ -39,7 +42,7 @@ export function addShedding(fastify: FastifyInstance): void {
   fastify.addHook('preParsing', (request, _reply, payload, done) => {
     const declared = Number(request.headers['content-length'] ?? 0);
     const { bodyLimit } = request.routeOptions;
-    // First, since no retry would help.
+    // Checked first, since no retry would help.
     if (declared > bodyLimit) throw new TooLarge('this request', bodyLimit);
 
     // The operator, the probes and the deletion of a leaked key are never shed.
@@ -54,11 +57,12 @@ export function addShedding(fastify: FastifyInstance): void {
     done(null, payload);
   });
 
-  // Not before now: a request whose client hung up goes on, and keeps its memory.
+  // Release no earlier: a request keeps running, and keeps its memory, after its client
+  // disconnects.
   fastify.addHook('onSend', (request, _reply, payload, done) => {
     if (request.caller) shares.count(request.caller.organization.id);
     const { hold } = request;
-    // An answer that is streamed holds a slice of its file, or the document that was sent.
+    // A streamed response still holds a slice of its file, or the uploaded document.
     const keepsBytes = payload instanceof Readable || request.requestClass === 'read';
     if (keepsBytes) void request.closed.then(() => hold?.release());
     else hold?.release();

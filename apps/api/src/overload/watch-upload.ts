@@ -5,7 +5,10 @@ import { PIECE_LIMITS } from '../input/input-limits.js';
 
 const MAX_IDLE_SECONDS = 15;
 const MIN_KIB_PER_SECOND = 16;
-/** How far ahead of that pace a body is at first, and at most: a quick start buys no long stay. */
+/**
+ * How many seconds ahead of the minimum rate a body starts, and can get at most. The cap keeps a
+ * fast start from paying for a long, slow upload.
+ */
 const LEAD_SECONDS = { first: 15, most: 30 };
 
 function tooSlow(message: string): InvalidField {
@@ -45,7 +48,8 @@ export async function watchUpload<Body>(
       fail(error);
     }
   };
-  // Ticks and not time: a stall of this process is not the client's fault.
+  // Counts timer ticks instead of elapsed time, since a stall of this process is not the client's
+  // fault.
   const timer = setInterval(() => {
     if (++idleSeconds > MAX_IDLE_SECONDS) {
       fail(tooSlow(`stopped arriving for ${MAX_IDLE_SECONDS} seconds`));

@@ -11,7 +11,7 @@ const MAX_TEXT_LENGTH = 2000;
 const MAX_PAGE = 10_000_000;
 const MAX_POINTS = 1_000_000;
 
-/** What cannot be decoded is kept from passing for text. */
+/** Marks a value that cannot be decoded, so that it is not accepted as text. */
 const NOT_BASE64 = Symbol('not base64');
 
 function drawingFault(appearance: Appearance): string | undefined {
@@ -81,7 +81,7 @@ export class SignatureAppearance implements AppearanceOptions {
   @Field(
     { optional, description: `A PNG or JPEG of at most ${MAX_IMAGE_KIB} KiB.` },
     {
-      // To one spelling, so that the same image makes the same request.
+      // Normalizes the encoding, so that the same image always makes the same request.
       convert: (value) =>
         typeof value === 'string' ? (decodeBase64(value)?.toString('base64') ?? NOT_BASE64) : value,
       schema: { type: String, format: 'byte' },
@@ -91,7 +91,9 @@ export class SignatureAppearance implements AppearanceOptions {
   image?: string;
 }
 
-/** Only a field that exists can do without a position, and then without all of it. */
+/**
+ * The position may be left out only for an existing field, and then it must be left out entirely.
+ */
 export const WholePosition = Check((value) => {
   const { x, y, width, height } = value as SignatureAppearance;
   const given = [x, y, width, height].filter((each) => each !== undefined).length;

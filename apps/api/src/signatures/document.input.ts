@@ -63,7 +63,7 @@ export class DocumentToSign implements DocumentInput {
   hashAlgorithm?: string;
 }
 
-/** `file` and `reference`, over whatever a `document` part says. */
+/** The `file` and `reference` parts override what a `document` part says. */
 export function documentOfForm(form: Form): object {
   const file = form.onlyFile();
   const reference = form.take('reference');
@@ -78,7 +78,10 @@ export function documentOfForm(form: Form): object {
   return { name: file?.name, reference, ...given, ...(file && { content: file.content }) };
 }
 
-/** Repeated `file` parts, each with the `reference` part of the same rank, or a `documents` part. */
+/**
+ * Reads either a `documents` part, or repeated `file` parts, each with the `reference` part at the
+ * same index.
+ */
 export function documentsOfForm(form: Form): unknown {
   const references = form.takeAll('reference');
   const given = fromJsonText(form.take('documents'), 'documents');

@@ -38,7 +38,7 @@ class Callback {
   url!: string;
 }
 
-/** The options that a template can hold. In a change, each is `nullable`. */
+/** The options that a template can hold. In an update, each is `nullable`. */
 export function templateOptionsInput(nullable?: boolean): Type<TemplateOptions> {
   class Options implements TemplateOptions {
     @Choice(FORMATS, {

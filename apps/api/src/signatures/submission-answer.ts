@@ -13,7 +13,7 @@ import { prefersPdf } from './delivery.js';
 
 export const POLL_AFTER = { 'Retry-After': '2' };
 
-/** Turns the state in which the POST left a signature into its status, headers and body. */
+/** Builds the POST's status, headers and body from the state that the signature has reached. */
 export async function answerSubmission(
   reply: FastifyReply,
   signature: Submitted,

@@ -19,7 +19,7 @@ export interface Usage extends Counts {
 
 const dayOf = (time: Date): string => time.toISOString().slice(0, 10);
 
-/** Joins the counts that each kind of work keeps. */
+/** Combines the usage counts that each kind of work keeps. */
 @Injectable()
 export class UsageReport {
   constructor(

@@ -12,7 +12,7 @@ interface Page {
 export class OperatorApi {
   constructor(private readonly connection: Connection) {}
 
-  /** @param path Its segments, below `/admin/v1`. */
+  /** @param path The path's segments, below `/admin/v1`. */
   async call(method: string, path: string[], body?: object, query = ''): Promise<unknown> {
     const { url, secret } = this.connection;
     const response = await fetch(

@@ -43,7 +43,7 @@ export class DataFolder {
     }
   }
 
-  /** The file appears whole or not at all, and only its owner can read it. */
+  /** Writes atomically. Only the file's owner can read it. */
   async write(name: string, value: object): Promise<void> {
     const file = join(this.path, name);
     const text = `${JSON.stringify(value, null, 2)}\n`;
@@ -56,7 +56,8 @@ export class DataFolder {
   }
 
   private async takeLock(): Promise<void> {
-    // The kernel closes this port when we die, which tells a stale lock from a held one.
+    // The kernel closes this port when the process dies, which distinguishes a stale lock from a
+    // held one.
     const { port } = await holdPort();
     const draft = `${this.lock.path}.${process.pid}`;
     await writeFile(draft, `${process.pid}\n${port}\n`);

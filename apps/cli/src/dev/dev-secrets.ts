@@ -10,7 +10,7 @@ export interface DevSecrets {
   redisPassword: string;
 }
 
-/** Made once, and on disk before anything is stored under them. */
+/** The secrets are generated once, and saved before anything is stored with them. */
 export async function loadDevSecrets(folder: DataFolder): Promise<DevSecrets> {
   const kept = await folder.read<DevSecrets>(FILE);
   if (kept) return kept;

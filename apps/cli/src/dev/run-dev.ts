@@ -63,7 +63,7 @@ class DevService {
     console.log(banner(api.url, sandbox.apiKey, link, join(folder.path, SANDBOX_FILE)));
   }
 
-  /** Stops what was started, last first. One step's failure leaves none of the others running. */
+  /** Stops what was started, in reverse order. If one step fails, the others still run. */
   async stop(): Promise<void> {
     try {
       await this.undoSteps.pop()?.();
@@ -72,7 +72,7 @@ class DevService {
     }
   }
 
-  /** Answers the settings of both roles. */
+  /** Returns the settings of both roles. */
   private async startServers(
     folder: DataFolder,
   ): Promise<NodeJS.ProcessEnv & { QGW_ADMIN_TOKEN: string }> {
@@ -105,7 +105,7 @@ class DevService {
     };
   }
 
-  /** A signal takes effect here, between steps, where all that runs is known. */
+  /** Signals take effect here, between steps, when everything that is running is known. */
   private started(undo: () => Promise<void>): void {
     this.undoSteps.push(undo);
     this.interruption.throwIfAborted();

@@ -1,7 +1,7 @@
 import { StartupError } from '#errors';
 import type { DataFolder } from './data-folder.js';
 
-/** Saved after each step, so that a start that was interrupted goes on where it ended. */
+/** Saved after each step, so that an interrupted start can resume. */
 const PROGRESS_FILE = 'sandbox-state.json';
 
 export interface Sandbox {
@@ -14,14 +14,16 @@ interface Credential {
   certificates: string[];
 }
 
-/** Answers the sandbox of an earlier start, or makes one through the API as any operator would. */
+/**
+ * Returns the sandbox of an earlier start, or creates one through the API as any operator would.
+ */
 export async function ensureSandbox(
   folder: DataFolder,
   { url, adminToken }: { url: string; adminToken: string },
 ): Promise<Sandbox> {
   let { apiKey, rootCertificate } = (await folder.read<Partial<Sandbox>>(PROGRESS_FILE)) ?? {};
 
-  // A kept key is unknown when DATABASE_URL names another database than the last time.
+  // The saved key is unknown if DATABASE_URL now names a different database.
   if (!apiKey || (await send(`${url}/v1/me`, apiKey)).status === 401) {
     const organization = await call<{ apiKey: { secret: string } }>(
       `${url}/admin/v1/organizations`,

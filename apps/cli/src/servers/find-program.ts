@@ -14,7 +14,10 @@ export function findProgram(name: string, folders = pathFolders()): string {
   );
 }
 
-/** Prefers the `release` that made the data, which no other can open, and then the newest. */
+/**
+ * Prefers the `release` that created the data, since no other can open it. Otherwise takes the
+ * newest.
+ */
 export function findPostgresProgram(name: string, release?: string): string {
   const installed = existsSync(DEBIAN_POSTGRES) ? readdirSync(DEBIAN_POSTGRES) : [];
   const releases = installed.sort((a, b) => Number(b) - Number(a));

@@ -13,7 +13,10 @@ export class PidFile {
     private readonly portLine = 1,
   ) {}
 
-  /** The process, if it still runs. An id alone proves nothing: after a reboot it is another's. */
+  /**
+   * The process id, if that process still runs. The id alone is no proof, since ids are reused
+   * after a reboot.
+   */
   async livePid(): Promise<number | undefined> {
     if (!existsSync(this.path)) return undefined;
     const lines = readFileSync(this.path, 'utf8').split('\n');
@@ -22,7 +25,10 @@ export class PidFile {
     return pid > 0 && port > 0 && exists(pid) && (await isListening(port)) ? pid : undefined;
   }
 
-  /** Clears what a start that was killed has left: the process, if it lives, and this file. */
+  /**
+   * Cleans up after a run that was killed: stops the process if it still runs, and removes this
+   * file.
+   */
   async stopOrphan(): Promise<void> {
     const pid = await this.livePid();
     if (pid !== undefined) signal(pid, 'SIGINT');

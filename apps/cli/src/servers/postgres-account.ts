@@ -6,7 +6,10 @@ export interface Account {
   gid: number;
 }
 
-/** Postgres refuses to run as root. Answers whom root must hand it to; anyone else keeps it. */
+/**
+ * Postgres refuses to run as root. For root, returns the account to run it as. Any other user runs
+ * it as themselves.
+ */
 export function postgresAccount(): Account | undefined {
   if (process.getuid?.() !== 0) return undefined;
   const [uid, gid] = ['-u', '-g'].map((flag) =>

@@ -23,8 +23,8 @@ export class PrivatePostgres implements PrivateServer {
   private readonly account = postgresAccount();
   private readonly home: string;
   /**
-   * `home` as Postgres names it. Its account may not enter the folders above, such as /root, so it
-   * inherits `home` open, as descriptor 3, and goes in by that.
+   * The path by which Postgres reaches `home`. Its account may lack access to the parent folders,
+   * such as /root, so it inherits `home` as open file descriptor 3 and uses that.
    */
   private readonly homeForPostgres: string;
   private readonly log: string;
@@ -51,7 +51,7 @@ export class PrivatePostgres implements PrivateServer {
       ...['-D', join(this.homeForPostgres, 'data')],
       `--listen_addresses=${LOOPBACK}`,
       `--port=${this.options.port}`,
-      // A socket's path ends at 107 bytes, which a data folder easily passes.
+      // A Unix socket's path is limited to 107 bytes, which a data folder's path can easily exceed.
       '--unix_socket_directories=',
       '--max_connections=200',
       // A statement that failed may hold a customer's text.
@@ -75,7 +75,7 @@ export class PrivatePostgres implements PrivateServer {
     await this.server?.end('SIGQUIT');
   }
 
-  /** Builds the data under another name, so that a half-made one is never taken for whole. */
+  /** Builds the data folder under a temporary name, so that an incomplete one is never used. */
   private async initialize(): Promise<void> {
     const initdb = findPostgresProgram('initdb');
     const passwordFile = join(this.home, 'password');

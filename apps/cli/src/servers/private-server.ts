@@ -9,7 +9,7 @@ export interface PrivateServerOptions {
   /** An absolute path that only its owner can enter. Data and logs go here. */
   folder: string;
   port: number;
-  /** Safe in a URL. Other local users can reach the port, and this keeps them out. */
+  /** URL-safe. Other local users can reach the port, and the password keeps them out. */
   password: string;
 }
 

@@ -2,8 +2,8 @@ import { type ChildProcess, spawn, type SpawnOptions } from 'node:child_process'
 import { once } from 'node:events';
 
 /**
- * Has a shell run `script` if this process dies, however it dies: the shell waits on a pipe that
- * the kernel then closes. The function answered calls that off.
+ * Has a shell run `script` if this process dies, for any reason. The shell waits on a pipe, which
+ * the kernel then closes. The returned function cancels this.
  */
 export function afterOurDeath(script: string, ...args: string[]): () => Promise<void> {
   const shell = spawn('/bin/sh', ['-c', `read -r line || { ${script}; }`, 'quillgate', ...args], {

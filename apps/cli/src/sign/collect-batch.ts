@@ -7,7 +7,7 @@ import { referenceAfter } from './terms.js';
 
 const DOWNLOADS_AT_ONCE = 8;
 
-/** Waits for a batch and writes its outputs. Answers the files that must be signed anew. */
+/** Waits for a batch and writes its outputs. Returns the files that must be signed again. */
 export async function collectBatch(
   { batch, files }: Sent,
   context: RunContext,
@@ -26,7 +26,7 @@ export async function collectBatch(
       report.signed(file, signatureId);
     } catch (error) {
       if (error instanceof NotFound && error.status === 410) {
-        // Its file was erased, but its reference stays taken.
+        // The signed file was erased, but its reference is still in use.
         report.signingAgain(file, signatureId);
         again.push({ ...file, successor: referenceAfter(signatureId) });
         return;

@@ -9,7 +9,10 @@ export interface Cause {
   reason?: unknown;
 }
 
-/** It comes from the service, the system or the input. Any other is a bug, and keeps its stack. */
+/**
+ * Whether the error comes from the service, the system or the input. Any other error is a bug, and
+ * is shown with its stack.
+ */
 export function isExpected(error: unknown): error is Error {
   return (
     error instanceof QuillgateError ||

@@ -5,11 +5,11 @@ import { identityOf, type OutputFolder } from './output-folder.js';
 export interface Input {
   /** As the user would write it. */
   path: string;
-  /** Where it is, whichever links its folder was reached by. */
+  /** Its location, with the symbolic links in its folder's path resolved. */
   place: string;
   /** Its path below the folder that was given, or else its bare name. */
   name: string;
-  /** The name of that folder, or else of its own. */
+  /** The name of the folder that was given, or else of the file's own folder. */
   folderName: string;
 }
 
@@ -18,7 +18,7 @@ export interface Found {
   failures: { path: string; error: Error }[];
   /** Hidden entries, files that are not PDFs, and this command's own outputs. */
   ignored: number;
-  /** Of every input's file, whatever its other names are. */
+  /** Identifies each input's file, whatever other names that file has. */
   identities: Set<string>;
 }
 
@@ -27,11 +27,14 @@ interface Search {
   folder: OutputFolder;
 }
 
-/** Each file once. A file that is named is always taken; in a folder, only a likely one. */
+/**
+ * Finds each file once. A file that is named directly is always included. In a folder, only likely
+ * inputs are.
+ */
 export async function findInputs(paths: string[], { pdfsOnly, folder }: Search): Promise<Found> {
   const found: Found = { inputs: [], failures: [], ignored: 0, identities: new Set() };
   const seen = new Set<string>();
-  /** Followed last, so that a folder goes by its own name if it has one. */
+  /** Links are followed last, so that a folder is found under its real name if possible. */
   const links: Input[] = [];
   const isWanted = (name: string): boolean => !pdfsOnly || /\.pdf$/i.test(name);
 

@@ -6,7 +6,7 @@ const FILE = '.quillgate-sign.jsonl';
 export interface Written {
   reference: string;
   signatureId: string;
-  /** Of the output. */
+  /** The hash of the output. */
   sha256: string;
 }
 
@@ -14,8 +14,8 @@ export interface Written {
 type Line = { output: string } & ({ input: string; extension: string } | Written);
 
 /**
- * Which input each output name belongs to, and what was written there. It keeps names steady and
- * spares calls. That nothing is signed twice rests on references, and holds without it.
+ * Records which input each output name belongs to, and what was written there. It keeps names
+ * stable and saves API calls. It is not needed to prevent signing twice: references do that.
  */
 export class Journal {
   private readonly outputs = new Map<string, string>();
@@ -30,7 +30,7 @@ export class Journal {
       try {
         journal.learn(JSON.parse(line) as Line);
       } catch {
-        // Cut short by a kill. What it was to record had not been done yet.
+        // The line was cut short by a kill, before the step that it records was carried out.
       }
     }
     return journal;
@@ -44,7 +44,7 @@ export class Journal {
     return this.outputs.get(`${extension}:${this.relative(place)}`);
   }
 
-  /** The oldest first. A kill may have kept the last ones from arriving. */
+  /** Oldest first. After a kill, the last ones may never have reached the output file. */
   writtenAt(output: string): Written[] {
     return this.written.get(output) ?? [];
   }
@@ -64,7 +64,7 @@ export class Journal {
   }
 
   private async append(lines: Line[]): Promise<void> {
-    // The line break comes first, so that a line that was cut short spoils no other.
+    // Each line starts with its line break, so that a truncated line cannot corrupt the next.
     const text = lines.map((line) => `\n${JSON.stringify(line)}`).join('');
     await appendFile(join(this.folder, FILE), text);
     for (const line of lines) this.learn(line);

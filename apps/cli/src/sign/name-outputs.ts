@@ -9,12 +9,12 @@ export interface Job {
   output: string;
 }
 
-/** Some file systems tell neither case nor Unicode forms apart. */
+/** Some file systems ignore differences of case and of Unicode normalization. */
 const fold = (name: string): string => name.normalize().toLowerCase();
 
 /**
- * An input keeps the name it once had. A new one gets the plainest that no other wants, so the
- * order of the arguments plays no part.
+ * An input keeps the output name that it had before. A new input gets the simplest name that no
+ * other input competes for, so the order of the arguments does not matter.
  */
 export async function nameOutputs(
   inputs: Input[],

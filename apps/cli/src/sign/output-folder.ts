@@ -9,17 +9,17 @@ const PARTIAL = /^\.quillgate-sign\..*\.part$/;
 
 export const identityOf = ({ dev, ino }: BigIntStats): string => `${dev}:${ino}`;
 
-/** What stands at an output's name. */
+/** The existing file at an output's path. */
 export interface Occupant {
   sha256: string;
   size: number;
-  /** All that was ever written under its name. */
+  /** Everything that was ever written to this path. */
   written: Written[];
-  /** By whatever link. */
+  /** Whether it is one of the inputs, including through a link. */
   isInput: boolean;
 }
 
-/** `--out`. A file appears there whole or not at all, and never in an input's place. */
+/** The `--out` folder. Files are written atomically, and never overwrite an input. */
 export class OutputFolder {
   private inputs = new Set<string>();
 
@@ -67,7 +67,8 @@ export class OutputFolder {
     try {
       await mkdir(dirname(target), { recursive: true });
       await writeFile(partial, content, { flush: true });
-      // Before the rename: a record without its file is seen through, since the hash differs.
+      // Record before the rename. A record whose file never arrived is detected, since the hash
+      // differs.
       await this.journal.record(output, written);
       await rename(partial, target);
     } catch (error) {

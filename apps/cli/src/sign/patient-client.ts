@@ -3,7 +3,9 @@ import { CommandError } from '../command-error.js';
 import type { Connection } from '../connection.js';
 import type { Progress } from './progress.js';
 
-/** Fewer failures than this are a hiccup. So a wrong address fails in a second or two. */
+/**
+ * Fewer failures than this count as a brief glitch, so a wrong address fails in a second or two.
+ */
 const HICCUP_ATTEMPTS = 3;
 /** Longer than an attempt and the back-off after it. */
 const OUTAGE_GAP_MS = 60_000;
@@ -22,7 +24,8 @@ export async function patientClient(
     if (!(error instanceof RateLimited)) {
       if (!hasAnswered && attempt >= HICCUP_ATTEMPTS) throw error;
       outage = { since: now - outage.seenAt > OUTAGE_GAP_MS ? now : outage.since, seenAt: now };
-      // One call's own attempts too, or now and then a failure would add up to an outage.
+      // Also require repeated attempts of one call, or occasional failures would add up to an
+      // outage.
       if (now - outage.since > MAX_OUTAGE_MS && attempt >= HICCUP_ATTEMPTS) throw error;
     }
     if (hasAnswered && attempt === HICCUP_ATTEMPTS) progress.note(`Waiting: ${error.message}`);

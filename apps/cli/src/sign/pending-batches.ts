@@ -15,7 +15,10 @@ export interface Outgoing {
   document: DocumentToSign & { content?: Buffer };
 }
 
-/** Reads inputs as batches are asked for. What is done already, or cannot be, goes to the report. */
+/**
+ * Reads inputs lazily, a batch at a time. Files that are already signed, or cannot be signed, go to
+ * the report.
+ */
 export async function* pendingBatches(
   jobs: (Job | Pending)[],
   context: RunContext,
@@ -51,7 +54,10 @@ async function prepare(job: Job | Pending, context: RunContext): Promise<Outgoin
   };
 }
 
-/** The id of the signature whose file is the output already. Throws if it must not be replaced. */
+/**
+ * The id of the signature whose result is already at the output path. Throws if the file there must
+ * not be replaced.
+ */
 async function signatureInPlace(
   { output }: Job,
   reference: string,
@@ -79,7 +85,9 @@ async function signatureInPlace(
   throw new Error(`${output} exists in --out, and ${why}. See --overwrite.`);
 }
 
-/** Whether it is only the start of the last output. Any other change may be someone's work. */
+/**
+ * Whether the file is a truncated copy of the last output. Any other change may be someone's work.
+ */
 async function isCutShort(
   { written, size, sha256 }: Occupant,
   { client, signal }: RunContext,

@@ -1,7 +1,7 @@
 const BAR_WIDTH = 24;
 const REDRAW_MS = 100;
 
-/** Notes, and under them on a terminal, a bar. */
+/** Prints notes and, on a terminal, a progress bar below them. */
 export class Progress {
   private bar = '';
   private timer: NodeJS.Timeout | undefined;

@@ -10,12 +10,12 @@ interface FileReport {
   status: 'signed' | 'already-signed' | 'failed';
   output?: string;
   signatureId?: string;
-  /** An earlier signature of this file, which the service could no longer give. */
+  /** An earlier signature of this file, whose result the service no longer had. */
   erasedSignatureId?: string;
   error?: Cause;
 }
 
-/** What became of each file. Failures are also told as they happen. */
+/** The outcome of each file. Failures are also printed as they happen. */
 export class Report {
   private readonly files: FileReport[] = [];
   private readonly erased = new Map<string, string>();

@@ -2,8 +2,8 @@ import { ApiError, type Signature } from '#client';
 import type { RunContext } from './run-context.js';
 
 /**
- * Gives a batch's expired signatures one more turn, without another upload. Answers the
- * signatures in the same order, each expired one replaced by its retry once that has ended.
+ * Retries a batch's expired signatures once, without another upload. Returns the signatures in the
+ * same order, with each expired one replaced by its finished retry.
  */
 export async function retryExpired(
   batchId: string,

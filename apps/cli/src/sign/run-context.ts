@@ -16,6 +16,6 @@ export interface RunContext {
 /** A job that has been read, and is still to be signed. */
 export interface Pending extends Job {
   reference: string;
-  /** What is sent in its place, once that reference has turned out to be spent. */
+  /** The reference to send instead, if the original one turns out to be used up. */
   successor?: string;
 }

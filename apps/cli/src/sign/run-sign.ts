@@ -13,7 +13,7 @@ import type { SignFlags } from './sign-flags.js';
 import { signFiles } from './sign-files.js';
 import { queueingOf, termsOf } from './terms.js';
 
-/** Answers the exit status. */
+/** Returns the exit status. */
 export async function runSign(
   paths: string[],
   { out, url, json, overwrite = false, image, ...asked }: SignFlags,

@@ -15,7 +15,10 @@ export interface Sent {
   files: Pending[];
 }
 
-/** A batch is refused whole. Where one file or its size is the cause, the others still get through. */
+/**
+ * The API refuses a batch as a whole. If the cause is one file or the batch's size, the other files
+ * are still sent.
+ */
 export async function* sendBatch(
   outgoing: Outgoing[],
   context: RunContext,
@@ -37,7 +40,8 @@ export async function* sendBatch(
     const taken = error instanceof IdempotencyConflict ? error.details.reference : undefined;
     const file = files[documents.findIndex(({ reference }) => reference === taken)];
     if (file) {
-      // The template was edited during an earlier run, which so signed this with other options.
+      // The template was edited during an earlier run, so that run signed this file with other
+      // options.
       file.successor = referenceAfter((error as QuillgateError).signatureId as string);
       return yield* sendBatch(outgoing, context);
     }

@@ -4,10 +4,12 @@ import { pendingBatches } from './pending-batches.js';
 import type { Pending, RunContext } from './run-context.js';
 import { sendBatch } from './send-batch.js';
 
-/** Enough to keep the signer busy. A rerun uploads these again, to be told that they exist. */
+/**
+ * Enough to keep the signer busy. A rerun uploads these files again, only to learn that they exist.
+ */
 const MAX_FILES_AHEAD = 500;
 
-/** Sends batches ahead while it collects the oldest, which is the only one that it polls. */
+/** Sends batches ahead while it collects the oldest. Only the oldest batch is polled. */
 export async function signFiles(jobs: (Job | Pending)[], given: RunContext): Promise<void> {
   const failed = new AbortController();
   const signal = AbortSignal.any([given.signal, failed.signal]);
@@ -33,7 +35,7 @@ export async function signFiles(jobs: (Job | Pending)[], given: RunContext): Pro
       }
     }
   } finally {
-    // What was accepted before a refusal is still worth having.
+    // Still collect the batches that were accepted before a refusal.
     await collected;
   }
   failed.signal.throwIfAborted();

@@ -4,7 +4,7 @@ import type { BatchOptions, Me, Quillgate } from '#client';
 /** Up to this many, someone is probably waiting at the terminal. */
 const MAX_INTERACTIVE_FILES = 20;
 const EXTENSIONS = { pades: '', cades: '.p7s', raw: '.sig' };
-/** A change of these does not make it another signature. A password must be among them. */
+/** Changing these options does not call for a new signature. Any password must be in this list. */
 const NOT_IN_REFERENCE = [
   'id',
   'name',
@@ -20,7 +20,7 @@ const NOT_IN_REFERENCE = [
 export interface Terms {
   /** As sent. */
   options: BatchOptions;
-  /** With what the template supplies. */
+  /** The options, with the template's values filled in. */
   effective: BatchOptions;
   format: keyof typeof EXTENSIONS;
   extension: string;
@@ -32,7 +32,7 @@ export interface Queueing {
   backlog: number;
 }
 
-/** Looks the workspace's defaults up: a change of those is a change of options too. */
+/** Looks up the workspace's defaults, since changing them also changes the options. */
 export async function termsOf(
   client: Quillgate,
   asked: BatchOptions,
@@ -62,13 +62,16 @@ export function queueingOf({ apiKey, limits }: Me, { effective }: Terms, files: 
   return { options: { priority }, batchSize, backlog };
 }
 
-/** The same for the same output, bytes and options, so the service signs each such file once. */
+/**
+ * The same output, bytes and options give the same reference, so the service signs each such file
+ * once.
+ */
 export function referenceOf({ effective }: Terms, output: string, sha256: string): string {
   const options = Object.entries(effective).filter(([name]) => !NOT_IN_REFERENCE.includes(name));
   return digestOf([output, sha256, Object.fromEntries(options)]);
 }
 
-/** For a file whose reference belongs to a signature that cannot give its output. */
+/** A new reference, for a file whose earlier signature can no longer supply its output. */
 export function referenceAfter(signatureId: string): string {
   return digestOf(['after', signatureId]);
 }

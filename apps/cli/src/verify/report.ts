@@ -1,9 +1,9 @@
 import type { Verification, VerifiedSignature } from '#client';
 import type { Cause } from '../sign/failures.js';
 
-/** Of several files, the one that comes first here decides. */
+/** With several files, the first verdict in this list that any file has sets the exit status. */
 const EXIT_STATUSES = { INVALID: 2, 'NOT VERIFIED': 1, UNSIGNED: 4, INDETERMINATE: 3 };
-/** What a terminal obeys, and what breaks or reorders a line. */
+/** Terminal control characters, and characters that break or reorder a line. */
 const CONTROLS = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
 
 export interface FileOutcome {
@@ -68,7 +68,7 @@ function linesOf(entry: VerifiedSignature, index: number): string[] {
   ];
 }
 
-/** With JSON's own escapes, so that JSON keeps its meaning. */
+/** Uses JSON's escape syntax, so that JSON output keeps its meaning. */
 function escaped(lines: string[]): string {
   const escape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
   return lines.map((line) => line.replace(CONTROLS, escape)).join('\n');

@@ -9,7 +9,7 @@ import { MAX_DOCUMENT_MIB, MIB } from '../sign/read-input.js';
 import { asJson, asText, exitStatusOf, type FileOutcome } from './report.js';
 import type { VerifyFlags } from './verify-flags.js';
 
-/** Answers the exit status. */
+/** Returns the exit status. */
 export async function runVerify(
   paths: string[],
   flags: VerifyFlags,

@@ -3,7 +3,10 @@ import ipaddr from 'ipaddr.js';
 
 export type AddressRange = ReturnType<typeof ipaddr.parseCIDR>;
 
-/** A CIDR, or one address. Only the usual spellings: `010.0.0.0/8` would mean 8.0.0.0/8. */
+/**
+ * Parses a CIDR range or one address. Only standard notation is accepted, since `010.0.0.0/8` would
+ * be read as 8.0.0.0/8.
+ */
 export function parseRange(text: string): AddressRange | undefined {
   const [address = '', bits = isIP(address) === 4 ? '32' : '128', ...rest] = text.split('/');
   const cidr = `${address}/${bits}`;

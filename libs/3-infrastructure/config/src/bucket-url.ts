@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
 export interface BucketConfig {
-  /** Objects lie under it. It holds no credentials, and has no slash at its end. */
+  /** The base URL of the objects, without credentials or a trailing slash. */
   url: string;
   region: string;
   accessKeyId: string;

@@ -29,7 +29,7 @@ const DEFAULT_PORTS = { api: 8080, worker: 8081 };
 /** The validated settings. A class, so that it can be injected. */
 export abstract class Config {
   abstract readonly role: Role;
-  /** How many processes serve as this one, on one port. */
+  /** How many processes run this role and share its port. */
   abstract readonly processes: number;
   abstract readonly databaseUrl: string;
   abstract readonly redisUrl: string;

@@ -1,12 +1,12 @@
 import { parse, unescape } from 'node:querystring';
 
-/** A list of hosts is more than `URL` can read. */
+/** `URL` cannot parse a list of hosts. */
 const SENTINEL_URL =
   /^rediss?\+sentinel:\/\/(?:([^:/?#]*):([^/?#]*)@)?([^@/?#]+)\/([^/?#]+)(?:\/(\d+))?(?:\?([^#]*))?$/;
 const ADDRESS = /^(?:\[([\da-f:.]+)\]|([\w.-]+))(?::(\d+))?$/i;
 const SENTINEL_PORT = 26379;
 
-/** In ioredis's words. */
+/** Uses ioredis's option names. */
 export interface SentinelGroup {
   sentinels: { host: string; port: number }[];
   name: string;
@@ -28,7 +28,7 @@ export function parseSentinelUrl(url: string): SentinelGroup | undefined {
   });
   if (sentinels.some(({ host, port }) => !host || port < 1 || port > 65535)) return undefined;
 
-  // A plus sign is common in a password, and stands for no space here.
+  // A plus sign is common in passwords, so it is not decoded as a space here.
   const { sentinelUsername, sentinelPassword, ...unknown } = parse(query.replaceAll('+', '%2B'));
   if (Array.isArray(sentinelUsername) || Array.isArray(sentinelPassword)) return undefined;
   if (Object.keys(unknown).length > 0) return undefined;

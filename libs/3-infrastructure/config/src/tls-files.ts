@@ -19,7 +19,7 @@ export function readTlsIdentity(certPath?: string, keyPath?: string): TlsIdentit
   const privateKey = attempt('QGW_TLS_KEY: must hold a private key in PEM, with no password', () =>
     createPrivateKey(key),
   );
-  // OpenSSL alone would take a key of another type, and then fail every handshake.
+  // Without this check, OpenSSL would accept a key of another type and then fail every handshake.
   if (!new X509Certificate(cert).checkPrivateKey(privateKey)) {
     throw new StartupError('QGW_TLS_KEY: is not the key of the first certificate in QGW_TLS_CERT');
   }
@@ -39,7 +39,9 @@ function readFile(setting: string, path: string): string {
   );
 }
 
-/** Reports the error's code alone: its message quotes the path, where a key may have been put. */
+/**
+ * Reports only the error's code. Its message quotes the path, which may be a key pasted by mistake.
+ */
 function attempt<Result>(fault: string, step: () => Result): Result {
   try {
     return step();

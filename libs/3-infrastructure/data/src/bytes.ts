@@ -10,7 +10,7 @@ export function* slicesOf(bytes: Buffer): Generator<Buffer> {
     yield bytes.subarray(offset, offset + MIB);
 }
 
-/** Hands over the bytes a slice at a time, and lets other work run in between. */
+/** Passes the bytes on one slice at a time, and yields to the event loop between slices. */
 export async function forEachSlice(
   bytes: Buffer,
   take: (slice: Buffer, offset: number) => void,
@@ -21,7 +21,7 @@ export async function forEachSlice(
   }
 }
 
-/** The same for a change that answers a new slice of the same length. */
+/** Like `forEachSlice`, for a function that returns a new slice of the same length. */
 export async function mapSlices(bytes: Buffer, map: (slice: Buffer) => Buffer): Promise<Buffer> {
   if (bytes.length <= MIB) return map(bytes);
   const mapped = Buffer.allocUnsafe(bytes.length);
@@ -33,7 +33,10 @@ export async function mapSlices(bytes: Buffer, map: (slice: Buffer) => Buffer): 
   return mapped;
 }
 
-/** Slices of so many bytes in all, as one buffer. Only several slices are copied, each as it comes. */
+/**
+ * Joins slices of a known total size into one buffer. A single slice is not copied. Several are
+ * copied as they arrive.
+ */
 export async function joinSlices(slices: AsyncIterable<Buffer>, size: number): Promise<Buffer> {
   let whole: Buffer | undefined;
   let offset = 0;

@@ -19,7 +19,7 @@ export type IdPrefix =
   | 'dlv'
   | 'ver';
 
-/** Ids that one process makes sort in the order made, which keeps index inserts local. */
+/** Ids from one process sort in creation order, which keeps index inserts close together. */
 export function newId(prefix: IdPrefix): string {
   return `${prefix}_${v7().replaceAll('-', '')}`;
 }

@@ -4,7 +4,7 @@ import { InvalidField } from '#errors';
 import { errorBody } from './error-answer.js';
 import { isDraining } from './unread-bodies.js';
 
-/** Answers what Node's HTTP parser refused. No request object exists for it. */
+/** Responds to input that Node's HTTP parser refused. No request object exists for it. */
 export function answerClientError(cause: NodeJS.ErrnoException, socket: Socket): void {
   if (!socket.writable || isDraining(socket)) {
     socket.destroy();

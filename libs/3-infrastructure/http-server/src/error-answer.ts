@@ -16,7 +16,7 @@ import type { Log } from '#log';
 
 declare module 'fastify' {
   interface FastifyRequest {
-    /** Any of its statements may be one that changes something. */
+    /** Whether any of the request's statements may write to the database. */
     mayCommit?: boolean;
   }
 }
@@ -30,7 +30,7 @@ export function errorBody(error: QuillgateError, requestId: string): ErrorBody {
   return { error: STATUS_CODES[error.status] ?? 'Error', ...error.report, requestId };
 }
 
-/** Gives every error, the framework's own included, the one shape. */
+/** Sends every error, including the framework's own, in the API's error format. */
 export function sendError(thrown: unknown, reply: FastifyReply, log: Log): void {
   const error = toQuillgateError(thrown, reply.request);
   const requestId = reply.request.id;

@@ -1,12 +1,13 @@
 import type { Socket } from 'node:net';
 import type { FastifyInstance } from 'fastify';
 
-/** Closes the connections that never get through their TLS handshake, and so take no answer. */
+/** Closes connections that never complete their TLS handshake, and so cannot receive a response. */
 export function closeFailedHandshakes(fastify: FastifyInstance): void {
-  // Ahead of Node's own listener, which would have an HTTP error written that never leaves.
+  // Runs before Node's own listener, which would write an HTTP error that can never be sent.
   fastify.server.prependListener('tlsClientError', (_: Error, socket: Socket) => socket.destroy());
 
-  // A stop would wait for those in mid-handshake: the HTTP server does not know them yet.
+  // The HTTP server does not track connections during their handshake, so a shutdown would wait for
+  // them.
   const sockets = new Set<Socket>();
   fastify.server.on('connection', (socket: Socket) => {
     sockets.add(socket.once('close', () => sockets.delete(socket)));

@@ -10,7 +10,10 @@ export class HealthController {
     private readonly redis: Redis,
   ) {}
 
-  /** The process runs. It recovers from outages by itself, so they are no reason to restart it. */
+  /**
+   * Reports only that the process runs. It recovers from outages by itself, so they are no reason
+   * to restart it.
+   */
   @Get('healthz')
   live(): { status: string } {
     return { status: 'ok' };

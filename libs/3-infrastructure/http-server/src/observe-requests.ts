@@ -6,7 +6,10 @@ import { addMetricsRoute } from './metrics-route.js';
 import { addRequestMetrics } from './request-metrics.js';
 import { addRequestSpans } from './request-spans.js';
 
-/** A request pays for metrics or traces only where someone collects them. */
+/**
+ * Adds the hooks for metrics and traces only if they are collected, so that requests do not pay for
+ * them otherwise.
+ */
 export function observeRequests(app: NestFastifyApplication): void {
   const fastify = app.getHttpAdapter().getInstance();
   const { metricsToken } = app.get(Config);

@@ -1,9 +1,9 @@
 import { Agent, Pool, setGlobalDispatcher } from 'undici';
 
 /**
- * `quillgate dev` makes its sandbox by calling its own API on loopback, an address that the
- * certificate need not name. This process holds that port, so there is nobody else to rule out.
- * Every other origin is checked as before.
+ * `quillgate dev` creates its sandbox by calling its own API on loopback, an address that the
+ * certificate may not name. This process holds that port, so no other server can impersonate it.
+ * All other origins are checked as usual.
  */
 export function trustOwnListener(url: string): void {
   const own = new URL(url).origin;

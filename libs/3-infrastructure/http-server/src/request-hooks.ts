@@ -8,7 +8,7 @@ declare module 'fastify' {
   interface FastifyRequest {
     /** Ids to add to the request's log line. */
     logFields?: Record<string, string>;
-    /** How many other requests were sent a copy of its answer, and have no log line of their own. */
+    /** How many other requests got a copy of this response. They have no log line of their own. */
     copies?: number;
     /** Resolves once the answer has been sent, or the client has hung up. */
     closed: Promise<void>;
@@ -18,7 +18,7 @@ declare module 'fastify' {
 const STALLED_DOWNLOAD_MS = 20_000;
 const PROBES = new Set(['/healthz', '/readyz', '/metrics']);
 
-/** What every request gets: its id, its log line, and its place in a graceful stop. */
+/** Gives every request an id and a log line, and makes a graceful shutdown wait for it. */
 export function addRequestHooks(fastify: FastifyInstance, lifecycle: Lifecycle, log: Log): void {
   fastify.addHook('onRequest', (request, reply, done) => {
     const startedAt = performance.now();
@@ -50,7 +50,8 @@ export function addRequestHooks(fastify: FastifyInstance, lifecycle: Lifecycle, 
 
   fastify.addHook('onSend', (_request, reply, payload, done) => {
     if (lifecycle.draining.aborted) void reply.header('Connection', 'close');
-    // Node closes a socket that has been idle so long, and lifts this once the answer is sent.
+    // Node closes a socket that is idle for this long, and clears the timeout once the response is
+    // sent.
     reply.raw.setTimeout(STALLED_DOWNLOAD_MS);
     done(null, payload);
   });

@@ -25,7 +25,7 @@ export function addRequestMetrics(fastify: FastifyInstance, metrics: Metrics): v
     'Answers of 503. The reason "overloaded" is shedding.',
     ['reason'],
   );
-  // Prometheus sees no increase in a series' first sample.
+  // Start each series at 0, since Prometheus does not count a series' first sample as an increase.
   for (const reason of ['overloaded', 'storage']) unavailable.inc({ reason }, 0);
 
   fastify.addHook('onRequest', (request, reply, done) => {

@@ -28,7 +28,7 @@ export function addRequestSpans(fastify: FastifyInstance, traces: Traces): void 
     done();
   });
 
-  // Not earlier: reading the body loses the asynchronous context.
+  // An earlier hook would not work, because reading the body loses the asynchronous context.
   fastify.addHook('preHandler', (request, _reply, done) => {
     traces.within(spans.get(request), done);
   });

@@ -20,7 +20,9 @@ import { handleUnreadBodies } from './unread-bodies.js';
 
 /** Long enough for a signing call that has just begun to time out, and to be recorded. */
 const GRACE_MS = 70_000;
-/** Past Node's 511, a burst of connections would be reset instead of refused. */
+/**
+ * With Node's default of 511, a burst of connections would be reset instead of getting a refusal.
+ */
 const LISTEN_BACKLOG = 4096;
 /**
  * A load balancer must be the one to close an idle connection, or it may send a request into one
@@ -36,7 +38,7 @@ const LISTEN_FAULTS: Record<string, string> = {
 
 export interface RunningService {
   url: string;
-  /** Takes nothing new, finishes what is open, and closes every connection. */
+  /** Stops accepting work, finishes the work in progress, and closes every connection. */
   stop(): Promise<void>;
 }
 
@@ -54,7 +56,7 @@ export async function serve(
     multipart: false,
     forceCloseConnections: true,
     return503OnClosing: false,
-    // A last resort: whoever reads a body holds it to a pace.
+    // A last resort. The body readers already enforce a minimum upload rate.
     requestTimeout: 3_600_000,
     keepAliveTimeout: KEEP_ALIVE_MS,
     ...(config.tls

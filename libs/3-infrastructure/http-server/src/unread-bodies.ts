@@ -5,23 +5,27 @@ import { freeBytes, MIB } from '#data';
 const MAX_BYTES = 512 * MIB;
 const MAX_SECONDS = 60;
 const MAX_IDLE_SECONDS = 5;
-/** Shared by all refused bodies, so that they cannot take the time of accepted ones. */
+/**
+ * The rate at which all refused bodies together are drained, so that they cannot slow accepted
+ * requests.
+ */
 const BYTES_PER_SECOND = 64 * MIB;
 
 const draining = new Set<Socket>();
 
-/** Whether the request now arriving on this socket has had its answer. */
+/** Whether the request still arriving on this socket has already been answered. */
 export const isDraining = (socket: Socket): boolean => draining.has(socket);
 
-/** Sees to it that a client whose request is refused before its body is read gets the refusal. */
+/** Makes sure that a client receives its refusal even if its request's body was never read. */
 export function handleUnreadBodies(server: Server): void {
   server.prependListener('request', (request, response) => {
-    // Ahead of Node's own listener, which closes the socket.
+    // Runs before Node's own listener, which closes the socket.
     response.prependListener('finish', () => {
       if (!request.complete) drain(request);
     });
   });
-  // Node would invite the body at once. Here that waits until something starts to read it.
+  // Node would send `100 Continue` at once. Here it is sent only when something starts to read the
+  // body.
   server.on('checkContinue', (request: IncomingMessage, response: ServerResponse) => {
     request.once('resume', () => {
       if (!response.headersSent) response.writeContinue();
@@ -39,7 +43,7 @@ function drain(request: IncomingMessage): void {
   if (socket.destroyed) return;
   draining.add(socket);
 
-  // Node calls this after a connection's last answer, and has no option to linger.
+  // Node calls this after a connection's last response, and has no option to delay the close.
   const close = socket.destroySoon.bind(socket);
   let isLast = false;
   socket.destroySoon = () => (isLast = true);
@@ -70,7 +74,7 @@ function drain(request: IncomingMessage): void {
     if ((bytes += length) > MAX_BYTES) socket.destroy();
     else if (bytesThisSecond > BYTES_PER_SECOND / draining.size) request.pause();
   });
-  // Node drops, at full speed, a body that nothing has begun to read.
+  // Start reading, or Node would discard the body itself at full speed.
   request.read();
   request.resume();
 }

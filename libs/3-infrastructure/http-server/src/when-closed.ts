@@ -4,7 +4,7 @@ import type { Socket } from 'node:net';
 /** One listener for each socket, however many requests are pipelined on it. */
 const openResponses = new WeakMap<Socket, Set<() => void>>();
 
-/** A response that is queued behind another never says that it closed, but its socket does. */
+/** A response that is queued behind another never emits `close`, but its socket does. */
 export function whenClosed(response: ServerResponse): Promise<void> {
   const { socket } = response.req;
   if (socket.destroyed) return Promise.resolve();

@@ -1,6 +1,6 @@
 import { destination, type DestinationStream } from 'pino';
 
-/** Standard output, with one write for all the lines of a turn of the event loop. */
+/** Standard output. The lines of one event-loop iteration are batched into one write. */
 export function logOutput(): DestinationStream {
   const output = destination({ sync: true });
   let unwritten = '';

@@ -27,8 +27,8 @@ export function createLog(config: Config): Logger {
 }
 
 /**
- * Chosen fields only. Drivers hang rows, command arguments and request bodies on their errors, and
- * Prisma and the JSON parser quote their input in the message.
+ * Logs only selected fields. Drivers attach rows, command arguments and request bodies to their
+ * errors, and Prisma and the JSON parser quote their input in the message.
  */
 function describeError(error: unknown): Fields {
   if (!(error instanceof Error)) return { type: typeof error };
@@ -42,7 +42,7 @@ function describeError(error: unknown): Fields {
   };
 }
 
-/** Nest's own messages. What it says of a normal start is of no use to an operator. */
+/** A logger for Nest's own messages. Its normal startup messages are of no use to an operator. */
 export function nestLogger(log: Log): LoggerService {
   const write =
     (level: keyof Log) =>

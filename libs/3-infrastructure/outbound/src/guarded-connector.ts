@@ -2,7 +2,7 @@ import { isIP, type LookupFunction } from 'node:net';
 import { buildConnector } from 'undici';
 import { OutboundFailed } from './outbound-failed.js';
 
-/** The addresses that are checked are the ones connected to, so a name cannot change in between. */
+/** Connects to exactly the addresses that were checked, which prevents DNS rebinding. */
 export function guardedConnector(
   resolve: (name: string) => Promise<string[]>,
   admits: (address: string) => boolean,
@@ -18,7 +18,7 @@ export function guardedConnector(
   const connect = buildConnector({ lookup, autoSelectFamily: true });
 
   return (options, done) => {
-    // Node looks up no address literal.
+    // Node does not call `lookup` for an IP address, so it is checked here.
     if (isIP(options.hostname) && !admits(options.hostname)) {
       queueMicrotask(() => done(new OutboundFailed('address-not-allowed'), null));
     } else {

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { isIP } from 'node:net';
 
-/** What a machine says about names, besides its DNS servers. */
+/** The machine's name resolution settings, other than its DNS servers. */
 export interface NameFiles {
   hosts: Map<string, string[]>;
   searchDomains: string[];

@@ -2,9 +2,10 @@ import { NODATA, NOTFOUND, Resolver } from 'node:dns/promises';
 import type { NameFiles } from './name-files.js';
 
 /**
- * Not `dns.lookup`, which holds a thread of Node's small pool until the name's server answers: a
- * few slow names would stall every other lookup, and take threads from signing. Node's other way
- * knows only DNS servers, so the hosts file and the search domains are applied here.
+ * Resolves host names without `dns.lookup`, which blocks a thread of Node's small pool until the
+ * DNS server responds. A few slow names would stall all other lookups, and take threads from
+ * signing. Node's `Resolver` only queries DNS servers, so the hosts file and the search domains are
+ * applied here.
  */
 export class Names {
   constructor(
@@ -12,7 +13,9 @@ export class Names {
     private readonly dns = new Resolver({ timeout: 1500, tries: 2 }),
   ) {}
 
-  /** The addresses that need no server. Names under `localhost` are loopback (RFC 6761). */
+  /**
+   * Addresses that are known without a DNS query. Names under `localhost` are loopback (RFC 6761).
+   */
   known(name: string): string[] | undefined {
     if (/(^|\.)localhost\.?$/.test(name)) return ['127.0.0.1', '::1'];
     return this.files.hosts.get(name.replace(/\.$/, ''));
@@ -30,14 +33,17 @@ export class Names {
       const found = answers.flatMap((answer) =>
         answer.status === 'fulfilled' ? answer.value : [],
       );
-      // While a full name's servers fail, its calls must not go to a namesake in a search domain.
+      // If DNS fails for the name as given, do not fall back to the same name in a search domain.
       const isUnsettled = spelling === name && !answers.every(isDenial);
       if (found.length > 0 || isUnsettled) return found;
     }
     return [];
   }
 
-  /** Whatever `ndots` says: most receivers have public names, and those then cost one question. */
+  /**
+   * The names to try, in order. `ndots` is ignored: most receivers have public names, which then
+   * need only one query.
+   */
   private spellingsOf(name: string): string[] {
     if (name.endsWith('.')) return [name];
     const searched = this.files.searchDomains.map((domain) => `${name}.${domain}`);

@@ -12,18 +12,20 @@ import { OutboundFailed } from './outbound-failed.js';
 import { urlFault } from './url-fault.js';
 
 export const MAX_URL_LENGTH = 2048;
-/** An unwanted reply is read this far, so that its connection can be used again. */
+/** Up to this much of an unwanted response is read, so that its connection can be reused. */
 const DISCARDED_BYTES = 16_384;
 
 export interface OutboundRequest {
   method: 'GET' | 'POST';
   headers?: Record<string, string>;
   body?: string | Buffer;
-  /** For all of it: name, connection, request and reply. */
+  /** Covers the whole call: name lookup, connection, request and response. */
   timeoutMs: number;
-  /** A longer reply fails the call. With 0 only the status counts, and no bytes are answered. */
+  /** A longer response fails the call. With 0, only the status is returned, and no body. */
   maxReplyBytes: number;
-  /** Plain HTTP to public addresses too, for replies that are signed: OCSP, CRLs, certificates. */
+  /**
+   * Also allows plain HTTP to public addresses, for signed responses: OCSP, CRLs and certificates.
+   */
   allowHttp?: boolean;
 }
 
@@ -34,14 +36,17 @@ export interface OutboundReply {
 }
 
 export interface OutboundOptions {
-  /** No name server is asked, and only exempt addresses are called. */
+  /** Makes no DNS queries, and calls only exempt addresses. */
   offline?: boolean;
   names?: Names;
 }
 
 /** The one client for every URL that a customer supplies. It follows no redirect. */
 export class Outbound implements OnApplicationShutdown {
-  /** Apart, so that no request uses a connection that only another was allowed to open. */
+  /**
+   * One agent for each scope, so that no request reuses a connection that it would not be allowed
+   * to open.
+   */
   private readonly agents: Record<CallScope, Agent>;
   private readonly offline: boolean;
   private readonly names: Names;
@@ -58,7 +63,7 @@ export class Outbound implements OnApplicationShutdown {
     };
   }
 
-  /** Refuses a URL that is plainly not allowed. Answers it in its normal form. */
+  /** Refuses a URL that is plainly not allowed. Returns the normalized URL. */
   checkUrl(field: string, url: string): string {
     const fault = urlFault(url, this.exempt, this.names);
     if (fault) throw new InvalidField(field, fault);
@@ -70,7 +75,7 @@ export class Outbound implements OnApplicationShutdown {
     );
   }
 
-  /** Answers whatever status came. Every failure is an `OutboundFailed`. */
+  /** Returns the response, whatever its status. Every failure is an `OutboundFailed`. */
   async request(url: string, options: OutboundRequest): Promise<OutboundReply> {
     const { method, body, timeoutMs, maxReplyBytes } = options;
     const scope = scopeOf(url, { allowHttp: options.allowHttp, offline: this.offline });
@@ -79,7 +84,7 @@ export class Outbound implements OnApplicationShutdown {
     const headers = { 'user-agent': 'Quillgate', ...options.headers };
     const signal = AbortSignal.timeout(timeoutMs);
     try {
-      // Raced too, because undici heeds the signal only once it has a connection.
+      // A deadline is needed too, because undici obeys the signal only once it has a connection.
       const reply = await Deadline.in(timeoutMs).race(
         request(url, { dispatcher, method, headers, body, signal }),
         () => {
@@ -104,7 +109,7 @@ export class Outbound implements OnApplicationShutdown {
       connect: guardedConnector(resolve, (address) =>
         reaches.includes(reachOf(address, this.exempt)),
       ),
-      // Else a server could have its idle connections kept for ten minutes.
+      // Otherwise a server could keep its idle connections open for ten minutes.
       keepAliveMaxTimeout: 4000,
     });
   }

@@ -9,8 +9,8 @@ const NOT_HTTPS = 'must start with https://';
 const NOT_PUBLIC = 'must lead to a public address';
 
 /**
- * What is plainly wrong with a URL, with no server asked. It completes a sentence that starts with
- * the field's name.
+ * What is plainly wrong with a URL, found without any network call. The result completes a sentence
+ * that starts with the field's name.
  */
 export function urlFault(text: string, exempt: AddressRange[], names: Names): string | undefined {
   if (!URL.canParse(text)) return 'must be a URL like https://example.com/hooks';

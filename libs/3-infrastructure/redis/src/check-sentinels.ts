@@ -1,7 +1,10 @@
 import { Redis as Client, type RedisOptions, type SentinelAddress } from 'ioredis';
 import { StartupError } from '#errors';
 
-/** Passes once one Sentinel names the master. ioredis would try for ever, and not say what fails. */
+/**
+ * Succeeds once any Sentinel names the master. ioredis itself would retry forever without saying
+ * what fails.
+ */
 export async function checkSentinels(options: RedisOptions): Promise<void> {
   if (!options.sentinels) return;
   await Promise.any(options.sentinels.map((address) => askForMaster(address, options))).catch(

@@ -1,6 +1,6 @@
 import { Redis as Client, type RedisOptions } from 'ioredis';
 
-/** A client whose duplicates, such as those that BullMQ makes, all join one list. */
+/** A client that records all its duplicates, such as those that BullMQ makes, in one list. */
 export class KinClient extends Client {
   constructor(
     options: RedisOptions,

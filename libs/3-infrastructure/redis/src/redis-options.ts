@@ -4,14 +4,15 @@ import { type Config, parseSentinelUrl } from '#config';
 
 export const reconnectDelay = (attempt: number): number => Math.min(attempt * 100, 1000);
 
-/** What every connection shares: whom it trusts, how it finds the master, and how it comes back. */
+/** The options that all connections share: TLS trust, finding the master, and reconnecting. */
 export function redisOptions({ redisUrl, redisCa }: Config): RedisOptions {
   const patience = { connectTimeout: 3000, retryStrategy: reconnectDelay };
   const tls = redisUrl.startsWith('rediss') ? { ca: redisCa } : undefined;
   const group = parseSentinelUrl(redisUrl);
   if (!group) {
     const host = new URL(redisUrl).hostname.replace(/^\[|\]$/g, '');
-    // Node sends no server name by itself, and a shared host picks its certificate by it.
+    // Node sends no server name (SNI) by default, and a shared host needs it to choose its
+    // certificate.
     return { ...patience, tls: tls && { ...tls, servername: isIP(host) ? undefined : host } };
   }
   return {
@@ -20,10 +21,10 @@ export function redisOptions({ redisUrl, redisCa }: Config): RedisOptions {
     tls,
     sentinelTLS: tls,
     enableTLSForSentinelMode: tls !== undefined,
-    // A silent Sentinel gives way to the next.
+    // If a Sentinel does not respond, the next one is tried.
     sentinelCommandTimeout: 2000,
     sentinelRetryStrategy: reconnectDelay,
-    // A master that has been replaced takes writes for some seconds more.
+    // After a failover, the old master still accepts writes for a few seconds.
     failoverDetector: true,
   };
 }

@@ -13,8 +13,9 @@ const PROBE_EVERY_MS = 500;
 const PROBE_KEY = 'qgw:probe';
 
 /**
- * A command fails at once while Redis is away, and is never sent a second time. It has no timeout,
- * which a stall of this process would trip: it fails when a silent connection is closed.
+ * A command fails at once while Redis is unreachable, and is never resent. It has no timeout,
+ * because a stall of this process would trigger one. Instead, it fails when its unresponsive
+ * connection is closed.
  */
 const FAIL_FAST = {
   lazyConnect: true,
@@ -39,7 +40,7 @@ export class RedisUnavailable extends Unavailable {
   }
 }
 
-/** Nothing in Redis is the only copy of anything accepted: it may be lost at any moment. */
+/** Redis never holds the only copy of accepted work, so its data may be lost at any moment. */
 export class Redis implements OnApplicationShutdown {
   /** Every connection but the main one. */
   private readonly others: Client[] = [];
@@ -95,7 +96,7 @@ export class Redis implements OnApplicationShutdown {
     }
   }
 
-  /** Lasts through reconnections. Messages sent meanwhile are missed. */
+  /** The subscription survives reconnections. Messages published while disconnected are lost. */
   async subscribe(channel: string, listener: (message: string) => void): Promise<void> {
     const subscriber = new KinClient(this.client.options, this.others);
     subscriber.on('message', (_: string, message: string) => {
@@ -105,7 +106,10 @@ export class Redis implements OnApplicationShutdown {
     await subscriber.subscribe(channel);
   }
 
-  /** A connection whose commands wait out an outage. It and its duplicates follow the main one. */
+  /**
+   * A connection whose commands wait until an outage ends. It and its duplicates reconnect when the
+   * main connection does.
+   */
   patientConnection(): Client {
     return new KinClient({ ...this.client.options, ...PATIENT }, this.others);
   }
@@ -116,7 +120,7 @@ export class Redis implements OnApplicationShutdown {
     for (const client of [this.client, ...this.others]) client.disconnect();
   }
 
-  /** The commands of one turn of the event loop go out in one write. */
+  /** Batches the commands of one event-loop iteration into one write. */
   private gatherWrites(): void {
     const socket = socketOf(this.client);
     if (!socket || socket.writableCorked) return;
@@ -126,7 +130,7 @@ export class Redis implements OnApplicationShutdown {
 
   private async probe(): Promise<void> {
     try {
-      // A write that changes nothing: a demoted master would still answer a PING.
+      // Probe with a write that changes nothing, since a demoted master would still answer a PING.
       await this.client.del(PROBE_KEY);
       if (this.trouble) this.log.info({}, 'Redis is back');
       this.trouble = undefined;
@@ -138,10 +142,10 @@ export class Redis implements OnApplicationShutdown {
     }
   }
 
-  /** Each connection then looks the master up anew. */
+  /** Each connection then looks up the master again. */
   private reconnectAll(cause: Error): void {
     socketOf(this.client)?.destroy(cause);
-    // With no error, which would make BullMQ abandon a reconnection of its own.
+    // Pass no error, because an error would make BullMQ abandon its own reconnection.
     for (const other of this.others) socketOf(other)?.destroy();
   }
 }

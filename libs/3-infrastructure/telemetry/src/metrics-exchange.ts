@@ -55,7 +55,8 @@ export function gatherReports(): Promise<Gathered> {
 
 /** In the primary. Resolves once every child has joined. */
 export async function hostExchange(children: Worker[]): Promise<void> {
-  // A silent child's counts stay in the sums: Prometheus would take their fall for a restart.
+  // Keep the last counts of a child that does not respond. Prometheus would read a drop in the sums
+  // as a restart.
   const lastCounts = new Map<Worker, Report>();
 
   async function gather(): Promise<Gathered> {

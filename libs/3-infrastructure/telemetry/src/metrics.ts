@@ -20,13 +20,15 @@ export type { Counter, Histogram };
 
 /** Well inside Prometheus's default timeout of 10 seconds. */
 const READ_WITHIN_MS = 3000;
-/** Gauges that are named like counters, which promtool refuses. Their labelled twins stay. */
+/**
+ * Gauges that are named like counters, which promtool refuses. Their labelled equivalents are kept.
+ */
 const MISNAMED = ['handles', 'requests', 'resources'].map((what) => `nodejs_active_${what}_total`);
 
 export const SHORT_SECONDS = [0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 25, 60];
 export const LONG_SECONDS = [0.025, 0.1, 0.5, 1, 5, 25, 60, 300, 1800, 7200, 86_400];
 
-/** A metric as it stands at a scrape. A name that ends in `_total` is a counter's. */
+/** A metric's value at the time of a scrape. A name that ends in `_total` is a counter. */
 export interface Reading {
   name: string;
   help: string;
@@ -35,13 +37,13 @@ export interface Reading {
 
 interface Source {
   read: () => Promise<Reading[]>;
-  /** Scrapes share a read that is under way, so they cannot pile up on a slow Postgres. */
+  /** Concurrent scrapes share one read, so they cannot pile up on a slow Postgres. */
   open?: Promise<Reading[] | undefined>;
 }
 
 /**
- * One role's metrics, in a registry of its own, since `dev` runs both roles in one process.
- * A label's values must be few, and never a tenant's to choose.
+ * One role's metrics. Each role has its own registry, since `dev` runs both in one process. A label
+ * must have few values, and tenants must not be able to choose them.
  */
 @Injectable()
 export class Metrics implements OnModuleInit {
@@ -69,7 +71,10 @@ export class Metrics implements OnModuleInit {
     });
   }
 
-  /** No process of a worker goes on to take jobs, or to answer a probe, until all have got here. */
+  /**
+   * A worker's processes take no jobs, and answer no probes, until all of them have reached this
+   * point.
+   */
   async onModuleInit(): Promise<void> {
     if (this.config.processes > 1) await joinExchange(this.registry);
   }
@@ -87,7 +92,10 @@ export class Metrics implements OnModuleInit {
     return new Histogram({ name, help, labelNames, buckets, registers: [this.registry] });
   }
 
-  /** For what Postgres knows. If it cannot be read, it is left out: never stale, nor a false zero. */
+  /**
+   * For metrics that are read from Postgres. If the read fails, they are left out rather than
+   * reported as stale or zero.
+   */
   readOnScrape(read: Source['read']): void {
     this.sources.push({ read });
   }

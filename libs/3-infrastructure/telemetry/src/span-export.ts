@@ -16,7 +16,7 @@ import type { Log } from '#log';
 
 export interface SpanOptions {
   kind?: keyof typeof SpanKind;
-  /** Our own ids and words alone: no secret, name, URL or part of a document. */
+  /** Only our own ids and fixed words. Never a secret, name, URL or part of a document. */
   attributes?: Attributes;
   startTime?: Date;
 }

@@ -6,8 +6,9 @@ import type { Log } from '#log';
 import type { Span, SpanExport, SpanOptions } from './span-export.js';
 
 /**
- * Spans, made by hand. Between processes a trace travels as a `traceparent` in Postgres, so it
- * outlives Redis. Without an endpoint no OpenTelemetry code is loaded, and work just runs.
+ * Manual tracing. A trace passes between processes as a `traceparent` in Postgres, so it survives
+ * the loss of Redis. Without an endpoint, no OpenTelemetry code is loaded and the work runs
+ * untraced.
  */
 export class Traces implements OnApplicationShutdown {
   private readonly active = new AsyncLocalStorage<Span>();
@@ -24,17 +25,17 @@ export class Traces implements OnApplicationShutdown {
     return this.spans !== undefined;
   }
 
-  /** Of the span that the caller runs in, if that is sampled. */
+  /** The `traceparent` of the current span, if that span is sampled. */
   get traceparent(): string | undefined {
     return this.active.getStore()?.traceparent;
   }
 
-  /** Goes on with a caller's trace, or else begins one. */
+  /** Continues a caller's trace, or begins a new one. */
   begin(name: string, parent: string | undefined, options: SpanOptions): Span | undefined {
     return this.spans?.start(name, parent, options);
   }
 
-  /** A span only if there is a trace to go on with. */
+  /** Starts a span only if there is a trace to continue. */
   resume(name: string, parent: string | null | undefined, options: SpanOptions): Span | undefined {
     return parent ? this.begin(name, parent, options) : undefined;
   }
@@ -58,7 +59,7 @@ export class Traces implements OnApplicationShutdown {
     try {
       return await this.within(span, () => work(span));
     } catch (error) {
-      // Its name alone: a message may quote a caller's text.
+      // Record only the error's name, since its message may quote a caller's text.
       span?.fail(error instanceof QuillgateError ? error.name : 'INTERNAL');
       throw error;
     } finally {

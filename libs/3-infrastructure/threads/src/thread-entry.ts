@@ -8,7 +8,9 @@ export interface ThreadOrder {
   input: unknown;
 }
 
-/** An error crosses as its fields: a clone would keep neither its name nor its reason. */
+/**
+ * An error is sent as plain fields, because structured cloning would lose its name and its reason.
+ */
 export type ThreadAnswer = { output: unknown } | { error: object };
 
 type Exports = Record<string, (file: Buffer, input: unknown) => unknown>;

@@ -8,7 +8,7 @@ import { asBuffers } from './as-buffers.js';
 import type { ThreadAnswer, ThreadOrder } from './thread-entry.js';
 
 const DEFAULT_LIMITS = {
-  /** Never one: an organization would then wait for the whole of another's task. */
+  /** At least two, or one organization would have to wait for the whole of another's task. */
   threads: Math.min(8, Math.max(2, availableParallelism() - 1)),
   deadlineMs: 20_000,
   heapMib: 512,
@@ -17,8 +17,9 @@ const IDLE_MS = 60_000;
 const LONG_WAIT_MS = 500;
 
 /**
- * `run` is exported under its own name by `module`, which should import no Nest: each
- * thread loads it. Input and output are plain data, and the output is no view of the file.
+ * `module` exports `run` under the function's own name. Each thread loads that module, so it should
+ * not import Nest. Input and output are plain data, and the output must not be a view of the file's
+ * buffer.
  */
 export interface Task<Input, Output> {
   module: string;
@@ -26,8 +27,8 @@ export interface Task<Input, Output> {
 }
 
 /**
- * A file that has its memory to itself is moved to the thread, and is empty afterwards. An error
- * comes back with its name and fields, but not its class.
+ * A file that does not share its `ArrayBuffer` is transferred to the thread, and is empty
+ * afterwards. An error comes back with its name and fields, but not its class.
  */
 export type RunInThread = <Input, Output>(
   task: Task<Input, Output>,
@@ -37,7 +38,7 @@ export type RunInThread = <Input, Output>(
 
 /** Work on documents that would stall the event loop. Threads start when they are first needed. */
 export class Threads implements OnApplicationShutdown {
-  // With one task each in the queue for a thread, organizations take turns.
+  // Each organization has at most one task queued for a thread, so organizations take turns.
   private readonly turns = new KeyedLimit(1);
   private readonly freeThread: LimitFunction;
   private pool: Piscina<ThreadOrder, ThreadAnswer> | undefined;
@@ -50,10 +51,9 @@ export class Threads implements OnApplicationShutdown {
   }
 
   /**
-   * Does one piece of an organization's work at a time. Load the file inside `work`, so that those
-   * that wait hold no memory.
-   *
-   * @param onLongWait Is called if the turn is slow to come. By throwing, it withdraws the work.
+   * Runs one task at a time for each organization. Load the file inside `work`, so that waiting
+   * tasks hold no memory.
+   * @param onLongWait Called if the task waits long for its turn. It can throw to cancel the task.
    */
   inTurn<Result>(
     organizationId: string,

@@ -5,7 +5,7 @@ export interface EncryptedColumn {
   key: string;
   /** The column that holds the context which the value is bound to. */
   context: string;
-  /** Rows in one step. Few where a value can have megabytes. */
+  /** Rows for each step. Keep it low where a value can be megabytes long. */
   step: number;
 }
 

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Database } from '#database';
 import { Vault } from './vault.js';
 
-/** Secrets that an installation makes once, and that outlast a change of the master key. */
+/** Secrets that an installation generates once, and that survive a change of the master key. */
 @Injectable()
 export class InstallationSecrets {
   constructor(

@@ -18,10 +18,10 @@ const REFUSALS = {
 };
 
 /**
- * Refuses keys that cannot open what is stored, or that would encrypt what others cannot open.
- *
- * Every connection is checked, and not only the start: a process that was frozen or cut off while
- * its key was retired must not come back and write under it.
+ * Refuses master keys that cannot decrypt the stored data, or that would encrypt data that other
+ * processes cannot decrypt. The check runs on every new connection, not only at startup: a process
+ * that was frozen or disconnected while its key was retired must not come back and write with that
+ * key.
  */
 export async function openVault(
   { role, masterKeys }: { role: string; masterKeys: Config['masterKeys'] },

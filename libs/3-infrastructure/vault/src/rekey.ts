@@ -9,11 +9,11 @@ const LOCKED_ROW_WAIT_MS = 100;
 interface Row {
   key: string;
   context: string;
-  /** Null unless it is under another key than the current one. */
+  /** Null unless the value is encrypted with a key other than the current one. */
   stale: Buffer | null;
 }
 
-/** Encrypts everything stored under the current master key, beside a running service. */
+/** Re-encrypts all stored values with the current master key, while the service keeps running. */
 export class Rekey {
   private readonly keyId: string;
 
@@ -25,8 +25,8 @@ export class Rekey {
   }
 
   /**
-   * Encrypting under the old key is barred first, so one pass over each table leaves nothing behind.
-   * Answers whether a key was retired, now or by an earlier run.
+   * Encrypting with the old key is blocked first, so one pass over each table misses nothing.
+   * Returns whether a key was retired, now or by an earlier run.
    */
   async run(report: (table: string, moved: number) => void): Promise<boolean> {
     const [row] = await this.database.query<{ barred: boolean }>(
@@ -75,8 +75,8 @@ export class Rekey {
   }
 
   /**
-   * Changes only values that are still as they were read. It waits for no row, so it cannot
-   * deadlock, and the range keeps any plan to this step's rows.
+   * Updates only values that have not changed since they were read. It never waits for a row lock,
+   * so it cannot deadlock. The key range limits any query plan to this step's rows.
    */
   private async replace({ table, column, key }: EncryptedColumn, rows: Row[]): Promise<number> {
     const replaced = await this.database.query(

@@ -4,7 +4,9 @@ import { DeadlineExceeded } from '../errors.js';
 /** A longer timer would fire at once. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
-/** The time that one SDK call has, over all its requests and waits, and its caller's signal. */
+/**
+ * The time limit of one SDK call, across all its requests and waits, and the caller's abort signal.
+ */
 export class Deadline {
   readonly signal: AbortSignal;
   /** The failure that is being retried. */
@@ -22,7 +24,7 @@ export class Deadline {
     if (ms <= MAX_TIMER_MS) this.timer = setTimeout(() => passed.abort(this.exceeded()), ms);
   }
 
-  /** Fails at once if a wait of this length would use up the rest. */
+  /** Throws at once if a wait of this length would use up the remaining time. */
   assertRoomFor(ms: number): void {
     if (performance.now() + ms >= this.endsAt) throw this.exceeded();
   }

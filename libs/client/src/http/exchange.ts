@@ -19,8 +19,9 @@ export interface Answer {
 }
 
 /**
- * One attempt. The timeout starts anew whenever bytes move, so the service has all of it after the
- * upload, however long that took. `fetch` cannot tell when an upload ends.
+ * Makes one attempt. The timeout restarts whenever bytes are sent or received, so the service gets
+ * the full timeout after the upload, however long that took. `fetch` is not used, because it cannot
+ * tell when an upload ends.
  */
 export async function exchange(
   { url, method, headers, body }: Outgoing,
@@ -41,7 +42,7 @@ export async function exchange(
     request.destroy();
   }, timeoutMs);
   const moved = (): void => void timer.refresh();
-  // An error after the answer has begun also fails the reading of it.
+  // An error after the response has begun also surfaces when the response is read.
   request.on('error', () => {}).on('finish', moved);
   const upload = Readable.from(body?.chunks() ?? [], { objectMode: false });
   upload.on('data', moved).pipe(request);

@@ -5,7 +5,10 @@ const SLICE_BYTES = 48 * 1024;
 
 type Bytes = Uint8Array | ArrayBuffer | Blob;
 
-/** JSON in which bytes stand as base64. That is made as it is sent, so no file is held twice. */
+/**
+ * JSON with binary values as base64. They are encoded while being sent, so no file is in memory
+ * twice.
+ */
 export class JsonBody {
   readonly length: number;
 
@@ -22,7 +25,8 @@ export class JsonBody {
   static async of(body: unknown): Promise<JsonBody> {
     const mark = randomUUID();
     const sources: Bytes[] = [];
-    // Not a replacer: that sees a Buffer only once `toJSON` has made a number of every byte.
+    // A `JSON.stringify` replacer would see a Buffer only after `toJSON` had turned it into an
+    // array of numbers.
     const marked = (value: unknown): unknown => {
       if (isBytes(value)) {
         sources.push(value);

@@ -1,24 +1,28 @@
 import type { Answer } from './exchange.js';
 
 const SECOND_MS = 1000;
-/** By then, a request that has no answer yet is taken to have been counted. */
+/** After this long, the service is assumed to have counted a request, even without a response. */
 const ARRIVAL_MS = 500;
 const ONE_SECOND_WINDOW = /;\s*q=(\d+);\s*w=1\b/g;
 
 interface Place {
   sentAt: number;
-  /** When it has left the one-second windows. */
+  /** When the request no longer counts in the one-second windows. */
   freeAt: number;
 }
 
-/** Lets the requests of one class go, in order, as fast as the rate limit headers leave room for. */
+/**
+ * Releases the requests of one rate limit class in order, as fast as the rate limit headers allow.
+ */
 export class Pacer {
   private readonly waiting = new Set<(place: Place) => void>();
   private timer: NodeJS.Timeout | undefined;
   private open = 0;
   private recent: Place[] = [];
   private perSecond = Infinity;
-  /** Until an answer tells, it is as if the minute's window had just freed its only place. */
+  /**
+   * Until the first response, assume that the one-minute window has room for exactly one request.
+   */
   private remaining = 0;
   private resetAt = 0;
   private learnedAt = -1;
@@ -69,7 +73,8 @@ export class Pacer {
         this.timer = setTimeout(() => this.release(), Math.ceil(readyAt - now));
         return;
       }
-      // Reset promises one place. This request's answer will tell how many there are.
+      // The reset time guarantees room for one request. Its response will say how much room there
+      // is.
       if (isMinuteFull) this.resetAt = now + SECOND_MS;
       const place = { sentAt: now, freeAt: now + ARRIVAL_MS + SECOND_MS };
       this.recent.push(place);
@@ -81,7 +86,7 @@ export class Pacer {
 
   private learn({ status, headers }: Answer, { sentAt }: Place): void {
     const policy = String(headers['ratelimit-policy'] ?? '');
-    // A full backlog is one lane's, and must not hold back requests for the other.
+    // A full backlog affects one lane, and must not hold back requests for the other.
     if (policy.startsWith('"backlog"')) return;
     if (policy) {
       const quotas = [...policy.matchAll(ONE_SECOND_WINDOW)].map(([, quota]) => Number(quota));
@@ -89,7 +94,7 @@ export class Pacer {
     }
 
     const remaining = Number(headers['ratelimit-remaining'] ?? (status < 400 ? Infinity : NaN));
-    // Answers overtake one another. Of requests that were open together, the lowest is the latest.
+    // Responses can arrive out of order. Among concurrent requests, the lowest count is the latest.
     const isNewer = sentAt > this.learnedAt || remaining < this.remaining;
     if (Number.isNaN(remaining) || !isNewer) return;
     this.remaining = remaining;

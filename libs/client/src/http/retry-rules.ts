@@ -3,11 +3,11 @@ import type { Answer } from './exchange.js';
 
 const FIRST_BACK_OFF_MS = 500;
 const MAX_BACK_OFF_MS = 15_000;
-/** Added to `Retry-After`, so that calls refused together do not come back together. */
+/** Jitter added to `Retry-After`, so that calls refused together do not retry together. */
 const MAX_SPREAD_MS = 500;
 
 const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN)$/;
-/** A certificate that is not trusted, or a server that speaks something else. */
+/** An untrusted certificate, or a server that speaks another protocol. */
 const MISCONFIGURED = /CERT|_VERIFY_|^ERR_(TLS|SSL)_|^EPROTO$|^HPE_/;
 
 export interface Failure {
@@ -22,14 +22,14 @@ export function mayPassLater({ error, answer }: Failure): boolean {
   return answer.status === 408 || answer.status === 429 || answer.status >= 500;
 }
 
-/** Of a failure that may pass later: whether the service may have carried the request out. */
+/** For a retryable failure: whether the service may have carried out the request. */
 export function mayHaveActed({ error, answer }: Failure): boolean {
   if (!answer) return !(error instanceof ConnectionFailed && NEVER_SENT.test(error.reason));
   if (error instanceof ApiError && error.details.outcome === 'unknown') return true;
   return answer.status >= 500 && answer.headers['qgw-should-retry'] !== 'true';
 }
 
-/** @param attempt The one that failed, from 1. */
+/** @param attempt The number of the attempt that failed, starting at 1. */
 export function retryDelayMs(answer: Answer | undefined, attempt: number): number {
   const asked = retryAfterMs(answer);
   if (asked > 0) return asked + Math.random() * MAX_SPREAD_MS;

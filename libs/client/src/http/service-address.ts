@@ -2,7 +2,10 @@ import type { ClientOptions } from '../options.js';
 
 const DEFAULT_URL = 'http://127.0.0.1:8080';
 
-/** Where requests go, and as whom. Private fields keep the key out of all inspection. */
+/**
+ * The service's URL and the caller's credentials. Private fields hide the key from logging and
+ * inspection.
+ */
 export class ServiceAddress {
   readonly #base: string;
   readonly #headers: Record<string, string>;

@@ -29,7 +29,7 @@ export interface RouteFacts {
   body?: boolean;
   /** It takes an `Idempotency-Key`. */
   keyed?: boolean;
-  /** It answers a file. */
+  /** The response is a file. */
   file?: boolean;
 }
 
@@ -46,7 +46,7 @@ export interface Reply<Value> {
   retryAfterMs: number;
 }
 
-/** Sends requests as the API asks its clients to: paced, keyed, and retried where that is safe. */
+/** Sends requests with pacing, idempotency keys, and retries where those are safe. */
 export class Transport {
   private readonly address: ServiceAddress;
   private readonly pacers = new Map<string, Pacer>();
@@ -99,7 +99,7 @@ export class Transport {
     }
   }
 
-  /** Answers nothing for a DELETE that passed, but whose answer was lost. */
+  /** Returns nothing for a DELETE that succeeded but whose response was lost. */
   private async persist(
     outgoing: Outgoing,
     requestClass: string,

@@ -16,20 +16,20 @@ export class Batches {
     this.cancel = methodOf(transport, 'POST /v1/signature-batches/{id}/cancel');
   }
 
-  /** Has up to `batch-size` documents accepted, all or none. */
+  /** Submits up to `batch-size` documents. Either all are accepted or none. */
   async create(sources: Source[], options?: BatchOptions): Promise<Batch> {
     const [call, fields] = splitOptions<BatchOptions>(options);
     const body = { ...fields, documents: sources.map(documentOf) };
     return methodOf(this.transport, 'POST /v1/signature-batches')(body, call);
   }
 
-  /** Answers a new batch of the signatures that expired, without an upload. */
+  /** Retries the expired signatures without another upload, and returns the new batch. */
   retry(id: string, options?: BatchRetry & CallOptions): Promise<Batch> {
     const [call, body] = splitOptions<BatchRetry>(options);
     return methodOf(this.transport, 'POST /v1/signature-batches/{id}/retry')(id, body, call);
   }
 
-  /** Waits for every signature, reused ones too, and answers them in the order sent. */
+  /** Waits for every signature, including reused ones, and returns them in the order sent. */
   wait(batch: Batch | string, options: CallOptions = {}): Promise<Signature[]> {
     return this.transport.within(options, (deadline) =>
       new Outcomes(this.transport, deadline).signaturesOf(batch),

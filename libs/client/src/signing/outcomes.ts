@@ -13,14 +13,14 @@ export interface Signed {
   content: Buffer;
 }
 
-/** Follows what the service has accepted to its end, within one call's deadline. */
+/** Waits for accepted signatures and batches to finish, within one call's deadline. */
 export class Outcomes {
   constructor(
     private readonly transport: Transport,
     private readonly deadline: Deadline,
   ) {}
 
-  /** @param known An answer in hand, which spares a read. */
+  /** @param known A response that the caller already has, which saves a request. */
   signature(id: string, known?: Reply<Signature>): Promise<Signature> {
     const read = (): Promise<Reply<Signature>> =>
       this.transport.send('GET /v1/signatures/{id}', { args: [id] }, this.deadline);
@@ -39,7 +39,7 @@ export class Outcomes {
     return untilEnded(read, this.deadline);
   }
 
-  /** Its members once all have ended, in the order sent. */
+  /** The batch's signatures once all have finished, in the order sent. */
   async signaturesOf(batch: Batch | string): Promise<Signature[]> {
     const hasEnded = typeof batch !== 'string' && batch.status === 'DONE';
     const { id, signatureIds } = hasEnded

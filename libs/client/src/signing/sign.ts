@@ -5,7 +5,10 @@ import { Outcomes, type Signed } from './outcomes.js';
 import { documentOf, type SignOptions, type Source } from './sources.js';
 
 const ROUTE = 'POST /v1/signatures';
-/** A small PDF comes back inside the 200, which spares a read. A large one is better streamed. */
+/**
+ * A small PDF comes back inside the 200 response, which saves a request. A large one is better
+ * streamed.
+ */
 const MAX_INLINE_BYTES = 4 * 1024 * 1024;
 
 export async function sign(
@@ -19,7 +22,7 @@ export async function sign(
   return transport.within(call, async (deadline) => {
     const accepted = await transport.send(ROUTE, request, deadline);
     const signed = await new Outcomes(transport, deadline).signed(accepted.value.id, accepted);
-    // Else whoever logs the signature would log the document.
+    // Otherwise, logging the signature would log the document.
     if (signed.signature.format === 'pades') delete signed.signature.result?.content;
     return signed;
   });

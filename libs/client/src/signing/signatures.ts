@@ -19,7 +19,7 @@ export class Signatures {
     this.delete = methodOf(transport, 'DELETE /v1/signatures/{id}');
   }
 
-  /** Has an expired signature made anew, without an upload. Answers the new one at once. */
+  /** Retries an expired signature without another upload. Returns the new signature at once. */
   async retry(id: string, options?: SignatureRetry & CallOptions): Promise<Signature> {
     const [call, body] = splitOptions<SignatureRetry>(options);
     const reply = await this.transport.within(call, (deadline) =>
@@ -39,7 +39,7 @@ export class Signatures {
     );
   }
 
-  /** Waits if need be, and answers the signed file. Throws the error of one that failed. */
+  /** Waits if necessary, and returns the signed file. If the signature failed, throws its error. */
   result(signature: Signature | string, options: CallOptions = {}): Promise<Signed> {
     const id = typeof signature === 'string' ? signature : signature.id;
     const known = typeof signature === 'string' ? undefined : { value: signature, retryAfterMs: 0 };

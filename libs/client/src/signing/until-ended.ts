@@ -9,7 +9,7 @@ interface Waiting {
   estimatedWaitSeconds?: number | null;
 }
 
-/** Polls no sooner than `Retry-After`, and less often the longer the wait is, or is said to be. */
+/** Polls no sooner than `Retry-After`, and less often as the actual or estimated wait grows. */
 export async function untilEnded<State extends Waiting>(
   read: () => Promise<Reply<State>>,
   deadline: Deadline,
