@@ -9,7 +9,7 @@ export class RateLimitModel {
   readonly leases = new Map<string, { org: string; class: RequestClass; renewedAt: number }>();
 
   windows(caller: Caller, requestClass: RequestClass, at = this.nowMs) {
-    const ids = { key: caller.apiKey.id, org: caller.organization.id };
+    const ids = { key: caller.actor.id, org: caller.organization.id };
     return (['key', 'org', 'key-burst', 'org-burst'] as const).flatMap((suffix) => {
       const name = `${requestClass}-${suffix}` as const;
       const limit = caller.limits[name];
@@ -44,9 +44,9 @@ export class RateLimitModel {
     return seconds;
   }
 
-  record({ apiKey, organization }: Caller, requestClass: RequestClass, leaseId?: string) {
+  record({ actor, organization }: Caller, requestClass: RequestClass, leaseId?: string) {
     const request = { org: organization.id, class: requestClass };
-    this.requests.push({ ...request, key: apiKey.id, at: this.nowMs });
+    this.requests.push({ ...request, key: actor.id, at: this.nowMs });
     if (leaseId) this.leases.set(leaseId, { ...request, renewedAt: this.nowMs });
   }
 }

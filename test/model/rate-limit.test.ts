@@ -91,7 +91,7 @@ class Lockstep {
     const { model } = this;
     const caller = {
       organization: { id: `org_${Math.floor(key / 3)}` },
-      apiKey: { id: `key_${key}` },
+      actor: { type: 'apiKey', id: `key_${key}` },
       limits: limitsOf('free', this.limits),
     } as Caller;
     const violated = onlyLooks ? [] : model.violated(caller, requestClass);

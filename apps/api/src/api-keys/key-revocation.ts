@@ -20,15 +20,15 @@ export class KeyRevocation {
 
   /** This call has no rate limit, so an organization's concurrent calls are limited here. */
   async revokeOwn(caller: Caller, id: string, cancelWaiting?: boolean): Promise<void> {
-    const { organization, apiKey } = caller;
+    const { organization, actor } = caller;
     const openOf = (owner: string): number => this.open.get(owner) ?? 0;
     const count = (step: number): void => {
-      for (const owner of [organization.id, apiKey.id]) {
+      for (const owner of [organization.id, actor.id]) {
         if (openOf(owner) + step > 0) this.open.set(owner, openOf(owner) + step);
         else this.open.delete(owner);
       }
     };
-    if (openOf(organization.id) >= MAX_OPEN.organization || openOf(apiKey.id) >= MAX_OPEN.key) {
+    if (openOf(organization.id) >= MAX_OPEN.organization || openOf(actor.id) >= MAX_OPEN.key) {
       throw new Overloaded('time');
     }
     count(1);

@@ -43,7 +43,7 @@ export class SessionController {
   @Get('session')
   @DashboardEndpoint(200, { access: 'member', class: 'read' })
   async get(@TheCaller() caller: MemberCaller): Promise<Session> {
-    const { id, email, name, role } = caller.member;
+    const { id, email, name, role } = caller.actor;
     return {
       member: { id, email, name, role },
       organization: caller.organization,
@@ -67,7 +67,7 @@ export class SessionController {
     @TheCaller() caller: MemberCaller,
     @Body() { currentPassword, newPassword }: PasswordChangeInput,
   ): Promise<void> {
-    await this.throttle.passwordChange(caller.member.id);
+    await this.throttle.passwordChange(caller.actor.id);
     await this.sessions.changePassword(caller, currentPassword, newPassword);
   }
 

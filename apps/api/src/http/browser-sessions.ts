@@ -34,9 +34,9 @@ export class BrowserSessions {
     if (!token) throw new Unauthenticated('Sign in first.');
     this.assertOwnOrigin(request);
     const caller = await this.authenticator.authenticateSession(token);
-    request.logFields = { organizationId: caller.organization.id, memberId: caller.member.id };
+    request.logFields = { organizationId: caller.organization.id, memberId: caller.actor.id };
     const given = request.headers['qgw-csrf'] as string | undefined;
-    if (!isRead(request) && this.tokens.open('csrf', given ?? '') !== caller.member.sessionHash) {
+    if (!isRead(request) && this.tokens.open('csrf', given ?? '') !== caller.actor.sessionHash) {
       throw new Forbidden('csrf', "QGW-CSRF must hold the session's csrfToken. Reload the page.");
     }
     return caller;
@@ -51,8 +51,8 @@ export class BrowserSessions {
     if (!isOwn) throw new Forbidden('csrf', 'This request comes from another site.');
   }
 
-  csrfTokenOf({ member }: MemberCaller): string {
-    return this.tokens.sign('csrf', member.sessionHash);
+  csrfTokenOf({ actor }: MemberCaller): string {
+    return this.tokens.sign('csrf', actor.sessionHash);
   }
 
   /** The member who last signed in with this browser. */
@@ -63,7 +63,7 @@ export class BrowserSessions {
   async begin(reply: FastifyReply, token: string): Promise<MemberCaller> {
     const caller = await this.authenticator.authenticateSession(token);
     this.write(reply, 'session', token, SESSION_SECONDS);
-    const known = this.tokens.sign('browser', caller.member.id);
+    const known = this.tokens.sign('browser', caller.actor.id);
     this.write(reply, 'browser', known, KNOWN_BROWSER_SECONDS);
     return caller;
   }

@@ -16,7 +16,7 @@ export function addEtags(fastify: FastifyInstance): void {
   fastify.addHook('onSend', (request, reply, payload, done) => {
     if (!request.routeOptions.config.endpoint) return done(null, payload);
     // What a member saw must not stay in the browser after signing out.
-    const mayKeep = isRead(request) && !request.caller?.member;
+    const mayKeep = isRead(request) && request.caller?.actor.type !== 'member';
     void reply.header('Cache-Control', mayKeep ? 'private, no-cache' : 'no-store');
     if (!isRead(request) || reply.statusCode !== 200) return done(null, payload);
 

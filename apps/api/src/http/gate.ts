@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { Authenticator, type Caller, Suspended } from '#accounts';
+import { Authenticator, type Caller, deliveryDefaultsOf, isAdmin, Suspended } from '#accounts';
 import { Config } from '#config';
 import { isSameSecret } from '#data';
-import { DatabaseHealth } from '#database';
-import { DatabaseUnavailable, Forbidden, NotFound, Unauthenticated } from '#errors';
+import { DatabaseHealth, DatabaseUnavailable } from '#database';
+import { Forbidden, NotFound, Unauthenticated } from '#errors';
 import { BrowserSessions } from './browser-sessions.js';
 import { type CallerAccess, type EndpointClass, WORKSPACE_HEADER } from './endpoint.js';
 import { isRead } from './etags.js';
@@ -117,21 +117,22 @@ export class Gate {
     const needsSession = endpoint?.access === 'member' || endpoint?.access === 'manager';
     if (needsSession || this.browser.tokenOf(request)) return this.browser.identify(request);
     const caller = await this.authenticator.authenticate(bearerOf(request, 'API key'));
-    request.logFields = { organizationId: caller.organization.id, apiKeyId: caller.apiKey.id };
+    request.logFields = { organizationId: caller.organization.id, apiKeyId: caller.actor.id };
     return caller;
   }
 }
 
-function classOf(endpoint: CallerAccess, { apiKey }: Caller): EndpointClass {
-  return endpoint.class === 'sign' && apiKey.priority === 'bulk' ? 'bulk' : endpoint.class;
+function classOf(endpoint: CallerAccess, { actor }: Caller): EndpointClass {
+  const { priority } = deliveryDefaultsOf(actor);
+  return endpoint.class === 'sign' && priority === 'bulk' ? 'bulk' : endpoint.class;
 }
 
 function whyForbidden(endpoint: CallerAccess, caller: Caller): Forbidden | undefined {
   if (caller.suspended) return new Suspended();
-  if (caller.member?.role === 'member' && !isOpenToMembers(endpoint)) {
+  if (caller.actor.role === 'member' && !isOpenToMembers(endpoint)) {
     return new Forbidden('role', 'This needs the role owner or admin.');
   }
-  if (endpoint.access === 'admin' && caller.apiKey.role !== 'admin') {
+  if (endpoint.access === 'admin' && !isAdmin(caller.actor)) {
     return new Forbidden('role', 'This needs an API key with the role admin.');
   }
   return undefined;

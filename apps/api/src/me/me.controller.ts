@@ -1,12 +1,13 @@
 import { Controller, Get } from '@nestjs/common';
 import { z } from 'zod';
-import type { Caller } from '#accounts';
+import { type Caller, deliveryDefaultsOf, isAdmin, type KeyActor } from '#accounts';
 import { KeyRole, Priority, Tier } from '#database';
 import { StorageUse } from '#documents';
 import { Endpoint, TheCaller } from '../http/endpoint.js';
 import { component } from '../openapi/answers.js';
 
-type Me = Pick<Caller, 'organization' | 'workspace' | 'apiKey'> & {
+type Me = Pick<Caller, 'organization' | 'workspace'> & {
+  apiKey: Omit<KeyActor, 'type'>;
   limits: Record<string, number>;
   storageBytes: number;
 };
@@ -39,8 +40,15 @@ export class MeController {
     class: 'read',
     answers: { 200: MeSchema },
   })
-  async get(@TheCaller() { organization, workspace, apiKey, limits }: Caller): Promise<Me> {
+  async get(@TheCaller() { organization, workspace, actor, limits }: Caller): Promise<Me> {
     const storageBytes = await this.storage.bytesOf(organization.id);
-    return { organization, workspace, apiKey, limits, storageBytes };
+    return { organization, workspace, apiKey: describe(actor), limits, storageBytes };
   }
+}
+
+/** The answer has only `apiKey` to say who calls, so a member is described in a key's terms. */
+function describe(actor: Caller['actor']): Me['apiKey'] {
+  const { priority, asyncDefault, expiresSecondsDefault } = deliveryDefaultsOf(actor);
+  const role = isAdmin(actor) ? 'admin' : 'integration';
+  return { id: actor.id, name: actor.name, role, priority, asyncDefault, expiresSecondsDefault };
 }

@@ -1,6 +1,6 @@
 import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { type ApiKey, ApiKeys, type IssuedApiKey, Organizations } from '#accounts';
+import { type ApiKey, ApiKeys, asOperator, type IssuedApiKey, Organizations } from '#accounts';
 import type { Page } from '#database';
 import { NewApiKeyInput, RevocationQuery } from '../api-keys/api-key.inputs.js';
 import { ApiKeyPageSchema, IssuedApiKeySchema } from '../api-keys/api-key.schemas.js';
@@ -20,7 +20,7 @@ export class OrganizationKeysController {
   @Post()
   @Endpoint('Issue an API key', { access: 'operator', answers: { 201: IssuedApiKeySchema } })
   issue(@Param('id') id: string, @Body() key: NewApiKeyInput): Promise<IssuedApiKey> {
-    return this.keys.create({ operatorFor: id }, key);
+    return this.keys.create(asOperator(id), key);
   }
 
   @Get()
@@ -30,7 +30,7 @@ export class OrganizationKeysController {
   })
   async list(@Param('id') id: string, @Query() page: PageQuery): Promise<Page<ApiKey>> {
     const organization = await this.organizations.get(id);
-    return this.keys.list({ operatorFor: organization.id }, page);
+    return this.keys.list(asOperator(organization.id), page);
   }
 
   @Delete(':keyId')
@@ -40,6 +40,6 @@ export class OrganizationKeysController {
     @Param('keyId') keyId: string,
     @Query() { cancelWaiting }: RevocationQuery,
   ): Promise<void> {
-    return this.revocation.revoke({ operatorFor: id }, keyId, cancelWaiting);
+    return this.revocation.revoke(asOperator(id), keyId, cancelWaiting);
   }
 }

@@ -1,7 +1,6 @@
 import type pg from 'pg';
-import { DatabaseUnavailable } from '#errors';
 import { copyBytes } from './copy-bytes.js';
-import { translateStatementError } from './database-errors.js';
+import { DatabaseUnavailable, translateStatementError } from './database-errors.js';
 import { SharedPool } from './shared-pool.js';
 import { Sockets } from './sockets.js';
 
@@ -10,11 +9,13 @@ export interface Sql {
   query<Row>(text: string, values?: unknown[]): Promise<Row[]>;
 }
 
+type ClientWork<Result> = (sql: Sql, client: pg.PoolClient) => Promise<Result>;
+
 /** What a connection must pass before it is used. It throws to refuse. */
 export type Greeting = (connection: Sql) => Promise<void>;
 
 /** Also for the wait for a free connection. An outage is noticed sooner, by its silence. */
-export const CONNECT_TIMEOUT_MS = 10_000;
+const CONNECT_TIMEOUT_MS = 10_000;
 const statementNames = new Map<string, string>();
 
 /** Statements are prepared once for each connection. Texts must come from a bounded set. */
@@ -70,12 +71,12 @@ export class Connections implements Sql {
     return this.withClient((_, client) => copyBytes(client, select, most).catch(translate));
   }
 
-  transaction<Result>(work: (tx: Sql) => Promise<Result>): Promise<Result> {
-    return this.withClient(async (tx) => {
+  protected inTransaction<Result>(work: ClientWork<Result>): Promise<Result> {
+    return this.withClient(async (tx, client) => {
       let result: Result;
       try {
         await tx.query('BEGIN');
-        result = await work(tx);
+        result = await work(tx, client);
       } catch (error) {
         // No commit was sent, so nothing is in doubt.
         if (error instanceof DatabaseUnavailable) throw new DatabaseUnavailable(false, error.cause);
@@ -94,12 +95,15 @@ export class Connections implements Sql {
     await this.greeting?.(sqlOf(client));
   }
 
-  private async withClient<Result>(
-    work: (sql: Sql, client: pg.PoolClient) => Promise<Result>,
-  ): Promise<Result> {
-    const client = await this.pool.connect().catch((error: unknown) => {
+  /** Takes a connection from the pool. The caller must release it. */
+  acquire(): Promise<pg.PoolClient> {
+    return this.pool.connect().catch((error: unknown) => {
       throw new DatabaseUnavailable(false, error);
     });
+  }
+
+  async withClient<Result>(work: ClientWork<Result>): Promise<Result> {
+    const client = await this.acquire();
     let broken = false;
     try {
       return await work(sqlOf(client), client);
@@ -118,6 +122,10 @@ function sqlOf(client: pg.ClientBase): Sql {
 
 function run<Row>(client: pg.ClientBase, statement: pg.QueryConfig): Promise<Row[]> {
   return client.query(statement).then(({ rows }) => rows as Row[], translate);
+}
+
+export function send(client: pg.ClientBase, statement: pg.QueryConfig): Promise<pg.QueryResult> {
+  return client.query(statement).catch(translate);
 }
 
 function translate(error: unknown): never {

@@ -1,5 +1,18 @@
 import pg from 'pg';
-import { DatabaseUnavailable, PASSING_TROUBLE, Unavailable } from '#errors';
+import { Unavailable } from '#errors';
+
+/** SQLSTATE classes: connection, transaction rollback, resources, operator intervention, read-only. */
+const TRANSIENT_STATES = /^(08|40|53|57|25006)/;
+
+export class DatabaseUnavailable extends Unavailable {
+  /** @param inDoubt The statement had been sent, so it may have been committed. */
+  constructor(
+    readonly inDoubt: boolean,
+    cause?: unknown,
+  ) {
+    super('The database cannot be reached. Please retry.', { reason: 'database' }, cause);
+  }
+}
 
 /** Raised by `refuse()` in a database function. The statement was rolled back whole. */
 export class StatementRefused extends Error {
@@ -33,7 +46,7 @@ export function translateStatementError(error: unknown): unknown {
   if (error.code === 'QG000') {
     return new StatementRefused(error.message, JSON.parse(error.detail ?? '{}') as never);
   }
-  if (!PASSING_TROUBLE.test(error.code ?? '')) return error;
+  if (!TRANSIENT_STATES.test(error.code ?? '')) return error;
   // An ERROR proves a rollback. A dying connection proves nothing.
   return new DatabaseUnavailable(error.severity !== 'ERROR', error);
 }

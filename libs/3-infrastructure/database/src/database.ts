@@ -1,19 +1,15 @@
-import { PrismaPg } from '@prisma/adapter-pg';
 import type { OnApplicationShutdown } from '@nestjs/common';
 import type { Config } from '#config';
 import { StartupError } from '#errors';
-import { CONNECT_TIMEOUT_MS, Connections, type Greeting } from './connections.js';
-import { type Prisma, PrismaClient } from './generated/client.js';
+import { Connections, type Greeting } from './connections.js';
 import { pendingChanges } from './migrate/migrate.js';
-
-export type PrismaTransaction = Prisma.TransactionClient;
+import { PrismaBridge, type Transaction } from './prisma-bridge.js';
 
 /** Postgres: SQL for the hot path and the queue, Prisma for the rest, over one pool. */
 export class Database extends Connections implements OnApplicationShutdown {
-  readonly prisma = new PrismaClient({
-    adapter: new PrismaPg(this.pool),
-    transactionOptions: { maxWait: CONNECT_TIMEOUT_MS },
-  });
+  private readonly bridge = new PrismaBridge(this);
+  /** Stands in for a transaction where none is needed: each call commits by itself. */
+  readonly prisma: Transaction = this.bridge.autocommit;
   /** For leases, which must not wait behind documents. */
   readonly control: Connections;
   /** The health check waits behind nothing. */
@@ -39,6 +35,11 @@ export class Database extends Connections implements OnApplicationShutdown {
 
   get bytesRead(): number {
     return this.pools.reduce((sum, { sockets }) => sum + sockets.bytesRead, 0);
+  }
+
+  /** Commits if `work` resolves, and rolls back if it throws. */
+  transaction<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result> {
+    return this.inTransaction((sql, client) => this.bridge.join(client, sql, work));
   }
 
   override async greetWith(greeting: Greeting): Promise<void> {

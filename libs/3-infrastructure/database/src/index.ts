@@ -1,11 +1,17 @@
+export { Batcher, inOrderOf } from './batcher.js';
 export type { Sql } from './connections.js';
-export { CommitInDoubt, lacksWorkspace, StatementRefused } from './database-errors.js';
+export {
+  CommitInDoubt,
+  DatabaseUnavailable,
+  lacksWorkspace,
+  StatementRefused,
+} from './database-errors.js';
 export { DatabaseHealth } from './database-health.js';
-export { Database, type PrismaTransaction } from './database.js';
+export { Database } from './database.js';
 export { GENERATION } from './migrate/database-version.js';
 export { migrate } from './migrate/migrate.js';
 export { DEFAULT_PAGE_SIZE, mapPage, type Page, type PageRequest, readPage } from './pages.js';
+export type { Transaction } from './prisma-bridge.js';
 export { PoolShare } from './shared-pool.js';
-export { inOrderOf, SharedTrips } from './shared-trips.js';
 export type * as Rows from './generated/client.js';
 export * from './generated/enums.js';

@@ -33,7 +33,6 @@ export class SharedPool extends pg.Pool {
     const giveUpAt = performance.now() + (this.options.connectionTimeoutMillis ?? Infinity);
     return new Promise((resolve, reject) => {
       const hold = async (): Promise<void> => {
-        // In the pool's own words, by which the error is known as passing trouble.
         if (performance.now() > giveUpAt)
           throw new Error('timeout exceeded when trying to connect');
         const client = await super.connect();

@@ -1,4 +1,3 @@
-export { DatabaseUnavailable, PASSING_TROUBLE, translatePrismaError } from './database-outage.js';
 export { ERROR_CODES, type ErrorName } from './error-codes.js';
 export {
   CredentialRejected,

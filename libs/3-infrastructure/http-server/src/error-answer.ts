@@ -1,16 +1,14 @@
 import { STATUS_CODES } from 'node:http';
 import { HttpException } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { CommitInDoubt, lacksWorkspace } from '#database';
+import { CommitInDoubt, DatabaseUnavailable, lacksWorkspace } from '#database';
 import {
-  DatabaseUnavailable,
   type ErrorReport,
   Internal,
   InvalidField,
   NotFound,
   QuillgateError,
   TooLarge,
-  translatePrismaError,
 } from '#errors';
 import type { Log } from '#log';
 
@@ -42,8 +40,7 @@ export function sendError(thrown: unknown, reply: FastifyReply, log: Log): void 
     .send(errorBody(error, requestId));
 }
 
-function toQuillgateError(thrown: unknown, request: FastifyRequest): QuillgateError {
-  const error = thrown instanceof QuillgateError ? thrown : translatePrismaError(thrown);
+function toQuillgateError(error: unknown, request: FastifyRequest): QuillgateError {
   if (error instanceof DatabaseUnavailable && error.inDoubt && request.mayCommit) {
     return new CommitInDoubt(error);
   }

@@ -1,6 +1,5 @@
 import { Controller, Get } from '@nestjs/common';
-import { DatabaseHealth } from '#database';
-import { DatabaseUnavailable } from '#errors';
+import { DatabaseHealth, DatabaseUnavailable } from '#database';
 import { Redis, RedisUnavailable } from '#redis';
 
 @Controller()

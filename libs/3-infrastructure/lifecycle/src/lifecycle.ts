@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { Injectable } from '@nestjs/common';
-import { translatePrismaError, Unavailable } from '#errors';
+import { Unavailable } from '#errors';
 import { Log } from '#log';
 import { pause } from './pause.js';
 
@@ -55,8 +55,7 @@ export class Lifecycle {
   private async logFailure(name: string, work: Promise<unknown>): Promise<void> {
     try {
       await work;
-    } catch (thrown) {
-      const err = translatePrismaError(thrown);
+    } catch (err) {
       // An outage is logged once, where it is noticed, and not by each task that it fails.
       this.log[err instanceof Unavailable ? 'debug' : 'error']({ err, task: name }, 'task failed');
     }

@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { Config } from '#config';
-import { SharedTrips } from '#database';
+import { Batcher } from '#database';
 import { Lifecycle } from '#lifecycle';
 import { Redis } from '#redis';
 import { KEY_PREFIX } from './queue-names.js';
@@ -15,7 +15,7 @@ export class CompletionNotices implements OnModuleInit {
   private readonly listeners = new EventEmitter().setMaxListeners(0);
   /** A quick signature's notice can overtake the reply to its own admission. */
   private readonly unheard = new LRUCache<string, true>({ max: 2000 });
-  private readonly announcements = new SharedTrips<string[], void>(async (ids) => {
+  private readonly announcements = new Batcher<string[], void>(async (ids) => {
     await this.redis.run((client) => client.publish(CHANNEL, ids.flat().join(' ')));
     return [];
   });
@@ -35,7 +35,7 @@ export class CompletionNotices implements OnModuleInit {
 
   announce(ids: string[]): void {
     if (ids.length === 0) return;
-    void this.lifecycle.inBackground('announce', this.announcements.ride(ids));
+    void this.lifecycle.inBackground('announce', this.announcements.add(ids));
   }
 
   /** Resolves at the notice, after so long, or when a signal aborts, whichever is first. */

@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { Database, type PrismaTransaction } from '#database';
+import { Database, type Transaction } from '#database';
 import { NotFound } from '#errors';
 import { KeyedLimit } from '#lifecycle';
+import type { Actor } from './actor.js';
 import { Authenticator } from './authenticator.js';
-import { type Author, organizationIdOf } from './caller.js';
+import type { Author } from './caller.js';
 import { assertStillEntitled } from './still-entitled.js';
 import { type Settings, WorkspaceSettings } from './workspace-settings.js';
 
@@ -20,7 +21,7 @@ export class AccountChanges {
     ordinary: new KeyedLimit(1),
     // What stops an organization's flood of changes does not wait behind it.
     urgent: new KeyedLimit(1),
-    operator: new KeyedLimit(1),
+    privileged: new KeyedLimit(1),
   };
 
   constructor(
@@ -30,17 +31,19 @@ export class AccountChanges {
   ) {}
 
   async run<Result>(
-    by: Author,
-    work: (tx: PrismaTransaction) => Promise<Result>,
+    by: Author<Actor>,
+    work: (tx: Transaction) => Promise<Result>,
     urgency: Urgency = 'ordinary',
   ): Promise<Result> {
-    const id = organizationIdOf(by);
+    const id = by.organization.id;
     const result = await this.queueOf(by, urgency).run(id, () =>
-      this.database.prisma.$transaction(async (tx) => {
-        const found = await tx.$executeRaw`
-          SELECT FROM organizations WHERE id = ${id} AND deleted_at IS NULL FOR NO KEY UPDATE`;
+      this.database.transaction(async (tx) => {
+        const [found] = await tx.query(
+          `SELECT FROM organizations WHERE id = $1 AND deleted_at IS NULL FOR NO KEY UPDATE`,
+          [id],
+        );
         if (!found) throw new NotFound('organization');
-        if ('apiKey' in by) await assertStillEntitled(tx, by);
+        await assertStillEntitled(tx, by.actor);
         return work(tx);
       }),
     );
@@ -50,20 +53,21 @@ export class AccountChanges {
 
   /** For what a workspace holds. Its settings stay as given, and it is not deleted meanwhile. */
   inWorkspace<Result>(
-    by: Author,
+    by: Author<Actor>,
     workspaceId: string,
-    work: (tx: PrismaTransaction, settings: Settings) => Promise<Result>,
+    work: (tx: Transaction, settings: Settings) => Promise<Result>,
   ): Promise<Result> {
-    return this.queueOf(by, 'ordinary').run(organizationIdOf(by), () =>
-      this.database.prisma.$transaction(async (tx) => {
+    return this.queueOf(by, 'ordinary').run(by.organization.id, () =>
+      this.database.transaction(async (tx) => {
         const settings = await this.settings.lock(tx, workspaceId);
-        if ('apiKey' in by) await assertStillEntitled(tx, by);
+        await assertStillEntitled(tx, by.actor);
         return work(tx, settings);
       }),
     );
   }
 
-  private queueOf(by: Author, urgency: Urgency): KeyedLimit {
-    return this.queues['operatorFor' in by ? 'operator' : urgency];
+  private queueOf({ actor }: Author<Actor>, urgency: Urgency): KeyedLimit {
+    const isTenant = actor.type !== 'operator' && actor.type !== 'service';
+    return this.queues[isTenant ? urgency : 'privileged'];
   }
 }

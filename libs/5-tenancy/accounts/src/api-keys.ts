@@ -5,9 +5,9 @@ import {
   mapPage,
   type Page,
   type PageRequest,
-  type PrismaTransaction,
   readPage,
   type Rows,
+  type Transaction,
 } from '#database';
 import { NotFound } from '#errors';
 import { AccountChanges } from './account-changes.js';
@@ -19,7 +19,7 @@ import {
   presentApiKey,
 } from './api-key.js';
 import { AuditLog } from './audit-log.js';
-import { type Author, type Caller, organizationIdOf } from './caller.js';
+import type { Author, Caller } from './caller.js';
 import { differences } from './differences.js';
 import { KeySecrets } from './key-secrets.js';
 import { assertRoomFor } from './resource-quotas.js';
@@ -39,10 +39,10 @@ export class ApiKeys {
 
   /** By default in the caller's workspace, and for the operator in the organization's oldest. */
   create(by: Author, { workspaceId, ...key }: NewApiKey): Promise<IssuedApiKey> {
-    const id = workspaceId ?? ('workspace' in by ? by.workspace.id : undefined);
+    const id = workspaceId ?? by.workspace?.id;
     return this.changes.run(by, async (tx) => {
       const workspace = await tx.workspace.findFirst({
-        where: { id, organizationId: organizationIdOf(by), deletedAt: null },
+        where: { id, organizationId: by.organization.id, deletedAt: null },
         orderBy: { createdAt: 'asc' },
         select: { id: true },
       });
@@ -54,7 +54,7 @@ export class ApiKeys {
 
   /** The secret is in the answer and nowhere else. */
   async issue(
-    tx: PrismaTransaction,
+    tx: Transaction,
     by: Author,
     { workspaceId, ...given }: NewApiKey & { workspaceId: string },
   ): Promise<IssuedApiKey> {
@@ -131,12 +131,12 @@ export class ApiKeys {
 
   /** No limit covers this, so a call that would change nothing takes no lock. */
   async delete(by: Author, id: string, { evenIfDeleted = false } = {}): Promise<void> {
-    const keyToEnd = async (tx: PrismaTransaction): Promise<Rows.ApiKey | undefined> => {
+    const keyToEnd = async (tx: Transaction): Promise<Rows.ApiKey | undefined> => {
       const key = await tx.apiKey.findFirst({ where: { id, ...reachOf(by) } });
       if (!key || (key.deletedAt && !evenIfDeleted)) throw new NotFound('API key');
       return key.deletedAt ? undefined : key;
     };
-    const end = async (tx: PrismaTransaction): Promise<void> => {
+    const end = async (tx: Transaction): Promise<void> => {
       const key = await keyToEnd(tx);
       if (!key) return;
       await this.end(tx, { id });
@@ -145,7 +145,7 @@ export class ApiKeys {
     if (await keyToEnd(this.database.prisma)) await this.changes.run(by, end, 'urgent');
   }
 
-  async end(tx: PrismaTransaction, keys: KeyFilter): Promise<void> {
+  async end(tx: Transaction, keys: KeyFilter): Promise<void> {
     await tx.apiKeySecret.deleteMany({ where: { apiKey: keys } });
     await tx.apiKey.updateMany({
       where: { ...keys, deletedAt: null },
@@ -154,7 +154,7 @@ export class ApiKeys {
   }
 
   private record(
-    tx: PrismaTransaction,
+    tx: Transaction,
     by: Author,
     verb: string,
     { id: targetId, workspaceId }: Rows.ApiKey,
@@ -165,12 +165,12 @@ export class ApiKeys {
 }
 
 function reachOf(by: Author): KeyFilter {
-  return 'operatorFor' in by
-    ? { workspace: { organizationId: by.operatorFor } }
-    : { workspaceId: by.workspace.id };
+  return by.workspace
+    ? { workspaceId: by.workspace.id }
+    : { workspace: { organizationId: by.organization.id } };
 }
 
-async function liveKey(tx: PrismaTransaction, by: Author, id: string): Promise<Rows.ApiKey> {
+async function liveKey(tx: Transaction, by: Author, id: string): Promise<Rows.ApiKey> {
   const key = await tx.apiKey.findFirst({ where: { id, ...reachOf(by), deletedAt: null } });
   if (!key) throw new NotFound('API key');
   return key;

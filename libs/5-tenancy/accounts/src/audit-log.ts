@@ -5,17 +5,18 @@ import {
   mapPage,
   type Page,
   type PageRequest,
-  type PrismaTransaction,
   readPage,
   type Sql,
+  type Transaction,
 } from '#database';
-import { type Author, type Caller, organizationIdOf } from './caller.js';
+import type { AuditedActor, Author, Caller } from './caller.js';
 
 export const ACTOR_TYPES = ['apiKey', 'member', 'operator'] as const;
 
 const SECRET_FIELD = /(secret|password|token|privateKey)$|^(pin|otp|certificateOtp)$/i;
 
-interface Actor {
+/** An actor as an event stores and shows it. */
+interface RecordedActor {
   type: (typeof ACTOR_TYPES)[number];
   id: string | null;
   name: string;
@@ -33,7 +34,7 @@ export interface AuditEntry {
 
 export interface AuditEvent extends Required<AuditEntry> {
   id: string;
-  actor: Actor;
+  actor: RecordedActor;
   createdAt: Date;
 }
 
@@ -50,18 +51,8 @@ export class AuditLog {
   constructor(private readonly database: Database) {}
 
   /** Takes the change's own transaction, so that neither is stored without the other. */
-  async record(tx: PrismaTransaction, by: Author, entry: AuditEntry): Promise<void> {
+  async record(tx: Transaction, by: Author, entry: AuditEntry): Promise<void> {
     await tx.auditEvent.createMany({ data: eventBy(by, entry) });
-  }
-
-  /** For someone who is not signed in yet. */
-  async recordAs(
-    tx: PrismaTransaction,
-    organizationId: string,
-    actor: Actor,
-    entry: AuditEntry,
-  ): Promise<void> {
-    await tx.auditEvent.createMany({ data: eventOf(organizationId, actor, entry) });
   }
 
   /**
@@ -111,17 +102,12 @@ function withEvents(change: string, parameter: number): string {
 }
 
 function eventBy(by: Author, entry: AuditEntry): NewEvent {
-  const { workspaceId = 'operatorFor' in by ? null : by.workspace.id } = entry;
-  return eventOf(organizationIdOf(by), actorOf(by), { ...entry, workspaceId });
-}
-
-function eventOf(organizationId: string, actor: Actor, entry: AuditEntry): NewEvent {
-  const { action, targetId, changes = {}, workspaceId = null } = entry;
+  const { action, targetId, changes = {}, workspaceId = by.workspace?.id ?? null } = entry;
   return {
     id: newId('aud'),
-    organizationId,
+    organizationId: by.organization.id,
     workspaceId,
-    actor,
+    actor: recordOf(by.actor),
     action,
     targetId,
     changes: withoutSecrets(changes),
@@ -129,15 +115,18 @@ function eventOf(organizationId: string, actor: Actor, entry: AuditEntry): NewEv
   };
 }
 
-/** With the address: people choose their own names, and may choose each other's. */
-export function memberActor({ id, name, email }: Record<'id' | 'name' | 'email', string>): Actor {
-  return { type: 'member', id, name: name === email ? email : `${name} (${email})` };
-}
-
-function actorOf(by: Author): Actor {
-  if ('operatorFor' in by) return { type: 'operator', id: null, name: 'Operator' };
-  if (by.member) return memberActor(by.member);
-  return { type: 'apiKey', id: by.apiKey.id, name: by.apiKey.name };
+function recordOf(actor: AuditedActor): RecordedActor {
+  switch (actor.type) {
+    case 'apiKey':
+      return { type: 'apiKey', id: actor.id, name: actor.name };
+    case 'member': {
+      // With the email address, because one member could choose another's name.
+      const { id, name, email } = actor;
+      return { type: 'member', id, name: name === email ? email : `${name} (${email})` };
+    }
+    case 'operator':
+      return { type: 'operator', id: null, name: 'Operator' };
+  }
 }
 
 function withoutSecrets(changes: object): object {

@@ -3,6 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { Database, type Tier } from '#database';
 import { Forbidden, NotFound, Unauthenticated } from '#errors';
 import { pause } from '#lifecycle';
+import type { KeyActor } from './actor.js';
 import { type Caller, type MemberCaller, seesEveryWorkspace } from './caller.js';
 import { hashSecret, KeySecrets } from './key-secrets.js';
 import { loadSessionCaller } from './members/session-caller.js';
@@ -17,7 +18,7 @@ const TIMER_SLACK_MS = 20;
 const WORKSPACE_ID = /^ws_[0-9a-f]{32}$/;
 const CACHE = { max: 10_000, ttl: CALLER_CACHE_MS, ttlResolution: 0, ignoreFetchAbort: true };
 
-type CallerRow = Caller['apiKey'] & {
+type CallerRow = Omit<KeyActor, 'type'> & {
   workspace: Caller['workspace'];
   organization: { id: string; name: string; tier: Tier };
   limits: LimitOverrides;
@@ -120,7 +121,7 @@ export class Authenticator {
     return {
       organization,
       workspace,
-      apiKey,
+      actor: { type: 'apiKey', ...apiKey },
       limits: limitsOf(organization.tier, limits),
       suspended,
     };

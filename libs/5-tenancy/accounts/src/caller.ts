@@ -1,29 +1,31 @@
-import type { KeyRole, MemberRole, Priority, Tier } from '#database';
+import type { Rows, Tier } from '#database';
+import type { Actor, KeyActor, MemberActor, ServiceActor } from './actor.js';
 import type { Limits } from './tiers.js';
 
-/** Who makes a request, and in which workspace. */
-export interface Caller {
+/** The service is left out: the audit log names the person that it acts for instead. */
+export type AuditedActor = Exclude<Actor, ServiceActor>;
+
+/** An actor who changes something, and the organization in which it does so. */
+export interface Author<Who extends Actor = AuditedActor> {
+  actor: Who;
+  organization: { id: string };
+  /** Absent for an actor who works on the organization as a whole. */
+  workspace?: { id: string };
+  /** Absent for an actor to whom no quota applies. */
+  limits?: Limits;
+}
+
+/** The authenticated sender of a request, and the workspace in which it acts. */
+export interface Caller extends Author {
+  actor: KeyActor | Required<MemberActor>;
   organization: { id: string; name: string; tier: Tier };
   workspace: { id: string; name: string };
-  /** A member acts as a key with the member's own id and name. */
-  apiKey: {
-    id: string;
-    name: string;
-    role: KeyRole;
-    priority: Priority;
-    asyncDefault: boolean;
-    expiresSecondsDefault: number | null;
-  };
-  /** Set for a call from the dashboard. */
-  member?: { id: string; email: string; name: string; role: MemberRole; sessionHash: string };
   limits: Limits;
   suspended: boolean;
 }
 
-export type MemberCaller = Required<Caller>;
-
-export function seesEveryWorkspace({ apiKey, member }: Caller): boolean {
-  return apiKey.role === 'admin' || member !== undefined;
+export interface MemberCaller extends Caller {
+  actor: Required<MemberActor>;
 }
 
 /** All that a read needs to know of its caller. */
@@ -31,9 +33,19 @@ export interface Reader {
   workspace: { id: string };
 }
 
-/** Who makes a change: an organization's own caller, or the operator on its behalf. */
-export type Author = Caller | { operatorFor: string };
+export function asOperator(organizationId: string): Author {
+  return { actor: { type: 'operator' }, organization: { id: organizationId } };
+}
 
-export function organizationIdOf(by: Author): string {
-  return 'operatorFor' in by ? by.operatorFor : by.organization.id;
+export function asService(organizationId: string): Author<ServiceActor> {
+  return { actor: { type: 'service' }, organization: { id: organizationId } };
+}
+
+/** For a member who has no session yet. */
+export function asMember({ id, email, name, role, organizationId }: Rows.Member): Author {
+  return { actor: { type: 'member', id, email, name, role }, organization: { id: organizationId } };
+}
+
+export function seesEveryWorkspace({ actor }: Caller): boolean {
+  return actor.type === 'member' || actor.role === 'admin';
 }

@@ -1,10 +1,11 @@
 export * from './account-changes.js';
 export * from './accounts.module.js';
+export * from './actor.js';
 export type * from './api-key.js';
 export * from './api-keys.js';
 export * from './audit-log.js';
 export * from './authenticator.js';
-export type { Author, Caller, MemberCaller, Reader } from './caller.js';
+export { asOperator, type Author, type Caller, type MemberCaller, type Reader } from './caller.js';
 export { differences } from './differences.js';
 export * from './members/link-acceptance.js';
 export * from './members/links.js';

@@ -5,14 +5,14 @@ import {
   mapPage,
   type Page,
   type PageRequest,
-  type PrismaTransaction,
   readPage,
   type Tier,
+  type Transaction,
 } from '#database';
 import { NotFound } from '#errors';
 import { AccountChanges } from './account-changes.js';
 import { AuditLog } from './audit-log.js';
-import { type Author, type Caller, organizationIdOf } from './caller.js';
+import { asOperator, type Author, type Caller } from './caller.js';
 import { assertUnchanged, differences } from './differences.js';
 import { Links } from './members/links.js';
 import {
@@ -49,10 +49,10 @@ export class Organizations {
     limits?: LimitChanges;
     ownerEmail?: string;
   }): Promise<NewOrganization> {
-    return this.database.prisma.$transaction(async (tx) => {
-      const by = { operatorFor: newId('org') };
+    return this.database.transaction(async (tx) => {
+      const by = asOperator(newId('org'));
       const data = { ...input, limits: applyLimitChanges({}, input.limits) };
-      const row = await tx.organization.create({ data: { ...data, id: by.operatorFor } });
+      const row = await tx.organization.create({ data: { ...data, id: by.organization.id } });
       await this.record(tx, by, 'created', data);
       const { id: workspaceId, apiKey } = await this.workspaces.add(tx, by, 'Default', 'admin');
       const { id, secret } = apiKey;
@@ -77,14 +77,14 @@ export class Organizations {
     return mapPage(page, presentOrganization);
   }
 
-  async get(id: string, tx: PrismaTransaction = this.database.prisma): Promise<Organization> {
+  async get(id: string, tx: Transaction = this.database.prisma): Promise<Organization> {
     const row = await tx.organization.findUnique({ where: { id, deletedAt: null } });
     if (!row) throw new NotFound('organization');
     return presentOrganization(row);
   }
 
   change(id: string, { limits, ...changes }: OrganizationChanges): Promise<Organization> {
-    const by = { operatorFor: id };
+    const by = asOperator(id);
     return this.changes.run(by, async (tx) => {
       const current = await this.get(id, tx);
       const overrides = applyLimitChanges(current.limits, limits);
@@ -106,7 +106,7 @@ export class Organizations {
 
   /** Suspended, it starts nothing while a worker erases it. */
   delete(id: string): Promise<void> {
-    const by = { operatorFor: id };
+    const by = asOperator(id);
     return this.changes.run(by, async (tx) => {
       const data = { deletedAt: new Date(), suspended: true };
       await tx.organization.update({ where: { id }, data });
@@ -136,7 +136,7 @@ export class Organizations {
   }
 
   private async update(
-    tx: PrismaTransaction,
+    tx: Transaction,
     by: Author,
     current: Organization,
     changes: Partial<Pick<Organization, keyof OrganizationChanges>>,
@@ -147,8 +147,8 @@ export class Organizations {
     return presentOrganization(await tx.organization.update({ where: { id: current.id }, data }));
   }
 
-  private record(tx: PrismaTransaction, by: Author, verb: string, changes?: object): Promise<void> {
-    const targetId = organizationIdOf(by);
+  private record(tx: Transaction, by: Author, verb: string, changes?: object): Promise<void> {
+    const targetId = by.organization.id;
     const entry = { action: `organization.${verb}`, targetId, workspaceId: null, changes };
     return this.audit.record(tx, by, entry);
   }

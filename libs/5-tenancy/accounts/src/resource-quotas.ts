@@ -1,8 +1,8 @@
-import type { PrismaTransaction } from '#database';
+import type { Transaction } from '#database';
 import { QuotaExceeded } from '#errors';
 import type { Author } from './caller.js';
 
-type Count = (tx: PrismaTransaction, workspace: LiveWorkspaces) => Promise<number>;
+type Count = (tx: Transaction, workspace: LiveWorkspaces) => Promise<number>;
 interface LiveWorkspaces {
   organizationId: string;
   deletedAt: null;
@@ -17,11 +17,11 @@ const COUNTS = {
 
 /** Refuses one more than the organization may have. The operator is not held to it. */
 export async function assertRoomFor(
-  tx: PrismaTransaction,
+  tx: Transaction,
   by: Author,
   quota: keyof typeof COUNTS,
 ): Promise<void> {
-  if ('operatorFor' in by) return;
+  if (!by.limits) return;
   const limit = by.limits[quota];
   const count = await COUNTS[quota](tx, { organizationId: by.organization.id, deletedAt: null });
   if (count < limit) return;

@@ -1,8 +1,8 @@
 import type { Caller } from './caller.js';
 
 /** Someone with the role `member` only looks, and is shown nothing that gives access elsewhere. */
-export function seesSecrets({ member }: Caller): boolean {
-  return member?.role !== 'member';
+export function seesSecrets({ actor }: Caller): boolean {
+  return actor.role !== 'member';
 }
 
 /** A path or a query often holds the receiver's own token. */

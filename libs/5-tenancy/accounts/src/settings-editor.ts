@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import type { PrismaTransaction } from '#database';
+import type { Transaction } from '#database';
 import { NotFound } from '#errors';
 import { AccountChanges } from './account-changes.js';
 import { AuditLog } from './audit-log.js';
@@ -17,7 +17,7 @@ export interface SettingsChanges extends Partial<Settings> {
 
 /** Throws to refuse the changes. `settings` is what they would lead to. */
 type SettingsCheck = (
-  tx: PrismaTransaction,
+  tx: Transaction,
   settings: Settings,
   changes: Partial<Settings>,
 ) => Promise<void>;
@@ -65,7 +65,7 @@ export class SettingsEditor {
 
   /** Also for a change that follows from another, such as the deletion of a default. */
   async apply(
-    tx: PrismaTransaction,
+    tx: Transaction,
     by: Author,
     workspaceId: string,
     changes: Partial<Settings>,
@@ -81,7 +81,7 @@ export class SettingsEditor {
 }
 
 async function assertOwnDefaults(
-  tx: PrismaTransaction,
+  tx: Transaction,
   workspaceId: string,
   { defaultCredentialId: credential, defaultTemplateId: template }: Partial<Settings>,
 ): Promise<void> {

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { Database, type PrismaTransaction } from '#database';
+import { Database, type Transaction } from '#database';
 import { NotFound } from '#errors';
 import { Vault } from '#vault';
 import { changeRetention, pendingUntil, type Retention } from './retention.js';
@@ -39,10 +39,7 @@ export class WorkspaceSettings {
     private readonly vault: Vault,
   ) {}
 
-  async of(
-    workspaceId: string,
-    tx: PrismaTransaction = this.database.prisma,
-  ): Promise<CurrentSettings> {
+  async of(workspaceId: string, tx: Transaction = this.database.prisma): Promise<CurrentSettings> {
     const row = await tx.workspace.findUnique({ where: { id: workspaceId } });
     if (!row?.encryptedCallbackSecret) throw new NotFound('workspace');
     const { defaultCredentialId, defaultTemplateId, retentionDays, trustedRoots } = row;
@@ -68,13 +65,13 @@ export class WorkspaceSettings {
   }
 
   /** Nobody else changes the settings, or deletes the workspace, until the transaction ends. */
-  async lock(tx: PrismaTransaction, workspaceId: string): Promise<CurrentSettings> {
-    await tx.$executeRaw`SELECT FROM workspaces WHERE id = ${workspaceId} FOR NO KEY UPDATE`;
+  async lock(tx: Transaction, workspaceId: string): Promise<CurrentSettings> {
+    await tx.query('SELECT FROM workspaces WHERE id = $1 FOR NO KEY UPDATE', [workspaceId]);
     return this.of(workspaceId, tx);
   }
 
   async change(
-    tx: PrismaTransaction,
+    tx: Transaction,
     workspaceId: string,
     { callbackSecret, retentionDays, ...plain }: Partial<Settings>,
   ): Promise<void> {
@@ -88,19 +85,19 @@ export class WorkspaceSettings {
     });
   }
 
-  initialize(tx: PrismaTransaction, workspaceId: string): Promise<void> {
+  initialize(tx: Transaction, workspaceId: string): Promise<void> {
     const callbackSecret = newSigningSecret();
     return this.change(tx, workspaceId, { ...DEFAULT_SETTINGS, callbackSecret });
   }
 }
 
 async function retentionAfter(
-  tx: PrismaTransaction,
+  tx: Transaction,
   workspaceId: string,
   days: number,
 ): Promise<Retention> {
   const current = await tx.workspace.findUniqueOrThrow({ where: { id: workspaceId } });
   // The clock by which the workers erase.
-  const [{ now }] = await tx.$queryRaw<[{ now: Date }]>`SELECT queue_now() AS now`;
+  const [{ now }] = (await tx.query('SELECT queue_now() AS now')) as [{ now: Date }];
   return changeRetention(current, days, now);
 }

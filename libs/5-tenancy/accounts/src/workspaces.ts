@@ -5,16 +5,16 @@ import {
   type KeyRole,
   type Page,
   type PageRequest,
-  type PrismaTransaction,
   readPage,
   type Rows,
+  type Transaction,
 } from '#database';
 import { NotFound, WrongState } from '#errors';
 import { AccountChanges } from './account-changes.js';
 import type { IssuedApiKey } from './api-key.js';
 import { ApiKeys } from './api-keys.js';
 import { AuditLog } from './audit-log.js';
-import { type Author, type Caller, organizationIdOf, seesEveryWorkspace } from './caller.js';
+import { type Author, type Caller, seesEveryWorkspace } from './caller.js';
 import { assertUnchanged } from './differences.js';
 import { assertRoomFor } from './resource-quotas.js';
 import { WorkspaceSettings } from './workspace-settings.js';
@@ -44,9 +44,9 @@ export class Workspaces {
     });
   }
 
-  async add(tx: PrismaTransaction, by: Author, name: string, role: KeyRole): Promise<NewWorkspace> {
+  async add(tx: Transaction, by: Author, name: string, role: KeyRole): Promise<NewWorkspace> {
     const id = newId('ws');
-    const data = { id, name, organizationId: organizationIdOf(by) };
+    const data = { id, name, organizationId: by.organization.id };
     const workspace = await tx.workspace.create({ data, select });
     await this.settings.initialize(tx, id);
     await this.record(tx, by, 'created', id, { name });
@@ -76,7 +76,7 @@ export class Workspaces {
   async get(
     caller: Caller,
     id: string,
-    tx: PrismaTransaction = this.database.prisma,
+    tx: Transaction = this.database.prisma,
   ): Promise<Workspace> {
     const workspace = await tx.workspace.findFirst({ where: { id, AND: reachOf(caller) }, select });
     if (!workspace) throw new NotFound('workspace');
@@ -109,7 +109,7 @@ export class Workspaces {
   }
 
   /** Puts workspaces out of everyone's reach. A worker erases what they hold. */
-  async markDeleted(tx: PrismaTransaction, workspaces: WorkspaceFilter): Promise<void> {
+  async markDeleted(tx: Transaction, workspaces: WorkspaceFilter): Promise<void> {
     await tx.workspace.updateMany({
       where: { ...workspaces, deletedAt: null },
       data: { deletedAt: new Date(), encryptedCallbackSecret: null },
@@ -136,7 +136,7 @@ export class Workspaces {
   }
 
   private record(
-    tx: PrismaTransaction,
+    tx: Transaction,
     by: Author,
     verb: string,
     id: string,

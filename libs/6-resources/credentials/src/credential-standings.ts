@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Database, type Rows, SharedTrips } from '#database';
+import { Batcher, Database, type Rows } from '#database';
 import { InvalidField, NotFound } from '#errors';
 
 type Columns =
@@ -30,13 +30,13 @@ interface Asked {
 
 @Injectable()
 export class CredentialStandings {
-  private readonly reads = new SharedTrips((asked: Asked[]) => this.readAll(asked));
+  private readonly reads = new Batcher((asked: Asked[]) => this.readAll(asked));
 
   constructor(private readonly database: Database) {}
 
   /** Of the credential named, or else of the workspace's default. */
   async of(workspaceId: string, id: string | undefined): Promise<Standing> {
-    const standing = await this.reads.ride({ workspaceId, id }, { owner: workspaceId });
+    const standing = await this.reads.add({ workspaceId, id }, { owner: workspaceId });
     if (standing) return standing;
     throw id
       ? new NotFound('credential')

@@ -15,9 +15,9 @@ import {
   mapPage,
   type Page,
   type PageRequest,
-  type PrismaTransaction,
   readPage,
   type Rows,
+  type Transaction,
 } from '#database';
 import { Forbidden, InvalidField, NotFound, WrongState } from '#errors';
 import { describeCertificate } from '#pki';
@@ -112,10 +112,12 @@ export class Credentials {
     const warnings = columns.notAfter.getTime() === notAfter.getTime() ? {} : { nextWarningAt };
     return this.changes.inWorkspace(by, workspaceId, async (tx, settings) => {
       // A hold ends now, by the queue's clock: the backlog's age counts from there.
-      await tx.$executeRaw`
-        UPDATE credentials
+      await tx.query(
+        `UPDATE credentials
         SET held_until = CASE WHEN is_any_held(ARRAY[id]) THEN queue_now() ELSE held_until END
-        WHERE id = ${id}`;
+        WHERE id = $1`,
+        [id],
+      );
       // Read under the row's lock, so that a revocation that is found just now is not wiped unseen.
       const old = await tx.credential.findUnique({ where: { id } });
       if (!old) throw new NotFound('credential');
@@ -220,7 +222,7 @@ function keepsRevocation(old: Rows.Credential, chain: Buffer[]): boolean {
 }
 
 async function assertNoTemplateNames(
-  tx: PrismaTransaction,
+  tx: Transaction,
   { id, workspaceId }: Rows.Credential,
 ): Promise<void> {
   const templates = await tx.template.findMany({

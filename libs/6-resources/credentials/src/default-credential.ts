@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { AuditLog, type Author, type Settings, SettingsEditor } from '#accounts';
-import type { PrismaTransaction, Rows } from '#database';
+import type { Rows, Transaction } from '#database';
 
 /** A workspace's first credential becomes its default, and its first real one replaces a sandbox. */
 @Injectable()
@@ -12,7 +12,7 @@ export class DefaultCredential {
 
   /** For a credential that was just added, or renewed from a sandbox one into a real one. */
   async offer(
-    tx: PrismaTransaction,
+    tx: Transaction,
     by: Author,
     { id, workspaceId, kind }: Rows.Credential,
     { defaultCredentialId, defaultTemplateId }: Settings,
@@ -31,15 +31,17 @@ export class DefaultCredential {
 
   /** Any other credential that the default template names is a sandbox one, and would still sign. */
   private async takeOverTemplate(
-    tx: PrismaTransaction,
+    tx: Transaction,
     by: Author,
     templateId: string,
     credentialId: string,
   ): Promise<void> {
-    const [changed] = await tx.$queryRaw<{ workspaceId: string }[]>`
-      UPDATE templates SET options = options - 'credentialId'
-      WHERE id = ${templateId} AND options ->> 'credentialId' <> ${credentialId}
-      RETURNING workspace_id AS "workspaceId"`;
+    const [changed] = await tx.query<{ workspaceId: string }>(
+      `UPDATE templates SET options = options - 'credentialId'
+      WHERE id = $1 AND options ->> 'credentialId' <> $2
+      RETURNING workspace_id AS "workspaceId"`,
+      [templateId, credentialId],
+    );
     if (!changed) return;
     await this.audit.record(tx, by, {
       action: 'template.changed',

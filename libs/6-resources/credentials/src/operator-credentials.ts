@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Organizations } from '#accounts';
+import { asOperator, Organizations } from '#accounts';
 import {
   type CredentialKind,
   Database,
@@ -45,7 +45,7 @@ export class OperatorCredentials {
       select: { id: true },
     });
     if (!workspace) throw new NotFound('workspace');
-    const by = { operatorFor: organizationId };
+    const by = asOperator(organizationId);
     return this.credentials.add(by, workspace.id, await this.import(source));
   }
 
@@ -58,7 +58,7 @@ export class OperatorCredentials {
       where: { id, ...(await this.keysOf(organizationId)) },
     });
     if (!row) throw new NotFound(`${KIND_NAMES} credential`);
-    const by = { operatorFor: organizationId };
+    const by = asOperator(organizationId);
     return this.credentials.replace(by, row, await this.import(source));
   }
 

@@ -62,7 +62,7 @@ export class Blobs {
     do {
       const ciphertext = await this.ciphertexts.slice(organizationId, blob, offset);
       const slice = decipher.update(ciphertext);
-      // Readers that shared a trip share `whole`.
+      // Readers in the same batch share `whole`.
       if (!blob.whole) freeBytes(ciphertext);
       offset += slice.length;
       // An empty slice before the end fails here too, and does not loop.

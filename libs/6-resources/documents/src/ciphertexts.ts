@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { escapeLiteral } from 'pg';
 import { MIB } from '#data';
-import { Database, inOrderOf, SharedTrips } from '#database';
+import { Batcher, Database, inOrderOf } from '#database';
 import { Gone } from '#errors';
 import { KeyedLimit } from '#lifecycle';
 import { Log } from '#log';
@@ -31,7 +31,7 @@ export interface StoredBlob {
  */
 @Injectable()
 export class Ciphertexts {
-  private readonly finds = new SharedTrips((ids: string[]) => this.findAll(ids));
+  private readonly finds = new Batcher((ids: string[]) => this.findAll(ids));
   private readonly slices = new KeyedLimit(1);
   private readonly laterObjectSlices = new KeyedLimit(OBJECT_SLICES_AT_ONCE);
 
@@ -42,7 +42,7 @@ export class Ciphertexts {
   ) {}
 
   async find(organizationId: string, id: string): Promise<StoredBlob> {
-    const blob = await this.finds.ride(id, { owner: organizationId, bytes: SMALL_BYTES / 2 });
+    const blob = await this.finds.add(id, { owner: organizationId, bytes: SMALL_BYTES / 2 });
     if (!blob) throw new Gone('content');
     return blob;
   }

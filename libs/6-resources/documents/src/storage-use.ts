@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { formatBytes } from '#data';
-import { Database, SharedTrips, StatementRefused } from '#database';
+import { Batcher, Database, StatementRefused } from '#database';
 import { QuotaExceeded } from '#errors';
 
 export class StorageFull extends QuotaExceeded {
@@ -23,12 +23,12 @@ export class StorageFull extends QuotaExceeded {
 /** What organizations store. The statements that store and erase keep the count. */
 @Injectable()
 export class StorageUse {
-  private readonly reads = new SharedTrips((ids: string[]) => this.readAll(ids));
+  private readonly reads = new Batcher((ids: string[]) => this.readAll(ids));
 
   constructor(private readonly database: Database) {}
 
   bytesOf(organizationId: string): Promise<number> {
-    return this.reads.ride(organizationId, { owner: organizationId });
+    return this.reads.add(organizationId, { owner: organizationId });
   }
 
   /** Once its workspaces are gone. */

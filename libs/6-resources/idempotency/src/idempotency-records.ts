@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Database, inOrderOf, SharedTrips, type Sql } from '#database';
+import { Batcher, Database, inOrderOf, type Sql } from '#database';
 import type { Deadline } from '#lifecycle';
 
 const KEEP_SECONDS = 24 * 3600;
@@ -48,13 +48,13 @@ export class KeyClaim {
 
 @Injectable()
 export class IdempotencyRecords {
-  private readonly finds = new SharedTrips((ids: string[]) => this.findAll(ids));
-  private readonly closings = new SharedTrips((memos: [string, object][]) => this.closeAll(memos));
+  private readonly finds = new Batcher((ids: string[]) => this.findAll(ids));
+  private readonly closings = new Batcher((memos: [string, object][]) => this.closeAll(memos));
 
   constructor(private readonly database: Database) {}
 
   find(workspaceId: string, id: string): Promise<IdempotencyRecord | undefined> {
-    return this.finds.ride(id, { owner: workspaceId });
+    return this.finds.add(id, { owner: workspaceId });
   }
 
   /** A record that ends with its call, so that the key is unused again if the process dies. */
@@ -67,7 +67,7 @@ export class IdempotencyRecords {
 
   /** If a crash loses this, the call looks like one whose process died, which is answered too. */
   close(workspaceId: string, id: string, memo: object): Promise<void> {
-    return this.closings.ride([id, memo], { owner: workspaceId });
+    return this.closings.add([id, memo], { owner: workspaceId });
   }
 
   async forget(id: string, resourceId: string): Promise<void> {

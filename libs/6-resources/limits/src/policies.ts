@@ -27,8 +27,8 @@ const DASHBOARD_RATES: Partial<Record<RequestClass, DashboardRate>> = {
 };
 const OTHER_DASHBOARD_RATE: DashboardRate = [20, 40];
 
-export function policiesFor({ member, limits }: Caller, requestClass: RequestClass): Policy[] {
-  if (!member) return policiesOf(limits, requestClass);
+export function policiesFor({ actor, limits }: Caller, requestClass: RequestClass): Policy[] {
+  if (actor.type === 'apiKey') return policiesOf(limits, requestClass);
   const [own, shared] = DASHBOARD_RATES[requestClass] ?? OTHER_DASHBOARD_RATE;
   const name = `dashboard-${requestClass}`;
   return [

@@ -70,9 +70,10 @@ export function prefixOf(organizationId: string, requestClass: RequestClass): st
 }
 
 function keysOf(
-  { organization, apiKey, member }: Caller,
+  { organization, actor }: Caller,
   requestClass: RequestClass,
 ): [keyLog: string, organizationLog: string, leases: string] {
-  const prefix = prefixOf(organization.id, requestClass) + (member ? ':dashboard' : '');
-  return [`${prefix}:${apiKey.id}`, `${prefix}:org`, `${prefix}:open`];
+  const prefix =
+    prefixOf(organization.id, requestClass) + (actor.type === 'member' ? ':dashboard' : '');
+  return [`${prefix}:${actor.id}`, `${prefix}:org`, `${prefix}:open`];
 }

@@ -30,7 +30,7 @@ export class Deliveries {
   async sendTest(caller: Caller, webhookId: string): Promise<WebhookDelivery> {
     const channel = await this.channelOf(caller, webhookId);
     const now = new Date();
-    const row = await this.database.prisma.$transaction(async (tx) => {
+    const row = await this.database.transaction(async (tx) => {
       await this.audit.record(tx, caller, { action: 'webhook.tested', targetId: webhookId });
       return tx.delivery.create({
         data: {

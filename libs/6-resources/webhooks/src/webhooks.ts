@@ -6,9 +6,9 @@ import {
   mapPage,
   type Page,
   type PageRequest,
-  type PrismaTransaction,
   readPage,
   type Rows,
+  type Transaction,
 } from '#database';
 import { NotFound, WrongState } from '#errors';
 import { Outbound } from '#outbound';
@@ -52,7 +52,7 @@ export class Webhooks {
         throw new WrongState(`A workspace has at most ${MAX_WEBHOOKS} webhooks. Delete one first.`);
       }
       // It gets the events from this moment on, so both times must be of one clock.
-      const [{ now }] = await tx.$queryRaw<[{ now: Date }]>`SELECT now()::timestamptz(3) AS now`;
+      const [{ now }] = (await tx.query('SELECT now()::timestamptz(3) AS now')) as [{ now: Date }];
       const row = await tx.webhook.create({ data: { ...data, createdAt: now } });
       await this.record(tx, caller, 'created', id, { url, events, enabled });
       return { ...presentWebhook(caller, row), secret };
@@ -105,7 +105,7 @@ export class Webhooks {
         (await find(tx, caller, id)).encryptedSecrets,
         id,
       ) as Secrets;
-      const [{ now }] = await tx.$queryRaw<[{ now: Date }]>`SELECT queue_now() AS now`;
+      const [{ now }] = (await tx.query('SELECT queue_now() AS now')) as [{ now: Date }];
       const secret = newSigningSecret();
       const encryptedSecrets = this.vault.encryptJson(rotated(old, secret, now), id);
       const row = await tx.webhook.update({ where: { id }, data: { encryptedSecrets } });
@@ -123,7 +123,7 @@ export class Webhooks {
   }
 
   private record(
-    tx: PrismaTransaction,
+    tx: Transaction,
     caller: Caller,
     verb: string,
     targetId: string,
@@ -139,7 +139,7 @@ function withDefaults({ url, events, enabled }: WebhookInput): WebhookSettings {
   return { url, events: events ?? [...EVENT_TYPES], enabled: enabled ?? true };
 }
 
-async function find(tx: PrismaTransaction, caller: Caller, id: string): Promise<Rows.Webhook> {
+async function find(tx: Transaction, caller: Caller, id: string): Promise<Rows.Webhook> {
   const row = await tx.webhook.findUnique({ where: { id, workspaceId: caller.workspace.id } });
   if (!row) throw new NotFound('webhook');
   return row;

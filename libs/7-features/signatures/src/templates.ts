@@ -5,20 +5,21 @@ import {
   AuditLog,
   type Caller,
   differences,
+  isAdmin,
   SettingsEditor,
   urlShownTo,
 } from '#accounts';
 import { newId } from '#data';
 import {
+  Batcher,
   Database,
   inOrderOf,
   mapPage,
   type Page,
   type PageRequest,
-  type PrismaTransaction,
   readPage,
   type Rows,
-  SharedTrips,
+  type Transaction,
 } from '#database';
 import { Forbidden, NotFound } from '#errors';
 import { Outbound } from '#outbound';
@@ -39,7 +40,7 @@ export type TemplateInput = { name?: string } & {
 @Injectable()
 export class Templates {
   /** A route for each workspace, since a template may hold a large image. */
-  private readonly reads = new SharedTrips((ids: string[], workspaceId) =>
+  private readonly reads = new Batcher((ids: string[], workspaceId) =>
     this.readAll(workspaceId, ids),
   );
 
@@ -137,7 +138,7 @@ export class Templates {
 
   /** Of the template named, or else of the workspace's default, if it has one. */
   async optionsOf(workspaceId: string, id: string | undefined): Promise<TemplateOptions> {
-    const options = await this.reads.ride(id ?? DEFAULT, { route: workspaceId });
+    const options = await this.reads.add(id ?? DEFAULT, { partition: workspaceId });
     if (id && !options) throw new NotFound('template');
     return options ?? {};
   }
@@ -160,7 +161,7 @@ export class Templates {
   }
 
   private async checked(
-    tx: PrismaTransaction,
+    tx: Transaction,
     caller: Caller,
     input: TemplateInput,
     base: TemplateOptions = {},
@@ -178,12 +179,12 @@ export class Templates {
 }
 
 /** The default template shapes every request in the workspace, as a setting does. */
-function assertMayChangeDefault({ apiKey }: Caller): void {
-  if (apiKey.role === 'admin') return;
+function assertMayChangeDefault({ actor }: Caller): void {
+  if (isAdmin(actor)) return;
   throw new Forbidden('role', 'Only an API key with the role admin changes the default template.');
 }
 
-async function find(tx: PrismaTransaction, caller: Caller, id: string): Promise<Rows.Template> {
+async function find(tx: Transaction, caller: Caller, id: string): Promise<Rows.Template> {
   const row = await tx.template.findUnique({ where: { id, workspaceId: caller.workspace.id } });
   if (!row) throw new NotFound('template');
   return row;

@@ -2,7 +2,7 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { type Settings, SettingsEditor } from '#accounts';
 import { Config } from '#config';
 import { assertUsable } from '#credentials';
-import type { PrismaTransaction, Rows } from '#database';
+import type { Rows, Transaction } from '#database';
 import { InvalidField, InvalidRequest, NotFound } from '#errors';
 import { Outbound } from '#outbound';
 import { textFits } from '#pdf';
@@ -31,7 +31,7 @@ export class WorkspaceDefaults implements OnModuleInit {
 
   /** A credential that the template named before may have expired: that blocks no other change. */
   async checkTemplate(
-    tx: PrismaTransaction,
+    tx: Transaction,
     options: TemplateOptions,
     defaultCredentialId: string | null,
     before?: TemplateOptions,
@@ -46,7 +46,7 @@ export class WorkspaceDefaults implements OnModuleInit {
   }
 
   private async checkSettings(
-    tx: PrismaTransaction,
+    tx: Transaction,
     { defaultCredentialId, defaultTemplateId }: Settings,
     changes: Partial<Settings>,
   ): Promise<void> {
@@ -90,7 +90,7 @@ function assertTextFits({
   }
 }
 
-async function find(tx: PrismaTransaction, id: string): Promise<Rows.Credential> {
+async function find(tx: Transaction, id: string): Promise<Rows.Credential> {
   const row = await tx.credential.findUnique({ where: { id } });
   if (!row) throw new NotFound('credential');
   return row;

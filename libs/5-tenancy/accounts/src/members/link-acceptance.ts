@@ -1,15 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { newId } from '#data';
-import {
-  Database,
-  type LinkKind,
-  type MemberRole,
-  type PrismaTransaction,
-  type Rows,
-} from '#database';
+import { Database, type LinkKind, type MemberRole, type Rows, type Transaction } from '#database';
 import { InvalidField, QuillgateError } from '#errors';
 import { AccountChanges } from '../account-changes.js';
-import { AuditLog, memberActor } from '../audit-log.js';
+import { AuditLog } from '../audit-log.js';
+import { asMember, asService } from '../caller.js';
 import { Suspended } from '../suspended.js';
 import { Passwords } from './passwords.js';
 import { Sessions } from './sessions.js';
@@ -57,7 +52,7 @@ export class LinkAcceptance {
       passwordHash = await this.passwords.hash(email, password, organizationId);
     }
 
-    return this.changes.run({ operatorFor: organizationId }, async (tx) => {
+    return this.changes.run(asService(organizationId), async (tx) => {
       // Again, now that the organization is locked.
       await this.find(tx, token);
       await tx.link.delete({ where: { id } });
@@ -78,14 +73,14 @@ export class LinkAcceptance {
         // Whoever held one of those sessions may have made links with it.
         await tx.link.deleteMany({ where: { organizationId, issuerId: member.id } });
         const entry = { action: ACTIONS[kind], targetId: member.id, changes: { email, role } };
-        await this.audit.recordAs(tx, organizationId, memberActor(member), entry);
+        await this.audit.record(tx, asMember(member), entry);
       }
       return this.sessions.start(tx, member, METHODS[kind]);
     });
   }
 
   private async find(
-    tx: PrismaTransaction,
+    tx: Transaction,
     token: string,
   ): Promise<Rows.Link & { organization: Rows.Organization }> {
     const hash = this.tokens.hashOf('link', token);

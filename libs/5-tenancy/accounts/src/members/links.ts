@@ -6,14 +6,14 @@ import {
   type MemberRole,
   type Page,
   type PageRequest,
-  type PrismaTransaction,
   readPage,
   type Rows,
+  type Transaction,
 } from '#database';
 import { NotFound, WrongState } from '#errors';
 import { AccountChanges } from '../account-changes.js';
 import { AuditLog } from '../audit-log.js';
-import { type Author, type MemberCaller, organizationIdOf } from '../caller.js';
+import { asOperator, type Author, type MemberCaller } from '../caller.js';
 import { assertMayHandle } from './owners-only.js';
 import { Tokens } from './tokens.js';
 
@@ -85,7 +85,7 @@ export class Links {
 
   /** The operator's way in for an owner: a reset link for one that exists, else an invitation. */
   forOwner(organizationId: string, email: string): Promise<IssuedLink> {
-    const by = { operatorFor: organizationId };
+    const by = asOperator(organizationId);
     return this.changes.run(by, async (tx) => {
       const member = await tx.member.findFirst({ where: { organizationId, email } });
       if (member && member.role !== 'owner') {
@@ -98,7 +98,7 @@ export class Links {
 
   /** For `quillgate dev`: signs in, with no password, an owner that is made if need be. */
   forSandbox(organizationId: string): Promise<IssuedLink> {
-    const by = { operatorFor: organizationId };
+    const by = asOperator(organizationId);
     return this.changes.run(by, async (tx) => {
       const { id: memberId } = await tx.member.upsert({
         where: { organizationId_email: { organizationId, email: SANDBOX_OWNER.email } },
@@ -111,11 +111,11 @@ export class Links {
 
   /** Replaces the address's earlier link. */
   async issue(
-    tx: PrismaTransaction,
+    tx: Transaction,
     by: Author,
     { kind, email, role, memberId }: Invitee & { kind: LinkKind; memberId?: string },
   ): Promise<IssuedLink> {
-    const organizationId = organizationIdOf(by);
+    const organizationId = by.organization.id;
     await tx.link.deleteMany({ where: { organizationId, expiresAt: { lte: new Date() } } });
     const earlier = await tx.link.findFirst({ where: { organizationId, email } });
     if (earlier) {
@@ -125,7 +125,7 @@ export class Links {
 
     const { hours, action } = KINDS[kind];
     const { token, hash } = this.tokens.make('link');
-    const issuerId = 'operatorFor' in by ? undefined : by.member?.id;
+    const issuerId = by.actor.type === 'member' ? by.actor.id : undefined;
     const expiresAt = new Date(Date.now() + hours * 3600_000);
     const link = await tx.link.create({
       data: { id: newId('inv'), hash, organizationId, kind, email, role, issuerId, expiresAt },

@@ -4,9 +4,9 @@ import {
   type MemberRole,
   type Page,
   type PageRequest,
-  type PrismaTransaction,
   readPage,
   type Rows,
+  type Transaction,
 } from '#database';
 import { NotFound, WrongState } from '#errors';
 import { AccountChanges } from '../account-changes.js';
@@ -66,7 +66,7 @@ export class Members {
   issueResetLink(caller: MemberCaller, id: string): Promise<IssuedLink> {
     return this.urgently(caller, id, (tx, { email, role }) => {
       // Or a session left open would be enough to take the account for good.
-      if (id === caller.member.id) {
+      if (id === caller.actor.id) {
         throw new WrongState('Change your own password by giving the current one.');
       }
       return this.links.issue(tx, caller, { kind: 'reset', email, role, memberId: id });
@@ -76,10 +76,10 @@ export class Members {
   private urgently<Result>(
     caller: MemberCaller,
     id: string,
-    work: (tx: PrismaTransaction, member: Member) => Promise<Result>,
+    work: (tx: Transaction, member: Member) => Promise<Result>,
   ): Promise<Result> {
     const where = { id, organizationId: caller.organization.id };
-    const change = async (tx: PrismaTransaction): Promise<Result> => {
+    const change = async (tx: Transaction): Promise<Result> => {
       const member = await tx.member.findFirst({ where, select });
       if (!member) throw new NotFound('member');
       assertMayHandle(caller, member.role);
@@ -90,7 +90,7 @@ export class Members {
 
   /** Links by and for the member end: one that an admin kept must not open a new owner's account. */
   private async leaveRole(
-    tx: PrismaTransaction,
+    tx: Transaction,
     { organization: { id: organizationId } }: MemberCaller,
     { id, email, role }: Member,
   ): Promise<void> {
@@ -103,7 +103,7 @@ export class Members {
   }
 
   private record(
-    tx: PrismaTransaction,
+    tx: Transaction,
     caller: MemberCaller,
     verb: string,
     { id: targetId, email }: Member,

@@ -3,7 +3,7 @@ import { Forbidden } from '#errors';
 import type { Author } from '../caller.js';
 
 /** `role` is one that a change gives, takes away, or hands out a way into. */
-export function assertMayHandle(by: Author, role: MemberRole): void {
-  if ('operatorFor' in by || by.member?.role === 'owner' || role !== 'owner') return;
+export function assertMayHandle({ actor }: Author, role: MemberRole): void {
+  if (actor.type === 'operator' || actor.role === 'owner' || role !== 'owner') return;
   throw new Forbidden('role', "Only an owner gives the role owner, or changes an owner's access.");
 }

@@ -2,7 +2,7 @@ import type { Database } from '#database';
 import type { Caller, MemberCaller } from '../caller.js';
 import { type LimitOverrides, limitsOf } from '../tiers.js';
 
-type Row = Omit<MemberCaller['member'], 'sessionHash'> &
+type Row = Omit<MemberCaller['actor'], 'type' | 'sessionHash'> &
   Pick<Caller, 'organization' | 'workspace' | 'suspended'> & { limits: LimitOverrides };
 
 /** A session's member, in the organization's oldest workspace. */
@@ -27,15 +27,7 @@ export async function loadSessionCaller(
   return {
     organization,
     workspace,
-    member: { ...member, sessionHash },
-    apiKey: {
-      id: member.id,
-      name: member.name,
-      role: member.role === 'member' ? 'integration' : 'admin',
-      priority: 'interactive',
-      asyncDefault: false,
-      expiresSecondsDefault: null,
-    },
+    actor: { type: 'member', ...member, sessionHash },
     limits: limitsOf(organization.tier, limits),
     suspended,
   };

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { Database, type PrismaTransaction, type Rows } from '#database';
+import { Database, type Rows, type Transaction } from '#database';
 import { InvalidField, Unauthenticated } from '#errors';
 import { AccountChanges } from '../account-changes.js';
-import { AuditLog, memberActor } from '../audit-log.js';
+import { AuditLog } from '../audit-log.js';
 import { Authenticator } from '../authenticator.js';
-import type { MemberCaller } from '../caller.js';
+import { asMember, type MemberCaller } from '../caller.js';
 import { Suspended } from '../suspended.js';
 import { Passwords } from './passwords.js';
 import { Tokens } from './tokens.js';
@@ -51,12 +51,12 @@ export class Sessions {
     });
     if (!member) throw new Unauthenticated(WRONG);
     if (member.organization.suspended) throw new Suspended();
-    return this.database.prisma.$transaction((tx) => this.start(tx, member, 'password'));
+    return this.database.transaction((tx) => this.start(tx, member, 'password'));
   }
 
   /** Every way in passes through here. */
-  async start(tx: PrismaTransaction, member: Rows.Member, method: SignInMethod): Promise<string> {
-    const { id: memberId, organizationId, passwordHash } = member;
+  async start(tx: Transaction, member: Rows.Member, method: SignInMethod): Promise<string> {
+    const { id: memberId, passwordHash } = member;
     // Locks the member, so that no session of the old password starts behind a change of it.
     const { count } = await tx.member.updateMany({
       where: { id: memberId, passwordHash },
@@ -66,17 +66,19 @@ export class Sessions {
     const { token, hash } = this.tokens.make('session');
     const expiresAt = new Date(Date.now() + SESSION_SECONDS * 1000);
     await tx.session.create({ data: { hash, memberId, expiresAt } });
-    await tx.$executeRaw`
-      DELETE FROM sessions WHERE hash IN (
-        SELECT hash FROM sessions WHERE member_id = ${memberId}
-        ORDER BY expires_at DESC OFFSET ${MAX_SESSIONS})`;
+    await tx.query(
+      `DELETE FROM sessions WHERE hash IN (
+        SELECT hash FROM sessions WHERE member_id = $1
+        ORDER BY expires_at DESC OFFSET $2)`,
+      [memberId, MAX_SESSIONS],
+    );
     const entry = { action: 'member.signed_in', targetId: memberId, changes: { method } };
-    await this.audit.recordAs(tx, organizationId, memberActor(member), entry);
+    await this.audit.record(tx, asMember(member), entry);
     return token;
   }
 
   async signOut(caller: MemberCaller): Promise<void> {
-    const { member, organization } = caller;
+    const { actor: member, organization } = caller;
     await this.audit
       .recording(caller, [{ action: 'member.signed_out', targetId: member.id, workspaceId: null }])
       .query('DELETE FROM sessions WHERE hash = $1 RETURNING member_id AS id', [
@@ -87,11 +89,11 @@ export class Sessions {
 
   /** Ends the member's other sessions, and the links that are still out for them or from them. */
   async changePassword(caller: MemberCaller, current: string, next: string): Promise<void> {
-    const { id, email, sessionHash } = caller.member;
+    const { id, email, sessionHash } = caller.actor;
     const organizationId = caller.organization.id;
     const currentHash = await this.passwords.hash(email, current, organizationId);
     const passwordHash = await this.passwords.hash(email, next, organizationId);
-    const change = async (tx: PrismaTransaction): Promise<void> => {
+    const change = async (tx: Transaction): Promise<void> => {
       const { count } = await tx.member.updateMany({
         where: { id, OR: [{ passwordHash: currentHash }, { passwordHash: null }] },
         data: { passwordHash },

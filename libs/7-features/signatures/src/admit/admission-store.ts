@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { freeBytes, MIB } from '#data';
-import { CommitInDoubt, Database, type Priority, SharedTrips, StatementRefused } from '#database';
+import { Batcher, CommitInDoubt, Database, type Priority, StatementRefused } from '#database';
 import { BlobParameters, type NewBlob, StorageFull } from '#documents';
 import { Gone, InvalidField, Unavailable } from '#errors';
 import type { KeyClaim } from '#idempotency';
@@ -101,7 +101,7 @@ type AdmittedRow = Omit<Admitted, 'first'> & SignatureRow;
 @Injectable()
 export class AdmissionStore {
   private readonly lanes = new KeyedLimit(CONNECTIONS_PER_LANE);
-  private readonly trips = new SharedTrips((group: Pending[]) => this.sendInTurn(group));
+  private readonly batcher = new Batcher((group: Pending[]) => this.sendInTurn(group));
 
   constructor(private readonly database: Database) {}
 
@@ -109,12 +109,12 @@ export class AdmissionStore {
     if (deadline.hasPassed) throw tooSlow();
     const pending: Pending = { admission, state: 'waiting' };
     const { organizationId, priority, signer, quota, maxAgeSeconds } = admission;
-    const route = [organizationId, priority, signer, quota, maxAgeSeconds].join();
+    const partition = [organizationId, priority, signer, quota, maxAgeSeconds].join();
     const bytes = ciphertextsOf(admission).reduce((sum, { length }) => sum + length, 0);
     const committed =
       bytes > SHARED_BYTES || needsOwnLocks(admission)
         ? this.sendInTurn([pending]).then(([admitted]) => admitted)
-        : this.trips.ride(pending, { route, bytes });
+        : this.batcher.add(pending, { partition, bytes });
     const settled = committed.finally(() => ciphertextsOf(admission).forEach(freeBytes));
     return deadline.race(settled as Promise<Admitted>, () => {
       if (pending.state === 'sent') throw new CommitInDoubt(undefined);

@@ -87,7 +87,7 @@ export class Admissions {
       level,
       organizationId: caller.organization.id,
       workspaceId,
-      apiKeyId: caller.apiKey.id,
+      apiKeyId: caller.actor.id,
       batchId: request.batchId,
       signer: credential.signer,
       metadata: options.metadata ?? {},

@@ -1,4 +1,4 @@
-import type { Caller } from '#accounts';
+import { type Caller, deliveryDefaultsOf } from '#accounts';
 import type { Priority } from '#database';
 import type { Appearance } from '#pades';
 import type { Certification } from '#pdf';
@@ -72,12 +72,17 @@ export function pdfOptionsOf(options: SignatureOptions): PdfOptions {
 
 /** A request can lower its priority and never raise it. One with a code knows no key's settings. */
 export function queueingOf(
-  { apiKey }: Caller,
+  { actor }: Caller,
   options: SignatureOptions,
   hasCode: boolean,
 ): { priority: Priority; expiresInSeconds: number } {
-  const keyDefault = hasCode ? undefined : apiKey.expiresSecondsDefault;
-  const priority = hasCode ? 'interactive' : options.priority === 'bulk' ? 'bulk' : apiKey.priority;
+  const defaults = deliveryDefaultsOf(actor);
+  const keyDefault = hasCode ? undefined : defaults.expiresSecondsDefault;
+  const priority = hasCode
+    ? 'interactive'
+    : options.priority === 'bulk'
+      ? 'bulk'
+      : defaults.priority;
   return {
     priority,
     expiresInSeconds: options.expiresInSeconds ?? keyDefault ?? DEFAULT_EXPIRES_SECONDS[priority],

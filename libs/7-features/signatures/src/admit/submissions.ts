@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { Caller } from '#accounts';
+import { type Caller, deliveryDefaultsOf } from '#accounts';
 import type { StoredFile } from '#documents';
 import { InvalidField, Unavailable } from '#errors';
 import { Idempotency, type IdempotentCall, type Once } from '#idempotency';
@@ -147,7 +147,7 @@ function didNotUseCode({ error }: SignatureRow): boolean {
 function secondsToWait(caller: Caller, admitted: Accepted, delivery: Delivery): number {
   const answersAtOnce =
     delivery.respondAsync === true ||
-    caller.apiKey.asyncDefault ||
+    deliveryDefaultsOf(caller.actor).asyncDefault ||
     admitted.first.priority === 'bulk' ||
     admitted.paused ||
     (admitted.first.estimatedWaitSeconds ?? 0) > ANSWER_WITHIN_SECONDS ||

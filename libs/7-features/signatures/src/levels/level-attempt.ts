@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { CredentialRevoked, Revocations } from '#credentials';
 import { Blobs } from '#documents';
-import { CredentialRejected, DocumentRejected, translatePrismaError, Unavailable } from '#errors';
+import { CredentialRejected, DocumentRejected, Unavailable } from '#errors';
 import { Log } from '#log';
 import {
   CertificateRevoked,
@@ -59,7 +59,7 @@ export class LevelAttempt {
       outcome = { result: await document.signedWith(raised), certificate };
     } catch (error) {
       const isFinal = error instanceof CredentialRejected || error instanceof DocumentRejected;
-      if (!isFinal) return this.postpone(lease, translatePrismaError(error));
+      if (!isFinal) return this.postpone(lease, error);
       if (error instanceof CredentialRevoked) {
         const { workspaceId, signed } = lease;
         await this.revocations.stopUnlessLifted(workspaceId, signed.chain, error.revocation);

@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { AuditLog, type Caller } from '#accounts';
 import {
+  Batcher,
   Database,
   inOrderOf,
   type Page,
   type PageRequest,
   readPage,
-  SharedTrips,
   SignatureStatus,
 } from '#database';
 import { StorageFull } from '#documents';
@@ -25,7 +25,7 @@ export interface SignatureFilter extends PageRequest {
 /** Signatures as stored. A change takes the id of one that was read in the caller's workspace. */
 @Injectable()
 export class SignatureRecords {
-  private readonly reads = new SharedTrips(async (ids: string[]) => {
+  private readonly reads = new Batcher(async (ids: string[]) => {
     const text = `SELECT ${SIGNATURE_COLUMNS} FROM signatures s WHERE id = ANY ($1)`;
     return inOrderOf(ids, await this.database.query<SignatureRow>(text, [ids]));
   });
@@ -36,9 +36,9 @@ export class SignatureRecords {
   ) {}
 
   async get(workspaceId: string, id: string): Promise<SignatureRow> {
-    const row = await this.reads.ride(id, { owner: workspaceId });
+    const row = await this.reads.add(id, { owner: workspaceId });
     if (row?.workspaceId !== workspaceId) throw new NotFound('signature');
-    // A copy, since two readers of one signature may have shared the trip.
+    // A copy, since two readers of one signature may have been in the same batch.
     return { ...row };
   }
 

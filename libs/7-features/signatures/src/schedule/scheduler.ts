@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { DatabaseHealth, SharedTrips } from '#database';
+import { Batcher, DatabaseHealth } from '#database';
 import { Lifecycle } from '#lifecycle';
 import { CompletionNotices, SigningJobs } from '#queue';
 import { type Granted, Slots } from './slots.js';
@@ -10,7 +10,7 @@ const REAP_AFTER_UP_MS = 5000;
 /** Keeps the slots full, and tells workers and API processes what Postgres has decided. */
 @Injectable()
 export class Scheduler {
-  private readonly grants = new SharedTrips<void, void>(async (_, signer) => {
+  private readonly grants = new Batcher<void, void>(async (_, signer) => {
     this.dispatch(signer, await this.slots.grant(signer));
     return [];
   });
@@ -25,7 +25,7 @@ export class Scheduler {
 
   /** Calls that come while a grant is under way share the next one. */
   fillSlots(signer: string): void {
-    void this.lifecycle.inBackground('grant', this.grants.ride(undefined, { route: signer }));
+    void this.lifecycle.inBackground('grant', this.grants.add(undefined, { partition: signer }));
   }
 
   /** Not waited for: a job that is lost is added again by the next recovery. */

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Database, inOrderOf, type Priority, SharedTrips } from '#database';
+import { Batcher, Database, inOrderOf, type Priority } from '#database';
 import { BlobParameters } from '#documents';
 import { OutcomeUnknown, SignerBusy, WorkerLost } from '../signature-errors.js';
 import { ASSIGNMENT_COLUMNS, type Claim, type Hold, type Outcome, outcomeEntry } from './claim.js';
@@ -23,7 +23,7 @@ export type Reservation = 'reserved' | 'wait' | 'busy' | 'down';
 /** The steps of a slot's life, each one statement. docs/integrator/queue.md draws them. */
 @Injectable()
 export class Slots {
-  private readonly finishes = new SharedTrips((outcomes: [string, Outcome][], signer) =>
+  private readonly finishes = new Batcher((outcomes: [string, Outcome][], signer) =>
     this.finishAll(signer, outcomes),
   );
 
@@ -78,7 +78,7 @@ export class Slots {
   /** False if the slot had moved on, so that the outcome counts for nothing. */
   finish({ signer, token }: Hold, outcome: Outcome): Promise<boolean> {
     const bytes = 'result' in outcome ? outcome.result.tail.ciphertext?.length : 0;
-    return this.finishes.ride([token, outcome], { route: signer, bytes });
+    return this.finishes.add([token, outcome], { partition: signer, bytes });
   }
 
   /** Puts the signature back in its place. True if it had none, and has ended instead. */

@@ -5,7 +5,7 @@ import {
   type OpenCredential,
   type Standing,
 } from '#credentials';
-import { DatabaseUnavailable } from '#errors';
+import { DatabaseUnavailable } from '#database';
 import { Deadline, Lifecycle } from '#lifecycle';
 import { Log } from '#log';
 import type { ToBeSigned } from '#pki';

@@ -7,14 +7,7 @@ import {
   KeyRing,
 } from '#credentials';
 import { StorageUnavailable } from '#documents';
-import {
-  CredentialRejected,
-  Internal,
-  NotFound,
-  QuillgateError,
-  translatePrismaError,
-  Unavailable,
-} from '#errors';
+import { CredentialRejected, Internal, NotFound, QuillgateError, Unavailable } from '#errors';
 import { Lifecycle, pause } from '#lifecycle';
 import { Log } from '#log';
 import type { SignFunction } from '#pki';
@@ -111,8 +104,7 @@ export class SigningJob implements SigningJobHandler {
           }
           throw error;
         });
-    } catch (thrown) {
-      const error = translatePrismaError(thrown);
+    } catch (error) {
       if (error instanceof NotSigned) return undefined;
       if (error instanceof Unavailable && !this.keyUse.mayBeMarkedSent(claim)) return undefined;
       if (error instanceof NotFound) {

@@ -1,0 +1,75 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { PrismaPg } from '@prisma/adapter-pg';
+import pg from 'pg';
+import { type Connections, send, type Sql } from './connections.js';
+import { type Prisma, PrismaClient } from './generated/client.js';
+
+/** Prisma's models and hand-written SQL, in one transaction. */
+export type Transaction = Omit<Prisma.TransactionClient, `$${string}`> & Sql;
+
+/** The connections have their own timeouts, and Prisma's must not fire first. */
+const NEVER_MS = 24 * 3600_000;
+const TRANSACTION_CONTROL = /^(BEGIN|COMMIT|ROLLBACK)$/;
+
+/**
+ * Runs Prisma on our own connections. Its statements therefore fail with the same errors as
+ * hand-written SQL, and can be part of the same transaction.
+ */
+export class PrismaBridge {
+  /** Outside a transaction: each call commits by itself. */
+  readonly autocommit: Transaction;
+  private readonly client: PrismaClient;
+  /** Prisma passes no argument when it asks for a connection, so the one to use is offered here. */
+  private readonly offer = new AsyncLocalStorage<{ connection?: pg.PoolClient }>();
+  private joined = 0;
+
+  constructor(private readonly connections: Connections) {
+    // The adapter accepts only a `pg.Pool`. This one never opens a connection itself.
+    const pool = Object.assign(new pg.Pool(), {
+      query: (statement: pg.QueryConfig) =>
+        connections.withClient((_, connection) => send(connection, statement)),
+      connect: () => this.connectionForTransaction(),
+    });
+    this.client = new PrismaClient({
+      adapter: new PrismaPg(pool),
+      transactionOptions: { maxWait: NEVER_MS, timeout: NEVER_MS },
+    });
+    this.autocommit = combine(this.client, connections);
+  }
+
+  /** Adds Prisma's models to a transaction that the caller has begun, and will end. */
+  async join<Result>(
+    connection: pg.PoolClient,
+    sql: Sql,
+    work: (tx: Transaction) => Promise<Result>,
+  ): Promise<Result> {
+    this.joined++;
+    try {
+      return await this.offer.run({ connection }, () =>
+        this.client.$transaction((models) => work(combine(models, sql))),
+      );
+    } finally {
+      // While it is enabled, it slows down every promise in the process.
+      if (--this.joined === 0) this.offer.disable();
+    }
+  }
+
+  private async connectionForTransaction(): Promise<object> {
+    const offer = this.offer.getStore() ?? {};
+    const { connection: offered } = offer;
+    offer.connection = undefined;
+    // Without an offer, this is a transaction that Prisma opens by itself, as for a nested write.
+    const connection = offered ?? (await this.connections.acquire());
+    return {
+      query: async (statement: pg.QueryConfig) =>
+        offered && TRANSACTION_CONTROL.test(statement.text) ? {} : send(connection, statement),
+      release: (error?: Error) => offered ?? connection.release(error),
+      on: () => undefined,
+      removeListener: () => undefined,
+    };
+  }
+}
+
+function combine(models: Prisma.TransactionClient, sql: Sql): Transaction {
+  return Object.create(models, { query: { value: sql.query.bind(sql) } }) as Transaction;
+}

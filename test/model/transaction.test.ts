@@ -1,0 +1,110 @@
+import { afterAll, beforeAll, expect, it } from 'vitest';
+import { newId } from '#data';
+import { Database, type Sql, StatementRefused, type Transaction } from '#database';
+import { type Servers, startServers } from '../support/stack.js';
+
+let servers: Servers;
+let database: Database;
+
+beforeAll(async () => {
+  servers = await startServers();
+  database = await Database.connect({ databaseUrl: servers.postgres.url });
+});
+afterAll(async () => {
+  await database?.onApplicationShutdown();
+  await servers?.stop();
+});
+
+/** A nested write, for which Prisma opens a transaction of its own unless it is in one. */
+function writeWithPrisma(tx: Transaction, id: string, workspaceId = newId('ws')) {
+  const workspace = { id: workspaceId, name: 'W', retentionDays: 30 };
+  return tx.organization.create({
+    data: { id, name: 'O', tier: 'free', workspaces: { create: workspace } },
+  });
+}
+
+function writeWithFunction(sql: Sql, id: string) {
+  const claim = { id, fingerprint: 'f', resourceId: id, openSeconds: 1, keepSeconds: 600 };
+  return sql.query('SELECT claim_idempotency_keys($1)', [JSON.stringify([claim])]);
+}
+
+/** How many rows each of the two left behind. */
+async function stored(id: string) {
+  const claims = await database.query('SELECT FROM idempotency_records WHERE id = $1', [id]);
+  return [await database.prisma.organization.count({ where: { id } }), claims.length];
+}
+
+it('commits a Prisma write and a database function together, or neither', async () => {
+  const ids = Array.from({ length: 30 }, () => newId('org'));
+  const ends = await Promise.allSettled(
+    ids.map((id, index) =>
+      database.transaction(async (tx) => {
+        await writeWithPrisma(tx, id);
+        await writeWithFunction(tx, id);
+        if (index % 2) throw new Error('undo');
+      }),
+    ),
+  );
+  for (const [index, id] of ids.entries()) {
+    expect(ends[index]!.status).toBe(index % 2 ? 'rejected' : 'fulfilled');
+    expect(await stored(id)).toEqual(index % 2 ? [0, 0] : [1, 1]);
+  }
+});
+
+it('rolls a Prisma write back when a database function refuses', async () => {
+  const id = newId('org');
+  await writeWithFunction(database, id);
+  const refused = database.transaction(async (tx) => {
+    await writeWithPrisma(tx, id);
+    await writeWithFunction(tx, id);
+  });
+  await expect(refused).rejects.toBeInstanceOf(StatementRefused);
+  expect(await stored(id)).toEqual([0, 1]);
+});
+
+it('keeps a call that does not use `tx` out of the transaction, and atomic by itself', async () => {
+  const [kept, clashing, workspaceId] = [newId('org'), newId('org'), newId('ws')];
+  const undone = database.transaction(async () => {
+    await writeWithPrisma(database.prisma, kept, workspaceId);
+    await writeWithPrisma(database.prisma, clashing, workspaceId);
+  });
+  await expect(undone).rejects.toMatchObject({ code: 'P2002' });
+  expect([await stored(kept), await stored(clashing)]).toEqual([
+    [1, 0],
+    [0, 0],
+  ]);
+});
+
+it('knows that a transaction whose connection was lost before the commit stored nothing', async () => {
+  const id = newId('org');
+  const lost = database.transaction(async (tx) => {
+    await writeWithFunction(tx, id);
+    const [backend] = await tx.query<{ pid: number }>('SELECT pg_backend_pid() AS pid');
+    await database.query('SELECT pg_terminate_backend($1, 5000)', [backend!.pid]);
+    await writeWithPrisma(tx, id);
+  });
+  await expect(lost).rejects.toMatchObject({ status: 503, inDoubt: false });
+  expect(await stored(id)).toEqual([0, 0]);
+});
+
+it('tells a Prisma statement that was cut off from one that was never sent', async () => {
+  const id = newId('org');
+  await writeWithPrisma(database.prisma, id);
+  const rename = () =>
+    database.prisma.organization
+      .updateMany({ where: { id }, data: { name: 'New' } })
+      .catch((error: unknown) => error);
+
+  let cutOff: Promise<unknown> | undefined;
+  const holder = database.transaction(async (tx) => {
+    await tx.query('SELECT FROM organizations WHERE id = $1 FOR UPDATE', [id]);
+    cutOff = rename();
+    await expect.poll(() => tx.query('SELECT FROM pg_locks WHERE NOT granted')).toHaveLength(1);
+    database.cutOff();
+    await cutOff;
+  });
+  await expect(holder).rejects.toMatchObject({ status: 503 });
+  expect(await cutOff).toMatchObject({ status: 503, inDoubt: true });
+  await expect.poll(() => database.pool.totalCount).toBe(0);
+  expect(await rename()).toMatchObject({ status: 503, inDoubt: false });
+});
