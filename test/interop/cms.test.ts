@@ -65,8 +65,14 @@ describe.each(['RSA', ...CURVES])('a %s key', (kind) => {
   });
 
   it('signs a message and a ready digest alike', async () => {
-    expect(await opensslVerifiesValue(await signer.sign({ digest }))).toBe(true);
-    expect(await opensslVerifiesValue(await signer.sign({ digest, message: content }))).toBe(true);
+    expect(
+      await opensslVerifiesValue(await signer.sign({ digestAlgorithm: 'SHA-256', digest })),
+    ).toBe(true);
+    expect(
+      await opensslVerifiesValue(
+        await signer.sign({ digestAlgorithm: 'SHA-256', digest, message: content }),
+      ),
+    ).toBe(true);
   });
 
   it.each(['der', 'ieee-p1363'] as const)('accepts a remote value as %s', async (dsaEncoding) => {
@@ -74,10 +80,18 @@ describe.each(['RSA', ...CURVES])('a %s key', (kind) => {
     const values = Array.from({ length: 6 }, () =>
       sign('sha256', content, { key: signer.key, dsaEncoding }),
     );
-    const checked = values.map((value) => checkSignatureValue(signer.leaf, { digest }, value));
+    const checked = values.map((value) =>
+      checkSignatureValue(signer.leaf, { digestAlgorithm: 'SHA-256', digest }, value),
+    );
     expect(checked).not.toContain(undefined);
     expect(
-      values.map((value) => checkSignatureValue(signer.leaf, { digest, message: content }, value)),
+      values.map((value) =>
+        checkSignatureValue(
+          signer.leaf,
+          { digestAlgorithm: 'SHA-256', digest, message: content },
+          value,
+        ),
+      ),
     ).toEqual(checked);
     expect(await opensslVerifiesValue(checked[0])).toBe(true);
   });
@@ -85,8 +99,16 @@ describe.each(['RSA', ...CURVES])('a %s key', (kind) => {
   it('turns down a remote value that is for other content, or is no signature', () => {
     const other = sign('sha256', Buffer.from('other'), signer.key);
     for (const value of [other, Buffer.alloc(0), Buffer.alloc(64), randomBytes(5000)]) {
-      expect(checkSignatureValue(signer.leaf, { digest }, value)).toBeUndefined();
-      expect(checkSignatureValue(signer.leaf, { digest, message: content }, value)).toBeUndefined();
+      expect(
+        checkSignatureValue(signer.leaf, { digestAlgorithm: 'SHA-256', digest }, value),
+      ).toBeUndefined();
+      expect(
+        checkSignatureValue(
+          signer.leaf,
+          { digestAlgorithm: 'SHA-256', digest, message: content },
+          value,
+        ),
+      ).toBeUndefined();
     }
   });
 });
@@ -119,7 +141,13 @@ it('restores the leading zero that a remote signer dropped from an RSA value', a
     message = randomBytes(8);
     value = sign('sha256', message, key);
   } while (value[0] !== 0);
-  expect(checkSignatureValue(leaf, { digest: sha256(message) }, value.subarray(1))).toEqual(value);
+  expect(
+    checkSignatureValue(
+      leaf,
+      { digestAlgorithm: 'SHA-256', digest: sha256(message) },
+      value.subarray(1),
+    ),
+  ).toEqual(value);
 });
 
 describe('a sandbox credential', () => {

@@ -48,7 +48,8 @@ async function openKey(options: CredentialOptions = {}) {
   const secret = JSON.parse(JSON.stringify(description.secret)) as typeof description.secret;
   const certificate = description.certificates[0] as Buffer;
   const key = provider.openKey(secret, certificate);
-  const authorize = (otp?: string) => key.authorize({ digest: randomBytes(32) }, otp);
+  const authorize = (otp?: string) =>
+    key.authorize({ digestAlgorithm: 'SHA-256', digest: randomBytes(32) }, otp);
   const sign = async (otp?: string) => (await authorize(otp))();
   return { ...description, remote, secret, certificate, key, authorize, sign };
 }
@@ -96,7 +97,10 @@ describe('signing', () => {
     const { key, certificate } = await openKey();
     const message = randomBytes(20);
     const digest = createHash('sha256').update(message).digest();
-    const call = await key.authorize({ digest }, 'a code that is not needed');
+    const call = await key.authorize(
+      { digestAlgorithm: 'SHA-256', digest },
+      'a code that is not needed',
+    );
     expect(standIn.requests.signHash).toBe(0);
     const { publicKey } = new X509Certificate(certificate);
     expect(verify('sha256', message, publicKey, await call())).toBe(true);
@@ -144,7 +148,10 @@ describe('a failed signing call', () => {
     const { secret, certificate } = await openKey();
     const key = impatientProvider({ signingMs: 500 }).openKey(secret, certificate);
     standIn.behave('signHash', how);
-    const call = await key.authorize({ digest: randomBytes(32) }, undefined);
+    const call = await key.authorize(
+      { digestAlgorithm: 'SHA-256', digest: randomBytes(32) },
+      undefined,
+    );
     expect(await outcome(call())).toBe('AnswerLost');
     await expect.poll(() => [standIn.calls.length, standIn.open]).toEqual([1, 0]);
   });
@@ -228,7 +235,10 @@ describe('a failed authorization', () => {
     const { secret, certificate } = await openKey();
     const key = impatientProvider({ callMs: 200 }).openKey(secret, certificate);
     standIn.behave('authorize', 'hang');
-    const authorization = key.authorize({ digest: randomBytes(32) }, undefined);
+    const authorization = key.authorize(
+      { digestAlgorithm: 'SHA-256', digest: randomBytes(32) },
+      undefined,
+    );
     expect(await outcome(authorization)).toBe('SignerUnreachable');
   });
 
@@ -446,7 +456,9 @@ it('offers the configured CSC signers, and lets an open call finish at shutdown'
   const { secret, certificate } = await openKey();
   const key = acme.openKey(secret, certificate);
   standIn.delayMs = 200;
-  const ending = outcome((await key.authorize({ digest: randomBytes(32) }, undefined))());
+  const ending = outcome(
+    (await key.authorize({ digestAlgorithm: 'SHA-256', digest: randomBytes(32) }, undefined))(),
+  );
   await app.close();
   expect([await ending, await acme.probe()]).toEqual(['ok', false]);
 });

@@ -12,7 +12,10 @@ const MAX_ADDED_MIB = 256;
 const TOKENS = '<< >> [ ] ( ) < > / % \\ # R obj stream null -1 0 1.5 99999999999 1e999'.split(' ');
 
 /** No key is needed: only the reading and writing of the PDF are under test. */
-const cms: CmsBuilder = { maxSize: 32, build: (digest, sign) => sign({ digest }) };
+const cms: CmsBuilder = {
+  maxSize: 32,
+  build: (digest, sign) => sign({ digestAlgorithm: 'SHA-256', digest }),
+};
 
 async function tailFor(input: Buffer) {
   const start = process.cpuUsage();

@@ -15,6 +15,8 @@ export interface CredentialOptions {
   otp?: boolean;
   /** Client credentials in place of a fixed access token. */
   oauth?: boolean;
+  /** Offers an RSA algorithm for each hash, such as sha256WithRSAEncryption, not rsaEncryption. */
+  rsaWithHash?: boolean;
   /** ECDSA values as r||s, not DER. */
   rawEcdsa?: boolean;
   /** Says `invalid_authentication_data`, not whether the PIN or the code was wrong. */
@@ -26,7 +28,30 @@ export interface CredentialOptions {
 // Not the specification's example ids, so that a client must read them from `credentials/info`.
 export const PIN_ID = 'knowledge';
 export const OTP_ID = 'possession';
-const SHA256_DIGEST_INFO = Buffer.from('3031300d060960864801650304020105000420', 'hex');
+
+/** By OID: the digest's length, the start of its DigestInfo (RFC 8017), and its signing OIDs. */
+export const HASHES = {
+  '2.16.840.1.101.3.4.2.1': {
+    bytes: 32,
+    prefix: '3031300d060960864801650304020105000420',
+    rsa: '1.2.840.113549.1.1.11',
+    ec: '1.2.840.10045.4.3.2',
+  },
+  '2.16.840.1.101.3.4.2.2': {
+    bytes: 48,
+    prefix: '3041300d060960864801650304020205000430',
+    rsa: '1.2.840.113549.1.1.12',
+    ec: '1.2.840.10045.4.3.3',
+  },
+  '2.16.840.1.101.3.4.2.3': {
+    bytes: 64,
+    prefix: '3051300d060960864801650304020305000440',
+    rsa: '1.2.840.113549.1.1.13',
+    ec: '1.2.840.10045.4.3.4',
+  },
+};
+export type HashOid = keyof typeof HASHES;
+export const HASH_OIDS = Object.keys(HASHES) as HashOid[];
 
 /** One key at the provider, with an account of its own. */
 export class StandInCredential {
@@ -35,7 +60,6 @@ export class StandInCredential {
   readonly clientId = `client-${randomUUID()}`;
   readonly clientSecret = `secret+&=${randomUUID()}`;
   readonly certificatePem: string;
-  readonly signAlgo: string;
 
   /** The PIN that the provider expects now. */
   pin: string | undefined;
@@ -61,7 +85,6 @@ export class StandInCredential {
   ) {
     this.key = createPrivateKey(identity.privateKeyPem);
     this.certificatePem = identity.certificatePem;
-    this.signAlgo = options.keyType === 'ec' ? '1.2.840.10045.4.3.2' : '1.2.840.113549.1.1.1';
     this.pin = options.pin;
     if (!options.oauth) this.tokenExpiries.set(this.accessToken, Infinity);
   }
@@ -111,7 +134,11 @@ export class StandInCredential {
     const expression = objects.map(({ id }) => id).join(' AND ') || undefined;
     const len = this.options.keyType === 'ec' ? 256 : 2048;
     return {
-      key: { status: 'enabled', algo: [this.signAlgo], len },
+      key: {
+        status: 'enabled',
+        algo: [...new Set(HASH_OIDS.map((oid) => this.signAlgoFor(oid)))],
+        len,
+      },
       cert: { status: 'valid', certificates },
       auth: { mode: 'explicit', expression, objects },
       SCAL: '2',
@@ -120,9 +147,17 @@ export class StandInCredential {
     };
   }
 
-  sign(hash: Buffer): Buffer {
+  signAlgoFor(oid: HashOid): string {
+    if (this.options.keyType === 'ec') return HASHES[oid].ec;
+    return this.options.rsaWithHash ? HASHES[oid].rsa : '1.2.840.113549.1.1.1';
+  }
+
+  sign(hash: Buffer, oid: HashOid): Buffer {
     if (this.options.keyType !== 'ec') {
-      return privateEncrypt(this.key, Buffer.concat([SHA256_DIGEST_INFO, hash]));
+      return privateEncrypt(
+        this.key,
+        Buffer.concat([Buffer.from(HASHES[oid].prefix, 'hex'), hash]),
+      );
     }
     const scalar = Buffer.from(this.key.export({ format: 'jwk' }).d ?? '', 'base64url');
     const format = this.options.rawEcdsa ? 'compact' : 'der';

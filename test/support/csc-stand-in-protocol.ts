@@ -1,6 +1,13 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import { OTP_ID, PIN_ID, type StandInCredential } from './csc-stand-in-credential.js';
+import {
+  HASH_OIDS,
+  HASHES,
+  type HashOid,
+  OTP_ID,
+  PIN_ID,
+  type StandInCredential,
+} from './csc-stand-in-credential.js';
 
 export interface Answer {
   status: number;
@@ -20,8 +27,8 @@ export interface Call {
 const credentialID = z.string();
 const subject = {
   credentialID,
-  hashes: z.tuple([z.base64().length(44)]),
-  hashAlgorithmOID: z.literal('2.16.840.1.101.3.4.2.1'),
+  hashes: z.tuple([z.base64()]),
+  hashAlgorithmOID: z.enum(HASH_OIDS),
 };
 const INFO = z.strictObject({
   credentialID,
@@ -30,12 +37,20 @@ const INFO = z.strictObject({
   authInfo: z.boolean().optional(),
 });
 const CHALLENGE = z.strictObject({ credentialID, authObjectID: z.literal(OTP_ID) });
-const AUTHORIZE = z.strictObject({
-  ...subject,
-  numSignatures: z.literal(1),
-  authData: z.array(z.strictObject({ id: z.enum([PIN_ID, OTP_ID]), value: z.string() })).optional(),
-});
-const SIGN_HASH = z.strictObject({ ...subject, SAD: z.string(), signAlgo: z.string() });
+const fitsAlgorithm = (body: { hashes: [string]; hashAlgorithmOID: HashOid }) =>
+  Buffer.from(body.hashes[0], 'base64').length === HASHES[body.hashAlgorithmOID].bytes;
+const AUTHORIZE = z
+  .strictObject({
+    ...subject,
+    numSignatures: z.literal(1),
+    authData: z
+      .array(z.strictObject({ id: z.enum([PIN_ID, OTP_ID]), value: z.string() }))
+      .optional(),
+  })
+  .refine(fitsAlgorithm);
+const SIGN_HASH = z
+  .strictObject({ ...subject, SAD: z.string(), signAlgo: z.string() })
+  .refine(fitsAlgorithm);
 
 export function refusal(status: number, error: string): Answer {
   return { status, body: { error } };
@@ -97,14 +112,18 @@ export class StandInProtocol {
   }
 
   signHash(call: Call): Answer {
-    return this.authenticated(call, SIGN_HASH, (credential, { hashes, SAD, signAlgo }) => {
+    return this.authenticated(call, SIGN_HASH, (credential, body) => {
+      const { hashes, hashAlgorithmOID: oid, SAD, signAlgo } = body;
       const { remoteId } = credential;
-      if (signAlgo !== credential.signAlgo || this.activations.get(SAD) !== remoteId + hashes[0]) {
+      if (
+        signAlgo !== credential.signAlgoFor(oid) ||
+        this.activations.get(SAD) !== remoteId + hashes[0]
+      ) {
         return refusal(400, 'invalid_request');
       }
       this.activations.delete(SAD);
       const hash = Buffer.from(hashes[0], 'base64');
-      const value = credential.sign(call.signsWrongly ? randomBytes(32) : hash);
+      const value = credential.sign(call.signsWrongly ? randomBytes(hash.length) : hash, oid);
       const signed = { hash: hash.toString('hex'), remoteId };
       return { status: 200, body: { signatures: [value.toString('base64')] }, signed };
     });

@@ -11,6 +11,7 @@ export { importPkcs12 } from './import/import-pkcs12.js';
 export { pemBlocks } from './import/pem-blocks.js';
 export { checkSigningChain } from './import/signing-chain.js';
 export { checkSignatureValue } from './keys/check-signature-value.js';
+export { DIGEST_ALGORITHMS, type DigestAlgorithm } from './keys/digest-algorithms.js';
 export type { KeyMaterial } from './keys/key-material.js';
 export { digestInfo } from './keys/rsa.js';
 export { signWithKey } from './keys/sign-with-key.js';

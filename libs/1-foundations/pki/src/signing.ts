@@ -1,5 +1,8 @@
-/** What a private key is asked to sign. Every digest in Quillgate is SHA-256. */
+import type { DigestAlgorithm } from './keys/digest-algorithms.js';
+
+/** What a private key is asked to sign. */
 export interface ToBeSigned {
+  readonly digestAlgorithm: DigestAlgorithm;
   readonly digest: Buffer;
   /** The bytes behind the digest, where they are known: some keys sign those faster. */
   readonly message?: Buffer;

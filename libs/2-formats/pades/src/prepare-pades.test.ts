@@ -10,7 +10,10 @@ import { signPdf } from '../../../../test/support/sign-pdf.js';
 import { type CmsBuilder, type SignFunction } from '#pki';
 
 const options = { signingTime: new Date() };
-const cms: CmsBuilder = { maxSize: 32, build: (digest, sign) => sign({ digest }) };
+const cms: CmsBuilder = {
+  maxSize: 32,
+  build: (digest, sign) => sign({ digestAlgorithm: 'SHA-256', digest }),
+};
 const echo: SignFunction = ({ digest }) => Promise.resolve(digest);
 
 const withField = (field: string, signature = '') =>

@@ -16,6 +16,8 @@ const LONGEST_TIME = new Date('2050-01-01T00:00:00Z');
 
 /** Hashed only for a key that cannot sign the bytes themselves. */
 class Message implements ToBeSigned {
+  readonly digestAlgorithm = 'SHA-256';
+
   constructor(readonly message: Buffer) {}
 
   get digest(): Buffer {

@@ -79,7 +79,8 @@ function isSameKey(a: KeyObject, b: KeyObject): boolean {
 /** A key file states its own public half, so a match says nothing of the private one. */
 async function checkKeySigns(key: KeyObject, leaf: X509Certificate): Promise<void> {
   const message = randomBytes(32);
-  const toBeSigned = { message, digest: createHash('sha256').update(message).digest() };
+  const digest = createHash('sha256').update(message).digest();
+  const toBeSigned = { digestAlgorithm: 'SHA-256', digest, message } as const;
   if (!checkSignatureValue(leaf.raw, toBeSigned, await signWithKey(key)(toBeSigned))) {
     throw new CredentialInvalid(
       'key-mismatch',

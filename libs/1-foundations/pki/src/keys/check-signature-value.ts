@@ -2,6 +2,7 @@ import { type KeyObject, publicDecrypt, verify, X509Certificate } from 'node:cry
 import { Element } from '../asn1/element.js';
 import type { ToBeSigned } from '../signing.js';
 import { curveOf } from './curves.js';
+import { DIGEST_ALGORITHMS } from './digest-algorithms.js';
 import { digestInfo, modulusBytes } from './rsa.js';
 
 /**
@@ -19,11 +20,11 @@ export function checkSignatureValue(
     : checkEcdsa(key, toBeSigned, value);
 }
 
-function checkRsa(key: KeyObject, { digest }: ToBeSigned, value: Buffer): Buffer | undefined {
+function checkRsa(key: KeyObject, toBeSigned: ToBeSigned, value: Buffer): Buffer | undefined {
   try {
     // A signer that treats the value as a number drops its leading zeros. Validators need them.
     const padded = Buffer.concat([Buffer.alloc(modulusBytes(key) - value.length), value]);
-    return publicDecrypt(key, padded).equals(digestInfo(digest)) ? padded : undefined;
+    return publicDecrypt(key, padded).equals(digestInfo(toBeSigned)) ? padded : undefined;
   } catch {
     return undefined;
   }
@@ -44,8 +45,9 @@ function checkEcdsa(key: KeyObject, toBeSigned: ToBeSigned, value: Buffer): Buff
   return undefined;
 }
 
-function verifiesEcdsa(key: KeyObject, { digest, message }: ToBeSigned, value: Buffer): boolean {
-  if (message) return verify('sha256', message, key, value);
+function verifiesEcdsa(key: KeyObject, toBeSigned: ToBeSigned, value: Buffer): boolean {
+  const { digestAlgorithm, digest, message } = toBeSigned;
+  if (message) return verify(DIGEST_ALGORITHMS[digestAlgorithm].hash, message, key, value);
   const bitString = Element.parse(key.export({ type: 'spki', format: 'der' })).at(1).bytes;
   const point = bitString.subarray(1);
   return curveOf(key).verify(value, digest, point, { prehash: false, lowS: false, format: 'der' });

@@ -1,12 +1,12 @@
 import type { KeyObject } from 'node:crypto';
 import { der, oid, sequence, Tag } from '../asn1/der.js';
-import { Oid } from '../asn1/oids.js';
-
-const SHA256 = sequence(oid(Oid.sha256), der(Tag.null));
+import type { ToBeSigned } from '../signing.js';
+import { DIGEST_ALGORITHMS } from './digest-algorithms.js';
 
 /** What RSASSA-PKCS1-v1_5 pads and signs (RFC 8017, 9.2). */
-export function digestInfo(digest: Buffer): Buffer {
-  return sequence(SHA256, der(Tag.octetString, digest));
+export function digestInfo({ digestAlgorithm, digest }: ToBeSigned): Buffer {
+  const algorithm = sequence(oid(DIGEST_ALGORITHMS[digestAlgorithm].oid), der(Tag.null));
+  return sequence(algorithm, der(Tag.octetString, digest));
 }
 
 export function modulusBytes(key: KeyObject): number {

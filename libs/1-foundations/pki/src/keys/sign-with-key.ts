@@ -1,8 +1,9 @@
 import { type KeyObject, privateEncrypt, sign } from 'node:crypto';
 import { promisify } from 'node:util';
 import { Element } from '../asn1/element.js';
-import type { SignFunction } from '../signing.js';
+import type { SignFunction, ToBeSigned } from '../signing.js';
 import { curveOf } from './curves.js';
+import { DIGEST_ALGORITHMS } from './digest-algorithms.js';
 import { digestInfo } from './rsa.js';
 
 const signInThreadPool = promisify(sign);
@@ -13,15 +14,19 @@ export function signWithKey(key: KeyObject): SignFunction {
   const isQuick = modulusLength === 2048 || namedCurve === 'prime256v1';
   return async (toBeSigned) => {
     const { message } = toBeSigned;
-    if (!message) return signDigest(key, toBeSigned.digest);
-    return isQuick ? sign('sha256', message, key) : signInThreadPool('sha256', message, key);
+    if (!message) return signDigest(key, toBeSigned);
+    const { hash } = DIGEST_ALGORITHMS[toBeSigned.digestAlgorithm];
+    return isQuick ? sign(hash, message, key) : signInThreadPool(hash, message, key);
   };
 }
 
 /** `sign` in node:crypto always hashes its input, so a ready digest takes another way. */
-function signDigest(key: KeyObject, digest: Buffer): Buffer {
-  if (digest.length !== 32) throw new RangeError('A SHA-256 digest has 32 bytes.');
-  if (key.asymmetricKeyType === 'rsa') return privateEncrypt(key, digestInfo(digest));
+function signDigest(key: KeyObject, toBeSigned: ToBeSigned): Buffer {
+  const { digestAlgorithm, digest } = toBeSigned;
+  const { bytes } = DIGEST_ALGORITHMS[digestAlgorithm];
+  if (digest.length !== bytes)
+    throw new RangeError(`A ${digestAlgorithm} digest has ${bytes} bytes.`);
+  if (key.asymmetricKeyType === 'rsa') return privateEncrypt(key, digestInfo(toBeSigned));
   const curve = curveOf(key);
   const scalar = Element.parse(key.export({ type: 'sec1', format: 'der' })).at(1).bytes;
   return Buffer.from(

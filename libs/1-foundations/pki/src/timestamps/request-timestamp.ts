@@ -34,7 +34,7 @@ export async function requestTimestamp(
   // The first byte makes it a positive number in its shortest form.
   const nonce = Buffer.concat([Buffer.of(1), randomBytes(8)]);
   // A MessageImprint has the shape of a DigestInfo.
-  const imprint = digestInfo(digest);
+  const imprint = digestInfo({ digestAlgorithm: 'SHA-256', digest });
   let reply: Buffer;
   try {
     reply = await post(

@@ -20,6 +20,6 @@ export interface AuthObjectIds {
 
 /** Everything needed to sign. It is stored as JSON, in the vault. */
 export interface CscSecret extends CscAccess, AuthObjectIds {
-  /** The OID of the signature algorithm. */
+  /** The OID of the signature algorithm. `signAlgoFor` adapts it to each digest. */
   signAlgo: string;
 }

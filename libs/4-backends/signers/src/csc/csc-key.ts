@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { CredentialRejected } from '#errors';
-import { checkSignatureValue, type ToBeSigned } from '#pki';
+import { checkSignatureValue, DIGEST_ALGORITHMS, type ToBeSigned } from '#pki';
 import { AnswerLost, CredentialHeld } from '../signer-errors.js';
 import type { SigningCall, SigningKey } from '../signing-key.js';
 import { unsupportedAuthorization } from './auth-objects.js';
@@ -18,8 +18,8 @@ import {
   refusesAccess,
   retryAfterSeconds,
 } from './replies.js';
+import { signAlgoFor } from './sign-algorithms.js';
 
-const SHA256_OID = '2.16.840.1.101.3.4.2.1';
 const AUTHORIZATION = z.object({ SAD: z.string().min(1) });
 const SIGNATURES = z.object({ signatures: z.tuple([z.string().min(1)]) });
 
@@ -38,7 +38,7 @@ export class CscKey implements SigningKey {
     const subject = {
       credentialID: this.secret.remoteId,
       hashes: [toBeSigned.digest.toString('base64')],
-      hashAlgorithmOID: SHA256_OID,
+      hashAlgorithmOID: DIGEST_ALGORITHMS[toBeSigned.digestAlgorithm].oid,
     };
     const request = { ...subject, numSignatures: 1, authData: this.authData(otp) };
     const { reply, token, refusesToken } = await this.session.withToken(async (token) => {
@@ -51,7 +51,7 @@ export class CscKey implements SigningKey {
     const { SAD } = readReply('credentials/authorize', reply, AUTHORIZATION);
 
     return async () => {
-      const { signAlgo } = this.secret;
+      const signAlgo = signAlgoFor(this.secret.signAlgo, toBeSigned.digestAlgorithm);
       const answer = await this.transport.signHash({ ...subject, SAD, signAlgo }, token);
       if (answer.status === 401 || refusesAccess(answer)) this.session.forget(token);
       const value = checkSignatureValue(this.certificate, toBeSigned, readSignature(answer));

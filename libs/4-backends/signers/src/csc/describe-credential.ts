@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { CredentialRejected } from '#errors';
-import { checkSigningChain, CredentialInvalid, describeCertificate } from '#pki';
+import { checkSigningChain, CredentialInvalid } from '#pki';
 import { CredentialHeld } from '../signer-errors.js';
 import type { KeyDescription } from '../signer-provider.js';
 import { AUTH, chooseAuthObjects } from './auth-objects.js';
@@ -8,12 +8,8 @@ import type { CscAccess, CscSecret } from './csc-credential.js';
 import type { CscSession } from './csc-session.js';
 import { BEARER_TOKEN } from './oauth-token.js';
 import { errorCode, readReply } from './replies.js';
+import { chooseSignAlgo } from './sign-algorithms.js';
 
-/** Best first: rsaEncryption, sha256WithRSAEncryption; ecdsa-with-SHA256, ecPublicKey. */
-const SIGN_ALGORITHMS = {
-  rsa: ['1.2.840.113549.1.1.1', '1.2.840.113549.1.1.11'],
-  ec: ['1.2.840.10045.4.3.2', '1.2.840.10045.2.1'],
-};
 const UNUSABLE_CERTIFICATE = ['expired', 'revoked', 'suspended'];
 
 const CREDENTIAL_INFO = z.object({
@@ -40,7 +36,7 @@ export async function describeCredential(
     throw new CredentialRejected('unsupported-authorization', message);
   }
   const certificates = readChain(cert);
-  const signAlgo = chooseAlgorithm(certificates[0] as Buffer, key.algo ?? []);
+  const signAlgo = chooseSignAlgo(certificates[0] as Buffer, key.algo ?? []);
   const { pinId, otpId } = chooseAuthObjects(auth ?? { mode: authMode }, Boolean(access.pin));
   const { remoteId, accessToken, clientId, clientSecret } = access;
   const pin = pinId === undefined ? undefined : access.pin;
@@ -90,14 +86,4 @@ function readChain({ status, certificates }: CredentialInfo['cert']): Buffer[] {
     if (!(error instanceof CredentialInvalid)) throw error;
     throw new CredentialRejected(error.reason, error.message);
   }
-}
-
-function chooseAlgorithm(certificate: Buffer, offered: string[]): string {
-  const usable = SIGN_ALGORITHMS[describeCertificate(certificate).keyType];
-  const chosen = usable.find((oid) => offered.length === 0 || offered.includes(oid));
-  if (chosen) return chosen;
-  throw new CredentialRejected(
-    'unsupported-key',
-    'The provider offers neither RSA PKCS#1 v1.5 nor ECDSA with SHA-256 for this key.',
-  );
 }

@@ -21,7 +21,7 @@ export class TokenKey implements SigningKey {
     await this.token.findKey(this.name);
     return async () => {
       const answer = await (this.isRsa
-        ? this.token.sign(this.name, 'RSA', digestInfo(toBeSigned.digest))
+        ? this.token.sign(this.name, 'RSA', digestInfo(toBeSigned))
         : this.token.sign(this.name, 'EC', toBeSigned.digest));
       const value = checkSignatureValue(this.certificate, toBeSigned, answer);
       if (value) return value;

@@ -42,7 +42,7 @@ export class SignatureMaker {
     const value = await {
       pades: () => cms.build(digest, sign),
       cades: () => cms.build(digest, sign, new Date()),
-      raw: () => sign({ digest }),
+      raw: () => sign({ digestAlgorithm: 'SHA-256', digest }),
     }[claim.format]();
     if (claim.level !== 'B') return { signed: { cms: value, chain, pdf }, document };
     const result = await document.signedWith(pdf ? embedCms(pdf, value) : value);

@@ -1,0 +1,127 @@
+import { createHash, randomBytes, X509Certificate } from 'node:crypto';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { checkSignatureValue, type DigestAlgorithm } from '#pki';
+import type { SigningKey } from '#signers';
+import { CscClient } from '../../libs/4-backends/signers/src/csc/csc-client.js';
+import {
+  CKF,
+  type Cryptoki,
+  loadBinding,
+} from '../../libs/4-backends/signers/src/pkcs11/cryptoki.js';
+import { Pkcs11Client } from '../../libs/4-backends/signers/src/pkcs11/pkcs11-client.js';
+import { TokenSession } from '../../libs/4-backends/signers/src/pkcs11/token-session.js';
+import type { Token } from '../../libs/4-backends/signers/src/pkcs11/token.js';
+import type {
+  ProviderServices,
+  SignerClient,
+} from '../../libs/4-backends/signers/src/signer-provider.js';
+import { softwareProvider } from '../../libs/4-backends/signers/src/software/software-provider.js';
+import {
+  type CredentialOptions,
+  type CscStandIn,
+  startCscStandIn,
+} from '../support/csc-stand-in.js';
+import { createTestIdentity, opensslAccepts, type TestIdentity } from '../support/openssl-pki.js';
+import { createSoftHsm, type SoftHsm } from '../support/softhsm.js';
+
+type KeyType = 'rsa' | 'ec';
+
+let identities: Record<KeyType, TestIdentity>;
+let standIn: CscStandIn;
+let csc: CscClient;
+let hsm: SoftHsm;
+let cryptoki: Cryptoki;
+let session: TokenSession;
+
+beforeAll(async () => {
+  identities = { rsa: await createTestIdentity(), ec: await createTestIdentity({ keyType: 'ec' }) };
+  standIn = await startCscStandIn();
+  csc = new CscClient(standIn.url);
+  hsm = await createSoftHsm();
+  await hsm.importKey('rsa', '01', identities.rsa.privateKeyPem);
+  await hsm.importKey('ec', '02', identities.ec.privateKeyPem);
+  Object.assign(process.env, hsm.env);
+  cryptoki = new (loadBinding())();
+  cryptoki.load(hsm.signer.module);
+  cryptoki.C_Initialize({ flags: CKF.OS_LOCKING_OK });
+  session = new TokenSession(cryptoki, cryptoki.C_GetSlotList(true)[0]!);
+  session.logIn(hsm.pin);
+});
+
+afterAll(async () => {
+  cryptoki?.C_Finalize();
+  await Promise.all([csc?.close(), standIn?.close(), hsm?.remove()]);
+});
+
+async function open(client: SignerClient, source: object) {
+  const { secret, certificates } = await client.describe(source);
+  const certificate = certificates[0]!;
+  return { key: client.openKey(JSON.parse(JSON.stringify(secret)), certificate), certificate };
+}
+
+function softwareKey(keyType: KeyType) {
+  const { privateKeyPem: privateKey, chainPem: certificates } = identities[keyType];
+  const settings = softwareProvider.settings.parse({ name: 'software' });
+  const client = softwareProvider.createClient(settings, {} as ProviderServices);
+  return open(client, { kind: 'pem', privateKey, certificates });
+}
+
+async function cscKey(options: CredentialOptions) {
+  return open(csc, (await standIn.addCredential(options)).body('acme'));
+}
+
+/** The session runs in this process. The end-to-end tests cover the child process around it. */
+function tokenKey(keyType: KeyType) {
+  const token: Pick<Token, 'findKey' | 'sign'> = {
+    findKey: (name) => Promise.resolve(void session.privateKey(name)),
+    sign: (...args) => session.sign(...args),
+  };
+  const source = { keyLabel: keyType, certificates: identities[keyType].chainPem };
+  return open(new Pkcs11Client(token as Token), source);
+}
+
+describe.each<[string, () => Promise<{ key: SigningKey; certificate: Buffer }>]>([
+  ['a software RSA key', () => softwareKey('rsa')],
+  ['a software EC key', () => softwareKey('ec')],
+  ['a CSC key with rsaEncryption', () => cscKey({ keyType: 'rsa' })],
+  ['a CSC key with an RSA algorithm for each hash', () => cscKey({ rsaWithHash: true })],
+  ['a CSC EC key', () => cscKey({ keyType: 'ec' })],
+  ['an RSA key in a token', () => tokenKey('rsa')],
+  ['an EC key in a token', () => tokenKey('ec')],
+])('%s', (_, openKey) => {
+  let opened: Awaited<ReturnType<typeof openKey>>;
+  beforeAll(async () => void (opened = await openKey()));
+
+  it.each<[DigestAlgorithm, string, DigestAlgorithm]>([
+    ['SHA-256', 'sha256', 'SHA-384'],
+    ['SHA-384', 'sha384', 'SHA-512'],
+    ['SHA-512', 'sha512', 'SHA-256'],
+  ])('signs with %s, and OpenSSL accepts the value', async (digestAlgorithm, hash, other) => {
+    const { key, certificate } = opened;
+    const pem = new X509Certificate(certificate).publicKey.export({ type: 'spki', format: 'pem' });
+    const message = randomBytes(100);
+    const digest = createHash(hash).update(message).digest();
+    for (const toBeSigned of [
+      { digestAlgorithm, digest },
+      { digestAlgorithm, digest, message },
+    ]) {
+      const value = await (await key.authorize(toBeSigned, undefined))();
+      const command = `dgst -${hash} -verify pem -signature value message`;
+      expect(await opensslAccepts(command, { pem, value, message })).toBe(true);
+      const asOther = { digestAlgorithm: other, digest, message };
+      expect(checkSignatureValue(certificate, asOther, value)).toBeUndefined();
+    }
+  });
+});
+
+it.each(['rsa', 'ec'] as const)(
+  "refuses a digest that is not its algorithm's length (%s)",
+  async (keyType) => {
+    const { key } = await softwareKey(keyType);
+    const call = await key.authorize(
+      { digestAlgorithm: 'SHA-384', digest: randomBytes(32) },
+      undefined,
+    );
+    await expect(call()).rejects.toThrow('A SHA-384 digest has 48 bytes.');
+  },
+);
