@@ -93,9 +93,7 @@ describe('deleting', () => {
     const traces = async () =>
       (await storedText(rig.stack))
         .split('\n')
-        .filter((row) => row.includes(tenant.organizationId) || row.includes(tenant.workspaceId))
-        // Events hold ids alone.
-        .filter((row) => !/signature(_batch)?\.(completed|failed)/.test(row));
+        .filter((row) => row.includes(tenant.organizationId) || row.includes(tenant.workspaceId));
     await expect.poll(traces, { timeout: 15_000 }).toEqual([]);
     expect(await rig.stack.sql('SELECT id FROM blobs ORDER BY id')).toEqual(blobs);
     expect(rig.provider.calls).toHaveLength(calls);

@@ -1,58 +1,55 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
-import { Database } from '#database';
+import { Database, type TenantTable } from '#database';
 import { Deadline, Lifecycle } from '#lifecycle';
+import { RoundRobin } from './round-robin.js';
+import { TableRegistry } from './table-registry.js';
 
 const EVERY_MS = 1000;
 const WORKSPACES_A_SURVEY = 200;
-const STEP = 100;
-const ERASERS = ['erase_old_signatures', 'erase_old_documents', 'erase_old_verifications'];
+const ROWS_A_STEP = 100;
 
-/** Erases what is past its workspace's retention. Workspaces take turns, a bounded step each. */
+/** Erases what is past its workspace's retention. Workspaces take turns, one bounded step each. */
 @Injectable()
 export class RetentionLoop implements OnApplicationBootstrap {
+  private rules: NonNullable<TenantTable['retention']>[] = [];
   private surveyedUpTo = '';
-  /** The workspaces that have something to erase, in the order of their turns. */
-  private readonly overdue = new Set<string>();
 
   constructor(
+    private readonly registry: TableRegistry,
     private readonly database: Database,
     private readonly lifecycle: Lifecycle,
   ) {}
 
   onApplicationBootstrap(): void {
+    const tables = this.registry.all().flatMap((library) => library.tables);
+    this.rules = tables.flatMap(({ retention }) => retention ?? []);
+    const turns = new RoundRobin((id) => this.eraseStep(id));
     this.lifecycle.repeat('enforce-retention', EVERY_MS, async () => {
-      await this.survey();
-      await this.takeTurns(Deadline.in(EVERY_MS));
+      await turns.run(await this.survey(), Deadline.in(EVERY_MS));
     });
   }
 
-  private async survey(): Promise<void> {
-    const workspaces = await this.database.query<{ id: string; overdue: boolean }>(
-      'SELECT * FROM survey_retention($1, $2)',
+  /** Checks the next page of workspaces, and returns those that have something to erase. */
+  private async survey(): Promise<string[]> {
+    const oldest = this.rules.map((rule) => `${rule.oldest}(id)`).join();
+    const workspaces = await this.database.query<{ id: string; overdue: boolean | null }>(
+      `SELECT id, least(${oldest}) < retained_since(id) AS overdue
+       FROM (SELECT id FROM workspaces WHERE id > $1 ORDER BY id LIMIT $2) page ORDER BY id`,
       [this.surveyedUpTo, WORKSPACES_A_SURVEY],
     );
-    for (const { id, overdue } of workspaces) if (overdue) this.overdue.add(id);
     this.surveyedUpTo = workspaces[WORKSPACES_A_SURVEY - 1]?.id ?? '';
+    return workspaces.filter(({ overdue }) => overdue).map(({ id }) => id);
   }
 
-  private async takeTurns(until: Deadline): Promise<void> {
-    // A set's iterator also reaches what is added again, at the back.
-    for (const id of this.overdue) {
-      if (until.hasPassed) return;
-      this.overdue.delete(id);
-      if (await this.eraseStep(id)) this.overdue.add(id);
-    }
-  }
-
-  /** True if there may be more. A statement for each kind, since each orders its own locks. */
+  /** True if there may be more. Each table has its own statement, which orders its own locks. */
   private async eraseStep(workspaceId: string): Promise<boolean> {
     let hasMore = false;
-    for (const eraser of ERASERS) {
+    for (const { eraser } of this.rules) {
       const [row] = await this.database.query<{ erased: number }>(
         `SELECT ${eraser}($1, $2) AS erased`,
-        [workspaceId, STEP],
+        [workspaceId, ROWS_A_STEP],
       );
-      hasMore ||= row!.erased === STEP;
+      hasMore ||= row!.erased === ROWS_A_STEP;
     }
     return hasMore;
   }

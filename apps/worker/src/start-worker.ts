@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { DiscoveryModule } from '@nestjs/core';
 import { AccountsModule } from '#accounts';
 import type { Config } from '#config';
 import { CredentialsModule } from '#credentials';
@@ -20,11 +21,13 @@ import { PurgeLoop } from './purge-loop.js';
 import { RetentionLoop } from './retention-loop.js';
 import { RevocationLoop } from './revocation-loop.js';
 import { SlotLoop } from './slot-loop.js';
+import { TableRegistry } from './table-registry.js';
 
 @Module({
   imports: [
     AccountsModule,
     CredentialsModule,
+    DiscoveryModule,
     DocumentsModule,
     IdempotencyModule,
     SignaturesModule,
@@ -43,9 +46,10 @@ import { SlotLoop } from './slot-loop.js';
     RetentionLoop,
     RevocationLoop,
     SlotLoop,
+    TableRegistry,
   ],
 })
-class WorkerModule {}
+export class WorkerModule {}
 
 export function startWorker(config: Config): Promise<RunningService> {
   return serve(config, {

@@ -15,3 +15,4 @@ export type { Transaction } from './prisma-bridge.js';
 export { PoolShare } from './shared-pool.js';
 export type * as Rows from './generated/client.js';
 export * from './generated/enums.js';
+export * from './owns-tables.js';

@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { AccountTables } from './account-tables.js';
 import { AccountChanges } from './account-changes.js';
 import { ApiKeys } from './api-keys.js';
 import { AuditLog } from './audit-log.js';
@@ -31,5 +32,5 @@ const shared = [
   WorkspaceSettings,
 ];
 
-@Module({ providers: [...shared, KeySecrets, Passwords], exports: shared })
+@Module({ providers: [...shared, AccountTables, KeySecrets, Passwords], exports: shared })
 export class AccountsModule {}

@@ -27,7 +27,6 @@ import {
 } from './organization.js';
 import { Workspaces } from './workspaces.js';
 
-const PURGE_STEP = 5000;
 const DELETED_AND_EMPTY = { deletedAt: { not: null }, workspaces: { none: {} } };
 
 @Injectable()
@@ -126,13 +125,9 @@ export class Organizations {
     return rows.map(({ id }) => id);
   }
 
-  /** Removes one of those, with its audit log, members, sessions and links. */
+  /** Removes one of those. Its other data must be gone already. */
   async purge(id: string): Promise<void> {
-    const { auditEvent, organization } = this.database.prisma;
-    const where = { id, ...DELETED_AND_EMPTY };
-    const step = { where: { organizationId: id, organization: where }, limit: PURGE_STEP };
-    while ((await auditEvent.deleteMany(step)).count > 0);
-    await organization.deleteMany({ where });
+    await this.database.prisma.organization.deleteMany({ where: { id, ...DELETED_AND_EMPTY } });
   }
 
   private async update(

@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { AccountsModule } from '#accounts';
 import { SignersModule } from '#signers';
+import { CredentialTables } from './credential-tables.js';
 import { AuthorizationTurns } from './authorization-turns.js';
 import { CertificateSources } from './certificate-sources.js';
 import { CredentialGuard } from './credential-guard.js';
@@ -35,7 +36,14 @@ const exported = [
 
 @Module({
   imports: [AccountsModule, SignersModule],
-  providers: [...exported, CredentialImporter, DefaultCredential, ExpiryMetrics, SandboxCodes],
+  providers: [
+    ...exported,
+    CredentialImporter,
+    CredentialTables,
+    DefaultCredential,
+    ExpiryMetrics,
+    SandboxCodes,
+  ],
   exports: exported,
 })
 export class CredentialsModule {}

@@ -148,10 +148,6 @@ export class Credentials {
     });
   }
 
-  async eraseWorkspace(workspaceId: string): Promise<void> {
-    await this.database.prisma.credential.deleteMany({ where: { workspaceId } });
-  }
-
   /** Has the provider send a one-time code. A sandbox credential answers with it instead. */
   async sendCode(caller: Caller, id: string): Promise<{ otp: string | null }> {
     const { kind, signer, requiresOtp, encryptedSecret } = await this.row(caller, id);

@@ -3,6 +3,7 @@ import { AccountsModule } from '#accounts';
 import { Config } from '#config';
 import { Database } from '#database';
 import { Log } from '#log';
+import { DocumentTables } from './document-tables.js';
 import { Blobs } from './blobs.js';
 import { Bucket } from './bucket.js';
 import { Ciphertexts } from './ciphertexts.js';
@@ -18,6 +19,7 @@ const exported = [Blobs, Documents, LooseObjects, StorageUse];
   providers: [
     ...exported,
     Ciphertexts,
+    DocumentTables,
     { provide: Bucket, useFactory: openBucket, inject: [Config, Database, Log] },
   ],
   exports: exported,

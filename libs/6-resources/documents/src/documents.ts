@@ -17,8 +17,6 @@ import { LooseObjects } from './loose-objects.js';
 import { StorageFull } from './storage-use.js';
 import type { StoredFile } from './stored-file.js';
 
-const ERASE_STEP = 200;
-
 /** What clients see of an upload. */
 export interface Document {
   id: string;
@@ -116,20 +114,6 @@ export class Documents {
        ) unerased, erase_document(id)`,
       [id],
     );
-  }
-
-  /** One bounded step of erasing a deleted workspace's uploads. True once none is left. */
-  async eraseWorkspace(workspaceId: string): Promise<boolean> {
-    const { document } = this.database.prisma;
-    const rows = await document.findMany({
-      where: { workspaceId },
-      select: { id: true },
-      take: ERASE_STEP,
-    });
-    const ids = rows.map(({ id }) => id);
-    for (const id of ids) await this.database.query('SELECT erase_document($1)', [id]);
-    await document.deleteMany({ where: { id: { in: ids } } });
-    return ids.length < ERASE_STEP;
   }
 
   private async row(workspaceId: string, id: string): Promise<Rows.Document> {

@@ -31,11 +31,6 @@ export class StorageUse {
     return this.reads.add(organizationId, { owner: organizationId });
   }
 
-  /** Once its workspaces are gone. */
-  async eraseOrganization(organizationId: string): Promise<void> {
-    await this.database.prisma.storageCount.deleteMany({ where: { organizationId } });
-  }
-
   private async readAll(ids: string[]): Promise<number[]> {
     const rows = await this.database.query<{ id: string; bytes: number }>(
       `SELECT organization_id AS id, sum(bytes)::float8 AS bytes FROM storage_counts

@@ -1,24 +1,23 @@
 import { Injectable } from '@nestjs/common';
-import { Database } from '#database';
+import { Database, OwnsTables, type TableOwner } from '#database';
 
 const STEP = 5000;
 const KEEP_DRAINED_EVENTS = '1 hour';
 const KEEP_ENDED_DELIVERIES = '30 days';
 
-/** Deletes from this library's tables, in bounded steps. */
 @Injectable()
-export class WebhookErasure {
+@OwnsTables({
+  webhooks: { erasedWith: 'workspace' },
+  deliveries: { erasedWith: 'workspace' },
+  events: { erasedWith: 'workspace', eraser: 'delete_events' },
+  callbacks: { goesWith: 'events' },
+})
+export class WebhookErasure implements TableOwner {
+  readonly purges = { 'purge-events-and-deliveries': () => this.purge() };
+
   constructor(private readonly database: Database) {}
 
-  /** True once nothing is left. Its events hold ids alone, and go as all others do. */
-  async ofWorkspace(workspaceId: string): Promise<boolean> {
-    const { webhook, delivery } = this.database.prisma;
-    await webhook.deleteMany({ where: { workspaceId } });
-    const { count } = await delivery.deleteMany({ where: { workspaceId }, limit: STEP });
-    return count < STEP;
-  }
-
-  async purge(): Promise<void> {
+  private async purge(): Promise<void> {
     await this.database.query(
       `WITH old_events AS (
          DELETE FROM events WHERE id = ANY (ARRAY(

@@ -1,4 +1,5 @@
--- Erasure is such a change, and a signature is erased before its row is deleted.
+-- Counts a change of metadata against `storage-bytes`. Erasing a signature is such a change.
+-- Deleting its row is not: delete_signatures counts that.
 CREATE OR REPLACE FUNCTION count_changed_metadata() RETURNS trigger
 LANGUAGE plpgsql AS $$
 BEGIN

@@ -29,6 +29,5 @@ export { SignatureErased, SignatureFailed } from './signature-errors.js';
 export * from './signatures.js';
 export * from './signatures.module.js';
 export * from './signer-controls.js';
-export * from './signature-erasure.js';
 export * from './templates.js';
 export * from './usage.js';

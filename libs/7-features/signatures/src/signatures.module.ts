@@ -40,7 +40,7 @@ import { Leases } from './sign/leases.js';
 import { SignatureMaker } from './sign/signature-maker.js';
 import { SigningJob } from './sign/signing-job.js';
 import { SigningTelemetry } from './sign/signing-telemetry.js';
-import { SignatureErasure } from './signature-erasure.js';
+import { SignatureTables } from './signature-tables.js';
 import { Signatures } from './signatures.js';
 import { SignerControls } from './signer-controls.js';
 import { Templates } from './templates.js';
@@ -58,16 +58,7 @@ const forApi = [
   Submissions,
   Templates,
 ];
-const forWorker = [
-  KeptOptions,
-  Leases,
-  LevelWork,
-  Scheduler,
-  SignatureErasure,
-  SignerHealth,
-  SignerStates,
-  SigningJob,
-];
+const forWorker = [Leases, LevelWork, Scheduler, SignerHealth, SignerStates, SigningJob];
 
 @Module({
   imports: [AccountsModule, CredentialsModule, DocumentsModule, IdempotencyModule, SignersModule],
@@ -83,6 +74,7 @@ const forWorker = [
     DocumentIntake,
     ExpiredSignatures,
     ExpiryLoop,
+    KeptOptions,
     KeyUse,
     LevelAttempt,
     LevelChecks,
@@ -94,6 +86,7 @@ const forWorker = [
     EncryptedOptions,
     SignatureMaker,
     SignatureRecords,
+    SignatureTables,
     SignedValues,
     SigningTelemetry,
     Slots,

@@ -14,8 +14,6 @@ import type { SignatureReport } from '#pki';
 import { Vault } from '#vault';
 import type { Verification, VerificationSummary } from './verification.js';
 
-const ERASE_STEP = 1000;
-
 @Injectable()
 export class VerificationRecords {
   constructor(
@@ -71,12 +69,6 @@ export class VerificationRecords {
        WHERE id = $1 AND encrypted_report IS NOT NULL RETURNING id`,
       [id],
     );
-  }
-
-  /** One bounded step of erasing a deleted workspace's verifications. True once none is left. */
-  async eraseWorkspace(workspaceId: string): Promise<boolean> {
-    const step = { where: { workspaceId }, limit: ERASE_STEP };
-    return (await this.database.prisma.verification.deleteMany(step)).count < ERASE_STEP;
   }
 }
 

@@ -25,10 +25,6 @@ export class VerificationUsage {
     });
     return new Map(days.map(({ day, verifications }) => [dayOf(day), verifications]));
   }
-
-  async eraseOrganization(organizationId: string): Promise<void> {
-    await this.database.prisma.verificationCount.deleteMany({ where: { organizationId } });
-  }
 }
 
 function dayOf(time: Date): string {

@@ -3,6 +3,7 @@ import { AccountsModule } from '#accounts';
 import { CredentialsModule } from '#credentials';
 import { DocumentsModule } from '#documents';
 import { IdempotencyModule } from '#idempotency';
+import { VerificationTables } from './verification-tables.js';
 import { Examiner } from './examiner.js';
 import { VerificationRecords } from './verification-records.js';
 import { VerificationTurns } from './verification-turns.js';
@@ -13,7 +14,7 @@ const exported = [VerificationRecords, VerificationUsage, Verifier];
 
 @Module({
   imports: [AccountsModule, CredentialsModule, DocumentsModule, IdempotencyModule],
-  providers: [...exported, Examiner, VerificationTurns],
+  providers: [...exported, Examiner, VerificationTables, VerificationTurns],
   exports: exported,
 })
 export class VerificationsModule {}

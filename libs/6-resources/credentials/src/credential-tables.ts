@@ -1,0 +1,4 @@
+import { OwnsTables } from '#database';
+
+@OwnsTables({ credentials: { erasedWith: 'workspace' } })
+export class CredentialTables {}

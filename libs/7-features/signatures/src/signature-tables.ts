@@ -1,0 +1,53 @@
+import { Injectable } from '@nestjs/common';
+import { Database, OwnsTables, type TableOwner } from '#database';
+import { SignedValues } from './levels/signed-values.js';
+import { KeptOptions } from './retry/kept-options.js';
+import { Cancellations } from './schedule/cancellations.js';
+import { Cancelled } from './signature-errors.js';
+
+@Injectable()
+@OwnsTables({
+  signatures: {
+    erasedWith: 'workspace',
+    eraser: 'delete_signatures',
+    retention: { oldest: 'oldest_signature', eraser: 'erase_old_signatures' },
+    storageBytes: 'metadata_bytes(metadata)',
+  },
+  // After the signatures: a batch must end, since its event is what deletes its callback.
+  batches: { erasedWith: 'workspace' },
+  templates: { erasedWith: 'workspace' },
+  // A signature leaves these three when it ends, and is deleted only after that.
+  awaited_members: { goesWith: 'signatures' },
+  backlog: { goesWith: 'signatures' },
+  signed_values: { goesWith: 'signatures' },
+  lanes: { erasedWith: 'organization' },
+  signed_value_counts: { erasedWith: 'organization' },
+  usage_counts: { erasedWith: 'organization' },
+  outcome_counts: { notTenantData: 'Totals over all tenants, for the metrics.' },
+  signers: { notTenantData: "The operator's signers." },
+  slots: { notTenantData: "The signers' capacity. A slot forgets its signature when that ends." },
+  slot_requests: { notTenantData: 'Random tokens of requests that wait for a slot.' },
+})
+export class SignatureTables implements TableOwner {
+  readonly purges = { 'wipe-old-options': () => this.options.wipeOld() };
+
+  constructor(
+    private readonly database: Database,
+    private readonly cancellations: Cancellations,
+    private readonly signed: SignedValues,
+    private readonly options: KeptOptions,
+  ) {}
+
+  /** A signature that holds a slot is left to finish. */
+  async cancelWork(workspaceId: string, limit: number): Promise<number> {
+    const waiting = await this.database.query<{ signer: string; ids: string[] }>(
+      'SELECT signer, array_agg(id) AS ids FROM waiting_in_workspace($1, $2) GROUP BY 1',
+      [workspaceId, limit],
+    );
+    for (const group of waiting) await this.cancellations.cancel({ workspaceId, ...group });
+    // These could wait a day for their timestamp.
+    const values = await this.signed.inWorkspace(workspaceId, limit);
+    for (const value of values) await this.signed.end(value, { error: new Cancelled().report });
+    return waiting.reduce((sum, { ids }) => sum + ids.length, values.length);
+  }
+}
