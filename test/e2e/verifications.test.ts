@@ -10,7 +10,7 @@ import { openssl } from '../support/openssl-pki.js';
 import { RevocationStandIn } from '../support/openssl-revocation.js';
 import { TIMESTAMPING, TimestampStandIn } from '../support/openssl-tsa.js';
 import { qpdfRewrite } from '../support/pdf-validators.js';
-import { samplePdf } from '../support/sample-pdfs.js';
+import { onePagePdf, samplePdf, streamObject } from '../support/sample-pdfs.js';
 import { type Stack, startStack } from '../support/stack.js';
 import { storedText } from '../support/stored-text.js';
 import { flippedByte, replacedPage } from '../support/tampered-pdfs.js';
@@ -135,6 +135,21 @@ describe('what the service signs', () => {
       verdict: 'INDETERMINATE',
       signatures: [{ intact: true, reasons: [covered] }, { verdict: 'VALID' }],
     });
+  });
+
+  it('is refused if a page takes minutes to draw, and leaves the thread free', async () => {
+    const content = Buffer.from(`/Veil gs ${'0 0 m 595 9 l 595 842 l 0 833 l f '.repeat(100_000)}`);
+    const slow = onePagePdf({
+      page: '/Contents 4 0 R /Resources << /ExtGState << /Veil << /ca 0.5 >> >> >>',
+      objects: [streamObject('', content)],
+    });
+    const appearance = { x: 50, y: 50, width: 400, height: 400 };
+    const file = await signedBy(tenant, await signedBy(tenant, slow), { appearance });
+    expect(await send(tenant, file)).toMatchObject({
+      status: 422,
+      body: { message: expect.stringContaining('10 seconds'), details: { reason: 'too-complex' } },
+    });
+    expect(await reportOf(tenant, await stampedAt(300))).toMatchObject({ verdict: 'VALID' });
   });
 
   it('is opened by its password, which is kept nowhere', async () => {

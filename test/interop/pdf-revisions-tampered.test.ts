@@ -311,6 +311,36 @@ describe('a signature that is taken away', () => {
   it('does not leave a file that was cut short looking unsigned', () => {
     expect(() => inspectSignatures(signed.subarray(0, -60))).toThrow(/cut off/);
   });
+
+  describe.each<[string, (file: string) => string]>([
+    [
+      'no cross-references',
+      (it) => it.replace(/\nxref[^t]*/g, '\n').replace(/startxref\s+\d+/g, ''),
+    ],
+    ['no startxref', (it) => it.replaceAll('startxref', '%tartxref')],
+    [
+      'an unlisted revision',
+      (it) => `${it.replaceAll('startxref', '%tartxref')}\n90 0 obj 1 endobj trailer <<>>`,
+    ],
+  ])('in a file with %s', (_, harm) => {
+    const inspect = (file: string) => inspectSignatures(Buffer.from(harm(file), 'latin1'));
+
+    it('is not found if there is none', () => {
+      expect(inspect(samplePdf().toString('latin1'))).toEqual([]);
+    });
+
+    it.each([
+      ['as it was written', '/ByteRange', '/Sig'],
+      ['with an escaped key, outside any field', '/Byte#52ange', '/Tx '],
+      ['with its key destroyed', '/Byte?ange', '/Sig'],
+    ])('is never passed over %s', (_, key, type) => {
+      const file = signed
+        .toString('latin1')
+        .replace('/ByteRange', key)
+        .replace(/\/FT ?\/Sig/, `/FT ${type}`);
+      expect(() => inspect(file)).toThrow(/damaged/);
+    });
+  });
 });
 
 describe('what readers may disagree on', () => {

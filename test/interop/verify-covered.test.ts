@@ -1,5 +1,6 @@
 import { createCipheriv } from 'node:crypto';
 import { deflateSync } from 'node:zlib';
+import jpeg from 'jpeg-js';
 import { beforeAll, describe, expect, it, vi } from 'vitest';
 import { type VerificationContext, verifyDocument } from '#formats';
 import { dictOf, type IncrementalUpdate, type PdfDict, textString } from '#pdf';
@@ -374,6 +375,40 @@ async function scan() {
   return contract({ content: '595 0 0 842 0 0 cm /Scan Do', image });
 }
 
+/** The contract as an office scanner saves it: whitened paper, faint grain and JPEG artefacts. */
+async function jpegScan(dotsPerInch: number, quality: number, paper: number) {
+  const content = `q 1 0.008 -0.008 1 5.6 -1.8 cm ${CONTRACT} 0.82 g ${text('Void', 100, 500)} Q`;
+  const pdf = (await loadPdfium()).open(contract({ content }));
+  const { width, height, pixels } = pdf.render(
+    1,
+    { x: 0, y: 0, ...pdf.sizeOf(1) },
+    dotsPerInch / 72,
+  );
+  const random = createCipheriv('aes-128-ctr', Buffer.alloc(16), Buffer.alloc(16)).update(pixels);
+  const data = Uint8ClampedArray.from(pixels).map(
+    (value, at) => (paper / 255) * value + (random[at & ~3]! + random[(at & ~3) + 1]! - 255) / 40,
+  );
+  const image = streamObject(
+    `/Subtype /Image /Width ${width} /Height ${height} /ColorSpace /DeviceRGB ` +
+      '/BitsPerComponent 8 /Filter /DCTDecode',
+    jpeg.encode({ width, height, data }, quality).data,
+  );
+  return contract({ content: '595 0 0 842 0 0 cm /Scan Do', image });
+}
+
+it.each([
+  [100, 50, 255],
+  [150, 30, 255],
+  [150, 75, 258],
+  [200, 85, 240],
+])('tells pale text from noise in a JPEG of %i dpi and quality %i', async (...settings) => {
+  const file = await certify(await jpegScan(...settings));
+  expect(await after(file, stamp(white(90, 490, 60, 30), [90, 490, 150, 520]))).toMatchObject(
+    COVERED,
+  );
+  for (const [what, edit] of HARMLESS) expect(await after(file, edit), what).toMatchObject(VALID);
+});
+
 describe.each<[string, () => Buffer | Promise<Buffer>]>([
   ['a scan', scan],
   ['a page turned by 90 degrees', () => contract({ page: '/Rotate 90' })],
@@ -428,6 +463,80 @@ it('judges light text on dark ground', async () => {
     await after(file, stamp(`1 g ${text('1', 193.3, 700)}`, [190, 695, 200, 715])),
   ).toMatchObject(COVERED);
   expect(await after(file, HARMLESS[0]![1])).toMatchObject(VALID);
+});
+
+const BOX = [370, 270, 540, 340];
+const underBox = async (content: string, options: PageOptions = {}) =>
+  after(await certify(contract({ content, ...options })), stamp(white(370, 270, 170, 70), BOX));
+
+describe('pale ink', () => {
+  it.each([
+    ['small print in 18% grey', `0.82 g ${text('No refunds', 390, 300, 6)}`],
+    ['small print in 20% grey', `0.8 g ${text('No refunds', 390, 300, 6)}`],
+    ['small print in 5% grey', `0.95 g ${text('No refunds are given, ever', 380, 300, 5)}`],
+    ['a digit in 5% grey', `0.95 g ${text('7', 390, 300)}`],
+    ['a watermark', '0.9 g BT /F1 90 Tf 0.8 0.6 -0.6 0.8 300 180 Tm (DRAFT) Tj ET'],
+    ['text on a black line', `370 298 m 540 298 l S 0.82 g ${text('Void', 390, 300, 9)}`],
+    ['text on a tint', `0.9 g 0 0 595 842 re f 0.8 g ${text('Void', 390, 300)}`],
+  ])('is content as %s', async (_, content) => {
+    expect(await underBox(content)).toMatchObject(COVERED);
+  });
+
+  it.each([
+    ['a tinted box', '0.9 g 380 280 150 50 re f'],
+    ['a signature line', '0.85 G 380 298 m 530 298 l S'],
+    ['a dashed frame', '0.85 G [4 2] 0 d 380 280 150 50 re S'],
+  ])('is no content as %s', async (_, content) => {
+    expect(await underBox(content)).toMatchObject(VALID);
+  });
+
+  /** White paper at 150 dots per inch, with faint noise in a band that is too narrow for a median. */
+  it.each([6, 20])('is no content as a patch of noise up to %i of 255', async (depth) => {
+    const noise = createCipheriv('aes-128-ctr', Buffer.alloc(16), Buffer.alloc(16))
+      .update(Buffer.alloc(300 * 60))
+      .map((byte) => 255 - (byte / 255) ** 2 * depth);
+    const entries = '/Subtype /Image /Width 300 /Height 60 /ColorSpace /DeviceGray';
+    const image = streamObject(`${entries} /BitsPerComponent 8`, Buffer.from(noise));
+    expect(await underBox('144 0 0 29 380 290 cm /Scan Do', { image })).toMatchObject(VALID);
+  });
+});
+
+describe.each(['', '/Rotate 90'])('dashes on a page with "%s"', (page) => {
+  const label = text('Sign here:', 315, 300) + text('Buyer', 380, 345);
+
+  it.each([
+    '[3 3] 0 d',
+    '[3 2] 0 d 0.5 w',
+    '[6 3] 0 d',
+    '[5 5] 0 d',
+    '[8 4] 0 d 2 w',
+    '[1 2] 0 d',
+    '[0 4] 0 d 1 J 2 w',
+  ])('are no content in a frame or a line of %s', async (pattern) => {
+    for (const shape of ['380 280 150 50 re S', '380 298 m 530 298 l S']) {
+      expect(await underBox(`${label} ${pattern} ${shape}`, { page }), shape).toMatchObject(VALID);
+    }
+  });
+
+  it('leave the text in their frame content', async () => {
+    const content = `${label} [3 3] 0 d 380 280 150 50 re S ${text('I', 383, 284)}`;
+    expect(await underBox(content, { page })).toMatchObject(COVERED);
+  });
+});
+
+describe.each([6, 9, 12])('a column in %i-point type', (size) => {
+  const column = (words: string) =>
+    Array.from({ length: 12 }, (_, row) => text(words, 400, 270 + 1.1 * size * row, size)).join('');
+
+  it.each(['I', 'l', '1'])('of "%s" is no dashed line', async (letter) => {
+    expect(await underBox(column(letter))).toMatchObject(COVERED);
+  });
+
+  it.each(['-', '.'])('of "%s" before digits is no dashed line', async (sign) => {
+    const file = await certify(contract({ content: column(`${sign}50`) }));
+    const box = stamp(white(398, 260, 2 + 0.3 * size, 100), [390, 260, 410, 360]);
+    expect(await after(file, box)).toMatchObject(COVERED);
+  });
 });
 
 describe('what cannot be compared is not valid', () => {

@@ -1,11 +1,12 @@
 import { Budget } from '../budget.js';
-import { damaged } from '../pdf-rejected.js';
+import { damaged, orDamage, PdfRejected } from '../pdf-rejected.js';
 import { pastWhiteSpace } from '../syntax/scanner.js';
 import { findHeader } from '../xref/find-header.js';
 import { ChangeTracker } from './changes/change-tracker.js';
 import { judge, type Policy } from './changes/judge.js';
 import { planRegions } from './covering/plan-regions.js';
 import type { FoundSignature, InspectOptions } from './found-signature.js';
+import { hasByteRange, isUnsignedOnceRepaired } from './is-unsigned.js';
 import { readSecurityStore } from './read-security-store.js';
 import { readRevisions } from './revisions/read-revisions.js';
 import type { Revision } from './revisions/revision.js';
@@ -23,6 +24,13 @@ export function inspectSignatures(
   file: Buffer,
   { password = '' }: InspectOptions = {},
 ): FoundSignature[] {
+  const found = orDamage(() => inspectRevisions(file, password));
+  if (!(found instanceof PdfRejected)) return found;
+  if (isUnsignedOnceRepaired(file, password)) return [];
+  throw found;
+}
+
+function inspectRevisions(file: Buffer, password: string): FoundSignature[] {
   const budget = new Budget('full', BUDGET_SCALE);
   const header = findHeader(file, budget);
   const headerOffset = file.length - header.body.length;
@@ -79,5 +87,5 @@ export function inspectSignatures(
 function checkUnsigned(body: Buffer, revision: Revision, rest: Buffer): void {
   if (!revision.catalog) throw revision.damage ?? damaged('it has no catalog');
   if (rest.includes('obj')) throw damaged('its last revision is cut off or cannot be read');
-  if (revision.damage && body.includes('/ByteRange')) throw revision.damage;
+  if (revision.damage && hasByteRange(body)) throw revision.damage;
 }

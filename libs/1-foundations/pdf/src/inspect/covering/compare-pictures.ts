@@ -1,4 +1,4 @@
-import { grown, overlap } from './areas.js';
+import { around, cornersOf, grown, overlap } from './areas.js';
 import { Content, isSideways } from './marks.js';
 import { coloursOf, outlinesOf, productOf } from './outlines.js';
 import type { Region } from './region.js';
@@ -18,6 +18,7 @@ const SAME_INK = 0.45;
 const STROKE = 0.3;
 const THICKEST_STROKE = 36;
 const LEAST_PIXELS = 2;
+const INKS = ['strong', 'pale'] as const;
 
 /**
  * Where, within `area` and outside `exempt`, `after` covers what `before` showed: the outline of a
@@ -34,15 +35,19 @@ export function coveredPart(
   if (test === 'difference') {
     return boundsOf(before, judged(before, area, exempt), (at) => isChanged(before, after, at));
   }
-  const outlines = outlinesOf(before);
-  if (!outlines.bits.includes(1)) return undefined;
-  if (!isSideways(outlines)) {
-    return inWriting(before, after, new Content(outlines), test, judged(before, area, exempt));
-  }
-  const [old, now] = [transposed(before), transposed(after)];
-  const inside = judged(old, swapped(area), exempt.map(swapped));
-  const part = inWriting(old, now, new Content(outlinesOf(old)), test, inside);
-  return part && swapped(part);
+  const parts = INKS.flatMap((ink) => {
+    const outlines = outlinesOf(before, ink);
+    if (!outlines.bits.includes(1)) return [];
+    if (!isSideways(outlines)) {
+      const inside = judged(before, area, exempt);
+      return inWriting(before, after, new Content(outlines), test, inside) ?? [];
+    }
+    const [old, now] = [transposed(before), transposed(after)];
+    const inside = judged(old, swapped(area), exempt.map(swapped));
+    const part = inWriting(old, now, new Content(outlinesOf(old, ink)), test, inside);
+    return part ? swapped(part) : [];
+  });
+  return parts.length > 0 ? around(parts.flatMap(cornersOf)) : undefined;
 }
 
 function inWriting(
@@ -62,7 +67,7 @@ function inWriting(
       }
     }
   }
-  let edges: Uint8Array | undefined;
+  let edges: Uint8Array[] | undefined;
   const isWrittenIn = (at: number): boolean => {
     const letter = content.letterBeside(at);
     // What it will show is unknown, and may be a digit.
@@ -75,7 +80,8 @@ function inWriting(
     if (!isStroke(after, at, sign, least, thickest)) return false;
     if (isStroke(before, at, sign, least / 2, thickest)) return false;
     // A frame may pass close by. One that crosses a letter breaks its outline.
-    return (edges ??= outlinesOf(after).bits)[at] === 1;
+    edges ??= INKS.map((ink) => outlinesOf(after, ink).bits);
+    return edges.some((bits) => bits[at] === 1);
   };
   return boundsOf(before, inside, (at) => covered[at] === 1 || isWrittenIn(at));
 }

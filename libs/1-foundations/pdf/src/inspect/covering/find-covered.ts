@@ -1,11 +1,11 @@
 import { around, contains, cornersOf, grown, overlap, scaled } from './areas.js';
 import { coveredPart } from './compare-pictures.js';
-import { PIXELS_PER_POINT } from './outlines.js';
 import { CONTEXT } from './plan-regions.js';
 import type { RedrawnRegions, Region } from './region.js';
 import {
   type Area,
   type Picture,
+  PIXELS_PER_POINT,
   type RenderedPdf,
   type Renderer,
   RenderFailed,
@@ -15,7 +15,7 @@ import {
 const TILE = 400;
 /** For one file: about 15 whole pages of A4, or 300 stamps. */
 const MAX_PIXELS = 100_000_000;
-/** What the smallest comparison counts for. */
+/** Every comparison is charged at least this many pixels. */
 const LEAST_PIXELS = 50_000;
 const MAX_PLACES = 20;
 
@@ -35,7 +35,7 @@ export class CoverFinder {
   private readonly known = new Map<string, Area | undefined>();
   private pixelsLeft = MAX_PIXELS;
   private renderer: Promise<Renderer> | undefined;
-  /** By their lengths: the whole file, and one signed revision at a time. */
+  /** The open documents by byte length: the whole file, and one signed revision at a time. */
   private readonly opened = new Map<number, RenderedPdf>();
 
   /** `loadRenderer` is called only if something has to be drawn. */
@@ -116,7 +116,7 @@ export class CoverFinder {
   }
 }
 
-/** No picture shows whether such text is still readable. */
+/** Text without a font is not rendered, so no picture can show whether it is still readable. */
 function overMissingText({ page, exempt }: Region, tile: Area, signed: RenderedPdf): Area[] {
   const parts = signed
     .missingText(page.number)

@@ -1,5 +1,6 @@
-import { type Outlines, PIXELS_PER_POINT } from './outlines.js';
+import type { Outlines } from './outlines.js';
 import { type Group, groupsOf, nextOwner, ownersOf } from './pixel-groups.js';
+import { PIXELS_PER_POINT } from './renderer.js';
 
 /** What is lower is a dot, a dash or a speck, and is content only beside a letter. */
 const LETTER_HEIGHT = 3 * PIXELS_PER_POINT;
@@ -27,7 +28,10 @@ export function isSideways(outlines: Outlines): boolean {
   const owners = ownersOf(outlines, letters);
   const neighbours = (step: number): number => {
     let count = 0;
-    for (const { pixels } of letters) {
+    for (const { pixels, width, height } of letters) {
+      // Letters stand side by side. Thin strokes that stand end to end are a column, as of "I".
+      const [along, aside] = step === 1 ? [width, height] : [height, width];
+      if (aside <= LETTER_HEIGHT && along > 1.5 * aside) continue;
       for (const at of pixels) {
         const next = nextOwner(owners, at, step, LETTER_HEIGHT);
         if (next && next !== owners[at]) count++;

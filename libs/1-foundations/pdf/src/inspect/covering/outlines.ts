@@ -1,3 +1,5 @@
+import { dashesIn } from './dashed-lines.js';
+import { noiseIn } from './noise.js';
 import {
   type Group,
   groupsOf,
@@ -6,20 +8,24 @@ import {
   nextOwner,
   ownersOf,
 } from './pixel-groups.js';
-import type { Picture } from './renderer.js';
+import { type Picture, PIXELS_PER_POINT } from './renderer.js';
 
-/** The decimal point of 6-point type is then two pixels wide. */
-export const PIXELS_PER_POINT = 3;
-
-/** Of 255. Anything fainter is the paper's tint, or a watermark. */
-const LEAST_CONTRAST = 48;
-/** A scan's grain raises that to this many times its median, up to `MOST_CONTRAST`. */
+/**
+ * The least contrast of an edge, out of 255. Pale ink is traced separately, down to 2% grey, since
+ * so low a threshold would blur the outlines of strong ink into each other.
+ */
+const LEAST_CONTRAST = { strong: 48, pale: 5 };
+/** A scan's grain raises the threshold to this many times the median, up to `MOST_CONTRAST`. */
 const GRAIN_FACTOR = 5;
 const MOST_CONTRAST = 96;
+/** In pixels. Faint edges this close to an edge of `MOST_CONTRAST` are only its blur. */
+const BLUR = 3;
 /** A straight line is no content. The slope allows for a scan that is askew. */
 const LINE = { length: 18 * PIXELS_PER_POINT, thickness: 3 * PIXELS_PER_POINT, slope: 0.06 };
 /** A line goes on past a speck or a stroke of up to this width. */
 const WIDEST_CROSSING = 4 * PIXELS_PER_POINT;
+
+export type Ink = keyof typeof LEAST_CONTRAST;
 
 export interface Outlines extends Mask {
   /** For each pixel, the contrast between its neighbours, of 255. */
@@ -44,12 +50,17 @@ export function coloursOf({ width, height, pixels }: Picture): Int32Array {
 }
 
 /** The edges in a picture, other than of lines. Edges are the same on light and dark ground. */
-export function outlinesOf(picture: Picture): Outlines {
+export function outlinesOf(picture: Picture, ink: Ink): Outlines {
   const { width, height } = picture;
   const contrasts = contrastsOf(picture);
-  const edges = { width, height, bits: edgesOf(contrasts) };
-  const lines = [...linesIn(edges, 'across'), ...linesIn(edges, 'down')];
-  for (const { pixels } of lines) for (const at of pixels) edges.bits[at] = 0;
+  const edges = { width, height, bits: edgesOf(contrasts, ink) };
+  const erase = (groups: Group[]): void => {
+    for (const { pixels } of groups) for (const at of pixels) edges.bits[at] = 0;
+  };
+  if (ink === 'pale') eraseBlur(edges, contrasts);
+  if (!edges.bits.includes(1)) return { ...edges, contrasts };
+  erase([...dashesIn(edges), ...linesIn(edges, 'across'), ...linesIn(edges, 'down')]);
+  if (ink === 'pale') erase(noiseIn(edges, contrasts));
   return { ...edges, contrasts };
 }
 
@@ -68,15 +79,24 @@ function contrastsOf(picture: Picture): Uint8Array {
   return contrasts;
 }
 
-function edgesOf(contrasts: Uint8Array): Uint8Array {
+function edgesOf(contrasts: Uint8Array, ink: Ink): Uint8Array {
   const counts = new Uint32Array(256);
   for (let at = 0; at < contrasts.length; at++) if (contrasts[at]) counts[contrasts[at]!]!++;
   let sharper = 0;
   const median = counts.findLastIndex((count) => (sharper += count) >= contrasts.length / 2);
-  const least = Math.min(MOST_CONTRAST, Math.max(LEAST_CONTRAST, GRAIN_FACTOR * median));
+  const least = Math.min(MOST_CONTRAST, Math.max(LEAST_CONTRAST[ink], GRAIN_FACTOR * median));
   const bits = new Uint8Array(contrasts.length);
   for (let at = 0; at < bits.length; at++) if (contrasts[at]! >= least) bits[at] = 1;
   return bits;
+}
+
+function eraseBlur({ width, bits }: Mask, contrasts: Uint8Array): void {
+  for (let at = 0; at < contrasts.length; at++) {
+    if (contrasts[at]! < MOST_CONTRAST) continue;
+    for (let row = at - BLUR * width; row <= at + BLUR * width; row += width) {
+      for (let near = row - BLUR; near <= row + BLUR; near++) bits[near] = 0;
+    }
+  }
 }
 
 function linesIn(edges: Mask, direction: 'across' | 'down'): Group[] {

@@ -1,3 +1,6 @@
+/** The scale of comparison. The decimal point of 6-point type is then two pixels wide. */
+export const PIXELS_PER_POINT = 3;
+
 /** From the top left of the page as it is displayed. */
 export interface Area {
   x: number;
