@@ -13,7 +13,10 @@ import { theme } from './theme/theme.js';
 
 createRoot(document.getElementById('root')!).render(
   <StrictMode>
-    {/* The variables and classes would be <style> elements. They are in theme.css instead. */}
+    {/*
+     * Mantine would write its variables and classes as <style> elements. They are in theme.css
+     * instead.
+     */}
     <MantineProvider
       theme={theme}
       forceColorScheme="light"

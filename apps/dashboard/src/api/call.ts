@@ -17,7 +17,7 @@ type Ids<R> = R extends `${string}{${infer Name}}${infer Rest}`
   ? Record<Name, string> & Ids<Rest>
   : unknown;
 
-/** The ids that the path names, such as `id`, and whatever else the call needs. */
+/** The path parameters, such as `id`, and the call's other options. */
 export type Request<R extends Route> = Ids<R> & {
   body?: Exclude<Routes[R]['args'][number], string> | FormData;
   /** An empty value is left out. */
@@ -54,7 +54,8 @@ async function send<R extends Route>(route: R, request?: Request<R>): Promise<Re
   }
 
   const session = currentSession();
-  // The session must stay readable once its workspace is deleted: it lists those that are left.
+  // Reading the session must still work after its workspace is deleted, since the session lists the
+  // remaining ones.
   const isInWorkspace = path !== '/dashboard/api/session';
   const isJson = body !== undefined && !(body instanceof FormData);
   const response = await fetch(url, {
@@ -74,7 +75,7 @@ async function send<R extends Route>(route: R, request?: Request<R>): Promise<Re
 
   if (response.ok) return response;
   if (response.status === 401 && session) replaceSession(null);
-  // A colleague may have deleted the workspace. The session then names another.
+  // A colleague may have deleted the workspace. Reloading the session then selects another one.
   if (response.status === 404 && session && isInWorkspace) {
     void queryClient.invalidateQueries({ queryKey: SESSION_KEY });
   }

@@ -18,7 +18,7 @@ type Item<R extends Route> = Answer<R> extends Page<infer Each> ? Each : never;
 export type PagedList<Row> = UseInfiniteQueryResult<Row[]>;
 
 interface ReadOptions<Data> {
-  /** Milliseconds between refreshes, or a function of the data that answers them. */
+  /** Milliseconds between refreshes, or a function that computes them from the data. */
   refresh?: number | ((data: Data) => number | false);
 }
 
@@ -54,7 +54,7 @@ export function useList<R extends ListRoute>(
     queryKey: ['api', member.id, workspace.id, route, request, 'pages'],
     queryFn: async ({ pageParam }) => {
       const query = { ...(request?.query as object), after: pageParam };
-      // Named, since the choice may change between two pages.
+      // The workspace is passed explicitly, since the user may switch to another between two pages.
       const headers = { ...request?.headers, 'QGW-Workspace': workspace.id };
       return (await api(route, { ...request, query, headers } as Request<R>)) as Page<Item<R>>;
     },
@@ -66,14 +66,14 @@ export function useList<R extends ListRoute>(
 }
 
 interface ActionOptions<Result> {
-  /** Announced on success. */
+  /** The notification to show on success. */
   done?: string;
   onSuccess?: (result: Result) => void;
-  /** Shows the failure, in place of a notification. */
+  /** Handles a failure, in place of the default notification. */
   onError?: (error: ApiError) => void;
 }
 
-/** A change. Afterwards, all that the page shows is fetched again. */
+/** A mutation. Afterwards, all the page's queries are fetched again. */
 export function useAction<Result, Input = void>(
   change: (input: Input) => Promise<Result>,
   { done, onSuccess, onError }: ActionOptions<Result> = {},

@@ -9,10 +9,10 @@ declare module '@tanstack/react-query' {
 
 export const queryClient = new QueryClient({
   defaultOptions: {
-    // A failure shows at once, with a button to try again. The browser's "offline" says nothing
-    // about a service on the same machine.
+    // Failures are shown at once, with a retry button. The browser's offline state is ignored,
+    // since the service may run on the same machine.
     queries: { retry: false, networkMode: 'always' },
-    // An answer may hold a secret, which should not outlive its dialog.
+    // A response may contain a secret, which should not stay cached after its dialog closes.
     mutations: { gcTime: 0, networkMode: 'always' },
   },
 });

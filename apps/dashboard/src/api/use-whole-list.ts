@@ -3,7 +3,7 @@ import { useList } from './hooks.js';
 
 type ShortList = 'GET /v1/api-keys' | 'GET /v1/credentials' | 'GET /v1/templates';
 
-/** Every page of a list, for a choice among its rows or a row's name. */
+/** Fetches every page of a list, to fill a select or to look up a row's name. */
 export function useWholeList<R extends ShortList>(route: R): ReturnType<typeof useList<R>> {
   const list = useList(route);
   const { data, hasNextPage, isFetching, isError, fetchNextPage } = list;

@@ -11,7 +11,7 @@ interface Action {
 interface Props {
   /** What the actions apply to. */
   of: string;
-  /** A `false` is left out. */
+  /** Entries that are `false` are skipped. */
   actions: (Action | false)[];
   size?: number;
 }
@@ -33,7 +33,8 @@ export function ActionsMenu({ of, actions, size = 30 }: Props): ReactNode {
               key={label}
               color={danger ? 'red' : undefined}
               onClick={() => {
-                // A dialog gives the focus back to where it was, and this item will be gone.
+                // A closing dialog returns the focus to where it was, but this menu item will be
+                // gone by then.
                 button.current?.focus();
                 run();
               }}

@@ -1,4 +1,4 @@
-/** A select's options from labels by value, after the one that stands for no choice. */
+/** Builds a select's options from a map of values to labels. The "no choice" option comes first. */
 export function choices(
   labels: Record<string, string>,
   none?: string,

@@ -9,12 +9,12 @@ interface Props<Result> {
   confirm: string;
   danger?: boolean;
   action: () => Promise<Result>;
-  /** Announced on success. */
+  /** The notification to show on success. */
   done?: string;
   /** Runs after `onClose`. */
   onSuccess?: (result: Result) => void;
   onClose: () => void;
-  /** What will happen. */
+  /** Describes what confirming will do. */
   children: ReactNode;
 }
 

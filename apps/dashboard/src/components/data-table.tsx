@@ -7,7 +7,7 @@ import { QueryState } from './query-state.js';
 export interface Column<Row> {
   header: string;
   cell: (row: Row) => ReactNode;
-  /** A column of buttons: at the right, and with its header for screen readers alone. */
+  /** A column of buttons. It is right-aligned, and only screen readers get its header. */
   actions?: boolean;
 }
 
@@ -17,7 +17,7 @@ interface TableProps<Row> {
   columns: Column<Row>[];
 }
 
-/** Where it lacks the width, each row becomes a card headed by its first column. */
+/** When the table is too narrow, each row becomes a card with its first column as the heading. */
 export function DataTable<Row extends { id: string }>(
   props: TableProps<Row> & { rows: Row[] },
 ): ReactNode {

@@ -2,7 +2,7 @@ import { Fragment, type ReactNode } from 'react';
 import classes from './facts.module.css';
 
 interface Props {
-  /** Values by their labels. One that is absent or `false` is left out. */
+  /** A list of labelled values. Values that are absent or `false` are skipped. */
   of: Record<string, ReactNode>;
   dense?: boolean;
 }

@@ -8,7 +8,7 @@ import classes from './filters.module.css';
 import { EmptyState } from './query-state.js';
 
 interface Filters {
-  /** An empty text where it is not set. */
+  /** A filter that is not set is an empty string. */
   get: (name: string) => string;
   set: (name: string, value: string) => void;
   inputProps: (name: string) => {
@@ -19,7 +19,7 @@ interface Filters {
   clear: () => void;
 }
 
-/** A list's filters live in the address, so that a view can be reloaded and passed on. */
+/** A list's filters are kept in the URL, so that a view can be reloaded and shared. */
 export function useFilters(): Filters {
   const [params, setParams] = useSearchParams();
   const store = (next: [string, string][]): void =>
@@ -59,13 +59,16 @@ interface FilterProps {
 export function SelectFilter(props: FilterProps & { labels: Record<string, string> }): ReactNode {
   const { name, label, labels } = props;
   const input = useFilters().inputProps(name);
-  // The address may name what is no longer on offer, such as a deleted key.
+  // The URL may name a value that is no longer an option, such as a deleted key.
   const isOffered = !input.value || Object.hasOwn(labels, input.value);
   const all = isOffered ? labels : { ...labels, [input.value]: input.value };
   return <NativeSelect label={label} data={choices(all, 'All')} {...input} />;
 }
 
-/** Applied on Enter, on leaving it, and once it is emptied: the API matches whole values alone. */
+/**
+ * Applied on Enter, on blur and when cleared, and not while typing: the API matches only whole
+ * values.
+ */
 export function SearchFilter(props: FilterProps & { placeholder: string }): ReactNode {
   const { name, ...input } = props;
   const { get, set } = useFilters();

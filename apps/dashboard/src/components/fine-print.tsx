@@ -1,7 +1,7 @@
 import { Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 
-/** A second, quieter line. */
+/** A secondary line of dimmed text. */
 export function FinePrint({ children }: { children: ReactNode }): ReactNode {
   return (
     <Text component="div" size="xs" c="dimmed" mt={2}>

@@ -7,11 +7,14 @@ import { useAction } from '../api/hooks.js';
 export interface Submit {
   onSubmit: SubmitEventHandler<HTMLFormElement>;
   isPending: boolean;
-  /** What went wrong, unless the form's fields already say it. For `FormError`. */
+  /** The error for `FormError` to show, unless the form's fields already show it. */
   error: Error | null;
 }
 
-/** Sends a form, and puts each of the answer's `details.fields` on the input of that name. */
+/**
+ * Submits a form, and shows each error in the response's `details.fields` on the input of that
+ * name.
+ */
 export function useSubmit<Values extends Record<string, unknown>, Result>(
   form: UseFormReturnType<Values>,
   send: (values: Values) => Promise<Result>,

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 
 interface Props {
-  /** Also the browser tab's. */
+  /** Also used as the browser tab's title. */
   title: string;
   description?: ReactNode;
   /** The list that a detail page belongs to. */

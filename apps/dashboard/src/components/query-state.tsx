@@ -20,7 +20,7 @@ interface Query<Data> {
 
 interface Props<Data> {
   query: Query<Data>;
-  /** Shown in place of an empty array: an `EmptyState`. */
+  /** The `EmptyState` to show when the data is an empty array. */
   empty?: ReactNode;
   children: (data: Data) => ReactNode;
 }
@@ -71,7 +71,7 @@ function Failure(props: { error: ApiError; isStale: boolean; retry: () => unknow
 
 interface EmptyProps {
   title: string;
-  /** What would appear here, and how. */
+  /** Explains what would appear here, and how to create it. */
   children?: ReactNode;
   action?: ReactNode;
 }

@@ -2,7 +2,7 @@ import { Group, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { StatusBadge } from './status-badge.js';
 
-/** What a row is called, and a word that sets it apart, such as "Default". */
+/** A row's name, with an optional badge such as "Default". */
 export function RowName({ name, mark }: { name: string; mark?: string | false }): ReactNode {
   return (
     <Group gap="0.125rem 0.5rem">

@@ -7,11 +7,13 @@ interface Props {
   title: string;
   secret: string;
   onClose: () => void;
-  /** What to do with it. */
+  /** Tells the user what to do with the secret. */
   children?: ReactNode;
 }
 
-/** For what the service shows only once. A stray click beside it does not close it. */
+/**
+ * Shows a secret that the service reveals only once. Clicking outside the dialog does not close it.
+ */
 export function SecretDialog({ title, secret, onClose, children }: Props): ReactNode {
   return (
     <Dialog title={title} onClose={onClose} closeOnClickOutside={false} size="lg">

@@ -10,7 +10,9 @@ export function TextLink({ to, children }: { to: string; children: ReactNode }):
   );
 }
 
-/** An id at the head of a row, where it would otherwise be the first thing to wrap. */
+/**
+ * An id in a row's first column, kept on one line. It would otherwise be the first thing to wrap.
+ */
 export function IdLink({ to, id }: { to: string; id: string }): ReactNode {
   return (
     <Anchor component={Link} to={to} ff="monospace" fz="xs" style={{ whiteSpace: 'nowrap' }}>

@@ -1,13 +1,13 @@
 import { type ReactNode, useState } from 'react';
 
 export interface DialogSlot {
-  /** To be rendered by the owner. */
+  /** The component that uses the hook must render this. */
   current: ReactNode;
   show: (dialog: ReactNode) => void;
   close: () => void;
 }
 
-/** A place for one dialog at a time. */
+/** Holds one open dialog at a time. */
 export function useDialog(): DialogSlot {
   const [current, show] = useState<ReactNode>(null);
   return { current, show, close: () => show(null) };

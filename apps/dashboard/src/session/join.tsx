@@ -17,7 +17,10 @@ const WORDING = {
   'sign-in': { title: 'Sign in', submit: 'Open the dashboard' },
 };
 
-/** Where every link leads. Its token is the fragment, which browsers send to no server. */
+/**
+ * The page that every join link opens. The token is in the URL's fragment, which browsers never
+ * send to a server.
+ */
 export function Join(): ReactNode {
   const token = useLocation().hash.slice(1);
   const link = useQuery({

@@ -18,7 +18,7 @@ async function fetchSession(): Promise<Session | null> {
   }
 }
 
-/** Signing in happens at the address that was asked for, so a link into the dashboard survives it. */
+/** The sign-in form is shown at the requested URL, so a deep link still works after signing in. */
 export function SessionGate({ children }: { children: ReactNode }): ReactNode {
   const query = useQuery({ queryKey: SESSION_KEY, queryFn: fetchSession });
   const [, render] = useReducer((count: number) => count + 1, 0);

@@ -1,7 +1,7 @@
 import type { Session } from '#dashboard-routes';
 import { queryClient } from '../api/query-client.js';
 
-/** Under this key, `null` means signed out. */
+/** The session's query key. A value of `null` means signed out. */
 export const SESSION_KEY = ['session'];
 const WORKSPACE_ITEM = 'quillgate.workspace';
 
@@ -9,14 +9,14 @@ export function currentSession(): Session | null | undefined {
   return queryClient.getQueryData<Session | null>(SESSION_KEY);
 }
 
-/** Also forgets all that was fetched for whoever was signed in before. */
+/** Also clears everything that was cached for the previous user. */
 export function replaceSession(session: Session | null): void {
   void queryClient.cancelQueries({ queryKey: SESSION_KEY });
   queryClient.setQueryData(SESSION_KEY, session);
   queryClient.removeQueries({ queryKey: ['api'] });
 }
 
-// Read once, so that a choice in another tab does not redirect this tab's calls.
+// Read only once, so that switching workspace in another tab does not affect this tab's calls.
 let chosenWorkspaceId = localStorage.getItem(WORKSPACE_ITEM);
 
 export function chooseWorkspace(id: string): void {

@@ -4,7 +4,7 @@ import type { Session } from '#dashboard-routes';
 export interface ActiveSession extends Session {
   workspace: Session['workspaces'][number];
   switchWorkspace: (id: string) => void;
-  /** Owners and admins. It only hides controls: the server decides. */
+  /** True for owners and admins. This only hides controls: the server enforces permissions. */
   canEdit: boolean;
 }
 

@@ -93,7 +93,7 @@ function WorkspaceSwitcher(): ReactNode {
       value={workspace.id}
       onChange={({ currentTarget }) => {
         switchWorkspace(currentTarget.value);
-        // An id or a filter in the address belongs to the workspace that was left.
+        // Ids and filters in the URL belong to the previous workspace, so they are dropped.
         void navigate(`/${section}`, { flushSync: true });
       }}
     />

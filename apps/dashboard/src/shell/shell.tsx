@@ -15,7 +15,7 @@ export function Shell(): ReactNode {
   const main = useRef<HTMLElement>(null);
   const { pathname } = useLocation();
 
-  // As after a page load, the next Tab starts in the new page.
+  // Moves the focus so that the next Tab starts in the new page, as it does after a page load.
   useDidUpdate(() => main.current?.focus({ preventScroll: true }), [pathname]);
 
   return (
@@ -45,7 +45,10 @@ export function Shell(): ReactNode {
         <Navigation onNavigate={drawer.close} />
       </Drawer>
       <main id="main" ref={main} tabIndex={-1} className={classes.main}>
-        {/* The key drops a page's state, such as a half-filled form, with its member or workspace. */}
+        {/*
+         * The key resets a page's state, such as a half-filled form, when the member or workspace
+         * changes.
+         */}
         <Suspense key={`${member.id} ${workspace.id}`} fallback={<Loading />}>
           <Outlet />
         </Suspense>

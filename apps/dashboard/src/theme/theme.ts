@@ -1,6 +1,7 @@
 import { createTheme } from '@mantine/core';
 
-// Mantine locks scrolling with a <style> element, which the policy refuses. theme.css does it.
+// Mantine locks scrolling with a <style> element, which the Content Security Policy blocks.
+// theme.css locks it instead.
 const dialog = { lockScroll: false, closeButtonProps: { 'aria-label': 'Close' } };
 
 /** The components' defaults. Colours and type are in theme.css. */

@@ -14,10 +14,15 @@ const QUICK_NANOSECONDS = 2_000_000;
 type Work = keyof typeof COSTS;
 const WORKS = Object.keys(COSTS) as Work[];
 
-/** `quick` is about 2 ms of work. It is counted, not timed, so a file always fares the same. */
+/**
+ * `quick` is about 2 ms of work. Work is counted and not timed, so a file always gets the same
+ * result.
+ */
 export type BudgetSize = 'quick' | 'full';
 
-/** A `quick` budget ran out. It says nothing of the file: start again with a `full` one. */
+/**
+ * A `quick` budget ran out. This does not mean that the file is bad: try again with a `full` one.
+ */
 export class BudgetExceeded extends Error {
   override readonly name = 'BudgetExceeded';
 
@@ -32,7 +37,7 @@ interface Account {
   left: number;
 }
 
-/** The work that reading one document may still cost. */
+/** Tracks how much more work may be spent on reading one document. */
 export class Budget {
   private readonly accounts = new Map<Work, Account>();
   private nanosecondsLeft: number;

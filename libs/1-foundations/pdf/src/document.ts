@@ -20,7 +20,7 @@ import { startAt } from './xref/find-start.js';
 import { findEntry, type XrefChain } from './xref/section.js';
 
 export interface OpenOptions {
-  /** The user's or the owner's. A file that needs none ignores it. */
+  /** The user or owner password. It is ignored if the file needs none. */
   password?: string;
   /** With `quick`, the constructor and any later read or update may throw `BudgetExceeded`. */
   budget?: BudgetSize;
@@ -33,18 +33,18 @@ interface Reading {
   security?: SecurityHandler;
 }
 
-/** What it takes to read values, in a document or in one revision of it. */
+/** The methods for reading values, from a document or from one revision of it. */
 export type ValueReader = Pick<PdfDocument, 'budget' | 'resolve' | 'get' | 'dict' | 'array'>;
 
 /**
- * A PDF whose objects are read, and decrypted, when asked for. The values that it answers must not
- * be changed.
+ * A PDF whose objects are read and decrypted on demand. Callers must not modify the values that it
+ * returns.
  */
 export class PdfDocument {
   /** The file from its header on, which is where cross-reference offsets count from. */
   readonly body: Buffer;
   readonly sections: XrefChain;
-  /** What its own cross-references needed, to become `sections`. */
+  /** The repair that the file's cross-references needed to produce `sections`. */
   readonly repair: Repair;
   readonly trailer: PdfDict;
   readonly catalog: PdfDict;
@@ -52,9 +52,9 @@ export class PdfDocument {
   /** Only in an encrypted document. */
   readonly security: SecurityHandler | undefined;
   readonly permissions: Permissions;
-  /** The cross-references in use, and what was read by them. */
+  /** The cross-references in use, and the objects read through them. */
   private reading!: Reading;
-  /** Objects being read, each needed by the one before. A cycle runs into the limit on it. */
+  /** How many object reads are nested. A reference cycle hits the limit on this depth. */
   private depth = 0;
 
   constructor(
@@ -88,7 +88,7 @@ export class PdfDocument {
   readonly resolve: Resolve = (value) =>
     value instanceof PdfRef ? this.read(this.target(value)) : (value ?? null);
 
-  /** The object that holds the value, past any objects that hold only another reference. */
+  /** Follows a chain of references, and returns the one to the object that holds the value. */
   target(ref: PdfRef): PdfRef {
     for (let hops = 0; ; hops++) {
       checkLimit('nesting', hops);
@@ -114,7 +114,7 @@ export class PdfDocument {
   array(owner: PdfDict | undefined, key: string): readonly PdfValue[] {
     const value = this.getPart(owner, key) ?? [];
     if (!Array.isArray(value)) throw damaged(`/${key} is not an array`);
-    // Many owners can share one long array, and the caller walks it for each.
+    // Many dictionaries can share one long array, and the caller iterates over it for each of them.
     this.budget.spend('values', value.length);
     return value;
   }
@@ -148,7 +148,7 @@ export class PdfDocument {
   }
 
   private readBy(chain: XrefChain, password: string): void {
-    // Deriving the key is costly, and it is the same by any cross-references.
+    // Deriving the key is costly, and the key does not depend on which cross-references are used.
     const security = (this.reading as Reading | undefined)?.security;
     this.reading = { chain, objects: new Map(), objectStreams: new Map() };
     this.reading.security = security ?? this.unlock(chain, password);
@@ -159,7 +159,7 @@ export class PdfDocument {
     const root = chain[0].trailer.get('Root');
     const catalog = this.resolve(root);
     if (!(catalog instanceof Map) || this.get(catalog, 'Pages') === null) return false;
-    // We find the members of an object stream by their numbers, but PDFium by their places.
+    // We look up an object stream's members by object number, but PDFium does so by index.
     return [root, catalog.get('Pages')].every((ref) => {
       if (!(ref instanceof PdfRef)) return true;
       const entry = findEntry(chain, ref.number, this.budget);
@@ -168,7 +168,7 @@ export class PdfDocument {
     });
   }
 
-  /** What this reads stays as it is written, which is right: none of it is encrypted. */
+  /** Values read here are not decrypted, which is correct: none of them is encrypted. */
   private unlock(chain: XrefChain, password: string): SecurityHandler | undefined {
     const dict = this.dict(chain[0].trailer, 'Encrypt');
     if (dict) {

@@ -32,7 +32,10 @@ export function damaged(cause: string): PdfRejected {
   return new PdfRejected('damaged', `The PDF is damaged: ${cause}.`);
 }
 
-/** What `read` answers, or the damage that stopped it. Any other error, such as a limit, is thrown. */
+/**
+ * Returns the result of `read`, or the `damaged` error that it threw. Other errors, such as limits,
+ * are rethrown.
+ */
 export function orDamage<T>(read: () => T): T | PdfRejected {
   try {
     return read();

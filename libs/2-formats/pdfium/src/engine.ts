@@ -35,7 +35,7 @@ export class Engine {
       const grow = imports.env.emscripten_resize_heap;
       imports.env.emscripten_resize_heap = (bytes) => {
         const hasGrown = bytes >>> 0 <= MAX_MEMORY && grow(bytes);
-        // PDFium leaves out in silence an image for which it gets no memory.
+        // PDFium silently skips an image that it cannot allocate memory for.
         state.isBroken ||= !hasGrown;
         return hasGrown;
       };
@@ -43,14 +43,14 @@ export class Engine {
       // Emscripten must have returned from this call first.
       queueMicrotask(() => done(instance));
     };
-    // What it prints could quote the document.
+    // PDFium's output is discarded, since it could quote the document.
     const silent = (): void => undefined;
     const api = await init({ instantiateWasm, print: silent, printErr: silent });
     api.PDFiumExt_Init();
     return new Engine(api, state, performance.now() + timeLimitMs);
   }
 
-  /** It is replaced whenever the memory grows. */
+  /** Do not keep this view: it is replaced whenever the memory grows. */
   get heap(): Uint8Array {
     return (this.api.pdfium as unknown as { HEAPU8: Uint8Array }).HEAPU8;
   }
@@ -78,7 +78,7 @@ export class Engine {
     }
   }
 
-  /** A copy in PDFium's memory, which the caller frees. */
+  /** Copies the bytes into PDFium's memory and returns their address. The caller must free it. */
   store(bytes: Uint8Array): number {
     const address = this.run(({ pdfium }) => pdfium.wasmExports.malloc(bytes.length));
     this.heap.set(bytes, address);

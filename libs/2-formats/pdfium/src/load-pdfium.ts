@@ -3,8 +3,9 @@ import { Engine } from './engine.js';
 import { PdfiumDocument } from './pdfium-document.js';
 
 /**
- * A renderer with memory of its own, so that one file cannot harm the next. It computes without
- * yielding, so use it in a thread. Once `timeLimitMs` have passed, it begins no further work.
+ * Creates a renderer with its own memory, so that one file cannot affect the next. It blocks while
+ * it draws, so use it in a thread. After `timeLimitMs` it starts no new call. Only ending the
+ * thread stops a call that is already running.
  */
 export async function loadPdfium({ timeLimitMs = Infinity } = {}): Promise<Renderer> {
   const engine = await Engine.start(timeLimitMs);

@@ -1,9 +1,9 @@
 import type { Area } from '#pdf';
 import type { Engine } from './engine.js';
 
-/** From fpdf_edit.h. A scan's recognised text is set this way. */
+/** From fpdf_edit.h. The OCR text of a scan uses this render mode. */
 const INVISIBLE = 3;
-/** PDFium's own fonts have these. No fonts of the system are at hand. */
+/** PDFium's built-in fonts cover these characters. System fonts are not available. */
 const BUILT_IN = /[\0-\u036f\u2000-\u2bff\ufb00-\ufb06\s]/u;
 /** Device coordinates are whole numbers, so they are asked for at this scale. */
 const PRECISION = 16;

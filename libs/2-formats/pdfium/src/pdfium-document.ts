@@ -19,7 +19,7 @@ export class PdfiumDocument implements RenderedPdf {
   readonly pageCount: number;
   private readonly bytes: number;
   private readonly handle: number;
-  /** Only the last page stays loaded, with its decoded images. */
+  /** Only the most recently used page stays loaded, with its decoded images. */
   private loaded: LoadedPage | undefined;
 
   constructor(
@@ -28,7 +28,7 @@ export class PdfiumDocument implements RenderedPdf {
     password: string,
   ) {
     this.bytes = engine.store(file);
-    // As in the reader, a file that needs no password ignores a wrong one.
+    // As in `PdfDocument`, a wrong password is ignored if the file needs none.
     this.handle = engine.run(
       (api) =>
         api.FPDF_LoadMemDocument(this.bytes, file.length, password) ||

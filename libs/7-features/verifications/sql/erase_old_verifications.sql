@@ -1,4 +1,4 @@
--- Erases a workspace's oldest reports that are past its retention, and answers how many.
+-- Erases a workspace's oldest reports that are past its retention, and returns how many.
 CREATE OR REPLACE FUNCTION erase_old_verifications(p_workspace_id text, p_limit integer) RETURNS integer
 LANGUAGE plpgsql AS $$
 DECLARE

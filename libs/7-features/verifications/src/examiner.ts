@@ -8,12 +8,15 @@ import { SourceAnswers } from './source-answers.js';
 import { type InTurn, VerifierBusy } from './verification-turns.js';
 import { type Pass, type Terms, VERIFY_TASK, verifyWithAnswers } from './verify-task.js';
 
-/** Of one organization's verifications. It bounds their connections, and their answers' memory. */
+/**
+ * How many of an organization's verifications may fetch revocation data at once. This bounds their
+ * connections and the memory for the answers.
+ */
 const ASKING_AT_ONCE = 8;
 
 export interface Examination {
   organizationId: string;
-  /** Answers a new buffer each time, since a thread keeps the one that it is given. */
+  /** Returns a new buffer on each call, since the buffer is transferred to a thread. */
   load: () => Promise<Buffer>;
   terms: Terms;
   inTurn: InTurn;
@@ -21,8 +24,8 @@ export interface Examination {
 }
 
 /**
- * Makes a report in passes. A pass runs in a thread and names the revocation answers that it
- * lacked. They are fetched here, holding neither thread nor turn, and the next pass has them.
+ * Builds a report in passes. Each pass runs in a thread and lists the revocation answers that it is
+ * missing. They are fetched here, without holding a thread or a turn, and given to the next pass.
  */
 @Injectable()
 export class Examiner {

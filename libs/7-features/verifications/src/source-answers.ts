@@ -4,13 +4,13 @@ import { Deadline } from '#lifecycle';
 import type { SourceQuery } from '#pki';
 import type { Answers, Pass } from './verify-task.js';
 
-/** Time for one OCSP responder to hang, and for the CRL that stands in for it. */
+/** Long enough for one OCSP responder to time out, and for the fallback CRL to be fetched. */
 const MAX_WAIT_MS = 10_000;
 const MAX_ROUNDS = 8;
 const MAX_BYTES = 16 * MIB;
 const CRLS_IN_A_ROUND = 4;
 
-/** What one verification has asked of revocation sources, between its passes. */
+/** The revocation answers that one verification has fetched, kept between its passes. */
 export class SourceAnswers {
   readonly known: Answers = { cached: {}, fetched: {} };
   private waitLeftMs = MAX_WAIT_MS;
@@ -33,7 +33,7 @@ export class SourceAnswers {
     this.rounds++;
   }
 
-  /** Lets later verifications use the answers that a pass found sound. */
+  /** Caches the answers that a pass has validated, for later verifications to use. */
   share({ sound }: Pass): void {
     for (const { key, expiresAt } of sound) {
       this.sources.cache.set(key, this.known.fetched[key] as Buffer, expiresAt);
@@ -42,7 +42,7 @@ export class SourceAnswers {
 
   private async obtain(query: SourceQuery, deadline: Deadline): Promise<void> {
     const { cached, fetched } = this.known;
-    // A query that comes back was not satisfied by the cache.
+    // If a query is asked again, the cached answer was not good enough.
     const { key, askedSince } = query;
     const kept = key in cached ? undefined : this.sources.cache.get(key, askedSince);
     const answer = kept ?? (await deadline.race(this.fetch(query), () => 'no answer came in time'));

@@ -16,7 +16,7 @@ beforeEach(() => {
 });
 afterEach(() => vi.useRealTimers());
 
-/** Answers the error, if there is one. */
+/** Returns the error, if there is one. */
 function verify(organization: string, ms: number) {
   const work = () => {
     started.push(organization);

@@ -6,14 +6,17 @@ import { Deadline, KeyedLimit } from '#lifecycle';
 import { type RunInThread, Threads } from '#threads';
 
 const POOL = {
-  /** Half of the cores, but never one: an organization would then wait out another's document. */
+  /**
+   * Half of the cores, but at least two, so that one organization's slow document does not block
+   * another.
+   */
   threads: Math.min(8, Math.max(2, Math.floor(availableParallelism() / 2))),
   deadlineMs: 10_000,
   heapMib: 512,
 };
-/** For each organization. */
+/** The most verifications that one organization may have open. */
 const MAX_OPEN = 64;
-/** While one of an organization's verifications has waited this long, it may add none. */
+/** While one of an organization's verifications has waited this long, its new ones are refused. */
 const STALE_MS = 5000;
 /** Longer than the slowest document may hold a thread. */
 const MAX_WAIT_MS = POOL.deadlineMs + 2000;
@@ -26,20 +29,25 @@ export class VerifierBusy extends Unavailable {
   }
 }
 
-/** Runs its work in the organization's turn. Load the file there: what waits should hold none. */
+/**
+ * Runs `work` in the organization's turn. Load the file inside `work`, so that waiting
+ * verifications hold no file in memory.
+ */
 export type InTurn = <Result>(work: (run: RunInThread) => Promise<Result>) => Promise<Result>;
 
 interface Queue {
   open: number;
-  /** When each that waits becomes stale, the oldest first. */
+  /** For each waiting verification, the time at which it becomes stale. Oldest first. */
   waiting: Set<Deadline>;
 }
 
-/** The queue for verification's threads. Signing has others, and so never waits for these. */
+/**
+ * The queue for the verification threads. Signing has its own threads, and never waits for these.
+ */
 @Injectable()
 export class VerificationTurns implements OnApplicationShutdown {
   private readonly threads = new Threads(POOL);
-  // In front of the pool's own turns, from which work that waits for a thread cannot withdraw.
+  // Work waits here and not in the pool's own queue, where it could not be withdrawn.
   private readonly turns = new KeyedLimit(1);
   private readonly freeThread = pLimit(POOL.threads);
   private readonly queues = new Map<string, Queue>();

@@ -1,7 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { Database, type Sql } from '#database';
 
-/** One unit for each verification, whatever its verdict. Erasing it leaves the count. */
+/**
+ * Each verification counts as one unit, whatever its verdict. Erasing it does not reduce the count.
+ */
 @Injectable()
 export class VerificationUsage {
   constructor(private readonly database: Database) {}
@@ -15,7 +17,7 @@ export class VerificationUsage {
     );
   }
 
-  /** By `YYYY-MM-DD`. Days are UTC, and both ends count. */
+  /** Keyed by `YYYY-MM-DD`. Days are in UTC, and the range includes both ends. */
   async byDay(
     organizationId: string,
     { from, to }: { from: Date; to: Date },

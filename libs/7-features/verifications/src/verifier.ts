@@ -13,7 +13,9 @@ import { type InTurn, VerificationTurns } from './verification-turns.js';
 import { VerificationUsage } from './verification-usage.js';
 import type { Verification, VerificationRequest } from './verification.js';
 
-/** From the request's last byte. It leaves a second of the promised 25 for the commit. */
+/**
+ * Counted from the request's last byte. It leaves one of the promised 25 seconds for the commit.
+ */
 const DEADLINE_MS = 24_000;
 
 interface Subject {
@@ -49,7 +51,8 @@ export class Verifier {
 
     const examine = async (id: string, inTurn: InTurn): Promise<Verification> => {
       const trustedRoots = await this.rootsOf(workspaceId);
-      // A form's part is a view of the whole body, all of which would be cloned for the thread.
+      // A multipart field is a view of the whole body. Without a copy, the whole body would be
+      // cloned for the thread.
       const terms = { password, signature: signature && (await copyOf(signature)), trustedRoots };
       const examination = { organizationId, load, terms, inTurn, deadline };
       const { verdict, signatures } = await this.examiner.examine(examination);
@@ -81,7 +84,7 @@ export class Verifier {
     if (content || id === undefined) {
       throw new InvalidField('document', 'must have exactly one of content and id');
     }
-    // A replay needs no more than this, even if the upload has been erased since.
+    // An idempotent replay needs only this, so it works even if the upload has since been erased.
     const upload = await this.documents.recall(workspace.id, id);
     return {
       document: { name: name ?? upload.name, size: upload.size, sha256: upload.sha256 },
@@ -106,7 +109,8 @@ export class Verifier {
     try {
       await this.database.transaction(async (tx) => {
         await claim?.saveHeld(tx, verification.id);
-        // First, because its lock makes the organization's reports meet the quota one by one.
+        // This comes first, because its lock makes the organization's reports check the quota one
+        // at a time.
         await this.usage.count(tx, caller.organization.id, verification.createdAt);
         await this.records.add(tx, caller, verification).catch(StorageFull.rethrow);
       });

@@ -7,13 +7,16 @@ import type { SourceQuery, VerificationReport } from '#pki';
 /** Threads load this file, so it imports nothing of the service. */
 export const VERIFY_TASK = new URL('./verify-task.js', import.meta.url).href;
 
-/** On a core that both want, signing gets three times the share of a verification. */
+/** When they compete for a core, signing gets three times as much of it as a verification. */
 const NICENESS = 5;
 const LOWEST_PRIORITY = 19;
-/** Well within a thread's 10 seconds, so that a file with too much to draw still gets a report. */
+/**
+ * Well within the thread's 10 seconds, so that a file with too much to draw still gets a report. If
+ * a single drawing call runs past them, the thread is ended and the file is `too-complex`.
+ */
 const DRAWING_MS = 6000;
 
-// Only on Linux is the priority a thread's own. Elsewhere this would slow the whole process.
+// Only Linux has a priority for each thread. Elsewhere this would slow the whole process.
 if (!isMainThread && process.platform === 'linux') {
   setPriority(Math.min(LOWEST_PRIORITY, getPriority() + NICENESS));
 }
@@ -21,7 +24,7 @@ if (!isMainThread && process.platform === 'linux') {
 /** What revocation sources have said so far, by the key of each query. */
 export interface Answers {
   cached: Record<string, { answer: Buffer; askedAt: number }>;
-  /** A text says why none came. */
+  /** A string is the reason why the fetch failed. */
   fetched: Record<string, Buffer | string>;
 }
 
@@ -32,7 +35,7 @@ export interface Terms {
 }
 
 export interface Pass {
-  /** Counts each of `wanted` as unanswered. */
+  /** The report treats each query in `wanted` as unanswered. */
   report: VerificationReport;
   wanted: SourceQuery[];
   /** The fetched answers that passed every check. */

@@ -9,13 +9,13 @@ import { EMPTY_SOURCE, formOf, KINDS, type Source } from './credential-source.js
 import { SourceFields } from './source-fields.js';
 import { commonNameOf } from './subject.js';
 
-/** A renewal stays on its signer. */
+/** A renewed credential keeps its signer. */
 function kindsFor(renewed?: Credential): Source['kind'][] {
   if (!renewed) return ['pkcs12', 'pem', 'csc', 'sandbox'];
   return renewed.kind === 'csc' ? ['csc'] : ['pkcs12', 'pem', 'sandbox'];
 }
 
-/** Renews `renewed`, or without it adds a credential. */
+/** Renews the credential `renewed` if it is given, and otherwise adds a new one. */
 export function CredentialDialog(props: { renewed?: Credential; onClose: () => void }): ReactNode {
   const { renewed, onClose } = props;
   const form = useForm<Source>({

@@ -41,7 +41,9 @@ export const EMPTY_SOURCE: Source = {
   pin: '',
 };
 
-/** The request for the chosen kind, without what was typed for another. */
+/**
+ * Builds the request for the chosen kind, leaving out fields that were filled in for other kinds.
+ */
 export function formOf(source: Source): FormData {
   const form = new FormData();
   form.set('kind', source.kind);

@@ -10,7 +10,7 @@ const STOPS: Partial<Record<Credential['status'], [label: string, remedy: string
   'otp-locked': ['Locked', 'Five rejected codes lock it for 15 minutes.'],
 };
 
-/** What keeps it from signing, or else how long it has left. */
+/** Shows why the credential cannot sign or, if it can, when it expires. */
 export function CredentialStatus({ credential }: { credential: Credential }): ReactNode {
   const stop = STOPS[credential.status];
   if (!stop) return <Expiry notAfter={credential.notAfter} />;

@@ -7,7 +7,7 @@ export function commonNameOf(subject: string): string {
   return common?.trimStart().slice(3).replace(/\\(.)/g, '$1') ?? subject;
 }
 
-/** Labels by id, for a select. The id's end tells apart those that share a name. */
+/** Select labels by id. Credentials with the same name are told apart by the end of their ids. */
 export function credentialLabels(credentials: Credential[] = []): Record<string, string> {
   return Object.fromEntries(
     credentials.map(({ id, subject }) => [id, `${commonNameOf(subject)} (…${id.slice(-4)})`]),

@@ -4,7 +4,10 @@ import type { StoredTemplate } from '../templates/template-values.js';
 export interface Defaults {
   /** The credential that signs a request which names neither a credential nor a template. */
   credentialId?: string | null;
-  /** The default template, if it names a credential, which then goes before the setting. */
+  /**
+   * The default template, if it names a credential. That credential overrides the workspace's
+   * setting.
+   */
   overriding?: StoredTemplate;
   isLoading: boolean;
 }

@@ -3,7 +3,7 @@ export const DEFAULT_SECONDS = { interactive: 900, bulk: 86_400 };
 const MAX_SECONDS = 86_400;
 const MIN_SECONDS = 60;
 
-/** As the form holds it. An empty amount leaves the service's default. */
+/** The value as the form holds it. An empty amount means the service's default. */
 export interface TimeInQueue {
   amount: number | string;
   unit: keyof typeof UNITS;

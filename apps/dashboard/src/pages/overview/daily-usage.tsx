@@ -54,7 +54,7 @@ export function DailyUsage({ usage }: { usage: Usage }): ReactNode {
           ))}
         </Group>
       </Group>
-      {/* Screen readers get the table below in its place. */}
+      {/* Hidden from screen readers, which get the table below instead. */}
       <BarChart
         aria-hidden
         accessibilityLayer={false}

@@ -14,7 +14,7 @@ interface Props {
 
 const WHEN_FREED = 'A request with this reference is then signed and billed again.';
 
-/** One that failed has given its reference up already. */
+/** A failed signature has already released its reference. */
 export function mayHoldReference({ status, document }: Signature): boolean {
   return status === 'DONE' && document.reference !== null;
 }

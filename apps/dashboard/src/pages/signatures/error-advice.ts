@@ -4,7 +4,7 @@ type ErrorName = ErrorReport['name'];
 
 interface Advice {
   title: string;
-  /** What to do, unless `byReason` knows better. */
+  /** The general advice, used unless `byReason` has an entry for the error's reason. */
   remedy: string;
   byReason?: Record<string, string>;
 }

@@ -17,7 +17,7 @@ import { useSession } from '../../session/use-session.js';
 import { SignatureTable } from './signature-table.js';
 import { STATUSES } from './wording.js';
 
-/** A moment of a day in the reader's time zone; nothing if that is no day. */
+/** A time on the given day in the user's time zone. Returns nothing for an invalid date. */
 function momentOf(day: string, time: string): string | undefined {
   return /^[1-9]\d{3}-/.test(day) ? new Date(`${day}T${time}`).toJSON() : undefined;
 }

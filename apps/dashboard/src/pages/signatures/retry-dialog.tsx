@@ -7,10 +7,10 @@ import { useSubmit } from '../../components/form-submit.js';
 interface Props {
   title: string;
   retry: (body: { documentPassword?: string }) => Promise<{ id: string }>;
-  /** Gets the new signature or batch. */
+  /** Called with the new signature or batch. */
   onRetried: (id: string) => void;
   onClose: () => void;
-  /** What will happen. */
+  /** Describes what retrying will do. */
   children: ReactNode;
 }
 

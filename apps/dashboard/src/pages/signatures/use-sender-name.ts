@@ -1,6 +1,9 @@
 import { useWholeList } from '../../api/use-whole-list.js';
 
-/** Names the key behind a signature's `apiKeyId`, which for the dashboard is a member's id. */
+/**
+ * Looks up the name for a signature's `apiKeyId`. For signatures made in the dashboard, that is a
+ * member's id.
+ */
 export function useSenderName(): (apiKeyId: string) => string {
   const { data, hasNextPage } = useWholeList('GET /v1/api-keys');
   return (apiKeyId) => {

@@ -14,7 +14,7 @@ export function TemplateActions(props: { template: Template; isDefault: boolean 
     isDefault,
   } = props;
   const { current, show, close } = useDialog();
-  // The list leaves the image out, and saving from its row would drop it.
+  // List rows do not include the image, so saving a template from its row would remove the image.
   const change = useAction(() => api('GET /v1/templates/{id}', { id }), {
     onSuccess: (whole) => show(<TemplateDialog template={whole} onClose={close} />),
   });

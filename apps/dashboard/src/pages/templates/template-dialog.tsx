@@ -15,7 +15,7 @@ import { changesOf, type StoredTemplate, valuesOf } from './template-values.js';
 const PAIRS = { className: 'columns', style: { '--column-width': '14rem' } as object };
 const UNSET = 'Not set';
 
-/** Changes `template`, or without one creates it. */
+/** Edits `template` if it is given, and otherwise creates a new one. */
 export function TemplateDialog(props: {
   template?: StoredTemplate;
   onClose: () => void;

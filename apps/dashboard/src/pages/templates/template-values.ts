@@ -15,7 +15,7 @@ const TEXTS = [
 ] as const;
 export const PLACE = ['page', 'x', 'y', 'width', 'height'] as const;
 
-/** A template as its form holds it. An empty text is an option that it does not set. */
+/** A template's form values. An empty string means that the option is not set. */
 export type TemplateValues = Record<
   (typeof TEXTS)[number] | 'name' | 'callbackUrl' | 'text' | 'image',
   string
@@ -38,7 +38,7 @@ export function valuesOf(template?: StoredTemplate): TemplateValues {
   } as TemplateValues;
 }
 
-/** `null` unsets an option. What the form does not show, which is `metadata`, is left as it is. */
+/** `null` unsets an option. The form does not show `metadata`, which is left unchanged. */
 export function changesOf(values: TemplateValues): TemplateChanges {
   const { name, expiresInSeconds, callbackUrl, isVisible, text, image } = values;
   const place = PLACE.filter((part) => values[part] !== '').map(

@@ -10,11 +10,14 @@ interface Props {
   path: string;
   fileName: string;
   options: Options;
-  /** For a signature: the file to save it as. */
+  /** When signing: the name of the output file. */
   output?: string;
 }
 
-/** A signature's lines hold a reference, so a rerun signs nothing twice. A new `key` renews it. */
+/**
+ * The signing commands include a reference, so running them again does not sign twice. A new React
+ * `key` generates a new reference.
+ */
 export function CurlExample({ path, fileName, options, output }: Props): ReactNode {
   const url = useSession().publicUrl.replace(/\/$/, '') + path;
   const [reference] = useState(() => randomId('try-'));

@@ -1,7 +1,7 @@
-/** Options by their form field. An empty one is not sent. */
+/** Options by form field name. Empty ones are not sent. */
 export type Options = Record<string, string>;
 
-/** These stand as shell variables, so that the line can be shown and passed on. */
+/** These are written as shell variables, so that the command is safe to show and share. */
 const SECRETS: Options = { documentPassword: 'PDF_PASSWORD', certificateOtp: 'OTP' };
 
 const AUTHORIZATION = '-H "Authorization: Bearer $KEY"';
@@ -32,7 +32,9 @@ export function curlLine(url: string, fileName: string, options: Options): strin
   ].join(' \\\n  ');
 }
 
-/** The README's recipe: sends the file, waits for the signature, and saves it or prints why not. */
+/**
+ * The README's recipe: sends the file, waits for the signature, and saves it or prints the error.
+ */
 export function signingLines(
   url: string,
   fileName: string,

@@ -20,7 +20,7 @@ export function DropZone({ prompt, file, onFile }: Props): ReactNode {
   const Icon = file ? IconFileTypePdf : IconUpload;
 
   function take([first, second]: File[]): void {
-    // So that choosing the same file again is a change.
+    // Reset, so that choosing the same file again fires a change event.
     resetPicker.current?.();
     if (!first) return;
     if (second) return setFault('Drop one file at a time.');

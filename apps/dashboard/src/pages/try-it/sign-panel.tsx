@@ -19,7 +19,9 @@ import { useSigning } from './use-signing.js';
 
 const ENDINGS = { pades: '', cades: '.p7s', raw: '.sig' };
 
-/** The form waits for the defaults: it must not show others than the service will use. */
+/**
+ * The form waits for the defaults to load, so that it shows the values that the service will use.
+ */
 export function SignPanel({ credentials }: { credentials: Credential[] }): ReactNode {
   const settings = useApi('GET /v1/settings');
   const templates = useWholeList('GET /v1/templates');

@@ -6,19 +6,19 @@ import { useAction, useApi } from '../../api/hooks.js';
 export interface Signing {
   send: (upload: FormData) => void;
   reset: () => void;
-  /** Until it has ended, also after a 202. */
+  /** True until the signature has finished, including while it is polled after a 202. */
   isBusy: boolean;
   signature: Signature | undefined;
-  /** Of the POST, or of the latest look at the signature. */
+  /** From the POST, or from the latest poll of the signature. */
   callError: ApiError | null;
-  /** The `details.reason` of its failure, however that was learnt. */
+  /** The failure's `details.reason`, whether it came from the POST or from polling. */
   reason: unknown;
 }
 
-/** Sends a document, and follows a 202 up until the signature ends. */
+/** Sends a document and, after a 202, polls until the signature finishes. */
 export function useSigning(): Signing {
   const post = useAction((body: FormData) => api('POST /v1/signatures', { body }), {
-    // Shown beside the form.
+    // Errors are shown beside the form.
     onError: () => undefined,
   });
   const isDeferred = post.data?.status === 'WAIT_SIGN';

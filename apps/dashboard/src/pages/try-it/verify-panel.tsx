@@ -14,7 +14,7 @@ export function VerifyPanel(): ReactNode {
   const [file, setFile] = useState<File>();
   const [documentPassword, setPassword] = useInputState('');
   const verify = useAction((body: FormData) => api('POST /v1/verifications', { body }), {
-    // Shown beside the file.
+    // Errors are shown beside the file.
     onError: () => undefined,
   });
   const needsPassword = verify.error?.report?.details?.reason === 'password-required';

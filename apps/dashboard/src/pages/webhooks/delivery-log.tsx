@@ -63,7 +63,7 @@ const COLUMNS: Column<WebhookDelivery>[] = [
   { header: 'Actions', actions: true, cell: (row) => <DeliveryActions delivery={row} /> },
 ];
 
-/** An endpoint's deliveries, or without `webhookId` those of callbacks. */
+/** Lists an endpoint's deliveries or, without `webhookId`, the deliveries of callbacks. */
 export function DeliveryLog({
   webhookId,
   empty,

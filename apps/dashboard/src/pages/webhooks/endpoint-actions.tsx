@@ -50,7 +50,7 @@ export function EndpointActions({ webhook }: { webhook: Webhook }): ReactNode {
       danger
       action={async () => {
         await api('DELETE /v1/webhooks/{id}', { id });
-        // Before the page refreshes, and finds its endpoint gone.
+        // This must happen before the page refreshes and finds that its endpoint is gone.
         await navigate('/webhooks', { replace: true, flushSync: true });
       }}
       done="The endpoint is deleted."

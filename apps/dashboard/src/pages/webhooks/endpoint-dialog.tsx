@@ -24,7 +24,7 @@ export function SigningSecretDialog(props: { secret: string; onClose: () => void
   );
 }
 
-/** Changes `webhook`, or without one adds an endpoint. */
+/** Edits `webhook` if it is given, and otherwise adds an endpoint. */
 export function EndpointDialog(props: { webhook?: Webhook; dialog: DialogSlot }): ReactNode {
   const { webhook, dialog } = props;
   const form = useForm({

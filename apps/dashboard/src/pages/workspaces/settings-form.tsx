@@ -20,7 +20,8 @@ export function SettingsForm({ settings }: { settings: Settings }): ReactNode {
   const { canEdit } = useSession();
   const credentials = credentialLabels(useWholeList('GET /v1/credentials').data);
   const templates = useWholeList('GET /v1/templates').data ?? [];
-  // Holds the edits alone, so that saving one field undoes nobody's change to another.
+  // Holds only the edited fields, so that saving one does not undo someone else's change to
+  // another.
   const form = useForm<Edits>({ initialValues: {} });
   const field = (name: keyof Edits): object => ({
     ...form.getInputProps(name),

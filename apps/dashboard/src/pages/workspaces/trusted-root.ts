@@ -28,7 +28,8 @@ export function trustedRootOf(pem: string): TrustedRoot {
       notAfter: validity.notAfter.getTime().toISOString(),
     };
   } catch {
-    // The service's parser may accept what this one does not, and it must still be removable.
+    // The service may accept a certificate that this parser rejects. It must still be possible to
+    // remove it.
     return { id: pem, name: 'A certificate that cannot be shown', holder: '' };
   }
 }

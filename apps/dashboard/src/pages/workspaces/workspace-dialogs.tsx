@@ -10,7 +10,7 @@ import { KeySecretDialog } from '../keys/key-dialogs.js';
 
 const NAME = { required: true, autoComplete: 'off', 'data-autofocus': true };
 
-/** Renames `workspace`, or without one creates it. */
+/** Renames `workspace` if it is given, and otherwise creates a new one. */
 export function WorkspaceDialog(props: { workspace?: Workspace; dialog: DialogSlot }): ReactNode {
   const { workspace, dialog } = props;
   const form = useForm({ initialValues: { name: workspace?.name ?? '' } });

@@ -5,7 +5,7 @@ export const APPEARANCE_FONT = 'dejavu-fonts-ttf/ttf/DejaVuSans.ttf';
 
 /** Where a new field goes: in points from the top left of the page as it is displayed. */
 export interface Position {
-  /** From 1, or backwards from -1, the last. */
+  /** Counts from 1. Negative numbers count from the end: -1 is the last page. */
   page?: number;
   x?: number;
   y?: number;

@@ -2,7 +2,7 @@ import { AppearanceInvalid, type Appearance, type AppearanceFault } from './appe
 import { readImage } from './image/read-image.js';
 import { openFont, toParagraphs } from './text/paragraphs.js';
 
-/** Finds what can be known without the document and without decoding any pixels. */
+/** Runs the checks that need neither the document nor decoded pixels. */
 export function checkAppearance(
   { text, image }: Appearance,
   font: Buffer,

@@ -30,11 +30,11 @@ export interface Drawing {
   archival: boolean;
 }
 
-/** In points, for text that the caller chose. */
+/** In points. Applies to text that the caller chose. */
 export const MIN_TEXT_SIZE = 3;
 
 const PADDING = 2;
-/** Of the width, where there is text too. */
+/** A share of the width, used when there is also text. */
 const MAX_IMAGE_SHARE = 0.45;
 const ANTICLOCKWISE = {
   0: [1, 0, 0, 1, 0, 0],
@@ -43,7 +43,7 @@ const ANTICLOCKWISE = {
   270: [0, -1, 1, 0, 0, 0],
 };
 
-/** Answers a function that draws a frame's form XObject. All frames share one image and font. */
+/** Returns a function that draws a frame's form XObject. All frames share one image and font. */
 export function prepareDrawing(
   update: IncrementalUpdate,
   { text, minTextSize, image, font, archival }: Drawing,
@@ -71,7 +71,7 @@ export function prepareDrawing(
       }
       content.push('ET');
     }
-    // A viewer moves and scales the turned box onto the widget's rectangle.
+    // The viewer moves and scales the rotated box to fit the widget's rectangle.
     return update.add(
       flateStream(content.join('\n'), {
         Type: new PdfName('XObject'),

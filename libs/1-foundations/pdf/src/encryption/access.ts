@@ -1,4 +1,4 @@
-/** What a right password yields. */
+/** The result of opening a file with a correct password. */
 export interface Access {
   fileKey: Buffer;
   isOwner: boolean;

@@ -25,7 +25,10 @@ const AES = {
     return Buffer.concat([vector, cipher.update(data), cipher.final()]);
   },
 
-  /** As lenient as readers are: writers leave empty strings bare, and get the padding wrong. */
+  /**
+   * As lenient as other readers: some writers leave empty strings unencrypted, or get the padding
+   * wrong.
+   */
   decrypt(key: Buffer, data: Buffer): Buffer {
     const blocks = data.subarray(BLOCK, data.length - (data.length % BLOCK));
     if (blocks.length === 0) return blocks;

@@ -9,7 +9,10 @@ const PADDING = Buffer.from(
   '28bf4e5e4e758a4164004e56fffa01082e2e00b6d0683e802f0ca9fe6453697a',
   'hex',
 );
-/** What trying one password as the owner's and the user's costs, in rounds of revision 6. */
+/**
+ * The cost of trying one password as both owner and user password, measured in rounds of revision
+ * 6.
+ */
 const ROUNDS_PER_TRY = 16;
 
 const md5 = (...parts: Buffer[]): Buffer => hash('md5', Buffer.concat(parts), 'buffer');

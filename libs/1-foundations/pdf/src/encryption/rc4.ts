@@ -3,7 +3,7 @@ export function rc4(key: Buffer, data: Buffer): Buffer {
   const state = new Uint8Array(256);
   for (let at = 0; at < 256; at++) state[at] = at;
   let j = 0;
-  /** Swaps two entries of the state, and answers their sum. */
+  /** Swaps two entries of the state, and returns their sum. */
   const mix = (i: number, offset: number): number => {
     const first = state[i] ?? 0;
     j = (j + first + offset) & 0xff;

@@ -50,7 +50,7 @@ export function readSettings(dict: PdfDict, resolve: Resolve): EncryptionSetting
   return {
     revision,
     keyLength: keyLengthOf(version, number('Length')),
-    // Written signed by some, and unsigned by others.
+    // Some writers store this as a signed integer, and others as an unsigned one.
     permissionBits: permissionBits | 0,
     encryptsMetadata: version < 4 || resolve(dict.get('EncryptMetadata')) !== false,
     bytes(key, length) {

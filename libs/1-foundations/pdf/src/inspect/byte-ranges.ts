@@ -3,7 +3,9 @@ import { decodeHex } from '../syntax/strings.js';
 import { isCount, type PdfValue } from '../syntax/values.js';
 import type { ByteRange } from './found-signature.js';
 
-/** `end` is where the revision that brought the signature ends, without and with white space. */
+/**
+ * `end` is where the revision that added the signature ends, without and with trailing white space.
+ */
 export function checkByteRanges(
   file: Buffer,
   values: PdfValue[],
@@ -35,8 +37,8 @@ export function checkByteRanges(
 }
 
 /**
- * Hexadecimal digits can hide nothing. Were they only a copy of /Contents, the signature would have
- * to have signed itself.
+ * A gap of only hexadecimal digits cannot hide anything. Nor can it be a mere copy of /Contents:
+ * the real /Contents would then be signed, so the signature would have to sign itself.
  */
 function spells(gap: Buffer, contents: Buffer): boolean {
   // Room for white space, which a few writers put between the digits.

@@ -22,7 +22,7 @@ export type ChangeKind =
   | 'trailing-data'
   | 'other';
 
-/** `forbidden` makes a signature invalid. With `unrecognised`, nobody can call it valid. */
+/** `forbidden` makes a signature invalid. `unrecognised` makes it indeterminate. */
 export type ChangeVerdict = 'permitted' | 'forbidden' | 'unrecognised';
 
 export interface LaterChange {
@@ -58,13 +58,14 @@ export interface FoundSignature {
   /** What was signed. Always inside the file: empty if /ByteRange is malformed or reaches past it. */
   byteRanges: ByteRange[];
   /**
-   * A sentence, unless the ranges start at 0, skip exactly /Contents and end where a revision ends.
-   * A signature with a fault is invalid, and its `laterChanges` may be incomplete.
+   * A sentence that describes the fault. Absent if the ranges start at 0, skip exactly /Contents
+   * and end where a revision ends. A signature with a fault is invalid, and its `laterChanges` may
+   * be incomplete.
    */
   byteRangeFault?: string;
   /** The ranges are sound, and only white space follows them. */
   coversWholeDocument: boolean;
-  /** /M: the signer's own word, which proves nothing. */
+  /** /M: the time that the signer claims, which proves nothing. */
   claimedTime?: Date;
   name?: string;
   reason?: string;
@@ -73,15 +74,21 @@ export interface FoundSignature {
   certification?: Certification;
   /** What followed it, oldest first and without repeats. Valid only if all are `permitted`. */
   laterChanges: LaterChange[];
-  /** The fields of later signatures that draw on a page. Each is only as harmless as its signer. */
+  /**
+   * The fields of later signatures that draw on a page. Such a drawing is harmless only if its
+   * signer is trusted.
+   */
   drawnOverBy: string[];
-  /** Where its pages may look different now, for `CoverFinder`. Absent if nobody can tell. */
+  /**
+   * Where the signed pages may look different now, for `CoverFinder`. Absent if that cannot be
+   * determined.
+   */
   redrawn?: RedrawnRegions;
   /** The document's store as its last revision has it. All signatures share the one object. */
   securityStore: SecurityStore;
 }
 
 export interface InspectOptions {
-  /** The user's or the owner's. A file that needs none ignores it. */
+  /** The user or owner password. It is ignored if the file needs none. */
   password?: string;
 }

@@ -17,8 +17,8 @@ import { SignatureFinder, type NewSignature } from './signature-finder.js';
 const BUDGET_SCALE = 4;
 
 /**
- * Every signature and document timestamp that any revision holds, in signing order, and what
- * followed each. An empty signature field is none. Throws `PdfRejected`, and nothing else.
+ * Lists every signature and document timestamp in any revision, in signing order, with the changes
+ * after each. Empty signature fields are not listed. Throws only `PdfRejected`.
  */
 export function inspectSignatures(
   file: Buffer,
@@ -74,7 +74,7 @@ function inspectRevisions(file: Buffer, password: string): FoundSignature[] {
     const drawnOverBy = later.flatMap(({ drawnBy }) => drawnBy ?? []);
     return { ...found, laterChanges: judge(later, policy, budget), drawnOverBy, securityStore };
   });
-  // Last, since this alone can do without what is left of the budget.
+  // This comes last, since it is the only step that can cope with running out of budget.
   return signatures.map(({ signed, firstTouch }, index) => {
     const regions = planRegions(signed, latest, tracker.touches, firstTouch);
     const signedLength = headerOffset + signed.bytes.length;

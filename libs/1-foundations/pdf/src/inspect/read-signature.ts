@@ -37,7 +37,8 @@ export function readSignature(
   if (lock) locks.unshift(readLock(revision, lock));
   const subFilter = nameOf(revision.get(signature, 'SubFilter'));
   const claims: Claims = {
-    // Not by /Type, or a signature could claim a timestamp's freedom from certifications.
+    // Not decided by /Type, or a signature could pose as a timestamp, which certifications do not
+    // restrict.
     kind: subFilter === 'ETSI.RFC3161' ? 'document-timestamp' : 'signature',
     subFilter,
     claimedTime: readDate(text('M') ?? ''),

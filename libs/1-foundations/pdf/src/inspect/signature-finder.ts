@@ -15,7 +15,7 @@ export interface NewSignature {
   locks: FieldLock[];
 }
 
-/** Reports each signature once, as the first revision that holds it has it. */
+/** Reports each signature once, as it appears in the first revision that contains it. */
 export class SignatureFinder {
   private readonly digests = new WeakMap<PdfDict, string>();
   private readonly names = new Map<string, Set<string>>();
@@ -63,7 +63,7 @@ export class SignatureFinder {
     });
   }
 
-  /** Without a name, whether no field has held it. */
+  /** If no name is given, a signature is new only if no field has held it. */
   private isNew(revision: Revision, signature: PdfDict, name?: string): boolean {
     let digest = this.digests.get(signature);
     if (digest === undefined) {

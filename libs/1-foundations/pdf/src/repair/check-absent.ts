@@ -6,15 +6,15 @@ import { findEntry, wasInUse, type XrefChain } from '../xref/section.js';
 import { SEARCHED_PER_STEP } from './find-faults.js';
 
 /**
- * Refuses a reference that leads us to nothing, but some viewers to an object. Signing replaces what
- * seems absent, such as a page's annotations, and those viewers would then show less.
+ * Rejects a reference that we cannot resolve but some viewers can. Signing replaces what seems to
+ * be missing, such as a page's annotations, and those viewers would then show less.
  */
 export function checkAbsent(body: Buffer, chain: XrefChain, ref: PdfRef, budget: Budget): void {
   const { number, generation } = ref;
   const entry = findEntry(chain, number, budget);
   if (entry && entry.kind !== 'free') {
     if ((entry.kind === 'plain' ? entry.generation : 0) === generation) return;
-    // PDFium pays no heed to generations.
+    // PDFium ignores generation numbers.
     throw damaged(`object ${number} is named by a wrong generation, so only some viewers find it`);
   }
   if (wasInUse(chain, number, budget)) return;

@@ -16,15 +16,18 @@ const SPACE = 0x20;
 const ZERO = 0x30;
 
 /**
- * Whether every reader finds the newest section. Where one does not, it repairs the file, and it
- * would stop doing so once a sound revision follows.
+ * Whether every reader can find the newest section. A reader that cannot will repair the file, but
+ * would stop repairing it once a well-formed revision is appended.
  */
 export function endsSoundly(body: Buffer, [newest]: XrefChain, budget: Budget): boolean {
   const { at, offset } = readStartXref(body, budget);
   return body.length - at <= END_WINDOW && leadsTo(body, offset, newest, budget);
 }
 
-/** `doubtful` is sound but for an unlisted object header, which may be an attached file's. */
+/**
+ * `doubtful` means correct except for an unlisted object header, which may belong to an attached
+ * file.
+ */
 export type Listing = 'sound' | 'doubtful' | 'wrong';
 
 /** Whether the sections are linked exactly, and list each object where it is. No object is parsed. */
@@ -83,7 +86,7 @@ function judgeEntries(body: Buffer, chain: XrefChain, budget: Budget): Listing {
       if (number === 0) return true;
       if (entry.kind === 'compressed' && !listed[number]) containers.add(entry.container);
       listed[number] = 1;
-      // Readers stumble even over an entry that a newer one replaces.
+      // Readers fail on a bad entry even if a newer one replaces it.
       return entry.kind !== 'plain' || isObjectAt(body, number, entry, budget);
     });
     if (!holds) return 'wrong';
@@ -94,7 +97,10 @@ function judgeEntries(body: Buffer, chain: XrefChain, budget: Budget): Listing {
   return hasUnlistedObject(body, chain, listed, budget) ? 'doubtful' : 'sound';
 }
 
-/** A list with gaps may lack any object. One without can only stop short, and then lacks the last. */
+/**
+ * If the listed numbers have gaps, any object may be unlisted. Without gaps, the list can only end
+ * too early, and then the last object is unlisted.
+ */
 function hasUnlistedObject(
   body: Buffer,
   chain: XrefChain,

@@ -6,8 +6,9 @@ const GAP = /^\s*\[\s*\d+\s+(\d+)\s+(\d+)\s/;
 const LONGEST_RANGE = 256;
 
 /**
- * Whether the file holds a signature that may still be valid: its byte range leaves out exactly a
- * hexadecimal string. Whatever moves the bytes of a signed file breaks that, and the signature.
+ * Whether the file has a signature that may still be valid, meaning that its byte range skips
+ * exactly one hexadecimal string. Moving the bytes of a signed file breaks both that and the
+ * signature.
  */
 export function mayBeSigned(file: Buffer, budget: Budget): boolean {
   budget.spend('steps', Math.ceil(file.length / SEARCHED_PER_STEP));

@@ -21,19 +21,25 @@ const BUDGET_SCALE = 4;
 
 type Entries = Map<number, XrefEntry>;
 
-/** Reads a document by these cross-references, and answers a way into its object streams. */
+/**
+ * Reads a document with these cross-references, and returns a function that opens its object
+ * streams.
+ */
 export type OpenContainers = (chain: XrefChain) => (number: number, budget: Budget) => ObjectStream;
 
 export interface Rebuilt {
-  /** Lists every object. It stands nowhere in the file. */
+  /** Lists every object. This section exists only in memory. */
   section: XrefSection;
-  /** The file's own cross-references find the same objects, but for those that it deleted. */
+  /** Whether the file's own cross-references find the same objects, apart from deleted ones. */
   isAsListed: boolean;
-  /** Only if they would, but for some offsets that miss by a few bytes: those entries, put right. */
+  /** The corrected entries, if the only fault is that some offsets are off by a few bytes. */
   corrections?: XrefSection;
 }
 
-/** Lists the last version of each object, as viewers do. `listed` is what the file says, if legible. */
+/**
+ * Lists the last version of each object, as viewers do. `listed` is the file's own cross-reference
+ * chain, if it is readable.
+ */
 export function rebuildSection(
   body: Buffer,
   listed: XrefChain | undefined,
@@ -65,7 +71,8 @@ export function rebuildSection(
     });
   }
 
-  // A viewer that trusts the cross-references where they hold must see what the others see.
+  // A viewer that uses the entries that are still correct must see the same objects as one that
+  // scans the file.
   for (const section of listed ?? []) {
     for (const number of section.numbers()) {
       const entry = listedEntry(number);
@@ -109,7 +116,9 @@ function isNear(
   return start !== undefined && found.generation === listed.generation;
 }
 
-/** The last that names a catalog: the one at the end of a linearized file does not. */
+/**
+ * Picks the last trailer that names a catalog. The final trailer of a linearized file names none.
+ */
 function chooseTrailer({ trailers }: Scan): PdfDict {
   const trailer = trailers.findLast((it) => it.has('Root'));
   if (!trailer) throw damaged('it has no catalog');

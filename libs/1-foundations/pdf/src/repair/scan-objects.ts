@@ -60,7 +60,7 @@ export function scanObjects(body: Buffer, budget: Budget): Scan {
   return scan;
 }
 
-/** Passes a value, and answers it if it is a dictionary. A malformed one is not passed. */
+/** Skips a value, and returns it if it is a dictionary. A malformed value is not skipped. */
 function passDict(scanner: Scanner): PdfDict | undefined {
   const { position } = scanner;
   const value = orDamage(() => readValue(scanner));

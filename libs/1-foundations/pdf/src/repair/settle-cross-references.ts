@@ -6,7 +6,7 @@ import { endsSoundly, judgeListing } from './find-faults.js';
 import { mayBeSigned } from './may-be-signed.js';
 import { rebuildSection, type OpenContainers, type Rebuilt } from './rebuild-section.js';
 
-/** A file, and the ways to try cross-references on it. */
+/** A file, with the functions for testing a cross-reference chain against it. */
 export interface Trial {
   file: Buffer;
   body: Buffer;
@@ -18,15 +18,16 @@ export interface Trial {
 }
 
 /**
- * Unless it is `none`, the chain's first section is not in the file, and a new revision must list
- * its entries. A `rebuilt` one replaces the file's own, and a `corrected` one is laid over them.
+ * Unless the repair is `none`, the chain's first section exists only in memory, and a new revision
+ * must write its entries. A `rebuilt` section replaces the file's own, and a `corrected` one
+ * overrides some of their entries.
  */
 export type Repair = 'none' | 'corrected' | 'rebuilt';
 
 /**
- * The cross-references that a new revision can build on. Viewers repair a PDF only while it looks
- * broken, so a sound revision on top of wrong cross-references can leave its pages blank. Those are
- * rebuilt, and the revision must then list every object.
+ * Chooses the cross-references for a new revision to build on. Viewers repair a PDF only while it
+ * looks broken, so a well-formed revision on top of wrong cross-references can leave its pages
+ * blank. Wrong ones are therefore rebuilt, and the new revision must list every object.
  */
 export function settleCrossReferences(trial: Trial): { chain: XrefChain; repair: Repair } {
   const { file, body, skew, budget } = trial;
@@ -36,7 +37,8 @@ export function settleCrossReferences(trial: Trial): { chain: XrefChain; repair:
   if (listed && skew === 0 && endsSoundly(body, listed, budget)) {
     const kept = { chain: listed, repair: 'none' } as const;
     const listing = judgeListing(body, listed, budget);
-    // A new revision hides no fault of the listing, so each viewer goes on treating it as it did.
+    // A new revision does not hide faults in the entries, so each viewer keeps handling them as
+    // before.
     if ((listing === 'sound' || mayBeSigned(file, budget)) && trial.opens(listed)) return kept;
     if (listing === 'doubtful' && trial.opens(listed)) {
       const rebuilt = orDamage(rebuild);

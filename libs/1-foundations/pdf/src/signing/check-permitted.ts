@@ -17,7 +17,8 @@ export function checkPermitted(
   if (locks.some(({ permits }) => permits === PERMITS['no-changes'])) {
     throw forbidden('an earlier signature locked it against all changes');
   }
-  // The European Commission's DSS, for one, holds that locks cover fields made later too.
+  // Some validators, such as the European Commission's DSS, apply locks to fields that are added
+  // later too.
   if (locks.some((lock) => covers(lock, fieldName))) {
     throw forbidden(
       change === 'fill'

@@ -11,7 +11,7 @@ export interface NewField {
   path: string[];
 }
 
-/** The empty signature field of that name, unless the name is free. */
+/** Finds the empty signature field with that name, unless no field has the name. */
 export function findEmptyField(fields: FormField[], name: string): FormField | undefined {
   const nodes = fields.filter((field) => field.name === name);
   const [field] = nodes;

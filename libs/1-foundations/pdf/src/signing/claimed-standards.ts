@@ -16,7 +16,7 @@ function metadataHolds(document: PdfDocument, namespace: string): boolean {
   if (!(metadata instanceof PdfStream)) return false;
   const xmp = decodeStream(metadata, document.resolve, document.budget);
   document.budget.spend('scannedBytes', xmp.length);
-  // Searched for as bytes, which suit either byte order. Node 20 can loop for ever when it
+  // The search uses bytes that match in either byte order. Node 20 can loop forever when it
   // searches for a 'utf16le' string in a buffer that starts at an odd address.
   const wide = Buffer.from(namespace, 'utf16le').subarray(0, -1);
   return xmp.includes(namespace) || xmp.includes(wide);

@@ -44,7 +44,7 @@ export function createField(
 ): Created {
   const { document } = update;
   const annotations = document.array(page.dict, 'Annots');
-  // Added only now: new objects avoid the numbers that anything read so far refers to.
+  // Added last, so that new objects avoid every number that the objects read so far refer to.
   const value = update.add(signature);
   const widget = update.add(
     dictOf({

@@ -2,9 +2,10 @@ import type { PdfDocument } from '../document.js';
 import { PdfRejected } from '../pdf-rejected.js';
 
 /**
- * A viewer lays out a dynamic XFA form from its XML, and the file's pages only ask for such a
- * viewer. Acrobat would not show a drawing on them, and pdf.js shows them in place of the form once
- * the file has any field but an invisible signature. A static XFA form has real pages.
+ * A viewer lays out a dynamic XFA form from its XML, and the file's pages are only a placeholder
+ * that asks for such a viewer. Acrobat would not show a drawing on those pages. pdf.js shows them
+ * instead of the form once the file has any field other than an invisible signature. A static XFA
+ * form has real pages.
  */
 export function checkNotDynamic(document: PdfDocument): void {
   const { catalog } = document;

@@ -42,7 +42,7 @@ export function readEarlierSignatures(
   return earlier;
 }
 
-/** A signature that was broken by saving the file again has nothing left to lose. */
+/** A signature that was already broken by saving the file again needs no protection. */
 function checkByteRange(document: PdfDocument, signature: PdfDict): void {
   const [start, length] = document.array(signature, 'ByteRange').slice(-2).map(document.resolve);
   const { file, budget } = document;

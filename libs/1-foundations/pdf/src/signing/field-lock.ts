@@ -10,7 +10,7 @@ export type Certification = keyof typeof PERMITS;
 export interface FieldLock {
   action: string;
   names: string[];
-  /** What it leaves permitted in the whole document. */
+  /** The changes that the lock still permits in the whole document. */
   permits: number | undefined;
 }
 

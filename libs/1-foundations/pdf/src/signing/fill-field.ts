@@ -27,7 +27,7 @@ export function fillField(
   if (field.kids.length > MAX_WIDGETS) {
     throw new PdfRejected('too-complex', `The field has more than ${MAX_WIDGETS} widgets.`);
   }
-  // pyHanko takes any change to a separate widget for tampering, so none is made unasked.
+  // pyHanko treats any change to a separate widget as tampering, so it is changed only on request.
   const kids = signedBefore && !plan.appearance ? [] : field.kids;
   const visible = (field.kids.length > 0 ? kids : [field]).flatMap(({ ref, dict }) => {
     const place = placeOf(update.document, dict);

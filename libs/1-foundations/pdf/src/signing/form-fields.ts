@@ -5,7 +5,7 @@ import { nameOf, type PdfDict, type PdfValue } from '../syntax/values.js';
 
 /** A node of the form's tree: a field, a group of fields, or a field's widget. */
 export interface FormField {
-  /** As its parent refers to it. */
+  /** The value by which its parent refers to it. */
   ref: PdfValue;
   dict: PdfDict;
   /** Fully qualified. A node with no name of its own, such as a widget, has its parent's. */

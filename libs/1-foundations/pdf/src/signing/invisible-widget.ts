@@ -23,8 +23,9 @@ export function invisibleWidget(update: IncrementalUpdate): WidgetEntries {
 }
 
 /**
- * pyHanko takes a new appearance for form filling, which a certification or a lock may forbid. So a
- * timestamp has none, and in PDF/A it borrows a signature's, which has no area to show in.
+ * pyHanko treats a new appearance as form filling, which a certification or a lock may forbid. So a
+ * timestamp gets no appearance. In PDF/A it reuses a signature's, which stays invisible because the
+ * widget has no area.
  */
 export function timestampWidget(document: PdfDocument, fields: FormField[]): WidgetEntries {
   if (!claims(document, 'PDF/A')) return { Rect: NO_AREA };

@@ -23,9 +23,9 @@ export interface Drawn {
 }
 
 /**
- * Under /NeedAppearances a viewer may redraw every field, and a signature then comes out blank.
- * Other fields may show their values only by that flag. Where there are any, it stays, and a stamp
- * repeats the drawing. Either change would harm an earlier signature.
+ * With /NeedAppearances a viewer may redraw every field, which leaves a signature blank. But other
+ * fields may need that flag to show their values. If any do, the flag stays, and a stamp annotation
+ * repeats the drawing. Removing the flag or adding the stamp would harm an earlier signature.
  */
 export function keepVisible(update: IncrementalUpdate, fields: FormField[], drawn: Drawn[]): void {
   const { document } = update;

@@ -81,7 +81,9 @@ export function toRotation(value: PdfValue): Rotation {
   return ROTATIONS.find((rotation) => rotation === degrees) ?? 0;
 }
 
-/** Any two opposite corners give a rectangle. One less than a unit across counts as none. */
+/**
+ * Any two opposite corners define a rectangle. A rectangle less than one unit across is ignored.
+ */
 export function readBox(document: ValueReader, value: PdfValue): Box | undefined {
   if (!Array.isArray(value)) return undefined;
   const corners = value.slice(0, 4).map((item) => numberOf(document.resolve(item)) ?? NaN);

@@ -3,7 +3,10 @@ import { checkLimit } from '../limits.js';
 import { damaged, PdfRejected } from '../pdf-rejected.js';
 import { isCount, nameOf, PdfRef, type PdfDict, type PdfValue } from '../syntax/values.js';
 
-/** From this many kids on, a node that counts one page for each is taken at its word. */
+/**
+ * A node with at least this many kids, and a /Count equal to their number, is trusted to have one
+ * page per kid.
+ */
 const LONG_LIST = 100;
 
 export interface Page {
@@ -49,7 +52,10 @@ export function someAnnotation(
   return search(document, 0, false, hasOne) !== undefined;
 }
 
-/** The first page that is wanted, past `skip` others. Subtrees are skipped by their /Count, unread. */
+/**
+ * Finds the first matching page after skipping `skip` pages. Subtrees are skipped by their /Count,
+ * without being read.
+ */
 function search(
   document: PdfDocument,
   skip: number,

@@ -8,7 +8,7 @@ const BYTE_RANGE_WIDTH = '[0 9999999999 9999999999 9999999999]'.length;
 
 /** The signature covers the file, and all of the tail but the value of /Contents. */
 export interface PreparedSignature {
-  /** What follows the file. */
+  /** The bytes to append to the file. */
   tail: Buffer;
   /** Where the value of /Contents goes in the tail, its angle brackets included. */
   contentsOffset: number;
@@ -50,7 +50,7 @@ function writeRevision(
   const tail = writer.toBuffer();
   const start = writer.offsetOf(hole);
   const end = start + hole.width;
-  // Unlike cross-references, a byte range counts whatever comes before the header.
+  // Unlike cross-reference offsets, a byte range includes any bytes before the header.
   const ranges = [0, file.length + start, file.length + end, tail.length - end];
   tail.write(`[${ranges.join(' ')}]`, writer.offsetOf(byteRange), 'latin1');
   return { tail, contentsOffset: start, contentsLength: hole.width };

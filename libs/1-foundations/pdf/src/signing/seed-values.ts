@@ -29,7 +29,9 @@ const REQUIRED_OF_CERTIFICATE = {
   URL: 64,
 };
 
-/** Refuses to fill a field whose author requires what this signature will not be. */
+/**
+ * Refuses to fill a field if this signature would not meet the requirements of the field's author.
+ */
 export function checkSeedValues(
   document: PdfDocument,
   seed: PdfDict,
@@ -70,7 +72,7 @@ export function checkSeedValues(
   if (flagsOf(document.dict(seed, 'TimeStamp')) & 1 && !plan.timestamped) {
     throw unmet('a timestamp: use level T or higher');
   }
-  // This one has no flag: it always binds.
+  // This entry has no flag in /Ff: it is always required.
   const permits = numberOf(document.get(document.dict(seed, 'MDP'), 'P'));
   if (permits !== undefined && permits !== (certify ? PERMITS[certify] : 0)) {
     const wanted = Object.entries(PERMITS).find(([, value]) => value === permits)?.[0];

@@ -25,7 +25,7 @@ export function prepareSignatureDrawing(
   }
   return prepareDrawing(update, {
     text: isDefault ? defaultText : (text ?? ''),
-    // Text that the caller never chose must not keep a small field from being signed.
+    // Default text, which the caller did not choose, must not prevent signing a small field.
     minTextSize: isDefault ? 0 : MIN_TEXT_SIZE,
     image,
     font,

@@ -4,7 +4,7 @@ import type { Certification } from './field-lock.js';
 
 /** What to add to a document. */
 export interface SignaturePlan {
-  /** Of the signature dictionary. */
+  /** Entries of the signature dictionary. */
   entries: PdfDict;
   fieldName?: string;
   certify?: Certification;

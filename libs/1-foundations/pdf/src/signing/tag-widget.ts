@@ -3,7 +3,10 @@ import { dictOf, isCount, PdfName, PdfRef, type PdfDict, type PdfValue } from '.
 import type { IncrementalUpdate } from '../update/incremental-update.js';
 import { claims } from './claimed-standards.js';
 
-/** PDF/UA wants each widget in the structure tree, and its page tabbed through in that order. */
+/**
+ * PDF/UA requires each widget to be in the structure tree, and the page's tab order to follow that
+ * tree.
+ */
 export function tagWidget(update: IncrementalUpdate, widget: PdfRef, page: PdfRef): void {
   const { document } = update;
   const rootRef = document.catalog.get('StructTreeRoot');

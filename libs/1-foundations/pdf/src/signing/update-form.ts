@@ -3,7 +3,10 @@ import type { IncrementalUpdate } from '../update/incremental-update.js';
 
 const SIGNATURES_EXIST_AND_APPEND_ONLY = 1 | 2;
 
-/** Rewrites as few objects as it can: validators inspect each for the earlier signatures' sake. */
+/**
+ * Rewrites as few objects as possible, since validators inspect each one when they check earlier
+ * signatures.
+ */
 export function addTopField(update: IncrementalUpdate, field: PdfRef): void {
   const { document } = update;
   const form = document.dict(document.catalog, 'AcroForm');
@@ -12,7 +15,7 @@ export function addTopField(update: IncrementalUpdate, field: PdfRef): void {
   else editForm(update).set('Fields', [...document.array(form, 'Fields'), field]);
 }
 
-/** For a first signature alone: pyHanko takes a later change of these flags for tampering. */
+/** Set only for the first signature: pyHanko treats a later change of these flags as tampering. */
 export function markSigned(update: IncrementalUpdate): void {
   const { document } = update;
   const flags = document.get(document.dict(document.catalog, 'AcroForm'), 'SigFlags');

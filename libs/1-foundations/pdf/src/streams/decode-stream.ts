@@ -8,7 +8,10 @@ import { undoPrediction } from './predictors.js';
 
 type Setting = (key: string, fallback: number) => number;
 
-/** Undoes the general-purpose filters. Image filters have no place on structure, and are refused. */
+/**
+ * Decodes the general-purpose filters. Image filters do not belong on structural streams, and are
+ * refused.
+ */
 export function decodeStream(stream: PdfStream, resolve: Resolve, budget: Budget): Buffer {
   const filters = listOf(resolve(stream.dict.get('Filter')));
   const allSettings = listOf(resolve(stream.dict.get('DecodeParms')));

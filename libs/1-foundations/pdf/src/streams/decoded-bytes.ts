@@ -1,6 +1,6 @@
 import type { Budget } from '../budget.js';
 
-/** The growing output of a filter, which refuses to pass the budget. */
+/** A filter's growing output buffer, which throws if it would exceed the budget. */
 export class DecodedBytes {
   private bytes = Buffer.alloc(1024);
   private readonly limit: number;

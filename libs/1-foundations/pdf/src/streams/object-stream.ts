@@ -6,7 +6,7 @@ import { isCount, type PdfStream, type PdfValue, type Resolve } from '../syntax/
 import { decodeStream } from './decode-stream.js';
 
 export class ObjectStream {
-  /** Of the objects that it holds, in order. */
+  /** The numbers of the objects in the stream, in order. */
   readonly numbers: number[] = [];
   private readonly data: Buffer;
   private readonly offsets = new Map<number, number>();
@@ -34,7 +34,7 @@ export class ObjectStream {
     }
   }
 
-  /** Whether readers that go by the index, and those that go by the number, find one object. */
+  /** Whether looking up by index and looking up by object number find the same object. */
   holdsAt(index: number, number: number): boolean {
     return this.numbers[index] === number && this.offsets.size === this.numbers.length;
   }

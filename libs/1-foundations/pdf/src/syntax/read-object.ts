@@ -4,7 +4,7 @@ import { isCount, PdfRef, PdfStream, type PdfValue, type Resolve } from './value
 
 const SPACE = 0x20;
 
-/** Passes `12 0 obj` if that comes next. */
+/** Consumes a header such as `12 0 obj`, if one comes next. */
 export function readObjectHeader(scanner: Scanner): PdfRef | undefined {
   const number = scanner.count();
   const generation = scanner.count();

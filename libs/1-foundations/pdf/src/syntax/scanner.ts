@@ -54,7 +54,7 @@ export class Scanner {
     return at >= 0;
   }
 
-  /** Skips white space and comments, and answers the byte after them. */
+  /** Skips white space and comments, and returns the byte after them. */
   peek(): number | undefined {
     let at = this.position;
     let byte = this.bytes[at];
@@ -69,7 +69,7 @@ export class Scanner {
     return byte;
   }
 
-  /** Passes `text` if it comes next. */
+  /** Consumes `text` if it comes next. */
   accept(text: string): boolean {
     this.peek();
     for (let index = 0; index < text.length; index++) {
@@ -79,7 +79,7 @@ export class Scanner {
     return true;
   }
 
-  /** Passes an unsigned integer if one comes next. */
+  /** Consumes an unsigned integer if one comes next. */
   count(): number | undefined {
     if (!isDigit(this.peek())) return undefined;
     let value = 0;
@@ -92,7 +92,7 @@ export class Scanner {
     return Number.isSafeInteger(value) ? value : undefined;
   }
 
-  /** Passes everything up to the next white space or delimiter. */
+  /** Consumes everything up to the next white space or delimiter. */
   word(): string {
     const start = this.position;
     let end = start;

@@ -29,12 +29,15 @@ export class PdfRef {
 export class PdfStream {
   constructor(
     readonly dict: PdfDict,
-    /** Still encoded. A function, because finding the data's end may need other objects. */
+    /**
+     * The encoded data. It is a function, because finding where the data ends may need other
+     * objects.
+     */
     readonly data: () => Buffer,
   ) {}
 }
 
-/** Room in a written file, to be filled once the offsets around it are known. */
+/** Reserved space in a written file, which is filled in once the offsets around it are known. */
 export class PdfPlaceholder {
   constructor(readonly width: number) {}
 }

@@ -6,9 +6,9 @@ const SEARCHED_BYTES = 128 * 1024;
 const REFERENCE_END = Buffer.from(' 0 R');
 
 /**
- * Object numbers from `first` on that the document refers to, though it has no such objects. These
- * are the ones in any object read so far, and those written plainly in the file's last 128 KiB.
- * One elsewhere goes unnoticed, since finding it would mean reading every object.
+ * Finds object numbers from `first` on that are referenced but not defined. It checks the objects
+ * read so far, and uncompressed references in the file's last 128 KiB. References elsewhere are
+ * missed, since finding them would mean reading every object.
  */
 export function findDanglingReferences(document: PdfDocument, first: number): Set<number> {
   const numbers = document.referencesFrom(first);

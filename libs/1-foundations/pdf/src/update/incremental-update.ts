@@ -14,8 +14,8 @@ const SECTION_KEYS = new Set(
 );
 
 /**
- * New and changed objects, written as a revision that follows the document's own bytes. They are
- * given in the clear, and encrypted on writing if the document is.
+ * New and changed objects, written as a revision after the document's own bytes. Callers pass them
+ * unencrypted. If the document is encrypted, they are encrypted on writing.
  */
 export class IncrementalUpdate {
   private readonly objects = new Map<number, { ref: PdfRef; value: PdfValue }>();
@@ -63,7 +63,8 @@ export class IncrementalUpdate {
     }
 
     const offset = body.length + writer.length;
-    // The kind stays the same: not every reader follows a chain that mixes tables and streams.
+    // Keeps the same kind of section: not every reader follows a chain that mixes tables and
+    // streams.
     if (sections[0].kind === 'stream') {
       const self = this.allocate();
       writeXrefStream(writer, placed, this.trailer(), self, offset);
@@ -97,7 +98,7 @@ export class IncrementalUpdate {
   }
 
   private allocate(): PdfRef {
-    // A reference to a missing object means null, so the numbers of those found are passed over.
+    // A reference to a missing object means null, so new objects must skip such numbers.
     this.dangling ??= findDanglingReferences(this.document, this.size);
     while (this.dangling.has(this.size)) this.size++;
     checkLimit('objectNumber', this.size);
@@ -110,8 +111,8 @@ export class IncrementalUpdate {
     const revisionId = Buffer.from(randomUUID().replaceAll('-', ''), 'hex');
     // The key of an encrypted file depends on the identifier, even on an absent one.
     const permanentId = this.document.permanentId() ?? (security ? Buffer.alloc(0) : revisionId);
-    // An entry can outlive its object when a file is rewritten, and pyHanko fails on such a one.
-    // Leaving it out is not enough: it would then be inherited from the older trailer.
+    // When a file is rewritten, a trailer entry can outlive its object, and pyHanko then fails.
+    // Omitting the entry is not enough: it would be inherited from the older trailer.
     const isStale = (value: PdfValue): boolean =>
       (Array.isArray(value) ? value : [value]).some(
         (item) => item instanceof PdfRef && this.dangling?.has(item.number),

@@ -4,10 +4,13 @@ import { readObjectHeader } from '../syntax/read-object.js';
 import { isDigit, Scanner } from '../syntax/scanner.js';
 import type { PdfRef } from '../syntax/values.js';
 
-/** Writers that miscount a line end miss their mark by about this much. */
+/** Writers that miscount a line ending give offsets that are wrong by about this much. */
 const NEARBY = [0, -1, 1, -2, 2, -3, 3, -4, 4];
 
-/** Something found in the file. The scanner stands past its `xref`, or its object header. */
+/**
+ * A table or object found in the file. The scanner is just past its `xref` keyword or object
+ * header.
+ */
 export interface Start {
   offset: number;
   scanner: Scanner;
@@ -23,7 +26,7 @@ export function startAt(bytes: Buffer, offset: number, budget: Budget): Start | 
   const scanner = new Scanner(bytes, offset, budget);
   scanner.peek();
   const start = { offset: scanner.position, scanner, shifted: false };
-  // Neither the end of `startxref` nor the end of a longer number is a start.
+  // A match inside `startxref`, or at the end of a longer number, does not count.
   const before = bytes[start.offset - 1];
   if (before !== 0x74 && scanner.accept('xref')) return start;
   const object = isDigit(before) ? undefined : readObjectHeader(scanner);

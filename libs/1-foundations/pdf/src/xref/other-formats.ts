@@ -15,7 +15,10 @@ const TAR_HEADER = /^[^]{100}(?:[0-7 ]{6}[0-7 \0][ \0]){3}/;
 /** Gzip, 7z, RAR, ar, cpio, cabinet, xz and Zstandard. */
 const ARCHIVE =
   /^(?:1f8b08|377abcaf271c|526172211a07|213c617263683e|30373037303[127]|4d53434600|fd377a585a00|28b52ffd)/;
-/** A lone `Content-Type` is no sign of one: web servers leave such lines before real PDFs. */
+/**
+ * A `Content-Type` line alone does not identify this format: web servers leave such lines before
+ * real PDFs.
+ */
 const MAIL =
   /^(?:(?:mime-version|received|message-id|from|subject):|content-type:\s*multipart\/)/im;
 const MIME_PART = /^--\S.*\r?\ncontent-[a-z-]+:/im;
@@ -33,9 +36,9 @@ const FORMATS: Record<string, (ends: Ends) => boolean> = {
 };
 
 /**
- * What a file is that does not start with a PDF's header, if that is known. Many formats hold a PDF
- * in plain bytes. Appending to one would damage it, and its own signatures would go unseen.
- * `header` is where such a PDF starts, or -1.
+ * Identifies the format of a file that does not start with a PDF header, if possible. Many formats
+ * contain an uncompressed PDF. Appending to such a file would damage it, and its own signatures
+ * would be missed. `header` is where the contained PDF starts, or -1.
  */
 export function nameOtherFormat(file: Buffer, header: number): string | undefined {
   const ends = {

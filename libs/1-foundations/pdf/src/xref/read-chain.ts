@@ -32,7 +32,7 @@ export function readXrefChain(
     seen.add(section.offset);
     chain.push(section);
   }
-  // A new revision can correct the offsets of objects, but not those by which sections are linked.
+  // A new revision can correct the offsets of objects, but not the offsets that link sections.
   if (skew > 0 && chain.length > 1) throw damaged('its offsets count the bytes before its header');
   return chain;
 }

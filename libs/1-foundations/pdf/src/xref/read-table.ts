@@ -30,7 +30,7 @@ export function readXrefTable(scanner: Scanner, offset: number): XrefSection {
   return new XrefSection('table', offset, trailer, subsections);
 }
 
-/** Entries of the standard width are jumped over. Any others have to be read now. */
+/** Entries of the standard width are skipped and decoded on demand. Any others must be read now. */
 function passEntries(scanner: Scanner, count: number): Pick<Subsection, 'entry' | 'misshapen'> {
   const { bytes, position: start, budget } = scanner;
   const isStandard = (index: number): boolean => STANDARD_ENTRY.test(textAt(scanner, index));
@@ -48,7 +48,9 @@ function passEntries(scanner: Scanner, count: number): Pick<Subsection, 'entry' 
   return { entry: (index) => entries[index] as XrefEntry, misshapen };
 }
 
-/** Every entry of a document is checked before it is signed, so the usual ones need no scanner. */
+/**
+ * A fast path without a scanner for standard entries, since every entry is checked before signing.
+ */
 function readStandardEntry(bytes: Buffer, at: number): XrefEntry | undefined {
   const offset = readDigits(bytes, at, 10);
   const generation = readDigits(bytes, at + 11, 5);

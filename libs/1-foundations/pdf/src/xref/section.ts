@@ -46,7 +46,7 @@ export class XrefSection {
   readonly misnumbered: boolean;
   /** Whether some readers cannot read it as it is written. */
   readonly irregular: boolean;
-  /** Of its entries, the hidden ones included. */
+  /** The number of entries, including the hidden ones. */
   readonly count: number;
   private readonly subsections: Subsection[];
 

@@ -8,7 +8,9 @@ import { orDamaged, type SourceImage } from './source-image.js';
 
 type Matrix = [number, number, number, number, number, number];
 
-/** For each EXIF orientation, what turns the stored image upright within the unit square. */
+/**
+ * For each EXIF orientation, the matrix that turns the stored image upright within the unit square.
+ */
 const AS_STORED: Matrix = [1, 0, 0, 1, 0, 0];
 const UPRIGHT: Partial<Record<number, Matrix>> = {
   2: [-1, 0, 0, 1, 1, 0],
@@ -23,7 +25,7 @@ const UPRIGHT: Partial<Record<number, Matrix>> = {
 export interface EmbeddedImage {
   ref: PdfRef;
   upright: Matrix;
-  /** Width by height, once upright. */
+  /** The aspect ratio (width over height) of the upright image. */
   aspectRatio: number;
 }
 
@@ -76,7 +78,8 @@ function imageStream(
     const mask = flateStream(alpha, { ...image, ColorSpace: colourSpace('grey', false) });
     return flateStream(coloursOf(rgba), { ...colours, SMask: update.add(mask) });
   }
-  // PDF/A-1 forbids transparency, and later parts make it depend on the page. All allow a stencil.
+  // PDF/A-1 forbids transparency, and in later parts it depends on the page. All parts allow a
+  // stencil mask.
   const mask = flateStream(stencilOf(alpha, width), {
     ...image,
     BitsPerComponent: 1,

@@ -16,7 +16,7 @@ const NEEDED = [...FRAMES, START_OF_SCAN, 0xc4, 0xdb, 0xdd, 0xe0, 0xee];
 
 interface Segment {
   marker: number;
-  /** A scan's include its coded data. */
+  /** For a scan, the bytes include its entropy-coded data. */
   bytes: Buffer;
 }
 
@@ -24,7 +24,7 @@ export function readJpeg(file: Buffer): SourceImage {
   const segments = split(file);
   const [frame, second] = segments.flatMap((it) => (FRAMES.includes(it.marker) ? it.bytes : []));
   const scans = segments.filter(({ marker }) => marker === START_OF_SCAN).length;
-  // A decoder would take a second frame's size, which nothing has checked.
+  // A decoder would use the size in a second frame header, which has not been checked.
   if (second || scans === 0) throw damagedImage();
   checkImageLimit('scans', scans, `${scans} scans`);
   const components = frame?.[9] ?? 0;

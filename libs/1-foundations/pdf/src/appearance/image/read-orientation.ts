@@ -1,4 +1,4 @@
-/** What a JPEG puts before its EXIF data, and some writers before a PNG's too. */
+/** The prefix of EXIF data in a JPEG. Some writers add it in a PNG too. */
 export const EXIF_LABEL = 'Exif\0\0';
 const ORIENTATION_TAG = 0x0112;
 const ENTRY_LENGTH = 12;

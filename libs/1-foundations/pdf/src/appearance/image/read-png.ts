@@ -26,7 +26,7 @@ export function readPng(file: Buffer): SourceImage {
   const { chunks, end } = readChunks(file);
   const all = (type: string): Buffer[] => chunks.flatMap((it) => (it.type === type ? it.data : []));
   const [header, second] = all('IHDR');
-  // pngjs would take a second header's size, which nothing has checked.
+  // pngjs would use the size in a second header, which has not been checked.
   if (!header || second || chunks[0]?.type !== 'IHDR') throw damagedImage();
   const width = header.readUInt32BE(0);
   const height = header.readUInt32BE(4);
@@ -38,8 +38,8 @@ export function readPng(file: Buffer): SourceImage {
   const size = height * (1 + Math.ceil((width * depth * colours.channels) / 8));
 
   function decodeToRgba(): Buffer {
-    // pngjs inflates an interlaced image without bound, and fills up a short one with whatever
-    // the process's memory held. Interlacing adds less than four bytes a row.
+    // pngjs inflates an interlaced image without a limit, and pads a short one with uninitialized
+    // memory. Interlacing adds less than four bytes per row.
     const maxOutputLength = size + 4 * height + 16;
     const { length } = inflateSync(Buffer.concat(all('IDAT')), { maxOutputLength });
     if (length < size) throw damagedImage();

@@ -31,7 +31,7 @@ export class FontSubset {
     }
   }
 
-  /** The string that shows the glyph. */
+  /** Returns the PDF string that draws the glyph. */
   codeOf(glyph: ShapedGlyph): string {
     return hexCode(this.codes.get(keyOf(glyph)) ?? 0);
   }
@@ -57,7 +57,7 @@ export class FontSubset {
       CapHeight: scaled(font.capHeight || font.ascent),
       StemV: STEM_WIDTH,
       FontFile2: update.add(flateStream(program, { Length1: program.length })),
-      // PDF/A-1 requires it of a subset.
+      // PDF/A-1 requires this entry for a font subset.
       CIDSet: update.add(flateStream(firstBits(ids.length))),
     });
     const descendant = dictOf({

@@ -3,7 +3,7 @@ import { AppearanceInvalid, type Box } from '../appearance.js';
 import type { Paragraph, Run, ShapedGlyph } from './shape-paragraph.js';
 
 const MAX_SIZE = 14;
-/** Down to this size, text shrinks rather than break where its writer did not. */
+/** Text shrinks down to this size before any line is wrapped. */
 const WRAP_SIZE = 10;
 const SHRINK = 0.95;
 

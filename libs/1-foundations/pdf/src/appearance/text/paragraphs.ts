@@ -10,7 +10,7 @@ export const INVISIBLE = /^\p{Default_Ignorable_Code_Point}+$/u;
 
 const fonts = new WeakMap<Buffer, Font>();
 
-/** A font keeps the tables that it has parsed for as long as the caller keeps its file. */
+/** Parsed fonts are cached for as long as the caller keeps the font file's buffer. */
 export function openFont(file: Buffer): Font {
   const font = fonts.get(file) ?? (create(file) as Font);
   fonts.set(file, font);
@@ -36,7 +36,7 @@ export function toParagraphs(text: string, font: Font): string[] {
 
 function nameCharacter(char: string): string {
   const code = `U+${codeOf(char).toString(16).toUpperCase().padStart(4, '0')}`;
-  // Neither a control character nor half a surrogate pair can be shown, or always stored.
+  // Control characters and lone surrogates cannot be drawn, and cannot always be stored.
   return /[\p{Cc}\p{Cs}]/u.test(char) ? code : `"${char}" (${code})`;
 }
 

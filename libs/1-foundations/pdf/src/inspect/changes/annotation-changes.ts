@@ -5,7 +5,7 @@ import type { Node, NodeId, PageNode } from '../revisions/structure.js';
 import { doubtful, permitted, quote, unknown, type Finding } from './finding.js';
 import { areaOf, coversPage } from './footprint.js';
 
-/** What people comment with. Links, media, redactions and watermarks are not among them. */
+/** The annotation types that count as comments. Links, media, redactions and watermarks do not. */
 const COMMENTS = new Set(
   (
     'Text Popup FreeText Line Square Circle Polygon PolyLine Highlight Underline Squiggly ' +
@@ -74,8 +74,8 @@ export function* annotationChanges(
 }
 
 /**
- * A comment that draws can hide one word and show another. A certifier who permits annotations has
- * accepted that. Any other signer has not, and even a note's icon can hide a figure.
+ * A visible comment can hide one word and show another, and even a note's icon can hide a number. A
+ * certifier who permits annotations has accepted that risk, but other signers have not.
  */
 function commentChange(revision: Revision, { dict }: Node, what: string): Finding {
   const type = nameOf(revision.get(dict, 'Subtype')) ?? '';

@@ -12,16 +12,16 @@ import type { Arrivals } from './new-signatures.js';
 import { pageChanges } from './page-changes.js';
 import { type Touch, touchedAnnotations } from './touched-annotations.js';
 
-/** Follows a document from its first signed revision on, and keeps what each later one changes. */
+/** Records what each revision changes, starting from the first signed one. */
 export class ChangeTracker {
   readonly findings: Finding[] = [];
   readonly touches: Touch[] = [];
   private readonly commented: CommentAreas = new Map();
   private graph: ReferenceGraph | undefined;
-  /** In any object that the document uses. Nobody can say what such a one refers to. */
+  /** Damage in any object that the document uses. What a damaged object refers to is unknown. */
   private damage: PdfRejected | undefined;
 
-  /** Whether the revision that the next step starts from brought a signature. */
+  /** Whether the revision that the next step starts from added a signature. */
   private isSigned = true;
 
   step(before: Structure, after: Structure, arrivals: Arrivals): void {
@@ -50,7 +50,10 @@ export class ChangeTracker {
     this.findings.push(doubtful('trailing-data', 'no-changes', description));
   }
 
-  /** Some readers ignore objects past /Size. That matters in what was signed, and in what is shown. */
+  /**
+   * Some readers ignore objects past /Size. That matters both in the signed revision and in the
+   * displayed one.
+   */
   private checkSize({ revision }: Structure): void {
     const size = revision.trailer.get('Size');
     if (this.graph && !(typeof size === 'number' && size > this.graph.highest)) {

@@ -8,7 +8,7 @@ export function holderOf({ dict, parent }: FieldNode, key: string): PdfDict | un
   return dict.has(key) ? dict : parent && holderOf(parent, key);
 }
 
-/** Blank text, an empty choice and a box that is off are no value. */
+/** Blank text, an empty choice and an unchecked box all count as having no value. */
 export function holdsValue(revision: Revision, node: FieldNode): boolean {
   const value = revision.get(holderOf(node, 'V'), 'V');
   if (value instanceof PdfString) return readText(revision, value)?.trim() !== '';

@@ -4,13 +4,13 @@ import type { NodeId } from '../revisions/structure.js';
 
 const LONGEST_QUOTE = 80;
 
-/** A change, before it is held against what any one signature permits. */
+/** A change, before it is checked against what a particular signature permits. */
 export interface Finding {
   kind: ChangeKind;
   description: string;
-  /** The least that a certification must permit. Above all of `PERMITS` if nothing permits it. */
+  /** The lowest certification level that permits it. Higher than all of `PERMITS` if none does. */
   needs: number;
-  /** Where it is not forbidden, under which signatures it is still not known to be harmless. */
+  /** The signatures for which the change, even if not forbidden, is not known to be harmless. */
   doubted?: 'always' | 'if-certified' | 'unless-certified';
   /** The existing field whose value it changes, which a lock may cover. */
   field?: string;
@@ -24,7 +24,10 @@ export function permitted(kind: ChangeKind, under: Certification, description: s
   return { kind, description, needs: PERMITS[under] };
 }
 
-/** Forbidden by a certification that permits less than `under`, and otherwise unrecognised. */
+/**
+ * A change that is forbidden if the certification level is below `under`, and otherwise
+ * unrecognised.
+ */
 export function doubtful(kind: ChangeKind, under: Certification, description: string): Finding {
   return { ...permitted(kind, under, description), doubted: 'always' };
 }
@@ -37,7 +40,7 @@ export function unknown(description: string): Finding {
   return doubtful('other', 'form-filling', description);
 }
 
-/** The document's own text, made short and free of control characters. */
+/** Shortens text from the document, and removes control characters from it. */
 export function quote(text: string): string {
   return `"${text.slice(0, LONGEST_QUOTE).replace(/\p{C}/gu, '\ufffd')}"`;
 }

@@ -7,7 +7,7 @@ import type { PageNode } from '../revisions/structure.js';
 export const HIDDEN = 2;
 /** In square points. Viewers draw a note's icon at full size, however small its rectangle. */
 const ICON_AREA = 24 * 24;
-/** What covers more of a page than this replaces it, whatever it claims to be. */
+/** An annotation that covers more of a page than this counts as replacing it, whatever its type. */
 const LARGEST_SHARE = 0.5;
 
 /** Readers ignore flags that are not a plain integer. */
@@ -16,7 +16,7 @@ export function flagsOf(revision: Revision, annotation: PdfDict): number {
   return isCount(flags) && flags < 2 ** 31 ? flags : 0;
 }
 
-/** Where an annotation can draw. A malformed rectangle could be read as any. */
+/** The area that an annotation can draw in. A malformed rectangle could be read as any area. */
 function sizeOf(revision: Revision, annotation: PdfDict): { width: number; height: number } {
   const isHidden = flagsOf(revision, annotation) & HIDDEN;
   if (isHidden || revision.get(annotation, 'Rect') === null) return { width: 0, height: 0 };
@@ -47,7 +47,10 @@ export function borderOf(revision: Revision, annotation: PdfDict): number {
   );
 }
 
-/** Whether a signature's widget shows anything. Even frames, side by side, blot out text. */
+/**
+ * Whether a signature's widget draws anything. Even plain borders can hide text if placed side by
+ * side.
+ */
 export function paints(revision: Revision, widget: PdfDict): boolean {
   if (areaOf(revision, widget) === 0) return false;
   const looks = [...(revision.dict(widget, 'MK')?.keys() ?? [])];

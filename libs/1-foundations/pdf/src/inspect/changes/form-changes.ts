@@ -6,7 +6,7 @@ import type { FieldNode, Structure } from '../revisions/structure.js';
 import { holderOf, holdsValue } from './field-entries.js';
 import { quote, unknown, type Finding } from './finding.js';
 
-/** The changes to the form's own entries, by which viewers draw the values that were signed. */
+/** The changes to the form's own entries, which control how viewers draw the signed values. */
 export function* formChanges(comparison: Comparison): Generator<Finding> {
   const { before, after } = comparison;
   for (const key of comparison.changedKeys(before.form, after.form, 'Fields', 'SigFlags')) {
@@ -20,7 +20,8 @@ function isHarmless(comparison: Comparison, key: string): boolean {
   const { before, after } = comparison;
   const inputs = [...before.fields.values()].filter(({ type }) => type && type !== 'Sig');
   if (key === 'NeedAppearances') {
-    // A viewer that redraws drops every appearance that was signed, a signature's included.
+    // A viewer that regenerates appearances drops all the signed ones, including those of
+    // signatures.
     const [was, is] = [before, after].map(({ revision, form }) => revision.get(form, key) === true);
     return was === is || (inputs.length === 0 && !is);
   }
@@ -37,7 +38,10 @@ function namesUsedBy({ revision, form }: Structure, fields: FieldNode[]): Set<st
   return new Set(styles.flatMap((it) => it?.match(/(?<=\/)[^\s/]+/g) ?? []).map(unescapeName));
 }
 
-/** A font that was named but missing can be supplied with other glyphs than the viewer's own. */
+/**
+ * If a font was named but missing, a later revision could add it with glyphs that differ from the
+ * viewer's fallback.
+ */
 function onlyGainsUnusedResources(comparison: Comparison, used: Set<string>): boolean {
   const { before, after } = comparison;
   const old = before.revision.dict(before.form, 'DR');

@@ -4,15 +4,18 @@ import type { LaterChange } from '../found-signature.js';
 import type { NodeId } from '../revisions/structure.js';
 import { quote, type Finding } from './finding.js';
 
-/** Of one kind and verdict. Without a limit, a report would grow as signatures times changes. */
+/**
+ * The limit for each kind and verdict. Without it, a report would grow with signatures times
+ * changes.
+ */
 const LISTED = 20;
 
-/** What a signature, and those before it, leave permitted. */
+/** The changes that are still permitted after a signature and all earlier ones. */
 export interface Policy {
   /** The strictest /P of a certification or a lock. Infinite if there is none. */
   permits: number;
   locks: FieldLock[];
-  /** It is itself a certification, whose maker expects the values in a form to be replaced. */
+  /** Whether this signature is a certification, whose signer expects form values to be replaced. */
   certifies: boolean;
 }
 

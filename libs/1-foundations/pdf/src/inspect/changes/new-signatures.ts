@@ -5,12 +5,14 @@ import type { FieldNode, Structure } from '../revisions/structure.js';
 import { doubtful, permitted, quote, unknown, type Finding } from './finding.js';
 import { paints } from './footprint.js';
 
-/** The kinds of the signatures that soundly cover the newer revision, by their fields' names. */
+/**
+ * By field name, the kind of each signature whose byte ranges correctly cover the newer revision.
+ */
 export type Arrivals = ReadonlyMap<string, FoundSignature['kind']>;
 
 /**
- * What a widget paints can cover signed content. That passes only for a signature, whose signer is
- * reported and judged in turn. Anybody can add an empty field, or get a trusted timestamp.
+ * A widget's appearance can cover signed content. That is accepted only for a signature, whose
+ * signer is also reported and verified. Anybody can add an empty field, or get a trusted timestamp.
  */
 export function signingChange(
   { before, after: { revision, fields } }: Comparison,
@@ -23,7 +25,7 @@ export function signingChange(
   if (!kind) {
     return doubtful('signature', 'form-filling', `The field ${field} got a malformed signature.`);
   }
-  // Taking away what the empty field showed uncovers as much as drawing covers.
+  // Removing the empty field's appearance changes the page as much as drawing over it does.
   const old = before.fields.get(node.id);
   const draws = paints(revision, node.dict) || (old && paints(before.revision, old.dict));
   if (kind === 'signature') {
@@ -80,7 +82,10 @@ export function* newFieldChanges(comparison: Comparison, arrivals: Arrivals): Ge
   }
 }
 
-/** Readers inherit through /Parent, so it must agree with the tree. And only a group takes fields. */
+/**
+ * Readers inherit entries through /Parent, so it must match the field tree. Only a group may
+ * contain fields.
+ */
 function isWellPlaced(before: Structure, { dict, parent, inForm }: FieldNode): boolean {
   const stated = dict.get('Parent') ?? null;
   const agrees = stated === null || (stated instanceof PdfRef && stated.number === parent?.id);

@@ -27,7 +27,7 @@ export function* pageChanges(comparison: Comparison, commented: CommentAreas): G
     for (const key of comparison.changedKeys(old.dict, page.dict)) {
       const values = [before.revision.get(old.dict, key), after.revision.get(page.dict, key)];
       if (key === 'Annots' && values.every((it) => it === null || Array.isArray(it))) continue;
-      // Only the order in which the keyboard goes through fields.
+      // This entry sets only the tab order of fields.
       if (key === 'Tabs' && values.every((it) => it === null || it instanceof PdfName)) continue;
       const entry = `${quote(key)} of page ${page.number}`;
       if (PAGE_TREE.has(key)) yield PAGES_CHANGED;

@@ -3,7 +3,7 @@ import type { Comparison } from '../compare/comparison.js';
 import type { NodeId, Structure } from '../revisions/structure.js';
 import { holderOf } from './field-entries.js';
 
-/** Entries that no viewer draws from. */
+/** Entries that do not affect how any viewer draws an annotation. */
 const UNDRAWN = 'M CreationDate NM P Popup StructParent Ff Lock TU'.split(' ');
 
 /** An annotation or widget that one revision added, removed, or may have made look different. */

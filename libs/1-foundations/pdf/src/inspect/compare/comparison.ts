@@ -14,12 +14,16 @@ import type { ReferenceGraph } from './reference-graph.js';
 type Pair = [PdfValue | undefined, PdfValue | undefined];
 
 /**
- * Two consecutive revisions. Values are compared by what they lead to, so it makes no difference
- * how a change was written, and a shared object counts as changed wherever it is used. A comparison
- * ends at the catalog, pages, annotations and fields, each of which is compared in its own right.
+ * Compares two consecutive revisions. References are resolved first, so it does not matter how a
+ * change was written, and a shared object counts as changed wherever it is used. The comparison
+ * does not descend into the catalog, pages, annotations or fields, which are each compared
+ * separately.
  */
 export class Comparison {
-  /** Objects that may lead to a change. All others are equal without a look. */
+  /**
+   * Objects that may refer, directly or not, to a changed one. All others are equal without being
+   * read.
+   */
   private readonly suspects: Set<number>;
   private readonly equalPairs = new Set<string>();
 
@@ -71,7 +75,7 @@ export class Comparison {
     return before.revision.refTo(number)?.generation === after.revision.refTo(number)?.generation;
   }
 
-  /** Leaves what the values hold in `pending`. */
+  /** Does not recurse: nested values are added to `pending`. */
   private sameOnTop([a, b]: Pair, pending: Pair[]): boolean {
     const { budget } = this.after.revision;
     if (a instanceof Map && b instanceof Map) {
@@ -96,7 +100,7 @@ export class Comparison {
     }
     if (a instanceof PdfName && b instanceof PdfName) return a.name === b.name;
     if (a instanceof PdfDecimal && b instanceof PdfDecimal && a.text === b.text) return true;
-    // Writers hold reals in single precision, and so rewrite them with other digits.
+    // Writers store reals in single precision, so they may rewrite one with different digits.
     const isReal = a instanceof PdfDecimal || b instanceof PdfDecimal;
     return isReal && Math.fround(numberOf(a) ?? NaN) === Math.fround(numberOf(b) ?? NaN);
   }

@@ -6,8 +6,9 @@ import { findRepairBait } from './find-repair-bait.js';
 import type { ReferenceGraph } from './reference-graph.js';
 
 /**
- * Why another reader might see something else in `after` than we do: by repairing the file, by
- * resolving a contradiction its own way, or by knowing less of the format. The graph holds `after`.
+ * Returns a reason why another reader might read `after` differently: it may repair the file,
+ * resolve a contradiction in its own way, or support less of the format. The graph must already
+ * include `after`.
  */
 export function findAmbiguity(
   before: Revision,

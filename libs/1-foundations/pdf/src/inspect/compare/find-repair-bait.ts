@@ -16,9 +16,10 @@ const LEAD_OF_KEYWORD = /[\d>\r\n][ \t\f\0]*$|^[\s\0]*$/;
 const LONGEST_LEAD = 256;
 
 /**
- * A reader that stumbles repairs the file: it takes the last header of each number, even one inside
- * a stream, every member of every object stream, and the last trailer. This says what in `after`
- * would make it stumble, or what it would then find that the cross-references leave out.
+ * A reader that hits an error repairs the file. It then uses the last header of each object number
+ * (even one inside a stream), every member of every object stream, and the last trailer. This
+ * reports what in `after` would trigger a repair, or what a repair would find that the
+ * cross-references omit.
  */
 export function findRepairBait(
   before: Revision,

@@ -8,13 +8,14 @@ export const PAGE_CONTENT = new Set(
 );
 
 /**
- * Which objects refer to which, also to objects that do not exist. The document is walked once, and
- * then only where it changes. Nothing is ever taken out: a stale link costs a needless comparison.
+ * Records which objects refer to which, including references to missing objects. The document is
+ * walked once in full, and afterwards only where it changes. Links are never removed: a stale one
+ * only costs an extra comparison.
  */
 export class ReferenceGraph {
-  /** What pages, layers or annotations are drawn from, whatever else it may also be. */
+  /** Objects used to draw pages, layers or annotations, even if they have other uses too. */
   readonly drawn = new Set<number>();
-  /** What it takes to read an object stream. */
+  /** Objects that are needed to read an object stream. */
   readonly containerParts = new Set<number>();
   /** The highest number of an object in use. */
   highest = 0;
@@ -27,7 +28,9 @@ export class ReferenceGraph {
     return this.walked.has(number);
   }
 
-  /** Takes in a revision. `replaced` are its objects that differ from those of the one before. */
+  /**
+   * Adds a revision. `replaced` are its objects that differ from those of the previous revision.
+   */
   extend(structure: Structure, replaced: number[]): void {
     const { revision } = structure;
     const drawing = replaced.filter((number) => this.drawn.delete(number));
@@ -51,7 +54,10 @@ export class ReferenceGraph {
     }
   }
 
-  /** These objects and all that lead to them, up to the first object on each way that `stops`. */
+  /**
+   * These objects and all that refer to them, directly or not. Each path ends at the first object
+   * for which `stops` is true.
+   */
   leadingTo(
     revision: Revision,
     numbers: number[],

@@ -22,16 +22,16 @@ const NEVER_STEADY = new Set(['Redact', 'Popup']);
 const OUTLINES = ['QuadPoints', 'InkList', 'Vertices', 'L', 'CL'];
 
 export interface Look {
-  /** Where any viewer may draw it. */
+  /** The area in which any viewer may draw the annotation. */
   area: Area;
   /**
-   * `faithful`: a rendering shows what viewers show. `varying`: they may also show something else.
-   * `unseen`: each makes up its own drawing, and a rendering may have none.
+   * `faithful`: our rendering matches what viewers show. `varying`: viewers may also show something
+   * else. `unseen`: each viewer generates its own drawing, and our rendering may have none.
    */
   drawing: 'faithful' | 'varying' | 'unseen';
 }
 
-/** Nothing, for an annotation that no viewer draws. */
+/** Returns nothing for an annotation that no viewer draws. */
 export function lookOf(
   structure: Structure,
   geometry: PageGeometry,
@@ -117,7 +117,10 @@ function isUnclipped(revision: Revision, appearance: PdfStream): boolean {
   return !isBoxed && appearance.data().length > 0;
 }
 
-/** What does not turn or zoom with the page hangs from its rectangle's top left corner. */
+/**
+ * An annotation that does not rotate or zoom with the page is anchored at its rectangle's top left
+ * corner.
+ */
 function uprightCorners(
   revision: Revision,
   geometry: PageGeometry,
@@ -129,7 +132,7 @@ function uprightCorners(
   const box = around(pointsOf(revision, revision.array(annotation, 'Rect')));
   const [x, y] = displayed(geometry, [box.x, box.y + box.height]);
   const least = type === 'Text' ? ICON_SIZE / geometry.pointsPerUnit : 0;
-  // As at half the page's size, which is about what a whole page on a screen has.
+  // Assumes a zoom of 50%, at which a whole page roughly fits on a screen.
   const zoom = type !== 'Text' && flags & NO_ZOOM ? 2 : 1;
   return [[x + Math.max(least, zoom * box.width), y + Math.max(least, zoom * box.height)]];
 }
@@ -156,7 +159,7 @@ function showsOwnValue(
   return !appearance || revision.get(form, 'NeedAppearances') === true;
 }
 
-/** Whether it looks different under the pointer, in a viewer's own input box, or by layer. */
+/** Whether its appearance depends on hovering, on a viewer's own input box, or on a layer. */
 function varies({ revision, fields }: Structure, { id, dict }: Node, normal: PdfStream): boolean {
   const states = revision.dict(dict, 'AP');
   const isOther = (key: string): boolean => (revision.get(states, key) ?? normal) !== normal;

@@ -4,25 +4,32 @@ import { coloursOf, outlinesOf, productOf } from './outlines.js';
 import type { Region } from './region.js';
 import type { Area, Picture } from './renderer.js';
 
-/** Of 255, in any channel. Less is rounding. */
+/** Out of 255, in any channel. A smaller difference is a rounding error. */
 const LEAST_CHANGE = 16;
 const PAPER = 200;
-/** The shares below are of a mark's own contrast. A full stop on a coarse scan has only soft edges. */
+/**
+ * The following are fractions of a mark's own contrast. A full stop on a coarse scan has only soft
+ * edges.
+ */
 const SHARP = 0.7;
 const SOFT = 0.3;
-/** An edge that keeps less is hidden. Under a highlighter it keeps more. */
+/** An edge that keeps less of its contrast than this is hidden. A highlighted edge keeps more. */
 const READABLE = 0.35;
-/** A new stroke with this much can pass for the same ink. */
+/** A new stroke with this much contrast can be mistaken for the same ink. */
 const SAME_INK = 0.45;
-/** The thickest stroke that passes for part of a letter, in its heights. A highlight is thicker. */
+/**
+ * The thickest stroke that can look like part of a letter, as a fraction of the letter's height. A
+ * highlight is thicker.
+ */
 const STROKE = 0.3;
 const THICKEST_STROKE = 36;
 const LEAST_PIXELS = 2;
 const INKS = ['strong', 'pale'] as const;
 
 /**
- * Where, within `area` and outside `exempt`, `after` covers what `before` showed: the outline of a
- * mark is gone, or a new stroke stands in or right beside a letter. All is in pixels.
+ * Finds where `after` covers what `before` showed, inside `area` and outside `exempt`. Covered
+ * means that a mark's outline is gone, or that a new stroke is in or right beside a letter. All
+ * lengths are in pixels.
  */
 export function coveredPart(
   before: Picture,
@@ -70,7 +77,7 @@ function inWriting(
   let edges: Uint8Array[] | undefined;
   const isWrittenIn = (at: number): boolean => {
     const letter = content.letterBeside(at);
-    // What it will show is unknown, and may be a digit.
+    // What the annotation will show is unknown, and could be a digit.
     if (!letter || test === 'presence') return letter !== undefined;
     const darkening = lightnessOf(before, at) - lightnessOf(after, at);
     const least = SAME_INK * letter.contrast;
@@ -99,7 +106,9 @@ function isHidden(before: Picture, after: Picture, at: number, contrast: number)
   });
 }
 
-/** Whether it is darker (or, with a `sign` of -1, lighter) than what lies on both of its sides. */
+/**
+ * Whether the pixel is darker (or, with a `sign` of -1, lighter) than those on both sides of it.
+ */
 function isStroke(
   picture: Picture,
   at: number,
@@ -127,7 +136,10 @@ function isChanged({ pixels: old }: Picture, { pixels: now }: Picture, at: numbe
   return Math.max(change(0), change(1), change(2)) >= LEAST_CHANGE;
 }
 
-/** 1 for each pixel that counts. An edge lies a pixel outside what it is the edge of. */
+/**
+ * A mask with 1 for each pixel to check. Areas grow by a pixel, since an edge lies one pixel
+ * outside its shape.
+ */
 function judged({ width, height }: Picture, area: Area, exempt: Area[]): Uint8Array {
   const bits = new Uint8Array(width * height);
   const fill = (whole: Area, value: number): void => {

@@ -2,23 +2,27 @@ import type { Outlines } from './outlines.js';
 import { type Group, groupsOf, nextOwner, ownersOf } from './pixel-groups.js';
 import { PIXELS_PER_POINT } from './renderer.js';
 
-/** What is lower is a dot, a dash or a speck, and is content only beside a letter. */
+/** A lower mark is a dot, a dash or a speck, and counts as content only beside a letter. */
 const LETTER_HEIGHT = 3 * PIXELS_PER_POINT;
 const LONGEST_DASH = 12 * PIXELS_PER_POINT;
-/** Between the dots or dashes of a line. */
+/** The widest gap between the dots or dashes of a line. */
 const WIDEST_GAP = 6 * PIXELS_PER_POINT;
-/** How far beside a letter a mark is read with it, in its heights: a little more than a space. */
+/**
+ * How close to a letter a mark must be to be read with it, as a fraction of the letter's height. It
+ * is a little more than a space.
+ */
 const REACH = 0.6;
 const LONGEST_REACH = 18 * PIXELS_PER_POINT;
 /**
- * Among `count` specks or more, some lie together. A letter must then be `factor` times the size
- * of one, though never more than `mostPixels`, which the 1 of 9-point type has.
+ * With `count` specks or more, some will touch and look like letters. A letter must then be
+ * `factor` times the size of a speck, but `mostPixels` (the size of a 9-point "1") is always
+ * enough.
  */
 const SPECKS = { count: 8, factor: 8, mostPixels: 90 };
 
 /** A letter, a word, or any other drawing, as its outline. */
 export interface Mark extends Group {
-  /** Across its sharpest edge, of 255. */
+  /** The contrast across its sharpest edge, out of 255. */
   contrast: number;
 }
 
@@ -42,7 +46,7 @@ export function isSideways(outlines: Outlines): boolean {
   return neighbours(outlines.width) > neighbours(1);
 }
 
-/** What a reader would read, where the writing runs across. */
+/** The marks that a person would read, in a picture whose text is horizontal. */
 export class Content {
   readonly marks: Mark[];
   private readonly all: Mark[];
@@ -114,7 +118,7 @@ export class Content {
     );
   }
 
-  /** One like it, on the same line, with nothing in between. */
+  /** The next similar mark on the same line, with nothing in between. */
   private nextDot({ left, top, width, height }: Mark, step: 1 | -1): Mark | undefined {
     const from = (top + (height >> 1)) * this.width + left + (step > 0 ? width - 1 : 0);
     const next = this.all[nextOwner(this.owners, from, step, WIDEST_GAP) - 1];

@@ -32,7 +32,7 @@ export interface Outlines extends Mask {
   contrasts: Uint8Array;
 }
 
-/** The change of colour across a pixel in `a`, times that in `b`, weighted as the eye does. */
+/** The dot product of the colour gradients at a pixel in `a` and in `b`, weighted by luminance. */
 export function productOf(a: Picture, b: Picture, at: number, step: number): number {
   const p = a.pixels;
   const q = b.pixels;
@@ -49,7 +49,9 @@ export function coloursOf({ width, height, pixels }: Picture): Int32Array {
   return new Int32Array(pixels.buffer, pixels.byteOffset, width * height);
 }
 
-/** The edges in a picture, other than of lines. Edges are the same on light and dark ground. */
+/**
+ * The edges in a picture, except those of lines. Edges are the same on light and dark backgrounds.
+ */
 export function outlinesOf(picture: Picture, ink: Ink): Outlines {
   const { width, height } = picture;
   const contrasts = contrastsOf(picture);

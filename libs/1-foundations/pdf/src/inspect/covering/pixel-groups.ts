@@ -59,7 +59,7 @@ export function inShortRuns(mask: Mask, step: number, longest: number): Mask {
   return { ...mask, bits: kept };
 }
 
-/** For each pixel, its group counted from 1, or 0. */
+/** For each pixel, the number of its group (from 1), or 0 if it is in none. */
 export function ownersOf({ bits }: Mask, groups: Group[]): Int32Array {
   const owners = new Int32Array(bits.length);
   groups.forEach(({ pixels }, index) => pixels.forEach((at) => (owners[at] = index + 1)));

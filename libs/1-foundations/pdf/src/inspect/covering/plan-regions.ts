@@ -20,8 +20,9 @@ export const CONTEXT = 32;
 const LEAST_PAGE_LENGTH = 400;
 
 /**
- * Where the last revision may look different from a signed one, which `touches` follows from
- * `first` on. Nothing, if the file is too complex or damaged to tell.
+ * The regions where the last revision may look different from a signed one. The changes since that
+ * revision are `touches` from index `first` on. Returns nothing if the file is too complex or
+ * damaged to tell.
  */
 export function planRegions(
   signed: Revision,
@@ -92,7 +93,7 @@ class SignedPage {
     }
   }
 
-  /** Where annotations showed that were later changed or removed. */
+  /** The regions of annotations that were visible, and were later changed or removed. */
   takenAway(touched: Map<NodeId, boolean>): Region[] {
     return this.shown.flatMap(({ id, area, drawing, isEmptyField }) => {
       if (!touched.has(id) || isEmptyField) return [];
@@ -116,7 +117,7 @@ class SignedPage {
     return [...regions, ...overOthers];
   }
 
-  /** One that a reader could see and fill. */
+  /** An empty field that a person could see and fill in. */
   private isEmptyField({ id, dict }: Node): boolean {
     const { revision, fields } = this.structure;
     const field = fields.get(id);

@@ -7,11 +7,12 @@ export interface Region {
   magnification: number;
   area: Area;
   /**
-   * What covers content here. `drawing`: hiding it or writing into it. `presence`: lying over it.
-   * `difference`: any, since an annotation showed here. `always`: this needs no rendering.
+   * What counts as covering here. `drawing`: hiding content or writing into it. `presence`:
+   * overlapping content. `difference`: any change, since an annotation was visible here. `always`:
+   * covered, with no need to render.
    */
   test: 'drawing' | 'presence' | 'difference' | 'always';
-  /** What were empty fields when it was signed. */
+  /** The rectangles of the fields that were empty at the time of signing. */
   exempt: Area[];
   /** The versions of the signed annotations nearby. Equal regions have equal pictures. */
   surroundings: string;

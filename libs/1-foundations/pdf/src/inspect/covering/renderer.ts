@@ -25,7 +25,9 @@ export interface RenderedPdf {
   sizeOf(page: number): { width: number; height: number };
   /** With its annotations, on white. `scale` is in pixels to a unit. */
   render(page: number, area: Area, scale: number, medium?: Medium): Picture;
-  /** Where a page has text that `render` leaves out for want of a font, and a viewer may show. */
+  /**
+   * The areas of text that `render` omits because the font is missing, but that a viewer may show.
+   */
   missingText(page: number): Area[];
   close(): void;
 }

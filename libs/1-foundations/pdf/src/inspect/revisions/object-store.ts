@@ -7,10 +7,13 @@ import type { XrefEntry, XrefSection } from '../../xref/section.js';
 /** An object as one cross-reference section lists it. */
 export interface Version {
   section: XrefSection;
-  /** The file up to the end of the revision that lists it. No part of it may lie later. */
+  /**
+   * The file up to the end of the revision that lists the object. The object must lie wholly within
+   * it.
+   */
   bytes: Buffer;
   entry?: XrefEntry;
-  /** Of an object outside object streams, once read. */
+  /** The cached value, for an object that is not in an object stream. */
   value?: PdfValue;
 }
 

@@ -10,9 +10,9 @@ const ENDING = /^startxref[\s\0]*(\d+)(?:[\s\0]*%%EOF)?/;
 const LONGEST_ENDING = 256;
 
 /**
- * Every revision, the oldest first. They are found by their endings and not by the chain of
- * cross-references, from which a later revision could leave a signed one out. One that does not
- * build on the revision before it has a store of its own.
+ * Yields every revision, oldest first. Revisions are found by their `startxref` endings, because a
+ * later revision could drop a signed one from the cross-reference chain. A revision that does not
+ * build on the previous one gets its own object store.
  */
 export function* readRevisions(
   { body, skew }: { body: Buffer; skew: number },

@@ -17,19 +17,19 @@ import { startNear, type Start } from '../../xref/find-start.js';
 import type { XrefEntry, XrefSection } from '../../xref/section.js';
 import type { ObjectStore, Version } from './object-store.js';
 
-/** The document as it was when `bytes` were all of it. A damaged object reads as null. */
+/** The document as it was when the file ended with `bytes`. A damaged object reads as null. */
 export class Revision {
   readonly trailer: PdfDict;
   readonly budget: Budget;
-  /** Of the first object read that was damaged. */
+  /** The error from the first damaged object that was read. */
   damage: PdfRejected | undefined;
   private depth = 0;
 
   constructor(
     readonly store: ObjectStore,
-    /** From the header on. */
+    /** The file from its header to the end of this revision. */
     readonly bytes: Buffer,
-    /** Those that it adds to the store, the newest first. */
+    /** The sections that this revision adds to the store, newest first. */
     readonly sections: readonly [XrefSection, ...XrefSection[]],
     password: string,
   ) {
@@ -46,7 +46,7 @@ export class Revision {
   readonly resolve: Resolve = (value = null) =>
     value instanceof PdfRef ? this.follow(value).value : value;
 
-  /** The object that holds the value, past any objects that hold only another reference. */
+  /** Follows a chain of references to the object that holds the value. */
   follow(ref: PdfRef, hops = 0): { number: number; value: PdfValue } {
     checkLimit('nesting', hops);
     const value = this.read(ref);
@@ -85,7 +85,10 @@ export class Revision {
     return new PdfRef(number, entry.kind === 'plain' ? entry.generation : 0);
   }
 
-  /** Without `keep`, a walk through the whole document does not end up holding it in memory. */
+  /**
+   * With `keep` false the value is not cached, so that walking the whole document does not hold it
+   * all in memory.
+   */
   read(ref: PdfRef, keep = true): PdfValue {
     checkLimit('nesting', ++this.depth);
     const value = orDamage(() => this.load(ref, keep));
@@ -128,7 +131,7 @@ export class Revision {
     if (!scanner) throw damaged(`object ${ref.number} is not where the cross-references say`);
     const value = readObjectBody(scanner, this.resolve);
     const length = value instanceof PdfStream ? this.get(value.dict, 'Length') : null;
-    // Whatever is appended later would become part of it.
+    // Anything appended later would become part of the stream.
     if (isCount(length) && scanner.position + length > bytes.length) {
       throw damaged(`stream ${ref.number} reaches past the end of its revision`);
     }

@@ -13,7 +13,7 @@ export interface Node {
 
 /** A page, or a group of pages. */
 export interface PageNode extends Node {
-  /** It and then its ancestors. */
+  /** This node's dictionary, followed by those of its ancestors. */
   lineage: PdfDict[];
   /** From 1. */
   number: number;
