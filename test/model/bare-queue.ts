@@ -39,9 +39,9 @@ export function newIds(count: number) {
 
 export function signed(): Outcome {
   const blob = { id: newId('blob'), organizationId: 'any', size: 64 };
-  const tail = { ...blob, encryptedKey: randomBytes(60), ciphertext: randomBytes(64) };
+  const encrypted = { ...blob, encryptedKey: randomBytes(60), ciphertext: randomBytes(64) };
   const certificate = { subject: 'CN=Test', notAfter: '2030-01-01T00:00:00.000Z', sha256: '00' };
-  return { result: { tail, size: 64, sha256: randomBytes(32) }, certificate };
+  return { result: { blob: encrypted, size: 64, sha256: randomBytes(32) }, certificate };
 }
 
 /**

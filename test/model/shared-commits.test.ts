@@ -124,7 +124,7 @@ it("finishes several organizations' signatures in one commit, but none whose slo
     [claims.map(({ id }) => id)],
   );
   const done = (at: number) => {
-    const { ciphertext } = (outcomes[at] as any).result.tail;
+    const { ciphertext } = (outcomes[at] as any).result.blob;
     return { status: 'DONE', ciphertext, events: 1 };
   };
   expect(rows).toEqual([

@@ -44,7 +44,7 @@ export const TheDelivery = createParamDecorator(
     return {
       ...preferences(request.headers.prefer),
       ...idempotentCallOf(request),
-      includePdf: include === 'content' || prefersPdf(request),
+      includeFile: include === 'content' || prefersPdf(request),
       hungUp: hangUpOf(context),
     };
   },

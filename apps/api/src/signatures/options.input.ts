@@ -1,10 +1,9 @@
 import type { Type } from '@nestjs/common';
 import { Priority } from '#database';
+import { FORMAT_NAMES, type FormatName } from '#formats';
 import { MAX_URL_LENGTH } from '#outbound';
 import type { Certification } from '#pdf';
 import {
-  type Format,
-  FORMATS,
   type Level,
   LEVELS,
   MAX_EXPIRES_SECONDS,
@@ -41,12 +40,12 @@ class Callback {
 /** The options that a template can hold. In an update, each is `nullable`. */
 export function templateOptionsInput(nullable?: boolean): Type<TemplateOptions> {
   class Options implements TemplateOptions {
-    @Choice(FORMATS, {
+    @Choice(FORMAT_NAMES, {
       optional,
       nullable,
       description: 'Default: `pades`, or `cades` for a hash.',
     })
-    format?: Format;
+    format?: FormatName;
 
     @Choice(LEVELS, { optional, nullable, description: 'Default: `B`. Never lowered.' })
     level?: Level;

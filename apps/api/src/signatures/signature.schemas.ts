@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Priority, SignatureStatus } from '#database';
-import { FORMATS, LEVELS, type Signature } from '#signatures';
+import { FORMAT_NAMES } from '#formats';
+import { LEVELS, type Signature } from '#signatures';
 import { component, ErrorReportSchema } from '../openapi/answers.js';
 
 export const SignatureSchema = component<Signature>(
@@ -8,7 +9,7 @@ export const SignatureSchema = component<Signature>(
   z.object({
     id: z.string(),
     status: z.enum(SignatureStatus),
-    format: z.enum(FORMATS),
+    format: z.enum(FORMAT_NAMES),
     level: z.enum(LEVELS),
     priority: z.enum(Priority),
     credentialId: z.string(),

@@ -82,9 +82,9 @@ export class SignaturesController {
     @ThePatience() patience: Patience | undefined,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<Signature | FileBody> {
-    const { signature, pdf } = await this.signatures.getWithPdf(caller, id, patience);
+    const { signature, file } = await this.signatures.getWithFile(caller, id, patience);
     if (signature.status === 'WAIT_SIGN') void reply.headers(POLL_AFTER);
-    return pdf && include === 'content' ? asJsonWithContent(reply, signature, pdf) : signature;
+    return file && include === 'content' ? asJsonWithContent(reply, signature, file) : signature;
   }
 
   @Get(':id/content')

@@ -1,4 +1,5 @@
 import type { FastifyReply } from 'fastify';
+import { packagingOf } from '#formats';
 import {
   type Delivery,
   presentSignature,
@@ -20,7 +21,7 @@ export async function answerSubmission(
   delivery: Delivery,
   files: SignedFiles,
 ): Promise<Signature | FileBody> {
-  const { id, status, error, format, content, pdf } = signature;
+  const { id, status, error, content, file } = signature;
   reply.request.logFields = { ...reply.request.logFields, signatureId: id };
   if (error) throw new SignatureFailed(id, error);
   if (status === 'DONE' && signature.erasedAt) throw new SignatureErased(id);
@@ -29,10 +30,13 @@ export async function answerSubmission(
   if (status === 'WAIT_SIGN') {
     void reply.status(202).headers(POLL_AFTER);
     if (delivery.respondAsync) void reply.header('Preference-Applied', 'respond-async');
-  } else if (format === 'pades' && prefersPdf(reply.request)) {
-    return asDownload(reply, pdf ?? files.of(signature));
-  } else if (pdf) {
-    return asJsonWithContent(reply, presentSignature(signature), pdf);
+  } else if (
+    packagingOf(signature).contentType === 'application/pdf' &&
+    prefersPdf(reply.request)
+  ) {
+    return asDownload(reply, file ?? files.of(signature));
+  } else if (file) {
+    return asJsonWithContent(reply, presentSignature(signature), file);
   }
   return presentSignature(signature, content);
 }

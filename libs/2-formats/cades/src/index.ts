@@ -1,2 +1,2 @@
 export { addValidationData } from './add-validation-data.js';
-export { verifyDetached } from './verify-detached.js';
+export { cades } from './cades.js';

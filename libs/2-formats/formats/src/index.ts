@@ -1,1 +1,3 @@
+export * from './choose-format.js';
+export * from './registry.js';
 export { type VerificationContext, verifyDocument } from './verify-document.js';

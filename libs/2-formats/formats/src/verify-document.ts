@@ -1,6 +1,3 @@
-import { verifyDetached } from '#cades';
-import { verifyPdf } from '#pades';
-import type { Renderer } from '#pdf';
 import {
   Trust,
   type TrustContext,
@@ -8,25 +5,23 @@ import {
   type VerificationSubject,
   worstOf,
 } from '#pki';
+import { FORMATS, type VerificationTools } from './registry.js';
 
-export interface VerificationContext extends TrustContext {
-  /** Called only if a later change draws on a page. Without it, such a change is unrecognised. */
-  loadRenderer?: () => Promise<Renderer>;
-}
+export type VerificationContext = TrustContext & VerificationTools;
+
+const VERIFIERS = FORMATS.flatMap(({ verification }) => verification ?? []);
 
 /**
- * Judges every signature in a PDF, or a detached one over any file. A PDF that cannot be read
- * throws `PdfRejected`; a signature that cannot be read is an entry. It can compute for seconds
- * without yielding, so run it in a thread with a deadline.
+ * Judges every signature in a file, or a detached signature over it. If the file cannot be read,
+ * this throws an error for which `isRejection` holds. A signature that cannot be read is an entry
+ * in the report. It can compute for seconds without yielding, so run it in a thread with a deadline.
  */
 export async function verifyDocument(
-  { document, password, signature }: VerificationSubject,
+  subject: VerificationSubject,
   context: VerificationContext,
 ): Promise<VerificationReport> {
-  const trust = new Trust(context);
-  const signatures = signature
-    ? await verifyDetached(document, signature, trust)
-    : await verifyPdf(document, password, trust, context.loadRenderer);
+  const verifier = VERIFIERS.findLast((it) => it.recognises(subject))!;
+  const signatures = await verifier.verify(subject, new Trust(context), context);
   const verdicts = signatures.map(({ verdict }) => verdict);
   return { verdict: verdicts.length > 0 ? worstOf(verdicts) : 'UNSIGNED', signatures };
 }

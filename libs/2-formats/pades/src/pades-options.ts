@@ -28,3 +28,9 @@ export interface PadesOptions extends OpenOptions {
   /** The signature will get a timestamp, which a field's seed values may require. */
   timestamped?: boolean;
 }
+
+/** The options that come from a request or a template. */
+export type RequestedOptions = Pick<
+  PadesOptions,
+  'reason' | 'location' | 'contactInfo' | 'fieldName' | 'certify' | 'appearance' | 'password'
+>;

@@ -2,7 +2,6 @@ import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { Database } from '#database';
 import { NotFound } from '#errors';
-import { type CmsBuilder, createCmsBuilder } from '#pki';
 import { Signers, type SigningKey } from '#signers';
 import { Vault } from '#vault';
 import type { Standing } from './credential-standings.js';
@@ -12,7 +11,6 @@ export interface OpenCredential {
   key: SigningKey;
   /** Whether the signer may act on a signing call whose answer never comes back. */
   isRemote: boolean;
-  cms: CmsBuilder;
   chain: Buffer[];
 }
 
@@ -47,7 +45,6 @@ export class KeyRing {
     return {
       key: row.kind === 'sandbox' && row.requiresOtp ? this.sandboxCodes.protect(id, key) : key,
       isRemote: signer.provider.isRemote,
-      cms: createCmsBuilder(chain),
       chain,
     };
   }

@@ -57,14 +57,16 @@ BEGIN
   WITH stored AS (
     INSERT INTO signatures (
       id, organization_id, workspace_id, api_key_id, credential_id, batch_id, signer, priority,
-      format, level, metadata, encrypted_options, image_blob_id, traceparent, retry_of,
+      format, packaging, level, metadata, encrypted_options, image_blob_id, traceparent, retry_of,
       document_name, document_size, document_sha256, document_blob_id,
       reference, reference_key, request_digest, lane_id, position, created_at, expires_at, started_at
     )
     SELECT d.id, v_organization_id, r."workspaceId", r."apiKeyId", r."credentialId", r."batchId",
-      v_signer, v_priority, d.format, r.level, coalesce(d.metadata, r.metadata),
+      v_signer, v_priority, d.format, d.packaging, r.level, coalesce(d.metadata, r.metadata),
       decode(r."encryptedOptions", 'base64'),
-      CASE d.format WHEN 'pades' THEN r.image ->> 'id' END, r.traceparent, d."retryOf" ->> 'id',
+      -- Only a document whose content is stored can have the image drawn on it.
+      CASE WHEN coalesce(d.blob ->> 'id', d."blobId") IS NOT NULL THEN r.image ->> 'id' END,
+      r.traceparent, d."retryOf" ->> 'id',
       d.name, d.size, decode(d.sha256, 'hex'), coalesce(d.blob ->> 'id', d."blobId"),
       d.reference, r."workspaceId" || d.reference, d."requestDigest",
       v_lane.id, v_lane.tail + row_number() OVER (),
@@ -75,8 +77,8 @@ BEGIN
       metadata jsonb, "encryptedOptions" text, image jsonb, traceparent text,
       "expiresInSeconds" integer, documents jsonb
     ), jsonb_to_recordset(r.documents) AS d (
-      id text, format text, name text, size integer, sha256 text, blob jsonb, "blobId" text,
-      reference text, "requestDigest" text, metadata jsonb, "retryOf" jsonb
+      id text, format text, packaging text, name text, size integer, sha256 text, blob jsonb,
+      "blobId" text, reference text, "requestDigest" text, metadata jsonb, "retryOf" jsonb
     )
     WHERE NOT v_holders ? d.id
     RETURNING lane_id, position, id, credential_id, created_at, expires_at

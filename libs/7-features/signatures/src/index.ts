@@ -6,13 +6,7 @@ export * from './levels/level-work.js';
 export * from './queue-view.js';
 export type { Batch } from './records/batch.js';
 export type { SignatureFilter } from './records/signature-records.js';
-export {
-  type Format,
-  FORMATS,
-  type Level,
-  LEVELS,
-  type Metadata,
-} from './records/signature-row.js';
+export { type Level, LEVELS, type Metadata } from './records/signature-row.js';
 export { presentSignature, type Signature } from './records/signature.js';
 export * from './records/signed-files.js';
 export * from './retry/kept-options.js';

@@ -31,21 +31,21 @@ export class Signatures {
   ) {}
 
   async get(caller: Reader, id: string): Promise<Signature> {
-    return (await this.getWithPdf(caller, id)).signature;
+    return (await this.getWithFile(caller, id)).signature;
   }
 
-  async getWithPdf(
+  async getWithFile(
     caller: Reader,
     id: string,
     patience?: Patience,
-  ): Promise<{ signature: Signature; pdf?: StoredFile }> {
+  ): Promise<{ signature: Signature; file?: StoredFile }> {
     let row = await this.records.get(caller.workspace.id, id);
     if (patience) {
       const until = Deadline.in(Math.min(patience.waitSeconds, MAX_WAIT_SECONDS) * 1000);
       row = await this.waiter.wait(row, until, patience.hungUp);
     }
     const signature = presentSignature(row, await this.files.detachedContent(row));
-    return { signature, pdf: this.files.pdfOf(row) };
+    return { signature, file: this.files.fileOf(row) };
   }
 
   async list(caller: Caller, filter: SignatureFilter): Promise<Page<Signature>> {

@@ -4,10 +4,10 @@ import { Config } from '#config';
 import { assertUsable } from '#credentials';
 import type { Rows, Transaction } from '#database';
 import { InvalidField, InvalidRequest, NotFound } from '#errors';
+import { formatNamed } from '#formats';
 import { Outbound } from '#outbound';
-import { textFits } from '#pdf';
 import { SignerRemoved } from '#signers';
-import { formatOf } from './admit/document-intake.js';
+import { checkingOptions, formatOf } from './admit/document-intake.js';
 import type { TemplateOptions } from './admit/signature-request.js';
 import { LevelChecks } from './levels/level-checks.js';
 import { appearanceFont } from './sign/appearance-font.js';
@@ -40,8 +40,8 @@ export class WorkspaceDefaults implements OnModuleInit {
     const credential = id ? await find(tx, id) : undefined;
     if (credential && options.credentialId !== before?.credentialId) this.assertSigns(credential);
     if (options.callback) this.outbound.checkUrl('callback.url', options.callback.url);
-    const format = formatOf({ hasHash: false }, { options, asked: {} });
-    if (format === 'pades') assertTextFits(options);
+    const { format } = formatOf({ hasHash: false }, { options, asked: {} });
+    checkingOptions(() => formatNamed(format).checkTemplate?.(options, { font: appearanceFont }));
     await this.levels.assertReachable(options.level ?? 'B', [format], credential);
   }
 
@@ -76,17 +76,6 @@ export class WorkspaceDefaults implements OnModuleInit {
     if (!this.config.signers.some(({ name }) => name === credential.signer)) {
       throw new SignerRemoved(credential.signer);
     }
-  }
-}
-
-/** A field that the document has keeps its own size, which is not known here. */
-function assertTextFits({
-  appearance: { text, width, height } = {},
-  fieldName,
-}: TemplateOptions): void {
-  if (fieldName || !text || !width || !height) return;
-  if (!textFits(text, { width, height }, appearanceFont())) {
-    throw new InvalidField('appearance', 'is too small for its text');
   }
 }
 

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { CertificateSources } from '#credentials';
 import { DocumentRejected } from '#errors';
+import { isRejection } from '#formats';
 import { type Deadline, KeyedLimit } from '#lifecycle';
-import type { PdfRejected } from '#pdf';
 import type { VerificationReport } from '#pki';
 import { SourceAnswers } from './source-answers.js';
 import { type InTurn, VerifierBusy } from './verification-turns.js';
@@ -67,7 +67,6 @@ async function runPass(
       return run(task, await load(), { ...terms, ...known });
     });
   } catch (error) {
-    const { name, reason, message } = error as PdfRejected;
-    throw name === 'PdfRejected' ? new DocumentRejected(reason, message) : error;
+    throw isRejection(error) ? new DocumentRejected(error.reason, error.message) : error;
   }
 }

@@ -25,11 +25,30 @@ class Message implements ToBeSigned {
   }
 }
 
+/** A CMS that lacks only its signature value. */
+export interface PreparedCms {
+  toBeSigned: ToBeSigned;
+  withValue: (value: Buffer) => Buffer;
+}
+
+/** Also builds in two steps, for a caller that has the key sign in between. */
+interface SteppedCmsBuilder extends CmsBuilder {
+  prepare(contentDigest: Buffer, signingTime?: Date): PreparedCms;
+}
+
+const builders = new WeakMap<Buffer[], SteppedCmsBuilder>();
+
+/** Parses a chain only once, for as long as the caller keeps that array. */
+export function cmsBuilderOf(chain: Buffer[]): SteppedCmsBuilder {
+  if (!builders.has(chain)) builders.set(chain, createCmsBuilder(chain));
+  return builders.get(chain)!;
+}
+
 /**
  * SignedData (RFC 5652) with the attributes of PAdES B-B and CAdES B-B. It is detached, unless it
  * is to be the timestamp token that holds `tstInfo`.
  */
-export function createCmsBuilder(chain: Buffer[], tstInfo?: Buffer): CmsBuilder {
+export function createCmsBuilder(chain: Buffer[], tstInfo?: Buffer): SteppedCmsBuilder {
   const [leaf] = chain;
   if (!leaf) throw new RangeError('A chain needs at least one certificate.');
   const { algorithm, maxValueSize } = signatureScheme(new X509Certificate(leaf).publicKey);
@@ -54,22 +73,29 @@ export function createCmsBuilder(chain: Buffer[], tstInfo?: Buffer): CmsBuilder 
     return sequence(SIGNED_DATA, der(Tag.context0, signedData));
   }
 
+  function prepare(contentDigest: Buffer, signingTime?: Date): PreparedCms {
+    if (contentDigest.length !== DIGEST_BYTES) {
+      throw new RangeError('A SHA-256 digest has 32 bytes.');
+    }
+    const message = signedAttributes(contentType, signingCertificate, contentDigest, signingTime);
+    const withValue = (value: Buffer): Buffer => {
+      if (value.length > maxValueSize) {
+        throw new RangeError("The signature value is too long for the certificate's key.");
+      }
+      return assemble(message, value);
+    };
+    return { toBeSigned: new Message(message), withValue };
+  }
+
   return {
     maxSize: assemble(
       signedAttributes(contentType, signingCertificate, Buffer.alloc(DIGEST_BYTES), LONGEST_TIME),
       Buffer.alloc(maxValueSize),
     ).length,
-
+    prepare,
     async build(contentDigest, sign, signingTime) {
-      if (contentDigest.length !== DIGEST_BYTES) {
-        throw new RangeError('A SHA-256 digest has 32 bytes.');
-      }
-      const message = signedAttributes(contentType, signingCertificate, contentDigest, signingTime);
-      const value = await sign(new Message(message));
-      if (value.length > maxValueSize) {
-        throw new RangeError("The signature value is too long for the certificate's key.");
-      }
-      return assemble(message, value);
+      const { toBeSigned, withValue } = prepare(contentDigest, signingTime);
+      return withValue(await sign(toBeSigned));
     },
   };
 }

@@ -6,36 +6,50 @@ import { readSignedData } from '../cms/read-signed-data.js';
 import { Collection } from './collection.js';
 import type { ValidationData, ValidationSources } from './validation-data.js';
 
+type Subject = (readonly Buffer[])[] | Buffer | { chain: Buffer[]; token: Buffer };
+
+interface Chains {
+  chains: X509Certificate[][];
+  /** The time in the last timestamp. */
+  stampedAt?: Date;
+}
+
+const parse = (der: Buffer): X509Certificate => new X509Certificate(der);
+
 /**
  * Gathers, for each chain up to its root, the certificates and a checked OCSP answer or else CRL.
  * Throws `CertificateRevoked` or `LongTermImpossible`, which are final, or
  * `ValidationDataUnobtainable`.
  *
  * @param subject Chains, leaf first; or a CMS, which stands for its signer's chain and those of its
- *   signature timestamps. A timestamp token is such a CMS.
+ *   signature timestamps (a timestamp token is such a CMS); or, for a signature in any format, its
+ *   signer's chain and its timestamp token.
  * @param known Is used before any source is asked, and appears in the result only where it served.
  * @param anew Takes no revocation answer that was asked for before this call. It is the default for
- *   a CMS, since an answer from before its timestamp can miss a revocation that precedes it.
+ *   all but bare chains, since an answer from before a timestamp can miss a revocation that precedes it.
  */
 export async function collectValidationData(
-  subject: Buffer | readonly (readonly Buffer[])[],
+  subject: Subject,
   sources: ValidationSources,
   known: Partial<ValidationData> = {},
-  { anew = Buffer.isBuffer(subject) }: { anew?: boolean } = {},
+  { anew = !Array.isArray(subject) }: { anew?: boolean } = {},
 ): Promise<ValidationData> {
   const askedSince = anew ? new Date() : undefined;
-  const parse = (der: Buffer): X509Certificate => new X509Certificate(der);
-  const { chains, stampedAt } = Buffer.isBuffer(subject)
-    ? contentsOf(subject)
-    : { chains: subject.map((chain) => chain.map(parse)), stampedAt: undefined };
+  const { chains, stampedAt } = chainsOf(subject);
   const pool = [...chains.flat(), ...(known.certificates ?? []).map(parse)];
   const collection = new Collection(sources, pool, known, { askedSince, stampedAt });
   for (const [leaf] of chains) if (leaf) await collection.addChainOf(leaf);
   return collection.data;
 }
 
-/** `stampedAt` is what the last timestamp states. */
-function contentsOf(cms: Buffer): { chains: X509Certificate[][]; stampedAt?: Date } {
+function chainsOf(subject: Subject): Chains {
+  if (Buffer.isBuffer(subject)) return contentsOf(subject);
+  if (Array.isArray(subject)) return { chains: subject.map((chain) => chain.map(parse)) };
+  const { chains, stampedAt } = contentsOf(subject.token);
+  return { chains: [subject.chain.map(parse), ...chains], stampedAt };
+}
+
+function contentsOf(cms: Buffer): Chains {
   const signature = readSignedData(cms);
   const tokens = signature.unsignedAttribute(Oid.signatureTimestamp);
   const all = [signature, ...tokens.map(({ received }) => readSignedData(received))];

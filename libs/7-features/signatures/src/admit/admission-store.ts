@@ -3,11 +3,11 @@ import { freeBytes, MIB } from '#data';
 import { Batcher, CommitInDoubt, Database, type Priority, StatementRefused } from '#database';
 import { BlobParameters, type NewBlob, StorageFull } from '#documents';
 import { Gone, InvalidField, Unavailable } from '#errors';
+import type { FormatName } from '#formats';
 import type { KeyClaim } from '#idempotency';
 import { type Deadline, KeyedLimit } from '#lifecycle';
 import type { BatchProgress } from '../records/batch.js';
 import {
-  type Format,
   type Level,
   type Metadata,
   SIGNATURE_COLUMNS,
@@ -29,7 +29,9 @@ const SHARED_BYTES = MIB / 4;
 export interface AdmittedDocument {
   /** The id that its signature gets. */
   id: string;
-  format: Format;
+  format: FormatName;
+  /** Absent for the format's default. */
+  packaging?: string | null;
   name?: string;
   size?: number;
   sha256: string;

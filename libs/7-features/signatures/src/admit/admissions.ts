@@ -15,7 +15,7 @@ import { BacklogFull, SignerBusy } from '../signature-errors.js';
 import { Templates } from '../templates.js';
 import { type Admission, AdmissionStore, type Admitted } from './admission-store.js';
 import { CodeAdmissions } from './code-admissions.js';
-import { DocumentIntake, formatOf, type Intake } from './document-intake.js';
+import { DocumentIntake, formatOf, type Intake, takesOptions } from './document-intake.js';
 import { EncryptedOptions } from './encrypted-options.js';
 import { queueingOf, type SignatureOptions, withoutAbsent } from './signature-request.js';
 
@@ -76,7 +76,8 @@ export class Admissions {
     if (refusal && !request.documents.every(({ reference }) => reference)) throw refusal;
 
     const terms = { credentialId: credential.id, level, options, asked };
-    const formats = request.documents.map((document) => formatOf(document, terms));
+    const choices = request.documents.map((document) => formatOf(document, terms));
+    const formats = choices.map(({ format }) => format);
     await this.levels.assertReachable(level, formats, credential);
 
     const queueing = queueingOf(caller, options, code !== undefined);
@@ -91,7 +92,7 @@ export class Admissions {
       batchId: request.batchId,
       signer: credential.signer,
       metadata: options.metadata ?? {},
-      ...(formats.includes('pades') && (await this.encrypted.encrypt(caller, options))),
+      ...(choices.some(takesOptions) && (await this.encrypted.encrypt(caller, options))),
       quota: caller.limits[`${lanePrefix}backlog`],
       maxAgeSeconds: caller.limits[`${lanePrefix}backlog-age`],
       storageQuota: caller.limits['storage-bytes'],

@@ -3,10 +3,18 @@ import type { Caller } from '#accounts';
 import { newId, sha256 } from '#data';
 import { Blobs, Documents, LooseObjects } from '#documents';
 import { InvalidField } from '#errors';
+import {
+  chooseFormat,
+  type FormatChoice,
+  type FormatName,
+  formatNamed,
+  packagingOf,
+} from '#formats';
+import { OptionRefused } from '#pki';
 import { Fingerprints } from '#vault';
-import type { Format, Level } from '../records/signature-row.js';
+import type { Level } from '../records/signature-row.js';
 import type { AdmittedDocument } from './admission-store.js';
-import { type DocumentInput, pdfOptionsOf, type SignatureOptions } from './signature-request.js';
+import { type DocumentInput, formatOptionsOf, type SignatureOptions } from './signature-request.js';
 
 /** A checked document of a request. */
 export interface Intake extends Pick<DocumentInput, 'name' | 'reference' | 'content' | 'id'> {
@@ -45,36 +53,34 @@ export function identityOf({ content, ...identity }: Intake): object {
 export interface Terms {
   credentialId: string;
   level: Level;
-  /** With the template's. */
+  /** The request's options, merged with its template's. */
   options: SignatureOptions;
-  /** The request's own. */
+  /** The request's own options. */
   asked: SignatureOptions;
 }
 
 export function formatOf(
   { hasHash, prepared }: Intake,
   { options, asked }: Pick<Terms, 'options' | 'asked'>,
-): Format {
-  if (prepared) return prepared.format;
-  const format = options.format ?? (hasHash ? 'cades' : 'pades');
-  if (format === 'pades' && hasHash) {
-    throw new InvalidField('format', 'must be cades or raw for a hash: pades needs the PDF itself');
-  }
-  if (format === 'pades') {
-    if (options.appearance && options.appearance.x === undefined && !options.fieldName) {
-      throw new InvalidField('appearance', 'needs x, y, width and height, or else a fieldName');
-    }
-    return format;
-  }
-  // A template's PDF options just do not apply. A request's own would be lost without a word.
-  const [pdfOption = asked.documentPassword && 'documentPassword'] = Object.keys(
-    pdfOptionsOf(asked),
-  );
-  if (pdfOption) throw new InvalidField(pdfOption, 'applies to pades only');
-  return format;
+): FormatChoice {
+  if (prepared) return { format: prepared.format, packaging: prepared.packaging ?? null };
+  return checkingOptions(() => chooseFormat(options, asked, hasHash));
 }
 
-/** Makes documents ready to be stored. Only a PDF to be signed is kept; others need just a digest. */
+export function takesOptions({ format }: { format: FormatName }): boolean {
+  return formatNamed(format).optionNames.length > 0;
+}
+
+/** Turns a format's refusal of an option into the API's error. */
+export function checkingOptions<Result>(check: () => Result): Result {
+  try {
+    return check();
+  } catch (error) {
+    throw error instanceof OptionRefused ? new InvalidField(error.option, error.message) : error;
+  }
+}
+
+/** Makes documents ready to be stored. The content is kept only if the packaging needs it. */
 @Injectable()
 export class DocumentIntake {
   constructor(
@@ -87,30 +93,30 @@ export class DocumentIntake {
   async prepare(caller: Caller, intakes: Intake[], terms: Terms): Promise<AdmittedDocument[]> {
     const [organizationId, workspaceId] = [caller.organization.id, caller.workspace.id];
     const documents: AdmittedDocument[] = [];
-    // Once for them all: the options may hold an image.
-    const pdfOptions =
+    // Computed once for all documents, since the options may hold a large image.
+    const optionsDigest =
       intakes.some(({ reference }) => reference) &&
-      this.fingerprints.of(pdfOptionsOf(terms.options));
+      this.fingerprints.of(formatOptionsOf(terms.options));
     for (const intake of intakes) {
       const { id, content, reference, prepared } = intake;
       if (prepared) {
         documents.push(prepared);
         continue;
       }
-      const format = formatOf(intake, terms);
+      const choice = formatOf(intake, terms);
       const upload = id === undefined ? undefined : await this.uploads.stored(workspaceId, id);
       const sha256 = upload?.sha256 ?? intake.sha256!;
-      const isKept = format === 'pades';
+      const isKept = packagingOf(choice).needsContent;
       const repeatMustMatch = [
         sha256,
-        format,
+        choice.format,
         terms.credentialId,
         terms.level,
-        isKept && pdfOptions,
+        takesOptions(choice) && optionsDigest,
       ];
       documents.push({
         id: newId('sig'),
-        format,
+        ...choice,
         name: intake.name ?? upload?.name ?? undefined,
         size: upload?.size ?? content?.length,
         sha256,

@@ -1,21 +1,24 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '#accounts';
 import { Blobs } from '#documents';
-import type { PadesOptions } from '#pades';
+import type { FormatOptions } from '#formats';
 import { Vault } from '#vault';
 import type { Assignment, Claim } from '../schedule/claim.js';
 import type { Admission } from './admission-store.js';
-import { pdfOptionsOf, type PdfOptions, type SignatureOptions } from './signature-request.js';
+import {
+  formatOptionsOf,
+  type GivenFormatOptions,
+  type SignatureOptions,
+} from './signature-request.js';
 
-type Opened = Omit<PadesOptions, 'signingTime'>;
-/** An expired signature's. Its password is gone, and a retry must bring it again. */
-type Remaining = PdfOptions & { hadPassword?: boolean };
+/** What an expired signature keeps. Its password is wiped, so a retry must give it again. */
+type Remaining = GivenFormatOptions & { hadPassword?: boolean };
 type Encrypted = Pick<Assignment, 'workspaceId' | 'encryptedOptions'>;
 type Stored = Encrypted & Pick<Claim, 'organizationId' | 'imageBlobId'>;
 
 /**
- * Keeps a request's PDF options and password until its signatures end. The image is a blob apart,
- * so that a batch stores it once.
+ * Stores a request's format options and password, encrypted, until its signatures end. The image is
+ * a separate blob, so that a batch stores it only once.
  */
 @Injectable()
 export class EncryptedOptions {
@@ -29,7 +32,7 @@ export class EncryptedOptions {
     options: SignatureOptions,
   ): Promise<Pick<Admission, 'encryptedOptions' | 'image'>> {
     const { appearance, documentPassword: password } = options;
-    const given = pdfOptionsOf(options);
+    const given = formatOptionsOf(options);
     if (Object.keys(given).length === 0 && !password) return {};
     const kept = {
       ...given,
@@ -44,30 +47,30 @@ export class EncryptedOptions {
     };
   }
 
-  async open(claim: Stored): Promise<Opened> {
+  async open(claim: Stored): Promise<FormatOptions> {
     const options = this.withoutImage(claim);
     if (!claim.imageBlobId) return options;
     const image = await this.blobs.read(claim.organizationId, claim.imageBlobId);
     return { ...options, appearance: { ...options.appearance, image } };
   }
 
-  /** The options encrypted anew, to outlast the signature's end. */
+  /** Encrypts the options again without the password, to be kept after the signature ends. */
   withoutPassword(stored: Encrypted): Buffer | null {
     const { password, ...options } = this.withoutImage(stored);
     if (!password) return stored.encryptedOptions;
     return this.vault.encryptJson({ ...options, hadPassword: true }, stored.workspaceId);
   }
 
-  /** What `withoutPassword` left, as a request gives it. */
+  /** Decrypts what `withoutPassword` kept, in the form in which a request gives it. */
   async remaining(stored: Stored): Promise<Remaining> {
     const { appearance, ...options } = await this.open(stored);
     const image = appearance?.image?.toString('base64');
     return { ...options, appearance: appearance && { ...appearance, image } };
   }
 
-  withoutImage({ encryptedOptions, workspaceId }: Encrypted): Opened {
+  withoutImage({ encryptedOptions, workspaceId }: Encrypted): FormatOptions {
     return encryptedOptions
-      ? (this.vault.decryptJson(encryptedOptions, workspaceId) as Opened)
+      ? (this.vault.decryptJson(encryptedOptions, workspaceId) as FormatOptions)
       : {};
   }
 }

@@ -1,8 +1,7 @@
 import { type Caller, deliveryDefaultsOf } from '#accounts';
 import type { Priority } from '#database';
-import type { Appearance } from '#pades';
-import type { Certification } from '#pdf';
-import type { Format, Level, Metadata } from '../records/signature-row.js';
+import { FORMAT_OPTION_NAMES, type FormatName, type FormatOptions } from '#formats';
+import type { Level, Metadata } from '../records/signature-row.js';
 
 export const MIN_EXPIRES_SECONDS = 60;
 export const MAX_EXPIRES_SECONDS = 86_400;
@@ -20,23 +19,19 @@ export interface DocumentInput {
   hash?: Buffer;
 }
 
-export interface AppearanceOptions extends Omit<Appearance, 'image'> {
+export interface AppearanceOptions extends Omit<NonNullable<FormatOptions['appearance']>, 'image'> {
   /** Base64, as options are kept and compared as JSON. */
   image?: string;
 }
 
-export interface PdfOptions {
-  reason?: string;
-  location?: string;
-  contactInfo?: string;
-  fieldName?: string;
-  certify?: Certification;
+/** The formats' options, as a request gives them. */
+export interface GivenFormatOptions extends Omit<FormatOptions, 'appearance' | 'password'> {
   appearance?: AppearanceOptions;
 }
 
 /** Never a password or a code. */
-export interface TemplateOptions extends PdfOptions {
-  format?: Format;
+export interface TemplateOptions extends GivenFormatOptions {
+  format?: FormatName;
   level?: Level;
   credentialId?: string;
   expiresInSeconds?: number;
@@ -64,10 +59,11 @@ export function withoutAbsent<Fields extends object>(fields: Fields): Partial<Fi
   return Object.fromEntries(given) as Partial<Fields>;
 }
 
-/** Those that are given. */
-export function pdfOptionsOf(options: SignatureOptions): PdfOptions {
-  const { reason, location, contactInfo, fieldName, certify, appearance } = options;
-  return withoutAbsent({ reason, location, contactInfo, fieldName, certify, appearance });
+/** The given options that belong to a format, without the password. */
+export function formatOptionsOf(options: SignatureOptions): GivenFormatOptions {
+  const names = FORMAT_OPTION_NAMES.filter((name) => name !== 'documentPassword');
+  const entries = names.map((name) => [name, options[name as keyof SignatureOptions]]);
+  return withoutAbsent(Object.fromEntries(entries) as GivenFormatOptions);
 }
 
 /** A request can lower its priority and never raise it. One with a code knows no key's settings. */

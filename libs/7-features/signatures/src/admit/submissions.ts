@@ -16,7 +16,7 @@ import type { SignatureRequest } from './signature-request.js';
 export interface Delivery extends IdempotentCall {
   respondAsync?: boolean;
   waitSeconds?: number;
-  includePdf: boolean;
+  includeFile: boolean;
   hungUp: AbortSignal;
 }
 
@@ -24,8 +24,8 @@ export interface Delivery extends IdempotentCall {
 export interface Submitted extends SignatureRow {
   /** A detached signature. */
   content?: Buffer;
-  /** The signed PDF, where the answer holds it. */
-  pdf?: StoredFile;
+  /** The signed file with the document in it, if the answer includes it. */
+  file?: StoredFile;
   /** It was made by an earlier request with the same reference. */
   isReused?: boolean;
 }
@@ -66,11 +66,11 @@ export class Submissions {
     delivery: Delivery,
   ): Promise<Once<Submitted>> {
     const { document, certificateOtp: code, ...options } = request;
-    const { received, includePdf } = delivery;
+    const { received, includeFile } = delivery;
     if (document.content?.length === 0) throw new InvalidField('document.content', 'is empty');
     const intake = await takeIn(document, 'document');
     const withContent = (row: SignatureRow): Promise<Submitted> =>
-      this.withContent(row, includePdf, intake.content);
+      this.withContent(row, includeFile, intake.content);
 
     return this.idempotency.once<Submitted, Memo>(caller.workspace.id, delivery, {
       content: ['signature', options, identityOf(intake)],
@@ -118,21 +118,21 @@ export class Submissions {
     delivery: Delivery,
     { hasCode, content }: { hasCode: boolean; content?: Buffer },
   ): Promise<Submitted> {
-    const { received, hungUp, includePdf } = delivery;
+    const { received, hungUp, includeFile } = delivery;
     const seconds = hasCode ? MAX_WAIT_SECONDS : secondsToWait(caller, accepted, delivery);
     const row = await this.waiter.wait(accepted.first, received.plus(seconds * 1000), hungUp);
-    return this.withContent(row, includePdf, content);
+    return this.withContent(row, includeFile, content);
   }
 
   /** The signature is accepted, so an outage now must not look like a refusal: it makes a 202. */
   private async withContent(
     row: SignatureRow,
-    includePdf: boolean,
+    includeFile: boolean,
     document?: Buffer,
   ): Promise<Submitted> {
     try {
-      const pdf = includePdf ? await this.files.openPdf(row, document) : undefined;
-      return { ...row, pdf, content: await this.files.detachedContent(row) };
+      const file = includeFile ? await this.files.openFile(row, document) : undefined;
+      return { ...row, file, content: await this.files.detachedContent(row) };
     } catch (error) {
       if (error instanceof Unavailable) return { ...row, ...NO_OUTCOME };
       throw error;

@@ -1,16 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { LongTermChecks, type Standing } from '#credentials';
 import { InvalidField } from '#errors';
-import { type Format, type Level, LEVELS } from '../records/signature-row.js';
+import { type FormatName, formatNamed } from '#formats';
+import type { Level } from '../records/signature-row.js';
 import { TimestampAuthority } from './timestamp-authority.js';
 
-const LEVELS_OF: Record<Format, readonly Level[]> = {
-  pades: LEVELS,
-  cades: ['B', 'T', 'LT'],
-  raw: ['B'],
-};
-
-/** A level is never lowered, so one that cannot be had is refused before anything is accepted. */
+/** Refuses a request for a level that cannot be reached, since a level is never lowered later. */
 @Injectable()
 export class LevelChecks {
   constructor(
@@ -20,13 +15,13 @@ export class LevelChecks {
 
   async assertReachable(
     level: Level,
-    formats: Format[],
+    formats: FormatName[],
     credential: Pick<Standing, 'id' | 'version'> | undefined,
   ): Promise<void> {
     if (level === 'B') return;
-    const format = formats.find((each) => !LEVELS_OF[each].includes(level));
+    const format = formats.map(formatNamed).find(({ levels }) => !levels.includes(level));
     if (format) {
-      throw new InvalidField('level', `must be ${LEVELS_OF[format].join(' or ')} for ${format}`);
+      throw new InvalidField('level', `must be ${format.levels.join(' or ')} for ${format.name}`);
     }
     if (!this.authority.exists) {
       throw new InvalidField('level', 'must be B: this service has no timestamp authority');

@@ -1,17 +1,14 @@
 import { Injectable } from '@nestjs/common';
-import { addValidationData } from '#cades';
 import { CertificateSources, CredentialRevoked } from '#credentials';
 import { CredentialRejected } from '#errors';
-import { embedCms } from '#pades';
+import { formatNamed, packagingOf } from '#formats';
 import {
-  addSignatureTimestamp,
   CertificateRevoked,
   collectValidationData,
   LongTermImpossible,
   type ValidationData,
 } from '#pki';
 import { EncryptedOptions } from '../admit/encrypted-options.js';
-import { appendData, prepareTimestamp } from '../sign/pdf-tasks.js';
 import type { StoredDocument } from '../sign/stored-document.js';
 import type { SignedLease } from './signed-values.js';
 import { TimestampAuthority } from './timestamp-authority.js';
@@ -25,33 +22,29 @@ export class LevelRaiser {
     private readonly options: EncryptedOptions,
   ) {}
 
-  /** Answers all that follows the document in the signed file. */
+  /** Returns the format's result at that level. */
   async raise(lease: SignedLease, document: StoredDocument): Promise<Buffer> {
-    const { level, signed } = lease;
-    const signerCertificates = level === 'T' ? undefined : await this.checkSigner(lease);
-    const cms = await addSignatureTimestamp(signed.cms, (digest) => this.authority.stamp(digest));
-    const data = signerCertificates && (await this.dataOf(cms, signerCertificates));
-    if (!signed.pdf) return data ? addValidationData(cms, data) : cms;
-
-    let tail = embedCms(signed.pdf, cms);
-    if (!data) return tail;
-    const { password } = this.options.withoutImage(lease);
-    const withData = async (data: ValidationData): Promise<Buffer> =>
-      Buffer.concat([tail, await document.run(appendData, { password, data }, { tail })]);
-    tail = await withData(data);
-    if (level === 'LT') return tail;
-
-    const prepared = await document.run(prepareTimestamp, { password }, { tail });
-    const { token } = await this.authority.stamp(prepared.digest);
-    tail = Buffer.concat([tail, embedCms(prepared, token)]);
-    // An authority may answer with another of its certificates each time.
-    const tokenData = await collectValidationData(token, this.sources, data);
-    return holdsAll(data, tokenData) ? tail : withData(tokenData);
+    const {
+      format,
+      level,
+      signed: { state, chain },
+    } = lease;
+    const signerCertificates = level === 'T' ? [] : await this.checkSigner(lease);
+    return formatNamed(format).extension!.extend(state, {
+      packaging: packagingOf(lease),
+      level,
+      options: this.options.withoutImage(lease),
+      document,
+      timestamp: (digest) => this.authority.stamp(digest),
+      signatureData: (token) => this.dataOf({ chain, token }, signerCertificates),
+      timestampData: (token, known) => collectValidationData(token, this.sources, known),
+    });
   }
 
   /**
-   * Answers the certificates of the signer's whole chain. It comes before the timestamp, so that a
-   * revoked certificate or a source's outage costs none. Its answers are too old to be embedded.
+   * Checks the signer's chain for revocation, and returns all its certificates. This comes first,
+   * so that no timestamp is wasted on a revoked certificate or while a revocation server is down.
+   * These answers are not embedded, since they are older than the timestamp.
    */
   private async checkSigner({ signed, failures }: SignedLease): Promise<Buffer[]> {
     try {
@@ -62,8 +55,11 @@ export class LevelRaiser {
     }
   }
 
-  /** Faults in the authority's chain are the operator's to mend, so they end nothing. */
-  private async dataOf(stamped: Buffer, signerCertificates: Buffer[]): Promise<ValidationData> {
+  /** A fault in the timestamp authority's chain is not final, since the operator can fix it. */
+  private async dataOf(
+    stamped: { chain: Buffer[]; token: Buffer },
+    signerCertificates: Buffer[],
+  ): Promise<ValidationData> {
     try {
       const known = { certificates: signerCertificates };
       return await collectValidationData(stamped, this.sources, known);
@@ -81,10 +77,4 @@ function asRejection(error: unknown): unknown {
     return new CredentialRejected('no-validation-data', error.message);
   }
   return error;
-}
-
-function holdsAll(data: ValidationData, other: ValidationData): boolean {
-  return (['certificates', 'ocspResponses', 'crls'] as const).every((kind) =>
-    other[kind].every((item) => data[kind].some((held) => held.equals(item))),
-  );
 }

@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { Database } from '#database';
 import { BlobParameters } from '#documents';
-import type { PreparedSignature } from '#pdf';
 import { Vault } from '#vault';
 import {
   type Assignment,
@@ -12,15 +11,7 @@ import {
   outcomeEntry,
 } from '../schedule/claim.js';
 import { LEASE_SECONDS } from '../schedule/slots.js';
-
-/** What a key operation leaves, from which any level can be reached without another. */
-export interface Signed {
-  /** At level B. */
-  cms: Buffer;
-  chain: Buffer[];
-  /** The exact revision that the value covers. */
-  pdf?: PreparedSignature;
-}
+import { type Signed, signedFromJson, signedToJson } from './signed-state.js';
 
 /** The right to raise a signed value. As with a slot, every step names the token. */
 export interface SignedLease extends Assignment {
@@ -28,15 +19,6 @@ export interface SignedLease extends Assignment {
   failures: number;
   signed: Signed;
 }
-
-interface Stored {
-  cms: string;
-  chain: string[];
-  pdf?: Omit<PreparedSignature, 'tail'> & { tail: string };
-}
-
-const text = (bytes: Buffer): string => bytes.toString('base64');
-const bytes = (text: string): Buffer => Buffer.from(text, 'base64');
 
 /** The steps of the state `signed`, each one statement. */
 @Injectable()
@@ -47,19 +29,10 @@ export class SignedValues {
   ) {}
 
   /** Frees the slot, whose token becomes the lease. False if the slot had moved on. */
-  async store({ id, signer, token }: Claim, { cms, chain, pdf }: Signed): Promise<boolean> {
-    const stored: Stored = {
-      cms: text(cms),
-      chain: chain.map(text),
-      pdf: pdf && {
-        tail: text(pdf.tail),
-        contentsOffset: pdf.contentsOffset,
-        contentsLength: pdf.contentsLength,
-      },
-    };
+  async store({ id, signer, token }: Claim, signed: Signed): Promise<boolean> {
     const [row] = await this.database.query<{ stored: boolean }>(
       'SELECT store_signed($1, $2, $3, $4) AS stored',
-      [signer, token, this.vault.encryptJson(stored, id), LEASE_SECONDS],
+      [signer, token, this.vault.encryptJson(signedToJson(signed), id), LEASE_SECONDS],
     );
     return row!.stored;
   }
@@ -73,9 +46,7 @@ export class SignedValues {
     );
     if (!row) return undefined;
     const { encrypted, ...lease } = row;
-    const { cms, chain, pdf } = this.vault.decryptJson(encrypted, row.id) as Stored;
-    const tail = pdf && { ...pdf, tail: bytes(pdf.tail) };
-    return { ...lease, signed: { cms: bytes(cms), chain: chain.map(bytes), pdf: tail } };
+    return { ...lease, signed: signedFromJson(this.vault.decryptJson(encrypted, row.id)) };
   }
 
   async renew(leases: SignedLease[]): Promise<void> {

@@ -1,10 +1,9 @@
 import type { Priority, SignatureStatus } from '#database';
 import type { ErrorReport } from '#errors';
+import type { FormatChoice } from '#formats';
 
-export const FORMATS = ['pades', 'cades', 'raw'] as const;
 export const LEVELS = ['B', 'T', 'LT', 'LTA'] as const;
 
-export type Format = (typeof FORMATS)[number];
 export type Level = (typeof LEVELS)[number];
 export type Metadata = Record<string, string>;
 
@@ -16,12 +15,11 @@ export interface SigningCertificate {
   sha256: string;
 }
 
-export interface SignatureRow {
+export interface SignatureRow extends FormatChoice {
   id: string;
   organizationId: string;
   workspaceId: string;
   status: SignatureStatus;
-  format: Format;
   level: Level;
   priority: Priority;
   signer: string;
@@ -51,7 +49,7 @@ export interface SignatureRow {
 /** Selects a `SignatureRow` from a signature named `s`. */
 export const SIGNATURE_COLUMNS = `
   s.id, s.organization_id AS "organizationId", s.workspace_id AS "workspaceId",
-  s.status, s.format, s.level, s.priority, s.signer,
+  s.status, s.format, s.packaging, s.level, s.priority, s.signer,
   s.credential_id AS "credentialId", s.api_key_id AS "apiKeyId", s.batch_id AS "batchId",
   s.metadata, s.document_name AS "documentName", s.reference, s.document_size AS "documentSize",
   s.document_sha256 AS "documentSha256", s.document_blob_id AS "documentBlobId",

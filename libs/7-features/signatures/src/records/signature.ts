@@ -1,11 +1,6 @@
 import type { ErrorReport } from '#errors';
-import type { Format, SignatureRow } from './signature-row.js';
-
-export const FILE_TYPES = {
-  pades: { contentType: 'application/pdf', extension: '.pdf' },
-  cades: { contentType: 'application/pkcs7-signature', extension: '.p7s' },
-  raw: { contentType: 'application/octet-stream', extension: '.sig' },
-} as const satisfies Record<Format, object>;
+import { packagingOf } from '#formats';
+import type { SignatureRow } from './signature-row.js';
 
 type Shown =
   | 'id'
@@ -68,7 +63,7 @@ export function presentSignature(row: SignatureRow, content?: Buffer): Signature
     estimatedWaitSeconds: row.estimatedWaitSeconds,
     result: row.resultSha256 && {
       url: `/v1/signatures/${row.id}/content`,
-      contentType: FILE_TYPES[row.format].contentType,
+      contentType: packagingOf(row).contentType,
       size: row.resultSize as number,
       sha256: row.resultSha256.toString('hex'),
       content: content?.toString('base64'),

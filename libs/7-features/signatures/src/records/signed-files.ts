@@ -2,10 +2,11 @@ import { Injectable } from '@nestjs/common';
 import { slicesOf } from '#data';
 import { Blobs, type StoredFile } from '#documents';
 import { Gone, WrongState } from '#errors';
+import { packagingOf } from '#formats';
 import type { SignatureRow } from './signature-row.js';
-import { FILE_TYPES, presentSignature, type Signature } from './signature.js';
+import { presentSignature, type Signature } from './signature.js';
 
-/** A signed file is stored as its document and the tail that follows it. */
+/** Reads the result of a signature, in whichever way its packaging stores it. */
 @Injectable()
 export class SignedFiles {
   constructor(private readonly blobs: Blobs) {}
@@ -15,7 +16,7 @@ export class SignedFiles {
     if (row.status === 'WAIT_SIGN') throw new WrongState('The signature is still waiting.');
     if (!row.resultBlobId) throw new WrongState('The signature failed, so it has no signed file.');
 
-    const { contentType, extension } = FILE_TYPES[row.format];
+    const { contentType, extension } = packagingOf(row);
     const name = row.documentName ?? row.id;
     return {
       name: name.toLowerCase().endsWith(extension) ? name : name + extension,
@@ -26,32 +27,35 @@ export class SignedFiles {
     };
   }
 
-  /** The signed PDF, if there is one. */
-  pdfOf(row: SignatureRow): StoredFile | undefined {
-    return row.format === 'pades' && row.resultBlobId ? this.of(row) : undefined;
+  /** The signed file, if there is one and it contains the document. */
+  fileOf(row: SignatureRow): StoredFile | undefined {
+    return row.resultBlobId && packagingOf(row).result !== 'detached' ? this.of(row) : undefined;
   }
 
   /**
-   * The same, with the stored part's first slice in hand, so that an outage shows now.
+   * Like `fileOf`, but reads the first stored slice at once, so that a storage outage is noticed
+   * before the response begins.
+   *
    * @param document The document's bytes, if the caller still has them.
    */
-  async openPdf(row: SignatureRow, document?: Buffer): Promise<StoredFile | undefined> {
-    const pdf = this.pdfOf(row);
-    if (!pdf) return undefined;
-    const stored = document
+  async openFile(row: SignatureRow, document?: Buffer): Promise<StoredFile | undefined> {
+    const file = this.fileOf(row);
+    if (!file) return undefined;
+    const start = packagingOf(row).result === 'appended' ? document : undefined;
+    const stored = start
       ? this.blobs.stream(row.organizationId, [row.resultBlobId!])
-      : pdf.content;
+      : file.content;
     const first = (await stored.next()).value as Buffer;
-    return { ...pdf, content: resume([...(document ? slicesOf(document) : []), first], stored) };
+    return { ...file, content: resume([...(start ? slicesOf(start) : []), first], stored) };
   }
 
   /** A detached signature is small, and always goes in `result.content`. */
   async detachedContent(row: SignatureRow): Promise<Buffer | undefined> {
-    if (!row.resultBlobId || row.format === 'pades') return undefined;
+    if (!row.resultBlobId || packagingOf(row).result !== 'detached') return undefined;
     return this.blobs.read(row.organizationId, row.resultBlobId);
   }
 
-  /** The content of one that has been erased meanwhile is left out. */
+  /** A signature that was erased since its row was read is shown without content. */
   presentAll(rows: SignatureRow[]): Promise<Signature[]> {
     const present = async (row: SignatureRow): Promise<Signature> =>
       presentSignature(row, await this.detachedContent(row).catch(unlessGone));
@@ -69,5 +73,6 @@ async function* resume(inHand: Buffer[], rest: AsyncIterable<Buffer>): AsyncGene
 }
 
 function blobIdsOf(row: SignatureRow): string[] {
-  return [row.documentBlobId, row.resultBlobId].filter((id) => id !== null);
+  const start = packagingOf(row).result === 'appended' ? row.documentBlobId : null;
+  return [start, row.resultBlobId].filter((id) => id !== null);
 }

@@ -5,7 +5,7 @@ import { CredentialRejected, DocumentRejected, NotFound } from '#errors';
 import type { Deadline } from '#lifecycle';
 import type { Admitted } from '../admit/admission-store.js';
 import { Admissions } from '../admit/admissions.js';
-import type { Intake } from '../admit/document-intake.js';
+import { type Intake, takesOptions } from '../admit/document-intake.js';
 import { EncryptedOptions } from '../admit/encrypted-options.js';
 import { MIN_EXPIRES_SECONDS, type SignatureOptions } from '../admit/signature-request.js';
 import type { ExpiredSignature } from './expired-signatures.js';
@@ -35,9 +35,9 @@ export class Readmission {
     // A reused member was sent with its own priority and expiry, which must not become the batch's.
     // It agrees in the other options, or it could not have repeated a reference.
     const first = fresh.find(({ batchId }) => batchId === of) ?? fresh[0] ?? expired[0]!;
-    const pdf = fresh.find(({ format }) => format === 'pades');
+    const withOptions = fresh.find(takesOptions);
     const options: SignatureOptions = {
-      ...(pdf && (await this.pdfOptionsOf(pdf, request))),
+      ...(withOptions && (await this.formatOptionsOf(withOptions, request))),
       credentialId: first.credentialId,
       level: first.level,
       priority: first.priority,
@@ -60,7 +60,7 @@ export class Readmission {
       });
   }
 
-  private async pdfOptionsOf(
+  private async formatOptionsOf(
     signature: ExpiredSignature,
     { documentPassword }: RetryRequest,
   ): Promise<SignatureOptions> {
@@ -79,9 +79,9 @@ function secondsGivenTo({ createdAt, expiresAt }: ExpiredSignature): number {
 }
 
 function intakeOf(signature: ExpiredSignature, request: RetryRequest): Intake {
-  const { id, retryId, format, metadata } = signature;
+  const { id, retryId, format, packaging, metadata } = signature;
   const sha256 = signature.documentSha256.toString('hex');
-  const own = { id: newId('sig'), format, sha256, retryOf: { id, retryId } };
+  const own = { id: newId('sig'), format, packaging, sha256, retryOf: { id, retryId } };
   const existingId = earlierRetryOf(signature, request);
   if (existingId) return { hasHash: false, prepared: { ...own, existingId } };
 

@@ -1,7 +1,8 @@
 import type { Priority } from '#database';
 import type { BlobParameters, NewBlob } from '#documents';
 import type { ErrorReport } from '#errors';
-import type { Format, Level, SigningCertificate } from '../records/signature-row.js';
+import type { FormatChoice } from '#formats';
+import type { Level, SigningCertificate } from '../records/signature-row.js';
 
 /** The right to a slot. Every step names its token, and does nothing once the slot has moved on. */
 export interface Hold {
@@ -10,11 +11,10 @@ export interface Hold {
 }
 
 /** What a worker knows of a signature at every step. */
-export interface Assignment {
+export interface Assignment extends FormatChoice {
   id: string;
   organizationId: string;
   workspaceId: string;
-  format: Format;
   level: Level;
   encryptedOptions: Buffer | null;
   documentSize: number | null;
@@ -25,7 +25,7 @@ export interface Assignment {
 /** Selects an `Assignment` from a signature named `s`. */
 export const ASSIGNMENT_COLUMNS = `
   s.id, s.organization_id AS "organizationId", s.workspace_id AS "workspaceId", s.format, s.level,
-  s.encrypted_options AS "encryptedOptions", s.document_size AS "documentSize",
+  s.packaging, s.encrypted_options AS "encryptedOptions", s.document_size AS "documentSize",
   s.document_blob_id AS "documentBlobId", s.traceparent`;
 
 export interface Claim extends Hold, Assignment {
@@ -39,8 +39,8 @@ export interface Claim extends Hold, Assignment {
 }
 
 export interface SignedFile {
-  /** What follows the document's bytes. */
-  tail: NewBlob;
+  /** The bytes that the format made. The packaging says whether the document precedes them. */
+  blob: NewBlob;
   /** Of the whole file. */
   size: number;
   sha256: Buffer;
@@ -63,9 +63,9 @@ export type Outcome = { error: ErrorReport; kept?: Kept } | Success;
 /** As `end_signatures` reads it. */
 export function outcomeEntry(outcome: Outcome, blobs: BlobParameters): object {
   if ('error' in outcome) return outcome;
-  const { tail, size, sha256 } = outcome.result;
+  const { blob, size, sha256 } = outcome.result;
   return {
-    blob: blobs.add(tail),
+    blob: blobs.add(blob),
     size,
     sha256: sha256.toString('hex'),
     certificate: outcome.certificate,

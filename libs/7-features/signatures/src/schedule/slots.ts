@@ -77,7 +77,7 @@ export class Slots {
 
   /** False if the slot had moved on, so that the outcome counts for nothing. */
   finish({ signer, token }: Hold, outcome: Outcome): Promise<boolean> {
-    const bytes = 'result' in outcome ? outcome.result.tail.ciphertext?.length : 0;
+    const bytes = 'result' in outcome ? outcome.result.blob.ciphertext?.length : 0;
     return this.finishes.add([token, outcome], { partition: signer, bytes });
   }
 

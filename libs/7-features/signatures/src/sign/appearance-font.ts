@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { APPEARANCE_FONT } from '#pades';
+import { APPEARANCE_FONT } from '#pdf';
 
 let font: Buffer | undefined;
 
-/** Read when first needed, and kept: the PDF layer keeps what it has parsed of it. */
+/** Read on first use. Always the same buffer, since the PDF library caches what it parses from it. */
 export function appearanceFont(): Buffer {
   return (font ??= readFileSync(createRequire(import.meta.url).resolve(APPEARANCE_FONT)));
 }

@@ -2,30 +2,24 @@ import { createHash, type Hash } from 'node:crypto';
 import { forEachSlice, freeBytes, joinSlices, MIB } from '#data';
 import type { Blobs } from '#documents';
 import { DocumentRejected } from '#errors';
-import { BudgetExceeded, type PdfRejected } from '#pdf';
+import { formatNamed, isRejection, packagingOf } from '#formats';
+import type { DocumentAccess, DocumentTask } from '#pki';
 import type { Threads } from '#threads';
 import type { Assignment, SignedFile } from '../schedule/claim.js';
-import { type Opening, PDF_TASKS } from './pdf-tasks.js';
+import { FORMAT_TASK, runFormatTask } from './format-task.js';
 
 /** Hashing more than this takes longer than the event loop can spare. */
 const SMALL_BYTES = MIB;
 const NO_BYTES = Buffer.alloc(0);
 
-interface Circumstances {
-  /** What has been appended to the document so far. */
-  tail?: Buffer;
-  /** As for `Threads.inTurn`. */
-  onLongWait?: () => Promise<void>;
-}
-
 /**
- * The bytes that a signed file starts with: a PDF, or none for a detached signature. A large PDF
- * is in memory only while a thread works on it.
+ * A signature's document, as its format works on it. It is empty if only the digest was stored. A
+ * large document is in memory only while a thread works on it.
  */
-export class StoredDocument {
+export class StoredDocument implements DocumentAccess {
   private readonly size: number;
   private small: Buffer | undefined;
-  /** Has taken in the document, and nothing more. */
+  /** The SHA-256 of the document alone, not yet finished. */
   private hash: Hash | undefined;
 
   constructor(
@@ -36,47 +30,56 @@ export class StoredDocument {
     this.size = source.documentBlobId ? (source.documentSize as number) : 0;
   }
 
-  /** Runs one of the PDF tasks: on the event loop if it turns out light, or else in a thread. */
-  async run<Input extends Opening, Output>(
-    task: (file: Buffer, input: Input) => Output,
+  /**
+   * Runs the task on the event loop if it turns out to be light, and otherwise in a thread.
+   *
+   * @param onLongWait As for `Threads.inTurn`.
+   */
+  async run<Input, Output>(
+    task: DocumentTask<Input, Output>,
     input: Input,
-    { tail = NO_BYTES, onLongWait }: Circumstances = {},
+    tail: Buffer = NO_BYTES,
+    onLongWait?: () => Promise<void>,
   ): Promise<Output> {
+    const { format, organizationId } = this.source;
+    const order = { format, task: task.name, input, quick: false };
     try {
       if (this.size + tail.length <= SMALL_BYTES) {
-        const file = (this.small ??= await joinSlices(this.slices(), this.size));
+        const document = (this.small ??= await joinSlices(this.slices(), this.size));
+        const file = tail.length > 0 ? Buffer.concat([document, tail]) : document;
+        const hash = tail.length > 0 ? undefined : this.hash;
         try {
-          return task(tail.length > 0 ? Buffer.concat([file, tail]) : file, {
-            ...input,
-            quick: true,
-            fileHash: tail.length > 0 ? undefined : this.hash,
-          });
+          return runFormatTask(file, { ...order, quick: true, hash }) as Output;
         } catch (error) {
-          if (!(error instanceof BudgetExceeded)) throw error;
+          if (!formatNamed(format).needsThread?.(error)) throw error;
         }
       }
-      return await this.threads.inTurn(
-        this.source.organizationId,
-        async (run) => run({ module: PDF_TASKS, run: task }, await this.read(tail), input),
+      return (await this.threads.inTurn(
+        organizationId,
+        async (run) =>
+          run({ module: FORMAT_TASK, run: runFormatTask }, await this.read(tail), order),
         onLongWait,
-      );
+      )) as Output;
     } catch (error) {
-      const { name, reason, message } = error as PdfRejected;
-      throw name === 'PdfRejected' ? new DocumentRejected(reason, message) : error;
+      throw isRejection(error) ? new DocumentRejected(error.reason, error.message) : error;
     }
   }
 
-  async signedWith(tail: Buffer): Promise<SignedFile> {
-    if (!this.hash) for await (const slice of this.slices()) freeBytes(slice);
-    const hash = this.hash!.copy();
+  /** Encrypts the bytes that the format returned, and measures the signed file that they give. */
+  async signedWith(result: Buffer): Promise<SignedFile> {
+    const isAppended = packagingOf(this.source).result === 'appended';
+    const hash = isAppended ? await this.hashOfDocument() : createHash('sha256');
+    await forEachSlice(result, (slice) => hash.update(slice));
+    const blob = await this.blobs.encrypt(this.source.organizationId, result);
+    const size = (isAppended ? this.size : 0) + result.length;
     freeBytes(this.small);
     this.small = undefined;
-    await forEachSlice(tail, (slice) => hash.update(slice));
-    return {
-      tail: await this.blobs.encrypt(this.source.organizationId, tail),
-      size: this.size + tail.length,
-      sha256: hash.digest(),
-    };
+    return { blob, size, sha256: hash.digest() };
+  }
+
+  private async hashOfDocument(): Promise<Hash> {
+    if (!this.hash) for await (const slice of this.slices()) freeBytes(slice);
+    return this.hash!.copy();
   }
 
   /** Always a new buffer, since a thread keeps the one that it is given. */
@@ -85,7 +88,7 @@ export class StoredDocument {
     return joinSlices(this.slices(tail), this.size + tail.length);
   }
 
-  /** Hashes the document the first time that it passes. */
+  /** Also hashes the document, the first time that it is read. */
   private async *slices(tail: Buffer = NO_BYTES): AsyncGenerator<Buffer> {
     const { organizationId, documentBlobId: id } = this.source;
     const hash = this.hash ? undefined : createHash('sha256');

@@ -1,0 +1,121 @@
+import type { ValidationData } from '../long-term/validation-data.js';
+import type { ToBeSigned } from '../signing.js';
+import type { TimestampFunction } from '../timestamps/timestamp.js';
+import type { SignatureLevel, SignatureReport, VerificationSubject } from '../verify/report.js';
+import type { Trust } from '../verify/trust.js';
+import type { DocumentAccess, DocumentTask, Resources } from './document-access.js';
+
+/** One way in which a format combines a signature with its document. */
+export interface Packaging {
+  /** Stored with each signature, so it can never change. */
+  name: string;
+  /** If false, the document's digest is enough, and the document is not stored. */
+  needsContent: boolean;
+  /**
+   * What the bytes from `embed` and `extend` are:
+   * - `appended`: the end of the signed file, which starts with the unchanged document.
+   * - `whole`: the whole signed file, with the document in it.
+   * - `detached`: a small signature that is delivered without the document.
+   */
+  result: 'appended' | 'whole' | 'detached';
+  contentType: string;
+  /** Of the result's file name, with its dot. */
+  extension: string;
+}
+
+export interface Signing<Options> {
+  packaging: Packaging;
+  level: SignatureLevel;
+  options: Options;
+  /** Usable only if the packaging needs the content. */
+  document: DocumentAccess;
+  documentSha256: Buffer;
+  /** DER, the signer's certificate first. */
+  chain: Buffer[];
+  signingTime: Date;
+}
+
+/** All that a format gets in order to reach a higher level. There is no key in it. */
+export interface Extending<Options> extends Pick<
+  Signing<Options>,
+  'packaging' | 'level' | 'options' | 'document'
+> {
+  timestamp: TimestampFunction;
+  /** For the signer's chain, as of this signature timestamp, and for the timestamp's own chain. */
+  signatureData: (token: Buffer) => Promise<ValidationData>;
+  /** For the chain of an archive timestamp. `known` is used before any server is asked. */
+  timestampData: (token: Buffer, known: ValidationData) => Promise<ValidationData>;
+}
+
+/** An option that the format cannot work with. The message continues the option's name. */
+export class OptionRefused extends Error {
+  override readonly name = 'OptionRefused';
+
+  constructor(
+    readonly option: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/**
+ * A signature format. The service calls `prepare`, has the key sign, and then calls `embed` for
+ * level B. For a higher level it stores what `keep` returns, and calls `extend` until that succeeds.
+ * It never looks into `Prepared` or `State`.
+ */
+export interface SignatureFormat<
+  Options = object,
+  Prepared extends { toBeSigned: ToBeSigned } = { toBeSigned: ToBeSigned },
+  State extends object = object,
+  Tools = object,
+> {
+  /** As the API spells it. */
+  readonly name: string;
+  /** What it signs, for messages: "PDF", or "file". */
+  readonly signs: string;
+  readonly levels: readonly SignatureLevel[];
+  /** The default comes first. */
+  readonly packagings: readonly [Packaging, ...Packaging[]];
+  /** The request's fields that it takes, apart from those that every signature has. */
+  readonly optionNames: readonly string[];
+
+  /** Throws `OptionRefused`, or returns the packaging that the options choose. */
+  checkOptions?(options: Options): Packaging;
+  /** Slower checks, made only when a template is saved. Throws `OptionRefused`. */
+  checkTemplate?(options: Options, resources: Resources): void;
+
+  prepare(signing: Signing<Options>): Prepared | Promise<Prepared>;
+  /** Returns the result at level B. `value` is the key's signature over `prepared.toBeSigned`. */
+  embed(prepared: Prepared, value: Buffer, signing: Signing<Options>): Buffer | Promise<Buffer>;
+
+  /** Needed if `levels` has more than B. */
+  readonly extension?: {
+    /**
+     * Returns a JSON object without the key `chain`, which the service adds. It is stored, so
+     * `extend` must also read what earlier releases kept.
+     */
+    keep(prepared: Prepared, value: Buffer): State;
+    /** Returns the result at the level asked for. After a failure it is called again. */
+    extend(state: State, extending: Extending<Options>): Promise<Buffer>;
+  };
+
+  /** Absent if the format's results do not say who signed. */
+  readonly verification?: {
+    recognises(subject: VerificationSubject): boolean;
+    /** Returns an entry for each signature, the oldest first. */
+    verify(subject: VerificationSubject, trust: Trust, tools: Tools): Promise<SignatureReport[]>;
+  };
+
+  /** Each task that it passes to `DocumentAccess.run`, under its function's name. */
+  readonly tasks?: Readonly<Record<string, DocumentTask<never, unknown>>>;
+  /** Whether a task threw this because it has too much work for the event loop. */
+  needsThread?(error: unknown): boolean;
+  /** Whether the error blames the document. One from a thread has its fields, but not its class. */
+  isRejection?(error: Error): boolean;
+}
+
+/** An error for which `isRejection` holds. The client gets its reason and message. */
+export interface Rejection extends Error {
+  reason: string;
+}

@@ -1,0 +1,53 @@
+import type { PreparedSignature } from '#pdf';
+import { extendCms, type Extending, missingFrom, type ValidationData } from '#pki';
+import { embedCms } from './embed-cms.js';
+import type { RequestedOptions } from './pades-options.js';
+import { addDataRevision, addTimestampRevision } from './tasks.js';
+
+/** A signature at level B, while it waits for a higher one. Bytes are in base64. */
+export interface PadesState {
+  cms: string;
+  /** The exact revision that the CMS signs. */
+  pdf: Omit<PreparedSignature, 'tail'> & { tail: string };
+}
+
+export function stateOf(
+  { tail, contentsOffset, contentsLength }: PreparedSignature,
+  cms: Buffer,
+): PadesState {
+  const pdf = { tail: tail.toString('base64'), contentsOffset, contentsLength };
+  return { cms: cms.toString('base64'), pdf };
+}
+
+/** Returns all the revisions that follow the document in the signed file. */
+export async function extendPades(
+  state: PadesState,
+  extending: Extending<RequestedOptions>,
+): Promise<Buffer> {
+  const {
+    level,
+    document,
+    options: { password },
+  } = extending;
+  const { cms, data } = await extendCms(Buffer.from(state.cms, 'base64'), extending);
+  let tail = embedCms({ ...state.pdf, tail: Buffer.from(state.pdf.tail, 'base64') }, cms);
+  if (!data) return tail;
+
+  const withData = async (data: ValidationData): Promise<Buffer> =>
+    Buffer.concat([tail, await document.run(addDataRevision, { password, data }, tail)]);
+  tail = await withData(data);
+  if (level === 'LT') return tail;
+
+  const prepared = await document.run(addTimestampRevision, { password }, tail);
+  const { token } = await extending.timestamp(prepared.digest);
+  tail = Buffer.concat([tail, embedCms(prepared, token)]);
+  // An authority may sign each timestamp with a different one of its certificates.
+  const tokenData = await extending.timestampData(token, data);
+  return holdsAll(data, tokenData) ? tail : withData(tokenData);
+}
+
+function holdsAll(data: ValidationData, other: ValidationData): boolean {
+  return (['certificates', 'ocspResponses', 'crls'] as const).every(
+    (kind) => missingFrom(data[kind], other[kind]).length === 0,
+  );
+}

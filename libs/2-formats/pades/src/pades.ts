@@ -1,0 +1,80 @@
+import { BudgetExceeded, type PreparedSignature, type Renderer } from '#pdf';
+import {
+  cmsBuilderOf,
+  type Packaging,
+  type PreparedCms,
+  SIGNATURE_TIMESTAMP_ROOM,
+  type SignatureFormat,
+} from '#pki';
+import { checkPlacement, checkTextFits } from './check-options.js';
+import { embedCms } from './embed-cms.js';
+import { extendPades, type PadesState, stateOf } from './extend-pades.js';
+import type { RequestedOptions } from './pades-options.js';
+import { addDataRevision, addSignatureRevision, addTimestampRevision } from './tasks.js';
+import { verifyPdf } from './verify-pdf.js';
+
+export interface PadesTools {
+  /** Called only if a later change draws on a page. Without it, such a change is unrecognised. */
+  loadRenderer?: () => Promise<Renderer>;
+}
+
+interface Prepared extends PreparedCms {
+  revision: PreparedSignature;
+}
+
+const ENVELOPED: Packaging = {
+  name: 'enveloped',
+  needsContent: true,
+  result: 'appended',
+  contentType: 'application/pdf',
+  extension: '.pdf',
+};
+
+/** A signature inside a PDF, added as an incremental update (ETSI EN 319 142-1). */
+export const pades = {
+  name: 'pades' as const,
+  signs: 'PDF',
+  levels: ['B', 'T', 'LT', 'LTA'],
+  packagings: [ENVELOPED],
+  optionNames: [
+    'reason',
+    'location',
+    'contactInfo',
+    'fieldName',
+    'certify',
+    'appearance',
+    'documentPassword',
+  ],
+
+  checkOptions(options) {
+    checkPlacement(options);
+    return ENVELOPED;
+  },
+  checkTemplate: checkTextFits,
+
+  async prepare({ document, options, level, chain, signingTime }) {
+    const cms = cmsBuilderOf(chain);
+    const timestamped = level !== 'B';
+    const maxCmsSize = cms.maxSize + (timestamped ? SIGNATURE_TIMESTAMP_ROOM : 0);
+    const input = { ...options, signingTime, chain, timestamped, maxCmsSize };
+    const revision = await document.run(addSignatureRevision, input);
+    return { ...cms.prepare(revision.digest), revision };
+  },
+  embed: ({ revision, withValue }, value) => embedCms(revision, withValue(value)),
+
+  extension: {
+    keep: ({ revision, withValue }, value) => stateOf(revision, withValue(value)),
+    extend: extendPades,
+  },
+
+  verification: {
+    // Also a file that is no PDF, so that the PDF reader says what is wrong with it.
+    recognises: ({ signature }) => signature === undefined,
+    verify: ({ document, password }, trust, { loadRenderer }) =>
+      verifyPdf(document, password, trust, loadRenderer),
+  },
+
+  tasks: { addSignatureRevision, addTimestampRevision, addDataRevision },
+  needsThread: (error) => error instanceof BudgetExceeded,
+  isRejection: ({ name }) => name === 'PdfRejected',
+} satisfies SignatureFormat<RequestedOptions, Prepared, PadesState, PadesTools>;
