@@ -3,11 +3,11 @@ import { CredentialRejected } from '#errors';
 /** The four ways in which a call to a signer fails. `CredentialRejected` is a definite refusal. */
 export type SignerFailure = SignerUnreachable | CredentialHeld | AnswerLost | CredentialRejected;
 
-/** The provider or token is in trouble, and has certainly not acted on a signing call. */
+/** The signer is failing, and has certainly not acted on a signing call. */
 export class SignerUnreachable extends Error {
   constructor(
     message: string,
-    /** An authorization went out and its answer was lost, so its PIN may have counted as wrong. */
+    /** An authorization was sent and its reply was lost, so its PIN may have counted as wrong. */
     readonly mayHaveJudged = false,
   ) {
     super(message);

@@ -1,4 +1,5 @@
--- How long a provider's trouble will keep a credential's signatures waiting. Null: until it is renewed.
+-- How many more seconds a credential's signatures wait because of its provider's failures.
+-- Null means that they wait until the credential is renewed.
 CREATE OR REPLACE FUNCTION held_seconds(p_credential_id text) RETURNS integer
 LANGUAGE plpgsql AS $$
 DECLARE

@@ -8,29 +8,37 @@ import { updateVersion } from './credential-updates.js';
 
 const CODES_BEFORE_LOCK = 5;
 const LOCK_SECONDS = 15 * 60;
-/** Each may have counted as a wrong PIN, and many providers block a key at the third. */
+/**
+ * An unanswered attempt may have counted as a wrong PIN, and many providers block a key at the
+ * third.
+ */
 const MAX_UNANSWERED_PINS = 2;
-/** Longer than an authorization takes. After it, the worker that tried is taken to be dead. */
+/** Longer than any authorization takes. After this time, its worker is presumed dead. */
 const TRY_SECONDS = 35;
 const TURN = { waitMs: 2000, askEveryMs: 10 };
-/** A shorter wait for a turn costs little, and is not worth a second open try of the PIN. */
+/** A shorter wait costs little, and does not justify sending the PIN twice at once. */
 const SHARE_AFTER_MS = 100;
 
-/** The authorizations that are open right now. */
+/** SQL for the number of authorizations in progress. */
 const OPEN = 'CASE WHEN open_codes_until > queue_now() THEN open_codes ELSE 0 END';
 
-/** `unanswered`: the provider may have judged the PIN. `not-judged`: it has not. */
+/** With `unanswered`, the provider may have checked the PIN. With `not-judged`, it has not. */
 type Verdict = 'accepted' | 'wrong-pin' | 'otp-invalid' | 'unanswered' | 'not-judged';
 
 /**
- * Keeps a provider from blocking a key. Over all workers, a PIN is in one open authorization at a
- * time, also once it was accepted: its owner can change it at any moment. So that a slow provider's
- * capacity is still used, signatures that waited long, and saw the PIN accepted meanwhile, go side
- * by side. Codes alone are tried no more at once than could all be wrong.
+ * Limits concurrent authorizations, so that wrong PINs or codes do not make a provider block a key.
+ *
+ * Across all workers, a credential's PIN is in one authorization at a time. That holds even after
+ * the PIN was accepted, because its owner can change it at any moment. There is one exception, so
+ * that a slow provider's capacity is still used: signatures that have waited long, while the PIN
+ * was accepted for another, may authorize concurrently.
+ *
+ * For a credential with codes and no PIN, concurrent attempts are limited to the number of wrong
+ * codes that are left before the lock.
  */
 @Injectable()
 export class AuthorizationTurns {
-  /** Of a worker's signatures that wait for one credential's turn, only the first asks Postgres. */
+  /** When several signatures in a worker wait for one credential, only the first polls Postgres. */
   private readonly askers = new KeyedLimit(1);
 
   constructor(
@@ -38,7 +46,7 @@ export class AuthorizationTurns {
     private readonly signers: Signers,
   ) {}
 
-  /** Runs an authorization, and records its verdict. Answers nothing if its turn did not come. */
+  /** Runs an authorization and records its result. Returns undefined if it did not get a turn. */
   async run(
     standing: Standing,
     authorize: () => Promise<SigningCall>,
@@ -71,7 +79,7 @@ export class AuthorizationTurns {
     });
   }
 
-  /** A new PIN counts as unanswered from the start, so that a worker's death counts too. */
+  /** An attempt with a new PIN is counted as unanswered in advance, in case the worker dies. */
   private takeTurn(standing: Standing, waitedMs = 0): Promise<boolean> {
     const mayShare = waitedMs >= SHARE_AFTER_MS && !standing.requiresOtp;
     return updateVersion(this.database, standing, {
@@ -113,7 +121,7 @@ export class AuthorizationTurns {
       if (error.reason === 'unsupported-authorization') return 'unanswered';
     }
     const isLost = error instanceof SignerUnreachable && error.mayHaveJudged;
-    // A provider that answers nothing at all has an outage, which must stop no credential.
+    // If the probe fails too, the provider has an outage, which must not stop a credential.
     return isLost && pinState === 'untried' && (await this.signers.of({ signer }).probe())
       ? 'unanswered'
       : 'not-judged';
@@ -137,7 +145,9 @@ export class AuthorizationTurns {
   }
 }
 
-/** While a new PIN is tried, its other signatures wait in the backlog, and not in slots. */
+/**
+ * While a new PIN is tried, the credential's other signatures wait in the backlog, not in slots.
+ */
 function holdsOthers({ pinState, requiresOtp }: Standing): boolean {
   return pinState === 'untried' && !requiresOtp;
 }

@@ -7,17 +7,17 @@ import type { SourceQuery, ValidationSources } from '#pki';
 import { SandboxCa } from './sandbox-ca.js';
 
 const TIMEOUTS_MS = { ocsp: 5000, caIssuers: 5000, crl: 15_000 };
-/** An answer may be good for a week, but a revocation should not go unseen for so long. */
+/** A response may be valid for a week, but a revocation must be noticed sooner than that. */
 const MAX_KEPT_MS = 600_000;
 
 interface OpenRequest {
   askedAt: number;
   answer: Promise<Buffer>;
-  /** For all who need a later request than this one. It is sent when this one ends. */
+  /** The follow-up request, sent when this one ends, for callers that need a newer response. */
   next?: Promise<Buffer>;
 }
 
-/** OCSP answers, CRLs and issuers' certificates, from the URLs that certificates name. */
+/** Fetches OCSP responses, CRLs and issuers' certificates from the URLs in certificates. */
 @Injectable()
 export class CertificateSources implements ValidationSources {
   private readonly open = new Map<string, OpenRequest>();
@@ -46,7 +46,7 @@ export class CertificateSources implements ValidationSources {
     private readonly sandbox: SandboxCa,
   ) {}
 
-  /** Those who ask the same at once share one request, if it is late enough for them. */
+  /** Concurrent identical queries share one request, if it was sent recently enough for them. */
   fetch(query: SourceQuery): Promise<Buffer> {
     const open = this.open.get(query.key);
     if (!open) return this.start(query);
@@ -55,7 +55,7 @@ export class CertificateSources implements ValidationSources {
     return (open.next ??= open.answer.then(sendNext, sendNext));
   }
 
-  /** When the request for an answer of `fetch` was sent, in milliseconds since 1970. */
+  /** When the request behind a result of `fetch` was sent, in milliseconds since 1970. */
   askedAt(answer: Buffer): number {
     return this.origins.get(answer)?.askedAt ?? 0;
   }
@@ -77,7 +77,7 @@ export class CertificateSources implements ValidationSources {
 
   private async request(query: SourceQuery, askedAt: number): Promise<Buffer> {
     const { kind, url, request, maxBytes, key } = query;
-    // A CRL is asked for after every timestamp, but is sent again only if it has changed.
+    // A CRL is requested after every timestamp. The ETag avoids downloading an unchanged one.
     const held = request ? undefined : this.kept.get(key);
     const heldTag = held && this.origins.get(held)?.etag;
     const { status, bytes, etag } = await this.outbound.request(url, {

@@ -17,9 +17,9 @@ type Columns =
 /** What decides whether a credential can sign right now. Never cached. */
 export interface Standing extends Pick<Rows.Credential, Columns> {
   isHeld: boolean;
-  /** How long its provider has it wait. */
+  /** How much longer its signatures wait because of its provider. Null: until it is renewed. */
   heldSeconds: number | null;
-  /** Set while too many rejected codes have it locked. */
+  /** Set while it is locked after too many rejected codes. */
   lockedUntil: Date | null;
 }
 
@@ -34,7 +34,7 @@ export class CredentialStandings {
 
   constructor(private readonly database: Database) {}
 
-  /** Of the credential named, or else of the workspace's default. */
+  /** Reads the given credential or, without an id, the workspace's default. */
   async of(workspaceId: string, id: string | undefined): Promise<Standing> {
     const standing = await this.reads.add({ workspaceId, id }, { owner: workspaceId });
     if (standing) return standing;
@@ -60,7 +60,7 @@ export class CredentialStandings {
          FROM credentials
          WHERE id = coalesce(asked.id,
              (SELECT default_credential_id FROM workspaces WHERE id = asked.workspace_id))
-           -- Written so that the primary key is the only index to fit.
+           -- IS TRUE keeps the planner from choosing any index but the primary key.
            AND (workspace_id = asked.workspace_id) IS TRUE
          LIMIT 1
        ) standing`,

@@ -19,7 +19,7 @@ export function statusOf({ notAfter, revokedAt, pinState, lockedUntil }: Facts):
   return lockedUntil && lockedUntil.getTime() > Date.now() ? 'otp-locked' : 'active';
 }
 
-/** Its signatures wait for its renewal, as in `is_any_held`. */
+/** Whether its signatures must wait until it is renewed. `is_any_held` has the same rule in SQL. */
 export function isStopped({ revokedAt, pinState }: Facts): boolean {
   return revokedAt !== null || pinState === 'wrong';
 }

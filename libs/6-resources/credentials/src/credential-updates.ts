@@ -3,12 +3,15 @@ import type { Standing } from './credential-standings.js';
 
 export interface CredentialUpdate {
   set: string;
-  /** From `$3` on. */
+  /** The statement's parameters, starting at `$3`. */
   values?: unknown[];
   where?: string;
 }
 
-/** What a call shows of a credential says nothing of its renewal. False if nothing changed. */
+/**
+ * Updates a credential unless it has been renewed, since a call's result applies only to the
+ * version that made the call. Returns false if nothing changed.
+ */
 export async function updateVersion(
   database: Database,
   { id, version }: Pick<Standing, 'id' | 'version'>,

@@ -98,7 +98,7 @@ export class Credentials {
     return this.replace(caller, row, await this.importer.import(caller, source, stored));
   }
 
-  /** Signatures that wait for it go on with the new key, so it must stay on its signer. */
+  /** Waiting signatures continue with the new key, so the credential must stay on its signer. */
   async replace(
     by: Author,
     { id, workspaceId, signer, notAfter }: Rows.Credential,
@@ -108,17 +108,17 @@ export class Credentials {
     if (columns.signer !== signer) {
       throw new InvalidField('signer', `must stay ${signer}. For another, add a new credential`);
     }
-    // A new PIN or token for the same certificate repeats no warning.
+    // A new PIN or token for the same certificate does not repeat the expiry warnings.
     const warnings = columns.notAfter.getTime() === notAfter.getTime() ? {} : { nextWarningAt };
     return this.changes.inWorkspace(by, workspaceId, async (tx, settings) => {
-      // A hold ends now, by the queue's clock: the backlog's age counts from there.
+      // End any pause now, by the queue's clock, because the backlog's age is counted from its end.
       await tx.query(
         `UPDATE credentials
         SET held_until = CASE WHEN is_any_held(ARRAY[id]) THEN queue_now() ELSE held_until END
         WHERE id = $1`,
         [id],
       );
-      // Read under the row's lock, so that a revocation that is found just now is not wiped unseen.
+      // Read under the row's lock, so that a revocation found at this moment is not overwritten.
       const old = await tx.credential.findUnique({ where: { id } });
       if (!old) throw new NotFound('credential');
       if (keepsRevocation(old, imported.certificates)) throw faultOf(old)!;
@@ -134,7 +134,7 @@ export class Credentials {
     });
   }
 
-  /** No other credential takes its place as the default: nobody should sign with one unawares. */
+  /** No other credential becomes the default, so that nobody signs with one unintentionally. */
   async remove(caller: Caller, id: string): Promise<void> {
     const row = await this.row(caller, id);
     await this.changes.inWorkspace(caller, row.workspaceId, async (tx, { defaultCredentialId }) => {
@@ -148,7 +148,7 @@ export class Credentials {
     });
   }
 
-  /** Has the provider send a one-time code. A sandbox credential answers with it instead. */
+  /** Asks the provider to send a one-time code. For a sandbox credential, returns the code. */
   async sendCode(caller: Caller, id: string): Promise<{ otp: string | null }> {
     const { kind, signer, requiresOtp, encryptedSecret } = await this.row(caller, id);
     if (!requiresOtp) throw new WrongState('The credential demands no one-time code.');
@@ -209,7 +209,10 @@ export class Credentials {
   }
 }
 
-/** The revoked certificate may be an issuer that the stored chain lacks, and only names. */
+/**
+ * Whether the new chain is still revoked. An unchanged chain always is, because the revoked
+ * certificate may be an issuer that the stored chain names but does not contain.
+ */
 function keepsRevocation(old: Rows.Credential, chain: Buffer[]): boolean {
   const { revokedCertificate: revoked, certificates } = old;
   if (!revoked) return false;

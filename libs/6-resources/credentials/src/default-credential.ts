@@ -2,7 +2,10 @@ import { Injectable } from '@nestjs/common';
 import { AuditLog, type Author, type Settings, SettingsEditor } from '#accounts';
 import type { Rows, Transaction } from '#database';
 
-/** A workspace's first credential becomes its default, and its first real one replaces a sandbox. */
+/**
+ * A workspace's first credential becomes its default. Its first real credential replaces a sandbox
+ * credential as the default.
+ */
 @Injectable()
 export class DefaultCredential {
   constructor(
@@ -29,7 +32,10 @@ export class DefaultCredential {
     if (isReal && defaultTemplateId) await this.takeOverTemplate(tx, by, defaultTemplateId, id);
   }
 
-  /** Any other credential that the default template names is a sandbox one, and would still sign. */
+  /**
+   * Removes any other credential from the default template. That can only be a sandbox credential,
+   * which would otherwise go on signing.
+   */
   private async takeOverTemplate(
     tx: Transaction,
     by: Author,

@@ -3,7 +3,10 @@ import { Config } from '#config';
 import { Database } from '#database';
 import { Metrics, type Reading } from '#telemetry';
 
-/** When each signer's next certificate expires. One that has expired must not hide the next. */
+/**
+ * Reports when each signer's next certificate expires. Expired certificates are left out, so that
+ * they do not hide the next one.
+ */
 @Injectable()
 export class ExpiryMetrics implements OnModuleInit {
   constructor(

@@ -13,7 +13,9 @@ export function firstWarningAt(notAfter: Date): Date {
 export class ExpiryWarnings {
   constructor(private readonly database: Database) {}
 
-  /** One bounded step. A credential that has passed several marks at once gets one warning. */
+  /**
+   * Handles one batch. A credential that has passed several thresholds at once gets one warning.
+   */
   async giveDue(): Promise<void> {
     await this.database.query(
       `WITH warned AS (

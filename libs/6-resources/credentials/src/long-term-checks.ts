@@ -21,7 +21,7 @@ export class LongTermChecks {
     private readonly sandbox: SandboxCa,
   ) {}
 
-  /** A sentence, if the credential's certificates rule those levels out. */
+  /** Returns the reason if the credential's certificates rule those levels out. */
   async obstacleOf({ id, version }: Pick<Standing, 'id' | 'version'>): Promise<string | undefined> {
     return (await this.verdicts.forceFetch(`${id} ${version}`, { context: id })).obstacle;
   }

@@ -5,7 +5,7 @@ import { Log } from '#log';
 import type { CertificateRevoked } from '#pki';
 import { updateVersion } from './credential-updates.js';
 
-/** A revocation that a signature has met on the way to its level. */
+/** A revocation that was found while a signature was being raised to its level. */
 export class CredentialRevoked extends CredentialRejected {
   constructor(readonly revocation: CertificateRevoked) {
     super('revoked', revocation.message);
@@ -13,8 +13,8 @@ export class CredentialRevoked extends CredentialRejected {
 }
 
 /**
- * Stops credentials, and lets them go on. They are named by their chain, since what is known of
- * one says nothing of the credential's renewal.
+ * Marks credentials as revoked, and clears that mark. Credentials are identified by their chain,
+ * because a revocation does not apply to the certificates of a renewal.
  */
 @Injectable()
 export class Revocations {
@@ -39,7 +39,9 @@ export class Revocations {
     for (const { id } of stopped) this.log.warn({ credentialId: id }, 'credential revoked');
   }
 
-  /** For an answer that may come from a cache, and so be about a hold that was lifted since. */
+  /**
+   * For a response that may be cached, and so may report a certificate hold that has been lifted.
+   */
   async stopUnlessLifted(
     workspaceId: string,
     chain: Buffer[],
@@ -62,7 +64,7 @@ export class Revocations {
     const isLifted = await updateVersion(this.database, credential, {
       set: `revoked_at = NULL, revoked_certificate = NULL, status_changed_at = queue_now(),
         held_until = greatest(held_until, queue_now())`,
-      // Not one that was found while this check was open.
+      // Do not clear a revocation that was found while this check was running.
       where: 'status_changed_at = $3',
       values: [credential.statusChangedAt],
     });

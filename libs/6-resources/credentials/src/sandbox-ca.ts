@@ -26,7 +26,7 @@ export class SandboxCa {
     return (await this.authority()).certificate;
   }
 
-  /** Nothing for a certificate that another issued. */
+  /** Undefined for a certificate from another issuer. */
   async crlFor(certificate: Buffer, asOf?: Date): Promise<Buffer | undefined> {
     return sandboxCrlFor(await this.authority(), certificate, asOf);
   }

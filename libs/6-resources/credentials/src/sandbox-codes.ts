@@ -7,7 +7,7 @@ import { Fingerprints } from '#vault';
 
 const CODE_LIFE_SECONDS = 300;
 
-/** Plays the provider for a sandbox credential that demands codes. Redis holds only keyed hashes. */
+/** Issues and checks one-time codes for sandbox credentials. Redis holds only keyed hashes. */
 @Injectable()
 export class SandboxCodes {
   constructor(
@@ -23,7 +23,7 @@ export class SandboxCodes {
     return code;
   }
 
-  /** The key, usable once with each code. */
+  /** Wraps the key, so that each signature needs an unused code. */
   protect(credentialId: string, key: SigningKey): SigningKey {
     return {
       authorize: async (toBeSigned, code) => {

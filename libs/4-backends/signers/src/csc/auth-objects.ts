@@ -17,14 +17,17 @@ export const AUTH = z.object({
   objects: z.array(AUTH_OBJECT).max(16).nullish(),
 });
 
-/** XOR counts as OR: the smallest set that passes holds only one side of either. */
+/** XOR is treated as OR, since the smallest sufficient set has only one operand of either. */
 const OPERATORS = new Map([
   ['AND', '&'],
   ['OR', '|'],
   ['XOR', '|'],
 ]);
 
-/** The least that satisfies the provider, of at most one PIN and one code. A PIN is preferred. */
+/**
+ * Chooses the fewest factors that satisfy the provider: at most one PIN and one code. A PIN is
+ * preferred to a code.
+ */
 export function chooseAuthObjects(auth: z.output<typeof AUTH>, hasPin: boolean): AuthObjectIds {
   if (auth.mode === 'oauth2code') {
     throw unsupportedAuthorization("its owner's consent in a browser (oauth2code)");
@@ -53,7 +56,9 @@ export function unsupportedAuthorization(demand: string): CredentialRejected {
   );
 }
 
-/** CSC types a PIN and a code alike as `Password`. Without `generator`, only the name tells. */
+/**
+ * CSC gives both PINs and codes the type `Password`. Without `generator`, only the name differs.
+ */
 function isCode({ type, id, label, generator }: AuthObject): boolean {
   if (type === 'ChallengeResponse' || /otp|one.?time|sms/i.test(`${id} ${label ?? ''}`))
     return true;

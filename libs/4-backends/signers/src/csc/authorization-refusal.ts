@@ -4,7 +4,9 @@ import type { AuthObjectIds } from './csc-credential.js';
 import type { Reply } from './exchange.js';
 import { errorCode, isClientError, namesAuthData, outline } from './replies.js';
 
-/** Matched against, and never kept: a provider's text may echo the PIN or the code. */
+/**
+ * Used only for matching and never stored, since a provider's text may echo the PIN or the code.
+ */
 const ERROR_TEXTS = z.object({
   error: z.string().catch(''),
   error_description: z.string().catch(''),
@@ -13,8 +15,9 @@ const PIN = /\bpin\b/;
 const CODE = /\b(t?otp|tan|sms|one time|(or|and) (the )?code|(?<!pin )code (or|and))\b/;
 
 /**
- * What the answer to an authorization says of the PIN and the code, once the access token is ruled
- * out as its cause. Providers name a wrong PIN as they like, and block the key after a few.
+ * Decides whether a failed authorization means a wrong PIN or a wrong code. The caller has already
+ * ruled out the access token. Providers have their own error names for a wrong PIN, and block the
+ * key after a few attempts.
  */
 export function refusalIn(
   reply: Reply,
@@ -38,7 +41,7 @@ function isRefusal(reply: Reply): boolean {
   return isClientError(reply) && reply.status !== 408 && reply.status !== 429;
 }
 
-/** The error's name decides, and its description only where the name mentions neither. */
+/** The error's name decides. Its description is used only if the name mentions no PIN or code. */
 function namesPinAlone({ body }: Reply, otpId: string): boolean {
   const { error = '', error_description = '' } = ERROR_TEXTS.safeParse(body).data ?? {};
   for (const text of [error, error_description].map(wordsOf)) {

@@ -17,7 +17,7 @@ export class CscClient implements SignerClient<CscAccess, CscSecret> {
     this.transport = new CscTransport(new URL(url), { ...DEFAULT_TIMEOUTS, ...timeouts });
   }
 
-  /** Never throws. A proxy's maintenance page is no sign of health, so the answer must be JSON. */
+  /** The reply must be JSON, so that a proxy's maintenance page does not count as healthy. */
   probe(): Promise<boolean> {
     return this.transport.call('info', {}, undefined, this.transport.timeouts.probeMs).then(
       ({ status, body }) => status === 200 && body !== undefined,

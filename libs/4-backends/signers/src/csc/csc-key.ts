@@ -72,7 +72,7 @@ export class CscKey implements SigningKey {
     ];
   }
 
-  /** A 401 that names no cause may be about the PIN or code. It is, if the token still works. */
+  /** A 401 without a cause may be about the PIN or the code. If the token still works, it was. */
   private async refusesToken(reply: Reply, token: string): Promise<boolean> {
     if (!refusesAccess(reply)) return false;
     const { remoteId, pinId, otpId } = this.secret;
@@ -82,7 +82,7 @@ export class CscKey implements SigningKey {
   }
 }
 
-/** Of all answers, only 401 and 429 allow the call to be made again. A proxy's 503 does not. */
+/** Only a 401 or a 429 allows the signing call to be repeated. A proxy's 503 does not. */
 function readSignature(reply: Reply): Buffer {
   if (reply.status === 401) throw new CredentialHeld('unauthorized', retryAfterSeconds(reply));
   if (reply.status === 429) throw new CredentialHeld('throttled', retryAfterSeconds(reply));

@@ -4,7 +4,7 @@ import type { Reply } from './exchange.js';
 import { fetchToken } from './oauth-token.js';
 import { refusesAccess } from './replies.js';
 
-/** A token must outlast the authorization and the signing call that it is taken for. */
+/** A token must stay valid through both the authorization and the signing call. */
 const RENEW_AHEAD_MS = 90_000;
 
 interface Attempt {
@@ -23,8 +23,8 @@ export class CscSession {
   ) {}
 
   /**
-   * Calls a method that signs nothing, and once more if a new token may help.
-   * @param send Answers the reply, and whether that refuses the token.
+   * Calls a method that signs nothing, and retries once if a new token may help.
+   * @param send Returns the reply, and whether the reply rejects the token.
    */
   async withToken(send: (token: string) => Promise<Attempt>): Promise<Attempt & { token: string }> {
     const first = await this.sendOnce(send);
@@ -39,7 +39,7 @@ export class CscSession {
     });
   }
 
-  /** A late refusal of an old token leaves its successor in place. */
+  /** Drops only this token, so that a late rejection of an old token keeps the newer one. */
   forget(token: string): void {
     if (this.cached?.token === token) this.cached = undefined;
   }

@@ -8,14 +8,14 @@ export type CscTimeouts = typeof DEFAULT_TIMEOUTS;
 /** Below the idle limit of common servers and proxies, so that we close first. */
 const KEEP_ALIVE_MS = 1500;
 
-/** One provider's connections. It decides what a missing reply means. */
+/** The HTTP connections to one provider. This class decides what a missing reply means. */
 export class CscTransport {
   private readonly reused = new Agent({
     keepAliveTimeout: KEEP_ALIVE_MS,
     keepAliveMaxTimeout: KEEP_ALIVE_MS,
   });
-  // A server may close a kept connection just as we write to it, which cannot be told from a lost
-  // answer. So each signing call has a new connection, at the price of a handshake.
+  // A server may close a keep-alive connection just as we write to it, which looks the same as a
+  // lost reply. So each signing call uses a new connection, at the cost of a handshake.
   private readonly singleUse = new Agent({ pipelining: 0 });
 
   constructor(

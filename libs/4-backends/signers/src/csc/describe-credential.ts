@@ -21,7 +21,7 @@ const CREDENTIAL_INFO = z.object({
 });
 type CredentialInfo = z.output<typeof CREDENTIAL_INFO>;
 
-/** Learns how a key signs. It never tries the PIN: a provider allows only a few wrong ones. */
+/** Reads how a key signs. It never tries the PIN, since a provider allows only a few wrong ones. */
 export async function describeCredential(
   session: CscSession,
   access: CscAccess,

@@ -26,11 +26,11 @@ export interface Outgoing {
   method: 'GET' | 'POST';
   headers?: Record<string, string>;
   body?: string;
-  /** For everything, from the DNS lookup to the reply's last byte. */
+  /** Covers the whole request, from the DNS lookup to the reply's last byte. */
   timeoutMs: number;
 }
 
-/** Writes a request at most once, and follows no redirect. Fails with `NoReply` alone. */
+/** Sends a request at most once, and follows no redirect. It throws only `NoReply`. */
 export function exchange(dispatcher: Dispatcher, request: Outgoing): Promise<Reply> {
   const { url, method, headers, body, timeoutMs } = request;
   return new Promise((resolve, reject) => {

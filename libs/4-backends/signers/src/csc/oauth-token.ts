@@ -6,7 +6,7 @@ import { readReply, unusable } from './replies.js';
 
 /** What an Authorization header can carry. */
 export const BEARER_TOKEN = /^[\x21-\x7e]+$/;
-/** CSC's life for a token that states none. */
+/** CSC's default lifetime for a token without `expires_in`. */
 const DEFAULT_LIFE_SECONDS = 3600;
 
 const link = z.url({ protocol: /^https?$/ }).transform((text) => new URL(text));
@@ -52,7 +52,7 @@ async function findTokenEndpoint(transport: CscTransport): Promise<URL> {
   return secure(readPublic('the OAuth metadata request', reply, METADATA).token_endpoint);
 }
 
-/** A call that carries no credential cannot fail through one, so it must not end a signature. */
+/** This call sends no credential, so its failure is the signer's and must not fail a signature. */
 function readPublic<Body>(method: string, reply: Reply, schema: z.ZodType<Body>): Body {
   if (reply.status !== 200 && reply.status !== 429) throw unusable(method, reply);
   return readReply(method, reply, schema);

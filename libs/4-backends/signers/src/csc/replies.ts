@@ -8,7 +8,7 @@ const MAX_RETRY_AFTER_SECONDS = 3600;
 const ACCESS_ERRORS = ['expired_token', 'invalid_token', 'invalid_client'] as const;
 const AUTH_DATA_ERRORS = ['invalid_pin', 'invalid_otp', 'invalid_authentication_data'] as const;
 
-/** Only the codes of CSC and OAuth are read: any other text may echo a token, PIN or code. */
+/** Only standard CSC and OAuth error codes are read. Other text may echo a token, PIN or code. */
 const ERROR_BODY = z.object({
   error: z.enum([
     ...ACCESS_ERRORS,
@@ -48,7 +48,7 @@ export function namesAuthData(reply: Reply): boolean {
   return AUTH_DATA_ERRORS.some((code) => code === errorCode(reply));
 }
 
-/** The body of a call that signs nothing, or else the error that its reply stands for. */
+/** Returns the body of a reply to a call that signs nothing, or throws the matching failure. */
 export function readReply<Body>(method: string, reply: Reply, schema: z.ZodType<Body>): Body {
   if (refusesAccess(reply)) throw new CredentialHeld('unauthorized', retryAfterSeconds(reply));
   if (reply.status === 429) throw new CredentialHeld('throttled', retryAfterSeconds(reply));

@@ -7,7 +7,7 @@ export interface Attribute {
   value: number | string | Buffer;
 }
 
-/** The part of `pkcs11js` in use. Its own types are absent wherever it did not install. */
+/** The part of `pkcs11js` that we use. It is optional, so its own types may not be installed. */
 export interface Cryptoki {
   load(path: string): void;
   C_Initialize(options: { flags: number }): void;

@@ -5,18 +5,19 @@ import type { Pkcs11Settings } from './pkcs11-settings.js';
 import { TokenFault } from './token-messages.js';
 import { CALL_TIMEOUT_MS } from './token-process.js';
 
-/** Longer than a login can take. After it, the worker that tried is taken to be dead. */
+/** Longer than any login takes. After this time, its worker is presumed dead. */
 const TRY_SECONDS = (3 * CALL_TIMEOUT_MS) / 1000;
 const ASK_EVERY_MS = 50;
-/** Each may have counted as a wrong PIN, and many tokens lock at the third. */
+/** An unanswered login may have counted as a wrong PIN, and many tokens lock at the third. */
 const MAX_UNANSWERED = 2;
 const UNANSWERED =
   "Two logins with the signer's new PIN failed, and it is not tried again. Check the PIN and the token.";
 const REFUSED = "The token refused the signer's PIN, which is not tried again. Set the right one.";
 
 /**
- * A token locks after a few wrong PINs. So workers log in one at a time, and a PIN that was refused
- * stays refused for all of them, also after a restart. So does a new one that twice got no verdict.
+ * A token locks after a few wrong PINs, so workers log in one at a time. No worker tries a refused
+ * PIN again, even after a restart. The same goes for a new PIN after two logins that neither
+ * accepted nor refused it.
  */
 export class PinTrials {
   constructor(
@@ -42,7 +43,7 @@ export class PinTrials {
     }
   }
 
-  /** A login counts as unanswered from the start, so that a worker's death counts too. */
+  /** A login is counted as unanswered in advance, in case the worker dies. */
   private async start(trial: unknown[]): Promise<void> {
     const deadline = Deadline.in(CALL_TIMEOUT_MS);
     while (!deadline.hasPassed) {

@@ -1,7 +1,9 @@
 import { codeOf } from './cryptoki.js';
 import { type FaultKind, TokenFault } from './token-messages.js';
 
-/** The return values that prove a call was not acted on, and whose trouble each one is. */
+/**
+ * The return values that prove that a call had no effect, and the kind of fault that each means.
+ */
 const KINDS = new Map<string, FaultKind>([
   ['CKR_PIN_INCORRECT', 'wrong-pin'],
   ['CKR_PIN_INVALID', 'wrong-pin'],

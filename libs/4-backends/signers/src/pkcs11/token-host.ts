@@ -1,4 +1,4 @@
-// The program of a token process: the one place where a vendor's module is loaded.
+// The entry point of a token process. Only this process loads a vendor's module.
 import { CKF, type Handle, loadBinding } from './cryptoki.js';
 import { faultOf } from './token-faults.js';
 import {
@@ -36,7 +36,7 @@ const calls: TokenCalls = {
   sign: (name, keyType, data) => inSession((session) => session.sign(name, keyType, data)),
 };
 
-/** Nothing for a token that cannot be read: it must not hide the ones beside it. */
+/** Undefined for an unreadable token, so that the other tokens can still be found. */
 function labelOf(candidate: Handle): string | undefined {
   try {
     return cryptoki.C_GetTokenInfo(candidate).label.trimEnd();
@@ -68,6 +68,6 @@ async function answer({ id, call, args }: TokenRequest): Promise<TokenReply> {
 process.on('message', (request: TokenRequest) => {
   void answer(request).then((reply) => process.send?.(reply));
 });
-// A signal to the whole process group must leave the worker time to finish its open calls.
+// Ignore signals to the process group, so that the worker can finish its calls in progress.
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => undefined);
 process.on('disconnect', () => process.exit());

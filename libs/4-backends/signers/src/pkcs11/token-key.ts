@@ -17,7 +17,7 @@ export class TokenKey implements SigningKey {
   }
 
   async authorize(toBeSigned: ToBeSigned): Promise<SigningCall> {
-    // A token that is away or hung shows here, where the signature can still wait again.
+    // Detect an unreachable or hung token now, while the signature can still return to the queue.
     await this.token.findKey(this.name);
     return async () => {
       const answer = await (this.isRsa

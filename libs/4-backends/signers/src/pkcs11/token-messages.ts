@@ -1,4 +1,4 @@
-/** A key in a token. Given both, it must match both. */
+/** Names a key in a token. If both fields are given, the key must match both. */
 export interface TokenKeyName {
   keyLabel?: string;
   /** Hexadecimal. */
@@ -9,7 +9,7 @@ export type KeyType = 'RSA' | 'EC';
 
 export interface TokenCertificate {
   der: Buffer;
-  /** It shares the key's label or id. */
+  /** Whether the certificate has the key's label or id. */
   isNamed: boolean;
 }
 

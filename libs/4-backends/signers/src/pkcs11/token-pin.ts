@@ -8,7 +8,8 @@ export async function readPin({ pin, pinFile }: Pkcs11Settings): Promise<string>
   const bytes = await readFile(pinFile).catch(({ code }: NodeJS.ErrnoException) => {
     throw new Error(`Its pinFile cannot be read (${code}).`);
   });
-  // What an editor or `echo` adds, a byte order mark too, would cost one of the token's few tries.
+  // Strip the line break and byte order mark that an editor or `echo` may add. They would make the
+  // PIN wrong, and use up one of the token's few attempts.
   const text = new TextDecoder().decode(bytes).replace(/[\r\n]+$/, '');
   if (!text) throw new Error('Its pinFile is empty.');
   return text;

@@ -7,8 +7,9 @@ const EXIT_GRACE_MS = 2000;
 const OUR_SETTINGS = /^(QGW_|DATABASE_URL$|REDIS_URL$)/;
 
 /**
- * A child process that holds one connection to a token. A thread would not do: one that hangs in a
- * vendor's module cannot be ended, and it shares its process's thread pool, memory and crashes.
+ * A child process that holds one connection to a token. A thread is not enough: it cannot be
+ * stopped when it hangs in a vendor's module, it shares the process's thread pool and memory, and
+ * its crash ends the whole process.
  */
 export class TokenProcess {
   private readonly child: ChildProcess;
@@ -62,7 +63,7 @@ export class TokenProcess {
     });
   }
 
-  /** It takes no more calls, and ends once the open ones have. */
+  /** Refuses new calls, and ends the process when the calls in progress have finished. */
   retire(): void {
     this.isRetired = true;
     if (this.open.size > 0 || !this.child.connected) return;

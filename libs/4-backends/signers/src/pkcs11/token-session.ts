@@ -19,11 +19,11 @@ import {
   type TokenKeyName,
 } from './token-messages.js';
 
-/** An RSA value of 8192 bits. */
+/** The size of an RSA-8192 signature. */
 const MAX_VALUE_BYTES = 1024;
 const OBJECTS_AT_ONCE = 100;
 
-/** One session with a token. It bears one operation at a time. */
+/** One session with a token. It supports one operation at a time. */
 export class TokenSession {
   private readonly handle: Handle;
 
@@ -34,7 +34,7 @@ export class TokenSession {
     this.handle = cryptoki.C_OpenSession(slot, CKF.SERIAL_SESSION);
   }
 
-  /** Holds for all of this process's sessions, while any of them is open. */
+  /** The login applies to all sessions of this process, as long as one of them is open. */
   logIn(pin: string): void {
     try {
       this.cryptoki.C_Login(this.handle, CKU.USER, pin);
@@ -42,7 +42,7 @@ export class TokenSession {
       const code = codeOf(error);
       if (code === 'CKR_USER_ALREADY_LOGGED_IN') return;
       if (faultOf(error, 'away').kind === 'wrong-pin') throw error;
-      // Some modules have a return value of their own for a wrong PIN. The token's count shows it.
+      // Some modules return a vendor code for a wrong PIN. The token's PIN counter flags reveal it.
       const { flags } = this.cryptoki.C_GetTokenInfo(this.slot);
       const hasCounted = flags & (CKF.USER_PIN_COUNT_LOW | CKF.USER_PIN_FINAL_TRY);
       throw faultOf(error, hasCounted && code !== 'CKR_PIN_LOCKED' ? 'wrong-pin' : 'away');
@@ -50,7 +50,7 @@ export class TokenSession {
   }
 
   assertLoggedIn(): void {
-    // A module may answer for a session from memory, when its token has long gone.
+    // A module may report a cached session state after its token is gone, so ask the token too.
     this.cryptoki.C_GetTokenInfo(this.slot);
     if (this.cryptoki.C_GetSessionInfo(this.handle).state !== CKS.RO_USER_FUNCTIONS) {
       throw new TokenFault('away', 'The token has ended the login.');
@@ -60,7 +60,7 @@ export class TokenSession {
   privateKey(name: TokenKeyName): Handle {
     const [key, another] = this.find(CKO.PRIVATE_KEY, name);
     if (!key) {
-      // A dead session finds no private key either, and that is no fault of the credential.
+      // A dead session also finds no private key, and that is not the credential's fault.
       this.assertLoggedIn();
       throw new TokenFault('key-not-found', 'The token holds no private key of that name.');
     }
@@ -73,7 +73,9 @@ export class TokenSession {
     return key;
   }
 
-  /** All that the token shows. A certificate often has its key's id, and a label of its own. */
+  /**
+   * Lists all certificates in the token. A certificate often has its key's id but another label.
+   */
   certificates(name: TokenKeyName): TokenCertificate[] {
     const ids = this.find(CKO.PUBLIC_KEY, name).map((key) => this.attribute(key, CKA.ID));
     const keyIds = [name.keyId, ...ids.map((id) => id?.toString('hex'))].filter(Boolean);
@@ -87,7 +89,7 @@ export class TokenSession {
 
   async sign(name: TokenKeyName, keyType: KeyType, data: Buffer): Promise<Buffer> {
     const key = this.privateKey(name);
-    // Some modules take the wrong mechanism, and then fail as if the device had.
+    // Some modules accept the wrong mechanism, and then report a device failure.
     if (this.attribute(key, CKA.KEY_TYPE)?.readUInt32LE() !== CKK[keyType]) {
       throw new TokenFault(
         'key-mismatch',
@@ -107,7 +109,7 @@ export class TokenSession {
     try {
       this.cryptoki.C_CloseSession(this.handle);
     } catch {
-      // It is dead already, and that must not stand in for its operation's outcome.
+      // The session is already dead. That error must not replace the operation's result.
     }
   }
 

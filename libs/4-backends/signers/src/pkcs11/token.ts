@@ -72,14 +72,14 @@ export class Token {
       return await call(host);
     } catch (error) {
       const { kind } = error as TokenFault;
-      // Modules differ in what revives them after a fault. A new process revives them all.
+      // Modules recover from a fault in different ways. A new process works for all of them.
       if (kind === 'away' || kind === 'in-doubt') host.retire();
       if (kind === 'away' && mayRetry) return this.use(call, false);
       throw error;
     }
   }
 
-  /** Calls that come together share one login. */
+  /** Concurrent calls share one login. */
   private connection(): Promise<TokenProcess> {
     if (this.current?.takesCalls) return Promise.resolve(this.current);
     return (this.connecting ??= this.connect().finally(() => (this.connecting = undefined)));

@@ -11,9 +11,9 @@ const PROBE_LEASE_SECONDS = 8;
 const PROBE_AGAIN_SECONDS = 1;
 
 /**
- * Stops a failing signer before it can destroy its backlog. A probe makes no signature, so a good
- * one proves little: the signer then takes one call at a time, and a single failure stops it again,
- * for twice as long.
+ * A circuit breaker, which stops a failing signer before its whole backlog fails. A probe makes no
+ * signature, so a successful probe proves little. The signer then takes one call at a time, and a
+ * single failure stops it again, for twice as long.
  */
 @Injectable()
 export class SignerHealth {
@@ -24,8 +24,8 @@ export class SignerHealth {
   ) {}
 
   /**
-   * True if this failure has stopped the signer. It counts only while the slot is held: a worker
-   * that froze past its lease finds its calls timed out, whatever the provider did.
+   * Returns true if this failure has stopped the signer. A failure counts only while its slot is
+   * held, because a worker that froze past its lease sees timeouts even from a healthy signer.
    */
   async noteFailure({ signer, token }: Hold): Promise<boolean> {
     const [state] = await this.database.query<{ isDown: boolean }>(

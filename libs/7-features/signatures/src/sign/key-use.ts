@@ -17,13 +17,13 @@ import { SignerHealth } from '../schedule/signer-health.js';
 import { LEASE_SECONDS, Slots } from '../schedule/slots.js';
 import { OutcomeUnknown } from '../signature-errors.js';
 
-/** Outlasts the signer's first stop, so that another credential gets the trial. */
+/** Longer than the signer's first backoff, so that another credential makes the trial call. */
 const SUSPECT_SECONDS = 5;
 
 /** Nothing was signed, and the signature should wait again. */
 export class NotSigned extends Error {}
 
-/** The one use of a private key that a signature gets. */
+/** Uses the private key, at most once for each signature. */
 @Injectable()
 export class KeyUse {
   private readonly marked = new WeakSet<Claim>();
@@ -50,14 +50,15 @@ export class KeyUse {
     try {
       const call = await this.turns.run(standing, () => key.authorize(toBeSigned, code));
       if (!call) throw new NotSigned();
-      // The signatures that waited for the verdict on the PIN can start.
+      // The new PIN was accepted, so the signatures that waited for it can start.
       if (standing.pinState === 'untried') this.scheduler.fillSlots(claim.signer);
-      // A local key's result that died with its worker was seen by no one, so it can be made again.
+      // If a worker dies after signing with a local key, nobody saw the value, so it can sign
+      // again.
       if (!isRemote) return await call();
 
       await this.markSent(claim);
       const value = await call();
-      // Not waited for: the slot stands idle until the outcome is committed.
+      // Not awaited, because the slot is idle until the outcome is committed.
       void this.note(this.health.noteSuccess(claim.signer), this.guard.noteSuccess(standing));
       return value;
     } catch (error) {
@@ -65,14 +66,16 @@ export class KeyUse {
     }
   }
 
-  /** If so, a lapsed lease would end the signature, and only `NotSigned` lets it wait again. */
+  /**
+   * If true, an expired lease would fail the signature. Only `NotSigned` returns it to the queue.
+   */
   mayBeMarkedSent(claim: Claim): boolean {
     return this.marked.has(claim);
   }
 
   /** Committed before the call: after a crash, "may have been sent" must be readable from the row. */
   private async markSent(claim: Claim): Promise<void> {
-    // A process that froze just here may have lost its slot, and must not go past the capacity.
+    // A process that freezes here may lose its slot, and must not then exceed the capacity.
     const lease = Deadline.in(LEASE_SECONDS * 1000);
     this.marked.add(claim);
     const holdsSlot = await this.slots.markSent(claim).catch((error: unknown) => {
@@ -83,7 +86,7 @@ export class KeyUse {
     if (!holdsSlot || lease.hasPassed) throw new NotSigned();
   }
 
-  /** Records a provider's trouble before the slot is freed, so that the next grant knows of it. */
+  /** Records a signer's failure before the slot is freed, so that the next grant sees it. */
   private async weigh(err: unknown, claim: Claim, standing: Standing): Promise<unknown> {
     if (err instanceof CredentialHeld) {
       await this.note(this.guard.holdBack(standing, err.retryAfterSeconds));
@@ -100,15 +103,16 @@ export class KeyUse {
   }
 
   /**
-   * A provider may fail for one credential alone, and that one must not keep it down for all. So
-   * the credential whose failure stops the signer is held back, and from then on fails alone.
+   * A signer may fail for only one credential, which must not keep it down for everyone. So the
+   * credential whose failure marks the signer as down is paused, and its later failures do not
+   * count against the signer.
    */
   private async countFailure(claim: Claim, standing: Standing): Promise<void> {
     const isSuspect = standing.suspect || (await this.health.noteFailure(claim));
     if (isSuspect) await this.guard.suspect(standing, SUSPECT_SECONDS);
   }
 
-  /** Never throws: once the call is made, no other error may stand in for its outcome. */
+  /** Never throws: once the call has been made, no other error may replace its outcome. */
   private note(...notes: Promise<void>[]): Promise<void> {
     return this.lifecycle.inBackground('note-call', Promise.all(notes));
   }
