@@ -17,24 +17,24 @@ const WORKSPACE_PARAMETER = {
   description: "For an `admin` key: the id of another of its organization's workspaces to act in.",
 };
 
-/** Which of a key's limits a request counts against. `unlimited` is never refused by any. */
+/** The class of rate limits that a request counts against. No limit refuses `unlimited`. */
 export type EndpointClass = RequestClass | 'unlimited';
 
 interface KeyAccess {
-  /** `key` is any API key, and `admin` one with that role. A member's session stands for one. */
+  /** `key` admits any API key or signed-in member. `admin` admits admin keys, owners and admins. */
   access: 'key' | 'admin';
   class: EndpointClass;
 }
 
 interface SessionAccess {
-  /** `member` is anyone signed in, and `manager` an owner or admin. No key will do. */
+  /** `member` admits anyone signed in, and `manager` an owner or admin. API keys are refused. */
   access: 'member' | 'manager';
   class: RequestClass;
 }
 
 export type CallerAccess = KeyAccess | SessionAccess;
 
-/** Anyone, but for another site's page. The handler does its own throttling. */
+/** Open to anyone, except cross-site requests. The handler does its own throttling. */
 interface VisitorAccess {
   access: 'visitor';
   class?: never;
@@ -86,7 +86,7 @@ export function Endpoint(
   );
 }
 
-/** The same for a route that is the dashboard's alone, and in no OpenAPI document. */
+/** Like `Endpoint`, for a route that only the dashboard uses. It is left out of OpenAPI. */
 export function DashboardEndpoint(
   status: number,
   endpoint: SessionAccess | VisitorAccess | OperatorAccess,

@@ -12,7 +12,10 @@ import { RequestLimits } from './request-limits.js';
 
 const GUARDED_PATHS = /^\/(v1|admin|dashboard\/api)\//;
 
-/** Decides who may call, and how often. A hook, since a Nest guard runs after the body is read. */
+/**
+ * Authenticates, authorizes and rate-limits each request. It is a Fastify hook, because a Nest
+ * guard would run only after the body has been read.
+ */
 @Injectable()
 export class Gate {
   constructor(
@@ -34,7 +37,7 @@ export class Gate {
         throw new Error(`${route} needs a rate limit class.`);
       }
     });
-    // With a callback, which a refused request never gets: no later hook can then read its body.
+    // A refused request never calls `done`, so no later hook reads its body.
     fastify.addHook('onRequest', (request, reply, done) => {
       this.admit(request, reply).then((goesOn) => goesOn && done(), done);
     });
@@ -54,7 +57,7 @@ export class Gate {
     return true;
   }
 
-  /** A 404 whatever the key. A good one also learns where it stands. */
+  /** An unknown path is a 404 with any key. A valid key also gets its rate limit headers. */
   private async refuseUnknownPath(request: FastifyRequest, reply: FastifyReply): Promise<never> {
     const caller = await this.identify(request).catch(() => undefined);
     if (caller) await this.limits.describe(reply, caller);
@@ -81,10 +84,10 @@ export class Gate {
     request.requestClass = requestClass;
 
     const forbidden = whyForbidden(endpoint, caller);
-    // Not counted, or the retry that it asks for could get a 429.
+    // A request refused for an outage is not counted, or its retry could get a 429.
     const outage = this.database.isUp ? undefined : new DatabaseUnavailable(false);
     if (outage || requestClass === 'unlimited') await this.limits.describe(reply, caller);
-    // A 429 would promise that the call passes later.
+    // A forbidden request never gets a 429, which would suggest that a retry can succeed.
     else if (forbidden) await this.limits.charge(reply, caller, requestClass);
     else if (!(await this.limits.enforce(reply, caller, requestClass))) return false;
     if (forbidden) throw forbidden;
@@ -104,7 +107,8 @@ export class Gate {
       if (forbidden) throw forbidden;
       request.caller = await this.inNamedWorkspace(request, caller);
     }
-    // The endpoints that take documents know which of their statements is the commit.
+    // Endpoints that take documents report a commit in doubt themselves: they know which of their
+    // statements commits.
     request.mayCommit = endpoint.upload !== 'documents';
   }
 
@@ -138,7 +142,7 @@ function whyForbidden(endpoint: CallerAccess, caller: Caller): Forbidden | undef
   return undefined;
 }
 
-/** Members only look, and verify. */
+/** The role `member` may only read and verify. */
 function isOpenToMembers(endpoint: CallerAccess): boolean {
   if (endpoint.access === 'key') return endpoint.class === 'read' || endpoint.class === 'verify';
   return endpoint.access === 'member';

@@ -24,7 +24,7 @@ export function describeWindow(reply: FastifyReply, window: WindowStanding, nowM
   });
 }
 
-/** A full backlog, told as a window: a client that reads `Remaining` must not see room. */
+/** Presents a full backlog as a full window, so that `Remaining` does not suggest there is room. */
 export function fullBacklogOf(reply: FastifyReply): WindowStanding | undefined {
   const quota = BACKLOG_POLICY.exec(reply.getHeader(POLICY_HEADER) as string)?.[1];
   if (quota === undefined) return undefined;
@@ -32,7 +32,7 @@ export function fullBacklogOf(reply: FastifyReply): WindowStanding | undefined {
   return { limit: Number(quota), remaining: 0, freesInMs };
 }
 
-/** Not thrown: an error's stack trace would be much of what a refusal costs. */
+/** Sends the 429 without throwing, because a stack trace would be much of a refusal's cost. */
 export function sendRefusal(reply: FastifyReply, refusal: Refusal, nowMs: number): void {
   const { violatedPolicies, retryAfter, window } = refusal;
   const body: ErrorBody = {

@@ -3,7 +3,7 @@ import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance } from 'fastify';
 import { Config } from '#config';
 
-/** Where people reach the service. Never from a request: its `Host` is the sender's to choose. */
+/** The service's public URL. It is never taken from a request, whose `Host` the sender chooses. */
 @Injectable()
 export class PublicAddress {
   constructor(
@@ -17,7 +17,7 @@ export class PublicAddress {
     );
   }
 
-  /** In the fragment, the token reaches no log and no `Referer`. */
+  /** The token goes in the URL's fragment, which reaches no log and no `Referer`. */
   linkTo(token: string): string {
     return `${this.origin}/dashboard/join#${token}`;
   }

@@ -1,21 +1,21 @@
 import { Injectable } from '@nestjs/common';
 import type { FastifyInstance, FastifyReply } from 'fastify';
 import type { Caller, RequestClass } from '#accounts';
-import { type Lease, OpenCalls, policiesFor, RateLimiter, type Standing } from '#limits';
+import { type Lease, OpenCalls, policiesFor, RateLimiter, type LimitStatus } from '#limits';
 import { RedisUnavailable } from '#redis';
 import { isRead } from './etags.js';
 import { describePolicies, describeWindow, fullBacklogOf, sendRefusal } from './limit-answers.js';
 
-interface Passage {
-  standing: Standing;
+interface Allowed {
+  status: LimitStatus;
   passedAt: number;
   release?: () => Promise<void>;
 }
 
-/** Holds requests to their limits, and tells every answer where its caller stands. */
+/** Enforces rate limits, and adds the rate limit headers to every response. */
 @Injectable()
 export class RequestLimits {
-  private readonly passages = new WeakMap<FastifyReply, Passage>();
+  private readonly allowed = new WeakMap<FastifyReply, Allowed>();
 
   constructor(
     private readonly limiter: RateLimiter,
@@ -24,47 +24,47 @@ export class RequestLimits {
 
   install(fastify: FastifyInstance): void {
     fastify.addHook('onSend', (_request, reply, payload, done) => {
-      const passage = this.passages.get(reply);
-      if (!passage) return done(null, payload);
-      const { standing, passedAt, release } = passage;
+      const allowed = this.allowed.get(reply);
+      if (!allowed) return done(null, payload);
+      const { status, passedAt, release } = allowed;
       // Reset counts from the answer, which may come long after the request.
       const elapsed = performance.now() - passedAt;
-      const window = { ...standing.tightest, freesInMs: standing.tightest.freesInMs - elapsed };
-      describeWindow(reply, fullBacklogOf(reply) ?? window, standing.nowMs + elapsed);
+      const window = { ...status.tightest, freesInMs: status.tightest.freesInMs - elapsed };
+      describeWindow(reply, fullBacklogOf(reply) ?? window, status.nowMs + elapsed);
       if (!release) return done(null, payload);
-      // Before the answer, or a client's next call could find its last one still open.
+      // Release before responding, or the client's next call could find this one still open.
       void release().then(() => done(null, payload));
     });
   }
 
-  /** Answers whether the request goes on. If not, its 429 has been sent. */
+  /** Returns whether the request may proceed. If not, its 429 has been sent. */
   async enforce(reply: FastifyReply, caller: Caller, requestClass: RequestClass): Promise<boolean> {
     describePolicies(reply, policiesFor(caller, requestClass));
     const counting = this.limiter.count(caller, requestClass);
-    const standing = await (requestClass === 'read' ? counting.catch(unlessRedisIsAway) : counting);
-    if (standing?.refusal) sendRefusal(reply, standing.refusal, standing.nowMs);
-    else if (standing) this.pass(reply, standing);
-    return !standing?.refusal;
+    const status = await (requestClass === 'read' ? counting.catch(unlessRedisIsAway) : counting);
+    if (status?.refusal) sendRefusal(reply, status.refusal, status.nowMs);
+    else if (status) this.pass(reply, status);
+    return !status?.refusal;
   }
 
   /** Counts a request where there is room, and never refuses it. */
   async charge(reply: FastifyReply, caller: Caller, requestClass: RequestClass): Promise<void> {
     describePolicies(reply, policiesFor(caller, requestClass));
-    const standing = await this.limiter.count(caller, requestClass).catch(unlessRedisIsAway);
-    if (standing) this.pass(reply, standing);
+    const status = await this.limiter.count(caller, requestClass).catch(unlessRedisIsAway);
+    if (status) this.pass(reply, status);
   }
 
-  /** For a request that no limit covers: the headers tell of its method's class. */
+  /** For a request that no limit covers. The headers describe `read` or `write`, by its method. */
   async describe(reply: FastifyReply, caller: Caller): Promise<void> {
     const requestClass = isRead(reply.request) ? 'read' : 'write';
     describePolicies(reply, policiesFor(caller, requestClass));
-    const standing = await this.limiter.look(caller, requestClass).catch(unlessRedisIsAway);
-    if (standing) this.pass(reply, standing);
+    const status = await this.limiter.look(caller, requestClass).catch(unlessRedisIsAway);
+    if (status) this.pass(reply, status);
   }
 
-  private pass(reply: FastifyReply, standing: Standing & { lease?: Lease }): void {
-    const release = standing.lease && this.releaseOnHangUp(reply, standing.lease);
-    this.passages.set(reply, { standing, passedAt: performance.now(), release });
+  private pass(reply: FastifyReply, status: LimitStatus & { lease?: Lease }): void {
+    const release = status.lease && this.releaseOnHangUp(reply, status.lease);
+    this.allowed.set(reply, { status, passedAt: performance.now(), release });
   }
 
   private releaseOnHangUp(reply: FastifyReply, lease: Lease): () => Promise<void> {

@@ -8,13 +8,13 @@ import { joinSlices, MIB } from '#data';
 import type { StoredFile } from '#documents';
 import { isNotModified, isRead } from './etags.js';
 
-/** About what an answer keeps in memory while its client does not read. */
+/** Roughly how much of a response stays in memory while its client is not reading. */
 const BUFFERED_BYTES = MIB;
 
 /** A small file goes in one write. A larger one is read as the client takes it. */
 export type FileBody = Buffer | Readable;
 
-/** Sets the headers of a download, and answers its body. */
+/** Sets the headers of a download, and returns its body. */
 export async function asDownload(reply: FastifyReply, file: StoredFile): Promise<FileBody> {
   const body = await asBody(reply, file);
   // With an ASCII fallback: clients disagree on what other bytes in a header mean.
@@ -60,7 +60,7 @@ async function asBody(reply: FastifyReply, file: Omit<StoredFile, 'name'>): Prom
   const body = isSmall
     ? await joinSlices(file.content, file.size)
     : Readable.from(needsBody ? file.content : [], { objectMode: false });
-  // The first bytes before the headers, so that a failure can still be answered as an error.
+  // Read the first bytes before sending headers, so that a failure can still be an error response.
   if (needsBody && body instanceof Readable) await once(body, 'readable');
 
   void reply.type(file.contentType).headers({ ETag: etag, 'Content-Length': file.size });

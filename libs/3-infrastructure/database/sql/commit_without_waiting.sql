@@ -1,4 +1,4 @@
--- For steps that are simply made again if a crash loses them.
+-- Turns off synchronous commit, for steps that are simply repeated if a crash loses them.
 CREATE OR REPLACE FUNCTION commit_without_waiting() RETURNS void
 LANGUAGE plpgsql AS $$
 BEGIN

@@ -1,7 +1,7 @@
--- A queue table's statistics mislead: gathered when it was near empty, they make the planner scan
--- and sort a backlog of any size. Each statement in a pinned function can be answered by one index
--- in the order that it asks for, and these settings leave the planner no other choice. They also
--- hold for the functions that it calls.
+-- Statistics gathered while a queue table was nearly empty make the planner scan and sort a backlog
+-- of any size. Each statement in a pinned function can be answered by one index in the order that
+-- it asks for, and these settings leave the planner no other choice. They also apply to the
+-- functions that it calls.
 CREATE OR REPLACE PROCEDURE pin_plans(VARIADIC p_functions regproc[])
 LANGUAGE plpgsql AS $$
 DECLARE

@@ -11,10 +11,10 @@ export interface Sql {
 
 type ClientWork<Result> = (sql: Sql, client: pg.PoolClient) => Promise<Result>;
 
-/** What a connection must pass before it is used. It throws to refuse. */
-export type Greeting = (connection: Sql) => Promise<void>;
+/** Runs on each connection before it is used. It throws to reject the connection. */
+export type ConnectionCheck = (connection: Sql) => Promise<void>;
 
-/** Also for the wait for a free connection. An outage is noticed sooner, by its silence. */
+/** Also limits the wait for a free connection. The health check notices an outage sooner. */
 const CONNECT_TIMEOUT_MS = 10_000;
 const statementNames = new Map<string, string>();
 
@@ -24,12 +24,12 @@ function nameOf(text: string): string {
   return statementNames.get(text) as string;
 }
 
-/** A pool that tells a statement that was never sent from one whose answer was lost. */
+/** A pool whose errors say whether a statement was never sent, or was sent and got no reply. */
 export class Connections implements Sql {
   readonly pool: pg.Pool;
   readonly sockets = new Sockets();
   private readonly clients = new Set<pg.ClientBase>();
-  private greeting?: Greeting;
+  private check?: ConnectionCheck;
 
   constructor(url: string, options: { max: number; timeoutMs?: number }) {
     this.pool = new SharedPool({
@@ -45,16 +45,16 @@ export class Connections implements Sql {
       // eslint-disable-next-line @typescript-eslint/no-misused-promises -- the pool awaits it
       onConnect: (client) => this.setUp(client),
     });
-    // A broken connection fails its statement, if it has one, and the pool replaces it. Unheard,
-    // these events would end the process.
+    // A broken connection fails its statement, if it has one, and the pool replaces it. Without a
+    // listener, these events would end the process.
     this.pool.on('error', () => undefined);
     this.pool.on('connect', (client) => client.on('error', () => undefined));
   }
 
   /** Applies to the connections that are open, and to every later one. */
-  async greetWith(greeting: Greeting): Promise<void> {
-    this.greeting = greeting;
-    await Promise.all([...this.clients].map((client) => greeting(sqlOf(client))));
+  async checkConnectionsWith(check: ConnectionCheck): Promise<void> {
+    this.check = check;
+    await Promise.all([...this.clients].map((client) => check(sqlOf(client))));
   }
 
   query<Row>(text: string, values: unknown[] = []): Promise<Row[]> {
@@ -89,10 +89,11 @@ export class Connections implements Sql {
   }
 
   private async setUp(client: pg.ClientBase): Promise<void> {
-    // A plan prepared while a table was tiny outlives that size. Every statement has an index.
+    // A plan prepared while a table was tiny is still used once it is large, so sequential scans
+    // are turned off. Every statement has an index.
     await client.query('SET enable_seqscan = off; SET jit = off');
     this.clients.add(client.once('end', () => this.clients.delete(client)));
-    await this.greeting?.(sqlOf(client));
+    await this.check?.(sqlOf(client));
   }
 
   /** Takes a connection from the pool. The caller must release it. */

@@ -24,7 +24,7 @@ export class StatementRefused extends Error {
   }
 }
 
-/** The one 503 after which something may have been created. */
+/** The only 503 after which something may have been created. */
 export class CommitInDoubt extends Unavailable {
   constructor(cause: unknown) {
     super(
@@ -47,7 +47,7 @@ export function translateStatementError(error: unknown): unknown {
     return new StatementRefused(error.message, JSON.parse(error.detail ?? '{}') as never);
   }
   if (!TRANSIENT_STATES.test(error.code ?? '')) return error;
-  // An ERROR proves a rollback. A dying connection proves nothing.
+  // Severity ERROR means that it was rolled back. If the connection is ending, that is unknown.
   return new DatabaseUnavailable(error.severity !== 'ERROR', error);
 }
 

@@ -6,7 +6,7 @@ import { Database } from './database.js';
 
 const PROBE_EVERY_MS = 500;
 
-/** Whether Postgres answers, and for how long it has. */
+/** Tracks whether Postgres is reachable, and for how long it has been. */
 @Injectable()
 export class DatabaseHealth implements OnModuleInit, OnApplicationShutdown {
   private upSince: number | undefined = performance.now();
@@ -49,7 +49,7 @@ export class DatabaseHealth implements OnModuleInit, OnApplicationShutdown {
       this.upSince ??= performance.now();
     } catch (err) {
       this.markDown(err);
-      // Postgres answers, but a greeting refuses this process. Waiting may not mend that.
+      // Postgres is up, but a connection check rejects this process. Waiting may not fix that.
       const { cause } = err as Error;
       if (cause instanceof StartupError && cause.message !== this.refusal) {
         this.refusal = cause.message;

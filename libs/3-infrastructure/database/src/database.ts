@@ -1,7 +1,7 @@
 import type { OnApplicationShutdown } from '@nestjs/common';
 import type { Config } from '#config';
 import { StartupError } from '#errors';
-import { Connections, type Greeting } from './connections.js';
+import { Connections, type ConnectionCheck } from './connections.js';
 import { pendingChanges } from './migrate/migrate.js';
 import { PrismaBridge, type Transaction } from './prisma-bridge.js';
 
@@ -10,9 +10,9 @@ export class Database extends Connections implements OnApplicationShutdown {
   private readonly bridge = new PrismaBridge(this);
   /** Stands in for a transaction where none is needed: each call commits by itself. */
   readonly prisma: Transaction = this.bridge.autocommit;
-  /** For leases, which must not wait behind documents. */
+  /** A separate pool for leases, which must not wait behind document transfers. */
   readonly control: Connections;
-  /** The health check waits behind nothing. */
+  /** A connection of its own, so that the health check never waits for the pool. */
   private readonly probes: Connections;
 
   private constructor(url: string) {
@@ -42,20 +42,20 @@ export class Database extends Connections implements OnApplicationShutdown {
     return this.inTransaction((sql, client) => this.bridge.join(client, sql, work));
   }
 
-  override async greetWith(greeting: Greeting): Promise<void> {
-    await super.greetWith(greeting);
-    await Promise.all([this.control, this.probes].map((pool) => pool.greetWith(greeting)));
+  override async checkConnectionsWith(check: ConnectionCheck): Promise<void> {
+    await super.checkConnectionsWith(check);
+    await Promise.all([this.control, this.probes].map((pool) => pool.checkConnectionsWith(check)));
   }
 
   /** Fails every open statement, and every new one until a probe succeeds. */
   cutOff(): void {
-    this.sockets.barred = this.control.sockets.barred = true;
+    this.sockets.blocked = this.control.sockets.blocked = true;
     for (const { sockets } of this.pools) sockets.closeAll();
   }
 
   async probe(): Promise<void> {
     await this.probes.query('SELECT 1');
-    this.sockets.barred = this.control.sockets.barred = false;
+    this.sockets.blocked = this.control.sockets.blocked = false;
   }
 
   async onApplicationShutdown(): Promise<void> {

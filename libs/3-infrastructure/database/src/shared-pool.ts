@@ -14,7 +14,7 @@ export class PoolShare extends KeyedLimit {
   }
 }
 
-/** A pool that holds its users to their `PoolShare`, if they have one. */
+/** A pool that enforces the current `PoolShare`, if there is one. */
 export class SharedPool extends pg.Pool {
   override connect(): Promise<pg.PoolClient>;
   override connect(callback: never): void;

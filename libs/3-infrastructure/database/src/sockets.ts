@@ -5,7 +5,7 @@ export class Sockets {
   private readonly open = new Set<Socket>();
   private readByClosed = 0;
   /** While set, a new connection fails at once, and with it each statement that waits for one. */
-  barred = false;
+  blocked = false;
 
   get bytesRead(): number {
     return [...this.open].reduce((sum, { bytesRead }) => sum + bytesRead, this.readByClosed);
@@ -18,8 +18,8 @@ export class Sockets {
       this.open.delete(socket);
       this.readByClosed += socket.bytesRead;
     });
-    // Not before the driver has called `connect`, which would revive the socket.
-    if (this.barred) process.nextTick(() => socket.destroy());
+    // Wait until the driver has called `connect`, which would reopen a destroyed socket.
+    if (this.blocked) process.nextTick(() => socket.destroy());
     return socket;
   }
 

@@ -1,2 +1,2 @@
-/** Stops a start. Its message is printed for the operator, and never holds a secret. */
+/** Aborts startup. Its message is printed for the operator, and never holds a secret. */
 export class StartupError extends Error {}

@@ -1,4 +1,4 @@
-/** A moment on this process's monotonic clock. */
+/** A point in time on this process's monotonic clock. */
 export class Deadline {
   private constructor(private readonly at: number) {}
 
@@ -18,7 +18,9 @@ export class Deadline {
     return new Deadline(this.at + ms);
   }
 
-  /** The work's result, or else that of `late`. The work itself goes on. */
+  /**
+   * Returns the work's result, or that of `late` if the deadline passes. The work is not cancelled.
+   */
   async race<Result>(work: Promise<Result>, late: () => Result): Promise<Result> {
     let timer: NodeJS.Timeout | undefined;
     const passed = new Promise((resolve) => (timer = setTimeout(resolve, this.leftMs)));

@@ -1,6 +1,6 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 
-/** Runs at most so many tasks at once for each key, in the order asked. */
+/** Limits how many tasks run at once for each key. Tasks start in order of arrival. */
 export class KeyedLimit {
   private readonly gates = new Map<string, { limit: LimitFunction; users: number }>();
 

@@ -4,7 +4,7 @@ import { Unavailable } from '#errors';
 import { Log } from '#log';
 import { pause } from './pause.js';
 
-/** The work that a process has open, so that it can finish that before it stops. */
+/** Tracks a process's work in progress, so that a shutdown can finish it first. */
 @Injectable()
 export class Lifecycle {
   private readonly drain = new AbortController();
@@ -27,12 +27,12 @@ export class Lifecycle {
     return work.finally(() => this.open.delete(work));
   }
 
-  /** For work that a later round makes good if it fails. Never rejects. */
+  /** For work whose failure a later run repairs. Never rejects. */
   inBackground(name: string, work: Promise<unknown>): Promise<void> {
     return this.track(this.logFailure(name, work));
   }
 
-  /** Runs a step again and again, never two at once, until the open work has been finished. */
+  /** Runs a step at an interval, never two at once, until shutdown has finished the open work. */
   repeat(name: string, everyMs: number, step: () => Promise<unknown>): void {
     const loop = async (): Promise<void> => {
       while (!this.halt.signal.aborted) {

@@ -6,16 +6,16 @@ const SILENT_TICKS = 7;
  * one, or one behind a partition. It counts ticks and not time, so a stall of this process, however
  * long, counts as one tick.
  *
- * @param bytesHeard Changes whenever the server has sent something.
+ * @param bytesReceived Changes whenever the server has sent something.
  * @returns The function that ends the watch.
  */
-export function watchForSilence(bytesHeard: () => number, onSilence: () => void): () => void {
-  let heard = 0;
+export function watchForSilence(bytesReceived: () => number, onSilence: () => void): () => void {
+  let received = 0;
   let silentTicks = 0;
   const timer = setInterval(() => {
-    const before = heard;
-    heard = bytesHeard();
-    silentTicks = heard === before ? silentTicks + 1 : 0;
+    const before = received;
+    received = bytesReceived();
+    silentTicks = received === before ? silentTicks + 1 : 0;
     if (silentTicks < SILENT_TICKS) return;
     silentTicks = 0;
     onSilence();

@@ -35,6 +35,6 @@ export async function openVault(
     );
     if (row!.refusal) throw new StartupError(REFUSALS[row!.refusal]);
   };
-  await database.greetWith(join);
+  await database.checkConnectionsWith(join);
   return vault;
 }

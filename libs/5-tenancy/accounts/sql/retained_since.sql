@@ -1,4 +1,4 @@
--- What is older than this is past the retention that is in force in the workspace.
+-- The workspace's retention cutoff: anything older is past the retention period now in force.
 CREATE OR REPLACE FUNCTION retained_since(p_workspace_id text) RETURNS timestamptz
 LANGUAGE plpgsql AS $$
 DECLARE

@@ -16,10 +16,12 @@ type Urgency = 'ordinary' | 'urgent';
  */
 @Injectable()
 export class AccountChanges {
-  /** Waiting for the locks in Postgres instead would hold a connection for each change. */
+  /**
+   * Changes queue in the process, because each would hold a connection while it waited in Postgres.
+   */
   private readonly queues = {
     ordinary: new KeyedLimit(1),
-    // What stops an organization's flood of changes does not wait behind it.
+    // A change that stops a flood of changes, such as deleting a key, must not wait behind it.
     urgent: new KeyedLimit(1),
     privileged: new KeyedLimit(1),
   };
@@ -51,7 +53,10 @@ export class AccountChanges {
     return result;
   }
 
-  /** For what a workspace holds. Its settings stay as given, and it is not deleted meanwhile. */
+  /**
+   * Changes a workspace's resources. Until the commit, its settings cannot change and it cannot be
+   * deleted.
+   */
   inWorkspace<Result>(
     by: Author<Actor>,
     workspaceId: string,

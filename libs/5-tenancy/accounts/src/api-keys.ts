@@ -37,7 +37,7 @@ export class ApiKeys {
     private readonly audit: AuditLog,
   ) {}
 
-  /** By default in the caller's workspace, and for the operator in the organization's oldest. */
+  /** The default workspace is the caller's or, for the operator, the organization's oldest. */
   create(by: Author, { workspaceId, ...key }: NewApiKey): Promise<IssuedApiKey> {
     const id = workspaceId ?? by.workspace?.id;
     return this.changes.run(by, async (tx) => {
@@ -52,7 +52,7 @@ export class ApiKeys {
     });
   }
 
-  /** The secret is in the answer and nowhere else. */
+  /** The secret is returned once, and is not stored. */
   async issue(
     tx: Transaction,
     by: Author,
@@ -101,7 +101,10 @@ export class ApiKeys {
     });
   }
 
-  /** Each old secret keeps its own 24 hours: a retry after a lost answer ends none that is in use. */
+  /**
+   * Each old secret stays valid for its own 24 hours, so a retry after a lost response revokes none
+   * that is in use.
+   */
   regenerate(caller: Caller, id: string): Promise<IssuedApiKey> {
     return this.changes.run(caller, async (tx) => {
       const key = await liveKey(tx, caller, id);
@@ -117,7 +120,7 @@ export class ApiKeys {
     });
   }
 
-  /** Ends every secret but the newest. */
+  /** Revokes every secret but the newest. */
   expire(caller: Caller, id: string): Promise<ApiKey> {
     return this.changes.run(caller, async (tx) => {
       const key = await liveKey(tx, caller, id);
@@ -129,7 +132,7 @@ export class ApiKeys {
     });
   }
 
-  /** No limit covers this, so a call that would change nothing takes no lock. */
+  /** No rate limit covers this call, so one that would change nothing takes no lock. */
   async delete(by: Author, id: string, { evenIfDeleted = false } = {}): Promise<void> {
     const keyToEnd = async (tx: Transaction): Promise<Rows.ApiKey | undefined> => {
       const key = await tx.apiKey.findFirst({ where: { id, ...reachOf(by) } });

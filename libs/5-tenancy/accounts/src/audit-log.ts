@@ -57,7 +57,7 @@ export class AuditLog {
 
   /**
    * Runs a change and stores its events in one statement, so that no lock waits for this process.
-   * The change must answer a row with the `id` of each thing that it really changed.
+   * The change must return a row with the `id` of each thing that it really changed.
    * @param each Stored for those targets alone.
    * @param ifAny Stored if anything changed.
    */

@@ -12,7 +12,7 @@ import { type LimitOverrides, limitsOf } from './tiers.js';
 
 /** A change of key, tier or limits must reach every process within 2 seconds. */
 export const CALLER_CACHE_MS = 1000;
-/** Only a restore of the database brings an ended secret back. */
+/** Revoked secrets can be cached for long: only a database restore makes one valid again. */
 const ENDED_CACHE_MS = 600_000;
 const TIMER_SLACK_MS = 20;
 const WORKSPACE_ID = /^ws_[0-9a-f]{32}$/;
@@ -40,9 +40,9 @@ export class Authenticator {
       return caller;
     },
   });
-  /** Apart from the callers, so that ended secrets push out no good one. */
+  /** A separate cache, so that revoked secrets cannot evict valid ones. */
   private readonly ended = new LRUCache<string, true>({ max: 50_000, ttl: ENDED_CACHE_MS });
-  /** All of an organization's names by id, so that made-up ids cost no query each. */
+  /** Each organization's workspace names by id, so that an unknown id costs no query of its own. */
   private readonly workspaces = new LRUCache<string, Map<string, string>>({
     ...CACHE,
     fetchMethod: (organizationId) => this.loadWorkspaces(organizationId),
@@ -82,7 +82,7 @@ export class Authenticator {
     return { ...caller, workspace: { id, name } };
   }
 
-  /** After a change, so that the process that made it shows it at once. */
+  /** Clears the caches after a change, so that the process that made it sees it at once. */
   forget(organizationId: string): void {
     this.workspaces.delete(organizationId);
     for (const cache of [this.callers, this.sessions]) {
@@ -93,7 +93,8 @@ export class Authenticator {
   }
 
   private async nameOf(organizationId: string, id: string): Promise<string | undefined> {
-    // Another process may have made it a moment ago. Waiting for the next load costs no query.
+    // Another process may have just created it. Waiting for the cache to expire costs no extra
+    // query.
     if (this.workspaces.get(organizationId)?.has(id) === false) {
       await pause(this.workspaces.getRemainingTTL(organizationId) + TIMER_SLACK_MS);
     }

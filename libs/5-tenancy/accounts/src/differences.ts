@@ -13,7 +13,7 @@ export function differences<Changes extends object>(
   return entries.length > 0 ? (Object.fromEntries(entries) as Partial<Changes>) : undefined;
 }
 
-/** Read-only fields may come back as they were answered, so that GET, edit, PUT works. */
+/** A request may repeat read-only fields unchanged, so that GET, edit, PUT works. */
 export function assertUnchanged(current: object, readOnly: object): void {
   const asJson = (value: object): object => JSON.parse(JSON.stringify(value)) as object;
   const [field] = Object.keys(differences(asJson(current), asJson(readOnly)) ?? {});

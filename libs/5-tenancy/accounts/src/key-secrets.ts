@@ -10,7 +10,7 @@ export function hashSecret(secret: string): string {
   return createHash('sha256').update(secret).digest('hex');
 }
 
-/** A secret ends in a keyed check, which tells a made-up one without asking Postgres. */
+/** A secret ends in a MAC, so a forged one is rejected without a query. */
 @Injectable()
 export class KeySecrets {
   constructor(private readonly fingerprints: Fingerprints) {}

@@ -4,7 +4,7 @@ import { type LimitName, type LimitOverrides, type Limits, limitsOf } from './ti
 /** `null` restores the tier's value. */
 export type LimitChanges = Partial<Record<LimitName, number | null>>;
 
-/** As the operator sees it. */
+/** An organization as the operator sees it. */
 export interface Organization {
   id: string;
   name: string;
@@ -16,7 +16,7 @@ export interface Organization {
   createdAt: Date;
 }
 
-/** As it sees itself, with the limits that are in effect. */
+/** An organization as its own callers see it, with the limits that are in effect. */
 export type OwnOrganization = Pick<Organization, 'id' | 'name' | 'tier' | 'limits' | 'createdAt'>;
 
 export interface NewOrganization extends Organization {

@@ -91,7 +91,7 @@ export class Organizations {
     });
   }
 
-  /** An organization changes its name alone. */
+  /** An organization can change only its own name. */
   changeOwn(
     caller: Caller,
     { name, ...readOnly }: Partial<OwnOrganization>,
@@ -103,7 +103,7 @@ export class Organizations {
     });
   }
 
-  /** Suspended, it starts nothing while a worker erases it. */
+  /** Also suspends the organization, so that it starts nothing while a worker erases it. */
   delete(id: string): Promise<void> {
     const by = asOperator(id);
     return this.changes.run(by, async (tx) => {

@@ -15,7 +15,7 @@ const COUNTS = {
   templates: (tx, workspace) => tx.template.count({ where: { workspace } }),
 } satisfies Record<string, Count>;
 
-/** Refuses one more than the organization may have. The operator is not held to it. */
+/** Throws if the organization has reached the quota. The operator is exempt. */
 export async function assertRoomFor(
   tx: Transaction,
   by: Author,

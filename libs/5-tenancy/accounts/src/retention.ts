@@ -1,7 +1,9 @@
 import type { Database, Rows } from '#database';
 
 export const MAX_RETENTION_DAYS = 36_500;
-/** So long a shorter retention erases nothing, so that a mistake can be noticed and undone. */
+/**
+ * For this long a shortened retention erases nothing, so that a mistake can be noticed and undone.
+ */
 export const RETENTION_GRACE_DAYS = 7;
 
 const GRACE_MS = RETENTION_GRACE_DAYS * 86_400_000;
@@ -17,7 +19,7 @@ export function pendingUntil({ retentionEffectiveAt }: Retention, now: Date): Da
   return retentionEffectiveAt && retentionEffectiveAt > now ? retentionEffectiveAt : null;
 }
 
-/** Each value below the one in force waits a whole grace period of its own. */
+/** Each value shorter than the one in force gets a full grace period of its own. */
 export function changeRetention(current: Retention, retentionDays: number, now: Date): Retention {
   const inForce = pendingUntil(current, now)
     ? current.previousRetentionDays!

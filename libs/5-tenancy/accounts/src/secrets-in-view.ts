@@ -1,6 +1,6 @@
 import type { Caller } from './caller.js';
 
-/** Someone with the role `member` only looks, and is shown nothing that gives access elsewhere. */
+/** The role `member` is read-only, and is shown nothing that gives access to another system. */
 export function seesSecrets({ actor }: Caller): boolean {
   return actor.role !== 'member';
 }

@@ -10,7 +10,9 @@ import { editTrustedRoots, readTrustedRoots } from './trusted-roots.js';
 import { type CurrentSettings, type Settings, WorkspaceSettings } from './workspace-settings.js';
 
 export interface SettingsChanges extends Partial<Settings> {
-  /** These two edit the list under its lock, so two admins do not undo each other's changes. */
+  /**
+   * These two edit the list under its lock, so that two admins do not undo each other's changes.
+   */
   addTrustedRoots?: string[];
   removeTrustedRoots?: string[];
 }
@@ -25,7 +27,7 @@ type SettingsCheck = (
 /** An admin's changes to the settings, checked and audited. */
 @Injectable()
 export class SettingsEditor {
-  /** The libraries above, which know what a setting means, add theirs. */
+  /** Libraries in higher tiers, which know what a setting means, register their checks here. */
   readonly checks: SettingsCheck[] = [];
 
   constructor(
@@ -34,7 +36,10 @@ export class SettingsEditor {
     private readonly audit: AuditLog,
   ) {}
 
-  /** A default that is left out is unset. Retention, roots and secret stay: they guard data. */
+  /**
+   * An omitted default is unset. Omitted retention, roots and secret are kept, as they protect
+   * data.
+   */
   replace(
     caller: Caller,
     { defaultCredentialId = null, defaultTemplateId = null, ...rest }: Partial<Settings>,

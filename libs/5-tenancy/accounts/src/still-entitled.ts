@@ -3,7 +3,10 @@ import { Forbidden, Unauthenticated } from '#errors';
 import type { Actor, KeyActor, MemberActor } from './actor.js';
 import { Suspended } from './suspended.js';
 
-/** A leaked key must not use its time in a cache or a queue to issue itself a successor. */
+/**
+ * Checks the actor again inside the transaction. Otherwise a revoked key whose request is still
+ * cached or queued could create its own replacement.
+ */
 export async function assertStillEntitled(tx: Transaction, actor: Actor): Promise<void> {
   switch (actor.type) {
     case 'apiKey':

@@ -40,7 +40,7 @@ const BURST_CLASSES = ['sign', 'bulk', 'verify', 'read', 'write'] as const;
 const BURST_DIVISOR = 20;
 const SCOPES = ['key', 'org'] as const;
 
-/** No override takes a batch past this: one request is one transaction. */
+/** No override can raise the batch size above this, because a request is one transaction. */
 export const MAX_BATCH_SIZE = 1000;
 
 export type RequestClass = keyof typeof RATES;

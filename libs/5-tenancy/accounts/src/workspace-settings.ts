@@ -97,7 +97,7 @@ async function retentionAfter(
   days: number,
 ): Promise<Retention> {
   const current = await tx.workspace.findUniqueOrThrow({ where: { id: workspaceId } });
-  // The clock by which the workers erase.
+  // Workers erase by this clock, so the grace period must use it too.
   const [{ now }] = (await tx.query('SELECT queue_now() AS now')) as [{ now: Date }];
   return changeRetention(current, days, now);
 }

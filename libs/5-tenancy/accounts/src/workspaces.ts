@@ -64,7 +64,7 @@ export class Workspaces {
     );
   }
 
-  /** All that the caller reaches, oldest first. */
+  /** Every workspace that the caller can access, oldest first. */
   names(caller: Caller): Promise<Caller['workspace'][]> {
     return this.database.prisma.workspace.findMany({
       where: reachOf(caller),
@@ -108,7 +108,7 @@ export class Workspaces {
     });
   }
 
-  /** Puts workspaces out of everyone's reach. A worker erases what they hold. */
+  /** Makes workspaces inaccessible. A worker then erases their data. */
   async markDeleted(tx: Transaction, workspaces: WorkspaceFilter): Promise<void> {
     await tx.workspace.updateMany({
       where: { ...workspaces, deletedAt: null },

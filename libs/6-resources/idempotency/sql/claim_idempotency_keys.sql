@@ -1,5 +1,5 @@
--- A second claim of one key waits here until the first has committed or rolled back. They go in
--- id order, so that two statements cannot deadlock.
+-- A second claim of the same key waits here until the first has committed or rolled back. Claims
+-- are inserted in id order, so that two statements cannot deadlock.
 CREATE OR REPLACE FUNCTION claim_idempotency_keys(p_claims jsonb) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE

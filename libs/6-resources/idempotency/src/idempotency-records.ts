@@ -23,7 +23,7 @@ export interface ClaimEntry {
   keepSeconds: number;
 }
 
-/** A key's use, to be committed together with what the call creates. */
+/** A claim on an idempotency key, to be committed together with what the call creates. */
 export class KeyClaim {
   constructor(
     readonly id: string,
@@ -37,7 +37,7 @@ export class KeyClaim {
     return { id, fingerprint, resourceId, openSeconds, keepSeconds: KEEP_SECONDS };
   }
 
-  /** Claims the key for good, after `Idempotency.holding`. */
+  /** Turns the temporary hold of `Idempotency.holding` into a lasting claim. */
   async saveHeld(tx: Sql, resourceId: string): Promise<void> {
     await tx.query(FORGET, [this.id, resourceId]);
     await tx.query('SELECT claim_idempotency_keys($1)', [
@@ -57,7 +57,10 @@ export class IdempotencyRecords {
     return this.finds.add(id, { owner: workspaceId });
   }
 
-  /** A record that ends with its call, so that the key is unused again if the process dies. */
+  /**
+   * A temporary record that expires with its call, so that the key is free again if the process
+   * dies.
+   */
   async hold(claim: KeyClaim, resourceId: string): Promise<void> {
     const entry = claim.entryFor(resourceId);
     await this.database.query('SELECT claim_idempotency_keys($1) FROM commit_without_waiting()', [
@@ -65,7 +68,7 @@ export class IdempotencyRecords {
     ]);
   }
 
-  /** If a crash loses this, the call looks like one whose process died, which is answered too. */
+  /** If a crash loses this write, a replay is handled as if the first call's process had died. */
   close(workspaceId: string, id: string, memo: object): Promise<void> {
     return this.closings.add([id, memo], { owner: workspaceId });
   }

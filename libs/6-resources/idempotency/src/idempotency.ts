@@ -7,7 +7,7 @@ import { type IdempotencyRecord, IdempotencyRecords, KeyClaim } from './idempote
 
 /** Every POST has answered by then, unless its process died. */
 const OPEN_MS = 25_500;
-/** The answer does not wait longer than this for its record to be closed. */
+/** The longest that a response waits for its record to be closed. */
 const CLOSE_MS = 400;
 
 export interface IdempotentCall {
@@ -18,13 +18,13 @@ export interface IdempotentCall {
 
 /** How one endpoint creates a thing, and gives the same answer again. */
 export interface Creation<Result extends { id: string }, Memo extends object> {
-  /** Endpoint, options and document digests: all that a repeat must match. */
+  /** Endpoint, options and document digests: everything that a repeated request must match. */
   content: unknown;
   /** Must commit the claim together with what it creates. */
   create(claim: KeyClaim | undefined): Promise<Result>;
-  /** What the answer says that may have changed by the time of a replay. No personal data. */
+  /** The parts of the response that may have changed by the time of a replay. No personal data. */
   memoOf(result: Result): Memo;
-  /** Without a memo, the first call never answered: give the thing as it is now. */
+  /** Without a memo, the first call never responded: return the resource as it is now. */
   recall(id: string, memo: Memo | undefined): Promise<Result>;
   leavesKeyUnused?(result: Result): boolean;
 }
@@ -77,7 +77,7 @@ export class Idempotency {
     }
   }
 
-  /** For slow work that comes before a creation's commit: a repeat meanwhile gets its 409. */
+  /** Holds the key during slow work before the commit, so that a repeat meanwhile gets a 409. */
   async holding<Result>(
     claim: KeyClaim | undefined,
     resourceId: string,

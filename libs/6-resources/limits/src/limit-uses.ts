@@ -13,7 +13,7 @@ export interface LimitUse {
   name: string;
   limit: number;
   used: number;
-  /** For a limit of each key: the busiest one, if any is in use. */
+  /** For a per-key limit: the busiest key, if any is in use. */
   apiKey?: NamedKey;
 }
 

@@ -7,18 +7,18 @@ const RENEW_EVERY_MS = 2000;
 /** A Redis that hangs must not take a waiting POST past its 25 seconds. */
 const RELEASE_WAIT_MS = 500;
 
-/** A place among an organization's `sign-concurrent` open calls. */
+/** A lease on one of an organization's `sign-concurrent` open calls. */
 export interface Lease {
   /** The Redis key of its organization's and class's leases. */
   set: string;
   id: string;
 }
 
-/** The leases that this process holds. They expire unless it lives to renew them. */
+/** The leases that this process holds. They expire if it dies and stops renewing them. */
 @Injectable()
 export class OpenCalls implements OnApplicationBootstrap {
   private readonly held = new Set<Lease>();
-  /** Ended, but Redis may still have them. */
+  /** Leases that were released here, but that Redis may still have. */
   private readonly ended = new Set<Lease>();
 
   constructor(
@@ -37,7 +37,7 @@ export class OpenCalls implements OnApplicationBootstrap {
     this.held.add(lease);
   }
 
-  /** Never rejects: if Redis is away, the lease is removed once it is back. */
+  /** Never rejects: if Redis is down, the lease is removed once it is back. */
   release(lease: Lease): Promise<void> {
     this.held.delete(lease);
     this.ended.add(lease);
@@ -45,7 +45,7 @@ export class OpenCalls implements OnApplicationBootstrap {
     return Deadline.in(RELEASE_WAIT_MS).race(removed, () => undefined);
   }
 
-  /** Sent in one go, so that on the connection no renewal comes after its lease's release. */
+  /** Sent together, so that a renewal never reaches Redis after its lease's release. */
   async renew(): Promise<void> {
     const idsBySet = new Map<string, string[]>();
     for (const { set, id } of this.held) {

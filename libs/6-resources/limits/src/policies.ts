@@ -19,7 +19,9 @@ const WINDOWS = [
 
 type DashboardRate = [member: number, organization: number];
 
-/** Requests a minute from the dashboard, whatever the tier. They count in no window of the keys. */
+/**
+ * Dashboard requests per minute, for every tier. They do not count against the API keys' limits.
+ */
 const DASHBOARD_RATES: Partial<Record<RequestClass, DashboardRate>> = {
   read: [600, 2400],
   write: [120, 240],

@@ -5,7 +5,7 @@ import { Redis, RedisUnavailable } from '#redis';
 import { type Lease, OpenCalls } from './open-calls.js';
 import { policiesFor } from './policies.js';
 import { defineScripts } from './scripts.js';
-import { type Standing, standingOf } from './standing.js';
+import { type LimitStatus, statusOf } from './limit-status.js';
 
 const LEASED_CLASSES: RequestClass[] = ['sign', 'bulk'];
 
@@ -20,8 +20,11 @@ export class RateLimiter implements OnModuleInit {
     return this.redis.run((client) => Promise.resolve(defineScripts(client)));
   }
 
-  /** Counts a request in all of its windows, or in none. A lease is the caller's to release. */
-  async count(caller: Caller, requestClass: RequestClass): Promise<Standing & { lease?: Lease }> {
+  /** Counts a request in all of its windows, or in none. The caller must release any lease. */
+  async count(
+    caller: Caller,
+    requestClass: RequestClass,
+  ): Promise<LimitStatus & { lease?: Lease }> {
     if (!this.redis.isUp) throw new RedisUnavailable();
     const id = randomUUID();
     if (!LEASED_CLASSES.includes(requestClass)) return this.runScript(caller, requestClass, id);
@@ -29,10 +32,10 @@ export class RateLimiter implements OnModuleInit {
     const lease = { set: keysOf(caller, requestClass)[2], id };
     try {
       const mostLeases = caller.limits['sign-concurrent'];
-      const standing = await this.runScript(caller, requestClass, id, mostLeases);
-      if (standing.refusal) return standing;
+      const status = await this.runScript(caller, requestClass, id, mostLeases);
+      if (status.refusal) return status;
       this.openCalls.hold(lease);
-      return { ...standing, lease };
+      return { ...status, lease };
     } catch (error) {
       // The script may have run, and only its reply been lost.
       void this.openCalls.release(lease);
@@ -40,8 +43,8 @@ export class RateLimiter implements OnModuleInit {
     }
   }
 
-  /** Where the caller stands, at no cost to it. */
-  look(caller: Caller, requestClass: RequestClass): Promise<Standing> {
+  /** Reads the caller's rate limit status without counting a request. */
+  look(caller: Caller, requestClass: RequestClass): Promise<LimitStatus> {
     return this.runScript(caller, requestClass, '');
   }
 
@@ -50,7 +53,7 @@ export class RateLimiter implements OnModuleInit {
     requestClass: RequestClass,
     id: string,
     mostLeases = 0,
-  ): Promise<Standing> {
+  ): Promise<LimitStatus> {
     const policies = policiesFor(caller, requestClass);
     const windows = policies.flatMap(({ scope, limit, seconds }) => [
       scope === 'key' ? 1 : 2,
@@ -60,11 +63,11 @@ export class RateLimiter implements OnModuleInit {
     const reply = await this.redis.run((client) =>
       client.countRequest(...keysOf(caller, requestClass), id, mostLeases, ...windows),
     );
-    return standingOf(policies, reply);
+    return statusOf(policies, reply);
   }
 }
 
-/** Under one hash tag, since a script's keys must share a slot. */
+/** The keys share a hash tag, because a script's keys must be in one Redis Cluster slot. */
 export function prefixOf(organizationId: string, requestClass: RequestClass): string {
   return `qgw:limits:{${organizationId}}:${requestClass}`;
 }

@@ -1,7 +1,7 @@
 import type { Redis as Client, Result } from 'ioredis';
 import { MINUTE_SECONDS } from './policies.js';
 
-/** How long a lease outlives its last renewal, and so the process that held it. */
+/** How long a lease lasts after its last renewal, and so after its process dies. */
 const LEASE_SECONDS = 10;
 
 /** Microseconds, by the one clock that every API process shares. */
@@ -34,7 +34,8 @@ for at = 3, #ARGV, 3 do
   local used = redis.call('ZCOUNT', log, now - span + 1, '+inf')
   local freesIn = 0
   if used > 0 then
-    -- Past a lowered limit, the oldest request frees no place: the limit-th newest does.
+    -- After a limit is lowered, room appears when the limit-th newest request expires, not the
+    -- oldest.
     local rank = -math.min(used, limit)
     freesIn = redis.call('ZRANGE', log, rank, rank, 'WITHSCORES')[2] + span - now
   end

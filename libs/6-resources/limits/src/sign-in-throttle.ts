@@ -3,15 +3,15 @@ import { Injectable } from '@nestjs/common';
 import { QuillgateError } from '#errors';
 import { Redis } from '#redis';
 import { MINUTE_SECONDS } from './policies.js';
-import { standingOf } from './standing.js';
+import { statusOf } from './limit-status.js';
 
 /**
- * Attempts a minute. Those that succeed count too: anyone may hold an address in an organization
- * of their own, and each sign-in there is also a guess at its password in the others.
+ * Attempts per minute. Successful ones count too: anyone can register an address in their own
+ * organization, and each sign-in there is also a guess at its password in the others.
  */
 const ATTEMPTS = {
   'sign-in-client': 60,
-  // Below the account's, so that one client cannot use those up.
+  // Lower than the account's limit, so that one client cannot use that up.
   'sign-in-account-client': 10,
   'sign-in-account': 30,
   'sign-in-browser': 10,
@@ -26,8 +26,8 @@ export class SignInThrottle {
   constructor(private readonly redis: Redis) {}
 
   /**
-   * A browser that has signed in before has attempts of its own once strangers have used up the
-   * others. They are for its member alone, whose id is then the answer.
+   * A browser that has signed in before has its own allowance, for when strangers have used up the
+   * shared one. That allowance is only for the browser's member, whose id is then returned.
    */
   async signIn(email: string, client: string, knownMemberId?: string): Promise<string | undefined> {
     const refusal =
@@ -64,7 +64,7 @@ export class SignInThrottle {
     const reply = await this.redis.run((client) =>
       client.countRequest(first!, second!, prefix, randomUUID(), 0, ...figures),
     );
-    const { refusal } = standingOf(policies, reply);
+    const { refusal } = statusOf(policies, reply);
     if (!refusal) return undefined;
     const { violatedPolicies, retryAfter } = refusal;
     const message = `Too many attempts. Please retry after ${retryAfter} seconds.`;

@@ -11,7 +11,7 @@ import {
 } from './sql-file.js';
 
 const LIBRARIES = join(PACKAGE_ROOT, 'libs');
-/** Other files call it as they are applied. */
+/** Applied first, because other files call it while they are being applied. */
 const FIRST = 'pin_plans';
 
 /** Every `sql/<function>.sql` of every library. */
@@ -42,7 +42,7 @@ export async function applyFunction(client: Queryable, file: SqlFile): Promise<v
   );
 }
 
-/** Makes way for functions with other arguments or results. A function's triggers go with it. */
+/** Drops the functions and their triggers, so that arguments and result types can change. */
 export async function dropFunctions(client: Queryable): Promise<void> {
   const names = [...(await readApplied(client)).keys()].map(pg.escapeIdentifier);
   if (names.length === 0) return;

@@ -5,7 +5,7 @@ import { applyFunction, dropFunctions, findChangedFunctions } from './function-f
 import { type Queryable, selectIfPresent } from './sql-file.js';
 import { applyMigration, CREATE_HISTORY, findPendingMigrations } from './table-migrations.js';
 
-/** Prisma's own, so that this and `prisma migrate` never run at once. */
+/** The advisory lock that Prisma uses, so that this and `prisma migrate` never run at once. */
 const ADVISORY_LOCK = 72707369;
 
 /** The names of what was applied, or would be. */
@@ -14,7 +14,7 @@ export interface Changes {
   functions: string[];
 }
 
-/** Applies what the database lacks, all of it or nothing. Any number may run at once. */
+/** Applies all pending changes in one transaction. Concurrent runs are safe. */
 export async function migrate(databaseUrl: string): Promise<Changes> {
   const client = await connect(databaseUrl);
   try {

@@ -27,7 +27,7 @@ export async function runSqlFile(client: Queryable, { name, sql }: SqlFile): Pro
   }
 }
 
-/** The rows of a table that `migrate` itself makes, so none in a database that lacks it. */
+/** Reads a table that `migrate` itself creates. Returns no rows if it does not exist yet. */
 export async function selectIfPresent<Row>(
   client: Queryable,
   table: string,

@@ -43,7 +43,7 @@ export class LinkAcceptance {
     return { kind: SHOWN_KINDS[kind], email, role, organization: { name: organization.name } };
   }
 
-  /** Uses the link up, and answers the token of a new session. */
+  /** Consumes the link, and returns the token of a new session. */
   async accept({ token, name, password }: Acceptance): Promise<string> {
     const { id, kind, email, role, organizationId } = await this.find(this.database.prisma, token);
     let passwordHash: string | undefined;
@@ -53,7 +53,7 @@ export class LinkAcceptance {
     }
 
     return this.changes.run(asService(organizationId), async (tx) => {
-      // Again, now that the organization is locked.
+      // Check the link again, now that the organization is locked.
       await this.find(tx, token);
       await tx.link.delete({ where: { id } });
       const member = await tx.member.upsert({

@@ -29,7 +29,7 @@ const SANDBOX_OWNER = { email: 'owner@sandbox.invalid', role: 'owner' } as const
 const select = { id: true, email: true, role: true, createdAt: true, expiresAt: true } as const;
 
 export type Invitation = Pick<Rows.Link, keyof typeof select>;
-/** The token is in the answer and nowhere else. */
+/** The token is returned once, and is not stored. */
 export type IssuedLink = Invitation & { kind: LinkKind; token: string };
 
 interface Invitee {
@@ -37,7 +37,10 @@ interface Invitee {
   role: MemberRole;
 }
 
-/** Issues links. Nothing here looks at another organization, so none learns of another's people. */
+/**
+ * Issues invitation, reset and sign-in links. It never reads another organization, so it cannot
+ * reveal who is a member there.
+ */
 @Injectable()
 export class Links {
   constructor(
@@ -83,7 +86,9 @@ export class Links {
     });
   }
 
-  /** The operator's way in for an owner: a reset link for one that exists, else an invitation. */
+  /**
+   * Lets the operator give an owner access: a reset link if the owner exists, else an invitation.
+   */
   forOwner(organizationId: string, email: string): Promise<IssuedLink> {
     const by = asOperator(organizationId);
     return this.changes.run(by, async (tx) => {
@@ -96,7 +101,10 @@ export class Links {
     });
   }
 
-  /** For `quillgate dev`: signs in, with no password, an owner that is made if need be. */
+  /**
+   * For `quillgate dev`: a link that signs the sandbox owner in without a password. Creates that
+   * owner if needed.
+   */
   forSandbox(organizationId: string): Promise<IssuedLink> {
     const by = asOperator(organizationId);
     return this.changes.run(by, async (tx) => {

@@ -65,7 +65,7 @@ export class Members {
 
   issueResetLink(caller: MemberCaller, id: string): Promise<IssuedLink> {
     return this.urgently(caller, id, (tx, { email, role }) => {
-      // Or a session left open would be enough to take the account for good.
+      // Otherwise a session left open would be enough to take over the account.
       if (id === caller.actor.id) {
         throw new WrongState('Change your own password by giving the current one.');
       }
@@ -88,7 +88,10 @@ export class Members {
     return this.changes.run(caller, change, 'urgent');
   }
 
-  /** Links by and for the member end: one that an admin kept must not open a new owner's account. */
+  /**
+   * Revokes links issued by or for the member, so that a link kept by an admin cannot open the
+   * account of someone who has since become an owner.
+   */
   private async leaveRole(
     tx: Transaction,
     { organization: { id: organizationId } }: MemberCaller,

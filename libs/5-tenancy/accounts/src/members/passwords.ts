@@ -11,16 +11,16 @@ const MAX_WAITING = 32;
 
 @Injectable()
 export class Passwords {
-  /** One of Node's four pool threads: name lookups, files and zlib need the others. */
+  /** Uses one of Node's four pool threads, because DNS lookups, files and zlib need the others. */
   private readonly thread = pLimit(1);
   private readonly turns = new KeyedLimit(1);
 
   constructor(private readonly fingerprints: Fingerprints) {}
 
   /**
-   * The salt is a keyed hash of the email address, not a stored one. A sign-in is then one hash
-   * whether no organization has the address or a thousand do, so it can be neither probed nor
-   * slowed by inviting it. Requesters take turns.
+   * The salt is a keyed hash of the email address, and is not stored. A sign-in then costs one hash
+   * whether no organization has the address or a thousand do, so its timing reveals nothing, and
+   * inviting the address cannot slow it down. Requesters are served round-robin.
    */
   hash(email: string, password: string, requester: string): Promise<string> {
     const salt = this.fingerprints.of('password-salt', email);

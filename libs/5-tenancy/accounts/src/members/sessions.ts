@@ -33,7 +33,7 @@ export class Sessions {
     private readonly audit: AuditLog,
   ) {}
 
-  /** Answers the session's token. With `memberId`, the password is tried on that member alone. */
+  /** Returns the session's token. With `memberId`, the password is tried on that member alone. */
   async signIn(
     { email, password, organizationId }: SignIn,
     { client, memberId }: { client: string; memberId?: string },
@@ -54,10 +54,10 @@ export class Sessions {
     return this.database.transaction((tx) => this.start(tx, member, 'password'));
   }
 
-  /** Every way in passes through here. */
+  /** Every sign-in method starts its session here. */
   async start(tx: Transaction, member: Rows.Member, method: SignInMethod): Promise<string> {
     const { id: memberId, passwordHash } = member;
-    // Locks the member, so that no session of the old password starts behind a change of it.
+    // Locks the member, so that the old password cannot start a session after it has been changed.
     const { count } = await tx.member.updateMany({
       where: { id: memberId, passwordHash },
       data: { lastSignInAt: new Date() },
@@ -87,7 +87,7 @@ export class Sessions {
     this.authenticator.forget(organization.id);
   }
 
-  /** Ends the member's other sessions, and the links that are still out for them or from them. */
+  /** Also ends the member's other sessions, and revokes unused links issued by or for them. */
   async changePassword(caller: MemberCaller, current: string, next: string): Promise<void> {
     const { id, email, sessionHash } = caller.actor;
     const organizationId = caller.organization.id;

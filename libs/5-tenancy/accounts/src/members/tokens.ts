@@ -7,7 +7,7 @@ type Purpose = 'session' | 'link' | 'browser' | 'csrf';
 
 const CHECK_LENGTH = 22;
 
-/** What browsers hold. Each ends in a keyed check, so a made-up one costs no query. */
+/** Tokens that browsers hold. Each ends in a MAC, so a forged one is rejected without a query. */
 @Injectable()
 export class Tokens {
   constructor(private readonly fingerprints: Fingerprints) {}
@@ -17,7 +17,7 @@ export class Tokens {
     return { token, hash: hashSecret(token) };
   }
 
-  /** What is stored of a token, if it was made here. */
+  /** The hash under which a token is stored, if this installation issued it. */
   hashOf(purpose: Purpose, token: string): string | undefined {
     return this.open(purpose, token) && hashSecret(token);
   }
@@ -26,7 +26,7 @@ export class Tokens {
     return text + this.fingerprints.of(purpose, text).slice(0, CHECK_LENGTH);
   }
 
-  /** The text that was signed, if it was. */
+  /** Returns the signed text, if its MAC is valid. */
   open(purpose: Purpose, token: string): string | undefined {
     const text = token.slice(0, -CHECK_LENGTH);
     const [given, right] = [Buffer.from(token), Buffer.from(this.sign(purpose, text))];

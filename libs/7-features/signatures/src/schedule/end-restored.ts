@@ -20,7 +20,7 @@ class Restored extends QuillgateError {
  * connect until `database` is closed. Redis needs no care: a job whose slot is gone does nothing.
  */
 export async function endRestored(database: Database): Promise<number> {
-  await database.greetWith(async (connection) => {
+  await database.checkConnectionsWith(async (connection) => {
     const [row] = await connection.query<{ barred: boolean }>('SELECT bar_workers() AS barred');
     if (!row!.barred) {
       throw new StartupError('A worker is running. Stop every worker, and run this again.');

@@ -4,7 +4,7 @@ import type { CountReply } from './scripts.js';
 export interface WindowStanding {
   limit: number;
   remaining: number;
-  /** Until the window next frees a place. 0 when it is empty. */
+  /** The time until the window's usage next drops. 0 when it is empty. */
   freesInMs: number;
 }
 
@@ -12,20 +12,23 @@ export interface Refusal {
   violatedPolicies: string[];
   /** The whole seconds after which the same request passes. */
   retryAfter: number;
-  /** The full window that frees last, or the tightest if only the open calls are too many. */
+  /**
+   * The full window that stays full longest or, if only the open calls are at their limit, the
+   * tightest.
+   */
   window: WindowStanding;
 }
 
-/** Where a caller stands once its request was counted, refused or only looked at. */
-export interface Standing {
+/** A caller's rate limit status after its request was counted, refused or only inspected. */
+export interface LimitStatus {
   /** Unix time by Redis's clock. */
   nowMs: number;
-  /** The 60-second window with the least left. */
+  /** The 60-second window with the fewest requests remaining. */
   tightest: WindowStanding;
   refusal?: Refusal;
 }
 
-export function standingOf(policies: Omit<Policy, 'scope'>[], reply: CountReply): Standing {
+export function statusOf(policies: Omit<Policy, 'scope'>[], reply: CountReply): LimitStatus {
   const [now, counted, leasesFull, found] = reply;
   const windows = policies.map(({ name, limit, seconds }, index) => {
     const [used, freesIn] = found[index] as [number, number];
@@ -45,7 +48,7 @@ export function standingOf(policies: Omit<Policy, 'scope'>[], reply: CountReply)
   return { nowMs, tightest, refusal: { violatedPolicies, retryAfter, window } };
 }
 
-/** Of two with as much left, the one that frees later: waiting for it is enough for both. */
+/** On a tie, picks the window that frees later: waiting for it is enough for both. */
 function tightestOf(windows: WindowStanding[]): WindowStanding {
   return windows.reduce((a, b) =>
     (b.remaining - a.remaining || a.freesInMs - b.freesInMs) < 0 ? b : a,
