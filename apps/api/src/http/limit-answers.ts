@@ -1,7 +1,7 @@
 import type { FastifyReply } from 'fastify';
 import { ERROR_CODES } from '#errors';
 import type { ErrorBody } from '#http-server';
-import type { Policy, Refusal, WindowStanding } from '#limits';
+import type { Policy, Refusal, WindowStatus } from '#limits';
 
 const POLICY_HEADER = 'RateLimit-Policy';
 const BACKLOG_POLICY = /^"backlog";q=(\d+)$/;
@@ -11,7 +11,7 @@ export function describePolicies(reply: FastifyReply, policies: Policy[]): void 
   void reply.header(POLICY_HEADER, items.join(', '));
 }
 
-export function describeWindow(reply: FastifyReply, window: WindowStanding, nowMs: number): void {
+export function describeWindow(reply: FastifyReply, window: WindowStatus, nowMs: number): void {
   const { limit, remaining } = window;
   const freesInMs = Math.max(1, window.freesInMs);
   void reply.headers({
@@ -25,7 +25,7 @@ export function describeWindow(reply: FastifyReply, window: WindowStanding, nowM
 }
 
 /** Presents a full backlog as a full window, so that `Remaining` does not suggest there is room. */
-export function fullBacklogOf(reply: FastifyReply): WindowStanding | undefined {
+export function fullBacklogOf(reply: FastifyReply): WindowStatus | undefined {
   const quota = BACKLOG_POLICY.exec(reply.getHeader(POLICY_HEADER) as string)?.[1];
   if (quota === undefined) return undefined;
   const freesInMs = Number(reply.getHeader('Retry-After')) * 1000;

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { FastifyInstance, FastifyReply } from 'fastify';
 import type { Caller, RequestClass } from '#accounts';
-import { type Lease, OpenCalls, policiesFor, RateLimiter, type LimitStatus } from '#limits';
+import { type Lease, type LimitStatus, OpenCalls, policiesFor, RateLimiter } from '#limits';
 import { RedisUnavailable } from '#redis';
 import { isRead } from './etags.js';
 import { describePolicies, describeWindow, fullBacklogOf, sendRefusal } from './limit-answers.js';

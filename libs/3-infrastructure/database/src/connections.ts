@@ -1,6 +1,10 @@
 import type pg from 'pg';
 import { copyBytes } from './copy-bytes.js';
-import { DatabaseUnavailable, translateStatementError } from './database-errors.js';
+import {
+  DatabaseUnavailable,
+  TransactionInterrupted,
+  translateStatementError,
+} from './database-errors.js';
 import { SharedPool } from './shared-pool.js';
 import { Sockets } from './sockets.js';
 
@@ -78,8 +82,10 @@ export class Connections implements Sql {
         await tx.query('BEGIN');
         result = await work(tx, client);
       } catch (error) {
-        // No commit was sent, so nothing is in doubt.
-        if (error instanceof DatabaseUnavailable) throw new DatabaseUnavailable(false, error.cause);
+        // The connection is then closed, which rolls back.
+        if (error instanceof DatabaseUnavailable) {
+          throw error.inDoubt ? new TransactionInterrupted(error.cause) : error;
+        }
         await tx.query('ROLLBACK');
         throw error;
       }

@@ -14,6 +14,13 @@ export class DatabaseUnavailable extends Unavailable {
   }
 }
 
+/** A statement in a transaction got no reply. No commit was sent, so the transaction stored nothing. */
+export class TransactionInterrupted extends DatabaseUnavailable {
+  constructor(cause: unknown) {
+    super(false, cause);
+  }
+}
+
 /** Raised by `refuse()` in a database function. The statement was rolled back whole. */
 export class StatementRefused extends Error {
   constructor(

@@ -5,6 +5,7 @@ export {
   DatabaseUnavailable,
   lacksWorkspace,
   StatementRefused,
+  TransactionInterrupted,
 } from './database-errors.js';
 export { DatabaseHealth } from './database-health.js';
 export { Database } from './database.js';

@@ -1,7 +1,12 @@
 import { STATUS_CODES } from 'node:http';
 import { HttpException } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { CommitInDoubt, DatabaseUnavailable, lacksWorkspace } from '#database';
+import {
+  CommitInDoubt,
+  DatabaseUnavailable,
+  lacksWorkspace,
+  TransactionInterrupted,
+} from '#database';
 import {
   type ErrorReport,
   Internal,
@@ -41,9 +46,11 @@ export function sendError(thrown: unknown, reply: FastifyReply, log: Log): void 
 }
 
 function toQuillgateError(error: unknown, request: FastifyRequest): QuillgateError {
-  if (error instanceof DatabaseUnavailable && error.inDoubt && request.mayCommit) {
-    return new CommitInDoubt(error);
-  }
+  const gotNoReply =
+    error instanceof TransactionInterrupted ||
+    (error instanceof DatabaseUnavailable && error.inDoubt);
+  // Even if that transaction stored nothing, an earlier step of the request may have committed.
+  if (gotNoReply && request.mayCommit) return new CommitInDoubt(error);
   if (error instanceof QuillgateError) return error;
   if (lacksWorkspace(error)) return new NotFound('workspace');
 

@@ -1,7 +1,7 @@
 import { MINUTE_SECONDS, type Policy } from './policies.js';
 import type { CountReply } from './scripts.js';
 
-export interface WindowStanding {
+export interface WindowStatus {
   limit: number;
   remaining: number;
   /** The time until the window's usage next drops. 0 when it is empty. */
@@ -16,7 +16,7 @@ export interface Refusal {
    * The full window that stays full longest or, if only the open calls are at their limit, the
    * tightest.
    */
-  window: WindowStanding;
+  window: WindowStatus;
 }
 
 /** A caller's rate limit status after its request was counted, refused or only inspected. */
@@ -24,7 +24,7 @@ export interface LimitStatus {
   /** Unix time by Redis's clock. */
   nowMs: number;
   /** The 60-second window with the fewest requests remaining. */
-  tightest: WindowStanding;
+  tightest: WindowStatus;
   refusal?: Refusal;
 }
 
@@ -49,7 +49,7 @@ export function statusOf(policies: Omit<Policy, 'scope'>[], reply: CountReply): 
 }
 
 /** On a tie, picks the window that frees later: waiting for it is enough for both. */
-function tightestOf(windows: WindowStanding[]): WindowStanding {
+function tightestOf(windows: WindowStatus[]): WindowStatus {
   return windows.reduce((a, b) =>
     (b.remaining - a.remaining || a.freesInMs - b.freesInMs) < 0 ? b : a,
   );
