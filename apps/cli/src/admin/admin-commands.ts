@@ -16,6 +16,11 @@ const LIMIT = [
 ] as const;
 const TIER = ['--tier <tier>', 'free, starter, team or platform'] as const;
 
+/** Turns a command's arguments into the path of an organization's collection, or of one item. */
+function pathsOf(collection: string): (args: string[]) => string[] {
+  return ([organization, ...item]) => ['organizations', organization!, collection, ...item];
+}
+
 /** Each operator endpoint as a command that prints its answer as JSON. */
 export function addAdminCommands(program: Command): void {
   const admin = program
@@ -89,12 +94,7 @@ export function addAdminCommands(program: Command): void {
   ).option('--yes', 'confirm');
 
   const keys = admin.command('keys').description("an organization's API keys");
-  const keysOf = ([organization, ...key]: string[]): string[] => [
-    'organizations',
-    organization!,
-    'api-keys',
-    ...key,
-  ];
+  const keysOf = pathsOf('api-keys');
   add(keys, 'list <organization>', 'list them', (api, args) => api.list(keysOf(args)));
   add(keys, 'issue <organization>', 'issue one; its secret is shown once', (api, args, options) =>
     api.call('POST', keysOf(args), options),
@@ -108,12 +108,7 @@ export function addAdminCommands(program: Command): void {
   ).option('--cancel-waiting', 'also cancel its signatures that have not started');
 
   const credentials = admin.command('credentials').description("an organization's keys in an HSM");
-  const credentialsOf = ([organization, ...credential]: string[]): string[] => [
-    'organizations',
-    organization!,
-    'credentials',
-    ...credential,
-  ];
+  const credentialsOf = pathsOf('credentials');
   add(credentials, 'list <organization>', 'list them', (api, args) =>
     api.list(credentialsOf(args)),
   );
