@@ -20,7 +20,7 @@ it.each([
   ['6-resources/documents', '@nestjs/common'],
   ['6-resources/documents', 'node:fs'],
   ['3-infrastructure/database', '#errors'],
-  ['2-formats/ades', '#pdf'],
+  ['2-formats/pades', '#pdf'],
   ['1-foundations/pdf', 'node:crypto'],
 ])('lets %s import %s', async (library, module) => {
   expect(await brokenRules(library, `import '${module}';`)).toEqual([]);
@@ -33,8 +33,8 @@ it.each([
   ['sideways by a path', '6-resources/documents', '../../webhooks/src/index.js'],
   ['of an app', '7-features/signatures', '../../../../apps/api/src/start-api.js'],
   ['of the service in the SDK', 'client', '#errors'],
-  ['of Nest in a pure library', '2-formats/ades', '@nestjs/common'],
-  ['of a driver in a pure library', '2-formats/ades', 'pg'],
+  ['of Nest in a pure library', '2-formats/pades', '@nestjs/common'],
+  ['of a driver in a pure library', '2-formats/pades', 'pg'],
   ['of I/O in a pure library', '1-foundations/pdf', 'node:fs/promises'],
   ['of I/O without its prefix', '1-foundations/pdf', 'fs'],
 ])('refuses an import %s', async (_, library, module) => {
@@ -48,7 +48,7 @@ it('refuses fetch in a pure library', async () => {
 
 it('refuses an import cycle, even one of types', async () => {
   const folder = await temporaryFolder();
-  onTestFinished(folder.remove);
+  onTestFinished(() => folder.remove());
   const write = (name: string, code: string) => writeFile(join(folder.path, name), code);
   const oxlint = join(ROOT, 'node_modules/oxlint/bin/oxlint');
   const lint = () => spawnSync(process.execPath, [oxlint, folder.path], { cwd: ROOT });
