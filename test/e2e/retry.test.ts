@@ -69,6 +69,26 @@ it("lets a signature wait its key's time, else 15 minutes, or a day in bulk", as
 });
 
 describe('the retry of a signature', () => {
+  it('passes when the organization is over its storage quota, alone or in a batch', async () => {
+    const id = await expired({ document: pdfDocument(), appearance, metadata: { order: '7' } });
+    await pause();
+    const batch = await tenant.post('/v1/signature-batches', { documents: [pdfDocument()] });
+    const members = await stack.sql('SELECT id FROM signatures WHERE batch_id = $1', [
+      batch.body.id,
+    ]);
+    await expireNow(stack, [members[0].id]);
+    await resume();
+    await operatorOf(stack).patch(`/admin/v1/organizations/${tenant.organizationId}`, {
+      limits: { 'storage-bytes': 1 },
+    });
+    await expect.poll(async () => (await tenant.sign()).status, SLOWLY).toBe(403);
+
+    const { status, body } = await retry(id);
+    expect([status, body.status]).toEqual([200, 'DONE']);
+    expect((await retryBatch(batch.body.id)).status).toBe(batch.status);
+    expect((await tenant.sign()).body.details.quota).toBe('storage-bytes');
+  });
+
   it('signs the stored PDF with the options, image, reference, metadata and callback it had', async () => {
     const pdf = samplePdf();
     const document = { ...pdfDocument(pdf), name: 'a.pdf', reference: 'a' };

@@ -1,6 +1,7 @@
 import type { Priority } from '#database';
 import type { Credential, SignerSize, Terms } from './bare-queue.js';
 
+// The documented numbers. They are not imported, so that a changed policy fails the comparison.
 const GRANT_MS = 3000;
 const LEASE_MS = 10_000;
 const WORKER_SILENCE_MS = 5000;

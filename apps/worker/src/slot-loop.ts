@@ -6,7 +6,10 @@ import { Scheduler, SignerStates } from '#signatures';
 
 const EVERY_MS = 1000;
 
-/** Makes good whatever a crash or a lost message left undone, so that nothing relies on those. */
+/**
+ * Recovers slots and jobs after a crash or a lost message, so that nothing depends on a message
+ * arriving.
+ */
 @Injectable()
 export class SlotLoop implements OnApplicationBootstrap {
   constructor(

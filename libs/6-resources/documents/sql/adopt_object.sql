@@ -1,4 +1,5 @@
--- Takes an object in the bucket off the list of loose ones, unless the sweep came first.
+-- Removes a bucket object from loose_objects as a blob takes it over, and returns its size. Fails
+-- if the sweep has already marked the object for deletion.
 CREATE OR REPLACE FUNCTION adopt_object(p_id text) RETURNS integer
 LANGUAGE plpgsql AS $$
 DECLARE

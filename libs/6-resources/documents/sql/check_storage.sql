@@ -1,5 +1,5 @@
--- Refuses if what the organization stores, with p_more bytes, is past its quota. It sees what is
--- committed and what its own transaction has counted, so callers take turns under a lock.
+-- Refuses if the organization's stored bytes plus p_more exceed its quota. It sees only committed
+-- counts and those of its own transaction, so callers must serialize with a lock.
 CREATE OR REPLACE FUNCTION check_storage(p_organization_id text, p_quota bigint, p_more bigint DEFAULT 0)
 RETURNS void
 LANGUAGE plpgsql AS $$

@@ -1,5 +1,6 @@
--- Adds to what an organization stores, or takes from it. It never waits, and so cannot deadlock:
--- if every shard is in use, it adds one. So shards are as few as connections.
+-- Adds p_bytes, which may be negative, to an organization's stored bytes. It never waits for a
+-- lock, so it cannot deadlock: if every shard is locked, it adds a shard. So there are no more
+-- shards than connections.
 CREATE OR REPLACE FUNCTION count_storage(p_organization_id text, p_bytes bigint) RETURNS void
 LANGUAGE plpgsql STRICT AS $$
 BEGIN

@@ -1,4 +1,4 @@
--- Leases objects to delete. Once this has committed, adopt_object takes none of them.
+-- Leases objects for deletion. Once this has committed, adopt_object refuses them.
 CREATE OR REPLACE FUNCTION doom_objects(p_limit integer, p_lease_seconds integer) RETURNS SETOF text
 LANGUAGE plpgsql AS $$
 DECLARE

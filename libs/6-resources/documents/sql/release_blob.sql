@@ -1,3 +1,5 @@
+-- Drops one reference to a blob. The last one deletes it, and queues its bucket object for
+-- deletion.
 CREATE OR REPLACE FUNCTION release_blob(p_id text) RETURNS void
 LANGUAGE plpgsql STRICT AS $$
 DECLARE

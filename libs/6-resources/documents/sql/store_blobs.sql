@@ -1,4 +1,5 @@
--- `BlobParameters` in the documents library makes both arguments. A blob with no ciphertext is in the bucket.
+-- Stores blobs and counts their bytes. `BlobParameters` builds both arguments. A blob without a
+-- ciphertext is in the bucket.
 CREATE OR REPLACE FUNCTION store_blobs(p_blobs jsonb, p_ciphertexts bytea[]) RETURNS void
 LANGUAGE plpgsql AS $$
 BEGIN

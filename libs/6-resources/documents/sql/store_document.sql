@@ -1,4 +1,4 @@
--- Commits an upload, with the claims of its idempotency key. It is one statement, so that the
+-- Commits an upload and claims its idempotency key. It is a single statement, so that the
 -- organization's lock is not held while an API process is slow or frozen.
 CREATE OR REPLACE FUNCTION store_document(
   p_document jsonb, p_blob jsonb, p_claims jsonb, p_quota bigint, p_ciphertexts bytea[]
@@ -8,7 +8,7 @@ DECLARE
   v_organization_id text := p_blob ->> 'organizationId';
 BEGIN
   PERFORM claim_idempotency_keys(p_claims);
-  -- A first look, without the lock, spares a full organization the writing of the bytes.
+  -- An early check without the lock avoids writing the content when the quota is already used up.
   PERFORM check_storage(v_organization_id, p_quota, (p_blob ->> 'size')::bigint);
   PERFORM store_blobs(jsonb_build_array(p_blob), p_ciphertexts);
   INSERT INTO documents (id, workspace_id, name, size, sha256, created_at, blob_id)

@@ -3,11 +3,14 @@ import type { NewBlob } from './blobs.js';
 /** A blob as `store_blobs` reads it. */
 export interface BlobEntry extends Pick<NewBlob, 'id' | 'organizationId' | 'size'> {
   encryptedKey: string;
-  /** Its place among the statement's ciphertexts, from 1. */
+  /** Its position among the statement's ciphertexts, counted from 1. */
   ciphertext?: number;
 }
 
-/** The blobs of one statement. Each ciphertext is a parameter of its own: only those travel as binary. */
+/**
+ * The blobs of one statement. Each ciphertext is a separate parameter, because only those are sent
+ * as binary.
+ */
 export class BlobParameters {
   private readonly added: Buffer[] = [];
 
@@ -21,13 +24,16 @@ export class BlobParameters {
     };
   }
 
-  /** Padded to a power of two: each length is a statement that every connection keeps prepared. */
+  /**
+   * The count is padded to a power of two, because each count is another prepared statement on
+   * every connection.
+   */
   get ciphertexts(): (Buffer | null)[] {
     const length = 2 ** Math.ceil(Math.log2(this.added.length));
     return Array.from({ length }, (_, index) => this.added[index] ?? null);
   }
 
-  /** The SQL for the ciphertexts, where so many other parameters come first. */
+  /** The SQL array of the ciphertexts, given how many other parameters precede them. */
   arrayAfter(others: number): string {
     return `ARRAY[${this.ciphertexts.map((_, index) => `$${others + index + 1}`).join()}]::bytea[]`;
   }

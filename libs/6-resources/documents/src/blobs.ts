@@ -15,16 +15,16 @@ export interface NewBlob {
   id: string;
   organizationId: string;
   size: number;
-  /** The blob's key and its authentication tag, under the master key. */
+  /** The blob's key and its authentication tag, encrypted with the master key. */
   encryptedKey: Buffer;
   /** Null once it lies in the bucket. */
   ciphertext: Buffer | null;
 }
 
-/** Content, each piece under a key of its own. */
+/** Encrypts and decrypts content. Each blob has its own key. */
 @Injectable()
 export class Blobs {
-  /** An organization's whole reads go one after another, which bounds their memory. */
+  /** An organization reads one whole blob at a time, which bounds the memory used. */
   private readonly wholeReads = new KeyedLimit(1);
 
   constructor(
@@ -48,7 +48,10 @@ export class Blobs {
     return blob.size > MIB ? this.wholeReads.run(organizationId, gather) : gather();
   }
 
-  /** The blobs' contents, one after another. A blob's last slice comes only if all of it is intact. */
+  /**
+   * Streams the blobs' contents in order. A blob's last slice is yielded only if the whole blob is
+   * intact.
+   */
   async *stream(organizationId: string, ids: string[]): AsyncGenerator<Buffer> {
     const blobs = await Promise.all(ids.map((id) => this.ciphertexts.find(organizationId, id)));
     for (const blob of blobs) yield* this.decrypt(organizationId, blob);

@@ -9,7 +9,7 @@ export class StorageUnavailable extends Unavailable {
   }
 }
 
-/** The bucket, if one is set. Whatever keeps a call from succeeding is an outage. */
+/** The bucket, if one is configured. Any failed call is treated as an outage. */
 export class Bucket implements OnApplicationShutdown {
   private isDown = false;
   private openReads = 0;
@@ -29,7 +29,8 @@ export class Bucket implements OnApplicationShutdown {
 
   /** Null if there is no such object. */
   async read(id: string, offset: number, length: number): Promise<Buffer | null> {
-    // One trial at a time: reads that wait for a silent store would fill the signers' slots.
+    // Only one read at a time may try a failing store. Otherwise reads that wait for it would fill
+    // the signers' slots.
     if (this.isDown && this.openReads > 0) throw new StorageUnavailable();
     this.openReads++;
     return this.use((client) => client.get(id, offset, length)).finally(() => this.openReads--);
@@ -44,7 +45,7 @@ export class Bucket implements OnApplicationShutdown {
   }
 
   private async use<Result>(call: (client: S3Client) => Promise<Result>): Promise<Result> {
-    // While a bucket is being introduced, this process may be one that has yet to restart.
+    // When a bucket is first configured, this process may not have been restarted with it yet.
     if (!this.client) throw new StorageUnavailable();
     try {
       const result = await call(this.client);

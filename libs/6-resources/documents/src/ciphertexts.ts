@@ -7,7 +7,7 @@ import { KeyedLimit } from '#lifecycle';
 import { Log } from '#log';
 import { Bucket } from './bucket.js';
 
-/** Most documents are no larger, and many readers of so little can share a statement. */
+/** Most documents are no larger than this. Reads of this size are batched into one statement. */
 const SMALL_BYTES = MIB / 16;
 /** A slice holds a connection and the event loop for about a millisecond. */
 const SLICE_BYTES = MIB;
@@ -26,8 +26,8 @@ export interface StoredBlob {
 }
 
 /**
- * Reads blobs as they are stored, in Postgres or the bucket. An organization reads one slice from
- * Postgres at a time, however many large documents it has in hand.
+ * Reads encrypted blobs from Postgres or the bucket. An organization reads one slice from Postgres
+ * at a time, however many large documents it is working on.
  */
 @Injectable()
 export class Ciphertexts {
@@ -82,7 +82,7 @@ export class Ciphertexts {
     const bytes = await this.bucket.read(id, offset, SLICE_BYTES);
     if (bytes?.length) return bytes;
     const rows = await this.database.query('SELECT FROM blobs WHERE id = $1', [id]);
-    // As after a restore, for content that was erased since the backup.
+    // This happens after a restore, for content that has been erased since the backup.
     if (rows.length > 0) this.log.error({ blobId: id }, 'the bucket has lost an object');
     throw new Gone('content');
   }

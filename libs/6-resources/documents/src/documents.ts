@@ -72,7 +72,7 @@ export class Documents {
     return document;
   }
 
-  /** Also one that has been erased. */
+  /** Like `get`, but also finds an upload that has been erased. */
   async recall(workspaceId: string, id: string): Promise<Document> {
     return present(await this.row(workspaceId, id));
   }

@@ -6,7 +6,10 @@ import { Deadline, KeyedLimit } from '#lifecycle';
 import type { NewBlob } from './blobs.js';
 import { Bucket } from './bucket.js';
 
-/** For all of a request's objects. It leaves time to commit them within the promised 25 seconds. */
+/**
+ * The time limit for uploading all of a request's objects. It leaves time to commit them within the
+ * promised 25 seconds.
+ */
 const PUT_WITHIN_MS = 20_000;
 /** Far longer than any request lasts. */
 const ADOPT_WITHIN_SECONDS = 600;
@@ -15,8 +18,8 @@ const SWEEP_STEP = 64;
 const SWEEP_LEASE_SECONDS = 30;
 
 /**
- * Objects on their way into the bucket and out of it. Each is named in Postgres for as long as it
- * may exist, by a blob or by a loose object, so no crash leaves one behind.
+ * Objects that are being added to the bucket or deleted from it. For as long as an object may
+ * exist, Postgres has a row for it in `blobs` or `loose_objects`, so a crash cannot orphan one.
  */
 @Injectable()
 export class LooseObjects {
@@ -57,7 +60,7 @@ export class LooseObjects {
     }
   }
 
-  /** Deletes the objects that lost their last reference or never got one, for about so long. */
+  /** Deletes objects that lost their last reference or never got one. Runs for about `forMs`. */
   async sweep(forMs: number): Promise<void> {
     if (!this.bucket.isSet) return;
     const until = Deadline.in(forMs);
@@ -74,7 +77,7 @@ export class LooseObjects {
     const deletions = await Promise.allSettled(
       doomed.map(({ id }) => limit(() => this.bucket.delete(id))),
     );
-    // The others are due again when their lease lapses.
+    // Failed deletions are tried again when their lease expires.
     const ids = doomed.filter((_, at) => deletions[at]!.status === 'fulfilled').map(({ id }) => id);
     await this.database.query('DELETE FROM loose_objects WHERE id = ANY ($1)', [ids]);
     return ids.length;

@@ -6,11 +6,11 @@ import type { Log } from '#log';
 import { Bucket } from './bucket.js';
 import { S3Client, S3Failed } from './s3-client.js';
 
-/** Tells the bucket that holds the content from an empty one, named by mistake. */
+/** Distinguishes the bucket that holds the content from an empty one configured by mistake. */
 const MARK = 'quillgate';
 const MARK_TEXT = Buffer.from('Quillgate keeps encrypted documents here.\n');
 
-/** Stops the start unless all stored content is within reach, and new content can be stored. */
+/** Fails the startup unless all stored content is reachable and new content can be stored. */
 export async function openBucket(config: Config, database: Database, log: Log): Promise<Bucket> {
   const objects = await database.query(
     'SELECT FROM blobs WHERE object_size IS NOT NULL ORDER BY object_size LIMIT 1',

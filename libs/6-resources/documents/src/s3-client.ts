@@ -5,7 +5,7 @@ import { sha256 } from '#data';
 
 const SILENCE_MS = 5000;
 
-/** Says what went wrong by a code alone: a store's own error text may quote the access key. */
+/** Reports only an error code, because a store's error text may quote the access key. */
 export class S3Failed extends Error {
   constructor(
     readonly code: string,
@@ -49,7 +49,7 @@ export class S3Client {
     return this.dispatcher.destroy();
   }
 
-  /** Tries twice, within one time limit: a healthy store also fails the odd call. */
+  /** Tries twice within one time limit, because even a healthy store fails an occasional call. */
   private async call(key: string, call: Call): Promise<Buffer> {
     const timed = { ...call, signal: call.signal ?? AbortSignal.timeout(SILENCE_MS) };
     return this.send(key, timed).catch((error: unknown) => {

@@ -20,7 +20,9 @@ export class StorageFull extends QuotaExceeded {
   }
 }
 
-/** What organizations store. The statements that store and erase keep the count. */
+/**
+ * How many bytes organizations store. The statements that store and erase content keep the count.
+ */
 @Injectable()
 export class StorageUse {
   private readonly reads = new Batcher((ids: string[]) => this.readAll(ids));

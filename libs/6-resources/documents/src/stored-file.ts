@@ -1,4 +1,4 @@
-/** A file to download. Nothing is read before `content` is. */
+/** A file to download. Nothing is read from storage until `content` is iterated. */
 export interface StoredFile {
   name: string;
   contentType: string;

@@ -1,7 +1,8 @@
--- Admission is one statement, so that no lock is held while an API process is slow or frozen.
--- Commits some requests of one lane, all or none: content, idempotency records, signatures and
--- their places. Answers a row for each. `Admission` in the signatures library describes a request.
-CREATE OR REPLACE FUNCTION admit(p_requests jsonb, p_ciphertexts bytea[])
+-- Commits a group of requests for one lane, all or none: their content, idempotency records,
+-- signatures and backlog entries. Returns a row for each request. `Admission` in admission-store.ts
+-- describes a request.
+-- It is a single statement, so that no lock is held while an API process is slow or frozen.
+CREATE OR REPLACE FUNCTION admit(p_requests jsonb, p_ciphertexts bytea[], p_grant_seconds integer)
 RETURNS TABLE (
   "signatureIds" text[], admitted integer, "waitingBefore" integer, paused boolean,
   "admittedAt" timestamptz
@@ -27,7 +28,7 @@ BEGIN
     array_agg(document ->> 'blobId') FILTER (WHERE document ? 'blobId')
   INTO v_count, v_referenced, v_upload_ids FROM documents_of(p_requests);
 
-  -- A first look, without the lock, spares a full lane the writing of the bytes.
+  -- An early check without the lock avoids writing the content when the lane is already full.
   IF v_token IS NULL THEN PERFORM check_room(p_requests, v_count - v_referenced); END IF;
   PERFORM store_blobs(jsonb_path_query_array(p_requests, '$[*].documents[*].blob')
     || jsonb_path_query_array(p_requests, '$[*].image'), p_ciphertexts);
@@ -36,7 +37,7 @@ BEGIN
     PERFORM retain_blob(id) FROM (SELECT unnest(v_upload_ids) AS id ORDER BY 1) uploads;
   END IF;
 
-  -- Held until the commit: positions become visible in the order that they were given out.
+  -- The lock is held until the commit, so positions become visible in the order they were assigned.
   PERFORM lock_organization(v_organization_id);
   "admittedAt" := queue_now();
   IF v_referenced > 0 THEN v_holders := v_holders || settle_repeats(p_requests); END IF;
@@ -103,23 +104,24 @@ BEGIN
     "waitingBefore" := "waitingBefore" + admitted;
   END LOOP;
 
-  -- What only repeats references has stored nothing, and needs no room.
-  IF v_count > 0 THEN
+  -- The storage quota does not apply to a request that adds no content: one that only repeats
+  -- references, or a retry, whose documents are already stored. A retry is always admitted alone.
+  IF v_count > 0 AND NOT v_first ? 'retry' THEN
     PERFORM check_storage(v_organization_id, (v_first ->> 'storageQuota')::bigint);
   END IF;
 
   IF v_count > 0 AND v_token IS NOT NULL THEN
     UPDATE slots
     SET state = 'granted', signature_id = v_id, token = NULL,
-        deadline = "admittedAt" + interval '3 seconds'
+        deadline = "admittedAt" + make_interval(secs => p_grant_seconds)
     WHERE signer = v_signer AND state = 'reserved' AND token = v_token;
     IF NOT FOUND THEN PERFORM refuse('signer-busy'); END IF;
   ELSIF v_count > 0 THEN
-    -- This late, because a grant that wants this lane waits from here until the commit.
+    -- Done late, because from here until the commit it blocks any grant that needs this lane.
     UPDATE lanes SET waiting = waiting + v_count, backlogged = true, tail = tail + v_count
     WHERE id = v_lane.id;
   END IF;
-  -- Must stay the last step.
+  -- This must stay the last step: see count_reused.
   IF v_holders <> '{}' THEN PERFORM count_reused(p_requests, v_holders, "admittedAt"); END IF;
 END $$;
 

@@ -1,7 +1,8 @@
--- From when a lane's age counts for requests with these credentials (a JSON list). Null: it has none.
--- Their own signatures count from their acceptance. Another credential's do not count while it is
--- held back, and afterwards from the end of the hold.
--- It hops from one credential's oldest to the next's, past a backlog of any length.
+-- The time from which a lane's backlog age counts, for requests with these credentials (a JSON
+-- list). Null if nothing counts.
+-- These credentials' signatures count from their acceptance. Another credential's do not count
+-- while it is on hold, and afterwards count from the end of the hold.
+-- It reads only each credential's oldest entry, so the backlog's length does not affect its cost.
 CREATE OR REPLACE FUNCTION aging_since(p_lane lanes, p_credential_ids jsonb) RETURNS timestamptz
 LANGUAGE plpgsql AS $$
 DECLARE

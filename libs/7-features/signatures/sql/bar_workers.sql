@@ -1,4 +1,4 @@
--- Keeps workers out until this connection ends. False while one runs.
+-- Prevents workers from connecting until this connection ends. Returns false if one is running.
 CREATE OR REPLACE FUNCTION bar_workers() RETURNS boolean
 LANGUAGE plpgsql AS $$
 BEGIN

@@ -1,4 +1,4 @@
--- A batch's `done` and `failed`. Being volatile, it also sees what its own statement has written.
+-- A batch's `done` and `failed` counts. It is volatile, so it sees its own statement's writes.
 CREATE OR REPLACE FUNCTION batch_progress(p_id text) RETURNS jsonb
 LANGUAGE plpgsql STRICT AS $$
 BEGIN

@@ -1,5 +1,5 @@
--- Refuses unless the lane of some requests can take so many more signatures. Answers how many
--- already wait for a slot, over all signers.
+-- Refuses the requests unless their lane can take p_count more signatures. Returns how many of the
+-- organization's signatures already wait for a slot at that priority, over all signers.
 CREATE OR REPLACE FUNCTION check_room(p_requests jsonb, p_count integer) RETURNS integer
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -20,7 +20,7 @@ BEGIN
   LOOP
     v_waiting := v_waiting + v_lane.waiting;
     CONTINUE WHEN v_lane.signer <> v_first ->> 'signer';
-    -- Whose signatures they are matters only if the oldest of all is too old.
+    -- The check by credential is needed only if the lane's oldest signature is too old.
     CONTINUE WHEN ((first_waiting(v_lane.id, v_lane.head)).accepted_at < v_too_old) IS NOT TRUE;
     IF aging_since(v_lane, jsonb_path_query_array(p_requests, '$[*].credentialId')) < v_too_old THEN
       PERFORM refuse('backlog-age');

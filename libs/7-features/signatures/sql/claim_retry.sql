@@ -1,6 +1,6 @@
--- The first step in admitting a retry. It locks the expired signatures, and refuses if another
--- retry or an erasure has come since the caller read them. Answers, as settle_repeats does, the
--- documents that an earlier retry has already given a signature.
+-- The first step in admitting a retry. Locks the expired signatures, and refuses if they have been
+-- retried or erased since the caller read them. Returns the documents that already have a signature
+-- from an earlier retry, in the same form as settle_repeats.
 CREATE OR REPLACE FUNCTION claim_retry(p_request jsonb) RETURNS jsonb
 LANGUAGE plpgsql AS $$
 DECLARE

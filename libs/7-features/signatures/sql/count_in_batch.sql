@@ -1,4 +1,4 @@
--- Counts members that have ended. With the last one, the batch ends and has its event.
+-- Adds ended members to a batch's counts. The last one completes the batch and records its event.
 CREATE OR REPLACE FUNCTION count_in_batch(p_id text, p_done bigint, p_failed bigint, p_now timestamptz)
 RETURNS void
 LANGUAGE plpgsql AS $$

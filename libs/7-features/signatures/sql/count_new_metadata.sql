@@ -1,4 +1,4 @@
--- Once for a statement, however many signatures it stores.
+-- Counts new signatures' metadata against `storage-bytes`, once for each statement.
 CREATE OR REPLACE FUNCTION count_new_metadata() RETURNS trigger
 LANGUAGE plpgsql AS $$
 BEGIN

@@ -1,5 +1,7 @@
--- For the metrics: a signature may end in any process, and just before that dies. It never waits:
--- if every shard is in use, it adds one. So shards are as few as connections.
+-- Counts outcomes for the metrics. The count is in the database because a signature may end in any
+-- process, even just before that process dies.
+-- It never waits for a lock: if every shard is locked, it adds a shard. So there are no more shards
+-- than connections.
 CREATE OR REPLACE FUNCTION count_outcomes(p_signer text, p_outcome text, p_count bigint) RETURNS void
 LANGUAGE plpgsql AS $$
 BEGIN

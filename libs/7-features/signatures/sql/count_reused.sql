@@ -1,6 +1,7 @@
--- Makes the signatures that new batches reuse their members: one that has ended is counted now, and
--- one that waits when it ends. p_holders is the answer of settle_repeats.
--- The caller must wait for no lock after this, since signatures that end now wait for its commit.
+-- Makes reused signatures members of the new batches. One that has ended is counted now; one that
+-- is waiting is counted when it ends. p_holders is the result of settle_repeats.
+-- The caller must not wait for any lock after this, because signatures that end meanwhile wait for
+-- its commit.
 CREATE OR REPLACE FUNCTION count_reused(p_requests jsonb, p_holders jsonb, p_now timestamptz)
 RETURNS void
 LANGUAGE plpgsql AS $$
@@ -20,7 +21,7 @@ BEGIN
   ) waiting;
 
   FOR v_batch IN
-    -- One snapshot for both, so that no member is counted and also awaited.
+    -- Both use one snapshot, so that no member is both counted and awaited.
     WITH members AS MATERIALIZED (
       SELECT m.*, (SELECT status FROM signatures WHERE id = m.signature_id)
       FROM unnest(v_ids, v_batch_ids) m (signature_id, batch_id)

@@ -1,8 +1,10 @@
--- Every outcome passes through here, once.
--- Results, events, batch counts and usage. The caller has taken the signatures out of backlog or
--- slot. p_outcomes holds, by signature id, either `blob`, `size`, `sha256` and `certificate`, or
--- `error`. With `kept` beside it, the signature keeps those options, and its image, for a retry.
--- Rows that signatures share are locked kind by kind and in id order, so no two calls can deadlock.
+-- Ends signatures: stores their results, and records events, batch counts and usage. Every outcome
+-- passes through here exactly once. The caller has already removed the signatures from their
+-- backlog or slot.
+-- p_outcomes maps each signature id to either `blob`, `size`, `sha256` and `certificate`, or
+-- `error`. If an error comes with `kept`, the signature keeps those options and its image for a
+-- retry.
+-- Shared rows are locked table by table and in id order, so two calls cannot deadlock.
 CREATE OR REPLACE FUNCTION end_signatures(p_outcomes jsonb, p_ciphertexts bytea[]) RETURNS void
 LANGUAGE plpgsql STRICT AS $$
 DECLARE

@@ -1,5 +1,5 @@
--- Ends those of a signer's signatures that wait for a slot, and answers them.
--- p_kept holds, by signature id, what each keeps for a retry.
+-- Ends those of the given signatures that still wait for a slot, and returns their ids. p_kept maps
+-- each signature id to what it keeps for a retry.
 CREATE OR REPLACE FUNCTION end_unstarted(p_signer text, p_ids text[], p_error jsonb, p_kept jsonb)
 RETURNS SETOF text
 LANGUAGE plpgsql AS $$

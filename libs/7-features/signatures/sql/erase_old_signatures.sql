@@ -1,5 +1,5 @@
--- Erases a workspace's oldest rows that are past its retention, and answers how many.
--- Blobs are released in id order, the order in which admit takes them, so neither can deadlock.
+-- Erases a workspace's oldest signatures that are past its retention, and returns how many. Blobs
+-- are released in id order, as admit locks them, so the two cannot deadlock.
 CREATE OR REPLACE FUNCTION erase_old_signatures(p_workspace_id text, p_limit integer) RETURNS integer
 LANGUAGE plpgsql AS $$
 DECLARE

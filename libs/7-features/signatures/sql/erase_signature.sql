@@ -1,11 +1,11 @@
--- Content that something else still refers to stays until that is erased too.
+-- Erases an ended signature's content. A blob that has other references stays until they go too.
 CREATE OR REPLACE FUNCTION erase_signature(p_id text) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
   v_signature signatures;
 BEGIN
   SELECT * INTO v_signature FROM signatures
-  -- Written so that the primary key is the only index to fit.
+  -- IS TRUE hides the condition from the partial index, which forces the primary key.
   WHERE id = p_id AND (completed_at IS NOT NULL AND erased_at IS NULL) IS TRUE FOR NO KEY UPDATE;
   IF NOT FOUND THEN RETURN; END IF;
   UPDATE signatures

@@ -1,3 +1,4 @@
+-- Ends signatures with the same error.
 CREATE OR REPLACE FUNCTION fail_signatures(p_ids text[], p_error jsonb) RETURNS void
 LANGUAGE plpgsql AS $$
 BEGIN

@@ -1,4 +1,5 @@
--- A worker's outcomes, by token. Answers the tokens that still held a slot: the rest change nothing.
+-- Commits a worker's outcomes, keyed by fencing token. Returns the tokens that still held a slot.
+-- The other outcomes are ignored.
 CREATE OR REPLACE FUNCTION finish(p_signer text, p_outcomes jsonb, p_ciphertexts bytea[]) RETURNS text[]
 LANGUAGE plpgsql AS $$
 DECLARE

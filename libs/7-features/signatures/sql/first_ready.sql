@@ -1,4 +1,4 @@
--- A lane's oldest signatures whose credential is not held back.
+-- A lane's oldest signatures whose credential is not on hold.
 CREATE OR REPLACE FUNCTION first_ready(p_lane lanes, p_count integer) RETURNS backlog[]
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -14,14 +14,14 @@ BEGIN
   ) oldest;
   IF NOT is_any_held(v_credential_ids) THEN RETURN v_entries; END IF;
 
-  -- Hops from one credential's oldest to the next's, past a held backlog of any length.
+  -- Reads each credential's oldest entries separately, to skip a held backlog of any length.
   v_entries := '{}';
   LOOP
     SELECT credential_id INTO v_after FROM backlog
     WHERE lane_id = p_lane.id AND credential_id > v_after ORDER BY credential_id, position LIMIT 1;
     EXIT WHEN NOT FOUND;
     CONTINUE WHEN is_any_held(ARRAY[v_after]);
-    -- Written as a range, so that the primary key cannot give this order.
+    -- BETWEEN forces the index by credential: the primary key cannot give this order.
     v_entries := v_entries || ARRAY(
       SELECT entry FROM backlog entry
       WHERE lane_id = p_lane.id AND credential_id BETWEEN v_after AND v_after AND expires_at > v_now

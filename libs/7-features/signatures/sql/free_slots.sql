@@ -1,5 +1,6 @@
--- How many more calls the signer may have open, less the slots promised to one-time codes that
--- asked before a time. After an outage it takes one call at a time until one goes well.
+-- How many more calls the signer may have open, minus the slots promised to requests with a
+-- one-time code whose wait ends before p_promised_before. After an outage, the signer takes one
+-- call at a time until one succeeds.
 CREATE OR REPLACE FUNCTION free_slots(p_signer signers, p_promised_before timestamptz) RETURNS integer
 LANGUAGE plpgsql AS $$
 DECLARE

@@ -1,4 +1,4 @@
--- The holder of a slot gives it up, having proof that no signing call was acted on.
+-- Lets a slot's holder return it. The holder must have proof that no signing call was acted on.
 CREATE OR REPLACE FUNCTION give_back(p_signer text, p_token text, p_error jsonb) RETURNS text
 LANGUAGE plpgsql AS $$
 DECLARE

@@ -1,8 +1,13 @@
--- Fills the signer's free slots, and answers the signatures that now need a job. Each round starts
--- as many as the rules allow in a row, of interactive or of bulk.
-CREATE OR REPLACE FUNCTION grant_slots(p_signer text) RETURNS TABLE (id text, lane priority)
+-- Fills the signer's free slots, and returns the signatures that now need a job. Each pass of the
+-- loop starts as many signatures of one priority as the rules allow in a row.
+CREATE OR REPLACE FUNCTION grant_slots(
+  p_signer text, p_grant_seconds integer, p_silence_seconds integer, p_bulk_every integer,
+  p_bulk_patience_seconds integer, p_narrow_share float8
+) RETURNS TABLE (id text, lane priority)
 LANGUAGE plpgsql AS $$
 DECLARE
+  -- After this many interactive starts in a row, it is bulk's turn.
+  v_run integer := p_bulk_every - 1;
   v_signer signers;
   v_entries backlog[];
   v_free integer;
@@ -13,7 +18,7 @@ BEGIN
   PERFORM commit_without_waiting() FROM lanes WHERE signer = p_signer AND backlogged LIMIT 1;
   IF NOT FOUND THEN RETURN; END IF;
   v_signer := lock_signer(p_signer);
-  IF NOT is_starting(v_signer) THEN RETURN; END IF;
+  IF NOT is_starting(v_signer, p_silence_seconds) THEN RETURN; END IF;
 
   v_free := free_slots(v_signer, 'infinity');
   v_since_bulk := v_signer.starts_since_bulk;
@@ -26,25 +31,27 @@ BEGIN
     v_now := queue_now();
     v_entries := '{}';
     lane := 'bulk';
-    IF v_bulk_free > 0 AND v_since_bulk >= 9 THEN
-      v_entries := next_in_turn(p_signer, 'bulk', 1, v_now - interval '1 minute');
+    IF v_bulk_free > 0 AND v_since_bulk >= v_run THEN
+      v_entries := next_in_turn(p_signer, 'bulk', 1,
+        v_now - make_interval(secs => p_bulk_patience_seconds), p_narrow_share);
     END IF;
     IF cardinality(v_entries) = 0 THEN
       v_entries := next_in_turn(p_signer, 'interactive',
-        least(v_free, CASE WHEN v_bulk_free > 0 AND v_since_bulk < 9 THEN 9 - v_since_bulk END),
-        'infinity');
+        least(v_free, CASE WHEN v_bulk_free > 0 AND v_since_bulk < v_run THEN v_run - v_since_bulk END),
+        'infinity', p_narrow_share);
       IF cardinality(v_entries) > 0 THEN
         lane := 'interactive';
       ELSIF v_bulk_free > 0 THEN
-        v_entries := next_in_turn(p_signer, 'bulk', least(v_free, v_bulk_free), 'infinity');
+        v_entries := next_in_turn(p_signer, 'bulk', least(v_free, v_bulk_free), 'infinity',
+          p_narrow_share);
       END IF;
     END IF;
     EXIT WHEN cardinality(v_entries) = 0;
 
-    FOREACH id IN ARRAY start_signatures(p_signer, lane, v_entries, v_now) LOOP
+    FOREACH id IN ARRAY start_signatures(p_signer, lane, v_entries, v_now, p_grant_seconds) LOOP
       v_free := v_free - 1;
       v_bulk_free := v_bulk_free - (lane = 'bulk')::integer;
-      v_since_bulk := CASE lane WHEN 'bulk' THEN 0 ELSE least(v_since_bulk + 1, 9) END;
+      v_since_bulk := CASE lane WHEN 'bulk' THEN 0 ELSE least(v_since_bulk + 1, v_run) END;
       RETURN NEXT;
     END LOOP;
   END LOOP;

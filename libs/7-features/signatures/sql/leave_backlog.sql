@@ -1,4 +1,4 @@
--- Takes the signatures at these places out of their lanes, and answers those that waited there.
+-- Removes the entries at these positions from their lanes. Returns the ids of the signatures found.
 CREATE OR REPLACE FUNCTION leave_backlog(p_lane_ids integer[], p_positions bigint[], p_takes_turns boolean)
 RETURNS text[]
 LANGUAGE plpgsql AS $$
@@ -10,7 +10,7 @@ BEGIN
     WITH found AS MATERIALIZED (
       SELECT entry.*, number
       FROM unnest(p_lane_ids, p_positions) WITH ORDINALITY place (lane_id, position, number),
-      -- Asked for in order, since only the primary key can answer that, whatever the statistics say.
+      -- The ORDER BY forces the primary key, whatever the statistics say.
       LATERAL (
         SELECT ctid, lane_id, position, signature_id FROM backlog
         WHERE lane_id = place.lane_id AND position >= place.position ORDER BY position LIMIT 1

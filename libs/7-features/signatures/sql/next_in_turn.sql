@@ -1,7 +1,9 @@
--- The signatures whose turns come next, in order: one of each lane, then a second of each, and so
--- on. Only lanes whose next was accepted before a time count. It may answer fewer than there are.
+-- The next signatures to start, in round-robin order: one from each lane, then a second from each,
+-- and so on. A lane takes part only if its next signature was accepted before p_accepted_before. It
+-- may return fewer than p_count even if more are waiting.
 CREATE OR REPLACE FUNCTION next_in_turn(
-  p_signer text, p_priority priority, p_count integer, p_accepted_before timestamptz
+  p_signer text, p_priority priority, p_count integer, p_accepted_before timestamptz,
+  p_narrow_share float8
 ) RETURNS backlog[]
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -18,7 +20,7 @@ BEGIN
     CONTINUE WHEN EXISTS (SELECT FROM organizations WHERE id = v_lane.organization_id AND suspended);
     v_rounds := ceil(p_count::float / cardinality(v_lanes));
     IF v_lane.narrowed_until > queue_now() THEN
-      v_rounds := least(v_rounds, narrow_room(v_lane));
+      v_rounds := least(v_rounds, narrow_room(v_lane, p_narrow_share));
       CONTINUE WHEN v_rounds <= 0;
     END IF;
     v_ready := first_ready(v_lane, v_rounds);

@@ -1,4 +1,4 @@
--- One free slot for each id. A reservation's id is null.
+-- Occupies one free slot for each signature id. For a reservation, the id is null.
 CREATE OR REPLACE FUNCTION occupy_slots(
   p_signer text, p_state slot_state, p_priority priority, p_signature_ids text[], p_token text,
   p_deadline timestamptz

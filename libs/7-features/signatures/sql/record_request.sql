@@ -1,4 +1,5 @@
--- What a request has besides its signatures: batch, image, callback. p_ids answer its documents.
+-- Stores the parts of a request other than its signatures: batch, image and callback. p_ids holds
+-- the signature id of each of its documents.
 CREATE OR REPLACE FUNCTION record_request(p_request jsonb, p_ids text[], p_admitted integer, p_now timestamptz)
 RETURNS void
 LANGUAGE plpgsql AS $$
@@ -15,7 +16,7 @@ BEGIN
     UPDATE idempotency_records SET resource_id = p_ids[1] WHERE id = p_request #>> '{idempotency,id}';
   END IF;
 
-  -- One blob serves all of the request's signatures. Those that are reused have their own.
+  -- The request's new signatures share one image blob. Reused signatures have their own.
   IF v_image_id IS NOT NULL THEN
     UPDATE blobs SET reference_count = reference_count
       + (SELECT count(*) FROM signatures WHERE id = ANY (p_ids) AND image_blob_id = v_image_id)

@@ -1,10 +1,10 @@
--- Links expired signatures to their new ones, p_ids, and hands their callbacks on.
+-- Links expired signatures to their replacements, p_ids, and copies their callbacks to those.
 CREATE OR REPLACE FUNCTION record_retry(p_request jsonb, p_ids text[]) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
   v_of text := p_request #>> '{retry,of}';
   v_batch_id text := p_request ->> 'batchId';
-  -- Once its event is out, a callback's URL is in its delivery.
+  -- After the event has been drained, a callback's URL is found in its delivery.
   v_urls text[] := ARRAY(
     SELECT url FROM callbacks WHERE subject_id = v_of
     UNION SELECT callback_url FROM deliveries WHERE subject_id = v_of AND callback_url IS NOT NULL);

@@ -1,8 +1,11 @@
--- Deals with every slot past its deadline, and answers the signatures that it ended or that need
--- their job again. Only leases that had lapsed by p_reap_until are reaped.
--- A grant that no worker is left to take goes back to the backlog, to expire or be cancelled.
-CREATE OR REPLACE FUNCTION recover_slots(p_signer text, p_reap_until timestamptz, p_errors jsonb)
-RETURNS TABLE (id text, lane priority, ended boolean)
+-- Recovers every slot that is past its deadline. Returns the signatures that it ended, and those
+-- whose job must be added again. A lease is taken back only if it had expired by p_reap_until.
+-- If no worker is left to take a granted slot, its signature returns to the backlog, where it can
+-- expire or be cancelled.
+CREATE OR REPLACE FUNCTION recover_slots(
+  p_signer text, p_reap_until timestamptz, p_errors jsonb, p_grant_seconds integer,
+  p_silence_seconds integer, p_max_lapses integer
+) RETURNS TABLE (id text, lane priority, ended boolean)
 LANGUAGE plpgsql AS $$
 DECLARE
   v_now timestamptz := queue_now();
@@ -13,7 +16,7 @@ DECLARE
 BEGIN
   PERFORM FROM slots WHERE signer = p_signer AND deadline <= v_now;
   IF NOT FOUND THEN RETURN; END IF;
-  v_has_worker := has_worker(lock_signer(p_signer));
+  v_has_worker := has_worker(lock_signer(p_signer), p_silence_seconds);
 
   FOR v_slot IN
     SELECT * FROM slots WHERE signer = p_signer AND deadline <= v_now
@@ -29,7 +32,7 @@ BEGIN
       RETURNING lapses INTO v_lapses;
     END IF;
 
-    IF v_slot.state = 'sent' OR v_lapses >= 3 THEN
+    IF v_slot.state = 'sent' OR v_lapses >= p_max_lapses THEN
       PERFORM release_slots(p_signer, ARRAY[v_slot.number]);
       v_lost := v_lost || jsonb_build_object(id, jsonb_build_object('error',
         p_errors -> CASE v_slot.state WHEN 'sent' THEN 'outcomeUnknown' ELSE 'workerLost' END));
@@ -37,7 +40,7 @@ BEGIN
     ELSIF v_slot.state = 'granted' AND v_has_worker
       AND (SELECT expires_at > v_now FROM signatures s WHERE s.id = v_slot.signature_id)
     THEN
-      UPDATE slots SET deadline = v_now + interval '3 seconds'
+      UPDATE slots SET deadline = v_now + make_interval(secs => p_grant_seconds)
       WHERE signer = p_signer AND number = v_slot.number;
       ended := false;
       RETURN NEXT;

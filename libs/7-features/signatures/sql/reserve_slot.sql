@@ -1,6 +1,10 @@
--- For a request with a one-time code: 'reserved', 'busy', 'down', or 'wait' and ask again. While
--- it waits, grants leave it the next slot that is freed.
-CREATE OR REPLACE FUNCTION reserve_slot(p_signer text, p_organization_id text, p_token text) RETURNS text
+-- Reserves a slot for a request with a one-time code. Returns 'reserved', 'busy', 'down' or 'wait'.
+-- After 'wait' the caller asks again, and meanwhile grants leave the next free slot for it.
+CREATE OR REPLACE FUNCTION reserve_slot(
+  p_signer text, p_organization_id text, p_token text, p_wait_seconds integer,
+  p_keep_wait_seconds integer, p_reservation_seconds integer, p_silence_seconds integer,
+  p_narrow_share float8
+) RETURNS text
 LANGUAGE plpgsql AS $$
 DECLARE
   v_signer signers := lock_signer(p_signer);
@@ -12,20 +16,22 @@ BEGIN
   SELECT expires_at INTO v_until FROM slot_requests WHERE token = p_token;
   v_answer := CASE
     WHEN v_signer.probe_at IS NOT NULL THEN 'down'
-    WHEN NOT is_starting(v_signer) OR v_until <= v_now
-      OR has_own_queue(v_signer, p_organization_id) THEN 'busy'
+    WHEN NOT is_starting(v_signer, p_silence_seconds) OR v_until <= v_now
+      OR has_own_queue(v_signer, p_organization_id, p_narrow_share) THEN 'busy'
     WHEN free_slots(v_signer, coalesce(v_until, 'infinity')) > 0 THEN 'reserved'
     ELSE 'wait'
   END;
 
   IF v_answer <> 'wait' THEN
-    DELETE FROM slot_requests WHERE token = p_token OR expires_at < v_now - interval '1 minute';
+    DELETE FROM slot_requests
+    WHERE token = p_token OR expires_at < v_now - make_interval(secs => p_keep_wait_seconds);
   ELSIF v_until IS NULL THEN
-    INSERT INTO slot_requests VALUES (p_token, p_signer, v_now + interval '2 seconds');
+    INSERT INTO slot_requests
+    VALUES (p_token, p_signer, v_now + make_interval(secs => p_wait_seconds));
   END IF;
   IF v_answer = 'reserved' THEN
     PERFORM occupy_slots(p_signer, 'reserved', 'interactive', '{NULL}', p_token,
-      v_now + interval '10 seconds');
+      v_now + make_interval(secs => p_reservation_seconds));
   END IF;
   RETURN v_answer;
 END $$;

@@ -1,4 +1,5 @@
--- Answers the signature's id if its metadata changed. Only growth needs room.
+-- Sets a signature's metadata, and returns its id if that changed anything. The storage quota is
+-- checked only if the metadata grows.
 CREATE OR REPLACE FUNCTION set_metadata(
   p_organization_id text, p_id text, p_metadata jsonb, p_quota bigint
 ) RETURNS SETOF text
@@ -6,8 +7,8 @@ LANGUAGE plpgsql AS $$
 DECLARE
   v_old jsonb;
 BEGIN
-  -- Changes take turns under a lock of their own. The organization's could deadlock, since admit
-  -- locks some signatures before it and some after.
+  -- Metadata changes are serialized by their own lock. Using the organization's lock could
+  -- deadlock, because admit locks some signatures before it and some after.
   PERFORM pg_advisory_xact_lock(hashtextextended('metadata ' || p_organization_id, 0));
   SELECT metadata INTO v_old FROM signatures
   WHERE id = p_id AND erased_at IS NULL AND metadata <> p_metadata FOR NO KEY UPDATE;

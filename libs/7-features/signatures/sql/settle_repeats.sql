@@ -1,6 +1,8 @@
--- The documents that repeat a reference, each with the id of the signature that holds it, which may
--- be an earlier document's. Their own content is let go. In a batch an erased signature is a
--- member like any other; a single request for one would have nothing to answer with.
+-- Finds the documents that repeat a reference, and releases their content. Returns a map from each
+-- one's id to the signature that holds the reference, which may belong to an earlier document of
+-- the same requests.
+-- A batch may reuse an erased signature. A single request is refused, as it would have no file to
+-- return.
 CREATE OR REPLACE FUNCTION settle_repeats(p_requests jsonb) RETURNS jsonb
 LANGUAGE plpgsql AS $$
 DECLARE

@@ -1,6 +1,7 @@
 -- Moves signatures from their lanes into slots, and answers their ids in the same order.
 CREATE OR REPLACE FUNCTION start_signatures(
-  p_signer text, p_priority priority, p_entries backlog[], p_now timestamptz
+  p_signer text, p_priority priority, p_entries backlog[], p_now timestamptz,
+  p_grant_seconds integer
 ) RETURNS text[]
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -11,8 +12,9 @@ BEGIN
   SELECT array_agg(signature_id), array_agg(lane_id), array_agg(position)
   INTO v_ids, v_lane_ids, v_positions FROM unnest(p_entries);
   PERFORM leave_backlog(v_lane_ids, v_positions, true),
-    occupy_slots(p_signer, 'granted', p_priority, v_ids, NULL, p_now + interval '3 seconds');
-  -- Not before it was accepted: it may have been committed after this round began.
+    occupy_slots(p_signer, 'granted', p_priority, v_ids, NULL,
+      p_now + make_interval(secs => p_grant_seconds));
+  -- A signature may have been committed after p_now, and must not start before it was accepted.
   UPDATE signatures SET started_at = coalesce(started_at, greatest(p_now, created_at))
   WHERE id = ANY (v_ids);
   RETURN v_ids;

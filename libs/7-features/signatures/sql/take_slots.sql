@@ -1,5 +1,5 @@
--- Turns granted slots into leased ones. A job that comes twice finds nothing to take. Nor does
--- one that lay in Redis, with no worker running, until both its grant and its signature expired.
+-- Turns granted slots into leased ones. A duplicate job finds nothing to take. Neither does a job
+-- that stayed in Redis, with no worker running, until both its grant and its signature had expired.
 CREATE OR REPLACE FUNCTION take_slots(p_signer text, p_signature_ids text[], p_lease_seconds integer)
 RETURNS TABLE (token text, signature signatures)
 LANGUAGE plpgsql AS $$

@@ -1,5 +1,6 @@
--- Frees a slot and puts its signature back in its place. One that came with a one-time code has
--- no place and cannot wait, so it ends with p_error; only then is its id answered.
+-- Frees a slot and returns its signature to its position in the backlog. A signature with a
+-- one-time code has no position and cannot wait, so it ends with p_error. Only then is its id
+-- returned.
 CREATE OR REPLACE FUNCTION vacate(p_slot slots, p_error jsonb) RETURNS text
 LANGUAGE plpgsql AS $$
 DECLARE

@@ -1,4 +1,4 @@
--- Wipes the options of expired signatures that can no longer be retried, and answers how many.
+-- Wipes the options of expired signatures that can no longer be retried, and returns how many.
 CREATE OR REPLACE FUNCTION wipe_old_options(p_limit integer) RETURNS integer
 LANGUAGE plpgsql AS $$
 DECLARE

@@ -1,4 +1,4 @@
--- Takes those of the signatures that wait for a slot out of their lanes, and answers them.
+-- Removes those of the signatures that wait for a slot from their lanes, and returns their ids.
 CREATE OR REPLACE FUNCTION withdraw(p_ids text[]) RETURNS text[]
 LANGUAGE plpgsql AS $$
 BEGIN

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Database, type Priority } from '#database';
 import { NotFound } from '#errors';
+import { WORKER_SILENCE_SECONDS } from './schedule/queue-policy.js';
 
 export interface OwnLane {
   signer: string;
@@ -53,7 +54,8 @@ export class QueueView {
            floor(extract(epoch FROM queue_now() - (first_waiting(l.id, l.head)).accepted_at))::integer
          END AS "oldestAgeSeconds",
          CASE WHEN s.paused THEN 'paused' WHEN s.probe_at IS NOT NULL THEN 'down'
-           WHEN has_worker(s) THEN 'running' ELSE 'no-worker' END AS "signerState"
+           WHEN has_worker(s, ${WORKER_SILENCE_SECONDS}) THEN 'running'
+           ELSE 'no-worker' END AS "signerState"
        FROM lanes l JOIN signers s ON s.name = l.signer
        WHERE l.organization_id = $1 ORDER BY l.signer, l.priority`,
       [organizationId],
@@ -79,14 +81,14 @@ export class QueueView {
          CASE
            WHEN g.status <> 'WAIT_SIGN' THEN NULL
            WHEN EXISTS (SELECT FROM signed_values WHERE signature_id = g.id) THEN 'timestamping'
-           WHEN b.position IS NULL AND has_worker(s) THEN 'signing'
+           WHEN b.position IS NULL AND has_worker(s, ${WORKER_SILENCE_SECONDS}) THEN 'signing'
            WHEN b.position IS NULL THEN 'no-worker'
            WHEN o.suspended THEN 'suspended'
            WHEN c.revoked_at IS NOT NULL THEN 'revoked'
            WHEN c.pin_state = 'wrong' THEN 'wrong-pin'
            WHEN s.paused THEN 'signer-paused'
            WHEN s.probe_at IS NOT NULL THEN 'signer-down'
-           WHEN NOT has_worker(s) THEN 'no-worker'
+           WHEN NOT has_worker(s, ${WORKER_SILENCE_SECONDS}) THEN 'no-worker'
            WHEN is_any_held(ARRAY[g.credential_id]) THEN 'credential-held'
            ELSE 'turn'
          END AS reason,

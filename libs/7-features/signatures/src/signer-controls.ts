@@ -4,6 +4,7 @@ import { Database, type Priority } from '#database';
 import { NotFound } from '#errors';
 import { Log } from '#log';
 import { Scheduler } from './schedule/scheduler.js';
+import { WORKER_SILENCE_SECONDS } from './schedule/queue-policy.js';
 
 export interface LaneStatus {
   waiting: number;
@@ -49,7 +50,8 @@ export class SignerControls {
 
   private async status({ name, kind }: SignerConfig): Promise<SignerStatus> {
     const [status] = await this.database.query<Omit<SignerStatus, 'name' | 'kind'>>(
-      `SELECT capacity, bulk_slots AS "bulkSlots", paused, has_worker(s) AS "hasWorker",
+      `SELECT capacity, bulk_slots AS "bulkSlots", paused,
+         has_worker(s, ${WORKER_SILENCE_SECONDS}) AS "hasWorker",
          (SELECT count(*)::integer FROM slots WHERE signer = $1 AND state <> 'free') AS "slotsInUse",
          CASE WHEN probe_at IS NOT NULL THEN 'down' WHEN outages > 0 THEN 'recovering'
            ELSE 'healthy' END AS health,

@@ -13,6 +13,7 @@ import {
   SIGNATURE_COLUMNS,
   type SignatureRow,
 } from '../records/signature-row.js';
+import { GRANT_SECONDS } from '../schedule/queue-policy.js';
 import {
   BacklogFull,
   ReferenceTaken,
@@ -21,9 +22,11 @@ import {
   SignerDown,
 } from '../signature-errors.js';
 
-/** A lane's admissions take one lock. More of them at once would only empty the pool. */
+/**
+ * A lane's admissions all take the same lock, so running more at once would only exhaust the pool.
+ */
 const CONNECTIONS_PER_LANE = 2;
-/** A larger request gains nothing by sharing a commit, and would hold up the small ones. */
+/** A larger request gains nothing from batching, and would delay the small ones in its batch. */
 const SHARED_BYTES = MIB / 4;
 
 export interface AdmittedDocument {
@@ -41,11 +44,11 @@ export interface AdmittedDocument {
   blob?: NewBlob;
   /** Or content that is stored already. */
   blobId?: string;
-  /** In place of the request's. */
+  /** Overrides the request's metadata. */
   metadata?: Metadata;
-  /** The expired signature that it retries, as that was read. */
+  /** The expired signature that it retries, as the caller last read it. */
   retryOf?: Pick<SignatureRow, 'id' | 'retryId'>;
-  /** The signature that an earlier retry gave it. None is made then. */
+  /** The signature that an earlier retry made for it. If set, no new one is made. */
   existingId?: string;
 }
 
@@ -60,17 +63,19 @@ export interface Admission {
   metadata: Metadata;
   /** Base64. */
   encryptedOptions?: string;
-  /** The appearance's. */
+  /** The image of the signature's appearance. */
   image?: NewBlob;
   expiresInSeconds: number;
   quota: number;
   maxAgeSeconds: number;
   storageQuota: number;
   batchId?: string;
-  /** `most` is how many one signature may collect, by repeats of its reference. */
+  /**
+   * `most` limits how many callbacks one signature may collect through repeats of its reference.
+   */
   callback?: { url: string; most: number };
   idempotency?: KeyClaim;
-  /** The slot reserved for it. With one, it joins no lane. */
+  /** The token of a slot reserved for it. If set, it skips the backlog. */
   slotToken?: string;
   /** `of` is the signature or batch that expired, and `earlierBatches` counts that one's retries. */
   retry?: { of: string; earlierBatches: number; mostCallbacks: number };
@@ -99,7 +104,7 @@ interface Pending {
 
 type AdmittedRow = Omit<Admitted, 'first'> & SignatureRow;
 
-/** Commits admissions. Those that come together in one lane share a statement. */
+/** Commits admissions. Concurrent ones in the same lane are batched into one statement. */
 @Injectable()
 export class AdmissionStore {
   private readonly lanes = new KeyedLimit(CONNECTIONS_PER_LANE);
@@ -143,7 +148,7 @@ export class AdmissionStore {
         `SELECT a."signatureIds", a.admitted, a."admittedAt", a."waitingBefore", a.paused,
            batch_progress($1 -> (a.ordinality::integer - 1) ->> 'batchId') AS progress,
            ${SIGNATURE_COLUMNS}
-         FROM admit($1, ${blobs.arrayAfter(1)}) WITH ORDINALITY a,
+         FROM admit($1, ${blobs.arrayAfter(1)}, ${GRANT_SECONDS}) WITH ORDINALITY a,
            find_signature(a."signatureIds"[1]) s`,
         [JSON.stringify(requests), ...blobs.ciphertexts],
       );
@@ -163,7 +168,10 @@ function ciphertextsOf({ image, documents }: Admission): Buffer[] {
   return [image, ...documents.map(({ blob }) => blob)].flatMap((blob) => blob?.ciphertext ?? []);
 }
 
-/** It may lock a slot or an existing signature, which beside a lane's lock could deadlock a grant. */
+/**
+ * True if it may lock a slot or an existing signature. It is then sent alone: together with a
+ * lane's lock, that could deadlock with a grant.
+ */
 function needsOwnLocks({ slotToken, retry, callback, documents }: Admission): boolean {
   return Boolean(slotToken ?? retry ?? (callback && documents.some(({ reference }) => reference)));
 }

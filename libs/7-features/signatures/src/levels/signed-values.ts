@@ -10,7 +10,7 @@ import {
   type Outcome,
   outcomeEntry,
 } from '../schedule/claim.js';
-import { LEASE_SECONDS } from '../schedule/slots.js';
+import { LEASE_SECONDS } from '../schedule/queue-policy.js';
 import { type Signed, signedFromJson, signedToJson } from './signed-state.js';
 
 /** The right to raise a signed value. As with a slot, every step names the token. */

@@ -1,6 +1,7 @@
 import type { Priority, SignatureStatus } from '#database';
 import type { ErrorReport } from '#errors';
 import type { FormatChoice } from '#formats';
+import { WORKER_SILENCE_SECONDS } from '../schedule/queue-policy.js';
 
 export const LEVELS = ['B', 'T', 'LT', 'LTA'] as const;
 
@@ -58,5 +59,6 @@ export const SIGNATURE_COLUMNS = `
   s.started_at AS "startedAt", s.completed_at AS "completedAt", s.expires_at AS "expiresAt",
   s.erased_at AS "erasedAt", s.certificate, s.retry_id AS "retryId",
   CASE WHEN s.completed_at IS NULL THEN
-    estimated_wait(s.lane_id, s.position) + held_seconds(s.credential_id)
+    estimated_wait(s.lane_id, s.position, ${WORKER_SILENCE_SECONDS})
+      + held_seconds(s.credential_id)
   END AS "estimatedWaitSeconds"`;

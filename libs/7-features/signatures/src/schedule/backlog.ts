@@ -3,7 +3,7 @@ import { Database, type Sql } from '#database';
 import type { QuillgateError } from '#errors';
 import type { Kept } from './claim.js';
 
-/** Ending signatures holds the signer's lock, so it goes in short steps. */
+/** Ending signatures holds the signer's lock, so it is done this many at a time. */
 export const END_STEP = 100;
 
 /** The signatures that wait for a slot. */
@@ -11,7 +11,7 @@ export const END_STEP = 100;
 export class Backlog {
   constructor(private readonly database: Database) {}
 
-  /** Ends those that have not started, and answers their ids. */
+  /** Ends those that have not started, and returns their ids. */
   async end(
     signer: string,
     ids: string[],
@@ -25,7 +25,7 @@ export class Backlog {
     return rows.map(({ id }) => id);
   }
 
-  /** Up to so many signatures that have waited past their expiry, by signer. */
+  /** Up to `limit` signatures that have waited past their expiry, grouped by signer. */
   overdue(limit: number): Promise<{ signer: string; ids: string[] }[]> {
     return this.database.query('SELECT signer, array_agg(id) AS ids FROM overdue($1) GROUP BY 1', [
       limit,

@@ -4,7 +4,10 @@ import type { ErrorReport } from '#errors';
 import type { FormatChoice } from '#formats';
 import type { Level, SigningCertificate } from '../records/signature-row.js';
 
-/** The right to a slot. Every step names its token, and does nothing once the slot has moved on. */
+/**
+ * The right to use a slot. Every step passes the fencing token, and does nothing if the slot has
+ * since been taken away.
+ */
 export interface Hold {
   signer: string;
   token: string;

@@ -1,7 +1,7 @@
 import type { Database } from '#database';
 import { QuillgateError, StartupError } from '#errors';
 
-/** A step holds a signer's lock. */
+/** Steps are small, because each holds a signer's lock. */
 const STEP = 100;
 
 class Restored extends QuillgateError {
@@ -16,8 +16,9 @@ class Restored extends QuillgateError {
 }
 
 /**
- * Ends every signature that a backup holds as unfinished, and answers how many. No worker can
- * connect until `database` is closed. Redis needs no care: a job whose slot is gone does nothing.
+ * Ends every signature that is unfinished in a restored backup, and returns how many. No worker can
+ * connect until `database` is closed. Redis needs no cleanup: a job whose slot is gone does
+ * nothing.
  */
 export async function endRestored(database: Database): Promise<number> {
   await database.checkConnectionsWith(async (connection) => {
@@ -26,7 +27,7 @@ export async function endRestored(database: Database): Promise<number> {
       throw new StartupError('A worker is running. Stop every worker, and run this again.');
     }
   });
-  // What a running API accepts from here on was in no backup.
+  // Signatures that a running API accepts from now on are not from the backup, and are left alone.
   const [start] = await database.query<{ now: Date }>('SELECT queue_now() AS now');
 
   let ended = 0;

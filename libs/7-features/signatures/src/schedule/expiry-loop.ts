@@ -9,7 +9,10 @@ import { Scheduler } from './scheduler.js';
 
 const EVERY_MS = 1000;
 
-/** Runs in both roles: signatures are likeliest to expire when no worker runs. */
+/**
+ * Runs in the API as well as the worker, because signatures are most likely to expire when no
+ * worker is running.
+ */
 @Injectable()
 export class ExpiryLoop implements OnApplicationBootstrap {
   constructor(

@@ -23,19 +23,20 @@ export class Scheduler {
     private readonly lifecycle: Lifecycle,
   ) {}
 
-  /** Calls that come while a grant is under way share the next one. */
+  /** Calls made while a grant is running are batched into the next one. */
   fillSlots(signer: string): void {
     void this.lifecycle.inBackground('grant', this.grants.add(undefined, { partition: signer }));
   }
 
-  /** Not waited for: a job that is lost is added again by the next recovery. */
+  /** Does not wait for Redis: if a job is lost, the next recovery adds it again. */
   dispatch(signer: string, granted: Granted[]): void {
     void this.lifecycle.inBackground('add-jobs', this.jobs.add(signer, granted));
   }
 
   /** Takes back the slots of dead workers, and adds again the jobs that nobody took. */
   async recover(signer: string, { reapLeases = true } = {}): Promise<void> {
-    // The time first: a statement that a stalled Postgres runs late must not reap what lapsed since.
+    // Read the time first. If Postgres stalls and runs the recovery late, it must not take back
+    // leases that expired during the stall.
     const now = reapLeases ? await this.slots.now() : null;
     const reapUntil = this.health.upForMs >= REAP_AFTER_UP_MS ? now : null;
     const recovered = await this.slots.recover(signer, reapUntil);

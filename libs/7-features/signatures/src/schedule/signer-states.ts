@@ -15,7 +15,10 @@ export class SignerStates implements OnModuleInit {
     private readonly config: Config,
   ) {}
 
-  /** The process that started last sets the capacity. Slots past a lowered one just go unused. */
+  /**
+   * The most recently started process sets the capacity. If it is lowered, the extra slots stay
+   * unused.
+   */
   async onModuleInit(): Promise<void> {
     for (const { name, capacity, bulkSlots } of this.config.signers) {
       await this.database.query(
@@ -35,7 +38,7 @@ export class SignerStates implements OnModuleInit {
     this.calls.set(signer, { count: calls.count + 1, seconds: calls.seconds + seconds });
   }
 
-  /** Says that this worker takes the signer's jobs, and how long its latest calls took. */
+  /** Reports that this worker takes the signer's jobs, and how long its latest calls took. */
   async reportForWork(signer: string): Promise<void> {
     const calls = this.calls.get(signer);
     this.calls.delete(signer);

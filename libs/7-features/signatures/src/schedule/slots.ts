@@ -3,8 +3,7 @@ import { Batcher, Database, inOrderOf, type Priority } from '#database';
 import { BlobParameters } from '#documents';
 import { OutcomeUnknown, SignerBusy, WorkerLost } from '../signature-errors.js';
 import { ASSIGNMENT_COLUMNS, type Claim, type Hold, type Outcome, outcomeEntry } from './claim.js';
-
-export const LEASE_SECONDS = 10;
+import * as policy from './queue-policy.js';
 
 const RECOVERY_ERRORS = {
   outcomeUnknown: new OutcomeUnknown().report,
@@ -17,10 +16,10 @@ export interface Granted {
   lane: Priority;
 }
 
-/** `wait` means ask again: the next slot to be freed is kept for the asker. */
+/** After `wait`, ask again: the next free slot is kept for the caller. */
 export type Reservation = 'reserved' | 'wait' | 'busy' | 'down';
 
-/** The steps of a slot's life, each one statement. docs/integrator/queue.md draws them. */
+/** The steps in a slot's life, each a single statement. */
 @Injectable()
 export class Slots {
   private readonly finishes = new Batcher((outcomes: [string, Outcome][], signer) =>
@@ -30,18 +29,36 @@ export class Slots {
   constructor(private readonly database: Database) {}
 
   grant(signer: string): Promise<Granted[]> {
-    return this.database.query('SELECT * FROM grant_slots($1)', [signer]);
+    return this.database.query('SELECT * FROM grant_slots($1, $2, $3, $4, $5, $6)', [
+      signer,
+      policy.GRANT_SECONDS,
+      policy.WORKER_SILENCE_SECONDS,
+      policy.BULK_START_EVERY,
+      policy.BULK_PATIENCE_SECONDS,
+      policy.NARROW_SHARE,
+    ]);
   }
 
   async reserve({ signer, token }: Hold, organizationId: string): Promise<Reservation> {
     const [row] = await this.database.query<{ answer: Reservation }>(
-      'SELECT reserve_slot($1, $2, $3) AS answer',
-      [signer, organizationId, token],
+      'SELECT reserve_slot($1, $2, $3, $4, $5, $6, $7, $8) AS answer',
+      [
+        signer,
+        organizationId,
+        token,
+        policy.CODE_WAIT_SECONDS,
+        policy.KEEP_CODE_WAIT_SECONDS,
+        policy.RESERVATION_SECONDS,
+        policy.WORKER_SILENCE_SECONDS,
+        policy.NARROW_SHARE,
+      ],
     );
     return row!.answer;
   }
 
-  /** Answers those that were still to be taken, in the order given. */
+  /**
+   * Leases the granted slots. Returns the signatures not yet taken by a worker, in the order given.
+   */
   async take(signer: string, ids: string[]): Promise<Claim[]> {
     const claims = await this.database.query<Claim>(
       `SELECT ${ASSIGNMENT_COLUMNS}, signer, token, credential_id AS "credentialId",
@@ -49,7 +66,7 @@ export class Slots {
          lane_id IS NULL AS "hasCode", priority,
          greatest(0, extract(epoch FROM queue_now() - created_at))::float AS "waitedSeconds"
        FROM (SELECT token, (signature).* FROM take_slots($1, $2, $3)) s`,
-      [signer, ids, LEASE_SECONDS],
+      [signer, ids, policy.LEASE_SECONDS],
     );
     return inOrderOf(ids, claims).filter((claim) => claim !== undefined);
   }
@@ -61,27 +78,31 @@ export class Slots {
        WHERE (signer, number) IN (
          SELECT signer, number FROM slots WHERE token = ANY ($1) FOR NO KEY UPDATE SKIP LOCKED
        )`,
-      [tokens, LEASE_SECONDS],
+      [tokens, policy.LEASE_SECONDS],
     );
   }
 
-  /** From here on, a lapsed lease ends the signature. False if the slot has moved on. */
+  /**
+   * After this, an expired lease ends the signature. Returns false if the slot has been taken away.
+   */
   async markSent({ signer, token }: Hold): Promise<boolean> {
     const marked = await this.database.query(
       `UPDATE slots SET state = 'sent', deadline = queue_now() + make_interval(secs => $3)
        WHERE signer = $1 AND token = $2 RETURNING number`,
-      [signer, token, LEASE_SECONDS],
+      [signer, token, policy.LEASE_SECONDS],
     );
     return marked.length > 0;
   }
 
-  /** False if the slot had moved on, so that the outcome counts for nothing. */
+  /** Returns false, and discards the outcome, if the slot has been taken away. */
   finish({ signer, token }: Hold, outcome: Outcome): Promise<boolean> {
     const bytes = 'result' in outcome ? outcome.result.blob.ciphertext?.length : 0;
     return this.finishes.add([token, outcome], { partition: signer, bytes });
   }
 
-  /** Puts the signature back in its place. True if it had none, and has ended instead. */
+  /**
+   * Returns the signature to the backlog. True if it had no position there, and has ended instead.
+   */
   async giveBack({ signer, token }: Hold): Promise<boolean> {
     const [row] = await this.database.query<{ ended: boolean }>(
       'SELECT give_back($1, $2, $3) IS NOT NULL AS ended',
@@ -90,12 +111,14 @@ export class Slots {
     return row!.ended;
   }
 
-  /** Narrows the lane. True if that held too many slots, and the signature waits again. */
+  /**
+   * Limits the lane's share of slots. True if it held too many, so the signature must wait again.
+   */
   async makeWay({ signer, token }: Hold): Promise<boolean> {
-    const [row] = await this.database.query<{ left: boolean }>('SELECT make_way($1, $2) AS left', [
-      signer,
-      token,
-    ]);
+    const [row] = await this.database.query<{ left: boolean }>(
+      'SELECT make_way($1, $2, $3, $4) AS left',
+      [signer, token, policy.NARROW_SHARE, policy.NARROW_SECONDS],
+    );
     return row!.left;
   }
 
@@ -104,12 +127,15 @@ export class Slots {
     return row!.now;
   }
 
-  /** Answers the signatures that it ended, and those whose job must be added again. */
+  /** Returns the signatures that it ended, and those whose job must be added again. */
   recover(signer: string, reapUntil: Date | null): Promise<(Granted & { ended: boolean })[]> {
-    return this.database.query('SELECT * FROM recover_slots($1, $2, $3)', [
+    return this.database.query('SELECT * FROM recover_slots($1, $2, $3, $4, $5, $6)', [
       signer,
       reapUntil,
       RECOVERY_ERRORS,
+      policy.GRANT_SECONDS,
+      policy.WORKER_SILENCE_SECONDS,
+      policy.MAX_LAPSES,
     ]);
   }
 

@@ -14,7 +14,8 @@ import { CodeHandover } from '../admit/code-handover.js';
 import type { Claim } from '../schedule/claim.js';
 import { Scheduler } from '../schedule/scheduler.js';
 import { SignerHealth } from '../schedule/signer-health.js';
-import { LEASE_SECONDS, Slots } from '../schedule/slots.js';
+import { LEASE_SECONDS } from '../schedule/queue-policy.js';
+import { Slots } from '../schedule/slots.js';
 import { OutcomeUnknown } from '../signature-errors.js';
 
 /** Longer than the signer's first backoff, so that another credential makes the trial call. */
