@@ -1,5 +1,4 @@
-import { AsnConvert } from '@peculiar/asn1-schema';
-import { Certificate } from '@peculiar/asn1-x509';
+import { Certificate } from 'pkijs';
 
 const COMMON_NAME = '2.5.4.3';
 
@@ -15,17 +14,17 @@ export interface TrustedRoot {
 export function trustedRootOf(pem: string): TrustedRoot {
   try {
     const der = Uint8Array.from(atob(pem.replace(/-----.*?-----/g, '')), (c) => c.charCodeAt(0));
-    const { subject, validity } = AsnConvert.parse(der, Certificate).tbsCertificate;
-    const attributes = [...subject].flatMap((set) => [...set]);
+    const { subject, notAfter } = Certificate.fromBER(der);
+    const attributes = subject.typesAndValues;
     const named = attributes.find(({ type }) => type === COMMON_NAME) ?? attributes.at(-1)!;
     return {
       id: pem,
-      name: named.value.toString(),
+      name: named.value.getValue(),
       holder: attributes
         .filter((each) => each !== named)
-        .map(({ value }) => value.toString())
+        .map(({ value }) => value.getValue())
         .join(', '),
-      notAfter: validity.notAfter.getTime().toISOString(),
+      notAfter: notAfter.value.toISOString(),
     };
   } catch {
     // The service may accept a certificate that this parser rejects. It must still be possible to

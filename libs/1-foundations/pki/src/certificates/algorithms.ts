@@ -1,6 +1,5 @@
 import { constants, createHash, type KeyObject, verify } from 'node:crypto';
-import { RsaSaPssParams } from '@peculiar/asn1-rsa';
-import { AsnConvert } from '@peculiar/asn1-schema';
+import { RSASSAPSSParams } from 'pkijs';
 import { CheckFailed } from '../asn1/check-failed.js';
 import { Tag } from '../asn1/der.js';
 import type { Element } from '../asn1/element.js';
@@ -88,10 +87,12 @@ function schemeOf({ algorithm, digestAlgorithm }: Omit<SignedBytes, 'data' | 'va
 } {
   const id = algorithm.at(0).oid;
   if (id === Oid.rsaPss) {
-    const { hashAlgorithm, saltLength } = AsnConvert.parse(algorithm.at(1).der, RsaSaPssParams);
-    const hash = lookUp(HASHES, hashAlgorithm.algorithm);
+    const { hashAlgorithm, saltLength } = RSASSAPSSParams.fromBER(
+      new Uint8Array(algorithm.at(1).der),
+    );
+    const hash = lookUp(HASHES, hashAlgorithm.algorithmId);
     const maskHash = algorithm.at(1).find(Tag.context1)?.at(0).at(1).at(0).oid ?? Oid.sha1;
-    if (maskHash !== hashAlgorithm.algorithm) {
+    if (maskHash !== hashAlgorithm.algorithmId) {
       throw new UnsupportedAlgorithm('it uses RSA-PSS with two different hashes');
     }
     return { hash, padding: constants.RSA_PKCS1_PSS_PADDING, saltLength };

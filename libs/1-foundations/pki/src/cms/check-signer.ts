@@ -35,7 +35,6 @@ export function namesCertificate(
   data: SignerInfo,
   certificate: X509Certificate,
 ): boolean | undefined {
-  // The schema of @peculiar/asn1-ess cannot read the usual case, where the algorithm is left out.
   const matches = (attribute: Element, defaultHash: string): boolean => {
     const id = attribute.at(0).at(0);
     const [hash, named] =

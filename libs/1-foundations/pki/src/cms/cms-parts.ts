@@ -1,5 +1,5 @@
 import { der, oid, sequence, setOf, smallInteger, Tag } from '../asn1/der.js';
-import { membersOf } from '../asn1/members.js';
+import { membersOf } from '../asn1/ber.js';
 import { Oid } from '../asn1/oids.js';
 
 /** A DER signature of one signer, cut up so that it can be extended with no signed byte changed. */

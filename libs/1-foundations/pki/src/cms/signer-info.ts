@@ -1,7 +1,7 @@
 import type { X509Certificate } from 'node:crypto';
-import { id_ce_subjectKeyIdentifier } from '@peculiar/asn1-x509';
 import { der, Tag } from '../asn1/der.js';
 import type { Element } from '../asn1/element.js';
+import { Oid } from '../asn1/oids.js';
 import type { SignedBytes } from '../certificates/algorithms.js';
 import { certificateFields } from '../certificates/certificate-fields.js';
 
@@ -41,7 +41,7 @@ function identifies(id: Element, certificate: X509Certificate): boolean {
   const { issuer, serialNumber, extension } = certificateFields(certificate.raw);
   return id.tag === Tag.sequence
     ? id.at(0).der.equals(issuer.der) && id.at(1).der.equals(serialNumber.der)
-    : (extension(id_ce_subjectKeyIdentifier)?.bytes.equals(id.bytes) ?? false);
+    : (extension(Oid.subjectKeyIdentifier)?.bytes.equals(id.bytes) ?? false);
 }
 
 function valuesOf(attributes: Element | undefined, type: string): Element[] {

@@ -1,8 +1,7 @@
 import { X509Certificate } from 'node:crypto';
-import { AsnConvert } from '@peculiar/asn1-schema';
-import { TSTInfo } from '@peculiar/asn1-tsp';
 import { Oid } from '../asn1/oids.js';
 import { readSignedData } from '../cms/read-signed-data.js';
+import { readTstInfo } from '../timestamps/tst-info.js';
 import { Collection } from './collection.js';
 import type { ValidationData, ValidationSources } from './validation-data.js';
 
@@ -58,5 +57,5 @@ function contentsOf(cms: Buffer): Chains {
     return [signer, ...certificates.filter((other) => other !== signer)];
   });
   const stamp = all.findLast(({ contentType }) => contentType === Oid.tstInfo)?.content;
-  return { chains, stampedAt: stamp && AsnConvert.parse(stamp, TSTInfo).genTime };
+  return { chains, stampedAt: stamp && readTstInfo(stamp).time };
 }

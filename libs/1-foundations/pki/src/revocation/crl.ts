@@ -1,21 +1,16 @@
 import type { X509Certificate } from 'node:crypto';
-import { AsnConvert } from '@peculiar/asn1-schema';
-import {
-  type GeneralName,
-  id_ce_deltaCRLIndicator,
-  id_ce_issuingDistributionPoint,
-  IssuingDistributionPoint,
-} from '@peculiar/asn1-x509';
+import { type GeneralName, IssuingDistributionPoint } from 'pkijs';
+import { membersOf } from '../asn1/ber.js';
 import { CheckFailed } from '../asn1/check-failed.js';
 import { der, Tag } from '../asn1/der.js';
 import { Element } from '../asn1/element.js';
-import { membersOf } from '../asn1/members.js';
+import { Oid } from '../asn1/oids.js';
 import { isSignedBy } from '../certificates/algorithms.js';
 import { allowsUsage } from '../certificates/certificate-checks.js';
 import { certificateFields } from '../certificates/certificate-fields.js';
 import { validityOf } from '../certificates/describe-certificate.js';
 import { type CertificateStatus, checkCriticalExtensions } from './certificate-status.js';
-import { distributionPointsOf } from './revocation-sources.js';
+import { distributionPointsOf, fullNamesOf } from './revocation-sources.js';
 
 /** For everything in a CRL but its list of entries. */
 const MAX_PART_BYTES = 16_384;
@@ -58,19 +53,19 @@ export function readCrlStatus(
 function checkScope(extensions: Element[], certificate: X509Certificate): void {
   const find = (id: string): Buffer | undefined =>
     extensions.find((extension) => extension.at(0).oid === id)?.at(-1).bytes;
-  if (find(id_ce_deltaCRLIndicator)) throw new CheckFailed('it is a delta CRL');
-  checkCriticalExtensions(extensions, [id_ce_issuingDistributionPoint]);
-  const encoded = find(id_ce_issuingDistributionPoint);
+  if (find(Oid.deltaCrlIndicator)) throw new CheckFailed('it is a delta CRL');
+  checkCriticalExtensions(extensions, [Oid.issuingDistributionPoint]);
+  const encoded = find(Oid.issuingDistributionPoint);
   if (!encoded) return;
-  const scope = AsnConvert.parse(encoded, IssuingDistributionPoint);
+  const scope = IssuingDistributionPoint.fromBER(new Uint8Array(encoded));
   if (scope.indirectCRL) throw new CheckFailed('it is an indirect CRL');
   const own = distributionPointsOf(certificate.raw).map(nameKey);
   const point = scope.distributionPoint;
   if (
-    scope.onlySomeReasons ||
+    scope.onlySomeReasons !== undefined ||
     scope.onlyContainsAttributeCerts ||
     (certificate.ca ? scope.onlyContainsUserCerts : scope.onlyContainsCACerts) ||
-    (point && !point.fullName?.some((name) => own.includes(nameKey(name))))
+    (point && !fullNamesOf(point).some((name) => own.includes(nameKey(name))))
   ) {
     throw new CheckFailed('its scope does not cover the certificate');
   }
@@ -88,7 +83,9 @@ function revocationTime(entries: Buffer, serialNumber: Element): Date | undefine
 }
 
 function nameKey(name: GeneralName): string {
-  return Buffer.from(AsnConvert.serialize(name)).toString('hex');
+  // The declared type allows for a name of no kind, which a parsed one never is.
+  const encodable = name.toSchema() as { toBER(): ArrayBuffer };
+  return Buffer.from(encodable.toBER()).toString('hex');
 }
 
 function parse(part: Buffer | undefined): Element {

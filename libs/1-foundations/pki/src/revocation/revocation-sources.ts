@@ -1,16 +1,9 @@
-import { AsnConvert } from '@peculiar/asn1-schema';
-import {
-  AuthorityInfoAccessSyntax,
-  CRLDistributionPoints,
-  type GeneralName,
-  id_ad_caIssuers,
-  id_ad_ocsp,
-  id_ce_cRLDistributionPoints,
-  id_pe_authorityInfoAccess,
-} from '@peculiar/asn1-x509';
+import { CRLDistributionPoints, type DistributionPoint, type GeneralName, InfoAccess } from 'pkijs';
 import { oid } from '../asn1/der.js';
+import { Oid } from '../asn1/oids.js';
 import { certificateFields } from '../certificates/certificate-fields.js';
 
+const URI_NAME = 6;
 const MAX_URLS_OF_A_KIND = 3;
 /** OCSP's no-check, RFC 9608's noRevAvail, and ETSI's mark of a short-term certificate. */
 const NO_CHECK_EXTENSIONS = ['1.3.6.1.5.5.7.48.1.5', '2.5.29.56', '0.4.0.194121.2.1'];
@@ -24,28 +17,41 @@ export interface RevocationSources {
 
 /** An extension that cannot be read names nothing. */
 export function revocationSourcesOf(certificate: Buffer): RevocationSources {
-  const access = readList(certificate, id_pe_authorityInfoAccess, AuthorityInfoAccessSyntax);
+  const access = readList(
+    certificate,
+    Oid.authorityInfoAccess,
+    (der) => InfoAccess.fromBER(der).accessDescriptions,
+  );
   const locations = (method: string): GeneralName[] =>
     access.filter((it) => it.accessMethod === method).map((it) => it.accessLocation);
   return {
-    ocsp: urlsOf(locations(id_ad_ocsp)),
+    ocsp: urlsOf(locations(Oid.ocspAccess)),
     crl: urlsOf(distributionPointsOf(certificate)),
-    caIssuers: urlsOf(locations(id_ad_caIssuers)),
+    caIssuers: urlsOf(locations(Oid.caIssuersAccess)),
   };
 }
 
 /** The names of the CRLs in which the certificate's own issuer lists it, for whatever reason. */
 export function distributionPointsOf(certificate: Buffer): GeneralName[] {
-  return readList(certificate, id_ce_cRLDistributionPoints, CRLDistributionPoints)
+  return readList(
+    certificate,
+    Oid.crlDistributionPoints,
+    (der) => CRLDistributionPoints.fromBER(der).distributionPoints,
+  )
     .filter(({ reasons, cRLIssuer }) => !reasons && !cRLIssuer)
-    .flatMap(({ distributionPoint }) => distributionPoint?.fullName ?? []);
+    .flatMap(({ distributionPoint }) => fullNamesOf(distributionPoint));
+}
+
+/** None for a point that is named only relative to its issuer. */
+export function fullNamesOf(point: DistributionPoint['distributionPoint']): GeneralName[] {
+  return Array.isArray(point) ? point : [];
 }
 
 /** Also true of a source that `revocationSourcesOf` leaves out, such as an LDAP directory. */
 export function namesRevocationSource(certificate: Buffer): boolean {
   const { extension } = certificateFields(certificate);
-  const access = extension(id_pe_authorityInfoAccess)?.der;
-  return !!extension(id_ce_cRLDistributionPoints) || !!access?.includes(oid(id_ad_ocsp));
+  const access = extension(Oid.authorityInfoAccess)?.der;
+  return !!extension(Oid.crlDistributionPoints) || !!access?.includes(oid(Oid.ocspAccess));
 }
 
 /** Whether the issuer has declared that nobody need ask about the certificate. */
@@ -53,10 +59,14 @@ export function needsNoCheck(certificate: Buffer): boolean {
   return NO_CHECK_EXTENSIONS.some(certificateFields(certificate).hasExtension);
 }
 
-function readList<T>(certificate: Buffer, id: string, schema: new () => T[]): T[] {
+function readList<T>(
+  certificate: Buffer,
+  id: string,
+  read: (der: Uint8Array<ArrayBuffer>) => T[],
+): T[] {
   try {
     const value = certificateFields(certificate).extension(id);
-    return value ? [...AsnConvert.parse(value.received, schema)] : [];
+    return value ? read(new Uint8Array(value.received)) : [];
   } catch {
     return [];
   }
@@ -64,7 +74,7 @@ function readList<T>(certificate: Buffer, id: string, schema: new () => T[]): T[
 
 function urlsOf(names: GeneralName[]): string[] {
   const urls = names
-    .map((name) => name.uniformResourceIdentifier ?? '')
+    .flatMap(({ type, value }) => (type === URI_NAME ? [value as string] : []))
     .filter((url) => /^https?:\/\//i.test(url) && URL.canParse(url))
     .map((url) => new URL(url).href);
   return [...new Set(urls)].slice(0, MAX_URLS_OF_A_KIND);

@@ -1,17 +1,26 @@
-// @peculiar/x509 fails to load without it.
-import 'reflect-metadata';
 import {
   generateKeyPair,
   type KeyObject,
   type KeyPairKeyObjectResult,
   randomBytes,
-  webcrypto,
+  X509Certificate,
 } from 'node:crypto';
 import { promisify } from 'node:util';
-import * as x509 from '@peculiar/x509';
+import { der, oid, sequence, smallInteger, Tag, time } from '../asn1/der.js';
+import { Element } from '../asn1/element.js';
 import { Oid } from '../asn1/oids.js';
+import { hashWith } from '../certificates/algorithms.js';
+import { certificateFields } from '../certificates/certificate-fields.js';
+import { validityOf } from '../certificates/describe-certificate.js';
 import type { KeyMaterial } from '../keys/key-material.js';
 import { authorityName, credentialName, timestampAuthorityName } from './sandbox-names.js';
+import {
+  AUTHORITY_ALGORITHM,
+  authorityKeyIdentifier,
+  extension,
+  signedByAuthority,
+  TRUE,
+} from './x509-parts.js';
 
 export interface SandboxAuthority {
   privateKey: KeyObject;
@@ -24,21 +33,26 @@ const YEAR_MS = 365 * 24 * HOUR_MS;
 const BACKDATING_MS = HOUR_MS;
 const AUTHORITY_LIFE_MS = 30 * YEAR_MS;
 const CREDENTIAL_LIFE_MS = 10 * YEAR_MS;
-const AUTHORITY_ALGORITHM = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
+const VERSION_3 = der(Tag.context0, smallInteger(2));
+const CRITICAL = { critical: true };
+/** keyCertSign and cRLSign. The first byte of a BIT STRING counts its unused bits. */
+const AUTHORITY_USAGE = der(Tag.bitString, Buffer.of(1, 0b0000_0110));
+/** digitalSignature and nonRepudiation. */
+const SIGNER_USAGE = der(Tag.bitString, Buffer.of(6, 0b1100_0000));
 
 const generate = promisify(generateKeyPair);
-const { keyCertSign, cRLSign, digitalSignature, nonRepudiation } = x509.KeyUsageFlags;
 
 export async function createSandboxAuthority(): Promise<SandboxAuthority> {
   const { privateKey, publicKey } = await generateKeys('ec');
-  const name = new x509.Name(authorityName(randomBytes(6).toString('hex')));
-  const certificate = await certify(publicKey, privateKey, {
+  const name = authorityName(randomBytes(6).toString('hex'));
+  const certificate = certify(publicKey, privateKey, {
     subject: name,
     issuer: name,
     notAfter: new Date(Date.now() + AUTHORITY_LIFE_MS),
     extensions: [
-      new x509.BasicConstraintsExtension(true, 0, true),
-      new x509.KeyUsagesExtension(keyCertSign | cRLSign, true),
+      // An authority, with no other authority below it.
+      extension(Oid.basicConstraints, sequence(TRUE, smallInteger(0)), CRITICAL),
+      extension(Oid.keyUsage, AUTHORITY_USAGE, CRITICAL),
     ],
   });
   return { privateKey, certificate };
@@ -53,7 +67,7 @@ export function issueSandboxCredential(
 
 /** The key for `answerTimestampRequest`. It need not be stored: each process may issue its own. */
 export function issueSandboxTimestampAuthority(authority: SandboxAuthority): Promise<KeyMaterial> {
-  const purpose = new x509.ExtendedKeyUsageExtension([Oid.timeStamping], true);
+  const purpose = extension(Oid.extendedKeyUsage, sequence(oid(Oid.timeStamping)), CRITICAL);
   return issue(authority, timestampAuthorityName(), 'ec', [purpose]);
 }
 
@@ -61,18 +75,18 @@ async function issue(
   authority: SandboxAuthority,
   subject: Buffer,
   keyType: 'rsa' | 'ec',
-  extensions: x509.Extension[],
+  extensions: Buffer[],
 ): Promise<KeyMaterial> {
-  const root = new x509.X509Certificate(authority.certificate);
+  const root = validityOf(new X509Certificate(authority.certificate));
   const { privateKey, publicKey } = await generateKeys(keyType);
-  const certificate = await certify(publicKey, authority.privateKey, {
-    subject: new x509.Name(subject),
-    issuer: root.subjectName,
+  const certificate = certify(publicKey, authority.privateKey, {
+    subject,
+    issuer: certificateFields(authority.certificate).subject.received,
     notAfter: new Date(Math.min(Date.now() + CREDENTIAL_LIFE_MS, root.notAfter.getTime())),
     extensions: [
-      new x509.BasicConstraintsExtension(false, undefined, true),
-      new x509.KeyUsagesExtension(digitalSignature | nonRepudiation, true),
-      await x509.AuthorityKeyIdentifierExtension.create(root.publicKey),
+      extension(Oid.basicConstraints, sequence(), CRITICAL),
+      extension(Oid.keyUsage, SIGNER_USAGE, CRITICAL),
+      authorityKeyIdentifier(authority.certificate),
       ...extensions,
     ],
   });
@@ -85,22 +99,24 @@ function generateKeys(keyType: 'rsa' | 'ec'): Promise<KeyPairKeyObjectResult> {
     : generate('ec', { namedCurve: 'P-256' });
 }
 
-async function certify(
+/** An X.509 certificate (RFC 5280, 4.1). */
+function certify(
   subjectKey: KeyObject,
   issuerKey: KeyObject,
-  fields: { subject: x509.Name; issuer: x509.Name; notAfter: Date; extensions: x509.Extension[] },
-): Promise<Buffer> {
-  const publicKey = new x509.PublicKey(subjectKey.export({ type: 'spki', format: 'der' }));
-  const pkcs8 = issuerKey.export({ type: 'pkcs8', format: 'der' });
-  const certificate = await x509.X509CertificateGenerator.create({
-    ...fields,
-    notBefore: new Date(Date.now() - BACKDATING_MS),
-    extensions: [...fields.extensions, await x509.SubjectKeyIdentifierExtension.create(publicKey)],
+  fields: { subject: Buffer; issuer: Buffer; notAfter: Date; extensions: Buffer[] },
+): Buffer {
+  const publicKey = subjectKey.export({ type: 'spki', format: 'der' });
+  const keyId = der(Tag.octetString, hashWith(Oid.sha1, Element.parse(publicKey).at(1).bits));
+  const body = sequence(
+    VERSION_3,
+    // The first byte keeps the serial number positive, and its encoding minimal.
+    der(Tag.integer, Buffer.of(1), randomBytes(15)),
+    AUTHORITY_ALGORITHM,
+    fields.issuer,
+    sequence(time(new Date(Date.now() - BACKDATING_MS)), time(fields.notAfter)),
+    fields.subject,
     publicKey,
-    signingAlgorithm: AUTHORITY_ALGORITHM,
-    signingKey: await webcrypto.subtle.importKey('pkcs8', pkcs8, AUTHORITY_ALGORITHM, false, [
-      'sign',
-    ]),
-  });
-  return Buffer.from(certificate.rawData);
+    der(Tag.context3, sequence(...fields.extensions, extension(Oid.subjectKeyIdentifier, keyId))),
+  );
+  return signedByAuthority(body, issuerKey);
 }

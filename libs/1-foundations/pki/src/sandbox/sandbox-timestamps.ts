@@ -1,7 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { AsnConvert } from '@peculiar/asn1-schema';
-import { TimeStampReq } from '@peculiar/asn1-tsp';
 import { der, oid, sequence, smallInteger, Tag } from '../asn1/der.js';
+import { Element } from '../asn1/element.js';
 import { Oid } from '../asn1/oids.js';
 import { hashWith } from '../certificates/algorithms.js';
 import { createCmsBuilder } from '../cms/cms-builder.js';
@@ -17,15 +16,16 @@ const GRANTED = sequence(smallInteger(0));
  * function's `post`. The key comes from `issueSandboxTimestampAuthority`.
  */
 export async function answerTimestampRequest(key: KeyMaterial, request: Buffer): Promise<Buffer> {
-  const { messageImprint, nonce } = AsnConvert.parse(request, TimeStampReq);
+  const [, messageImprint, ...optional] = Element.parse(request).children;
+  const nonce = optional.find(({ tag }) => tag === Tag.integer);
   const time = new Date().toISOString().replace(/[-:T]|\.\d+/g, '');
   const info = sequence(
     smallInteger(1),
     POLICY,
-    Buffer.from(AsnConvert.serialize(messageImprint)),
+    messageImprint!.received,
     der(Tag.integer, Buffer.of(1), randomBytes(16)),
     der(Tag.generalizedTime, Buffer.from(time)),
-    ...(nonce ? [der(Tag.integer, Buffer.from(nonce))] : []),
+    ...(nonce ? [der(Tag.integer, nonce.bytes)] : []),
   );
   const builder = createCmsBuilder(key.chain, info);
   const token = await builder.build(hashWith(Oid.sha256, info), signWithKey(key.privateKey));

@@ -1,5 +1,5 @@
 import type { X509Certificate } from 'node:crypto';
-import { PastLimit } from '../asn1/first-value.js';
+import { PastLimit } from '../asn1/ber.js';
 import { Oid } from '../asn1/oids.js';
 import type { SignerInfo } from '../cms/signer-info.js';
 import { checkIntegrity, isIntact } from './integrity.js';

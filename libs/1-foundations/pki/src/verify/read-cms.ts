@@ -1,5 +1,5 @@
 import { CheckFailed, faultOf } from '../asn1/check-failed.js';
-import { firstValue, PastLimit } from '../asn1/first-value.js';
+import { firstValue, PastLimit } from '../asn1/ber.js';
 import { UnsupportedAlgorithm } from '../certificates/algorithms.js';
 import { enclosedData } from '../cms/enclosed-data.js';
 import { signedDataOf } from '../cms/read-signed-data.js';

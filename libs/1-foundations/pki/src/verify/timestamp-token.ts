@@ -1,10 +1,9 @@
-import { AsnConvert } from '@peculiar/asn1-schema';
-import { TSTInfo } from '@peculiar/asn1-tsp';
 import type { X509Certificate } from 'node:crypto';
 import { CheckFailed } from '../asn1/check-failed.js';
 import { Oid } from '../asn1/oids.js';
 import { hashWith, weakHash } from '../certificates/algorithms.js';
 import { namesCertificate } from '../cms/check-signer.js';
+import { readTstInfo } from '../timestamps/tst-info.js';
 import { checkIntegrity, type Integrity, isIntact } from './integrity.js';
 import { type Material, NO_MATERIAL } from './material.js';
 import { readSoleSigner, unreadable } from './read-cms.js';
@@ -31,15 +30,15 @@ export function checkToken(bytes: Buffer, stamped: Buffer, pool: X509Certificate
     if (certificate && namesCertificate(info, certificate) === undefined) {
       throw new CheckFailed('it has no signing-certificate attribute');
     }
-    const { genTime, messageImprint } = AsnConvert.parse(content, TSTInfo);
-    if (Number.isNaN(genTime.getTime())) throw new CheckFailed('its time is malformed');
-    const { algorithm } = messageImprint.hashAlgorithm;
-    if (!hashWith(algorithm, stamped).equals(Buffer.from(messageImprint.hashedMessage.buffer))) {
+    const { time, imprint } = readTstInfo(content);
+    if (Number.isNaN(time.getTime())) throw new CheckFailed('its time is malformed');
+    const { algorithm, digest } = imprint;
+    if (!hashWith(algorithm, stamped).equals(digest)) {
       reasons.push(reason('content-changed'));
     }
     const hash = weakHash(algorithm);
     if (hash) reasons.push(reason('algorithm-weak', `It timestamps a digest made with ${hash}.`));
-    return { certificate, reasons, material, time: isIntact(reasons) ? genTime : undefined };
+    return { certificate, reasons, material, time: isIntact(reasons) ? time : undefined };
   } catch (error) {
     return { reasons: [unreadable(error)], material: NO_MATERIAL };
   }
