@@ -5,6 +5,7 @@ import { UnsupportedAlgorithm } from '../certificates/algorithms.js';
 import { allowsUsage, hasPurpose } from '../certificates/certificate-checks.js';
 import { named, validityOf } from '../certificates/describe-certificate.js';
 import { linksOf, type Path } from './build-paths.js';
+import { checkConstraints } from './path-constraints.js';
 import { unreadable } from './read-cms.js';
 import { type Reason, reason } from './reasons.js';
 import { issuanceWeakness, keyWeakness } from './strength.js';
@@ -14,12 +15,10 @@ export type Use = 'signing' | 'timestamping';
 const CLIENT_AUTH = '1.3.6.1.5.5.7.3.2';
 const MACHINE_PURPOSES = ['1.3.6.1.5.5.7.3.1', Oid.timeStamping, Oid.ocspSigning];
 
-/** What is wrong with a path to an anchor at that time, revocation apart. */
+/** Finds what is wrong with a path to a trust anchor at that time. It does not check revocation. */
 export async function judgePath(path: Path, use: Use, at: Date): Promise<Reason[]> {
   const untimely = path.flatMap((certificate) => checkValidity(certificate, at));
   if (untimely.length > 0) return untimely;
-  // PKI.js is large, and most processes that load this library never verify.
-  const { checkConstraints } = await import('./path-constraints.js');
   try {
     await checkConstraints(path, at);
     const weaknesses = linksOf(path).flatMap(({ certificate, issuer }) => [
