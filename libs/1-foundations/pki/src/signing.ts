@@ -8,7 +8,7 @@ export interface ToBeSigned {
   readonly message?: Buffer;
 }
 
-/** One key operation. Answers an RSASSA-PKCS1-v1_5 value, or a DER-encoded ECDSA value. */
+/** One key operation. Returns an RSASSA-PKCS1-v1_5 value, or a DER-encoded ECDSA value. */
 export type SignFunction = (toBeSigned: ToBeSigned) => Promise<Buffer>;
 
 /** Builds the detached CMS signatures of one certificate chain. */

@@ -13,7 +13,7 @@ import {
   unreadable,
 } from '#pki';
 
-/** One entry for each signer. Content that the CMS may enclose counts for nothing. */
+/** Returns an entry for each signer. Any content that the CMS encloses is ignored. */
 export async function verifyDetached(
   document: Buffer,
   signature: Buffer,

@@ -13,7 +13,7 @@ import { missingFrom, type ValidationData } from '#pki';
 const KEYS = { certificates: 'Certs', ocspResponses: 'OCSPs', crls: 'CRLs' } as const;
 
 /**
- * Raises a PAdES signature from level T to LT. Answers the tail to append to `file`: a revision that
+ * Raises a PAdES signature from level T to LT. Returns the tail to append to `file`: a revision that
  * adds to the document security store (DSS) what it lacks, or no bytes if it lacks nothing.
  *
  * For LTA, add a document timestamp after this. Then call this again with

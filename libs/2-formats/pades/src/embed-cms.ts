@@ -1,6 +1,6 @@
 import type { PreparedSignature } from '#pdf';
 
-/** Answers the finished tail, as a copy: the signed file is the document followed by it. */
+/** Returns the finished tail, as a copy: the signed file is the document followed by it. */
 export function embedCms(prepared: PreparedSignature, cms: Buffer): Buffer {
   const digits = prepared.contentsLength - '<>'.length;
   if (2 * cms.length > digits) {

@@ -6,7 +6,9 @@ export interface OpenOptions {
   password?: string;
   /** Throws `BudgetExceeded` rather than do more work than an event loop can spare. */
   quick?: boolean;
-  /** A SHA-256 that has taken in the file and nothing more, if the caller has one. It stays so. */
+  /**
+   * An unfinished SHA-256 of exactly the file, if the caller has one. It is copied, not changed.
+   */
   fileHash?: Hash;
 }
 

@@ -42,7 +42,9 @@ export interface Pass {
   sound: { key: string; expiresAt: Date }[];
 }
 
-/** Verifies with the answers at hand. It asks no source, so no thread ever waits for a server. */
+/**
+ * Verifies with the answers fetched so far. It fetches none, so no thread ever waits for a server.
+ */
 export async function verifyWithAnswers(
   document: Buffer,
   { password, signature, trustedRoots, cached, fetched }: Terms & Answers,

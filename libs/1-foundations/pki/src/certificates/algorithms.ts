@@ -42,7 +42,7 @@ export interface SignedBytes {
   /** The AlgorithmIdentifier. */
   algorithm: Element;
   value: Buffer;
-  /** A CMS names its hash apart, and may give the type of the key as its algorithm. */
+  /** A CMS names its hash separately, and may give only the key type as its signature algorithm. */
   digestAlgorithm?: string;
 }
 

@@ -3,7 +3,7 @@ import { Oid } from '../asn1/oids.js';
 import { certificateFields } from './certificate-fields.js';
 import { validityOf } from './describe-certificate.js';
 
-/** Each costs a signature check, and whoever fills the pool chooses the keys. */
+/** Each candidate costs a signature check, with a key that the file's author chose. */
 const MAX_CANDIDATES = 8;
 /** Bits in the first byte of keyUsage: digitalSignature or nonRepudiation, and cRLSign. */
 const KEY_USAGES = { signing: 0b1100_0000, crls: 0b10 };
@@ -33,7 +33,10 @@ export function hasPurpose(certificate: X509Certificate, purpose: string): boole
   return (certificate.keyUsage as string[] | undefined)?.includes(purpose) ?? false;
 }
 
-/** Of an authority's several certificates, a root ends the chain soonest. Else a current one. */
+/**
+ * If an authority has several certificates, prefers a root, which ends the chain, and then one that
+ * is currently valid.
+ */
 export function findIssuer(
   certificate: X509Certificate,
   pool: Iterable<X509Certificate>,

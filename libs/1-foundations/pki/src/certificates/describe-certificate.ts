@@ -27,7 +27,7 @@ export function subjectLine(certificate: X509Certificate): string {
   return nameLine(certificate.subject);
 }
 
-/** The start of a sentence about it. */
+/** Names the certificate, as the start of a message. */
 export function named(certificate: X509Certificate): string {
   return `The certificate "${subjectLine(certificate)}"`;
 }

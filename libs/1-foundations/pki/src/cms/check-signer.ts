@@ -7,7 +7,7 @@ import { hashWith, isSignedBy } from '../certificates/algorithms.js';
 import type { SignedData } from './read-signed-data.js';
 import type { SignerInfo } from './signer-info.js';
 
-/** Answers the certificate whose key signed `content`. Whether to trust it is not judged. */
+/** Returns the certificate whose key signed `content`. Whether to trust it is not judged. */
 export function checkSigner(data: SignedData, content: Buffer): X509Certificate {
   const { signer } = data;
   if (!signer) throw new CheckFailed("it lacks its signer's certificate");

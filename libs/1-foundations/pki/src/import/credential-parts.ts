@@ -12,7 +12,10 @@ import { DAMAGED_CERTIFICATE, noCertificate, signingChain, signingFault } from '
 
 const DAMAGED_KEY = 'The private key is damaged.';
 
-/** Gathers what a file holds, and makes one credential of it. Each addition yields first. */
+/**
+ * Collects a file's keys and certificates into one credential. Each addition first yields to the
+ * event loop.
+ */
 export class CredentialParts {
   private key: KeyObject | undefined;
   private readonly certificates = new Map<string, X509Certificate>();
@@ -76,7 +79,10 @@ function isSameKey(a: KeyObject, b: KeyObject): boolean {
   return a.asymmetricKeyType === b.asymmetricKeyType && a.equals(b);
 }
 
-/** A key file states its own public half, so a match says nothing of the private one. */
+/**
+ * A key file carries its own public key, so a match with the certificate does not prove that the
+ * private key fits.
+ */
 async function checkKeySigns(key: KeyObject, leaf: X509Certificate): Promise<void> {
   const message = randomBytes(32);
   const digest = createHash('sha256').update(message).digest();

@@ -5,7 +5,7 @@ import { Element } from '../asn1/element.js';
 import type { Cipher } from './algorithms.js';
 
 /**
- * Answers the structure inside, or undefined if the key is wrong. The padding alone would pass one
+ * Returns the structure inside, or undefined if the key is wrong. The padding alone would pass one
  * wrong key in 256.
  */
 export function decrypt(

@@ -62,7 +62,9 @@ async function openKey(block: PemBlock, unlocker: Unlocker): Promise<Element> {
   return key.at(0).tag === Tag.sequence ? unlocker.open(key.at(0), key.at(1).bytes) : key;
 }
 
-/** Goes by the structure, since Microsoft's CA labels its PKCS#7 bundles CERTIFICATE. */
+/**
+ * Looks at the structure and not the label, since Microsoft's CA labels PKCS#7 bundles CERTIFICATE.
+ */
 function certificatesIn({ content }: PemBlock): Buffer[] {
   // OpenSSL's trust settings follow the certificate in a TRUSTED CERTIFICATE.
   const structure = Element.parse(content, { allowTrailingBytes: true });

@@ -20,7 +20,7 @@ export function checkLimit(limit: Limit, amount: number): void {
   );
 }
 
-/** A running total. Spend before doing the work. */
+/** Counts work against a limit. Call `spend` before doing the work. */
 export class Budget {
   private spent = 0;
 

@@ -35,7 +35,7 @@ function encodingOf(encoded: Element): 'pkcs8' | 'sec1' | 'pkcs1' {
   throw unsupportedKey(OTHER_KEY_TYPES.get(oid) ?? oid);
 }
 
-/** Signing takes its time from the private numbers, which the modulus must therefore bound. */
+/** The time to sign grows with the key's private numbers, so the modulus must limit their size. */
 function checkRsaParts(key: KeyObject): void {
   const { n = '', e, d, p, q, dp, dq, qi } = key.export({ format: 'jwk' });
   if ([e, d, p, q, dp, dq, qi].some((part = '') => part.length > n.length)) {

@@ -7,7 +7,7 @@ import { checkKeySupported } from './supported-key.js';
 
 export const DAMAGED_CERTIFICATE = 'A certificate is damaged, or is not an X.509 certificate.';
 
-/** Checks the certificates of a key held elsewhere, given leaf first. Answers the ordered chain. */
+/** Checks the certificates of a key held elsewhere, given leaf first. Returns the ordered chain. */
 export function checkSigningChain(certificates: Buffer[], now: Date): Buffer[] {
   try {
     checkLimit('certificates', certificates.length);

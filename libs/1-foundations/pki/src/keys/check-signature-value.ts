@@ -6,7 +6,7 @@ import { DIGEST_ALGORITHMS } from './digest-algorithms.js';
 import { digestInfo, modulusBytes } from './rsa.js';
 
 /**
- * Verifies a value from a remote signer against its certificate. Answers the value in the form that
+ * Verifies a value from a remote signer against its certificate. Returns the value in the form that
  * a SignFunction gives, or undefined if it does not verify.
  */
 export function checkSignatureValue(

@@ -10,7 +10,7 @@ const signInThreadPool = promisify(sign);
 
 export function signWithKey(key: KeyObject): SignFunction {
   const { modulusLength, namedCurve } = key.asymmetricKeyDetails ?? {};
-  // These take a third of a millisecond or less, to which the way to a thread would add as much.
+  // These sign in a third of a millisecond or less. Using a thread would add as much again.
   const isQuick = modulusLength === 2048 || namedCurve === 'prime256v1';
   return async (toBeSigned) => {
     const { message } = toBeSigned;
@@ -20,7 +20,7 @@ export function signWithKey(key: KeyObject): SignFunction {
   };
 }
 
-/** `sign` in node:crypto always hashes its input, so a ready digest takes another way. */
+/** `sign` in node:crypto always hashes its input, so it cannot sign a precomputed digest. */
 function signDigest(key: KeyObject, toBeSigned: ToBeSigned): Buffer {
   const { digestAlgorithm, digest } = toBeSigned;
   const { bytes } = DIGEST_ALGORITHMS[digestAlgorithm];

@@ -25,7 +25,8 @@ const parse = (der: Buffer): X509Certificate => new X509Certificate(der);
  *   signer's chain and its timestamp token.
  * @param known Is used before any source is asked, and appears in the result only where it served.
  * @param anew Takes no revocation answer that was asked for before this call. It is the default for
- *   all but bare chains, since an answer from before a timestamp can miss a revocation that precedes it.
+ *   all but bare chains, since an answer from before a timestamp can miss a revocation that
+ *   precedes the timestamp.
  */
 export async function collectValidationData(
   subject: Subject,

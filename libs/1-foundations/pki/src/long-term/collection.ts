@@ -20,7 +20,9 @@ const MAX_RESPONDERS = 2;
 const ISSUER_LIFE_MS = 86_400_000;
 /** Leaves room in the 8 MiB that one revision of a PDF may have. */
 const MAX_MIB = 7;
-/** An answer that is this little older than the timestamp may come from a clock that is behind. */
+/**
+ * An answer up to this much older than the timestamp may come from a server whose clock is behind.
+ */
 const MAX_CLOCK_LAG_MS = 3000;
 const READERS = { ocspResponses: readOcspStatus, crls: readCrlStatus };
 
@@ -120,7 +122,7 @@ export class Collection {
     return undefined;
   }
 
-  /** A CRL is the same whoever asks, but a responder may have a newer answer. */
+  /** Asking again gives the same CRL, but an OCSP responder may have a newer answer. */
   private mayBeBettered(evidence: Evidence, { certificate }: Link): boolean {
     const { stampedAt } = this.recency;
     if (!stampedAt || evidence.revokedAt || isAsNewAs(evidence, stampedAt)) return false;
@@ -143,7 +145,7 @@ export class Collection {
     return second && (second.revokedAt || second.thisUpdate > first.thisUpdate) ? second : first;
   }
 
-  /** After an OCSP answer that is `lagMs` older than the timestamp. */
+  /** Called after an OCSP answer that is `lagMs` older than the timestamp. */
   private async askAgain(link: Link, lagMs: number): Promise<Evidence | undefined> {
     let { askedSince } = this.recency;
     if (lagMs <= MAX_CLOCK_LAG_MS) {

@@ -11,7 +11,7 @@ abstract class CertificateFault extends Error {
   }
 }
 
-/** Final. */
+/** Trying again cannot help. */
 export class CertificateRevoked extends CertificateFault {
   override readonly name = 'CertificateRevoked';
 
@@ -23,7 +23,7 @@ export class CertificateRevoked extends CertificateFault {
   }
 }
 
-/** Final: the certificates themselves rule out levels LT and LTA. */
+/** The certificates themselves rule out levels LT and LTA, so trying again cannot help. */
 export class LongTermImpossible extends CertificateFault {
   override readonly name = 'LongTermImpossible';
 

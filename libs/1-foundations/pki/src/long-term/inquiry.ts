@@ -7,7 +7,7 @@ import type { SourceQuery, ValidationSources } from './validation-data.js';
 
 const MAX_BYTES = { ocsp: 2 ** 16, caIssuers: 2 ** 16, crl: 4 * 2 ** 20 };
 const LABELS = { ocsp: 'OCSP answer', caIssuers: "issuer's certificate", crl: 'CRL' };
-/** Whoever makes a certificate chooses its URLs. */
+/** Needed because a certificate's author chooses its URLs. */
 const MAX_FETCHES = 32;
 
 /** Where to ask whether the certificate is revoked: its OCSP responders, and then its CRLs. */
@@ -51,7 +51,7 @@ export class Inquiry {
 
   constructor(private readonly sources: ValidationSources) {}
 
-  /** Goes through the queries until `check` passes an answer, and answers what it made of it. */
+  /** Tries each query until `check` accepts a response, and returns the result of `check`. */
   async ask<T extends { expiresAt: Date }>(
     about: X509Certificate,
     queries: SourceQuery[],
@@ -92,7 +92,9 @@ export class Inquiry {
   }
 }
 
-/** For an answer at hand, whose failure only means that another must be fetched. */
+/**
+ * Checks an answer that is already available. A failure only means that another must be fetched.
+ */
 export async function unlessFailing<T>(check: () => T | Promise<T>): Promise<T | undefined> {
   try {
     return await check();

@@ -9,27 +9,30 @@ export interface ValidationData {
 /** A GET of `url`; for `ocsp`, a POST of `request` as `application/ocsp-request`. */
 export interface SourceQuery {
   kind: 'ocsp' | 'crl' | 'caIssuers';
-  /** From a certificate, and so customer input. */
+  /** It comes from a certificate, so treat it as customer input. */
   url: string;
   request?: Buffer;
-  /** No longer answer is used. */
+  /** A larger response is rejected. */
   maxBytes: number;
   /** The same for all queries that have the same answer. */
   key: string;
-  /** A request that was sent before this moment cannot stand in for this one. */
+  /** The response to a request sent before this time must not be reused. */
   askedSince?: Date;
 }
 
-/** The I/O behind `collectValidationData`. Nothing that it answers is trusted unchecked. */
+/** The I/O behind `collectValidationData`. Everything that it returns is checked before use. */
 export interface ValidationSources {
-  /** Answers the body of a 200, and otherwise throws. */
+  /** Returns the body of a 200, and otherwise throws. */
   fetch(query: SourceQuery): Promise<Buffer>;
-  /** Gets only answers that passed every check. One that fails when it comes back is fetched anew. */
+  /**
+   * Stores only answers that passed every check. A cached answer that later fails a check is
+   * fetched again.
+   */
   cache?: {
     get(key: string, askedSince?: Date): Buffer | undefined;
     set(key: string, answer: Buffer, expiresAt: Date): void;
   };
-  /** Lets a responder's clock reach the timestamp's time. */
+  /** Waits, so that a responder's clock can catch up with the timestamp's time. */
   wait?(ms: number): Promise<void>;
   /** Is asked about a certificate that names no source. See `sandboxCrlFor`. */
   localCrl?(certificate: Buffer, asOf?: Date): Promise<Buffer | undefined>;

@@ -4,7 +4,7 @@ import { Tag } from '../asn1/der.js';
 import type { Element } from '../asn1/element.js';
 
 export const CLOCK_SKEW_MS = 5 * 60_000;
-/** An answer that names no next update says that a newer one can always be had. */
+/** An answer without `nextUpdate` means that newer information is always available. */
 const LIFE_WITHOUT_NEXT_UPDATE_MS = 10 * 60_000;
 
 /** What an authentic OCSP answer or CRL says of one certificate. */
@@ -12,11 +12,11 @@ export interface CertificateStatus {
   thisUpdate: Date;
   nextUpdate?: Date;
   revokedAt?: Date;
-  /** The certificate that signed in the issuer's stead. It may have been revoked itself. */
+  /** The delegated responder that signed for the issuer. It may have been revoked itself. */
   responder?: X509Certificate;
 }
 
-/** Answers when the status stops being fresh. */
+/** Returns when the status stops being fresh. */
 export function checkFresh(status: CertificateStatus, now: Date): Date {
   if (status.thisUpdate.getTime() > now.getTime() + CLOCK_SKEW_MS) {
     throw new CheckFailed('it is dated in the future');

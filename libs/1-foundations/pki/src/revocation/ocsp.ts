@@ -79,7 +79,7 @@ function basicResponseOf(response: Element): Element {
   return Element.parse(typed.at(1).bytes);
 }
 
-/** Answers the delegated responder, or nothing if the issuer's own key signed. */
+/** Returns the delegated responder, or nothing if the issuer's own key signed. */
 function checkResponder(
   basic: Element,
   id: Element,

@@ -12,7 +12,7 @@ const POLICY = oid('2.999.1');
 const GRANTED = sequence(smallInteger(0));
 
 /**
- * Answers a request of `requestTimestamp` as an RFC 3161 authority would, so it can be that
+ * Returns a request of `requestTimestamp` as an RFC 3161 authority would, so it can be that
  * function's `post`. The key comes from `issueSandboxTimestampAuthority`.
  */
 export async function answerTimestampRequest(key: KeyMaterial, request: Buffer): Promise<Buffer> {

@@ -10,12 +10,12 @@ export interface Timestamp {
 /** Timestamps a SHA-256 digest. */
 export type TimestampFunction = (digest: Buffer) => Promise<Timestamp>;
 
-/** No reply is accepted that is longer, in bytes. It is the room for a document timestamp. */
+/** The largest reply that is accepted, in bytes. A document timestamp reserves this much space. */
 export const MAX_TIMESTAMP_SIZE = 16_384;
 
 export type TimestampFailure = 'unreachable' | 'refused' | 'invalid';
 
-/** No timestamp was had. Asking again is always safe. */
+/** No timestamp was obtained. Asking again is always safe. */
 export class TimestampFailed extends Error {
   override readonly name = 'TimestampFailed';
 

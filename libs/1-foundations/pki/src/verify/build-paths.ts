@@ -1,6 +1,6 @@
 import type { X509Certificate } from 'node:crypto';
 
-/** Whoever makes the file chooses the pool, where paths can be exponentially many. */
+/** The file's author chooses the certificates, which can form exponentially many paths. */
 const MAX_SIGNATURE_CHECKS = 64;
 const MAX_LENGTH = 10;
 const MAX_PATHS = 8;
@@ -11,7 +11,7 @@ export type Path = [X509Certificate, ...X509Certificate[]];
 export interface Paths {
   /** Each ends at an anchor. Only the issuers' signatures have been checked. */
   anchored: Path[];
-  /** As far as the issuers at hand lead. */
+  /** The longest path that the available issuers give. */
   longest: Path;
 }
 

@@ -17,7 +17,10 @@ import type { SignatureLevel } from './report.js';
 
 const MAX_TIMESTAMPS = 8;
 
-/** Judges one signer of a CMS, which encloses `enclosed`. `unreadable` explains what it throws. */
+/**
+ * Judges one signer of a CMS, which encloses `enclosed`. Pass any error that it throws to
+ * `unreadable`.
+ */
 export async function judgeSigner(
   { info, material: enclosed }: { info: SignerInfo; material: Material },
   content: Buffer,

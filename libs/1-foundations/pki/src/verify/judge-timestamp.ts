@@ -17,7 +17,7 @@ export interface JudgedTimestamp extends Judgement {
 /** Where a signature or timestamp stands in its document. */
 export interface Setting {
   trust: Trust;
-  /** What the document holds outside it. */
+  /** The validation data in the document, outside this signature or timestamp. */
   material: Material;
   /** The intact document timestamps that cover it, the oldest first. */
   covering: JudgedTimestamp[];

@@ -7,7 +7,7 @@ const MAX_OF_A_KIND = 1000;
 const MAX_CERTIFICATE_BYTES = 2 ** 15;
 const MAX_OCSP_BYTES = 2 ** 17;
 
-/** What a file offers for judging its signatures. None of it is trusted for being there. */
+/** The validation data in a file. None of it is trusted just because the file contains it. */
 export interface Material {
   certificates: X509Certificate[];
   ocspResponses: Buffer[];

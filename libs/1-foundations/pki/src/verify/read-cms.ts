@@ -7,7 +7,7 @@ import { readSignerInfo, type SignerInfo } from '../cms/signer-info.js';
 import { type Material, materialOf } from './material.js';
 import { type Reason, reason } from './reasons.js';
 
-/** A CRL takes up to seven for each entry. */
+/** Each entry of a CRL takes up to seven ASN.1 values. */
 const MAX_VALUES = 1_000_000;
 const MAX_SIGNERS = 32;
 
@@ -16,7 +16,7 @@ export interface Cms {
   material: Material;
 }
 
-/** Reads anyone's CMS, whatever pads it. `unreadable` explains what it throws. */
+/** Reads any CMS, and ignores padding after it. Pass any error that it throws to `unreadable`. */
 export function readCms(bytes: Buffer): Cms {
   const signedData = signedDataOf(firstValue(bytes, MAX_VALUES));
   const members = signedData.at(-1).children;

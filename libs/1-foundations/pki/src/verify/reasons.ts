@@ -141,7 +141,10 @@ export type ReasonCode = keyof typeof VERIFICATION_REASONS;
 
 export interface Reason {
   code: ReasonCode;
-  /** The table's, often after a sentence on this case. It may quote the file: never log it. */
+  /**
+   * The table's text, often after a sentence about this case. It may quote the file, so never log
+   * it.
+   */
   message: string;
   /** Only with `content-covered`: where, up to 20 places. */
   places?: Place[];

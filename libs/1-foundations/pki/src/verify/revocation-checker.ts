@@ -26,11 +26,17 @@ export interface Question extends Link {
   material: Material;
   /** The certificate must not have been revoked by then. */
   at: Date;
-  /** An older answer may have missed a revocation, so the sources are asked. By default, `at`. */
+  /**
+   * An answer older than this may have missed a revocation, so the sources are asked. The default
+   * is `at`.
+   */
   since?: Date;
   /** If no source answers, an embedded answer that was current at this earlier time will do. */
   orAt?: Date;
-  /** It is about an OCSP responder, for which no other responder in doubt may vouch. */
+  /**
+   * The certificate is an OCSP responder's. A responder that needs a check itself cannot vouch for
+   * it.
+   */
   ofResponder?: boolean;
 }
 
@@ -48,7 +54,7 @@ export function needsStatus({ certificate: { raw } }: Link): boolean {
  */
 export class RevocationChecker {
   private readonly inquiry?: Inquiry;
-  /** A text says why no source answered. */
+  /** A string is the reason why no source answered. */
   private readonly fetched = new Map<
     string,
     { answer: CertificateStatus | string; askedSince: Date }
@@ -61,7 +67,10 @@ export class RevocationChecker {
     this.inquiry = sources && new Inquiry(sources);
   }
 
-  /** Only for a link of a sound path to an anchor: it may fetch what the certificate names. */
+  /**
+   * Call it only for a link in a valid path to a trust anchor, since it may fetch the certificate's
+   * URLs.
+   */
   async check(question: Question): Promise<Reason[]> {
     const { certificate, material, at, since = at, orAt = at } = question;
     const statuses: CertificateStatus[] = [];
@@ -91,7 +100,7 @@ export class RevocationChecker {
     return [reason(isOlder ? 'revoked-after-signing' : 'certificate-revoked', detail)];
   }
 
-  /** Which of the answers that other verifications fetched can serve. */
+  /** Decides which cached answers, fetched by other verifications, may be used. */
   private askedSinceFor(since: Date): Date {
     const now = this.now.getTime();
     if (since.getTime() === now) return new Date(now - REUSE_FOR_NOW_MS);

@@ -23,7 +23,7 @@ export function keyWeakness(certificate: X509Certificate): Reason[] {
   throw new UnsupportedAlgorithm(`it rests on a key of the type ${type ?? 'unknown'}`);
 }
 
-/** Of the issuer's signature on the certificate. */
+/** Checks the strength of the issuer's signature on the certificate. */
 export function issuanceWeakness(certificate: X509Certificate): Reason[] {
   const hash = weakHashIn({ algorithm: Element.parse(certificate.raw).at(1) });
   return hash ? [reason('algorithm-weak', `${named(certificate)} is signed with ${hash}.`)] : [];

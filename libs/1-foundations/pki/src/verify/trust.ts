@@ -11,7 +11,10 @@ import { type Question, RevocationChecker } from './revocation-checker.js';
 
 type Circumstances = Pick<Question, 'material' | 'at' | 'since' | 'orAt'>;
 
-/** Judges certificates by a workspace's roots, for one verification. No reason means trusted. */
+/**
+ * Judges certificates by a workspace's roots, for one verification. An empty list of reasons means
+ * trusted.
+ */
 export class Trust {
   readonly now: Date;
   readonly anchors: X509Certificate[];
@@ -62,7 +65,10 @@ export class Trust {
     return fromSoundPath ?? fromFaultyPath ?? [reason('chain-untrusted', detail)];
   }
 
-  /** From the anchor down, so that nothing is fetched on the word of a revoked authority. */
+  /**
+   * Checks from the trust anchor down, so that no URL is fetched from a certificate whose issuer is
+   * revoked.
+   */
   private async checkRevocation(path: Path, when: Circumstances): Promise<Reason[]> {
     const reasons: Reason[] = [];
     for (const link of linksOf(path).reverse()) {

@@ -44,7 +44,7 @@ export async function takeIn(
   };
 }
 
-/** What tells two requests' documents apart. */
+/** The fields by which two requests' documents are compared. */
 export function identityOf({ content, ...identity }: Intake): object {
   return identity;
 }

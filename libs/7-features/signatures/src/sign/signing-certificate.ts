@@ -5,7 +5,7 @@ import type { SigningCertificate } from '../records/signature-row.js';
 /** A worker keeps an open credential's chain, so a certificate is parsed once for all it signs. */
 const described = new WeakMap<Buffer[], SigningCertificate>();
 
-/** What a signature records of the chain that made it. */
+/** The facts about the signing certificate that are stored with a signature. */
 export function certificateOf(chain: Buffer[]): SigningCertificate {
   const known = described.get(chain);
   if (known) return known;

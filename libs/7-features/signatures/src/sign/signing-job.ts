@@ -58,7 +58,7 @@ export class SigningJob implements SigningJobHandler {
   private async complete(claim: Claim, takenAt: number): Promise<void> {
     const { signer, id: signatureId } = claim;
     let queuedForThread = false;
-    // Else documents that queue for their organization's thread could sit in every slot.
+    // Without this, documents that wait for their organization's thread could fill every slot.
     const onLongWait = async (): Promise<void> => {
       queuedForThread = true;
       if (await this.slots.makeWay(claim)) throw new NotSigned();
@@ -89,7 +89,7 @@ export class SigningJob implements SigningJobHandler {
   ): Promise<Made | Outcome | undefined> {
     try {
       const standing = await this.standings.of(claim.workspaceId, claim.credentialId);
-      // Held back since the grant.
+      // The credential was put on hold or stopped after the slot was granted.
       if (standing.isHeld || isStopped(standing)) return undefined;
       assertUsable(standing);
       const credential = await this.keyRing.open(standing);
@@ -98,7 +98,7 @@ export class SigningJob implements SigningJobHandler {
       return await this.maker
         .make(claim, credential, sign, onLongWait)
         .catch(async (error: unknown) => {
-          // Else the signature would be granted again at once, for as long as the outage lasts.
+          // Otherwise the signature would be granted again and again while the outage lasts.
           if (error instanceof StorageUnavailable) {
             await this.guard.postpone(standing, STORAGE_RETRY_SECONDS);
           }
@@ -117,9 +117,9 @@ export class SigningJob implements SigningJobHandler {
   }
 
   /**
-   * Outwaits an outage, since a result in hand may be the only one that the signature ever gets.
-   * A stopping worker does not wait for work that is simply done again once its lease has lapsed.
-   * True if the signature has ended, or its signed value is stored.
+   * Retries during an outage, since this result may be the only one that the signature ever gets.
+   * A stopping worker gives up if the work can simply be redone after its lease has expired.
+   * Returns true if the signature has ended, or its signed value is stored.
    */
   private async store(claim: Claim, outcome: Made | Outcome | undefined): Promise<boolean> {
     const canBeRedone = !claim.hasCode && !this.keyUse.mayBeMarkedSent(claim);
