@@ -244,7 +244,9 @@ describe('an outage', () => {
     await new Promise((killed) => {
       authority.failing = () => Boolean(worker.kill().then(killed));
     });
-    expect(await stack.sql('SELECT 1 FROM signed_values WHERE token IS NOT NULL')).toHaveLength(1);
+    expect(
+      await stack.sql('SELECT 1 FROM leased_work WHERE kind = $1 AND token IS NOT NULL', ['level']),
+    ).toHaveLength(1);
     authority.failing = () => false;
     await worker.start();
 

@@ -126,14 +126,12 @@ it("tells the service's webhook lag from a slow receiver's", async () => {
   const lags = await stack
     .sql(
       `BEGIN;
-     INSERT INTO deliveries (id, organization_id, workspace_id, channel, receiver, event_id, type,
-       subject_id, state, due_at, created_at)
-     SELECT org || state || n, org, '${tenant.workspaceId}', 'callback', 'r', 'e', 't', 's',
-       state::delivery_state, now() + due::interval, now()
-     FROM (VALUES ('a', 'open', '1 hour', 1), ('a', 'ready', '-2 hours', 50), ('b', 'ready', '-1 hour', 1))
+     INSERT INTO leased_work (id, kind, organization_id, receiver, state, due_at)
+     SELECT org || state || n, 'delivery', org, 'r', state::work_state, now() + due::interval
+     FROM (VALUES ('a', 'leased', '1 hour', 1), ('a', 'ready', '-2 hours', 50), ('b', 'ready', '-1 hour', 1))
        v (org, state, due, count), generate_series(1, count) n;
-     CREATE TABLE lags AS SELECT stage, round(seconds / 3600) AS hours FROM webhook_lag();
-     DELETE FROM deliveries WHERE receiver = 'r';
+     CREATE TABLE lags AS SELECT stage, round(seconds / 3600) AS hours FROM webhook_lag(10000);
+     DELETE FROM leased_work WHERE receiver = 'r';
      COMMIT`,
     )
     .then(() => stack.sql('SELECT stage, hours FROM lags'));

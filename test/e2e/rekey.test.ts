@@ -195,7 +195,7 @@ it('rotates under load, so that the old key can be dropped and everything opens'
   }
 
   authority.failing = () => false;
-  await stack.sql('UPDATE signed_values SET due_at = now() WHERE token IS NULL');
+  await stack.sql(`UPDATE leased_work SET due_at = now() WHERE kind = 'level' AND token IS NULL`);
   expect(await after.ended(unstamped.id)).toMatchObject({ status: 'DONE', level: 'T' });
   const told = () => receiver.received.find(({ body }) => body.includes(unstamped.id));
   await expect.poll(told, SLOWLY).toBeDefined();

@@ -16,7 +16,7 @@ async function signMany(client: ApiClient, count: number) {
 
 async function pendingOf({ organizationId }: { organizationId: string }) {
   const rows = await rig.stack.sql(
-    `SELECT FROM deliveries WHERE organization_id = $1 AND state NOT IN ('delivered', 'failed')`,
+    `SELECT FROM deliveries WHERE organization_id = $1 AND status = 'pending'`,
     [organizationId],
   );
   return rows.length;
@@ -36,7 +36,9 @@ it('delays no other receiver by 300 deliveries that are stuck on one', async () 
   // Over both workers, and until the first calls have had their 10 seconds.
   expect(hanging.received.length).toBeGreaterThanOrEqual(16);
   const timedOut = () =>
-    rig.stack.sql(`SELECT attempts -> 0 AS a FROM deliveries WHERE state = 'waiting' LIMIT 1`);
+    rig.stack.sql(
+      `SELECT attempts -> 0 AS a FROM deliveries WHERE status = 'pending' AND failures > 0 LIMIT 1`,
+    );
   await expect.poll(timedOut, { timeout: 15_000 }).toMatchObject([{ a: { error: 'timeout' } }]);
   const [{ a }] = await timedOut();
   expect(Math.round(a.durationMs / 1000)).toBeGreaterThanOrEqual(10);

@@ -51,7 +51,7 @@ export function signed(): Outcome {
 export class BareQueue {
   readonly slots: Slots;
   readonly backlog: Backlog;
-  private readonly database: Database;
+  readonly database: Database;
   private readonly store: AdmissionStore;
 
   constructor(url: string) {

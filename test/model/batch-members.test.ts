@@ -145,8 +145,8 @@ it('migrates the batches of 0.1.0 so that they read right, and sends no event tw
        SELECT '', 'signature_batch.completed', id, CASE WHEN id <> 'untold' THEN now() END
        FROM batches WHERE completed_at IS NOT NULL;
        INSERT INTO signed_values
-         (signature_id, organization_id, workspace_id, priority, encrypted_value, due_at, expires_at)
-       SELECT n, 'a', 'a', 'bulk', '', now(), now() FROM generate_series(1, 3) n;
+         (signature_id, organization_id, workspace_id, priority, encrypted_value, expires_at)
+       SELECT n, 'a', 'a', 'bulk', '', now() FROM generate_series(1, 3) n;
        ${readFileSync('prisma/migrations/0017_batch_members_and_backlog/migration.sql', 'utf8').replace(/^ALTER TYPE .*$/m, '')}`,
     );
     const states = () =>

@@ -3,6 +3,7 @@ import { migrate } from '#database';
 import { Cancelled, Expired } from '../../libs/7-features/signatures/src/signature-errors.js';
 import { type Servers, startServers } from '../support/stack.js';
 import { BareQueue, type Credential, newIds, signed } from './bare-queue.js';
+import { expectFlat, readsOf } from './counted-work.js';
 
 const SHORT = 500;
 const LONG = 10_000;
@@ -15,24 +16,6 @@ const sibling = { id: 'sibling', organizationId: 'a', signer: SIGNER };
 let servers: Servers;
 beforeAll(async () => void (servers = await startServers()));
 afterAll(() => servers?.stop());
-
-/** The pages and the rows that Postgres reads for a step, in tables and indexes. */
-async function readsOf(queue: BareQueue, step: () => Promise<unknown>) {
-  const count = async () => {
-    const [{ reads }] = await queue.sql(
-      `SELECT sum(pg_stat_get_xact_blocks_fetched(oid) + pg_stat_get_xact_tuples_returned(oid))::int
-         AS reads
-       FROM pg_class WHERE relnamespace = 'public'::regnamespace`,
-    );
-    return reads as number;
-  };
-  await queue.sql('BEGIN');
-  const before = await count();
-  await step();
-  const reads = (await count()) - before;
-  await queue.sql('COMMIT');
-  return reads;
-}
 
 /** Takes every step once, and leaves the backlog as long as it was. */
 async function round(queue: BareQueue, credential: Credential) {
@@ -78,14 +61,6 @@ async function usualReads(queue: BareQueue, credential: Credential) {
   return least;
 }
 
-function expectFlat(short: Record<string, number>, long: Record<string, number>) {
-  for (const [step, reads] of Object.entries(short)) {
-    expect(reads, step).toBeGreaterThan(0);
-    // Room for each index to grow a level. The least scan of the backlog would add thousands.
-    expect.soft(long[step], step).toBeLessThanOrEqual(reads * 1.2 + 10);
-  }
-}
-
 describe.each([
   { statistics: 'empty tables', waitingThen: 0 },
   { statistics: 'a backlog of two', waitingThen: 2 },
@@ -128,8 +103,8 @@ describe.each([
     await queue.sql(
       `WITH signed AS (
          INSERT INTO signed_values
-           (signature_id, organization_id, workspace_id, priority, encrypted_value, due_at, expires_at)
-         SELECT n, 'a', 'a', 'interactive', '', now(), now() FROM generate_series(1, $1) n
+           (signature_id, organization_id, workspace_id, priority, encrypted_value, expires_at)
+         SELECT n, 'a', 'a', 'interactive', '', now() FROM generate_series(1, $1) n
        )
        SELECT count_signed_values('a', 'interactive', $1)`,
       [LONG],

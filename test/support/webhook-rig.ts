@@ -54,8 +54,8 @@ class WebhookRig {
       this.stack.sql(
         `SELECT FROM events WHERE drained_at IS NULL
          UNION ALL SELECT FROM credentials WHERE next_warning_at <= queue_now()
-         UNION ALL SELECT FROM deliveries WHERE state IN ('ready', 'granted', 'open')
-           OR state = 'waiting' AND due_at <= queue_now()`,
+         UNION ALL SELECT FROM leased_work
+         WHERE kind = 'delivery' AND (state <> 'waiting' OR due_at <= queue_now())`,
       );
     await expect.poll(unsettled, { timeout: 20_000 }).toEqual([]);
   }

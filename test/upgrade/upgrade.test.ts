@@ -65,7 +65,7 @@ async function upgradeAndCheck(stored: Stored) {
 
   authority.failing = () => false;
   Object.assign(receiver, { answer: 200, received: [] });
-  await sql(`UPDATE deliveries SET due_at = now() WHERE state = 'waiting'`);
+  await sql(`UPDATE leased_work SET due_at = now() WHERE kind = 'delivery'`);
   await stack.startWorker();
   await expectWorkGoesOn(stack, stored, receiver);
   await expectStorageCounted(stack, stored);

@@ -1,22 +1,32 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
-import { ExpiryWarnings } from '#credentials';
-import { Lifecycle } from '#lifecycle';
+import { Credentials } from '#credentials';
+import { NotFound } from '#errors';
+import { EVENTS, type EventSubject } from '#events';
+import { Batches, Signatures } from '#signatures';
 import { Dispatcher } from '#webhooks';
 
-const DISPATCH_EVERY_MS = 250;
-const WARN_EVERY_MS = 2000;
-
-/** Gets events under way, and deliveries that are due again. */
+/** Sends deliveries. Their `data` comes from the use cases that answer the API's own GETs. */
 @Injectable()
 export class DeliveryLoop implements OnApplicationBootstrap {
+  private readonly sources: Record<EventSubject, Signatures | Batches | Credentials>;
+
   constructor(
     private readonly dispatcher: Dispatcher,
-    private readonly warnings: ExpiryWarnings,
-    private readonly lifecycle: Lifecycle,
-  ) {}
+    signature: Signatures,
+    batch: Batches,
+    credential: Credentials,
+  ) {
+    this.sources = { signature, batch, credential };
+  }
 
   onApplicationBootstrap(): void {
-    this.lifecycle.repeat('dispatch-deliveries', DISPATCH_EVERY_MS, () => this.dispatcher.tick());
-    this.lifecycle.repeat('warn-of-expiry', WARN_EVERY_MS, () => this.warnings.giveDue());
+    this.dispatcher.start(async (type, workspaceId, id) => {
+      try {
+        return await this.sources[EVENTS[type].subject].get({ workspace: { id: workspaceId } }, id);
+      } catch (error) {
+        if (error instanceof NotFound) return undefined;
+        throw error;
+      }
+    });
   }
 }

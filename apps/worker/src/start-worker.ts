@@ -4,18 +4,19 @@ import { AccountsModule } from '#accounts';
 import type { Config } from '#config';
 import { CredentialsModule } from '#credentials';
 import { DocumentsModule } from '#documents';
+import { EventsModule } from '#events';
 import { type RunningService, serve } from '#http-server';
 import { IdempotencyModule } from '#idempotency';
-import { deliveryProcessor, QueueModule, signingProcessor } from '#queue';
+import { QueueModule, signingProcessor } from '#queue';
 import { SignaturesModule, SigningJob } from '#signatures';
 import { SignersModule } from '#signers';
 import { VerificationsModule } from '#verifications';
 import { WebhooksModule } from '#webhooks';
-import { DeliveryJob } from './delivery-job.js';
 import { DeliveryLoop } from './delivery-loop.js';
 import { ErasureLoop } from './erasure-loop.js';
 import { LeaseLoop } from './lease-loop.js';
 import { LevelLoop } from './level-loop.js';
+import { OutboxLoop } from './outbox-loop.js';
 import { ProbeLoop } from './probe-loop.js';
 import { PurgeLoop } from './purge-loop.js';
 import { RetentionLoop } from './retention-loop.js';
@@ -29,6 +30,7 @@ import { TableRegistry } from './table-registry.js';
     CredentialsModule,
     DiscoveryModule,
     DocumentsModule,
+    EventsModule,
     IdempotencyModule,
     SignaturesModule,
     SignersModule,
@@ -36,11 +38,11 @@ import { TableRegistry } from './table-registry.js';
     WebhooksModule,
   ],
   providers: [
-    DeliveryJob,
     DeliveryLoop,
     ErasureLoop,
     LeaseLoop,
     LevelLoop,
+    OutboxLoop,
     ProbeLoop,
     PurgeLoop,
     RetentionLoop,
@@ -55,9 +57,6 @@ export function startWorker(config: Config): Promise<RunningService> {
   return serve(config, {
     module: WorkerModule,
     imports: [QueueModule.forRoot(config)],
-    providers: [
-      ...config.signers.map((signer) => signingProcessor(signer, SigningJob)),
-      deliveryProcessor(DeliveryJob),
-    ],
+    providers: config.signers.map((signer) => signingProcessor(signer, SigningJob)),
   });
 }

@@ -1,10 +1,9 @@
+import { EVENT_TYPES, type EventType } from '#events';
 import { MAX_URL_LENGTH } from '#outbound';
 import {
   DELIVERY_STATUSES,
   type DeliveryFilter,
   type DeliveryStatus,
-  EVENT_TYPES,
-  type EventType,
   type WebhookInput,
   type WebhookSettings,
 } from '#webhooks';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import { EVENT_TYPES } from '#events';
 import {
   ATTEMPT_ERRORS,
   DELIVERY_STATUSES,
   DISABLED_REASONS,
-  EVENT_TYPES,
   TEST_EVENT,
   type Webhook,
   type WebhookDelivery,

@@ -5,7 +5,10 @@ import { type Redis, RedisUnavailable } from '#redis';
 /** BullMQ waits for Redis to come back, which would hold up a stop. A lost job is added again. */
 const ADD_TIMEOUT_MS = 3000;
 
-/** With no job id: BullMQ would drop a job added again while a dead worker still holds the first. */
+/**
+ * Jobs get no id. With one, BullMQ would drop a job that is added again while a dead worker still
+ * holds the first.
+ */
 export async function addJobs(
   redis: Redis,
   queue: Queue | undefined,

@@ -13,7 +13,7 @@ const CHANNEL = `${KEY_PREFIX}:ended`;
 @Injectable()
 export class CompletionNotices implements OnModuleInit {
   private readonly listeners = new EventEmitter().setMaxListeners(0);
-  /** A quick signature's notice can overtake the reply to its own admission. */
+  /** Notices that came before anyone waited: a signature can end before its admission returns. */
   private readonly unheard = new LRUCache<string, true>({ max: 2000 });
   private readonly announcements = new Batcher<string[], void>(async (ids) => {
     await this.redis.run((client) => client.publish(CHANNEL, ids.flat().join(' ')));

@@ -1,5 +1,4 @@
 export * from './completion-notices.js';
-export * from './delivery-jobs.js';
 export * from './processors.js';
 export * from './queue.module.js';
 export * from './signing-jobs.js';

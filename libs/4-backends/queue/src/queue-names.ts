@@ -6,9 +6,3 @@ export const signingQueueName = (signer: string): string => `sign-${signer}`;
 export interface SigningJob {
   signatureIds: string[];
 }
-
-export const DELIVERY_QUEUE = 'deliver';
-
-export interface DeliveryJob {
-  deliveryId: string;
-}

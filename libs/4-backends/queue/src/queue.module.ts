@@ -4,8 +4,7 @@ import type { Queue } from 'bullmq';
 import type { Config } from '#config';
 import { Redis } from '#redis';
 import { CompletionNotices } from './completion-notices.js';
-import { DeliveryJobs } from './delivery-jobs.js';
-import { DELIVERY_QUEUE, KEY_PREFIX, type SigningJob, signingQueueName } from './queue-names.js';
+import { KEY_PREFIX, type SigningJob, signingQueueName } from './queue-names.js';
 import { SigningJobs } from './signing-jobs.js';
 
 @Module({})
@@ -24,10 +23,10 @@ export class QueueModule {
             streams: { events: { maxLen: 10 } },
           }),
         }),
-        // To Nest the settings above are optional. So that a queue does not go on to BullMQ's
-        // default address when Redis has failed the start, each names Redis itself.
+        // Nest treats the settings above as optional: if Redis fails to start, a queue would fall
+        // back on BullMQ's default address. Each queue injects Redis, so that it fails instead.
         BullModule.registerQueueAsync(
-          ...[...signers.map(signingQueueName), DELIVERY_QUEUE].map((name) => ({
+          ...signers.map(signingQueueName).map((name) => ({
             name,
             inject: [Redis],
             useFactory: () => ({}),
@@ -36,7 +35,6 @@ export class QueueModule {
       ],
       providers: [
         CompletionNotices,
-        DeliveryJobs,
         {
           provide: SigningJobs,
           inject: [Redis, ...signers.map((name) => getQueueToken(signingQueueName(name)))],
@@ -47,7 +45,7 @@ export class QueueModule {
             ),
         },
       ],
-      exports: [CompletionNotices, DeliveryJobs, SigningJobs],
+      exports: [CompletionNotices, SigningJobs],
     };
   }
 }

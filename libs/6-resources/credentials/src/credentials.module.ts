@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { AccountsModule } from '#accounts';
+import { LeasesModule } from '#leases';
 import { SignersModule } from '#signers';
 import { CredentialTables } from './credential-tables.js';
 import { AuthorizationTurns } from './authorization-turns.js';
@@ -35,7 +36,7 @@ const exported = [
 ];
 
 @Module({
-  imports: [AccountsModule, SignersModule],
+  imports: [AccountsModule, LeasesModule, SignersModule],
   providers: [
     ...exported,
     CredentialImporter,

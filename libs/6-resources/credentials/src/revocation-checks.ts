@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '#database';
-import { Lifecycle } from '#lifecycle';
+import { LeasedWork, type WorkLease, type WorkPolicy } from '#leases';
 import { Log } from '#log';
 import { askChainStatus, isGoodAfter } from '#pki';
 import { Metrics } from '#telemetry';
@@ -9,17 +9,19 @@ import { updateVersion } from './credential-updates.js';
 import { Revocations } from './revocations.js';
 
 const CHECK_EVERY_SECONDS = 15 * 60;
-/** After a check that got no answer, or whose worker died. */
+/** After a check that got no answer. */
 const RETRY_SECONDS = 5 * 60;
-/** A worker's checks: so many open, so many of them one organization's, so many begun in a step. */
-const MAX_OPEN = 512;
-const MAX_OPEN_FOR_ONE = 8;
-const STEP = 50;
+const POLICY: WorkPolicy = {
+  kind: 'revocation-check',
+  leaseSeconds: 30,
+  pollMs: 1000,
+  startsPerPoll: 50,
+  limits: { perWorker: 512, countedOver: 'each-worker', perOrganization: 8 },
+};
 
 interface Due {
   id: string;
   version: number;
-  organizationId: string;
   workspaceId: string;
   chain: Buffer[];
   revokedCertificate: Buffer | null;
@@ -29,14 +31,13 @@ interface Due {
 /** Asks the authorities about stored certificates, since a signature at level B or T never does. */
 @Injectable()
 export class RevocationChecks {
-  private readonly open = new Set<Due>();
   private readonly checks;
 
   constructor(
     private readonly database: Database,
     private readonly sources: CertificateSources,
     private readonly revocations: Revocations,
-    private readonly lifecycle: Lifecycle,
+    private readonly work: LeasedWork,
     private readonly log: Log,
     metrics: Metrics,
   ) {
@@ -48,43 +49,37 @@ export class RevocationChecks {
     for (const result of ['good', 'revoked', 'unanswered']) this.checks.inc({ result }, 0);
   }
 
-  /** One bounded step. It does not wait for the checks, so a slow responder delays no other. */
-  async beginDue(): Promise<void> {
-    if (this.lifecycle.draining.aborted) return;
-    for (const due of await this.takeDue()) {
-      this.open.add(due);
-      const check = this.check(due).finally(() => this.open.delete(due));
-      void this.lifecycle.inBackground('check-revocation', check);
-    }
+  /** From now on, this worker takes its share of the checks that are due. */
+  start(): void {
+    this.work.runner(POLICY).start(async (lease) => {
+      const due = await this.take(lease);
+      try {
+        if (due) await this.check(due);
+      } finally {
+        await this.release(lease);
+      }
+    });
   }
 
-  /** The organizations take turns. Moving the time forward gives each check to one worker. */
-  private takeDue(): Promise<Due[]> {
-    return this.database.query<Due>(
-      `WITH due AS (
-         SELECT c.id, c.next_check_at, w.organization_id,
-           cardinality(array_positions($1::text[], w.organization_id))
-             + row_number() OVER (PARTITION BY w.organization_id ORDER BY c.next_check_at) AS place
-         FROM credentials c JOIN workspaces w ON w.id = c.workspace_id
-         WHERE c.next_check_at <= (SELECT queue_now())
-       ), taken AS (
-         SELECT c.id, due.organization_id FROM credentials c JOIN due USING (id)
-         WHERE place <= $2 AND c.next_check_at <= (SELECT queue_now())
-         ORDER BY place, due.next_check_at LIMIT $3 FOR NO KEY UPDATE OF c SKIP LOCKED
-       )
-       UPDATE credentials c
+  /** Plans a retry, in case this check gets no answer. An expired certificate gets no further check. */
+  private async take({ id }: WorkLease): Promise<Due | undefined> {
+    const [due] = await this.database.query<Due>(
+      `UPDATE credentials
        SET next_check_at =
-         CASE WHEN not_after > queue_now() THEN queue_now() + make_interval(secs => $4) END
-       FROM taken WHERE c.id = taken.id
-       RETURNING c.id, version, organization_id AS "organizationId", workspace_id AS "workspaceId",
-         certificates AS chain, revoked_certificate AS "revokedCertificate",
-         status_changed_at AS "statusChangedAt"`,
-      [
-        [...this.open].map(({ organizationId }) => organizationId),
-        MAX_OPEN_FOR_ONE,
-        Math.min(STEP, MAX_OPEN - this.open.size),
-        RETRY_SECONDS,
-      ],
+         CASE WHEN not_after > queue_now() THEN queue_now() + make_interval(secs => $2) END
+       WHERE id = $1
+       RETURNING id, version, workspace_id AS "workspaceId", certificates AS chain,
+         revoked_certificate AS "revokedCertificate", status_changed_at AS "statusChangedAt"`,
+      [id, RETRY_SECONDS],
+    );
+    return due;
+  }
+
+  /** The credential says when it is due next, since a renewal may have brought that forward. */
+  private async release({ id, token }: WorkLease): Promise<void> {
+    await this.database.query(
+      `SELECT release_work($1, $2, $3, (SELECT next_check_at FROM credentials WHERE id = $2 FOR SHARE))`,
+      [POLICY.kind, id, token],
     );
   }
 

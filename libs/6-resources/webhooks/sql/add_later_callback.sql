@@ -1,8 +1,9 @@
--- For a request that was answered with an existing signature, which may end at any moment.
+-- Adds the callback of a request that was answered with an existing signature. That signature may
+-- end at any moment. If it has ended already, its event is put in the outbox again, for callbacks.
 CREATE OR REPLACE FUNCTION add_later_callback(p_signature_id text, p_url text, p_most integer) RETURNS void
 LANGUAGE plpgsql AS $$
 BEGIN
-  -- With the lock, the signature's event is committed after this callback.
+  -- The lock makes sure that the signature's event is committed after this callback.
   PERFORM FROM signatures WHERE id = p_signature_id AND completed_at IS NULL FOR SHARE;
   IF NOT FOUND THEN
     INSERT INTO events (workspace_id, type, subject_id, callbacks_only)

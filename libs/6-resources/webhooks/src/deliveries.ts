@@ -5,9 +5,11 @@ import { Database, mapPage, type Page, type PageRequest, readPage } from '#datab
 import { NotFound } from '#errors';
 import {
   CALLBACKS,
+  DELIVERY_COLUMNS,
+  DELIVERY_STATUSES,
+  type DeliveryRow,
   type DeliveryStatus,
   presentDelivery,
-  STATES_BY_STATUS,
   type WebhookDelivery,
 } from './delivery.js';
 import { TEST_EVENT } from './webhook.js';
@@ -18,7 +20,7 @@ export interface DeliveryFilter extends PageRequest {
   subjectId?: string;
 }
 
-/** What a client can do with deliveries. Those with no webhook's id are the callbacks. */
+/** What a client can do with deliveries. A `webhookId` of null means those of callbacks. */
 @Injectable()
 export class Deliveries {
   constructor(
@@ -29,26 +31,23 @@ export class Deliveries {
 
   async sendTest(caller: Caller, webhookId: string): Promise<WebhookDelivery> {
     const channel = await this.channelOf(caller, webhookId);
-    const now = new Date();
-    const row = await this.database.transaction(async (tx) => {
-      await this.audit.record(tx, caller, { action: 'webhook.tested', targetId: webhookId });
-      return tx.delivery.create({
-        data: {
-          id: newId('dlv'),
-          organizationId: caller.organization.id,
-          workspaceId: caller.workspace.id,
+    const [row] = await this.audit
+      .recording(caller, [], [{ action: 'webhook.tested', targetId: webhookId }])
+      .query<DeliveryRow>(
+        `INSERT INTO deliveries AS d (id, organization_id, workspace_id, channel, event_id, type,
+           subject_id, requested, created_at)
+         VALUES ($1, $2, $3, $4, $5, $6, $4, true, now())
+         RETURNING ${DELIVERY_COLUMNS}, schedule_delivery(d, queue_now())`,
+        [
+          newId('dlv'),
+          caller.organization.id,
+          caller.workspace.id,
           channel,
-          receiver: channel,
-          eventId: newId('evt'),
-          type: TEST_EVENT,
-          subjectId: webhookId,
-          requested: true,
-          dueAt: now,
-          createdAt: now,
-        },
-      });
-    });
-    return presentDelivery(caller, row);
+          newId('evt'),
+          TEST_EVENT,
+        ],
+      );
+    return presentDelivery(caller, row!);
   }
 
   async list(
@@ -57,31 +56,43 @@ export class Deliveries {
     { status, subjectId, ...request }: DeliveryFilter,
   ): Promise<Page<WebhookDelivery>> {
     const channel = await this.channelOf(caller, webhookId);
-    const state = status && { in: STATES_BY_STATUS[status] };
-    const page = await readPage(request, ({ where, order }) =>
-      this.database.prisma.delivery.findMany({
-        where: { ...where, workspaceId: caller.workspace.id, channel, subjectId, state },
-        ...order,
-      }),
+    const page = await readPage(request, ({ after, order }) =>
+      this.database.query<DeliveryRow>(
+        `SELECT ${DELIVERY_COLUMNS} FROM list_deliveries($1, $2, $3, $4, $5, $6, $7)
+         ORDER BY created_at DESC, id DESC LIMIT $7`,
+        [
+          caller.workspace.id,
+          channel,
+          status ? [status] : DELIVERY_STATUSES,
+          subjectId,
+          after?.createdAt ?? 'infinity',
+          after?.id ?? '',
+          order.take,
+        ],
+      ),
     );
     return mapPage(page, (row) => presentDelivery(caller, row));
   }
 
-  /** Has it attempted now, or after the attempt that is open. An ended one starts its schedule anew. */
+  /**
+   * Asks for an attempt now, or right after the one that is open. A delivery that had ended starts
+   * its retry schedule again.
+   */
   async retry(caller: Caller, webhookId: string | null, id: string): Promise<WebhookDelivery> {
     const channel = await this.channelOf(caller, webhookId);
-    const where = { id, workspaceId: caller.workspace.id, channel };
+    const values = [id, caller.workspace.id, channel];
+    // IS TRUE keeps the planner on the primary key.
+    const where = 'id = $1 AND (workspace_id = $2 AND channel = $3) IS TRUE';
     await this.audit.recording(caller, [{ action: 'delivery.retried', targetId: id }]).query(
-      `UPDATE deliveries
-       SET requested = true,
-           state = CASE WHEN state IN ('granted', 'open') THEN state ELSE 'ready' END,
-           due_at = CASE WHEN state = 'waiting' THEN queue_now() ELSE due_at END
-       WHERE id = $1 AND (workspace_id = $2 AND channel = $3) IS TRUE
-         AND NOT (requested AND state <> ALL ('{waiting,delivered,failed}'))
-       RETURNING id`,
-      [id, where.workspaceId, channel],
+      `UPDATE deliveries d SET requested = true, status = 'pending', ended_at = NULL
+       WHERE ${where} AND NOT (requested AND status = 'pending')
+       RETURNING id, schedule_delivery(d, queue_now())`,
+      values,
     );
-    const row = await this.database.prisma.delivery.findUnique({ where });
+    const [row] = await this.database.query<DeliveryRow>(
+      `SELECT ${DELIVERY_COLUMNS} FROM deliveries WHERE ${where}`,
+      values,
+    );
     if (!row) throw new NotFound('delivery');
     return presentDelivery(caller, row);
   }

@@ -1,21 +1,16 @@
 import { type Caller, urlShownTo } from '#accounts';
-import type { DeliveryState, Rows } from '#database';
+import { DeliveryStatus, type Rows } from '#database';
+import type { EventType } from '#events';
 import { OUTBOUND_FAILURES } from '#outbound';
-import type { EventType, TEST_EVENT } from './webhook.js';
+import type { TEST_EVENT } from './webhook.js';
 
 /** The channel of the deliveries that belong to no webhook. */
 export const CALLBACKS = 'callback';
 
-export const STATES_BY_STATUS = {
-  pending: ['waiting', 'ready', 'granted', 'open'],
-  delivered: ['delivered'],
-  failed: ['failed'],
-} satisfies Record<string, DeliveryState[]>;
+export type { DeliveryStatus };
+export const DELIVERY_STATUSES = Object.values(DeliveryStatus);
 
-export type DeliveryStatus = keyof typeof STATES_BY_STATUS;
-export const DELIVERY_STATUSES = Object.keys(STATES_BY_STATUS) as DeliveryStatus[];
-
-/** With the last two, no call was made. */
+/** The last two mean that no call was made. */
 export const ATTEMPT_ERRORS = [
   'bad-status',
   ...OUTBOUND_FAILURES,
@@ -23,7 +18,7 @@ export const ATTEMPT_ERRORS = [
   'subject-deleted',
 ] as const;
 
-/** Never the reply's body or headers: showing them would make the service a proxy. */
+/** It never holds the reply's body or headers, since showing them would make the service a proxy. */
 export interface Attempt {
   at: Date;
   durationMs: number;
@@ -44,19 +39,25 @@ export interface WebhookDelivery {
   createdAt: Date;
 }
 
-export function presentDelivery(caller: Caller, row: Rows.Delivery): WebhookDelivery {
-  const { id, channel, callbackUrl, eventId, subjectId, state, createdAt } = row;
-  const attempts = row.attempts as unknown as Attempt[];
+export type DeliveryRow = Omit<WebhookDelivery, 'webhookId'> & Pick<Rows.Delivery, 'channel'>;
+
+/** Selects a `DeliveryRow` from `deliveries`. */
+export const DELIVERY_COLUMNS = `id, channel, callback_url AS "callbackUrl", event_id AS "eventId",
+  type, subject_id AS "subjectId", status, attempts, created_at AS "createdAt",
+  work_waits_until('delivery', id) AS "nextAttemptAt"`;
+
+export function presentDelivery(caller: Caller, row: DeliveryRow): WebhookDelivery {
+  const { id, channel, callbackUrl, eventId, type, subjectId, status, attempts } = row;
   return {
     id,
     webhookId: channel === CALLBACKS ? null : channel,
     callbackUrl: callbackUrl && urlShownTo(caller, callbackUrl),
     eventId,
-    type: row.type as WebhookDelivery['type'],
+    type,
     subjectId,
-    status: state === 'delivered' || state === 'failed' ? state : 'pending',
+    status,
     attempts: attempts.map((attempt) => ({ ...attempt, at: new Date(attempt.at) })),
-    nextAttemptAt: state === 'waiting' ? row.dueAt : null,
-    createdAt,
+    nextAttemptAt: row.nextAttemptAt,
+    createdAt: row.createdAt,
   };
 }

@@ -8,6 +8,6 @@ export {
 export * from './send/dispatcher.js';
 export * from './webhook-erasure.js';
 export type * from './webhook.js';
-export { DISABLED_REASONS, EVENT_TYPES, MAX_WEBHOOKS, TEST_EVENT } from './webhook.js';
+export { DISABLED_REASONS, MAX_WEBHOOKS, TEST_EVENT } from './webhook.js';
 export * from './webhooks.js';
 export * from './webhooks.module.js';

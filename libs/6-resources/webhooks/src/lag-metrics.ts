@@ -2,6 +2,9 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Database } from '#database';
 import { Metrics, type Reading } from '#telemetry';
 
+/** A scrape reads the oldest row of at most so many workspaces, and so many receivers. */
+const MAX_READ = 10_000;
+
 /** How far the whole installation's webhooks are behind. */
 @Injectable()
 export class LagMetrics implements OnModuleInit {
@@ -16,7 +19,8 @@ export class LagMetrics implements OnModuleInit {
 
   private async lag(): Promise<Reading> {
     const rows = await this.database.query<{ stage: string; seconds: number }>(
-      'SELECT * FROM webhook_lag()',
+      'SELECT * FROM webhook_lag($1)',
+      [MAX_READ],
     );
     return {
       name: 'quillgate_webhook_lag_seconds',

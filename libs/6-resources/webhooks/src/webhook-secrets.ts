@@ -1,8 +1,8 @@
 const OLD_SECRET_MS = 24 * 3600_000;
-/** Each makes the signature header longer. */
+/** Limited, because each secret makes the signature header longer. */
 const MAX_SECRETS = 10;
 
-/** The current one first. A replaced one signs `until` a time, in milliseconds. */
+/** The current secret comes first. A replaced one still signs `until` a Unix time in milliseconds. */
 export type Secrets = { secret: string; until?: number }[];
 
 export function inForce(secrets: Secrets, now: Date): Secrets {

@@ -1,19 +1,12 @@
 import { type Caller, urlShownTo } from '#accounts';
 import type { Rows } from '#database';
+import type { EventType } from '#events';
 
-export const EVENT_TYPES = [
-  'signature.completed',
-  'signature.failed',
-  'signature_batch.completed',
-  'credential.expiring',
-  'credential.revoked',
-] as const;
 /** Sent only when it is asked for. */
 export const TEST_EVENT = 'webhook.test';
 export const DISABLED_REASONS = ['manual', 'gone', 'failing'] as const;
 export const MAX_WEBHOOKS = 100;
 
-export type EventType = (typeof EVENT_TYPES)[number];
 export type DisabledReason = (typeof DISABLED_REASONS)[number];
 
 export interface WebhookSettings {

@@ -1,5 +1,7 @@
 import { Module } from '@nestjs/common';
 import { AccountsModule } from '#accounts';
+import { EventsModule } from '#events';
+import { LeasesModule } from '#leases';
 import { Deliveries } from './deliveries.js';
 import { LagMetrics } from './lag-metrics.js';
 import { DeliveryAttempts } from './send/delivery-attempts.js';
@@ -14,7 +16,7 @@ import { Webhooks } from './webhooks.js';
 const exported = [Deliveries, Dispatcher, WebhookErasure, Webhooks];
 
 @Module({
-  imports: [AccountsModule],
+  imports: [AccountsModule, EventsModule, LeasesModule],
   providers: [
     ...exported,
     DeliveryAttempts,

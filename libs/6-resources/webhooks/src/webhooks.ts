@@ -11,11 +11,11 @@ import {
   type Transaction,
 } from '#database';
 import { NotFound, WrongState } from '#errors';
+import { EVENT_TYPES } from '#events';
 import { Outbound } from '#outbound';
 import { Vault } from '#vault';
 import { rotated, type Secrets } from './webhook-secrets.js';
 import {
-  EVENT_TYPES,
   MAX_WEBHOOKS,
   presentWebhook,
   type Webhook,
@@ -51,7 +51,7 @@ export class Webhooks {
       if ((await tx.webhook.count({ where: { workspaceId } })) >= MAX_WEBHOOKS) {
         throw new WrongState(`A workspace has at most ${MAX_WEBHOOKS} webhooks. Delete one first.`);
       }
-      // It gets the events from this moment on, so both times must be of one clock.
+      // It gets the events that happen from now on, so its time comes from their clock.
       const [{ now }] = (await tx.query('SELECT now()::timestamptz(3) AS now')) as [{ now: Date }];
       const row = await tx.webhook.create({ data: { ...data, createdAt: now } });
       await this.record(tx, caller, 'created', id, { url, events, enabled });

@@ -8,8 +8,10 @@ BEGIN
   PERFORM lock_signer(p_signer);
   -- First, since a value's expiry holds its row and not the signer's.
   FOR v_value IN
-    DELETE FROM signed_values WHERE signature_id = ANY (p_ids) RETURNING organization_id, priority
+    DELETE FROM signed_values WHERE signature_id = ANY (p_ids)
+    RETURNING signature_id, organization_id, priority
   LOOP
+    PERFORM cancel_work('level', v_value.signature_id);
     PERFORM count_signed_values(v_value.organization_id, v_value.priority, -1);
   END LOOP;
   v_ids := ARRAY(SELECT id FROM signatures WHERE id = ANY (p_ids) AND completed_at IS NULL);

@@ -3,6 +3,7 @@ import { AccountsModule } from '#accounts';
 import { CredentialsModule } from '#credentials';
 import { DocumentsModule } from '#documents';
 import { IdempotencyModule } from '#idempotency';
+import { LeasesModule } from '#leases';
 import { SignersModule } from '#signers';
 import { AdmissionStore } from './admit/admission-store.js';
 import { Admissions } from './admit/admissions.js';
@@ -61,7 +62,14 @@ const forApi = [
 const forWorker = [Leases, LevelWork, Scheduler, SignerHealth, SignerStates, SigningJob];
 
 @Module({
-  imports: [AccountsModule, CredentialsModule, DocumentsModule, IdempotencyModule, SignersModule],
+  imports: [
+    AccountsModule,
+    CredentialsModule,
+    DocumentsModule,
+    IdempotencyModule,
+    LeasesModule,
+    SignersModule,
+  ],
   providers: [
     ...forApi,
     ...forWorker,

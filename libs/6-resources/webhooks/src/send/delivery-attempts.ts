@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import pLimit from 'p-limit';
+import type { WorkLease } from '#leases';
 import { Outbound, OutboundFailed } from '#outbound';
 import { type Attempt, CALLBACKS } from '../delivery.js';
 import { type Answer, DeliveryTelemetry } from './delivery-telemetry.js';
@@ -16,16 +17,18 @@ interface Call {
   url: string;
   message: Message;
   trace: string | null;
-  /** The database's time, carried on by this process's monotonic clock. */
+  /** The database's time, advanced by this process's monotonic clock. */
   now: () => Date;
 }
 
 /** One attempt at one delivery: take it, call the receiver, and record what came of it. */
 @Injectable()
 export class DeliveryAttempts {
-  /** Hundreds of deliveries are open at once, and the pool is signing's too. */
+  /** Hundreds of deliveries are open at once, and they share the connection pool with signing. */
   private readonly preparing = pLimit(2);
   private readonly recording = pLimit(2);
+  /** So that a quiet organization's delivery does not queue behind those hundreds. */
+  private readonly quiet = pLimit(2);
 
   constructor(
     private readonly open: OpenDeliveries,
@@ -35,18 +38,21 @@ export class DeliveryAttempts {
     private readonly telemetry: DeliveryTelemetry,
   ) {}
 
-  async make(id: string, readSubject: SubjectReader): Promise<void> {
-    const call = await this.preparing(() => this.prepare(id, readSubject));
+  async make(lease: WorkLease, readSubject: SubjectReader): Promise<void> {
+    const [preparing, recording] = lease.isQuiet
+      ? [this.quiet, this.quiet]
+      : [this.preparing, this.recording];
+    const call = await preparing(() => this.prepare(lease, readSubject));
     if (!call) return;
     const at = call.now();
     const answer = await this.telemetry.call(call.delivery, call.trace, () => this.send(call));
     const endedAt = call.now();
     const attempt = { at, durationMs: endedAt.getTime() - at.getTime(), ...answer };
-    await this.recording(() => this.record(call.delivery, attempt, endedAt));
+    await recording(() => this.record(call.delivery, attempt, endedAt));
   }
 
-  private async prepare(id: string, readSubject: SubjectReader): Promise<Call | void> {
-    const delivery = await this.open.take(id);
+  private async prepare(lease: WorkLease, readSubject: SubjectReader): Promise<Call | void> {
+    const delivery = await this.open.take(lease);
     if (!delivery) return;
     const start = performance.now();
     const now = (): Date => new Date(delivery.takenAt.getTime() + performance.now() - start);

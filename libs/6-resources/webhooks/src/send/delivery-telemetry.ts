@@ -6,7 +6,7 @@ import type { OpenDelivery } from './open-deliveries.js';
 
 export type Answer = Pick<Attempt, 'responseStatus' | 'error'>;
 
-/** Counts calls to receivers, and adds each to its subject's trace. The receiver is told of none. */
+/** Counts calls to receivers, and adds each to its subject's trace. No trace header is sent. */
 @Injectable()
 export class DeliveryTelemetry {
   private readonly attempts: Counter<'result'>;

@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { Webhook as Signer } from 'standardwebhooks';
 import { WorkspaceSettings } from '#accounts';
+import type { EventType } from '#events';
 import { Vault } from '#vault';
 import { inForce, type Secrets } from '../webhook-secrets.js';
-import { type EventType, TEST_EVENT } from '../webhook.js';
+import { TEST_EVENT } from '../webhook.js';
 import type { OpenDelivery } from './open-deliveries.js';
 
 /** Reads what an event is about, as the API shows it now. `undefined` if it no longer exists. */

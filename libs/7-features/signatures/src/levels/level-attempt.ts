@@ -19,7 +19,7 @@ import { LevelRaiser } from './level-raiser.js';
 import { type SignedLease, SignedValues } from './signed-values.js';
 
 const MAX_BACKOFF_SECONDS = 30;
-/** Others' faults, whose messages are fit for the client. */
+/** Faults of outside servers and certificates. Their messages may be shown to the client. */
 const OUTSIDE_FAULTS = [
   TimestampFailed,
   ValidationDataUnobtainable,
@@ -41,7 +41,7 @@ export class LevelAttempt {
     private readonly traces: Traces,
   ) {}
 
-  /** If Postgres is away, this throws, and the value is due again when its lease lapses. */
+  /** If Postgres is down, this throws, and the value is due again when its lease lapses. */
   async run(
     lease: SignedLease,
     document = new StoredDocument(lease, this.blobs, this.threads),
@@ -76,9 +76,8 @@ export class LevelAttempt {
     if (err instanceof Unavailable) throw err;
     const isOutside = OUTSIDE_FAULTS.some((Fault) => err instanceof Fault);
     this.log[isOutside ? 'warn' : 'error']({ err, signatureId: lease.id }, 'level not reached');
-    await this.values.putBack(lease, {
-      fault: isOutside ? (err as Error).message : 'Something went wrong in the service.',
-      seconds: Math.min(2 ** lease.failures, MAX_BACKOFF_SECONDS) * (0.5 + Math.random() / 2),
-    });
+    const fault = isOutside ? (err as Error).message : 'Something went wrong in the service.';
+    const seconds = Math.min(2 ** lease.failures, MAX_BACKOFF_SECONDS) * (0.5 + Math.random() / 2);
+    await this.values.postpone(lease, fault, seconds);
   }
 }

@@ -17,7 +17,10 @@ class LevelNotReached extends QuillgateError {
   }
 }
 
-/** Ends signed values at their expiry, leased or not. It runs in both roles, as workers may not. */
+/**
+ * Ends signed values at their expiry, leased or not. It runs in the API too, since every worker may
+ * be down.
+ */
 @Injectable()
 export class LevelExpiry implements OnApplicationBootstrap {
   constructor(

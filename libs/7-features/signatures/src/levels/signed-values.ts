@@ -1,7 +1,7 @@
-import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { Database } from '#database';
 import { BlobParameters } from '#documents';
+import type { WorkLease } from '#leases';
 import { Vault } from '#vault';
 import {
   type Assignment,
@@ -28,7 +28,7 @@ export class SignedValues {
     private readonly vault: Vault,
   ) {}
 
-  /** Frees the slot, whose token becomes the lease. False if the slot had moved on. */
+  /** Frees the slot, whose token now holds the value's lease. False if the slot was lost already. */
   async store({ id, signer, token }: Claim, signed: Signed): Promise<boolean> {
     const [row] = await this.database.query<{ stored: boolean }>(
       'SELECT store_signed($1, $2, $3, $4) AS stored',
@@ -37,42 +37,26 @@ export class SignedValues {
     return row!.stored;
   }
 
-  /** One that is due, of the first organization after `after` that is not `full`. */
-  async take(after: string, full: string[]): Promise<SignedLease | undefined> {
+  /** The value that a lease is for. Nothing if its signature has ended meanwhile. */
+  async read({ id, token }: WorkLease): Promise<SignedLease | undefined> {
     const [row] = await this.database.query<Omit<SignedLease, 'signed'> & { encrypted: Buffer }>(
-      `SELECT ${ASSIGNMENT_COLUMNS}, v.token, v.failures, v.encrypted_value AS encrypted
-       FROM take_signed($1, $2, $3, $4) v, find_signature(v.signature_id) s`,
-      [after, full, randomUUID(), LEASE_SECONDS],
+      `SELECT ${ASSIGNMENT_COLUMNS}, $2::text AS token, v.failures, v.encrypted_value AS encrypted
+       FROM signed_values v, find_signature(v.signature_id) s WHERE v.signature_id = $1`,
+      [id, token],
     );
     if (!row) return undefined;
     const { encrypted, ...lease } = row;
     return { ...lease, signed: signedFromJson(this.vault.decryptJson(encrypted, row.id)) };
   }
 
-  async renew(leases: SignedLease[]): Promise<void> {
-    await this.database.control.query(
-      `UPDATE signed_values SET due_at = queue_now() + make_interval(secs => $3)
-       FROM commit_without_waiting()
-       WHERE signature_id IN (
-         SELECT signature_id FROM signed_values WHERE signature_id = ANY ($1) AND token = ANY ($2)
-         FOR NO KEY UPDATE SKIP LOCKED
-       )`,
-      [leases.map(({ id }) => id), leases.map(({ token }) => token), LEASE_SECONDS],
-    );
-  }
-
-  /** Gives up the lease. The value is due again at once, or after a failure in so many seconds. */
-  async putBack(
-    { id, token }: SignedLease,
-    failure?: { fault: string; seconds: number },
-  ): Promise<void> {
-    await this.database.query(
-      `UPDATE signed_values
-       SET token = NULL, due_at = queue_now() + make_interval(secs => $3),
-         failures = failures + ($4::text IS NOT NULL)::integer, last_fault = coalesce($4, last_fault)
-       FROM commit_without_waiting() WHERE signature_id = $1 AND token = $2`,
-      [id, token, failure?.seconds ?? 0, failure?.fault],
-    );
+  /** Gives up the lease after a failure. The value is due again in so many seconds. */
+  async postpone({ id, token }: SignedLease, fault: string, seconds: number): Promise<void> {
+    await this.database.query('SELECT postpone_signed($1, $2, $3, $4)', [
+      id,
+      token,
+      fault,
+      seconds,
+    ]);
   }
 
   /** False if it has ended already, or if the token, where one is given, has lost its lease. */
