@@ -75,6 +75,8 @@ async function storeOneOfEverything(tenant: Tenant) {
      ), link AS (
        INSERT INTO links (id, hash, organization_id, kind, email, role, expires_at)
        VALUES ('link', 'link', $1, 'invitation', 'new@example.com', 'member', 'infinity')
+     ), turn AS (
+       INSERT INTO work_turns (organization_id, kind) VALUES ($1, 'never granted')
      )
      INSERT INTO sessions (hash, member_id, expires_at) VALUES ('session', 'member', 'infinity')`,
     [tenant.organizationId],

@@ -7,8 +7,11 @@ import { WorkRunner } from './work-runner.js';
 
 /** Background work that is leased to one worker at a time, with the organizations taking turns. */
 @Injectable()
-// Deleting an owner's row cancels its work, and a grant takes an organization without work out of line.
-@OwnsTables({ leased_work: { goesWith: 'deliveries' }, work_turns: { goesWith: 'leased_work' } })
+@OwnsTables({
+  // It goes with its owner's row, whichever table that is in: the owner calls `cancel_work`.
+  leased_work: { goesWith: 'deliveries' },
+  work_turns: { erasedWith: 'organization' },
+})
 export class LeasedWork {
   constructor(
     private readonly database: Database,
