@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { LeasedWork, type WorkPolicy, type WorkRunner } from '#leases';
-import { LEASE_SECONDS } from '../schedule/slots.js';
+import { LEASE_SECONDS } from '../schedule/queue-policy.js';
 import type { StoredDocument } from '../sign/stored-document.js';
 import { LevelAttempt } from './level-attempt.js';
 import { type SignedLease, SignedValues } from './signed-values.js';
