@@ -79,8 +79,10 @@ describe.skipIf(seaweedMissing)('content in a bucket', () => {
     const pdf = samplePdf({ size: 2_500_000 });
     const id = await upload(tenant, pdf);
     const [key, ...others] = await store.keys();
-    const object = await store.read(key!);
-    expect([others, object.length, object.includes('/Catalog')]).toEqual([[], pdf.length, false]);
+    expect(others).toEqual([`${key}.1`, `${key}.2`]);
+    const stored = Buffer.concat(await Promise.all([key!, ...others].map(store.read)));
+    const tags = 16 * Math.ceil(pdf.length / 2 ** 16);
+    expect([stored.length, stored.includes('/Catalog')]).toEqual([pdf.length + tags, false]);
     expect(await stack.sql('SELECT ciphertext FROM blobs WHERE id = $1', [key])).toEqual([
       { ciphertext: null },
     ]);
@@ -151,7 +153,7 @@ describe.skipIf(seaweedMissing)('content in a bucket', () => {
     const refused = await tenant.post('/v1/signatures', { document: document(samplePdf()) });
     expect(refused.body.code).toBe(9008);
     const [{ id }] = await stack.sql('SELECT id FROM loose_objects WHERE NOT doomed');
-    expect(await stack.sql('SELECT doom_objects(10, 30)')).toEqual([]);
+    expect(await stack.sql('SELECT doom_objects($1, 10, 30)', ['bucket'])).toEqual([]);
     expect(await store.keys()).toContain(id);
 
     await stack.sql('UPDATE loose_objects SET doomed = true');

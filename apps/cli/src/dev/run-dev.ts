@@ -100,6 +100,7 @@ class DevService {
       REDIS_URL: env.REDIS_URL || (await start('Redis', PrivateRedis, secrets.redisPassword)),
       QGW_MASTER_KEY: env.QGW_MASTER_KEY || secrets.masterKey,
       QGW_ADMIN_TOKEN: env.QGW_ADMIN_TOKEN || secrets.adminToken,
+      QGW_CONTENT_DIR: env.QGW_CONTENT_DIR || join(folder.path, 'content'),
       QGW_OUTBOUND_ALLOW: [env.QGW_OUTBOUND_ALLOW, LOOPBACK_RANGES].filter(Boolean).join(','),
       QGW_LOG_LEVEL: env.QGW_LOG_LEVEL || 'warn',
     };

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import type { z } from 'zod';
 import { StartupError } from '#errors';
 import type { AddressRange } from './address-range.js';
@@ -48,6 +49,7 @@ export abstract class Config {
   abstract readonly outboundAllow: AddressRange[];
   abstract readonly offline: boolean;
   abstract readonly bucket: BucketConfig | undefined;
+  abstract readonly contentFolder: string | undefined;
   abstract readonly timestampUrl: string | undefined;
   /** Whether this is `quillgate dev`. No setting turns it on. */
   abstract readonly sandbox: boolean;
@@ -80,6 +82,7 @@ export function loadConfig(
     outboundAllow: settings.QGW_OUTBOUND_ALLOW,
     offline: settings.QGW_OFFLINE,
     bucket: settings.QGW_S3_URL,
+    contentFolder: settings.QGW_CONTENT_DIR && resolve(settings.QGW_CONTENT_DIR),
     timestampUrl: settings.QGW_TSA_URL,
     sandbox,
     logLevel: settings.QGW_LOG_LEVEL,

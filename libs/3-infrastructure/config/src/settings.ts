@@ -91,6 +91,8 @@ export const SETTINGS = z.object({
   QGW_TSA_URL: urlSetting(/^https?$/, 'https://tsa.example/timestamp').optional(),
   /** An S3-compatible bucket for documents. Without it they stay in Postgres. */
   QGW_S3_URL: bucketUrl.optional(),
+  /** A folder for documents, which every process shares. With a bucket too, new ones go there. */
+  QGW_CONTENT_DIR: z.string().optional(),
   /** What customers' URLs may reach besides public addresses, and over plain HTTP. */
   QGW_OUTBOUND_ALLOW: ranges.default([]),
   /** For those URLs, no name server is asked and no public address is called. */

@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
-import { freeBytes } from './free-bytes.js';
 
 export const KIB = 2 ** 10;
 export const MIB = 2 ** 20;
@@ -19,18 +18,6 @@ export async function forEachSlice(
     if (offset > 0) await setImmediate();
     take(bytes.subarray(offset, offset + MIB), offset);
   }
-}
-
-/** Like `forEachSlice`, for a function that returns a new slice of the same length. */
-export async function mapSlices(bytes: Buffer, map: (slice: Buffer) => Buffer): Promise<Buffer> {
-  if (bytes.length <= MIB) return map(bytes);
-  const mapped = Buffer.allocUnsafe(bytes.length);
-  await forEachSlice(bytes, (slice, offset) => {
-    const part = map(slice);
-    part.copy(mapped, offset);
-    freeBytes(part);
-  });
-  return mapped;
 }
 
 /**

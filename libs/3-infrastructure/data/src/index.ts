@@ -1,4 +1,4 @@
-export { forEachSlice, joinSlices, KIB, mapSlices, MIB, sha256, slicesOf } from './bytes.js';
+export { forEachSlice, joinSlices, KIB, MIB, sha256, slicesOf } from './bytes.js';
 export { formatBytes } from './format-bytes.js';
 export { freeBytes } from './free-bytes.js';
 export { newId } from './ids.js';

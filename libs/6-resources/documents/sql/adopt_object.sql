@@ -1,12 +1,12 @@
--- Removes a bucket object from loose_objects as a blob takes it over, and returns its size. Fails
+-- Removes an object from loose_objects as a blob takes it over, and returns its store. Fails
 -- if the sweep has already marked the object for deletion.
-CREATE OR REPLACE FUNCTION adopt_object(p_id text) RETURNS integer
+CREATE OR REPLACE FUNCTION adopt_object(p_id text) RETURNS content_place
 LANGUAGE plpgsql AS $$
 DECLARE
-  v_size integer;
+  v_store content_place;
 BEGIN
-  DELETE FROM loose_objects WHERE id = p_id AND NOT doomed RETURNING size INTO v_size;
+  DELETE FROM loose_objects WHERE id = p_id AND NOT doomed RETURNING store INTO v_store;
   -- As for any lost race, the client is told to retry.
   IF NOT FOUND THEN RAISE serialization_failure USING MESSAGE = 'object-swept'; END IF;
-  RETURN v_size;
+  RETURN v_store;
 END $$;

@@ -4,20 +4,16 @@ CREATE OR REPLACE FUNCTION release_blob(p_id text) RETURNS void
 LANGUAGE plpgsql STRICT AS $$
 DECLARE
   v_left integer;
-  v_object_size integer;
-  v_size integer;
-  v_organization_id text;
+  v_blob record;
 BEGIN
   UPDATE blobs SET reference_count = reference_count - 1 WHERE id = p_id
-  RETURNING reference_count, object_size INTO v_left, v_object_size;
+  RETURNING reference_count INTO v_left;
   IF v_left = 0 THEN
-    DELETE FROM blobs WHERE id = p_id
-    RETURNING organization_id, coalesce(object_size, octet_length(ciphertext))
-    INTO v_organization_id, v_size;
-    PERFORM count_storage(v_organization_id, -v_size);
-    IF v_object_size IS NOT NULL THEN
-      INSERT INTO loose_objects (id, size, doomed, sweep_at)
-      VALUES (p_id, v_object_size, true, queue_now());
+    DELETE FROM blobs WHERE id = p_id RETURNING organization_id, size, store, segments INTO v_blob;
+    PERFORM count_storage(v_blob.organization_id, -v_blob.size);
+    IF v_blob.store IS NOT NULL THEN
+      INSERT INTO loose_objects (id, store, segments, doomed, sweep_at)
+      VALUES (p_id, v_blob.store, v_blob.segments, true, queue_now());
     END IF;
   END IF;
 END $$;

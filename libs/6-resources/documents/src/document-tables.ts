@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { OwnsTables, type TableOwner } from '#database';
-import { LooseObjects } from './loose-objects.js';
+import { LooseObjects } from './stores/loose-objects.js';
 
 @Injectable()
 @OwnsTables({
@@ -12,9 +12,12 @@ import { LooseObjects } from './loose-objects.js';
   // A blob is deleted with its last reference, which is in one of the organization's workspaces.
   blobs: {
     goesWith: 'workspaces',
-    storageBytes: 'coalesce(object_size, octet_length(ciphertext))',
+    storageBytes: 'size',
   },
   storage_counts: { erasedWith: 'organization' },
+  content_segments: {
+    notTenantData: 'Like a bucket: its objects are swept once their keys are gone.',
+  },
   loose_objects: { notTenantData: 'Random names of objects to delete, whose keys are gone.' },
 })
 export class DocumentTables implements TableOwner {

@@ -3,14 +3,14 @@ import { AccountsModule } from '#accounts';
 import { Config } from '#config';
 import { Database } from '#database';
 import { Log } from '#log';
+import { InstallationSecrets } from '#vault';
+import { Blobs } from './content/blobs.js';
+import { Ciphertexts } from './content/ciphertexts.js';
 import { DocumentTables } from './document-tables.js';
-import { Blobs } from './blobs.js';
-import { Bucket } from './bucket.js';
-import { Ciphertexts } from './ciphertexts.js';
 import { Documents } from './documents.js';
-import { LooseObjects } from './loose-objects.js';
-import { openBucket } from './open-bucket.js';
 import { StorageUse } from './storage-use.js';
+import { LooseObjects } from './stores/loose-objects.js';
+import { Stores } from './stores/stores.js';
 
 const exported = [Blobs, Documents, LooseObjects, StorageUse];
 
@@ -20,7 +20,11 @@ const exported = [Blobs, Documents, LooseObjects, StorageUse];
     ...exported,
     Ciphertexts,
     DocumentTables,
-    { provide: Bucket, useFactory: openBucket, inject: [Config, Database, Log] },
+    {
+      provide: Stores,
+      useFactory: Stores.open,
+      inject: [Config, Database, InstallationSecrets, Log],
+    },
   ],
   exports: exported,
 })

@@ -11,9 +11,9 @@ import {
   type Rows,
 } from '#database';
 import { Gone, NotFound } from '#errors';
-import { BlobParameters } from './blob-parameters.js';
-import { Blobs } from './blobs.js';
-import { LooseObjects } from './loose-objects.js';
+import { BlobParameters } from './content/blob-parameters.js';
+import { Blobs } from './content/blobs.js';
+import { LooseObjects } from './stores/loose-objects.js';
 import { StorageFull } from './storage-use.js';
 import type { StoredFile } from './stored-file.js';
 
@@ -47,7 +47,7 @@ export class Documents {
     claimFor: (id: string) => object | undefined,
   ): Promise<Document> {
     const blob = await this.blobs.encrypt(organization.id, content);
-    await this.objects.offload(workspace.id, [blob]);
+    await this.objects.offload([blob]);
     const document = {
       id: newId('doc'),
       name: name ?? null,

@@ -1,9 +1,12 @@
-export * from './blob-parameters.js';
-export * from './blobs.js';
-export { StorageUnavailable } from './bucket.js';
+export * from './content/blob-parameters.js';
+export * from './content/blobs.js';
+export type { Content, ContentWriter } from './content/content-writer.js';
+export type { NewBlob } from './content/new-blob.js';
+export type { OpenBlob } from './content/open-blob.js';
+export { StorageUnavailable } from './stores/watched-store.js';
 export * from './documents.js';
 export * from './documents.module.js';
-export * from './loose-objects.js';
+export * from './stores/loose-objects.js';
 export * from './size-limits.js';
 export * from './storage-use.js';
 export type * from './stored-file.js';

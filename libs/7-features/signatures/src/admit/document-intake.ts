@@ -128,7 +128,7 @@ export class DocumentIntake {
     }
     checkRepeatedReferences(documents);
     const blobs = documents.flatMap(({ blob }) => blob ?? []);
-    await this.objects.offload(workspaceId, blobs);
+    await this.objects.offload(blobs);
     return documents;
   }
 }

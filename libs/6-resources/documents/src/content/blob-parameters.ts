@@ -1,8 +1,10 @@
-import type { NewBlob } from './blobs.js';
+import { segmentsOf } from './encoding.js';
+import type { NewBlob } from './new-blob.js';
 
 /** A blob as `store_blobs` reads it. */
 export interface BlobEntry extends Pick<NewBlob, 'id' | 'organizationId' | 'size'> {
   encryptedKey: string;
+  segments: number;
   /** Its position among the statement's ciphertexts, counted from 1. */
   ciphertext?: number;
 }
@@ -19,6 +21,7 @@ export class BlobParameters {
       id,
       organizationId,
       size,
+      segments: segmentsOf(size),
       encryptedKey: encryptedKey.toString('hex'),
       ciphertext: ciphertext ? this.added.push(ciphertext) : undefined,
     };

@@ -2,18 +2,9 @@ import { AwsV4Signer } from 'aws4fetch';
 import { Agent, request } from 'undici';
 import type { Config } from '#config';
 import { sha256 } from '#data';
+import { StoreFailed } from './content-store.js';
 
 const SILENCE_MS = 5000;
-
-/** Reports only an error code, because a store's error text may quote the access key. */
-export class S3Failed extends Error {
-  constructor(
-    readonly code: string,
-    readonly status?: number,
-  ) {
-    super(status ? `${status} ${code}` : code);
-  }
-}
 
 interface Call {
   method: 'GET' | 'PUT' | 'DELETE';
@@ -53,7 +44,7 @@ export class S3Client {
   private async call(key: string, call: Call): Promise<Buffer> {
     const timed = { ...call, signal: call.signal ?? AbortSignal.timeout(SILENCE_MS) };
     return this.send(key, timed).catch((error: unknown) => {
-      if (((error as S3Failed).status ?? 500) < 500) throw error;
+      if (((error as StoreFailed).status ?? 500) < 500) throw error;
       return this.send(key, timed);
     });
   }
@@ -82,14 +73,14 @@ export class S3Client {
       }))
       .catch((error: unknown) => {
         const { code, name } = error as NodeJS.ErrnoException;
-        throw new S3Failed(typeof code === 'string' ? code : name);
+        throw new StoreFailed(typeof code === 'string' ? code : name);
       });
     if (status < 300) return bytes;
-    throw new S3Failed(/<Code>(\w+)</.exec(bytes.toString())?.[1] ?? 'Error', status);
+    throw new StoreFailed(/<Code>(\w+)</.exec(bytes.toString())?.[1] ?? 'Error', status);
   }
 }
 
 function unlessMissing(error: unknown): null {
-  if (error instanceof S3Failed && error.code === 'NoSuchKey') return null;
+  if (error instanceof StoreFailed && error.code === 'NoSuchKey') return null;
   throw error;
 }

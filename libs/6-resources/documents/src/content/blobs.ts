@@ -1,0 +1,74 @@
+import { Injectable } from '@nestjs/common';
+import { forEachSlice, joinSlices, MIB, newId } from '#data';
+import { KeyedLimit } from '#lifecycle';
+import { Vault } from '#vault';
+import { LooseObjects } from '../stores/loose-objects.js';
+import { Ciphertexts } from './ciphertexts.js';
+import { type Content, ContentWriter } from './content-writer.js';
+import {
+  ENCODING,
+  encryptChunks,
+  joinKeyAndSize,
+  newKey,
+  SEGMENT_BYTES,
+  storedOffsetOf,
+  storedSizeOf,
+} from './encoding.js';
+import type { NewBlob } from './new-blob.js';
+import { ChunkedBlob, type OpenBlob, type ReadStored, UnchunkedBlob } from './open-blob.js';
+
+/** Content, each piece under a key of its own. */
+@Injectable()
+export class Blobs {
+  /** An organization's whole reads go one after another, which bounds their memory. */
+  private readonly wholeReads = new KeyedLimit(1);
+
+  constructor(
+    private readonly ciphertexts: Ciphertexts,
+    private readonly objects: LooseObjects,
+    private readonly vault: Vault,
+  ) {}
+
+  /** @param keepBytes Content of up to this size stays in memory. It is at most a MiB. */
+  receive(organizationId: string, keepBytes = SEGMENT_BYTES): ContentWriter {
+    return new ContentWriter(organizationId, keepBytes, this.objects, this.vault);
+  }
+
+  /** Content as a statement can commit it. */
+  blobOf(organizationId: string, content: Content): Promise<NewBlob> | NewBlob {
+    return content.blob ?? this.encrypt(organizationId, content.bytes);
+  }
+
+  async encrypt(organizationId: string, content: Buffer): Promise<NewBlob> {
+    const [id, key, size] = [newId('blob'), newKey(), content.length];
+    const ciphertext = Buffer.allocUnsafe(storedSizeOf(size));
+    if (size === 0) encryptChunks(key, content, 0, ciphertext);
+    await forEachSlice(content, (slice, offset) => {
+      encryptChunks(key, slice, offset, ciphertext.subarray(storedOffsetOf(offset)));
+    });
+    const encryptedKey = this.vault.encrypt(joinKeyAndSize(key, size), id);
+    return { id, organizationId, size, encryptedKey, ciphertext };
+  }
+
+  async open(organizationId: string, id: string): Promise<OpenBlob> {
+    const blob = await this.ciphertexts.find(organizationId, id);
+    const secret = this.vault.decrypt(blob.encryptedKey, id);
+    const read: ReadStored = (offset, length) =>
+      this.ciphertexts.read(organizationId, blob, offset, length);
+    return blob.encoding === ENCODING
+      ? new ChunkedBlob(secret, read)
+      : new UnchunkedBlob(secret, read, blob.size);
+  }
+
+  async read(organizationId: string, id: string): Promise<Buffer> {
+    const blob = await this.open(organizationId, id);
+    const gather = (): Promise<Buffer> => joinSlices(blob.slices(), blob.size);
+    return blob.size > MIB ? this.wholeReads.run(organizationId, gather) : gather();
+  }
+
+  /** The blobs' contents, one after another. */
+  async *stream(organizationId: string, ids: string[]): AsyncGenerator<Buffer> {
+    const blobs = await Promise.all(ids.map((id) => this.open(organizationId, id)));
+    for (const blob of blobs) yield* blob.slices();
+  }
+}

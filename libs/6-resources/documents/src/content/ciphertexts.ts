@@ -1,0 +1,67 @@
+import { Injectable } from '@nestjs/common';
+import { KIB } from '#data';
+import { Batcher, type ContentPlace, Database, inOrderOf } from '#database';
+import { Gone } from '#errors';
+import { Log } from '#log';
+import { Stores } from '../stores/stores.js';
+
+/** Most documents are no larger than this. Reads of this size are batched into one statement. */
+const SMALL_BYTES = 64 * KIB;
+
+export interface StoredBlob {
+  id: string;
+  encoding: number;
+  encryptedKey: Buffer;
+  /** Of the content. */
+  size: number;
+  /** Null if it lies in its own row. */
+  store: ContentPlace | null;
+  /** All of it, if it is small and lies in its row. */
+  whole: Buffer | null;
+}
+
+/** Reads blobs as they are stored, wherever they lie. */
+@Injectable()
+export class Ciphertexts {
+  private readonly finds = new Batcher((ids: string[]) => this.findAll(ids));
+
+  constructor(
+    private readonly database: Database,
+    private readonly stores: Stores,
+    private readonly log: Log,
+  ) {}
+
+  async find(organizationId: string, id: string): Promise<StoredBlob> {
+    const blob = await this.finds.add(id, { owner: organizationId, bytes: SMALL_BYTES / 2 });
+    if (!blob) throw new Gone('content');
+    return blob;
+  }
+
+  /** Exactly so many bytes, within one segment, in a buffer that no other reader has. */
+  async read(
+    organizationId: string,
+    blob: StoredBlob,
+    offset: number,
+    length: number,
+  ): Promise<Buffer> {
+    const { id, whole, store, encoding } = blob;
+    if (whole) return Buffer.from(whole.subarray(offset, offset + length));
+    const range = { id, offset, length, isOnePiece: encoding === 1 };
+    const bytes = await this.stores.read(organizationId, store, range);
+    if (bytes?.length === length) return bytes;
+    const rows = await this.database.query('SELECT FROM blobs WHERE id = $1', [id]);
+    // This happens after a restore, for content that has been erased since the backup.
+    if (rows.length > 0) this.log.error({ blobId: id }, `the ${store} has lost an object`);
+    throw new Gone('content');
+  }
+
+  private async findAll(ids: string[]): Promise<(StoredBlob | undefined)[]> {
+    const rows = await this.database.query<StoredBlob>(
+      `SELECT id, encoding, encrypted_key AS "encryptedKey", size, store,
+         CASE WHEN size <= ${SMALL_BYTES} THEN ciphertext END AS whole
+       FROM blobs WHERE id = ANY ($1)`,
+      [ids],
+    );
+    return inOrderOf(ids, rows);
+  }
+}

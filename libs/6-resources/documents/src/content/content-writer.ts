@@ -1,0 +1,89 @@
+import { createHash } from 'node:crypto';
+import { freeBytes, newId } from '#data';
+import type { Vault } from '#vault';
+import type { LooseObjects } from '../stores/loose-objects.js';
+import type { ObjectWriter } from '../stores/object-writer.js';
+import { encryptChunks, joinKeyAndSize, newKey, SEGMENT_BYTES, storedSizeOf } from './encoding.js';
+import type { NewBlob } from './new-blob.js';
+
+/** What has been received: small content in memory, or larger content in a store. */
+export type Content = { size: number; sha256: Buffer } & (
+  { bytes: Buffer; blob?: undefined } | { bytes?: undefined; blob: NewBlob }
+);
+
+/**
+ * Takes content in as it arrives, and hashes, encrypts and stores it on the way. It holds a few
+ * segments at most. What it has stored is deleted unless a statement commits the blob.
+ */
+export class ContentWriter {
+  size = 0;
+  private readonly hash = createHash('sha256');
+  /** What came since the last full segment. */
+  private pieces: Buffer[] = [];
+  private storedBytes = 0;
+  private isDiscarded = false;
+  private target: { id: string; key: Buffer; object: ObjectWriter } | undefined;
+
+  constructor(
+    private readonly organizationId: string,
+    private readonly keepBytes: number,
+    private readonly objects: LooseObjects,
+    private readonly vault: Vault,
+  ) {}
+
+  /** Wait for it before the next call: that is the back-pressure. `bytes` must not change later. */
+  async write(bytes: Buffer): Promise<void> {
+    this.hash.update(bytes);
+    this.pieces.push(bytes);
+    this.size += bytes.length;
+    while (this.size - this.storedBytes > SEGMENT_BYTES) await this.storeSegment();
+  }
+
+  /** Once this resolves, stored content is durable. */
+  async end(): Promise<Content> {
+    const { organizationId, size } = this;
+    const sha256 = this.hash.digest();
+    if (!this.target && size <= this.keepBytes) return { size, sha256, bytes: this.take(size) };
+    await this.storeSegment();
+    const { id, key, object } = this.target!;
+    await object.finish();
+    const encryptedKey = this.vault.encrypt(joinKeyAndSize(key, size), id);
+    return { size, sha256, blob: { id, organizationId, size, encryptedKey, ciphertext: null } };
+  }
+
+  /** Call it when the request is over, however it ended. A committed blob stays. Never rejects. */
+  async discard(): Promise<void> {
+    this.isDiscarded = true;
+    this.pieces = [];
+    await this.target?.object.abandon();
+  }
+
+  private async storeSegment(): Promise<void> {
+    const offset = this.storedBytes;
+    const segment = this.take(Math.min(SEGMENT_BYTES, this.size - offset));
+    const { key, object } = (this.target ??= this.begin());
+    const stored = Buffer.allocUnsafe(storedSizeOf(segment.length));
+    encryptChunks(key, segment, offset, stored);
+    this.storedBytes += segment.length;
+    freeBytes(segment);
+    await object.append(stored);
+  }
+
+  private begin(): NonNullable<ContentWriter['target']> {
+    const id = newId('blob');
+    return { id, key: newKey(), object: this.objects.create(this.organizationId, id) };
+  }
+
+  /** The first so many of the bytes in hand, in a new buffer. */
+  private take(length: number): Buffer {
+    if (this.isDiscarded) throw new Error('The content was discarded.');
+    const taken = Buffer.concat(this.pieces, length);
+    let left = length;
+    this.pieces = this.pieces.flatMap((piece) => {
+      const start = left;
+      left = Math.max(0, left - piece.length);
+      return start < piece.length ? [piece.subarray(start)] : [];
+    });
+    return taken;
+  }
+}

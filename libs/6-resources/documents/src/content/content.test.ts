@@ -1,0 +1,109 @@
+import { createHash, randomBytes } from 'node:crypto';
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { joinSlices } from '#data';
+import { Vault } from '#vault';
+import { ObjectWriter } from '../stores/object-writer.js';
+import { ContentWriter } from './content-writer.js';
+import { CHUNK_BYTES, SEGMENT_BYTES, STORED_SEGMENT_BYTES } from './encoding.js';
+import { ChunkedBlob } from './open-blob.js';
+
+const vault = new Vault([randomBytes(32)]);
+const SOURCE = randomBytes(3 * SEGMENT_BYTES + 1);
+const STORED_CHUNK = CHUNK_BYTES + 16;
+
+function newWriter(keepBytes: number, put?: () => Promise<void>) {
+  const seen = { segments: [] as Buffer[], noted: 0, doomed: false };
+  const object = new ObjectWriter({
+    note: async (segments) => void (seen.noted = await Promise.resolve(segments)),
+    put: async (segment, bytes) => {
+      expect(segment).toBeLessThan(seen.noted);
+      await put?.();
+      seen.segments[segment] = Buffer.from(bytes);
+    },
+    doom: async () => void (seen.doomed = await Promise.resolve(true)),
+  });
+  const objects: any = { create: () => object };
+  return { writer: new ContentWriter('org', keepBytes, objects, vault), seen };
+}
+
+async function store(content: Buffer, pieceBytes = 50_000) {
+  const { writer, seen } = newWriter(-1);
+  for (let at = 0; at < content.length; at += pieceBytes) {
+    await writer.write(content.subarray(at, at + pieceBytes));
+  }
+  const { blob, sha256 } = await writer.end();
+  const stored = Buffer.concat(seen.segments);
+  const reads: number[] = [];
+  const opened = new ChunkedBlob(vault.decrypt(blob!.encryptedKey, blob!.id), (offset, length) => {
+    reads.push(length);
+    expect(offset % STORED_SEGMENT_BYTES).toBeLessThanOrEqual(STORED_SEGMENT_BYTES - length);
+    return Promise.resolve(Buffer.from(stored.subarray(offset, offset + length)));
+  });
+  return { stored, opened, reads, sha256 };
+}
+
+const nearAnEdge = fc
+  .tuple(fc.constantFrom(0, 1, 2, 15, 16, 17, 32, 48), fc.integer({ min: -1, max: 1 }))
+  .map(([chunks, off]) => Math.max(0, chunks * CHUNK_BYTES + off));
+
+it('reads back any range of content that came in pieces of any size', async () => {
+  const piece = fc.integer({ min: 5000, max: SOURCE.length });
+  await fc.assert(
+    fc.asyncProperty(nearAnEdge, piece, nearAnEdge, nearAnEdge, async (size, each, at, length) => {
+      const content = SOURCE.subarray(0, size);
+      const { opened, sha256 } = await store(content, each);
+      expect(sha256).toEqual(createHash('sha256').update(content).digest());
+      expect((await joinSlices(opened.slices(), size)).equals(content)).toBe(true);
+      expect((await opened.read(at, length)).equals(content.subarray(at, at + length))).toBe(true);
+    }),
+    { seed: 1, numRuns: 60, endOnFailure: true },
+  );
+});
+
+it('fetches only the chunk that holds the bytes asked for', async () => {
+  const { opened, reads } = await store(SOURCE);
+  await opened.read(2 * SEGMENT_BYTES + 10, 100);
+  expect(reads).toEqual([STORED_CHUNK]);
+});
+
+it.each([
+  ['changed', (stored: Buffer) => void (stored[STORED_CHUNK + 9]! ^= 1)],
+  [
+    'replaced by another',
+    (stored: Buffer) => void stored.copy(stored, STORED_CHUNK, 0, STORED_CHUNK),
+  ],
+])('hands out no byte of a chunk that was %s', async (_, damage) => {
+  const { stored, opened } = await store(SOURCE);
+  damage(stored);
+  await expect(opened.read(CHUNK_BYTES, 1)).rejects.toThrow('authenticate');
+  await expect(opened.slices().next()).rejects.toThrow('authenticate');
+});
+
+it('keeps small content in memory, and stores nothing', async () => {
+  const { writer, seen } = newWriter(100);
+  await writer.write(SOURCE.subarray(0, 100));
+  expect((await writer.end()).bytes).toEqual(SOURCE.subarray(0, 100));
+  expect(seen.noted).toBe(0);
+});
+
+it('holds the sender back while the store is slow, and dooms the object only after its puts', async () => {
+  let release!: () => void;
+  const released = new Promise<void>((resolve) => (release = resolve));
+  const { writer, seen } = newWriter(0, () => released);
+  let isTaken = false;
+  const writing = writer.write(SOURCE).then(() => (isTaken = true));
+  await new Promise(setImmediate);
+  const discarding = writer.discard();
+  await new Promise(setImmediate);
+  expect([isTaken, seen.doomed]).toEqual([false, false]);
+  release();
+  await Promise.all([expect(writing).rejects.toThrow('discarded'), discarding]);
+  expect([seen.segments.length, seen.doomed]).toEqual([2, true]);
+});
+
+it('does not end well if a segment was not stored', async () => {
+  const { writer } = newWriter(0, () => Promise.reject(new Error('The disk is full.')));
+  await writer.write(SOURCE.subarray(0, 10));
+  await expect(writer.end()).rejects.toThrow('full');
+});

@@ -1,0 +1,122 @@
+import { randomUUID } from 'node:crypto';
+import { constants } from 'node:fs';
+import { access, type FileHandle, link, mkdir, open, readFile, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { newId } from '#data';
+import { StartupError } from '#errors';
+import type { InstallationSecrets } from '#vault';
+import { STORED_SEGMENT_BYTES } from '../content/encoding.js';
+import { type ContentStore, type Range, StoreFailed } from './content-store.js';
+
+/** Holds a random id that Postgres also has, so that a process cannot start on another folder. */
+const MARK = 'quillgate';
+const SUBFOLDERS = Array.from({ length: 256 }, (_, number) => Buffer.of(number).toString('hex'));
+
+/** One file for each blob, in the subfolder that the end of its id names. */
+export class FolderStore implements ContentStore {
+  private constructor(private readonly folder: string) {}
+
+  /** Stops the start unless this is the installation's folder, and new content can be stored. */
+  static async open(folder: string, secrets: InstallationSecrets): Promise<FolderStore> {
+    const store = new FolderStore(folder);
+    const mark = join(folder, MARK);
+    try {
+      const expected = await secrets.obtain('content folder', () => store.prepare());
+      if ((await readFile(mark, 'utf8').catch(unlessMissing)) !== expected) {
+        throw new StartupError(
+          `QGW_CONTENT_DIR: ${folder} is not this installation's content folder. Every process ` +
+            `must share one folder. To move it, copy all of it, with the file named ${MARK}.`,
+        );
+      }
+      await store.makeSubfolders();
+      const trial = newId('blob');
+      await store.put(trial, 0, Buffer.from(MARK));
+      await store.delete(trial);
+    } catch (error) {
+      const { code, syscall } = error as NodeJS.ErrnoException;
+      if (!syscall && !(error instanceof StoreFailed)) throw error;
+      throw new StartupError(`QGW_CONTENT_DIR: cannot use ${folder} (${code}).`);
+    }
+    return store;
+  }
+
+  async put(id: string, segment: number, bytes: Buffer): Promise<void> {
+    await writeDurably(this.pathOf(id), segment * STORED_SEGMENT_BYTES, bytes).catch(fail);
+  }
+
+  async read({ id, offset, length }: Range): Promise<Buffer | null> {
+    const bytes = Buffer.allocUnsafe(length);
+    const read = async (file: FileHandle): Promise<Buffer> =>
+      bytes.subarray(0, (await file.read(bytes, 0, length, offset)).bytesRead);
+    const found = await withFile(this.pathOf(id), 'r', read).catch(unlessMissing).catch(fail);
+    if (!found) await this.assertMounted();
+    return found;
+  }
+
+  async delete(id: string): Promise<void> {
+    await rm(this.pathOf(id), { force: true }).catch(fail);
+    await this.assertMounted();
+  }
+
+  /** A file is missing only if the folder is there. Otherwise this is an outage. */
+  private assertMounted(): Promise<void> {
+    return access(join(this.folder, MARK)).catch(fail);
+  }
+
+  private pathOf(id: string): string {
+    return join(this.folder, id.slice(-2), id);
+  }
+
+  /** Answers the folder's id. Of several processes that come at once, the first gives it. */
+  private async prepare(): Promise<string> {
+    const [mark, id] = [join(this.folder, MARK), randomUUID()];
+    await mkdir(this.folder, { recursive: true, mode: 0o700 });
+    await writeDurably(`${mark}.${id}`, 0, Buffer.from(id));
+    await link(`${mark}.${id}`, mark).catch((error: NodeJS.ErrnoException) => {
+      if (error.code !== 'EEXIST') throw error;
+    });
+    await rm(`${mark}.${id}`);
+    await Promise.all([this.folder, dirname(this.folder)].map(syncFolder));
+    return readFile(mark, 'utf8');
+  }
+
+  private async makeSubfolders(): Promise<void> {
+    const options = { recursive: true, mode: 0o700 };
+    await Promise.all(SUBFOLDERS.map((name) => mkdir(join(this.folder, name), options)));
+    await syncFolder(this.folder);
+  }
+}
+
+async function writeDurably(path: string, position: number, bytes: Buffer): Promise<void> {
+  await withFile(path, constants.O_WRONLY | constants.O_CREAT, async (file) => {
+    // A disk that is nearly full takes a part of the bytes, and refuses only the next write.
+    for (let done = 0; done < bytes.length;) {
+      done += (await file.write(bytes, done, undefined, position + done)).bytesWritten;
+    }
+    await file.datasync();
+  });
+  // The file's name is durable only once its folder is.
+  if (position === 0) await syncFolder(dirname(path));
+}
+
+function syncFolder(path: string): Promise<void> {
+  return withFile(path, 'r', (folder) => folder.sync());
+}
+
+async function withFile<Result>(
+  path: string,
+  flags: string | number,
+  use: (file: FileHandle) => Promise<Result>,
+): Promise<Result> {
+  const file = await open(path, flags, 0o600);
+  return use(file).finally(() => file.close());
+}
+
+function unlessMissing(error: NodeJS.ErrnoException): null {
+  if (error.code === 'ENOENT') return null;
+  throw error;
+}
+
+function fail(error: NodeJS.ErrnoException): never {
+  throw error.syscall ? new StoreFailed(error.code!) : error;
+}

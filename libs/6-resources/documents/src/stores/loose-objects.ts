@@ -1,0 +1,107 @@
+import { setMaxListeners } from 'node:events';
+import { Injectable } from '@nestjs/common';
+import pLimit from 'p-limit';
+import { type ContentPlace, Database } from '#database';
+import { Deadline } from '#lifecycle';
+import { segmentsOf, STORED_SEGMENT_BYTES } from '../content/encoding.js';
+import type { NewBlob } from '../content/new-blob.js';
+import { ObjectWriter } from './object-writer.js';
+import { Stores } from './stores.js';
+
+/** For all of a request's small objects. It leaves time to commit within the promised 25 seconds. */
+const PUT_WITHIN_MS = 20_000;
+/** Far longer than a request lasts after its last byte. */
+const ADOPT_WITHIN_SECONDS = 600;
+/** The longest that the rest of a request may take to arrive. */
+const UPLOAD_SECONDS = 3600;
+const SWEEP_STEP = 64;
+const SWEEP_LEASE_SECONDS = 30;
+/** Each may hold a connection to Postgres, or one of Node's four threads for files. */
+const DELETIONS_AT_ONCE = { postgres: 1, folder: 2, bucket: 16 };
+
+interface LooseObject {
+  id: string;
+  segments: number;
+}
+
+/**
+ * Objects that are being added to a store or deleted from it. For as long as an object may exist,
+ * Postgres has a row for it in `blobs` or `loose_objects`, so a crash cannot orphan one.
+ */
+@Injectable()
+export class LooseObjects {
+  constructor(
+    private readonly database: Database,
+    private readonly stores: Stores,
+  ) {}
+
+  /** For content that is still arriving. `store_blobs` adopts it. */
+  create(organizationId: string, id: string): ObjectWriter {
+    return new ObjectWriter({
+      note: (segments) => this.note([id], [segments], UPLOAD_SECONDS + ADOPT_WITHIN_SECONDS),
+      put: (segment, bytes) => this.stores.put(organizationId, id, segment, bytes),
+      // It waits for a commit that is adopting the object, and then finds no row.
+      doom: async () => {
+        await this.database.query(
+          'UPDATE loose_objects SET doomed = true, sweep_at = queue_now() WHERE id = $1 AND NOT doomed',
+          [id],
+        );
+      },
+    });
+  }
+
+  /** Moves ciphertexts that are in memory to the bucket or folder, if there is one. */
+  async offload(blobs: NewBlob[]): Promise<void> {
+    const moving = blobs.filter(({ ciphertext }) => ciphertext);
+    if (this.stores.current === 'postgres' || moving.length === 0) return;
+    const signal = AbortSignal.timeout(PUT_WITHIN_MS);
+    setMaxListeners(0, signal);
+    await this.note(
+      moving.map(({ id }) => id),
+      moving.map(({ size }) => segmentsOf(size)),
+      ADOPT_WITHIN_SECONDS,
+    );
+    const move = async (blob: NewBlob): Promise<void> => {
+      for (let segment = 0; segment < segmentsOf(blob.size); segment++) {
+        const start = segment * STORED_SEGMENT_BYTES;
+        const bytes = blob.ciphertext!.subarray(start, start + STORED_SEGMENT_BYTES);
+        await this.stores.put(blob.organizationId, blob.id, segment, bytes, signal);
+      }
+      blob.ciphertext = null;
+    };
+    await Promise.all(moving.map(move));
+  }
+
+  /** Deletes objects that lost their last reference or never got one. Runs for about `forMs`. */
+  async sweep(forMs: number): Promise<void> {
+    const until = Deadline.in(forMs);
+    for (const place of this.stores.reachable) {
+      while ((await this.sweepStep(place)) === SWEEP_STEP && !until.hasPassed);
+    }
+  }
+
+  private async note(ids: string[], segments: number[], forSeconds: number): Promise<void> {
+    await this.database.query(
+      `INSERT INTO loose_objects (id, segments, store, sweep_at)
+       SELECT *, $3, queue_now() + make_interval(secs => $4) FROM unnest($1::text[], $2::integer[])
+       ON CONFLICT (id) DO UPDATE SET segments = excluded.segments`,
+      [ids, segments, this.stores.current, forSeconds],
+    );
+  }
+
+  private async sweepStep(place: ContentPlace): Promise<number> {
+    const doomed = await this.database.query<LooseObject>(
+      'SELECT * FROM doom_objects($1, $2, $3)',
+      [place, SWEEP_STEP, SWEEP_LEASE_SECONDS],
+    );
+    if (doomed.length === 0) return 0;
+    const limit = pLimit(DELETIONS_AT_ONCE[place]);
+    const deletions = await Promise.allSettled(
+      doomed.map(({ id, segments }) => limit(() => this.stores.delete(place, id, segments))),
+    );
+    // Failed deletions are tried again when their lease expires.
+    const ids = doomed.filter((_, at) => deletions[at]!.status === 'fulfilled').map(({ id }) => id);
+    await this.database.query('DELETE FROM loose_objects WHERE id = ANY ($1)', [ids]);
+    return ids.length;
+  }
+}

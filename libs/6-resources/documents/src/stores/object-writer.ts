@@ -1,0 +1,50 @@
+import { freeBytes } from '#data';
+
+/** While the store works on these, the next segment is being received. */
+const PUTS_AT_ONCE = 2;
+/** How many more segments are noted at a time. Deleting one that was never stored does no harm. */
+const NOTE_AHEAD = 16;
+
+interface Steps {
+  /** Commits that up to so many segments may exist. */
+  note(segments: number): Promise<void>;
+  put(segment: number, bytes: Buffer): Promise<void>;
+  /** Has it deleted soon, unless it has become a blob. */
+  doom(): Promise<void>;
+}
+
+/** Stores one object of unknown size, a segment at a time. */
+export class ObjectWriter {
+  private readonly open: Promise<void>[] = [];
+  private segments = 0;
+  private noted = 0;
+  private noting: Promise<void> | undefined;
+
+  constructor(private readonly steps: Steps) {}
+
+  /** Resolves when there is room for another segment. It frees `bytes`. */
+  async append(bytes: Buffer): Promise<void> {
+    const put = this.put(this.segments++, bytes).finally(() => freeBytes(bytes));
+    // It is awaited in its turn.
+    put.catch(() => undefined);
+    this.open.push(put);
+    if (this.open.length >= PUTS_AT_ONCE) await this.open[this.open.length - PUTS_AT_ONCE];
+  }
+
+  async finish(): Promise<void> {
+    await Promise.all(this.open);
+  }
+
+  /** A failure is left to the sweep, which comes to every loose object in the end. */
+  async abandon(): Promise<void> {
+    // A segment that was stored after the deletion would stay for good.
+    await Promise.allSettled(this.open);
+    await this.steps.doom().catch(() => undefined);
+  }
+
+  private async put(segment: number, bytes: Buffer): Promise<void> {
+    if (segment >= this.noted) this.noting = this.steps.note((this.noted += NOTE_AHEAD));
+    await this.noting;
+    await this.steps.put(segment, bytes);
+  }
+}

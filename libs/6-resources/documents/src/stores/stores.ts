@@ -1,0 +1,106 @@
+import type { OnApplicationShutdown } from '@nestjs/common';
+import type { Config } from '#config';
+import type { ContentPlace, Database } from '#database';
+import { StartupError } from '#errors';
+import { KeyedLimit } from '#lifecycle';
+import type { Log } from '#log';
+import type { InstallationSecrets } from '#vault';
+import { BucketStore } from './bucket-store.js';
+import type { ContentStore, Range } from './content-store.js';
+import { FolderStore } from './folder-store.js';
+import { PostgresStore } from './postgres-store.js';
+import { StorageUnavailable, WatchedStore } from './watched-store.js';
+
+/**
+ * How many large reads, and how many writes, one organization has open in a process. Each holds a
+ * connection to Postgres, one of Node's four threads for files, or only a socket to the bucket.
+ */
+const CALLS_AT_ONCE = { postgres: 1, folder: 1, bucket: 16 };
+const PUT_WITHIN_MS = 20_000;
+
+/** The stores that this process can reach, shared fairly between organizations. */
+export class Stores implements OnApplicationShutdown {
+  /** Where new content goes. */
+  readonly current: ContentPlace;
+  private readonly limits = {
+    postgres: new KeyedLimit(CALLS_AT_ONCE.postgres),
+    folder: new KeyedLimit(CALLS_AT_ONCE.folder),
+    bucket: new KeyedLimit(CALLS_AT_ONCE.bucket),
+  };
+
+  private constructor(
+    private readonly stores: {
+      postgres: PostgresStore;
+      folder?: ContentStore;
+      bucket?: ContentStore;
+    },
+  ) {
+    this.current = stores.bucket ? 'bucket' : stores.folder ? 'folder' : 'postgres';
+  }
+
+  /** Stops the start unless all stored content is within reach. */
+  static async open(
+    this: void,
+    { bucket, contentFolder }: Config,
+    database: Database,
+    secrets: InstallationSecrets,
+    log: Log,
+  ): Promise<Stores> {
+    const holdsContent = async (place: ContentPlace): Promise<boolean> =>
+      (await database.query('SELECT FROM blobs WHERE store = $1 LIMIT 1', [place])).length > 0;
+    const inBucket = await holdsContent('bucket');
+    if (inBucket && !bucket) {
+      throw new StartupError('QGW_S3_URL: is required: content lies in a bucket.');
+    }
+    if (!contentFolder && (await holdsContent('folder'))) {
+      throw new StartupError('QGW_CONTENT_DIR: is required: content lies in a folder.');
+    }
+    return new Stores({
+      postgres: new PostgresStore(database),
+      folder: contentFolder
+        ? new WatchedStore('folder', await FolderStore.open(contentFolder, secrets), log)
+        : undefined,
+      bucket: bucket && new WatchedStore('bucket', await BucketStore.open(bucket, inBucket), log),
+    });
+  }
+
+  get reachable(): ContentPlace[] {
+    return (['postgres', 'folder', 'bucket'] as const).filter((place) => this.stores[place]);
+  }
+
+  /** Stores a segment where new content goes. */
+  put(
+    organizationId: string,
+    id: string,
+    segment: number,
+    bytes: Buffer,
+    signal = AbortSignal.timeout(PUT_WITHIN_MS),
+  ): Promise<void> {
+    return this.limits[this.current].run(`write ${organizationId}`, () => {
+      if (signal.aborted) throw new StorageUnavailable();
+      return this.at(this.current).put(id, segment, bytes, signal);
+    });
+  }
+
+  /** @param place Null for a blob that lies in its own row. */
+  read(organizationId: string, place: ContentPlace | null, range: Range): Promise<Buffer | null> {
+    return this.limits[place ?? 'postgres'].run(`read ${organizationId}`, () =>
+      place ? this.at(place).read(range) : this.stores.postgres.readInRow(range),
+    );
+  }
+
+  async delete(place: ContentPlace, id: string, segments: number): Promise<void> {
+    await this.at(place).delete(id, segments);
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    await this.stores.bucket?.close?.();
+  }
+
+  private at(place: ContentPlace): ContentStore {
+    const store = this.stores[place];
+    // While a store is being introduced, this process may be one that has yet to restart.
+    if (!store) throw new StorageUnavailable();
+    return store;
+  }
+}
