@@ -47,5 +47,7 @@ export async function restoreDump(databaseUrl: string, receiverUrl: string) {
   for (const [table, column] of Object.entries(LAPSING)) {
     await query(databaseUrl, `UPDATE ${table} SET ${column} = ${column} + (now() - $1)`, [madeAt]);
   }
+  // Otherwise the backlog is past its age limit, and refuses new signatures until it is worked off.
+  await query(databaseUrl, 'UPDATE backlog SET accepted_at = accepted_at + (now() - $1)', [madeAt]);
   return { masterKey: masterKey as string, stored: stored as Stored };
 }
