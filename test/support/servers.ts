@@ -4,12 +4,12 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { Redis } from 'ioredis';
 import pg from 'pg';
-import { freePort } from '../../apps/cli/src/servers/loopback.js';
 import { PrivatePostgres } from '../../apps/cli/src/servers/private-postgres.js';
 import { PrivateRedis } from '../../apps/cli/src/servers/private-redis.js';
 // Not through its library's index, which would have every test file load the whole framework.
 import { migrate } from '../../libs/3-infrastructure/database/src/migrate/migrate.js';
 import { temporaryFolder } from './temporary-folder.js';
+import { testPort } from './test-port.js';
 
 export type Servers = Awaited<ReturnType<typeof startServers>>;
 
@@ -34,8 +34,8 @@ export async function startServers() {
   const template = JSON.parse(process.env.QGW_TEST_POSTGRES_TEMPLATE ?? 'null');
   const password: string = template?.password ?? randomBytes(16).toString('hex');
   const options = { folder: folder.path, password };
-  const redis = new FlushableRedis({ ...options, port: await freePort() });
-  const postgres = new PrivatePostgres({ ...options, port: await freePort() });
+  const redis = new FlushableRedis({ ...options, port: await testPort() });
+  const postgres = new PrivatePostgres({ ...options, port: await testPort() });
   const sql = <Row = any>(text: string, params?: unknown[]) =>
     query<Row>(postgres.url, text, params);
 

@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import { freePort } from '../../apps/cli/src/servers/loopback.js';
 import type { Env } from './command.js';
 import { RoleProcess } from './role-process.js';
 import { startServers } from './servers.js';
+import { testPort } from './test-port.js';
 
 export type { RoleProcess } from './role-process.js';
 export { type Servers, startServers } from './servers.js';
@@ -30,7 +30,7 @@ export async function startStack(options: StackOptions = {}) {
   const workers: RoleProcess[] = [];
 
   async function start(role: 'api' | 'worker', overrides?: Env, main?: string) {
-    const settings = { ...env, PORT: `${await freePort()}`, ...overrides };
+    const settings = { ...env, PORT: `${await testPort()}`, ...overrides };
     const started = new RoleProcess(role, settings, main);
     (role === 'api' ? apis : workers).push(started);
     return started.start();
