@@ -59,6 +59,7 @@ it('covers every column of bytes that is not known to be independent of the mast
   const independent = [
     'api_key_secrets.hash',
     'blobs.ciphertext',
+    'content_segments.ciphertext',
     'credentials.certificates',
     'credentials.revoked_certificate',
   ];
