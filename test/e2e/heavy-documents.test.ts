@@ -124,7 +124,8 @@ describe('beside heavy documents', () => {
     const worker = stack.workers[0]!;
     const freezesWithTwoStalled = async () => {
       worker.freeze();
-      if ((await stack.sql('SELECT FROM slots WHERE stalled')).length >= 2) return true;
+      if ((await stack.sql('SELECT FROM slots WHERE costly_for IS NOT NULL')).length >= 2)
+        return true;
       worker.thaw();
       return false;
     };
@@ -134,6 +135,33 @@ describe('beside heavy documents', () => {
     expect(refused.body.details.reason).toBe('signer-busy');
     expect((await answers).map(({ status }) => status)).toEqual(Array(7).fill(200));
     expect((await tenant.signHash(spare)).status).toBe(200);
+  });
+
+  it('batches of visible signatures from four organizations start in half of the slots', async () => {
+    const tenants = await Promise.all([1, 2, 3, 4].map(() => createTenant(stack)));
+    const documents = Array(3).fill({ content: samplePdf().toString('base64') });
+    const appearance = { page: 1, x: 10, y: 10, width: 100, height: 40 };
+    const operator = operatorOf(stack);
+    await operator.post('/admin/v1/signers/software/pause');
+    const ids = [];
+    for (const tenant of tenants) {
+      const { body } = await tenant.post('/v1/signature-batches', { documents, appearance });
+      ids.push(body.signatureIds as string[]);
+    }
+    // Every grant is watched, so that a slot held for only a moment counts too.
+    await stack.sql(
+      `CREATE TABLE held (slots bigint);
+       CREATE FUNCTION note_held() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+         INSERT INTO held SELECT count(*) FROM slots WHERE state <> 'free'; RETURN NULL; END $$;
+       CREATE TRIGGER note_held AFTER UPDATE ON slots EXECUTE FUNCTION note_held()`,
+    );
+    onTestFinished(async () => void (await stack.sql('DROP TRIGGER note_held ON slots')));
+    await operator.post('/admin/v1/signers/software/resume');
+
+    for (const [at, tenant] of tenants.entries()) {
+      for (const id of ids[at]!) expect((await tenant.ended(id)).status).toBe('DONE');
+    }
+    expect(await stack.sql('SELECT max(slots)::integer AS most FROM held')).toEqual([{ most: 4 }]);
   });
 
   it('a neighbour finds free slots while a batch of them queues for its thread', async () => {

@@ -27,7 +27,10 @@ export interface Credential {
 }
 
 export type Terms = Partial<
-  Pick<Admission, 'expiresInSeconds' | 'quota' | 'maxAgeSeconds' | 'batchId' | 'slotToken'>
+  Pick<
+    Admission,
+    'expiresInSeconds' | 'quota' | 'maxAgeSeconds' | 'batchId' | 'slotToken' | 'isDrawn'
+  >
 > & {
   /** One for each document. */
   references?: string[];
@@ -37,11 +40,14 @@ export function newIds(count: number) {
   return Array.from({ length: count }, () => newId('sig'));
 }
 
-export function signed(): Outcome {
+function newBlob() {
   const blob = { id: newId('blob'), organizationId: 'any', size: 64 };
-  const encrypted = { ...blob, encryptedKey: randomBytes(60), ciphertext: randomBytes(64) };
+  return { ...blob, encryptedKey: randomBytes(60), ciphertext: randomBytes(64) };
+}
+
+export function signed(): Outcome {
   const certificate = { subject: 'CN=Test', notAfter: '2030-01-01T00:00:00.000Z', sha256: '00' };
-  return { result: { blob: encrypted, size: 64, sha256: randomBytes(32) }, certificate };
+  return { result: { blob: newBlob(), size: 64, sha256: randomBytes(32) }, certificate };
 }
 
 /**
@@ -120,6 +126,7 @@ export class BareQueue {
         id,
         format: 'raw',
         sha256: '00'.repeat(32),
+        blob: terms.isDrawn ? newBlob() : undefined,
         reference: references?.[at],
         requestDigest: references?.[at],
       })),

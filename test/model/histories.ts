@@ -20,6 +20,7 @@ export const CREDENTIALS: Credential[] = [
 
 const LATEST = { index: 0, stale: false };
 const ROOMY = { expiresInSeconds: 900, quota: 100, maxAgeSeconds: 600 };
+const DRAWN = { ...ROOMY, isDrawn: true };
 
 const of = fc.constantFrom;
 const credential = of(...CREDENTIALS);
@@ -60,6 +61,8 @@ const singleSteps = [
   scene(14, [signer], (name) => [['grant', name]]),
   scene(10, [choice], (which) => [['take', which]]),
   scene(14, [holderStep, choice], (step, which) => [['asHolder', step, which]]),
+  scene(3, [credential, lane, of(1, 3)], (...args) => [['admit', ...args, DRAWN]]),
+  scene(3, [of('makeWay', 'leaveThread'), choice], (step, which) => [['asHolder', step, which]]),
   scene(5, [choice, fc.boolean()], (which, wholeBatch) => [['cancel', which, wholeBatch]]),
   scene(3, [], () => [['expire']]),
   scene(8, [ms], (length) => [['pass', length]]),
@@ -126,6 +129,24 @@ const episodes = [
       ...bothAsk,
     ];
   }),
+  // Several organizations send documents that need threads, known beforehand or not.
+  scene(2, [fc.shuffledSubarray(CREDENTIALS, { minLength: 3 }), of(ROOMY, DRAWN)], (all, terms) => [
+    ...all.map((whose): Step => ['admit', whose, 'interactive', 2, terms]),
+    ...times(3, [
+      ['grant', 'main'],
+      ['take', LATEST],
+      ['asHolder', 'makeWay', LATEST],
+    ]),
+    ...times(3, SIGN_ONE),
+  ]),
+  // A code's document waits for a thread, and another code comes.
+  scene(2, [credential], (whose) => [
+    ['reserve', whose],
+    ['settleReservations', true],
+    ['take', LATEST],
+    ['asHolder', 'makeWay', LATEST],
+    ['reserve', whose],
+  ]),
   // Timestamps do not come.
   scene(1, [credential], (whose) =>
     times(4, [
@@ -170,6 +191,7 @@ export const histories = fc.record({
     { capacity: 2, bulkSlots: 1 },
     { capacity: 4, bulkSlots: 1 },
     { capacity: 4, bulkSlots: 2 },
+    { capacity: 8, bulkSlots: 2 },
   ),
   scenes: fc.array(fc.oneof(...singleSteps, ...episodes), { maxLength: 120, size: 'max' }),
 });

@@ -79,12 +79,24 @@ export class Lockstep {
     const [claim] = await this.queue.slots.take(signature.credential.signer, [signature.id]);
     expect(claim !== undefined).toBe(this.model.take(signature.id, claim?.token));
     if (!claim) return;
-    expect(claim).toMatchObject({ id: signature.id, hasCode: signature.hasCode });
+    expect(claim).toMatchObject({
+      id: signature.id,
+      hasCode: signature.hasCode,
+      isCostly: signature.isCostly,
+    });
     this.claims.push(claim);
   }
 
   async asHolder(
-    step: 'renew' | 'markSent' | 'succeed' | 'fail' | 'giveBack' | 'storeSigned',
+    step:
+      | 'renew'
+      | 'markSent'
+      | 'succeed'
+      | 'fail'
+      | 'giveBack'
+      | 'storeSigned'
+      | 'makeWay'
+      | 'leaveThread',
     choice: Choice,
   ) {
     const claim = choose(this.claims, (each) => this.holdsSlot(each), choice);
@@ -93,6 +105,9 @@ export class Lockstep {
     if (step === 'renew') {
       await slots.renew([claim.token]);
       this.model.renew(claim.token);
+    } else if (step === 'leaveThread') {
+      await slots.leaveThread(claim);
+      this.model.leaveThread(claim.token);
     } else if (step === 'succeed') {
       expect(await slots.finish(claim, signed())).toBe(this.model.finish(claim.token, 'DONE'));
     } else if (step === 'fail') {

@@ -20,6 +20,8 @@ export interface Signature {
   /** Its key operation is done, and it waits for a timestamp unless it has ended. */
   isSigned?: boolean;
   hasCode: boolean;
+  /** Its document is known to need a thread, and is not done with it. */
+  isCostly: boolean;
   acceptedAt: number;
   expiresAt: number;
   startedAt?: number;
@@ -157,6 +159,12 @@ export class QueueModel {
     if (own.some((each) => !this.isHeld(each) && !this.hasExpired(each))) {
       return this.because('code behind its own lane', 'busy');
     }
+    const hasCostlyCode = this.costlyOn(signer).some(
+      (each) => each.hasCode && each.credential.organizationId === organizationId,
+    );
+    if (hasCostlyCode && !this.hasCostlyRoom(signer, organizationId)) {
+      return this.because('code behind a costly code', 'busy');
+    }
     if (this.freeSlots(signer, until) <= 0) {
       this.askers.set(token, { signer: name, until: until ?? this.now + CODE_WAIT_MS });
       return 'wait';
@@ -195,6 +203,25 @@ export class QueueModel {
     const slot = this.held(token, 'markSent');
     if (slot) Object.assign(slot, { state: 'sent', deadline: this.now + LEASE_MS });
     return slot !== undefined;
+  }
+
+  makeWay(token: string) {
+    const slot = this.held(token, 'makeWay');
+    if (!slot) return true;
+    const signature = slot.signature!;
+    const { isCostly, hasCode, credential } = signature;
+    const stays =
+      isCostly ||
+      hasCode ||
+      this.hasCostlyRoom(this.signer(slot.signer), credential.organizationId);
+    signature.isCostly = true;
+    if (!stays) this.free(slot);
+    return this.because(stays ? 'found costly: stays' : 'found costly: waits again', !stays);
+  }
+
+  leaveThread(token: string) {
+    const slot = this.held(token, 'leaveThread');
+    if (slot) slot.signature!.isCostly = false;
   }
 
   finish(token: string, outcome: string) {
@@ -273,9 +300,14 @@ export class QueueModel {
   }
 
   private next(signer: Signer) {
-    const ready = this.waiting.filter(
+    const unheld = this.waiting.filter(
       (each) => each.credential.signer === signer.name && this.isReady(each),
     );
+    // Nothing overtakes a costly signature in its own lane.
+    const ready = unheld.filter((each) => {
+      const first = unheld.find((other) => laneOf(other) === laneOf(each))!;
+      return !first.isCostly || this.hasCostlyRoom(signer, each.credential.organizationId);
+    });
     const interactive = ready.filter(({ lane }) => lane === 'interactive');
     const bulk = ready.filter(({ lane }) => lane === 'bulk');
     if (bulk.length === 0) return this.inTurn(interactive);
@@ -317,6 +349,21 @@ export class QueueModel {
     return !this.isHeld(signature);
   }
 
+  private costlyOn({ name }: Signer) {
+    return this.slots
+      .filter(({ signer, signature }) => signer === name && signature?.isCostly)
+      .map(({ signature }) => signature!);
+  }
+
+  /** Half of the slots for all organizations together, and a quarter for each. */
+  private hasCostlyRoom(signer: Signer, organizationId: string) {
+    const part = (divisor: number) => Math.max(1, Math.floor(signer.capacity / divisor));
+    const all = this.costlyOn(signer);
+    const own = all.filter(({ credential }) => credential.organizationId === organizationId);
+    if (own.length >= part(4)) return this.because('costly at its own share', false);
+    return all.length < part(2) || this.because('costly at the share of all', false);
+  }
+
   private isHeld({ credential }: Signature) {
     return (this.heldUntil.get(credential.id) ?? 0) > this.now;
   }
@@ -356,6 +403,7 @@ export class QueueModel {
       batchId: terms.batchId,
       reference,
       hasCode: terms.slotToken !== undefined,
+      isCostly: terms.isDrawn === true,
       acceptedAt: this.now,
       expiresAt: this.now + terms.expiresInSeconds! * 1000,
       lapses: 0,

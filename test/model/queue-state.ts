@@ -9,8 +9,8 @@ export async function storedState(queue: BareQueue) {
        coalesce(error #>> '{details,reason}', error ->> 'name'),
        (extract(epoch FROM started_at) * 1000)::bigint) AS line FROM signatures
      UNION ALL SELECT concat_ws(' ', 'slot', signer, state, signature_id,
-       (extract(epoch FROM deadline) * 1000)::bigint) FROM slots WHERE state <> 'free'
-     UNION ALL SELECT concat_ws(' ', 'waiting', signature_id) FROM backlog
+       (extract(epoch FROM deadline) * 1000)::bigint, costly_for) FROM slots WHERE state <> 'free'
+     UNION ALL SELECT concat_ws(' ', 'waiting', signature_id, costly) FROM backlog
      UNION ALL SELECT concat_ws(' ', 'lane', organization_id, priority, signer, waiting, backlogged)
        FROM lanes WHERE waiting <> 0 OR backlogged
      UNION ALL SELECT concat_ws(' ', 'batch', id, total, done, failed, completed_at IS NOT NULL)
@@ -24,7 +24,8 @@ export async function storedState(queue: BareQueue) {
      UNION ALL SELECT concat_ws(' ', 'event', type, subject_id) FROM events
      UNION ALL SELECT concat_ws(' ', 'usage', organization_id, sum(signatures)) FROM usage_counts
        GROUP BY organization_id
-     UNION ALL SELECT concat_ws(' ', 'results', count(*)) FROM blobs`,
+     UNION ALL SELECT concat_ws(' ', 'results', count(*)) FROM blobs
+       WHERE id NOT IN (SELECT document_blob_id FROM signatures WHERE document_blob_id IS NOT NULL)`,
   );
   return rows.map(({ line }) => line).sort();
 }
@@ -39,8 +40,11 @@ export function expectedState({ signatures, batches, slots, waiting, signed }: Q
     add('signature', id, status, status === 'ERROR' ? outcome : undefined, startedAt);
     if (outcome) add('event', status === 'DONE' ? 'signature.completed' : 'signature.failed', id);
   }
-  for (const slot of slots) add('slot', slot.signer, slot.state, slot.signature?.id, slot.deadline);
-  for (const { id } of waiting) add('waiting', id);
+  for (const { signer, state, signature, deadline } of slots) {
+    const costlyFor = signature?.isCostly ? signature.credential.organizationId : undefined;
+    add('slot', signer, state, signature?.id, deadline, costlyFor);
+  }
+  for (const { id, isCostly } of waiting) add('waiting', id, isCostly ? 't' : 'f');
   for (const [lane, members] of groups(waiting, laneOf)) add('lane', lane, members.length, 't');
 
   const backlogOf = ({ credential, lane }: Signature) => `${credential.organizationId} ${lane}`;

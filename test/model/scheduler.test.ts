@@ -39,6 +39,11 @@ const RULES = [
   'code got a freed slot',
   'code behind its own lane',
   'code timed out',
+  'code behind a costly code',
+  'costly at its own share',
+  'costly at the share of all',
+  'found costly: stays',
+  'found costly: waits again',
 ];
 
 let servers: Servers;

@@ -14,7 +14,11 @@ const DEFAULT_LIMITS = {
   heapMib: 512,
 };
 const IDLE_MS = 60_000;
-const LONG_WAIT_MS = 500;
+/**
+ * Threads yield the processor to the event loop. At this niceness they still get a third of an
+ * ordinary thread's time, so that a busy machine does not push their tasks past the deadline.
+ */
+const NICENESS = 5;
 
 /**
  * `module` exports `run` under the function's own name. Each thread loads that module, so it should
@@ -53,26 +57,14 @@ export class Threads implements OnApplicationShutdown {
   /**
    * Runs one task at a time for each organization. Load the file inside `work`, so that waiting
    * tasks hold no memory.
-   * @param onLongWait Called if the task waits long for its turn. It can throw to cancel the task.
    */
   inTurn<Result>(
     organizationId: string,
     work: (run: RunInThread) => Promise<Result>,
-    onLongWait?: () => Promise<void>,
   ): Promise<Result> {
-    return new Promise((resolve, reject) => {
-      let stays: Promise<void> | undefined;
-      const timer = setTimeout(() => {
-        stays = onLongWait?.();
-        stays?.catch(reject);
-      }, LONG_WAIT_MS);
-      const inTurn = async (): Promise<Result> => {
-        clearTimeout(timer);
-        await stays;
-        return work((task, file, input) => this.freeThread(() => this.run(task, file, input)));
-      };
-      this.turns.run(organizationId, inTurn).then(resolve, reject);
-    });
+    return this.turns.run(organizationId, () =>
+      this.freeThread(() => work((task, file, input) => this.run(task, file, input))),
+    );
   }
 
   async onApplicationShutdown(): Promise<void> {
@@ -104,6 +96,7 @@ export class Threads implements OnApplicationShutdown {
       minThreads: 0,
       maxThreads: this.limits.threads,
       idleTimeout: IDLE_MS,
+      niceIncrement: NICENESS,
       recordTiming: false,
       resourceLimits: { maxOldGenerationSizeMb: this.limits.heapMib },
     });

@@ -14,6 +14,7 @@ DECLARE
   v_signer text := v_first ->> 'signer';
   v_priority priority := v_first ->> 'priority';
   v_token text := v_first ->> 'slotToken';
+  v_costly_ids jsonb := jsonb_path_query_array(p_requests, '$[*].costlyIds[*]');
   v_count integer;
   v_referenced integer;
   v_upload_ids text[];
@@ -84,8 +85,9 @@ BEGIN
     WHERE NOT v_holders ? d.id
     RETURNING lane_id, position, id, credential_id, created_at, expires_at
   )
-  INSERT INTO backlog (lane_id, position, signature_id, credential_id, accepted_at, expires_at)
-  SELECT * FROM stored WHERE lane_id IS NOT NULL;
+  INSERT INTO backlog
+    (lane_id, position, signature_id, credential_id, accepted_at, expires_at, costly)
+  SELECT *, v_costly_ids ? id FROM stored WHERE lane_id IS NOT NULL;
 
   FOR v_place IN 0..jsonb_array_length(p_requests) - 1 LOOP
     v_request := p_requests -> v_place;

@@ -2,7 +2,7 @@
 -- loop starts as many signatures of one priority as the rules allow in a row.
 CREATE OR REPLACE FUNCTION grant_slots(
   p_signer text, p_grant_seconds integer, p_silence_seconds integer, p_bulk_every integer,
-  p_bulk_patience_seconds integer, p_narrow_share float8
+  p_bulk_patience_seconds integer, p_costly_share float8
 ) RETURNS TABLE (id text, lane priority)
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -32,18 +32,18 @@ BEGIN
     v_entries := '{}';
     lane := 'bulk';
     IF v_bulk_free > 0 AND v_since_bulk >= v_run THEN
-      v_entries := next_in_turn(p_signer, 'bulk', 1,
-        v_now - make_interval(secs => p_bulk_patience_seconds), p_narrow_share);
+      v_entries := next_in_turn(v_signer, 'bulk', 1,
+        v_now - make_interval(secs => p_bulk_patience_seconds), p_costly_share);
     END IF;
     IF cardinality(v_entries) = 0 THEN
-      v_entries := next_in_turn(p_signer, 'interactive',
+      v_entries := next_in_turn(v_signer, 'interactive',
         least(v_free, CASE WHEN v_bulk_free > 0 AND v_since_bulk < v_run THEN v_run - v_since_bulk END),
-        'infinity', p_narrow_share);
+        'infinity', p_costly_share);
       IF cardinality(v_entries) > 0 THEN
         lane := 'interactive';
       ELSIF v_bulk_free > 0 THEN
-        v_entries := next_in_turn(p_signer, 'bulk', least(v_free, v_bulk_free), 'infinity',
-          p_narrow_share);
+        v_entries := next_in_turn(v_signer, 'bulk', least(v_free, v_bulk_free), 'infinity',
+          p_costly_share);
       END IF;
     END IF;
     EXIT WHEN cardinality(v_entries) = 0;

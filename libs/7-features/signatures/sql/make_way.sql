@@ -1,28 +1,28 @@
--- Called when the slot holder's document has to wait for a thread. It narrows the lane: for a
--- while, the lane may hold only p_narrow_share of its signer's slots. If the lane holds more, the
--- signature returns to its position in the backlog. Returns true if the holder has lost its slot.
-CREATE OR REPLACE FUNCTION make_way(
-  p_signer text, p_token text, p_narrow_share float8, p_narrow_seconds integer
-) RETURNS boolean
+-- Called when the slot holder's document turns out to need a thread. The slot becomes costly if
+-- there is room for one more such slot. Otherwise the signature returns to its position in the
+-- backlog, and waits there for room. Returns true if the holder has lost its slot.
+CREATE OR REPLACE FUNCTION make_way(p_signer text, p_token text, p_costly_share float8)
+RETURNS boolean
 LANGUAGE plpgsql AS $$
 DECLARE
+  v_signer signers := lock_signer(p_signer);
   v_slot slots;
-  v_lane lanes;
+  v_has_code boolean;
 BEGIN
   PERFORM commit_without_waiting();
-  PERFORM lock_signer(p_signer);
   SELECT * INTO v_slot FROM slots WHERE signer = p_signer AND token = p_token FOR NO KEY UPDATE;
   IF NOT FOUND THEN RETURN true; END IF;
-  UPDATE lanes SET narrowed_until = queue_now() + make_interval(secs => p_narrow_seconds)
-  WHERE id = (SELECT lane_id FROM signatures WHERE id = v_slot.signature_id)
-  RETURNING * INTO v_lane;
-  -- A signature with a one-time code has no lane to return to. Its slot is marked instead, which
-  -- keeps out more such requests: see has_own_queue.
-  IF NOT FOUND THEN
-    UPDATE slots SET stalled = true WHERE signer = p_signer AND number = v_slot.number;
+  IF v_slot.costly_for IS NOT NULL THEN RETURN false; END IF;
+  SELECT organization_id, lane_id IS NULL INTO v_slot.costly_for, v_has_code
+  FROM signatures WHERE id = v_slot.signature_id;
+
+  -- A signature with a one-time code has no lane to return to. It stays, and keeps out more such
+  -- requests: see has_own_queue.
+  IF v_has_code OR has_costly_room(v_signer, v_slot.costly_for, p_costly_share) THEN
+    UPDATE slots SET costly_for = v_slot.costly_for
+    WHERE signer = p_signer AND number = v_slot.number;
     RETURN false;
   END IF;
-  IF narrow_room(v_lane, p_narrow_share) >= 0 THEN RETURN false; END IF;
   PERFORM vacate(v_slot, NULL);
   RETURN true;
 END $$;

@@ -3,6 +3,6 @@ LANGUAGE plpgsql AS $$
 BEGIN
   UPDATE slots
   SET state = 'free', signature_id = NULL, priority = NULL, token = NULL, deadline = NULL,
-      stalled = false
+      costly_for = NULL
   WHERE signer = p_signer AND number = ANY (p_numbers);
 END $$;

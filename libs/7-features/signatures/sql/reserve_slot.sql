@@ -3,7 +3,7 @@
 CREATE OR REPLACE FUNCTION reserve_slot(
   p_signer text, p_organization_id text, p_token text, p_wait_seconds integer,
   p_keep_wait_seconds integer, p_reservation_seconds integer, p_silence_seconds integer,
-  p_narrow_share float8
+  p_costly_share float8
 ) RETURNS text
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -17,7 +17,7 @@ BEGIN
   v_answer := CASE
     WHEN v_signer.probe_at IS NOT NULL THEN 'down'
     WHEN NOT is_starting(v_signer, p_silence_seconds) OR v_until <= v_now
-      OR has_own_queue(v_signer, p_organization_id, p_narrow_share) THEN 'busy'
+      OR has_own_queue(v_signer, p_organization_id, p_costly_share) THEN 'busy'
     WHEN free_slots(v_signer, coalesce(v_until, 'infinity')) > 0 THEN 'reserved'
     ELSE 'wait'
   END;

@@ -14,6 +14,11 @@ BEGIN
   PERFORM leave_backlog(v_lane_ids, v_positions, true),
     occupy_slots(p_signer, 'granted', p_priority, v_ids, NULL,
       p_now + make_interval(secs => p_grant_seconds));
+  -- Only the first can be costly: see next_in_turn.
+  IF p_entries[1].costly THEN
+    UPDATE slots SET costly_for = (SELECT organization_id FROM lanes WHERE id = v_lane_ids[1])
+    WHERE signer = p_signer AND signature_id = v_ids[1];
+  END IF;
   -- A signature may have been committed after p_now, and must not start before it was accepted.
   UPDATE signatures SET started_at = coalesce(started_at, greatest(p_now, created_at))
   WHERE id = ANY (v_ids);

@@ -14,9 +14,10 @@ BEGIN
     PERFORM fail_signatures(ARRAY[v_signature.id], p_error);
     RETURN v_signature.id;
   END IF;
-  INSERT INTO backlog (lane_id, position, signature_id, credential_id, accepted_at, expires_at)
+  INSERT INTO backlog
+    (lane_id, position, signature_id, credential_id, accepted_at, expires_at, costly)
   VALUES (v_signature.lane_id, v_signature.position, v_signature.id, v_signature.credential_id,
-    v_signature.created_at, v_signature.expires_at);
+    v_signature.created_at, v_signature.expires_at, p_slot.costly_for IS NOT NULL);
   UPDATE lanes
   SET waiting = waiting + 1, backlogged = true, head = least(head, v_signature.position)
   WHERE id = v_signature.lane_id;

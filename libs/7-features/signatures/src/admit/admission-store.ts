@@ -13,7 +13,7 @@ import {
   SIGNATURE_COLUMNS,
   type SignatureRow,
 } from '../records/signature-row.js';
-import { GRANT_SECONDS } from '../schedule/queue-policy.js';
+import { COSTLY_BYTES, GRANT_SECONDS } from '../schedule/queue-policy.js';
 import {
   BacklogFull,
   ReferenceTaken,
@@ -65,6 +65,8 @@ export interface Admission {
   encryptedOptions?: string;
   /** The image of the signature's appearance. */
   image?: NewBlob;
+  /** The signature has an appearance. */
+  isDrawn?: boolean;
   expiresInSeconds: number;
   quota: number;
   maxAgeSeconds: number;
@@ -176,6 +178,11 @@ function needsOwnLocks({ slotToken, retry, callback, documents }: Admission): bo
   return Boolean(slotToken ?? retry ?? (callback && documents.some(({ reference }) => reference)));
 }
 
+/** Whether it is known to need a thread. A worker finds out about the rest. */
+function isCostly({ blob, blobId, size = 0 }: AdmittedDocument, { isDrawn }: Admission): boolean {
+  return Boolean(blob ?? blobId) && (isDrawn === true || size > COSTLY_BYTES);
+}
+
 /** As `admit` reads it. */
 function requestOf(admission: Admission, blobs: BlobParameters): object {
   const { idempotency, image, documents, batchId } = admission;
@@ -183,6 +190,7 @@ function requestOf(admission: Admission, blobs: BlobParameters): object {
     ...admission,
     idempotency: idempotency?.entryFor(batchId ?? documents[0]!.id),
     image: image && blobs.add(image),
+    costlyIds: documents.filter((each) => isCostly(each, admission)).map(({ id }) => id),
     documents: documents.map((each) => ({ ...each, blob: each.blob && blobs.add(each.blob) })),
   };
 }

@@ -93,6 +93,7 @@ export class Admissions {
       signer: credential.signer,
       metadata: options.metadata ?? {},
       ...(choices.some(takesOptions) && (await this.encrypted.encrypt(caller, options))),
+      isDrawn: Boolean(options.appearance),
       quota: caller.limits[`${lanePrefix}backlog`],
       maxAgeSeconds: caller.limits[`${lanePrefix}backlog-age`],
       storageQuota: caller.limits['storage-bytes'],

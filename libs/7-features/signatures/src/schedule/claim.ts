@@ -37,6 +37,8 @@ export interface Claim extends Hold, Assignment {
   imageBlobId: string | null;
   /** It came with a one-time code. */
   hasCode: boolean;
+  /** Its slot was granted as a costly one. */
+  isCostly: boolean;
   priority: Priority;
   waitedSeconds: number;
 }

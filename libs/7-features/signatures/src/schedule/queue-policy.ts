@@ -14,10 +14,15 @@ export const BULK_START_EVERY = 10;
 /** ...provided that a bulk signature has waited this long. */
 export const BULK_PATIENCE_SECONDS = 60;
 
-/** A lane whose documents wait for a thread may hold only this fraction of the slots... */
-export const NARROW_SHARE = 0.25;
-/** ...for this long after the last such wait. */
-export const NARROW_SECONDS = 5;
+/**
+ * A slot is costly while its document waits for a thread, or is in one. Costly slots may be this
+ * fraction of a signer's, and one organization's half of that.
+ */
+export const COSTLY_SHARE = 0.5;
+/** A larger document is costly from the start, as is any that gets a visible signature. */
+export const COSTLY_BYTES = 2 ** 20;
+/** The slot of a one-time code counts only after this long, so that brief work refuses no code. */
+export const CODE_COSTLY_AFTER_MS = 500;
 
 /** How long a request with a one-time code waits for a free slot. */
 export const CODE_WAIT_SECONDS = 2;

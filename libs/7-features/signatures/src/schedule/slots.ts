@@ -35,7 +35,7 @@ export class Slots {
       policy.WORKER_SILENCE_SECONDS,
       policy.BULK_START_EVERY,
       policy.BULK_PATIENCE_SECONDS,
-      policy.NARROW_SHARE,
+      policy.COSTLY_SHARE,
     ]);
   }
 
@@ -50,7 +50,7 @@ export class Slots {
         policy.KEEP_CODE_WAIT_SECONDS,
         policy.RESERVATION_SECONDS,
         policy.WORKER_SILENCE_SECONDS,
-        policy.NARROW_SHARE,
+        policy.COSTLY_SHARE,
       ],
     );
     return row!.answer;
@@ -63,9 +63,9 @@ export class Slots {
     const claims = await this.database.query<Claim>(
       `SELECT ${ASSIGNMENT_COLUMNS}, signer, token, credential_id AS "credentialId",
          document_sha256 AS "documentSha256", image_blob_id AS "imageBlobId",
-         lane_id IS NULL AS "hasCode", priority,
+         lane_id IS NULL AS "hasCode", costly AS "isCostly", priority,
          greatest(0, extract(epoch FROM queue_now() - created_at))::float AS "waitedSeconds"
-       FROM (SELECT token, (signature).* FROM take_slots($1, $2, $3)) s`,
+       FROM (SELECT token, costly, (signature).* FROM take_slots($1, $2, $3)) s`,
       [signer, ids, policy.LEASE_SECONDS],
     );
     return inOrderOf(ids, claims).filter((claim) => claim !== undefined);
@@ -111,15 +111,21 @@ export class Slots {
     return row!.ended;
   }
 
-  /**
-   * Limits the lane's share of slots. True if it held too many, so the signature must wait again.
-   */
+  /** Makes the slot costly. True if there is no room for that, so the signature waits again. */
   async makeWay({ signer, token }: Hold): Promise<boolean> {
     const [row] = await this.database.query<{ left: boolean }>(
-      'SELECT make_way($1, $2, $3, $4) AS left',
-      [signer, token, policy.NARROW_SHARE, policy.NARROW_SECONDS],
+      'SELECT make_way($1, $2, $3) AS left',
+      [signer, token, policy.COSTLY_SHARE],
     );
     return row!.left;
+  }
+
+  /** The slot's document is done with its thread, which leaves room for another. */
+  async leaveThread({ signer, token }: Hold): Promise<void> {
+    await this.database.query(
+      'UPDATE slots SET costly_for = NULL FROM commit_without_waiting() WHERE signer = $1 AND token = $2',
+      [signer, token],
+    );
   }
 
   async now(): Promise<Date> {

@@ -23,12 +23,12 @@ export class SignatureMaker {
     private readonly options: EncryptedOptions,
   ) {}
 
-  /** @param onLongWait As for `Threads.inTurn`. */
+  /** @param beforeThread As for `StoredDocument.run`. */
   async make(
     claim: Claim,
     { chain }: OpenCredential,
     sign: SignFunction,
-    onLongWait: () => Promise<void>,
+    beforeThread: () => Promise<void>,
   ): Promise<Made> {
     if (claim.documentSize === 0) throw new DocumentRejected('empty', 'The document is empty.');
     const document = new StoredDocument(claim, this.blobs, this.threads);
@@ -37,7 +37,7 @@ export class SignatureMaker {
       packaging: packagingOf(claim),
       level: claim.level,
       options: await this.options.open(claim),
-      document: { run: (task, input, tail) => document.run(task, input, tail, onLongWait) },
+      document: { run: (task, input, tail) => document.run(task, input, tail, beforeThread) },
       documentSha256: claim.documentSha256,
       chain,
       signingTime: new Date(),

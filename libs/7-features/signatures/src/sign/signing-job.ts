@@ -18,6 +18,7 @@ import type { Claim, Outcome } from '../schedule/claim.js';
 import { Scheduler } from '../schedule/scheduler.js';
 import { SignerStates } from '../schedule/signer-states.js';
 import { Slots } from '../schedule/slots.js';
+import { CostlySlot } from './costly-slot.js';
 import { KeyUse, NotSigned } from './key-use.js';
 import { Leases } from './leases.js';
 import { type Made, SignatureMaker } from './signature-maker.js';
@@ -57,17 +58,23 @@ export class SigningJob implements SigningJobHandler {
 
   private async complete(claim: Claim, takenAt: number): Promise<void> {
     const { signer, id: signatureId } = claim;
-    let queuedForThread = false;
-    // Without this, documents that wait for their organization's thread could fill every slot.
-    const onLongWait = async (): Promise<void> => {
-      queuedForThread = true;
-      if (await this.slots.makeWay(claim)) throw new NotSigned();
+    const costly = new CostlySlot(claim, this.slots, (work) => {
+      void this.lifecycle.inBackground('make-way', work);
+    });
+    let callStartedAt = takenAt;
+    const beforeKey = (isRemote: boolean): void => {
+      if (!costly.endPreparation()) return;
+      // The queue for the threads must not lengthen the estimates of those who are not in it.
+      callStartedAt = performance.now();
+      if (isRemote) void this.lifecycle.inBackground('leave-thread', this.leaveThread(claim));
     };
     await this.leases.keepDuring(claim, async () => {
-      const outcome = await this.telemetry.sign(claim, () => this.attempt(claim, onLongWait));
-      // One organization's own queue must not lengthen the others' estimates.
-      if (outcome && !('error' in outcome) && !queuedForThread) {
-        this.signers.noteCall(signer, (performance.now() - takenAt) / 1000);
+      const outcome = await this.telemetry.sign(claim, () =>
+        this.attempt(claim, () => costly.beforeThread(), beforeKey),
+      );
+      costly.endPreparation();
+      if (outcome && !('error' in outcome)) {
+        this.signers.noteCall(signer, (performance.now() - callStartedAt) / 1000);
       }
       const counts = await this.telemetry.finish(claim, () => this.store(claim, outcome));
       this.scheduler.fillSlots(signer);
@@ -82,10 +89,17 @@ export class SigningJob implements SigningJobHandler {
     });
   }
 
+  /** A remote key takes long, and the next costly document can be prepared meanwhile. */
+  private async leaveThread(claim: Claim): Promise<void> {
+    await this.slots.leaveThread(claim);
+    this.scheduler.fillSlots(claim.signer);
+  }
+
   /** No outcome means that nothing was signed, and the signature should wait again. */
   private async attempt(
     claim: Claim,
-    onLongWait: () => Promise<void>,
+    beforeThread: () => Promise<void>,
+    beforeKey: (isRemote: boolean) => void,
   ): Promise<Made | Outcome | undefined> {
     try {
       const standing = await this.standings.of(claim.workspaceId, claim.credentialId);
@@ -93,10 +107,12 @@ export class SigningJob implements SigningJobHandler {
       if (standing.isHeld || isStopped(standing)) return undefined;
       assertUsable(standing);
       const credential = await this.keyRing.open(standing);
-      const sign: SignFunction = (toBeSigned) =>
-        this.keyUse.sign(claim, standing, credential, toBeSigned);
+      const sign: SignFunction = (toBeSigned) => {
+        beforeKey(credential.isRemote);
+        return this.keyUse.sign(claim, standing, credential, toBeSigned);
+      };
       return await this.maker
-        .make(claim, credential, sign, onLongWait)
+        .make(claim, credential, sign, beforeThread)
         .catch(async (error: unknown) => {
           // Otherwise the signature would be granted again and again while the outage lasts.
           if (error instanceof StorageUnavailable) {

@@ -33,13 +33,13 @@ export class StoredDocument implements DocumentAccess {
   /**
    * Runs the task on the event loop if it turns out to be light, and otherwise in a thread.
    *
-   * @param onLongWait As for `Threads.inTurn`.
+   * @param beforeThread Called if it needs a thread. It can throw to cancel the task.
    */
   async run<Input, Output>(
     task: DocumentTask<Input, Output>,
     input: Input,
     tail: Buffer = NO_BYTES,
-    onLongWait?: () => Promise<void>,
+    beforeThread?: () => Promise<void>,
   ): Promise<Output> {
     const { format, organizationId } = this.source;
     const order = { format, task: task.name, input, quick: false };
@@ -54,11 +54,9 @@ export class StoredDocument implements DocumentAccess {
           if (!formatNamed(format).needsThread?.(error)) throw error;
         }
       }
-      return (await this.threads.inTurn(
-        organizationId,
-        async (run) =>
-          run({ module: FORMAT_TASK, run: runFormatTask }, await this.read(tail), order),
-        onLongWait,
+      await beforeThread?.();
+      return (await this.threads.inTurn(organizationId, async (run) =>
+        run({ module: FORMAT_TASK, run: runFormatTask }, await this.read(tail), order),
       )) as Output;
     } catch (error) {
       throw isRejection(error) ? new DocumentRejected(error.reason, error.message) : error;
