@@ -1,6 +1,8 @@
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { newId } from '#data';
 import { Database, type Sql, StatementRefused, type Transaction } from '#database';
+import { Connections } from '../../libs/3-infrastructure/database/src/connections.js';
+import { PrismaBridge } from '../../libs/3-infrastructure/database/src/prisma-bridge.js';
 import { type Servers, startServers } from '../support/stack.js';
 
 let servers: Servers;
@@ -85,6 +87,21 @@ it('knows that a transaction whose connection was lost before the commit stored 
   });
   await expect(lost).rejects.toMatchObject({ status: 503, inDoubt: false });
   expect(await stored(id)).toEqual([0, 0]);
+});
+
+it('does not reuse a connection on which Prisma could not end its own transaction', async () => {
+  const [blocked, later] = [newId('org'), newId('org')];
+  const connections = new Connections(servers.postgres.url, { max: 1, timeoutMs: 1000 });
+  onTestFinished(() => connections.pool.end());
+  const prisma = new PrismaBridge(connections).autocommit;
+  await database.transaction(async (tx) => {
+    await tx.query('LOCK workspaces');
+    // Both the insert and the ROLLBACK behind it time out.
+    await expect(writeWithPrisma(prisma, blocked)).rejects.toMatchObject({ status: 503 });
+  });
+  await writeWithFunction(connections, later);
+  expect(await stored(later)).toEqual([0, 1]);
+  expect(await stored(blocked)).toEqual([0, 0]);
 });
 
 it('tells a Prisma statement that was cut off from one that was never sent', async () => {

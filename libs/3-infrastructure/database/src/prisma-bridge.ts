@@ -2,6 +2,7 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import { PrismaPg } from '@prisma/adapter-pg';
 import pg from 'pg';
 import { type Connections, send, type Sql } from './connections.js';
+import { DatabaseUnavailable } from './database-errors.js';
 import { type Prisma, PrismaClient } from './generated/client.js';
 
 /** Prisma's models and hand-written SQL, in one transaction. */
@@ -60,10 +61,17 @@ export class PrismaBridge {
     offer.connection = undefined;
     // Without an offer, this is a transaction that Prisma opens by itself, as for a nested write.
     const connection = offered ?? (await this.connections.acquire());
+    // Prisma releases a connection even if its ROLLBACK got no reply, with the transaction still open.
+    let isBroken = false;
     return {
-      query: async (statement: pg.QueryConfig) =>
-        offered && TRANSACTION_CONTROL.test(statement.text) ? {} : send(connection, statement),
-      release: (error?: Error) => offered ?? connection.release(error),
+      query: async (statement: pg.QueryConfig) => {
+        if (offered && TRANSACTION_CONTROL.test(statement.text)) return {};
+        return send(connection, statement).catch((error: unknown) => {
+          isBroken ||= error instanceof DatabaseUnavailable;
+          throw error;
+        });
+      },
+      release: (error?: Error) => offered ?? connection.release(error ?? isBroken),
       on: () => undefined,
       removeListener: () => undefined,
     };
