@@ -134,7 +134,11 @@ it("shows a receiver's token to no member, audit log, log or metric", async () =
   const { paths } = (await key.get('/openapi.json')).body;
   const reads = Object.keys(paths)
     .filter((path) => path.startsWith('/v1/') && paths[path].get)
-    .concat(['overview', 'session', 'signatures/{id}/waiting'].map((path) => `${API}/${path}`));
+    .concat(
+      ['overview', 'session', 'signatures/{id}/waiting', 'trusted-roots'].map(
+        (path) => `${API}/${path}`,
+      ),
+    );
   const ids = [credential, hook, template, signature, batch].map(({ id }) => id);
   const readsThatHold = async (client: ApiClient, text: RegExp) => {
     const found = new Set<string>();

@@ -1,6 +1,10 @@
 // The dashboard's own API, which is in no OpenAPI document. The controllers answer in these types and
-// the app reads them as `#dashboard-routes`, so this file imports nothing. `Time` is a `Date` until
-// it is sent.
+// the app reads them as `#dashboard-routes`, so this file imports none of the service's code.
+// `Time` is a `Date` until it is sent.
+
+import type { OwnLane as Lane, Waiting } from '#signatures/own-queue';
+
+export type { Lane, Waiting };
 
 export type Role = 'owner' | 'admin' | 'member';
 
@@ -46,14 +50,6 @@ export interface Invitation<Time = string> {
   expiresAt: Time;
 }
 
-export interface Lane {
-  signer: string;
-  priority: 'interactive' | 'bulk';
-  waiting: number;
-  oldestAgeSeconds: number | null;
-  signerState: 'running' | 'paused' | 'down' | 'no-worker';
-}
-
 export interface LimitUse {
   name: string;
   limit: number;
@@ -67,20 +63,11 @@ export interface Overview {
   limits: LimitUse[];
 }
 
-export interface Waiting {
-  reason:
-    | 'turn'
-    | 'signing'
-    | 'timestamping'
-    | 'signer-paused'
-    | 'signer-down'
-    | 'no-worker'
-    | 'credential-held'
-    | 'wrong-pin'
-    | 'revoked'
-    | 'suspended'
-    | null;
-  ahead: number | null;
+export interface TrustedRoot<Time = string> {
+  pem: string;
+  subject: string;
+  /** Null if the certificate's date cannot be read. */
+  notAfter: Time | null;
 }
 
 interface Route<Answer, Body = never, Query = unknown> {
@@ -112,6 +99,7 @@ export interface DashboardRoutes {
   'GET /dashboard/api/invitations': List<Invitation>;
   'POST /dashboard/api/invitations': Route<Invitation & IssuedLink, { email: string; role: Role }>;
   'DELETE /dashboard/api/invitations/{id}': Route<void>;
+  'GET /dashboard/api/trusted-roots': Route<{ data: TrustedRoot[] }>;
   'GET /dashboard/api/overview': Route<Overview>;
   'GET /dashboard/api/signatures/{id}/waiting': Route<Waiting>;
 }

@@ -9,6 +9,7 @@ import { MembersController } from './members.controller.js';
 import { OverviewController } from './overview.controller.js';
 import { SandboxLinkController } from './sandbox-link.controller.js';
 import { SessionController } from './session.controller.js';
+import { TrustedRootsController } from './trusted-roots.controller.js';
 
 @Module({
   imports: [AccountsModule, DocumentsModule, GateModule, LimitsModule, SignaturesModule],
@@ -17,6 +18,7 @@ import { SessionController } from './session.controller.js';
     SessionController,
     MembersController,
     OverviewController,
+    TrustedRootsController,
     SandboxLinkController,
   ],
 })

@@ -1,9 +1,10 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { EXTENSIONS } from './formats.js';
 import type { SignFlags } from './sign-flags.js';
 
 /** Each is the API's option of the same name, and the service checks its value. */
 const SIGNATURE_FLAGS = [
-  new Option('--format <format>', 'default: pades').choices(['pades', 'cades', 'raw']),
+  new Option('--format <format>', 'default: pades').choices(Object.keys(EXTENSIONS)),
   new Option('--level <level>', 'B (the default), T, LT or LTA'),
   new Option('--credential-id <id>', "default: the workspace's"),
   new Option('--template-id <id>', "default: the workspace's"),

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import type { BatchOptions, Me, Quillgate } from '#client';
+import { EXTENSIONS } from './formats.js';
 
 /** Up to this many, someone is probably waiting at the terminal. */
 const MAX_INTERACTIVE_FILES = 20;
-const EXTENSIONS = { pades: '', cades: '.p7s', raw: '.sig' };
 /** Changing these options does not call for a new signature. Any password must be in this list. */
 const NOT_IN_REFERENCE = [
   'id',

@@ -2,7 +2,11 @@ export { CheckFailed } from './asn1/check-failed.js';
 export { der, oid, Tag } from './asn1/der.js';
 export { Oid } from './asn1/oids.js';
 export { hashWith } from './certificates/algorithms.js';
-export { describeCertificate } from './certificates/describe-certificate.js';
+export {
+  describeCertificate,
+  subjectLine,
+  validityOf,
+} from './certificates/describe-certificate.js';
 export { cmsBuilderOf, createCmsBuilder, type PreparedCms } from './cms/cms-builder.js';
 export { joinCms, splitCms } from './cms/cms-parts.js';
 export { extendCms } from './cms/extend-cms.js';

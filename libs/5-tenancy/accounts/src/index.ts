@@ -21,6 +21,6 @@ export * from './resource-quotas.js';
 export * from './settings-editor.js';
 export * from './suspended.js';
 export * from './tiers.js';
-export { MAX_ROOT_BYTES, MAX_TRUSTED_ROOTS } from './trusted-roots.js';
+export { describeTrustedRoots, MAX_ROOT_BYTES, MAX_TRUSTED_ROOTS } from './trusted-roots.js';
 export * from './workspace-settings.js';
 export * from './workspaces.js';

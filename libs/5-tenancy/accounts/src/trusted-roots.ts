@@ -2,6 +2,7 @@ import { X509Certificate } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import { formatBytes, KIB } from '#data';
 import { InvalidField } from '#errors';
+import { subjectLine, validityOf } from '#pki';
 
 export const MAX_TRUSTED_ROOTS = 200;
 /** Every verification reads all of a workspace's roots. */
@@ -37,6 +38,18 @@ export function editTrustedRoots(roots: string[], added: string[], removed: stri
     'addTrustedRoots',
     `would take the workspace past ${MAX_TRUSTED_ROOTS} trusted roots`,
   );
+}
+
+export async function describeTrustedRoots(
+  roots: string[],
+): Promise<{ pem: string; subject: string; notAfter: Date }[]> {
+  const described = [];
+  for (const pem of roots) {
+    const root = new X509Certificate(pem);
+    described.push({ pem, subject: subjectLine(root), notAfter: validityOf(root).notAfter });
+    await setImmediate();
+  }
+  return described;
 }
 
 function readCertificate(field: string, block: string): string {

@@ -1,15 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { Database, type Priority } from '#database';
 import { NotFound } from '#errors';
+import type { OwnLane, Waiting } from './own-queue.js';
 import { WORKER_SILENCE_SECONDS } from './schedule/queue-policy.js';
-
-export interface OwnLane {
-  signer: string;
-  priority: Priority;
-  waiting: number;
-  oldestAgeSeconds: number | null;
-  signerState: 'running' | 'paused' | 'down' | 'no-worker';
-}
 
 /** What the limits on one priority's backlog are compared with. */
 export interface BacklogUse {
@@ -18,24 +11,6 @@ export interface BacklogUse {
   count: number;
   /** The age that every credential's requests meet: held signatures are left out. */
   ageSeconds: number;
-}
-
-export interface Waiting {
-  /** `null` once it has ended. */
-  reason:
-    | 'turn'
-    | 'signing'
-    | 'timestamping'
-    | 'signer-paused'
-    | 'signer-down'
-    | 'no-worker'
-    | 'credential-held'
-    | 'wrong-pin'
-    | 'revoked'
-    | 'suspended'
-    | null;
-  /** The organization's own signatures before it in its lane. `null` once it has started. */
-  ahead: number | null;
 }
 
 /** Up to here the count is exact. Past it, cancelled signatures may count too. */

@@ -4,11 +4,12 @@ import type { ReactNode } from 'react';
 import type { Signature } from '#api-types';
 import { download } from '../../api/call.js';
 import { useAction } from '../../api/hooks.js';
+import { EXTENSIONS } from './wording.js';
 
 function fileNameOf({ id, format, document }: Signature): string {
   const name = document.name ?? id;
   if (format === 'pades') return `${name.replace(/\.pdf$/i, '')}-signed.pdf`;
-  return `${name}.${format === 'cades' ? 'p7s' : 'sig'}`;
+  return name + EXTENSIONS[format];
 }
 
 export function DownloadButton({ signature }: { signature: Signature }): ReactNode {

@@ -12,6 +12,13 @@ export const FORMATS: Record<Signature['format'], string> = {
   raw: 'Raw',
 };
 
+/** What follows the document's name in the name of the result. */
+export const EXTENSIONS: Record<Signature['format'], string> = {
+  pades: '',
+  cades: '.p7s',
+  raw: '.sig',
+};
+
 export const LEVELS: Record<Signature['level'], string> = {
   B: 'B: the signature alone',
   T: 'T: with a timestamp',

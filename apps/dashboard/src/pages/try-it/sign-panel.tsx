@@ -8,7 +8,7 @@ import { useWholeList } from '../../api/use-whole-list.js';
 import { QueryState } from '../../components/query-state.js';
 import { choices, namesById } from '../../components/choices.js';
 import { credentialLabels } from '../credentials/subject.js';
-import { LEVELS } from '../signatures/wording.js';
+import { EXTENSIONS, LEVELS } from '../signatures/wording.js';
 import type { StoredTemplate } from '../templates/template-values.js';
 import { CodeInput } from './code-input.js';
 import { CurlExample } from './curl-example.js';
@@ -16,8 +16,6 @@ import { uploadOf } from './curl-line.js';
 import { DropZone } from './drop-zone.js';
 import { SigningOutcome } from './signing-outcome.js';
 import { useSigning } from './use-signing.js';
-
-const ENDINGS = { pades: '', cades: '.p7s', raw: '.sig' };
 
 /**
  * The form waits for the defaults to load, so that it shows the values that the service will use.
@@ -127,7 +125,7 @@ function SignForm({ credentials, settings, templates }: Props): ReactNode {
         key={JSON.stringify([fileName, values])}
         path="/v1/signatures"
         fileName={fileName}
-        output={`signed-${fileName}${ENDINGS[template?.format ?? 'pades']}`}
+        output={`signed-${fileName}${EXTENSIONS[template?.format ?? 'pades']}`}
         options={{ ...values, certificateOtp: needsCode ? 'needed' : '' }}
       />
     </Stack>

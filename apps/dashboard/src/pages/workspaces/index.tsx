@@ -79,7 +79,7 @@ export default function Workspaces(): ReactNode {
           )}
         </QueryState>
       </Section>
-      {settings.data && <TrustedRoots pems={settings.data.trustedRoots} />}
+      <TrustedRoots />
       {dialog.current}
     </>
   );

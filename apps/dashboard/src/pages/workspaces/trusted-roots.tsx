@@ -1,20 +1,24 @@
 import { Button } from '@mantine/core';
 import { useForm } from '@mantine/form';
-import { type ReactNode, useMemo } from 'react';
+import type { ReactNode } from 'react';
+import type { TrustedRoot } from '#dashboard-routes';
 import { api } from '../../api/call.js';
+import { useApi } from '../../api/hooks.js';
 import { ConfirmDialog } from '../../components/confirm-dialog.js';
 import { type Column, DataTable } from '../../components/data-table.js';
 import { FinePrint } from '../../components/fine-print.js';
 import { FormDialog } from '../../components/form-dialog.js';
 import { useSubmit } from '../../components/form-submit.js';
 import { PemInput } from '../../components/pem-input.js';
-import { EmptyState } from '../../components/query-state.js';
+import { EmptyState, QueryState } from '../../components/query-state.js';
 import { RowName } from '../../components/row-name.js';
 import { Section } from '../../components/section.js';
 import { useDialog } from '../../components/use-dialog.js';
 import { useSession } from '../../session/use-session.js';
 import { Expiry } from '../credentials/expiry.js';
-import { type TrustedRoot, trustedRootOf } from './trusted-root.js';
+import { commonNameOf } from '../credentials/subject.js';
+
+type Row = TrustedRoot & { id: string };
 
 function AddRootsDialog({ onClose }: { onClose: () => void }): ReactNode {
   const form = useForm({ initialValues: { pem: '' } });
@@ -34,30 +38,30 @@ function AddRootsDialog({ onClose }: { onClose: () => void }): ReactNode {
   );
 }
 
-export function TrustedRoots({ pems }: { pems: string[] }): ReactNode {
+export function TrustedRoots(): ReactNode {
   const { canEdit } = useSession();
   const { current, show, close } = useDialog();
-  const roots = useMemo(() => pems.map(trustedRootOf), [pems]);
+  const roots = useApi('GET /dashboard/api/trusted-roots');
 
-  const removal = ({ id, name }: TrustedRoot): ReactNode => (
+  const removal = ({ pem, subject }: TrustedRoot): ReactNode => (
     <ConfirmDialog
       title="Stop trusting this root?"
       confirm="Remove"
       danger
-      action={() => api('PATCH /v1/settings', { body: { removeTrustedRoots: [id] } })}
+      action={() => api('PATCH /v1/settings', { body: { removeTrustedRoots: [pem] } })}
       done="The root is removed."
       onClose={close}
     >
-      Signatures that rest on <b>{name}</b> no longer verify as valid.
+      Signatures that rest on <b>{commonNameOf(subject)}</b> no longer verify as valid.
     </ConfirmDialog>
   );
-  const columns: Column<TrustedRoot>[] = [
+  const columns: Column<Row>[] = [
     {
       header: 'Certificate',
-      cell: ({ name, holder }) => (
+      cell: ({ subject }) => (
         <>
-          <RowName name={name} />
-          <FinePrint>{holder}</FinePrint>
+          <RowName name={commonNameOf(subject)} />
+          <FinePrint>{subject}</FinePrint>
         </>
       ),
     },
@@ -80,13 +84,21 @@ export function TrustedRoots({ pems }: { pems: string[] }): ReactNode {
       title="Trusted roots"
       description="In this workspace, a signature verifies as valid only if its certificate leads to one of these."
     >
-      {roots.length > 0 ? (
-        <DataTable label="Trusted roots" columns={columns} rows={roots} />
-      ) : (
-        <EmptyState title="No trusted roots">
-          Add the root certificates of the authorities whose signatures you accept.
-        </EmptyState>
-      )}
+      <QueryState query={roots}>
+        {({ data }) =>
+          data.length > 0 ? (
+            <DataTable
+              label="Trusted roots"
+              columns={columns}
+              rows={data.map((root) => ({ ...root, id: root.pem }))}
+            />
+          ) : (
+            <EmptyState title="No trusted roots">
+              Add the root certificates of the authorities whose signatures you accept.
+            </EmptyState>
+          )
+        }
+      </QueryState>
       {canEdit && (
         <Button variant="default" mt="sm" onClick={() => show(<AddRootsDialog onClose={close} />)}>
           Add roots
