@@ -12,21 +12,30 @@ export class DeliveryLoop implements OnApplicationBootstrap {
 
   constructor(
     private readonly dispatcher: Dispatcher,
-    signature: Signatures,
+    private readonly signatures: Signatures,
     batch: Batches,
     credential: Credentials,
   ) {
-    this.sources = { signature, batch, credential };
+    this.sources = { signature: signatures, batch, credential };
   }
 
   onApplicationBootstrap(): void {
-    this.dispatcher.start(async (type, workspaceId, id) => {
-      try {
-        return await this.sources[EVENTS[type].subject].get({ workspace: { id: workspaceId } }, id);
-      } catch (error) {
-        if (error instanceof NotFound) return undefined;
-        throw error;
-      }
+    this.dispatcher.start({
+      read: (type, workspaceId, id) => this.read(EVENTS[type].subject, workspaceId, id),
+      traceparentOf: (id) => this.signatures.traceparentOf(id),
     });
+  }
+
+  private async read(
+    subject: EventSubject,
+    workspaceId: string,
+    id: string,
+  ): Promise<object | undefined> {
+    try {
+      return await this.sources[subject].get({ workspace: { id: workspaceId } }, id);
+    } catch (error) {
+      if (error instanceof NotFound) return undefined;
+      throw error;
+    }
   }
 }

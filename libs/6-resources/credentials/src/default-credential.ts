@@ -1,6 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import { AuditLog, type Author, type Settings, SettingsEditor } from '#accounts';
+import { type Author, type Settings, SettingsEditor } from '#accounts';
 import type { Rows, Transaction } from '#database';
+
+type TemplateUpdate = (
+  tx: Transaction,
+  by: Author,
+  templateId: string,
+  credentialId: string,
+) => Promise<void>;
 
 /**
  * A workspace's first credential becomes its default. Its first real credential replaces a sandbox
@@ -8,10 +15,10 @@ import type { Rows, Transaction } from '#database';
  */
 @Injectable()
 export class DefaultCredential {
-  constructor(
-    private readonly settings: SettingsEditor,
-    private readonly audit: AuditLog,
-  ) {}
+  /** The library of templates, in a higher tier, registers here to update the default template. */
+  readonly onFirstRealCredential: TemplateUpdate[] = [];
+
+  constructor(private readonly settings: SettingsEditor) {}
 
   /** For a credential that was just added, or renewed from a sandbox one into a real one. */
   async offer(
@@ -29,31 +36,7 @@ export class DefaultCredential {
     if (defaultCredentialId !== id) {
       await this.settings.apply(tx, by, workspaceId, { defaultCredentialId: id });
     }
-    if (isReal && defaultTemplateId) await this.takeOverTemplate(tx, by, defaultTemplateId, id);
-  }
-
-  /**
-   * Removes any other credential from the default template. That can only be a sandbox credential,
-   * which would otherwise go on signing.
-   */
-  private async takeOverTemplate(
-    tx: Transaction,
-    by: Author,
-    templateId: string,
-    credentialId: string,
-  ): Promise<void> {
-    const [changed] = await tx.query<{ workspaceId: string }>(
-      `UPDATE templates SET options = options - 'credentialId'
-      WHERE id = $1 AND options ->> 'credentialId' <> $2
-      RETURNING workspace_id AS "workspaceId"`,
-      [templateId, credentialId],
-    );
-    if (!changed) return;
-    await this.audit.record(tx, by, {
-      action: 'template.changed',
-      targetId: templateId,
-      workspaceId: changed.workspaceId,
-      changes: { options: ['credentialId'] },
-    });
+    if (!isReal || !defaultTemplateId) return;
+    for (const update of this.onFirstRealCredential) await update(tx, by, defaultTemplateId, id);
   }
 }

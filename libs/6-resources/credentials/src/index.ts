@@ -5,6 +5,7 @@ export * from './credential-standings.js';
 export * from './credential-status.js';
 export type { Credential, CredentialSource } from './credential.js';
 export * from './credentials.js';
+export * from './default-credential.js';
 export * from './credentials.module.js';
 export { ExpiryWarnings } from './expiry-warnings.js';
 export * from './key-ring.js';

@@ -57,6 +57,11 @@ export class Signatures {
     return this.files.of(await this.records.get(caller.workspace.id, id));
   }
 
+  /** The trace in which a signature, or a batch, was admitted. */
+  traceparentOf(id: string): Promise<string | null> {
+    return this.records.traceparentOf(id);
+  }
+
   /** Cancelling again is no error, so that a client can retry it. */
   async cancel(caller: Caller, id: string): Promise<Signature> {
     const { workspaceId, signer } = await this.records.get(caller.workspace.id, id);

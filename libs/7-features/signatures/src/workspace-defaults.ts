@@ -1,7 +1,7 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { type Settings, SettingsEditor } from '#accounts';
+import { AuditLog, type Author, type Settings, SettingsEditor } from '#accounts';
 import { Config } from '#config';
-import { assertUsable } from '#credentials';
+import { assertUsable, DefaultCredential } from '#credentials';
 import type { Rows, Transaction } from '#database';
 import { InvalidField, InvalidRequest, NotFound } from '#errors';
 import { formatNamed } from '#formats';
@@ -20,6 +20,8 @@ import { appearanceFont } from './sign/appearance-font.js';
 export class WorkspaceDefaults implements OnModuleInit {
   constructor(
     private readonly settings: SettingsEditor,
+    private readonly defaultCredential: DefaultCredential,
+    private readonly audit: AuditLog,
     private readonly levels: LevelChecks,
     private readonly outbound: Outbound,
     private readonly config: Config,
@@ -27,6 +29,9 @@ export class WorkspaceDefaults implements OnModuleInit {
 
   onModuleInit(): void {
     this.settings.checks.push((...change) => this.checkSettings(...change));
+    this.defaultCredential.onFirstRealCredential.push((...change) =>
+      this.takeOverTemplate(...change),
+    );
   }
 
   /** A credential that the template named before may have expired: that blocks no other change. */
@@ -68,6 +73,31 @@ export class WorkspaceDefaults implements OnModuleInit {
         `would leave a default template that cannot sign: its ${cause}`,
       );
     }
+  }
+
+  /**
+   * Removes any other credential from the default template. That can only be a sandbox credential,
+   * which would otherwise go on signing.
+   */
+  private async takeOverTemplate(
+    tx: Transaction,
+    by: Author,
+    templateId: string,
+    credentialId: string,
+  ): Promise<void> {
+    const [changed] = await tx.query<{ workspaceId: string }>(
+      `UPDATE templates SET options = options - 'credentialId'
+      WHERE id = $1 AND options ->> 'credentialId' <> $2
+      RETURNING workspace_id AS "workspaceId"`,
+      [templateId, credentialId],
+    );
+    if (!changed) return;
+    await this.audit.record(tx, by, {
+      action: 'template.changed',
+      targetId: templateId,
+      workspaceId: changed.workspaceId,
+      changes: { options: ['credentialId'] },
+    });
   }
 
   /** A lock for rejected codes ends by itself. */

@@ -4,7 +4,7 @@ import type { WorkLease } from '#leases';
 import { Outbound, OutboundFailed } from '#outbound';
 import { type Attempt, CALLBACKS } from '../delivery.js';
 import { type Answer, DeliveryTelemetry } from './delivery-telemetry.js';
-import { type Message, Messages, type SubjectReader } from './messages.js';
+import { type Message, Messages, type Subjects } from './messages.js';
 import { OpenDeliveries, type OpenDelivery, type Outcome } from './open-deliveries.js';
 import { nextAttemptAt } from './retry-schedule.js';
 import { WebhookHealth } from './webhook-health.js';
@@ -38,11 +38,11 @@ export class DeliveryAttempts {
     private readonly telemetry: DeliveryTelemetry,
   ) {}
 
-  async make(lease: WorkLease, readSubject: SubjectReader): Promise<void> {
+  async make(lease: WorkLease, subjects: Subjects): Promise<void> {
     const [preparing, recording] = lease.isQuiet
       ? [this.quiet, this.quiet]
       : [this.preparing, this.recording];
-    const call = await preparing(() => this.prepare(lease, readSubject));
+    const call = await preparing(() => this.prepare(lease, subjects));
     if (!call) return;
     const at = call.now();
     const answer = await this.telemetry.call(call.delivery, call.trace, () => this.send(call));
@@ -51,7 +51,7 @@ export class DeliveryAttempts {
     await recording(() => this.record(call.delivery, attempt, endedAt));
   }
 
-  private async prepare(lease: WorkLease, readSubject: SubjectReader): Promise<Call | void> {
+  private async prepare(lease: WorkLease, subjects: Subjects): Promise<Call | void> {
     const delivery = await this.open.take(lease);
     if (!delivery) return;
     const start = performance.now();
@@ -59,9 +59,10 @@ export class DeliveryAttempts {
     const { url, isDisabled, requested } = delivery;
     if (!url) return this.open.drop(delivery);
     if (isDisabled && !requested) return this.failUnsent(delivery, 'webhook-disabled');
-    const message = await this.messages.of(delivery, readSubject);
+    const message = await this.messages.of(delivery, subjects.read);
     if (!message) return this.failUnsent(delivery, 'subject-deleted');
-    return { delivery, url, message, now, trace: await this.telemetry.traceOf(delivery) };
+    const trace = await this.telemetry.traceOf(delivery, subjects);
+    return { delivery, url, message, now, trace };
   }
 
   private failUnsent(delivery: OpenDelivery, error: Attempt['error']): Promise<void> {

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { Database } from '#database';
 import { type Counter, Metrics, Traces } from '#telemetry';
 import type { Attempt } from '../delivery.js';
+import type { Subjects } from './messages.js';
 import type { OpenDelivery } from './open-deliveries.js';
 
 export type Answer = Pick<Attempt, 'responseStatus' | 'error'>;
@@ -12,7 +12,6 @@ export class DeliveryTelemetry {
   private readonly attempts: Counter<'result'>;
 
   constructor(
-    private readonly database: Database,
     private readonly traces: Traces,
     metrics: Metrics,
   ) {
@@ -23,13 +22,8 @@ export class DeliveryTelemetry {
     );
   }
 
-  async traceOf({ subjectId }: OpenDelivery): Promise<string | null> {
-    if (!this.traces.isOn) return null;
-    const [row] = await this.database.query<{ traceparent: string | null }>(
-      'SELECT traceparent_of($1) AS traceparent',
-      [subjectId],
-    );
-    return row!.traceparent;
+  async traceOf({ subjectId }: OpenDelivery, subjects: Subjects): Promise<string | null> {
+    return this.traces.isOn ? subjects.traceparentOf(subjectId) : null;
   }
 
   call(

@@ -3,7 +3,7 @@ import { Outbox } from '#events';
 import { LeasedWork, type WorkRunner } from '#leases';
 import { DeliveryAttempts } from './delivery-attempts.js';
 import { DELIVERY_POLICY } from './delivery-policy.js';
-import type { SubjectReader } from './messages.js';
+import type { Subjects } from './messages.js';
 
 /** Subscribes webhooks to the outbox, and runs the resulting deliveries as leased work. */
 @Injectable()
@@ -25,7 +25,7 @@ export class Dispatcher implements OnModuleInit {
     });
   }
 
-  start(readSubject: SubjectReader): void {
-    this.runner.start((lease) => this.attempts.make(lease, readSubject));
+  start(subjects: Subjects): void {
+    this.runner.start((lease) => this.attempts.make(lease, subjects));
   }
 }

@@ -8,11 +8,18 @@ import { TEST_EVENT } from '../webhook.js';
 import type { OpenDelivery } from './open-deliveries.js';
 
 /** Reads what an event is about, as the API shows it now. `undefined` if it no longer exists. */
-export type SubjectReader = (
+type SubjectReader = (
   type: EventType,
   workspaceId: string,
   id: string,
 ) => Promise<object | undefined>;
+
+/** What the libraries that own the events' subjects tell about them. */
+export interface Subjects {
+  read: SubjectReader;
+  /** The trace in which the subject was created, if it has one. */
+  traceparentOf: (id: string) => Promise<string | null>;
+}
 
 export interface Message {
   headers: Record<string, string>;

@@ -42,7 +42,15 @@ export class SignatureRecords {
     return { ...row };
   }
 
-  /** Where a key has made signatures, if it has. */
+  async traceparentOf(id: string): Promise<string | null> {
+    const [row] = await this.database.query<{ traceparent: string | null }>(
+      'SELECT traceparent_of($1) AS traceparent',
+      [id],
+    );
+    return row!.traceparent;
+  }
+
+  /** The workspace in which an API key has made signatures, if it has made any. */
   async workspaceOfKey(apiKeyId: string): Promise<string | undefined> {
     const any = await this.database.prisma.signature.findFirst({
       where: { apiKeyId },
