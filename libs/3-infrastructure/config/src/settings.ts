@@ -12,7 +12,10 @@ export const urlSetting = (protocol: RegExp, example: string): z.ZodURL =>
     error: (issue) => (issue.input === undefined ? 'is required' : `must be a URL like ${example}`),
   });
 
-/** For libpq, and for `pg` from 9 on, these modes would leave the server's name unchecked. */
+/**
+ * Every TLS mode becomes `verify-full`. In libpq, and in `pg` from version 9, the others do not
+ * check the server's name.
+ */
 const databaseUrl = urlSetting(
   /^postgres(ql)?$/,
   'postgres://user:password@host/database',
@@ -55,7 +58,7 @@ const port = 'must be a port number';
 const processes = 'must be auto, or a whole number from 1 to 1024';
 const share = 'must be a number above 0, and at most 1';
 
-/** Every setting, once. An empty variable counts as unset. */
+/** The one definition of every setting. An empty variable counts as unset. */
 export const SETTINGS = z.object({
   /** TLS with `?sslmode=verify-full`, and a private CA with `&sslrootcert=/path`. */
   DATABASE_URL: databaseUrl,
@@ -65,9 +68,9 @@ export const SETTINGS = z.object({
   QGW_REDIS_CA: z.string().optional(),
   /** Encrypts every stored secret and document. */
   QGW_MASTER_KEY: masterKey,
-  /** Also decrypts, during a rotation. */
+  /** The old master key, which is used only to decrypt during a key rotation. */
   QGW_MASTER_KEY_PREVIOUS: masterKey.optional(),
-  /** Without it there is no admin API. */
+  /** The token for the admin API, which is off if this is unset. */
   QGW_ADMIN_TOKEN: z.string().trim().min(32, 'must be 32 characters or more').optional(),
   HOST: z.string().default('127.0.0.1'),
   /** 8080 for the API and 8081 for a worker, unless given. */
@@ -85,7 +88,7 @@ export const SETTINGS = z.object({
     .default(1),
   /** A list. Each kind of signer has its own schema for its entries: see `loadConfig`. */
   QGW_SIGNERS: json.default([]),
-  /** The share of a signer's capacity that bulk may hold. */
+  /** The share of a signer's capacity that bulk signatures may use. */
   QGW_BULK_SHARE: z.coerce.number(share).gt(0, share).max(1, share).default(0.25),
   /** An RFC 3161 authority. It may hold a user and password. */
   QGW_TSA_URL: urlSetting(/^https?$/, 'https://tsa.example/timestamp').optional(),
@@ -93,20 +96,20 @@ export const SETTINGS = z.object({
   QGW_S3_URL: bucketUrl.optional(),
   /** A folder for documents, which every process shares. With a bucket too, new ones go there. */
   QGW_CONTENT_DIR: z.string().optional(),
-  /** What customers' URLs may reach besides public addresses, and over plain HTTP. */
+  /** Private addresses that customers' URLs may reach. Plain HTTP is allowed to them too. */
   QGW_OUTBOUND_ALLOW: ranges.default([]),
-  /** For those URLs, no name server is asked and no public address is called. */
+  /** If true, customers' URLs cause no DNS query and no request to a public address. */
   QGW_OFFLINE: z.stringbool('must be true or false').default(false),
   /** Where people reach the service, for links and cookies. Default: the listening address. */
   QGW_PUBLIC_URL: urlSetting(/^https?$/, 'https://sign.example.com')
     .regex(/^https?:\/\/[^/?#@]+\/?$/i, 'must have no path, query or user')
     .transform((text) => new URL(text).origin)
     .optional(),
-  /** The proxies whose `X-Forwarded-For` counts. */
+  /** The proxies whose `X-Forwarded-For` header is trusted. */
   QGW_TRUST_PROXY: ranges.default([]),
-  /** Without it there is no /metrics. */
+  /** The token for /metrics, which is off if this is unset. */
   QGW_METRICS_TOKEN: z.string().trim().min(32, 'must be 32 characters or more').optional(),
-  /** With one of these two, traces are exported. */
+  /** Traces are exported if either of the next two is set. */
   OTEL_EXPORTER_OTLP_ENDPOINT: urlSetting(/^https?$/, 'http://collector:4318').optional(),
   OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: urlSetting(
     /^https?$/,

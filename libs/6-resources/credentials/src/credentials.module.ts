@@ -38,13 +38,7 @@ const exported = [
 
 @Module({
   imports: [AccountsModule, LeasesModule, SignersModule],
-  providers: [
-    ...exported,
-    CredentialImporter,
-    CredentialTables,
-    ExpiryMetrics,
-    SandboxCodes,
-  ],
+  providers: [...exported, CredentialImporter, CredentialTables, ExpiryMetrics, SandboxCodes],
   exports: exported,
 })
 export class CredentialsModule {}

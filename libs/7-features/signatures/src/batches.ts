@@ -69,7 +69,10 @@ export class Batches {
     return mapPage(page, presentBatch);
   }
 
-  /** Cancels those of its own that have not started. Reused ones belong to an earlier request. */
+  /**
+   * Cancels the batch's signatures that have not started. Reused ones belong to an earlier request,
+   * and go on.
+   */
   async cancel(caller: Caller, id: string): Promise<Batch> {
     const { workspaceId, signer } = await this.row(caller, id);
     const own = await this.database.prisma.signature.findMany({

@@ -26,7 +26,9 @@ const OF_A_SIGNER: [string, string, (signer: SignerStatus) => number | boolean][
   ['quillgate_signer_has_worker', 'A worker takes its jobs.', (signer) => signer.hasWorker],
 ];
 
-/** The whole installation's queue, from counts that are kept anyway: no backlog is scanned. */
+/**
+ * Queue metrics for the whole installation. They come from stored counts, so no backlog is scanned.
+ */
 @Injectable()
 export class QueueMetrics implements OnModuleInit {
   constructor(
@@ -45,7 +47,7 @@ export class QueueMetrics implements OnModuleInit {
   }
 
   private async outcomes(): Promise<Reading> {
-    // With the zeros, or Prometheus would miss the first failure of each kind.
+    // Zero counts are included, or Prometheus would miss the first failure of each kind.
     const rows = await this.database.query<{ signer: string; outcome: string; total: number }>(
       `SELECT s AS signer, o AS outcome, (
          SELECT coalesce(sum(total), 0)::float FROM outcome_counts WHERE signer = s AND outcome = o

@@ -7,21 +7,21 @@ import { WORKER_SILENCE_SECONDS } from './schedule/queue-policy.js';
 /** What the limits on one priority's backlog are compared with. */
 export interface BacklogUse {
   priority: Priority;
-  /** Those that wait for a slot or for a timestamp. */
+  /** How many signatures wait for a slot or for a timestamp. */
   count: number;
-  /** The age that every credential's requests meet: held signatures are left out. */
+  /** The backlog age that applies to requests for any credential. Held signatures do not count. */
   ageSeconds: number;
 }
 
-/** Up to here the count is exact. Past it, cancelled signatures may count too. */
+/** Up to this many, the count is exact. Beyond that, it may include cancelled signatures. */
 const COUNTED_PLACES = 5000;
 
-/** The queue as one organization sees it, which tells nothing of its neighbours. */
+/** The queue as one organization sees it. It reveals nothing about other organizations. */
 @Injectable()
 export class QueueView {
   constructor(private readonly database: Database) {}
 
-  /** The lanes that it has ever used. */
+  /** The lanes that the organization has ever used. */
   lanesOf(organizationId: string): Promise<OwnLane[]> {
     return this.database.query<OwnLane>(
       `SELECT l.signer, l.priority, l.waiting,

@@ -58,7 +58,10 @@ export class ReferenceTaken extends QuillgateError {
   }
 }
 
-/** Answers a repeat, by reference or by Idempotency-Key, whose signed file exists no more. */
+/**
+ * For a request that repeats a reference or an Idempotency-Key, when the signed file has been
+ * erased.
+ */
 export class SignatureErased extends QuillgateError {
   constructor(signatureId: string, reference?: string) {
     const [what, remedy] =
@@ -91,7 +94,9 @@ export class BacklogFull extends QuillgateError {
   }
 }
 
-/** Reports an ended signature to the call that made it. Sending the same call again is no use. */
+/**
+ * Reports a failed signature to the request that created it. Repeating that request does not help.
+ */
 export class SignatureFailed extends QuillgateError {
   constructor(signatureId: string, { name, message, details }: ErrorReport) {
     super(name, message, {

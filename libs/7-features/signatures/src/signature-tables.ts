@@ -13,10 +13,10 @@ import { Cancelled } from './signature-errors.js';
     retention: { oldest: 'oldest_signature', eraser: 'erase_old_signatures' },
     storageBytes: 'metadata_bytes(metadata)',
   },
-  // After the signatures: a batch must end, since its event is what deletes its callback.
+  // Batches come after signatures, since a batch must end first: its event deletes its callback.
   batches: { erasedWith: 'workspace' },
   templates: { erasedWith: 'workspace' },
-  // A signature leaves these three when it ends, and is deleted only after that.
+  // A signature's rows in these three tables go when it ends, which is before it can be deleted.
   awaited_members: { goesWith: 'signatures' },
   backlog: { goesWith: 'signatures' },
   signed_values: { goesWith: 'signatures' },
@@ -45,7 +45,7 @@ export class SignatureTables implements TableOwner {
       [workspaceId, limit],
     );
     for (const group of waiting) await this.cancellations.cancel({ workspaceId, ...group });
-    // These could wait a day for their timestamp.
+    // Signed values are cancelled too, since they could wait a day for their timestamp.
     const values = await this.signed.inWorkspace(workspaceId, limit);
     for (const value of values) await this.signed.end(value, { error: new Cancelled().report });
     return waiting.reduce((sum, { ids }) => sum + ids.length, values.length);

@@ -18,7 +18,7 @@ export interface SignerStatus {
   bulkSlots: number;
   slotsInUse: number;
   paused: boolean;
-  /** While `recovering`, it takes one call at a time. */
+  /** While a signer is `recovering`, it gets one call at a time. */
   health: 'healthy' | 'recovering' | 'down';
   hasWorker: boolean;
   lanes: Record<Priority, LaneStatus>;
@@ -42,7 +42,7 @@ export class SignerControls {
     const signer = this.config.signers.find((each) => each.name === name);
     if (!signer) throw new NotFound('signer');
     await this.database.query('UPDATE signers SET paused = $2 WHERE name = $1', [name, paused]);
-    // A signer belongs to no organization, so no audit log has this.
+    // A signer belongs to no organization, so this change is in no audit log.
     this.log.info({ signer: name }, paused ? 'signer paused' : 'signer resumed');
     this.scheduler.fillSlots(name);
     return this.status(signer);

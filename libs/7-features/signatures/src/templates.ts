@@ -26,7 +26,7 @@ import { Outbound } from '#outbound';
 import { type TemplateOptions, withoutAbsent } from './admit/signature-request.js';
 import { WorkspaceDefaults } from './workspace-defaults.js';
 
-/** Stands for the id of the workspace's default. */
+/** Used in place of an id, it means the workspace's default template. */
 const DEFAULT = '';
 
 export type Template = { id: string; name: string; createdAt: Date } & TemplateOptions;
@@ -39,7 +39,7 @@ export type TemplateInput = { name?: string } & {
 /** Named sets of signature options. */
 @Injectable()
 export class Templates {
-  /** A route for each workspace, since a template may hold a large image. */
+  /** Reads are batched separately for each workspace, since a template may hold a large image. */
   private readonly reads = new Batcher((ids: string[], workspaceId) =>
     this.readAll(workspaceId, ids),
   );
@@ -74,8 +74,8 @@ export class Templates {
   }
 
   /**
-   * Without their images, which could make a page 140 MB. No change takes the mark that stands for
-   * one, so a listed template cannot be saved back without its image.
+   * Lists templates without their images, which could make a page 140 MB. A placeholder stands for
+   * each image. Updates refuse it, so saving a listed template cannot lose its image.
    */
   async list(caller: Caller, request: PageRequest): Promise<Page<Template>> {
     const page = await readPage(request, ({ after, order }) =>
@@ -112,7 +112,7 @@ export class Templates {
         }
         const row = await tx.template.update({ where: { id }, data: { name, options } });
         if (!differences(before, row)) return present(caller, row);
-        // The options' names only: their values may be personal.
+        // Only the options' names are recorded, since their values may be personal data.
         const changes = { name, options: Object.keys(withoutAbsent(input)) };
         await this.audit.record(tx, caller, { action: 'template.changed', targetId: id, changes });
         return present(caller, row);
@@ -136,7 +136,9 @@ export class Templates {
     );
   }
 
-  /** Of the template named, or else of the workspace's default, if it has one. */
+  /**
+   * The options of the named template, or else of the workspace's default template, if it has one.
+   */
   async optionsOf(workspaceId: string, id: string | undefined): Promise<TemplateOptions> {
     const options = await this.reads.add(id ?? DEFAULT, { partition: workspaceId });
     if (id && !options) throw new NotFound('template');
@@ -178,7 +180,7 @@ export class Templates {
   }
 }
 
-/** The default template shapes every request in the workspace, as a setting does. */
+/** The default template affects every request in the workspace, so only an admin may change it. */
 function assertMayChangeDefault({ actor }: Caller): void {
   if (isAdmin(actor)) return;
   throw new Forbidden('role', 'Only an API key with the role admin changes the default template.');

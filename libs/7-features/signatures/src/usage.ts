@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '#database';
 
-/** Days are UTC, and both ends count. */
+/** Days are in UTC, and the range includes both ends. */
 export interface Period {
   from: Date;
   to: Date;

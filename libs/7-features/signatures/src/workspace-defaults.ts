@@ -13,8 +13,8 @@ import { LevelChecks } from './levels/level-checks.js';
 import { appearanceFont } from './sign/appearance-font.js';
 
 /**
- * Refuses a default with which a request that brings only its document could never be signed.
- * Each check runs under the workspace's lock, as every change to a credential or template does.
+ * Refuses a default credential or template that could not sign a request with only a document. Each
+ * check runs under the workspace's lock, as every change to a credential or template does.
  */
 @Injectable()
 export class WorkspaceDefaults implements OnModuleInit {
@@ -34,7 +34,10 @@ export class WorkspaceDefaults implements OnModuleInit {
     );
   }
 
-  /** A credential that the template named before may have expired: that blocks no other change. */
+  /**
+   * A credential that the template already named may have expired. That does not block other
+   * changes.
+   */
   async checkTemplate(
     tx: Transaction,
     options: TemplateOptions,
@@ -60,7 +63,7 @@ export class WorkspaceDefaults implements OnModuleInit {
 
     const template = await tx.template.findUniqueOrThrow({ where: { id: defaultTemplateId } });
     const options = template.options as TemplateOptions;
-    // A new default credential has no bearing on a template that names its own.
+    // A new default credential does not affect a template that names its own.
     if (!changes.defaultTemplateId && options.credentialId) return;
     try {
       await this.checkTemplate(tx, options, defaultCredentialId);
@@ -100,7 +103,7 @@ export class WorkspaceDefaults implements OnModuleInit {
     });
   }
 
-  /** A lock for rejected codes ends by itself. */
+  /** Ignores a lock after rejected one-time codes, since that expires by itself. */
   private assertSigns(credential: Rows.Credential): void {
     assertUsable({ ...credential, lockedUntil: null });
     if (!this.config.signers.some(({ name }) => name === credential.signer)) {

@@ -1,4 +1,7 @@
-/** Signed data from elsewhere that must not be used. The message is a clause: "it has expired". */
+/**
+ * Thrown for signed data from outside that fails a check. The message is a clause: "it has
+ * expired".
+ */
 export class CheckFailed extends Error {
   override readonly name = 'CheckFailed';
 }

@@ -42,7 +42,7 @@ export function setOf(members: readonly Buffer[], tag: number = Tag.set): Buffer
   return der(tag, ...members.toSorted((a, b) => Buffer.compare(a, b)));
 }
 
-/** For numbers below 128. */
+/** Encodes an INTEGER below 128. */
 export function smallInteger(value: number): Buffer {
   return der(Tag.integer, Buffer.of(value));
 }

@@ -81,13 +81,15 @@ export class Element {
     return date;
   }
 
-  /** A SEQUENCE exactly as it came, which is what a signature covers. `der` encodes it anew. */
+  /**
+   * The original bytes of a SEQUENCE, which are what a signature covers. `der` encodes it again.
+   */
   get received(): Buffer {
     if (this.tag !== Tag.sequence) throw new Error('An ASN.1 value is not a sequence.');
     return this.encoded;
   }
 
-  /** With definite, shortest lengths. The members of a SET keep their order. */
+  /** Encodes the value with definite, shortest lengths. The members of a SET keep their order. */
   get der(): Buffer {
     if (isConstructed(this.tag))
       return der(this.tag, Buffer.concat(this.children.map((it) => it.der)));

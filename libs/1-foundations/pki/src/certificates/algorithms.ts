@@ -75,7 +75,7 @@ export function verifiesHoweverWeak(signed: SignedBytes, key: KeyObject): boolea
   try {
     return verify(hash, signed.data, { key, ...padding }, signed.value);
   } catch {
-    // The key is of another kind than the algorithm.
+    // The key's type does not match the algorithm.
     return false;
   }
 }

@@ -3,7 +3,7 @@ import { Oid } from '../asn1/oids.js';
 import { certificateFields } from './certificate-fields.js';
 import { validityOf } from './describe-certificate.js';
 
-/** Each candidate costs a signature check, with a key that the file's author chose. */
+/** A limit is needed, since each candidate costs a signature check with a key from the file. */
 const MAX_CANDIDATES = 8;
 /** Bits in the first byte of keyUsage: digitalSignature or nonRepudiation, and cRLSign. */
 const KEY_USAGES = { signing: 0b1100_0000, crls: 0b10 };
@@ -12,7 +12,7 @@ export function isIssuedBy(certificate: X509Certificate, issuer: X509Certificate
   return certificate.checkIssued(issuer) && certificate.verify(issuer.publicKey);
 }
 
-/** Not through `checkIssued`, which also demands the key usage of an authority. */
+/** Avoids `checkIssued`, which also demands the key usage of a certificate authority. */
 export function isSelfSigned(certificate: X509Certificate): boolean {
   return certificate.subject === certificate.issuer && certificate.verify(certificate.publicKey);
 }

@@ -7,7 +7,7 @@ import { hashWith, isSignedBy } from '../certificates/algorithms.js';
 import type { SignedData } from './read-signed-data.js';
 import type { SignerInfo } from './signer-info.js';
 
-/** Returns the certificate whose key signed `content`. Whether to trust it is not judged. */
+/** Returns the certificate whose key signed `content`. It does not decide whether to trust it. */
 export function checkSigner(data: SignedData, content: Buffer): X509Certificate {
   const { signer } = data;
   if (!signer) throw new CheckFailed("it lacks its signer's certificate");
@@ -30,7 +30,9 @@ export function attributesDescribe(data: SignerInfo, content: Buffer): boolean {
   );
 }
 
-/** Undefined without the attribute. RFC 5035: where both its versions are present, both must hold. */
+/**
+ * Undefined if the attribute is absent. If both versions are present, both must match (RFC 5035).
+ */
 export function namesCertificate(
   data: SignerInfo,
   certificate: X509Certificate,

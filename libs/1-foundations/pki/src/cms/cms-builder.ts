@@ -14,7 +14,7 @@ const SIGNED_DATA = oid(Oid.signedData);
 const IMPLICIT_SET_TAG = Buffer.of(Tag.context0);
 const LONGEST_TIME = new Date('2050-01-01T00:00:00Z');
 
-/** Hashed only for a key that cannot sign the bytes themselves. */
+/** The digest is computed only for a key that cannot sign the bytes directly. */
 class Message implements ToBeSigned {
   readonly digestAlgorithm = 'SHA-256';
 
@@ -31,7 +31,7 @@ export interface PreparedCms {
   withValue: (value: Buffer) => Buffer;
 }
 
-/** Also builds in two steps, for a caller that has the key sign in between. */
+/** Can also build in two steps, so that the caller can have the key sign in between. */
 interface SteppedCmsBuilder extends CmsBuilder {
   prepare(contentDigest: Buffer, signingTime?: Date): PreparedCms;
 }

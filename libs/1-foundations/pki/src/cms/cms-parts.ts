@@ -2,7 +2,9 @@ import { der, oid, sequence, setOf, smallInteger, Tag } from '../asn1/der.js';
 import { membersOf } from '../asn1/ber.js';
 import { Oid } from '../asn1/oids.js';
 
-/** A DER signature of one signer, cut up so that it can be extended with no signed byte changed. */
+/**
+ * A DER signature with one signer, split into parts so that extending it changes no signed byte.
+ */
 export interface CmsParts {
   /** Version, digest algorithms and content. */
   head: Buffer[];

@@ -11,7 +11,10 @@ export interface SignerInfo {
   /** Absent in a detached signature. */
   content?: Buffer;
   digestAlgorithm: string;
-  /** As they are signed. Without them, the signature is over the content itself. */
+  /**
+   * The attributes, encoded as they were signed. If there are none, the signature covers the
+   * content.
+   */
   signedAttributes?: Buffer;
   signature: Omit<SignedBytes, 'data'>;
   identifies: (certificate: X509Certificate) => boolean;
@@ -36,7 +39,7 @@ export function readSignerInfo(signedData: Element, info: Element): SignerInfo {
 }
 
 function identifies(id: Element, certificate: X509Certificate): boolean {
-  // Nearly every other certificate is ruled out here, unparsed.
+  // This rules out nearly every other certificate without parsing it.
   if (!certificate.raw.includes((id.tag === Tag.sequence ? id.at(1) : id).bytes)) return false;
   const { issuer, serialNumber, extension } = certificateFields(certificate.raw);
   return id.tag === Tag.sequence

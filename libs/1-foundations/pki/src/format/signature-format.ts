@@ -19,7 +19,7 @@ export interface Packaging {
    */
   result: 'appended' | 'whole' | 'detached';
   contentType: string;
-  /** Of the result's file name, with its dot. */
+  /** The extension of the result's file name, with its dot. */
   extension: string;
 }
 
@@ -70,7 +70,7 @@ export interface SignatureFormat<
   State extends object = object,
   Tools = object,
 > {
-  /** As the API spells it. */
+  /** The format's name in the API. */
   readonly name: string;
   /** What it signs, for messages: "PDF", or "file". */
   readonly signs: string;
@@ -100,7 +100,7 @@ export interface SignatureFormat<
     extend(state: State, extending: Extending<Options>): Promise<Buffer>;
   };
 
-  /** Absent if the format's results do not say who signed. */
+  /** Absent if the format's results do not identify their signer. */
   readonly verification?: {
     recognises(subject: VerificationSubject): boolean;
     /** Returns an entry for each signature, the oldest first. */
@@ -111,7 +111,10 @@ export interface SignatureFormat<
   readonly tasks?: Readonly<Record<string, DocumentTask<never, unknown>>>;
   /** Whether a task threw this because it has too much work for the event loop. */
   needsThread?(error: unknown): boolean;
-  /** Whether the error blames the document. One from a thread has its fields, but not its class. */
+  /**
+   * Whether the document caused the error. An error from a thread keeps its fields, but not its
+   * class.
+   */
   isRejection?(error: Error): boolean;
 }
 

@@ -1,6 +1,6 @@
 import { CredentialInvalid } from './credential-invalid.js';
 
-/** Bounds on the work of one import. Real files lie far below each. */
+/** Limits on the work of one import. Real files stay far below each of them. */
 const LIMITS = {
   bytes: 256 * 1024,
   'password characters': 1024,

@@ -1,4 +1,4 @@
-/** Lets the event loop serve others before more work is done. */
+/** Yields to the event loop, so that other requests are served meanwhile. */
 export function nextTurn(): Promise<void> {
   return new Promise((resolve) => setImmediate(resolve));
 }

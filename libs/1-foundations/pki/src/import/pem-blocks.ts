@@ -10,7 +10,9 @@ export interface PemBlock {
 const MARKER = /-----(BEGIN|END) ([A-Z0-9 #.]{1,40})-----/g;
 const DEK_INFO = /DEK-Info: ?([\w-]{1,20}),\s*/;
 
-/** Finds the blocks in a text, whatever stands between them and however its lines are broken. */
+/**
+ * Finds the PEM blocks in a text. Other text between them, and unusual line breaks, are ignored.
+ */
 export function pemBlocks(text: string): PemBlock[] {
   const blocks: PemBlock[] = [];
   const markers = text.matchAll(MARKER);

@@ -19,7 +19,10 @@ export function checkSigningChain(certificates: Buffer[], now: Date): Buffer[] {
   }
 }
 
-/** The leaf, if it may sign now, and then its issuers as far as `pool` has them. */
+/**
+ * Returns the leaf, followed by those of its issuers that are in `pool`. The leaf must be fit to
+ * sign now.
+ */
 export function signingChain(leaf: X509Certificate, pool: X509Certificate[], now: Date): Buffer[] {
   checkKeySupported(leaf.publicKey);
   const fault = signingFault(leaf, now);
@@ -33,7 +36,7 @@ export function signingChain(leaf: X509Certificate, pool: X509Certificate[], now
   let next: X509Certificate | undefined = leaf;
   while (next) {
     const child: X509Certificate = next;
-    // OpenSSL reads a certificate whose dates are no dates.
+    // OpenSSL accepts a certificate whose dates are invalid.
     if (Object.values(validityOf(child)).some((date) => Number.isNaN(date.getTime()))) {
       throw new CredentialInvalid('unreadable', DAMAGED_CERTIFICATE);
     }

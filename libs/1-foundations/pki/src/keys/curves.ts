@@ -3,7 +3,7 @@ import type { ECDSA } from '@noble/curves/abstract/weierstrass.js';
 import { brainpoolP256r1, brainpoolP384r1, brainpoolP512r1 } from '@noble/curves/misc.js';
 import { p256, p384, p521 } from '@noble/curves/nist.js';
 
-/** By OpenSSL's names. */
+/** The supported curves, keyed by OpenSSL's names. */
 const CURVES = new Map<string | undefined, ECDSA>([
   ['prime256v1', p256],
   ['secp384r1', p384],

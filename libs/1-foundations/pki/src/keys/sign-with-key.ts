@@ -10,7 +10,7 @@ const signInThreadPool = promisify(sign);
 
 export function signWithKey(key: KeyObject): SignFunction {
   const { modulusLength, namedCurve } = key.asymmetricKeyDetails ?? {};
-  // These sign in a third of a millisecond or less. Using a thread would add as much again.
+  // These keys sign in 0.3 ms or less. Handing the work to a thread would double that time.
   const isQuick = modulusLength === 2048 || namedCurve === 'prime256v1';
   return async (toBeSigned) => {
     const { message } = toBeSigned;

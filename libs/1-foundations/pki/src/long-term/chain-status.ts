@@ -11,13 +11,13 @@ export interface ChainStatus {
   revocation?: CertificateRevoked;
   /** Why some certificate's sources gave no usable answer. */
   unanswered?: ValidationDataUnobtainable;
-  /** The checked answers that call a certificate good. */
+  /** The verified answers that report a certificate as good. */
   good: ValidationData;
 }
 
 /**
- * Asks anew about each certificate of a chain, leaf first. One that names no source, or whose
- * sources are away, does not hide the revocation of its issuer.
+ * Fetches a fresh revocation status for each certificate of a chain, leaf first. If a certificate
+ * names no source, or its sources are down, its issuer is still checked.
  */
 export async function askChainStatus(
   chain: readonly Buffer[],
@@ -28,7 +28,7 @@ export async function askChainStatus(
   const status: ChainStatus = { good: collection.data };
   for (const certificate of certificates) {
     try {
-      // It passes over a certificate that an earlier round has reached.
+      // This skips any certificate that an earlier round has already checked.
       await collection.addChainOf(certificate);
     } catch (error) {
       if (error instanceof CertificateRevoked) return { ...status, revocation: error };
@@ -39,7 +39,7 @@ export async function askChainStatus(
   return status;
 }
 
-/** Whether an answer that was issued after `time` calls the certificate good. */
+/** Whether an answer that was issued after `time` reports the certificate as good. */
 export async function isGoodAfter(
   { good }: ChainStatus,
   der: Buffer,

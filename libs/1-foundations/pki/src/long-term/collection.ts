@@ -31,7 +31,9 @@ type Kind = keyof typeof READERS;
 interface Link {
   certificate: X509Certificate;
   issuer: X509Certificate;
-  /** Responders whose own status is being established, and who therefore cannot vouch. */
+  /**
+   * OCSP responders whose own status is being checked. Their answers cannot be used for that check.
+   */
   inDoubt: X509Certificate[];
 }
 
@@ -43,13 +45,16 @@ interface Evidence extends CertificateStatus {
 
 /** How new the revocation answers should be. */
 export interface Recency {
-  /** By this process's clock: nothing is used that was asked for earlier. */
+  /** Answers that were requested before this time, on this process's clock, are not used. */
   askedSince?: Date;
-  /** By the timestamp authority's clock: an older answer is used only if no newer one is given. */
+  /**
+   * An answer from before this time, on the timestamp authority's clock, is used only if no newer
+   * one is available.
+   */
   stampedAt?: Date;
 }
 
-/** The validation data of one signature, as it grows chain by chain. */
+/** Collects the validation data of one signature, one chain at a time. */
 export class Collection {
   readonly data: ValidationData = { certificates: [], ocspResponses: [], crls: [] };
   private readonly inquiry: Inquiry;
@@ -139,7 +144,7 @@ export class Collection {
       return this.check('crls', local, link);
     }
     const first = await this.ask(queries, link);
-    // After a CRL, the responders have just failed.
+    // If the answer is a CRL, the OCSP responders have just failed.
     if (!stampedAt || first.kind === 'crls' || !this.mayBeBettered(first, link)) return first;
     const second = await this.askAgain(link, stampedAt.getTime() - first.thisUpdate.getTime());
     return second && (second.revokedAt || second.thisUpdate > first.thisUpdate) ? second : first;

@@ -2,7 +2,10 @@ import type { X509Certificate } from 'node:crypto';
 import { named } from '../certificates/describe-certificate.js';
 
 abstract class CertificateFault extends Error {
-  /** As DER. It may be the signer's, the timestamp authority's, or an issuer of either. */
+  /**
+   * The revoked certificate, in DER. It may be the signer's, the timestamp authority's, or an
+   * issuer of either.
+   */
   readonly certificate: Buffer;
 
   constructor(certificate: X509Certificate, fault: string) {

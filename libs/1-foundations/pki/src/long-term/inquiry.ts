@@ -7,7 +7,7 @@ import type { SourceQuery, ValidationSources } from './validation-data.js';
 
 const MAX_BYTES = { ocsp: 2 ** 16, caIssuers: 2 ** 16, crl: 4 * 2 ** 20 };
 const LABELS = { ocsp: 'OCSP answer', caIssuers: "issuer's certificate", crl: 'CRL' };
-/** Needed because a certificate's author chooses its URLs. */
+/** A limit is needed, because whoever made a certificate chooses its URLs. */
 const MAX_FETCHES = 32;
 
 /** Where to ask whether the certificate is revoked: its OCSP responders, and then its CRLs. */
@@ -30,7 +30,8 @@ export function nonceQueries(
   askedSince?: Date,
 ): SourceQuery[] {
   const request = ocspRequest(certificate, issuer, randomBytes(16));
-  // Signatures may share the answer, as it is judged by its date and not by the nonce.
+  // Signatures may share the answer, since its date decides whether it is fresh. The nonce is not
+  // checked.
   return statusQueries(certificate, issuer, askedSince)
     .filter(({ kind }) => kind === 'ocsp')
     .map((query) => ({ ...query, request, key: `nonce ${query.key}` }));
@@ -69,7 +70,7 @@ export class Inquiry {
         cache?.set(query.key, answer, result.expiresAt);
         return result;
       } catch (error) {
-        // The host alone: a URL may hold a password.
+        // Show only the host, since a URL may contain a password.
         const { host } = new URL(query.url);
         faults.push(`no usable ${LABELS[query.kind]} came from ${host} (${faultOf(error)})`);
       }

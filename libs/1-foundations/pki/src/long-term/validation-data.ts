@@ -14,7 +14,7 @@ export interface SourceQuery {
   request?: Buffer;
   /** A larger response is rejected. */
   maxBytes: number;
-  /** The same for all queries that have the same answer. */
+  /** The cache key. Queries that have the same answer share it. */
   key: string;
   /** The response to a request sent before this time must not be reused. */
   askedSince?: Date;
@@ -34,11 +34,11 @@ export interface ValidationSources {
   };
   /** Waits, so that a responder's clock can catch up with the timestamp's time. */
   wait?(ms: number): Promise<void>;
-  /** Is asked about a certificate that names no source. See `sandboxCrlFor`. */
+  /** Supplies a CRL for a certificate that names no revocation source. See `sandboxCrlFor`. */
   localCrl?(certificate: Buffer, asOf?: Date): Promise<Buffer | undefined>;
 }
 
-/** The members of `added` that `present` lacks, each once. */
+/** The items of `added` that are not in `present`, without duplicates. */
 export function missingFrom(present: readonly Buffer[], added: readonly Buffer[]): Buffer[] {
   const missing: Buffer[] = [];
   for (const item of added) {

@@ -12,7 +12,7 @@ import { validityOf } from '../certificates/describe-certificate.js';
 import { type CertificateStatus, checkCriticalExtensions } from './certificate-status.js';
 import { distributionPointsOf, fullNamesOf } from './revocation-sources.js';
 
-/** For everything in a CRL but its list of entries. */
+/** The limit for all of a CRL except its list of entries. */
 const MAX_PART_BYTES = 16_384;
 
 /** What a DER CRL (RFC 5280) says of the certificate, if its issuer signed it and it covers it. */
@@ -83,7 +83,7 @@ function revocationTime(entries: Buffer, serialNumber: Element): Date | undefine
 }
 
 function nameKey(name: GeneralName): string {
-  // The declared type allows for a name of no kind, which a parsed one never is.
+  // The declared type allows a name without a type, but a parsed name always has one.
   const encodable = name.toSchema() as { toBER(): ArrayBuffer };
   return Buffer.from(encodable.toBER()).toString('hex');
 }

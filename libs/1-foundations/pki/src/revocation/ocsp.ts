@@ -22,8 +22,9 @@ const REFUSALS = new Map([
 ]);
 
 /**
- * As RFC 5019 has it, which every responder serves: SHA-1, and no nonce. Some responders that
- * answer this from a store produce a new answer for a request with a `nonce`, and some refuse that.
+ * Builds a request in the profile of RFC 5019, which every responder supports: SHA-1, and no nonce.
+ * Given a `nonce`, some responders produce a new answer instead of a cached one, and some refuse
+ * the request.
  */
 export function ocspRequest(
   certificate: X509Certificate,
@@ -38,7 +39,10 @@ export function ocspRequest(
   return sequence(sequence(list, der(REQUEST_EXTENSIONS, sequence(extension))));
 }
 
-/** What an OCSPResponse (RFC 6960) says of the certificate, if its issuer stands behind it. */
+/**
+ * The certificate's status in an OCSPResponse (RFC 6960), if its issuer or a delegated responder
+ * signed that.
+ */
 export function readOcspStatus(
   answer: Buffer,
   certificate: X509Certificate,

@@ -15,7 +15,7 @@ export interface RevocationSources {
   caIssuers: string[];
 }
 
-/** An extension that cannot be read names nothing. */
+/** An extension that cannot be read counts as naming no source. */
 export function revocationSourcesOf(certificate: Buffer): RevocationSources {
   const access = readList(
     certificate,
@@ -42,7 +42,7 @@ export function distributionPointsOf(certificate: Buffer): GeneralName[] {
     .flatMap(({ distributionPoint }) => fullNamesOf(distributionPoint));
 }
 
-/** None for a point that is named only relative to its issuer. */
+/** Returns no names for a distribution point that is named only relative to its issuer. */
 export function fullNamesOf(point: DistributionPoint['distributionPoint']): GeneralName[] {
   return Array.isArray(point) ? point : [];
 }
@@ -54,7 +54,7 @@ export function namesRevocationSource(certificate: Buffer): boolean {
   return !!extension(Oid.crlDistributionPoints) || !!access?.includes(oid(Oid.ocspAccess));
 }
 
-/** Whether the issuer has declared that nobody need ask about the certificate. */
+/** Whether the issuer has declared that the certificate needs no revocation check. */
 export function needsNoCheck(certificate: Buffer): boolean {
   return NO_CHECK_EXTENSIONS.some(certificateFields(certificate).hasExtension);
 }

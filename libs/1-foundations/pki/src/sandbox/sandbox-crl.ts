@@ -28,7 +28,7 @@ export function sandboxCrlFor(
   if (!isIssuedBy(new X509Certificate(certificate), root)) return undefined;
   const fields = certificateFields(authority.certificate);
   const now = new Date();
-  // The clock gives rising numbers to processes that share no counter.
+  // The CRL number comes from the clock, so that it rises although the processes share no counter.
   const number = Buffer.alloc(7, 1);
   number.writeUIntBE(now.getTime(), 1, 6);
   const extensions = sequence(

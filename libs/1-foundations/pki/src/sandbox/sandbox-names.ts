@@ -14,7 +14,10 @@ export function timestampAuthorityName(): Buffer {
   return sandboxName('Quillgate sandbox timestamp authority');
 }
 
-/** Viewers show the common name alone, so the warning leads it, where no name can displace it. */
+/**
+ * Viewers show only the common name. The warning comes first in it, so that a long name cannot push
+ * it out.
+ */
 export function credentialName(name: string): Buffer {
   const oneLine = name.replace(/[\p{Cc}\s]+/gu, ' ').trim();
   const characters = Array.from(

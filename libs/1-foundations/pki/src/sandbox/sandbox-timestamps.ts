@@ -7,12 +7,15 @@ import { createCmsBuilder } from '../cms/cms-builder.js';
 import type { KeyMaterial } from '../keys/key-material.js';
 import { signWithKey } from '../keys/sign-with-key.js';
 
-/** In the arc that ITU-T X.660 keeps for examples: the sandbox promises nothing. */
+/**
+ * The policy is in the OID arc that ITU-T X.660 reserves for examples, since the sandbox guarantees
+ * nothing.
+ */
 const POLICY = oid('2.999.1');
 const GRANTED = sequence(smallInteger(0));
 
 /**
- * Returns a request of `requestTimestamp` as an RFC 3161 authority would, so it can be that
+ * Answers a request from `requestTimestamp` as an RFC 3161 authority would, so it can be that
  * function's `post`. The key comes from `issueSandboxTimestampAuthority`.
  */
 export async function answerTimestampRequest(key: KeyMaterial, request: Buffer): Promise<Buffer> {

@@ -10,7 +10,7 @@ import { MAX_TIMESTAMP_SIZE, type Timestamp, TimestampFailed } from './timestamp
 const SEND_CERTIFICATES = der(Tag.boolean, Buffer.of(0xff));
 const GRANTED_WITH_CHANGES = 1;
 
-/** By their bits in PKIFailureInfo. */
+/** The reasons for a refusal, keyed by their bits in PKIFailureInfo. */
 const FAILURES = new Map([
   [0, 'badAlg'],
   [2, 'badRequest'],
@@ -23,8 +23,9 @@ const FAILURES = new Map([
 ]);
 
 /**
- * Has a SHA-256 digest timestamped, or throws `TimestampFailed`. `post` sends its argument as
- * `application/timestamp-query` and answers the body, of `MAX_TIMESTAMP_SIZE` bytes at most.
+ * Gets a timestamp for a SHA-256 digest, or throws `TimestampFailed`. `post` sends its argument as
+ * `application/timestamp-query` and returns the response body, of at most `MAX_TIMESTAMP_SIZE`
+ * bytes.
  */
 export async function requestTimestamp(
   digest: Buffer,

@@ -9,7 +9,7 @@ const MAX_PATHS = 8;
 export type Path = [X509Certificate, ...X509Certificate[]];
 
 export interface Paths {
-  /** Each ends at an anchor. Only the issuers' signatures have been checked. */
+  /** Each path ends at a trust anchor. Only the issuers' signatures have been checked. */
   anchored: Path[];
   /** The longest path that the available issuers give. */
   longest: Path;
@@ -32,7 +32,7 @@ export function buildPaths(
       return;
     }
     if (path.length === MAX_LENGTH) return;
-    // One that has only the right name may lack a key usage, which validation can then report.
+    // An issuer that matches only by name may lack a key usage, which validation can then report.
     const likely = distinct.filter((other) => last.checkIssued(other));
     const namesakes = distinct.filter((other) => other.subject === last.issuer);
     for (const issuer of new Set([...likely, ...namesakes])) {

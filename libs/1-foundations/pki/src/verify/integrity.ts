@@ -19,7 +19,7 @@ export function isIntact(reasons: Reason[]): boolean {
   return reasons.every(({ code }) => code === 'algorithm-weak');
 }
 
-/** Whether the signer signed `content`, with a certificate in `pool`. Trust plays no part. */
+/** Whether the signer signed `content`, with a certificate in `pool`. It does not check trust. */
 export function checkIntegrity(
   info: SignerInfo,
   content: Buffer,

@@ -15,7 +15,10 @@ export type Use = 'signing' | 'timestamping';
 const CLIENT_AUTH = '1.3.6.1.5.5.7.3.2';
 const MACHINE_PURPOSES = ['1.3.6.1.5.5.7.3.1', Oid.timeStamping, Oid.ocspSigning];
 
-/** Finds what is wrong with a path to a trust anchor at that time. It does not check revocation. */
+/**
+ * Finds what is wrong with a path to a trust anchor at the given time. It does not check
+ * revocation.
+ */
 export async function judgePath(path: Path, use: Use, at: Date): Promise<Reason[]> {
   const untimely = path.flatMap((certificate) => checkValidity(certificate, at));
   if (untimely.length > 0) return untimely;
@@ -49,7 +52,8 @@ export function checkValidity(certificate: X509Certificate, at: Date): Reason[] 
 function isFit(certificate: X509Certificate, use: Use): boolean {
   if (!allowsUsage(certificate, 'signing')) return false;
   if (use === 'timestamping') return hasPurpose(certificate, Oid.timeStamping);
-  // Authorities name document signing in many ways, so only a server's certificate is ruled out.
+  // Authorities mark document signing with many key usages, so only a TLS server's certificate is
+  // refused.
   const purposes = (certificate.keyUsage as string[] | undefined) ?? [];
   const telling = purposes.filter((purpose) => purpose !== CLIENT_AUTH);
   return telling.length === 0 || telling.some((purpose) => !MACHINE_PURPOSES.includes(purpose));

@@ -66,7 +66,7 @@ export async function judgeSigner(
   };
 }
 
-/** A timestamp that proves nothing leaves the signature as good as one without it. */
+/** If a timestamp proves nothing, the signature is judged as if it had none. */
 function reasonsFromTimestamp({ provenTime, intact, reasons }: JudgedTimestamp): Reason[] {
   if (provenTime) return [];
   if (!intact && verdictOf(reasons) === 'INVALID') return [reason('timestamp-broken')];

@@ -7,9 +7,9 @@ import type { Material } from './material.js';
 import { needsStatus } from './revocation-checker.js';
 
 /**
- * Whether the file holds what level LT asks for these certificates: each chain, and a status for
- * each member that names a source, not yet stale when the signature was stamped. There must be some
- * status, or level T would pass for LT.
+ * Whether the file has what level LT requires for these certificates: each chain, and a revocation
+ * status for each certificate that names a source. A status must have been fresh at the time of the
+ * timestamp. There must be at least one, or level T would count as LT.
  */
 export function holdsValidationData(
   leaves: X509Certificate[],

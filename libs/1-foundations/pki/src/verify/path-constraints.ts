@@ -51,7 +51,7 @@ async function runEngine(
     trustedCerts: path.slice(-1),
     certs: path.slice(0, -1).reverse(),
     checkDate,
-    // Its own search is unbounded, and WebCrypto lacks curves that real authorities use.
+    // PKI.js's own path search is unbounded, and WebCrypto lacks curves that real authorities use.
     findIssuer: (certificate) => {
       const next = path.indexOf(certificate) + 1;
       return Promise.resolve(path.slice(next, next + 1));
@@ -79,8 +79,8 @@ function adapt(certificate: pkijs.Certificate, index: number, path: pkijs.Certif
 }
 
 /**
- * PKI.js loses a policy that is mapped to itself, as Slovak qualified authorities map theirs. Where
- * the next certificate has that very policy, its mappings decide nothing, and can go.
+ * PKI.js loses a policy that is mapped to itself, as Slovak qualified authorities do. If the next
+ * certificate has that same policy, the mappings make no difference and can be removed.
  */
 function dropIdleMappings(
   issuer: pkijs.Certificate,

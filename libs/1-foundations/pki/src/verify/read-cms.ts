@@ -26,7 +26,7 @@ export function readCms(bytes: Buffer): Cms {
   return { signers, material: materialOf(enclosedData(signedData, signers)) };
 }
 
-/** As in a PDF signature and a timestamp token, which have one signer by their standards. */
+/** Expects one signer, as the standards for PDF signatures and timestamp tokens require. */
 export function readSoleSigner(bytes: Buffer): { info: SignerInfo; material: Material } {
   const { signers, material } = readCms(bytes);
   const [info, ...others] = signers;

@@ -14,13 +14,13 @@ export interface TrustContext {
   /** Certificates as DER. An intermediate or a signer's own is trusted just as a root is. */
   trustedRoots: Buffer[];
   now: Date;
-  /** Asked only about a sound chain to a trusted root, and only if the file has no fresh answer. */
+  /** Used only for a valid chain to a trusted root, and only if the file has no fresh answer. */
   sources?: ValidationSources;
 }
 
 /** Plain JSON data. Times are ISO 8601 in UTC. */
 export interface VerificationReport {
-  /** The worst entry's. */
+  /** The worst verdict among the entries. */
   verdict: Verdict | 'UNSIGNED';
   /** Signatures and document timestamps, the oldest first. */
   signatures: SignatureReport[];
@@ -30,33 +30,41 @@ export type SignatureLevel = 'B' | 'T' | 'LT' | 'LTA';
 
 export interface SignatureReport {
   kind: 'signature' | 'document-timestamp';
-  /** The worst among `reasons`. */
+  /** The worst verdict among `reasons`. */
   verdict: Verdict;
   /** The signed bytes are shown to be unchanged. It says nothing of trust or of later changes. */
   intact: boolean;
-  /** The certificate chains to a trusted root, and was fit and unrevoked at `validationTime`. */
+  /**
+   * The certificate chains to a trusted root, and was valid and not revoked at `validationTime`.
+   */
   trusted: boolean;
   coversWholeDocument: boolean;
   laterChanges: LaterChange[];
-  /** What the file holds, whoever is trusted. Null for a timestamp, and unless `intact`. */
+  /**
+   * The level that the file's contents reach, regardless of trust. Null for a timestamp, or if not
+   * `intact`.
+   */
   level: SignatureLevel | null;
-  /** For a document timestamp, its authority. Null if the certificate cannot be had. */
+  /** For a document timestamp, this is its authority. Null if the certificate is not available. */
   signer: SignerReport | null;
-  /** The signer's own word, which proves nothing. */
+  /** The time that the signer claims. It proves nothing. */
   claimedTime: string | null;
-  /** What its earliest intact timestamp states, trusted or not; for a timestamp, its own time. */
+  /**
+   * The time in its earliest intact timestamp, trusted or not. For a document timestamp, its own
+   * time.
+   */
   timestampTime: string | null;
   /** It is proven to have existed by then: the time of the earliest trusted timestamp. */
   provenTime: string | null;
   /** When its certificates had to be valid: the earliest trusted timestamp over it, else now. */
   validationTime: string;
-  /** These five are a PDF's, and null for a detached signature. */
+  /** The next five fields apply to PDFs. They are null for a detached signature. */
   fieldName: string | null;
   subFilter: string | null;
   reason: string | null;
   location: string | null;
   certification: 'no-changes' | 'form-filling' | 'annotations' | null;
-  /** The worst first. A valid signature may have some, as notes. */
+  /** Sorted with the worst first. A valid signature may have reasons too, as notes. */
   reasons: Reason[];
 }
 
@@ -75,6 +83,6 @@ export interface SignerReport {
   serialNumber: string;
   notBefore: string;
   notAfter: string;
-  /** Of the certificate, in hex. */
+  /** The SHA-256 of the certificate, in hex. */
   sha256: string;
 }

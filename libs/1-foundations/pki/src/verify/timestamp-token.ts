@@ -17,7 +17,7 @@ export interface Token extends Integrity {
   material: Material;
 }
 
-/** Whether an RFC 3161 token is over `stamped`, and intact. Trust plays no part. */
+/** Whether an RFC 3161 token covers `stamped` and is intact. It does not check trust. */
 export function checkToken(bytes: Buffer, stamped: Buffer, pool: X509Certificate[]): Token {
   try {
     const { info, material } = readSoleSigner(bytes);

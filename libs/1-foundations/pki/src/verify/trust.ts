@@ -31,8 +31,9 @@ export class Trust {
   }
 
   /**
-   * A timestamp cannot vouch for itself: whoever has its key can state any time. So its authority
-   * must be valid and unrevoked `at` the time that a later timestamp proves, or else now.
+   * A timestamp cannot prove its own validity, since whoever has its key can state any time. So its
+   * authority must be valid and not revoked `at` the time that a later timestamp proves, or else
+   * now.
    */
   async judgeAuthority(
     authority: X509Certificate,

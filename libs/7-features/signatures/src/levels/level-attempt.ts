@@ -27,7 +27,9 @@ const OUTSIDE_FAULTS = [
   LongTermImpossible,
 ];
 
-/** One try at a signed value's level: it ends the signature, or puts the value back for later. */
+/**
+ * One attempt to bring a signed value to its level. It ends the signature, or schedules a retry.
+ */
 @Injectable()
 export class LevelAttempt {
   constructor(

@@ -18,8 +18,8 @@ class LevelNotReached extends QuillgateError {
 }
 
 /**
- * Ends signed values at their expiry, leased or not. It runs in the API too, since every worker may
- * be down.
+ * Fails signatures that expire while they wait for a timestamp, even if a worker holds their lease.
+ * It runs in the API too, since every worker may be down.
  */
 @Injectable()
 export class LevelExpiry implements OnApplicationBootstrap {

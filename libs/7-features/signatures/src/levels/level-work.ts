@@ -5,7 +5,10 @@ import type { StoredDocument } from '../sign/stored-document.js';
 import { LevelAttempt } from './level-attempt.js';
 import { type SignedLease, SignedValues } from './signed-values.js';
 
-/** An attempt mostly waits for outside servers, and some of those are a customer's choice. */
+/**
+ * An attempt mostly waits for outside servers. Customers choose some of them, so each organization
+ * has a cap.
+ */
 const POLICY: WorkPolicy = {
   kind: 'level',
   leaseSeconds: LEASE_SECONDS,
@@ -34,7 +37,10 @@ export class LevelWork {
     });
   }
 
-  /** Goes on with a value that this worker has just signed. Without room, the value waits its turn. */
+  /**
+   * Continues with a value that this worker has just signed. If the worker is full, the value is
+   * queued.
+   */
   begin(lease: SignedLease, document?: StoredDocument): void {
     this.runner.adopt(lease, () => this.attempt.run(lease, document));
   }

@@ -13,14 +13,17 @@ import {
 import { LEASE_SECONDS } from '../schedule/queue-policy.js';
 import { type Signed, signedFromJson, signedToJson } from './signed-state.js';
 
-/** The right to raise a signed value. As with a slot, every step names the token. */
+/**
+ * A lease on a signed value that waits for its level. As with a slot, every step must present the
+ * token.
+ */
 export interface SignedLease extends Assignment {
   token: string;
   failures: number;
   signed: Signed;
 }
 
-/** The steps of the state `signed`, each one statement. */
+/** The statements for signatures in the state `signed`. Each step is one statement. */
 @Injectable()
 export class SignedValues {
   constructor(
@@ -37,7 +40,7 @@ export class SignedValues {
     return row!.stored;
   }
 
-  /** The value that a lease is for. Nothing if its signature has ended meanwhile. */
+  /** Reads the leased value. Returns undefined if its signature has ended meanwhile. */
   async read({ id, token }: WorkLease): Promise<SignedLease | undefined> {
     const [row] = await this.database.query<Omit<SignedLease, 'signed'> & { encrypted: Buffer }>(
       `SELECT ${ASSIGNMENT_COLUMNS}, $2::text AS token, v.failures, v.encrypted_value AS encrypted
@@ -49,7 +52,7 @@ export class SignedValues {
     return { ...lease, signed: signedFromJson(this.vault.decryptJson(encrypted, row.id)) };
   }
 
-  /** Gives up the lease after a failure. The value is due again in so many seconds. */
+  /** Releases the lease after a failure. The value is due again after `seconds`. */
   async postpone({ id, token }: SignedLease, fault: string, seconds: number): Promise<void> {
     await this.database.query('SELECT postpone_signed($1, $2, $3, $4)', [
       id,
@@ -59,7 +62,10 @@ export class SignedValues {
     ]);
   }
 
-  /** False if it has ended already, or if the token, where one is given, has lost its lease. */
+  /**
+   * Returns false if the signature has already ended, or if a token is given and has lost its
+   * lease.
+   */
   async end({ id, token }: { id: string; token?: string }, outcome: Outcome): Promise<boolean> {
     const blobs = new BlobParameters();
     const entry = outcomeEntry(outcome, blobs);

@@ -10,7 +10,7 @@ const TIMEOUT_MS = 10_000;
 /** The operator's RFC 3161 authority, or under `quillgate dev` the sandbox's. */
 @Injectable()
 export class TimestampAuthority implements OnApplicationShutdown {
-  /** With no address guard: the URL is the operator's own. */
+  /** The address guard is not used, since the operator chose this URL. */
   private readonly dispatcher = new Agent({
     connectTimeout: TIMEOUT_MS,
     maxResponseSize: MAX_TIMESTAMP_SIZE,

@@ -3,7 +3,7 @@ import type { Rows } from '#database';
 type BatchRow = Omit<Rows.Batch, 'workspaceId' | 'signer' | 'eventSentEarly' | 'retryOf'>;
 
 export interface Batch extends BatchRow {
-  /** `DONE` once each of its members has ended, however. */
+  /** `DONE` once all its members have ended, whether they succeeded or failed. */
   status: 'WAIT_SIGN' | 'DONE';
 }
 
@@ -16,7 +16,7 @@ export function presentBatch(row: BatchRow): Batch {
 /** How many members have ended. Reused ones may have done so before the batch was accepted. */
 export type BatchProgress = Pick<Batch, 'done' | 'failed'>;
 
-/** A batch as its POST answers it. */
+/** A batch, as the response to its POST shows it. */
 export function presentAccepted(
   row: Pick<BatchRow, 'id' | 'signatureIds' | 'reused' | 'createdAt'>,
   { done = 0, failed = 0 }: Partial<BatchProgress> = {},

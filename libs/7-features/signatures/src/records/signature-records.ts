@@ -22,7 +22,10 @@ export interface SignatureFilter extends PageRequest {
   createdBefore?: Date;
 }
 
-/** Signatures as stored. A change takes the id of one that was read in the caller's workspace. */
+/**
+ * Reads and changes stored signatures. Before a change, check that the signature is in the caller's
+ * workspace.
+ */
 @Injectable()
 export class SignatureRecords {
   private readonly reads = new Batcher(async (ids: string[]) => {
@@ -59,7 +62,7 @@ export class SignatureRecords {
     return any?.workspaceId;
   }
 
-  /** The audit event holds no value, since erasure must remove them all. */
+  /** The audit event omits the metadata's values, since erasure must be able to remove them all. */
   async setMetadata(by: Caller, id: string, metadata: Metadata): Promise<void> {
     const entry = { action: 'signature.changed', targetId: id, changes: { metadata: '[hidden]' } };
     await this.audit
@@ -82,12 +85,15 @@ export class SignatureRecords {
     );
   }
 
-  /** Only an erased signature gives its reference up. It goes on showing it. */
+  /**
+   * Only an erased signature can release its reference. The signature still shows the reference
+   * afterwards.
+   */
   async releaseReference(by: Caller, id: string): Promise<void> {
     await this.audit
       .recording(by, [{ action: 'signature.reference_released', targetId: id }])
       .query(
-        // Written so that the primary key is the only index to fit.
+        // The condition is written so that only the primary key's index matches it.
         `UPDATE signatures SET reference_key = NULL
        WHERE id = $1 AND (erased_at IS NOT NULL AND reference_key IS NOT NULL) IS TRUE RETURNING id`,
         [id],

@@ -12,7 +12,7 @@ export interface SigningCertificate {
   subject: string;
   /** ISO 8601. */
   notAfter: string;
-  /** Of its DER, in hex. */
+  /** The SHA-256 of the certificate, in hex. */
   sha256: string;
 }
 

@@ -3,7 +3,7 @@ import { Database, inOrderOf } from '#database';
 import { SIGNATURE_COLUMNS, type SignatureRow } from '../records/signature-row.js';
 
 export interface ExpiredSignature extends SignatureRow {
-  /** It still has its document and its options. */
+  /** Whether the signature still has its document and its options. */
   isKept: boolean;
   encryptedOptions: Buffer | null;
   imageBlobId: string | null;
@@ -16,7 +16,7 @@ export interface ExpiredSignature extends SignatureRow {
 export class ExpiredSignatures {
   constructor(private readonly database: Database) {}
 
-  /** Those of the signatures that expired, each once, in the order given. */
+  /** Returns the expired ones among these signatures, in the order given and without duplicates. */
   async among(ids: string[]): Promise<ExpiredSignature[]> {
     const distinct = [...new Set(ids)];
     const rows = await this.database.query<ExpiredSignature>(

@@ -16,7 +16,7 @@ export class KeptOptions {
     private readonly lifecycle: Lifecycle,
   ) {}
 
-  /** What each of these signatures keeps if it now ends as expired, by id. */
+  /** By id, the options that each of these signatures keeps if it expires now. */
   async of(ids: string[]): Promise<Record<string, Kept>> {
     const rows = await this.database.query<
       Pick<Assignment, 'id' | 'workspaceId' | 'encryptedOptions'>

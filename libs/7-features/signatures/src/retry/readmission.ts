@@ -14,7 +14,7 @@ import { earlierRetryOf, type RetryRequest } from './retry-request.js';
 export interface Retry {
   /** The signature or batch that is retried. */
   of: string;
-  /** Each is kept, or has an earlier retry. */
+  /** Each of them still has its document and options, or has been retried before. */
   expired: ExpiredSignature[];
   request: RetryRequest;
   received: Deadline;

@@ -13,7 +13,7 @@ import { Readmission } from './readmission.js';
 import { NoLongerKept } from './retry-errors.js';
 import { earlierRetryOf, type RetryRequest } from './retry-request.js';
 
-/** The retry of a signature or a batch that expired. Asking again creates nothing more. */
+/** Retries an expired signature or batch. Repeating the request creates nothing more. */
 @Injectable()
 export class Retries {
   constructor(
@@ -52,7 +52,10 @@ export class Retries {
     return this.submissions.outcomeOf(caller, accepted, delivery, { hasCode });
   }
 
-  /** Members that are no longer kept are left out. One that has had its retry is reused. */
+  /**
+   * Members that can no longer be retried are left out. For a member that was retried before, that
+   * retry is reused.
+   */
   async ofBatch(
     caller: Caller,
     id: string,
@@ -81,7 +84,10 @@ export class Retries {
   }
 }
 
-/** A retry that loses a race changes nothing, and starts again from what the winner left. */
+/**
+ * If a concurrent retry commits first, this one changes nothing, and starts again from the new
+ * state.
+ */
 async function untilNotOvertaken<Result>(attempt: () => Promise<Result>): Promise<Result> {
   for (;;) {
     try {

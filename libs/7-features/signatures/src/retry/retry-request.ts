@@ -1,6 +1,6 @@
 import type { ExpiredSignature } from './expired-signatures.js';
 
-/** What a retry may bring. All else is as the expired signature had it. */
+/** The fields that a retry may set. All others come from the expired signature. */
 export interface RetryRequest {
   documentPassword?: string;
   certificateOtp?: string;
@@ -8,8 +8,8 @@ export interface RetryRequest {
 }
 
 /**
- * The signature that an earlier retry gave. One that failed over a password or a code does not
- * count against a request that brings one, or a typing mistake would cost the upload.
+ * The signature that an earlier retry created. If that failed because of a password or a code, and
+ * this request brings one, it is ignored. Otherwise a typing mistake would force a new upload.
  */
 export function earlierRetryOf(
   { retryId, retryFault, isKept }: ExpiredSignature,
