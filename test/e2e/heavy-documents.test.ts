@@ -1,9 +1,11 @@
 import { readFileSync, writeFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { Threads } from '../../libs/3-infrastructure/threads/src/threads.js';
+import type { FetchParts, LoadParts } from '../../libs/3-infrastructure/threads/src/part-line.js';
 import { ASYNC, createTenant, form, operatorOf, type Tenant } from '../support/api-client.js';
 import { pdfsig } from '../support/pdf-validators.js';
-import { onePagePdf, samplePdf } from '../support/sample-pdfs.js';
+import { onePagePdf, samplePdf, scannedPdf, scatteredFormPdf } from '../support/sample-pdfs.js';
 import { type Stack, startStack } from '../support/stack.js';
 
 const MIB = 2 ** 20;
@@ -17,7 +19,11 @@ describe('a thread', () => {
     for (const kept = []; ;) kept.push({ at: kept.length });
   };
   const firstByte = (file: Buffer) => ({ bytes: [Buffer.of(file.readUInt8())] });
-  const taskOf = <Output>(run: (file: Buffer) => Output) => {
+  const twoParts = (fetch: FetchParts) => [...fetch([1]), ...fetch([2])];
+  const spinAfterPart = (fetch: FetchParts): never => {
+    for (fetch([1]); ;);
+  };
+  const taskOf = <Output>(run: (file: any) => Output) => {
     const source = `export const ${run.name} = ${run.toString()}`;
     return { module: `data:text/javascript,${encodeURIComponent(source)}`, run };
   };
@@ -27,14 +33,29 @@ describe('a thread', () => {
     const entry = new URL('../../dist/apps/cli/src/thread-entry.js', import.meta.url);
     const threads = new Threads({ threads: 1, deadlineMs: 30_000, heapMib: 32, ...limits }, entry);
     onTestFinished(() => threads.onApplicationShutdown());
-    return (organization: string, task: (file: Buffer) => unknown, file = Buffer.alloc(1, 7)) =>
-      threads.inTurn(organization, (run) => run(taskOf(task), file, undefined));
+    return (
+      organization: string,
+      task: (file: any) => unknown,
+      file: Buffer | LoadParts = Buffer.alloc(1, 7),
+    ) => threads.inTurn(organization, (run) => run(taskOf(task), file, undefined));
   }
 
   it('is ended at its deadline, and another takes its place', async () => {
     const run = startThreads({ deadlineMs: 2000 });
     await expect(run('a', spin)).rejects.toMatchObject({ details: { reason: 'too-complex' } });
     expect(await run('a', firstByte)).toEqual({ bytes: [Buffer.of(7)] });
+  });
+
+  it('counts only its own work towards the deadline, not the wait for parts', async () => {
+    const run = startThreads({ deadlineMs: 2000 });
+    const load: LoadParts = (numbers) => sleep(1100, [Buffer.from(numbers)]);
+    expect(await run('a', twoParts, load)).toEqual([Buffer.of(1), Buffer.of(2)]);
+    await expect(run('a', spinAfterPart, () => Promise.resolve([]))).rejects.toThrow('2 seconds');
+  });
+
+  it('fails with the very error that kept a part from loading', async () => {
+    const outage = new RangeError();
+    await expect(startThreads()('a', twoParts, () => Promise.reject(outage))).rejects.toBe(outage);
   });
 
   it('is ended at its heap cap, and another takes its place', async () => {
@@ -101,12 +122,45 @@ describe('beside heavy documents', () => {
       expect(beside).toBeGreaterThan(0);
     });
 
-    it('for a 60 MiB scan, by four times the size', async () => {
+    it('for a 60 MiB scan, by less than its size', async () => {
       const pdf = samplePdf({ size: 60 * MIB });
       const { added, beside } = await signBesideSmallOnes(pdf);
-      expect(added).toBeLessThan(4 * pdf.length);
+      expect(added).toBeLessThan(pdf.length);
       expect(beside).toBeGreaterThan(2);
     });
+
+    it('for eight 60 MiB scans of eight organizations, half of them visible, by 150 MiB', async () => {
+      const pdf = scannedPdf(300, 60 * MIB);
+      const uploads = [];
+      for (let count = 0; count < 8; count++) {
+        const tenant = await createTenant(stack);
+        const { id } = await tenant.create('/v1/documents', form({ file: new File([pdf], 'a') }));
+        uploads.push({ tenant, id });
+      }
+      writeFileSync(`/proc/${stack.workers[0]!.pid}/clear_refs`, '5');
+      const before = statusBytes('VmRSS');
+      const signed = await Promise.all(
+        uploads.map(async ({ tenant, id }, index) => {
+          const appearance = index % 2 ? { x: 0, y: 0, width: 200, height: 50 } : undefined;
+          const request = { document: { id }, appearance };
+          const { body } = await tenant.post('/v1/signatures', request, ASYNC);
+          const status = async () => (await tenant.get(`/v1/signatures/${body.id}`)).body.status;
+          await expect.poll(status, { timeout: 90_000, interval: 250 }).toBe('DONE');
+          return () => tenant.download(body.id);
+        }),
+      );
+      expect(statusBytes('VmHWM') - before).toBeLessThan(150 * MIB);
+      expect(await pdfsig(await signed[1]!())).toMatchObject([
+        { valid: true, coversWholeFile: true },
+      ]);
+    }, 180_000);
+  });
+
+  it('signs a form whose fields are too scattered to be read in chunks', async () => {
+    const { status, body } = await heavy.sign(scatteredFormPdf(3000, 12 * MIB));
+    expect(status, body.message).toBe(200);
+    const verdicts = await pdfsig(await heavy.download(body.id));
+    expect(verdicts).toMatchObject([{ valid: true, coversWholeFile: true }]);
   });
 
   it('one-time codes get no more slots while theirs queue for the thread', async () => {

@@ -28,6 +28,7 @@ import { openssl, type TestIdentity } from '../support/openssl-pki.js';
 import { httpSources, RevocationStandIn } from '../support/openssl-revocation.js';
 import { opensslTimestampReply, TIMESTAMPING } from '../support/openssl-tsa.js';
 import { samplePdf } from '../support/sample-pdfs.js';
+import { digestOf } from '../support/sign-pdf.js';
 import { startReceiver } from '../support/webhook-receiver.js';
 
 const DAY_MS = 86_400_000;
@@ -208,7 +209,7 @@ describe.each(['pades', 'cades'])('a %s file with answers from before its timest
     }
     const room = createCmsBuilder(key.chain).maxSize + SIGNATURE_TIMESTAMP_ROOM;
     const prepared = preparePades(document, { signingTime: new Date() }, room);
-    const { cms } = await stamped(key, byOpenssl, prepared.digest);
+    const { cms } = await stamped(key, byOpenssl, digestOf(document, prepared));
     const T = Buffer.concat([document, embedCms(prepared, cms)]);
     return { document: Buffer.concat([T, appendValidationData(T, {}, data)]) };
   }

@@ -34,6 +34,7 @@ import {
   qpdfRewrite,
 } from '../support/pdf-validators.js';
 import { onePagePdf, samplePdf } from '../support/sample-pdfs.js';
+import { digestOf } from '../support/sign-pdf.js';
 
 interface Parties {
   key: KeyMaterial;
@@ -60,7 +61,7 @@ async function signAtEachLevel(
   const builder = createCmsBuilder(key.chain);
   const options = { signingTime: new Date(), password, certify, quick: false };
   const prepared = preparePades(document, options, builder.maxSize + SIGNATURE_TIMESTAMP_ROOM);
-  const basic = await builder.build(prepared.digest, signWithKey(key.privateKey));
+  const basic = await builder.build(digestOf(document, prepared), signWithKey(key.privateKey));
   const cms = await addSignatureTimestamp(basic, timestamp);
   const T = Buffer.concat([document, embedCms(prepared, cms)]);
 
@@ -68,7 +69,7 @@ async function signAtEachLevel(
   const LT = Buffer.concat([T, appendValidationData(T, { password }, data)]);
 
   const stamp = prepareDocumentTimestamp(LT, { password }, MAX_TIMESTAMP_SIZE);
-  const { token } = await archiveTimestamp(stamp.digest);
+  const { token } = await archiveTimestamp(digestOf(LT, stamp));
   const stamped = Buffer.concat([LT, embedCms(stamp, token)]);
   const more = await collectValidationData(token, sources, data);
   const LTA = Buffer.concat([stamped, appendValidationData(stamped, { password }, more)]);

@@ -21,6 +21,7 @@ import { expectSoundSignature, qpdfRewrite } from '../support/pdf-validators.js'
 import { renderPage, textLines } from '../support/rendered-page.js';
 import { flatJpeg, QUARTERS, sampleExif, sampleJpeg, samplePng } from '../support/sample-images.js';
 import { assemblePdf, onePagePdf, samplePdf, streamObject } from '../support/sample-pdfs.js';
+import { digestOf } from '../support/sign-pdf.js';
 
 const { sign, chain } = await padesSigner();
 const box = { x: 20, y: 30, width: 200, height: 100 };
@@ -332,7 +333,7 @@ describe('is checked without a document', () => {
 
 it('an appearance is always past the quick budget', () => {
   const options = { signingTime: new Date(), quick: true };
-  expect(preparePades(blank, options, 100).digest).toHaveLength(32);
+  expect(preparePades(blank, options, 100).contentsLength).toBe(202);
   expect(() => preparePades(blank, { ...options, appearance: box }, 100)).toThrow(BudgetExceeded);
 });
 
@@ -380,7 +381,7 @@ describe('an archival file', () => {
         [undefined, { ...box, text: 'Once' }].map(async (appearance) => {
           const file = await sign(archival(1, 'B'), { certify: 'no-changes', appearance });
           const prepared = prepareDocumentTimestamp(file, {}, MAX_TIMESTAMP_SIZE);
-          const { token } = await requestTimestamp(prepared.digest, (it) =>
+          const { token } = await requestTimestamp(digestOf(file, prepared), (it) =>
             answerTimestampRequest(key, it),
           );
           const output = Buffer.concat([file, embedCms(prepared, token)]);

@@ -40,6 +40,7 @@ import { appearanceFont } from '../support/pades-signer.js';
 import { condaValidatorsMissing, qpdfRewrite } from '../support/pdf-validators.js';
 import { pyhankoSign } from '../support/pyhanko-sign.js';
 import { replaceText, samplePdf } from '../support/sample-pdfs.js';
+import { digestOf } from '../support/sign-pdf.js';
 import * as tampered from '../support/tampered-pdfs.js';
 
 interface Parties {
@@ -73,7 +74,7 @@ async function signAtEachLevel(
   const builder = createCmsBuilder(key.chain);
   const room = builder.maxSize + SIGNATURE_TIMESTAMP_ROOM;
   const prepared = preparePades(document, { signingTime: new Date(), ...options }, room);
-  const basic = await builder.build(prepared.digest, signWithKey(key.privateKey));
+  const basic = await builder.build(digestOf(document, prepared), signWithKey(key.privateKey));
   const B = append(document, embedCms(prepared, basic));
   const cms = await addSignatureTimestamp(basic, timestamp);
   const T = append(document, embedCms(prepared, cms));
@@ -84,7 +85,7 @@ async function signAtEachLevel(
 
 async function withTimestamp(file: Buffer, timestamp: TimestampFunction, password?: string) {
   const prepared = prepareDocumentTimestamp(file, { password }, MAX_TIMESTAMP_SIZE);
-  return append(file, embedCms(prepared, (await timestamp(prepared.digest)).token));
+  return append(file, embedCms(prepared, (await timestamp(digestOf(file, prepared))).token));
 }
 
 async function verify(

@@ -39,6 +39,36 @@ export function samplePdf({
   return withPadding(noise(text, missing < ROW ? missing : missing - (missing % ROW)));
 }
 
+/** About `size` bytes, with an image on each page. */
+export function scannedPdf(pages: number, size: number): Buffer {
+  const height = Math.floor(size / pages / ROW);
+  const image = streamObject(
+    `/Subtype /Image /ColorSpace /DeviceGray /BitsPerComponent 8 /Width ${ROW} /Height ${height}`,
+    noise('scan', ROW * height),
+  );
+  const numbers = Array.from({ length: pages }, (_, index) => 4 + 2 * index);
+  const kids = numbers.map((number) => `${number} 0 R`).join(' ');
+  return assemblePdf([
+    '<< /Type /Catalog /Pages 2 0 R >>',
+    `<< /Type /Pages /Count ${pages} /Kids [${kids}] /MediaBox [0 0 595 842] >>`,
+    streamObject('', Buffer.from('595 0 0 842 0 0 cm /Scan Do')),
+    ...numbers.flatMap((number) => [
+      `<< /Type /Page /Parent 2 0 R /Contents 3 0 R /Resources << /XObject << /Scan ${number + 1} 0 R >> >> >>`,
+      image,
+    ]),
+  ]);
+}
+
+/** About `size` bytes of fields, which the form lists in an order that jumps all over the file. */
+export function scatteredFormPdf(fields: number, size: number): Buffer {
+  const indexes = Array.from({ length: fields }, (_, index) => index);
+  const refs = indexes.map((index) => `${4 + ((index * 1237) % fields)} 0 R`);
+  return onePagePdf({
+    catalog: `/AcroForm << /Fields [${refs.join(' ')}] >>`,
+    objects: indexes.map((index) => `<< /FT /Tx /T (F${index}) >>`.padEnd(size / fields)),
+  });
+}
+
 /** Numbers the objects from 1, which must be the catalog. Text is taken as Latin-1. */
 export function assemblePdf(objects: (string | Buffer)[], trailer = ''): Buffer {
   const header = latin1('%PDF-1.7\n%\xe2\xe3\xcf\xd3\n');

@@ -6,6 +6,7 @@ import { damaged, orDamage } from './pdf-rejected.js';
 import { checkAbsent } from './repair/check-absent.js';
 import { type Repair, settleCrossReferences } from './repair/settle-cross-references.js';
 import { ObjectStream } from './streams/object-stream.js';
+import { type Bytes, bytesOf, type ByteSource } from './syntax/bytes.js';
 import { readObjectBody } from './syntax/read-object.js';
 import {
   PdfRef,
@@ -24,6 +25,11 @@ export interface OpenOptions {
   password?: string;
   /** With `quick`, the constructor and any later read or update may throw `BudgetExceeded`. */
   budget?: BudgetSize;
+  /**
+   * The caller has just signed the file. A signed file's entries are kept even if some are wrong, so
+   * they need not be checked again.
+   */
+  isSigned?: boolean;
 }
 
 interface Reading {
@@ -41,8 +47,9 @@ export type ValueReader = Pick<PdfDocument, 'budget' | 'resolve' | 'get' | 'dict
  * returns.
  */
 export class PdfDocument {
+  readonly file: Bytes;
   /** The file from its header on, which is where cross-reference offsets count from. */
-  readonly body: Buffer;
+  readonly body: Bytes;
   readonly sections: XrefChain;
   /** The repair that the file's cross-references needed to produce `sections`. */
   readonly repair: Repair;
@@ -58,9 +65,10 @@ export class PdfDocument {
   private depth = 0;
 
   constructor(
-    readonly file: Buffer,
-    { password = '', budget }: OpenOptions = {},
+    source: Buffer | ByteSource,
+    { password = '', budget, isSigned = false }: OpenOptions = {},
   ) {
+    const file = (this.file = bytesOf(source));
     this.budget = new Budget(budget);
     const header = findHeader(file, this.budget);
     this.body = header.body;
@@ -68,6 +76,7 @@ export class PdfDocument {
       file,
       ...header,
       budget: this.budget,
+      isSigned,
       opens: (tried) => orDamage(() => this.opensBy(tried, password)) === true,
       openContainers: (tried) => {
         this.readBy(tried, password);

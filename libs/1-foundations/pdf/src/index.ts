@@ -16,6 +16,7 @@ export {
   type PreparedSignature,
 } from './signing/prepare-signature.js';
 export { decodeStream } from './streams/decode-stream.js';
+export type { ByteSource } from './syntax/bytes.js';
 export { dateString, textString } from './syntax/text.js';
 export { dictOf, PdfName, PdfRef, PdfStream, type PdfDict } from './syntax/values.js';
 export { IncrementalUpdate } from './update/incremental-update.js';

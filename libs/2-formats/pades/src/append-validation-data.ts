@@ -1,12 +1,14 @@
 import {
+  type ByteSource,
   decodeStream,
   IncrementalUpdate,
   type PdfDict,
-  PdfDocument,
+  type PdfDocument,
   PdfName,
   PdfRef,
   PdfStream,
 } from '#pdf';
+import { openPdf } from './open-pdf.js';
 import type { OpenOptions } from './pades-options.js';
 import { missingFrom, type ValidationData } from '#pki';
 
@@ -21,11 +23,11 @@ const KEYS = { certificates: 'Certs', ocspResponses: 'OCSPs', crls: 'CRLs' } as 
  * another certificate than the signature's, whose chain it then holds.
  */
 export function appendValidationData(
-  file: Buffer,
-  { password, quick }: OpenOptions,
+  file: Buffer | ByteSource,
+  options: OpenOptions,
   data: ValidationData,
 ): Buffer {
-  const document = new PdfDocument(file, { password, budget: quick ? 'quick' : 'full' });
+  const document = openPdf(file, options);
   const old = document.get(document.catalog, 'DSS');
   const additions = (Object.keys(KEYS) as (keyof ValidationData)[])
     .map((kind) => {

@@ -1,5 +1,14 @@
 import type { PreparedSignature } from '#pdf';
 
+/** The parts of the tail that its signature covers, after all of the file. */
+export function coveredParts({
+  tail,
+  contentsOffset,
+  contentsLength,
+}: PreparedSignature): Buffer[] {
+  return [tail.subarray(0, contentsOffset), tail.subarray(contentsOffset + contentsLength)];
+}
+
 /** Returns the finished tail, as a copy: the signed file is the document followed by it. */
 export function embedCms(prepared: PreparedSignature, cms: Buffer): Buffer {
   const digits = prepared.contentsLength - '<>'.length;

@@ -1,6 +1,6 @@
 import type { PreparedSignature } from '#pdf';
 import { extendCms, type Extending, missingFrom, type ValidationData } from '#pki';
-import { embedCms } from './embed-cms.js';
+import { coveredParts, embedCms } from './embed-cms.js';
 import type { RequestedOptions } from './pades-options.js';
 import { addDataRevision, addTimestampRevision } from './tasks.js';
 
@@ -39,7 +39,8 @@ export async function extendPades(
   if (level === 'LT') return tail;
 
   const prepared = await document.run(addTimestampRevision, { password }, tail);
-  const { token } = await extending.timestamp(prepared.digest);
+  const digest = await document.sha256With([tail, ...coveredParts(prepared)]);
+  const { token } = await extending.timestamp(digest);
   tail = Buffer.concat([tail, embedCms(prepared, token)]);
   // An authority may sign each timestamp with a different one of its certificates.
   const tokenData = await extending.timestampData(token, data);

@@ -1,6 +1,6 @@
 export { APPEARANCE_FONT, checkAppearance, type Appearance } from '#pdf';
-export { embedCms } from './embed-cms.js';
+export { coveredParts, embedCms } from './embed-cms.js';
 export type { PadesOptions, RequestedOptions } from './pades-options.js';
-export { prepareDocumentTimestamp, preparePades, type PreparedPades } from './prepare-pades.js';
+export { prepareDocumentTimestamp, preparePades } from './prepare-pades.js';
 export { appendValidationData } from './append-validation-data.js';
 export { pades, type PadesTools } from './pades.js';

@@ -1,4 +1,3 @@
-import type { Hash } from 'node:crypto';
 import type { Appearance, Certification } from '#pdf';
 
 export interface OpenOptions {
@@ -6,10 +5,8 @@ export interface OpenOptions {
   password?: string;
   /** Throws `BudgetExceeded` rather than do more work than an event loop can spare. */
   quick?: boolean;
-  /**
-   * An unfinished SHA-256 of exactly the file, if the caller has one. It is copied, not changed.
-   */
-  fileHash?: Hash;
+  /** The caller has just signed the file, so its cross-references need no second check. */
+  isSigned?: boolean;
 }
 
 export interface PadesOptions extends OpenOptions {

@@ -7,7 +7,7 @@ import {
   type SignatureFormat,
 } from '#pki';
 import { checkPlacement, checkTextFits } from './check-options.js';
-import { embedCms } from './embed-cms.js';
+import { coveredParts, embedCms } from './embed-cms.js';
 import { extendPades, type PadesState, stateOf } from './extend-pades.js';
 import type { RequestedOptions } from './pades-options.js';
 import { addDataRevision, addSignatureRevision, addTimestampRevision } from './tasks.js';
@@ -58,7 +58,8 @@ export const pades = {
     const maxCmsSize = cms.maxSize + (timestamped ? SIGNATURE_TIMESTAMP_ROOM : 0);
     const input = { ...options, signingTime, chain, timestamped, maxCmsSize };
     const revision = await document.run(addSignatureRevision, input);
-    return { ...cms.prepare(revision.digest), revision };
+    const digest = await document.sha256With(coveredParts(revision));
+    return { ...cms.prepare(digest), revision };
   },
   embed: ({ revision, withValue }, value) => embedCms(revision, withValue(value)),
 

@@ -3,3 +3,4 @@ export { formatBytes } from './format-bytes.js';
 export { freeBytes } from './free-bytes.js';
 export { newId } from './ids.js';
 export { isSameSecret } from './is-same-secret.js';
+export { loopTurn } from './loop-turn.js';

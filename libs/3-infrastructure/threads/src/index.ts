@@ -1,1 +1,2 @@
+export type { FetchParts } from './part-line.js';
 export { type RunInThread, Threads } from './threads.js';

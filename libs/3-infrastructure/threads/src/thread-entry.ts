@@ -1,10 +1,11 @@
 import { freeBytes } from '#data';
 import { asBuffers } from './as-buffers.js';
+import { fetchOver, type FetchParts, type PartLine } from './part-line.js';
 
 export interface ThreadOrder {
   module: string;
   name: string;
-  file: Buffer;
+  file: Buffer | PartLine;
   input: unknown;
 }
 
@@ -13,18 +14,19 @@ export interface ThreadOrder {
  */
 export type ThreadAnswer = { output: unknown } | { error: object };
 
-type Exports = Record<string, (file: Buffer, input: unknown) => unknown>;
+type Exports = Record<string, (file: Buffer | FetchParts, input: unknown) => unknown>;
 
 /** What every thread of the pool runs. */
 export default async function runOrder(order: ThreadOrder): Promise<ThreadAnswer> {
   const { module, name, file, input } = asBuffers(order);
   try {
     const exports = (await import(module)) as Exports;
-    return { output: await exports[name]!(file, input) };
+    return { output: await exports[name]!(Buffer.isBuffer(file) ? file : fetchOver(file), input) };
   } catch (thrown) {
     const error = thrown as Error;
     return { error: { ...error, name: error.name, message: error.message, stack: error.stack } };
   } finally {
-    freeBytes(file);
+    if (Buffer.isBuffer(file)) freeBytes(file);
+    else file.port.close();
   }
 }

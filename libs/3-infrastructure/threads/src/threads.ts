@@ -5,7 +5,9 @@ import { Piscina } from 'piscina';
 import { DocumentRejected } from '#errors';
 import { KeyedLimit } from '#lifecycle';
 import { asBuffers } from './as-buffers.js';
+import { type FetchParts, type LoadParts, servePartLine, transferable } from './part-line.js';
 import type { ThreadAnswer, ThreadOrder } from './thread-entry.js';
+import { WorkClock } from './work-clock.js';
 
 const DEFAULT_LIMITS = {
   /** At least two, or one organization would have to wait for the whole of another's task. */
@@ -25,18 +27,21 @@ const NICENESS = 5;
  * not import Nest. Input and output are plain data, and the output must not be a view of the file's
  * buffer.
  */
-export interface Task<Input, Output> {
+export interface Task<Input, Output, File = Buffer> {
   module: string;
-  run: (file: Buffer, input: Input) => Output | Promise<Output>;
+  run: (file: File extends Buffer ? Buffer : FetchParts, input: Input) => Output | Promise<Output>;
 }
 
 /**
  * A file that does not share its `ArrayBuffer` is transferred to the thread, and is empty
  * afterwards. An error comes back with its name and fields, but not its class.
+ *
+ * In place of a file, a task can be given a way to load its parts. Waiting for them does not count
+ * towards the deadline, and if loading fails, the task fails with that very error.
  */
-export type RunInThread = <Input, Output>(
-  task: Task<Input, Output>,
-  file: Buffer,
+export type RunInThread = <Input, Output, File extends Buffer | LoadParts>(
+  task: Task<Input, Output, NoInfer<File>>,
+  file: File,
   input: Input,
 ) => Promise<Output>;
 
@@ -71,21 +76,32 @@ export class Threads implements OnApplicationShutdown {
     await this.pool?.destroy();
   }
 
-  private async run<Input, Output>(
-    { module, run }: Task<Input, Output>,
-    file: Buffer,
+  private async run<Input, Output, File extends Buffer | LoadParts>(
+    { module, run }: Task<Input, Output, File>,
+    source: File,
     input: Input,
   ): Promise<Output> {
     const { deadlineMs, heapMib } = this.limits;
-    const signal = AbortSignal.timeout(deadlineMs);
-    const transferList = file.length === file.buffer.byteLength ? [file.buffer as ArrayBuffer] : [];
+    const clock = new WorkClock(deadlineMs);
+    const { signal } = clock;
+    let loading: Promise<Buffer[]> | undefined;
+    const file = Buffer.isBuffer(source)
+      ? source
+      : servePartLine((numbers) => (loading = clock.pauseFor(() => source(numbers))));
+    const transferList = Buffer.isBuffer(file) ? transferable(file) : [file.port];
     const answer = await (this.pool ??= this.createPool())
       .run({ module, name: run.name, file, input }, { signal, transferList })
       .catch((error: NodeJS.ErrnoException) => {
         if (signal.aborted) throw tooComplex(`${deadlineMs / 1000} seconds`);
         if (error.code === 'ERR_WORKER_OUT_OF_MEMORY') throw tooComplex(`${heapMib} MiB of memory`);
         throw error;
+      })
+      .finally(() => {
+        clock.stop();
+        // In case it never reached a thread.
+        if (!Buffer.isBuffer(file)) file.port.close();
       });
+    await loading;
     if ('error' in answer) throw Object.assign(new Error(), answer.error);
     return asBuffers(answer.output as Output);
   }

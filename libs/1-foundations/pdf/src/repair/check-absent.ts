@@ -1,5 +1,6 @@
 import type { Budget } from '../budget.js';
 import { damaged } from '../pdf-rejected.js';
+import { byteAt, type Bytes } from '../syntax/bytes.js';
 import { isDigit } from '../syntax/scanner.js';
 import type { PdfRef } from '../syntax/values.js';
 import { findEntry, wasInUse, type XrefChain } from '../xref/section.js';
@@ -9,7 +10,7 @@ import { SEARCHED_PER_STEP } from './find-faults.js';
  * Rejects a reference that we cannot resolve but some viewers can. Signing replaces what seems to
  * be missing, such as a page's annotations, and those viewers would then show less.
  */
-export function checkAbsent(body: Buffer, chain: XrefChain, ref: PdfRef, budget: Budget): void {
+export function checkAbsent(body: Bytes, chain: XrefChain, ref: PdfRef, budget: Budget): void {
   const { number, generation } = ref;
   const entry = findEntry(chain, number, budget);
   if (entry && entry.kind !== 'free') {
@@ -22,7 +23,7 @@ export function checkAbsent(body: Buffer, chain: XrefChain, ref: PdfRef, budget:
   budget.spend('steps', Math.ceil(body.length / SEARCHED_PER_STEP));
   for (let at = -1; (at = body.indexOf(`${number} ${generation} obj`, at + 1)) >= 0;) {
     budget.spend('steps');
-    if (isDigit(body[at - 1])) continue;
+    if (isDigit(byteAt(body, at - 1))) continue;
     throw damaged(`object ${number} is not listed as in use, so only some viewers find it`);
   }
 }

@@ -1,9 +1,11 @@
 import type { Budget } from '../budget.js';
 import { orDamage, PdfRejected } from '../pdf-rejected.js';
+import { byteAt, type Bytes } from '../syntax/bytes.js';
 import { isDigit } from '../syntax/scanner.js';
 import { isCount, type PdfValue } from '../syntax/values.js';
 import { readStartXref, startAt } from '../xref/find-start.js';
 import { findEntry, type XrefChain, type XrefSection } from '../xref/section.js';
+import { HeaderCheck } from './check-headers.js';
 
 /** Some readers look no further back for `startxref`. */
 const END_WINDOW = 1024;
@@ -12,14 +14,12 @@ const LAST_OBJECT_WINDOW = 64 * 1024;
 /** A native search passes about this many bytes in one step. */
 export const SEARCHED_PER_STEP = 256;
 const KEYWORD = Buffer.from(' obj');
-const SPACE = 0x20;
-const ZERO = 0x30;
 
 /**
  * Whether every reader can find the newest section. A reader that cannot will repair the file, but
  * would stop repairing it once a well-formed revision is appended.
  */
-export function endsSoundly(body: Buffer, [newest]: XrefChain, budget: Budget): boolean {
+export function endsSoundly(body: Bytes, [newest]: XrefChain, budget: Budget): boolean {
   const { at, offset } = readStartXref(body, budget);
   return body.length - at <= END_WINDOW && leadsTo(body, offset, newest, budget);
 }
@@ -31,7 +31,7 @@ export function endsSoundly(body: Buffer, [newest]: XrefChain, budget: Budget): 
 export type Listing = 'sound' | 'doubtful' | 'wrong';
 
 /** Whether the sections are linked exactly, and list each object where it is. No object is parsed. */
-export function judgeListing(body: Buffer, chain: XrefChain, budget: Budget): Listing {
+export function judgeListing(body: Bytes, chain: XrefChain, budget: Budget): Listing {
   const isRegular = chain.every((section, index) => {
     const older = chain[index + 1];
     const { trailer, hidden } = section;
@@ -46,29 +46,8 @@ export function judgeListing(body: Buffer, chain: XrefChain, budget: Budget): Li
   return listing instanceof PdfRejected ? 'wrong' : listing;
 }
 
-/** Whether that object's header is at `offset`, or after white space there. */
-export function isObjectAt(
-  body: Buffer,
-  number: number,
-  { offset, generation }: { offset: number; generation: number },
-  budget: Budget,
-): boolean {
-  // Nearly every header is `12 0 obj`, which takes a tenth of the time without a scanner.
-  let at = offset;
-  let found = 0;
-  for (let byte = body[at]; isDigit(byte) && at < offset + 8; byte = body[++at]) {
-    found = found * 10 + byte - ZERO;
-  }
-  const isUsual =
-    body[at] === SPACE && body[at + 1] === ZERO && body[at + 2] === SPACE && body[at + 3] === 0x6f;
-  if (isUsual && found === number && generation === 0 && !isDigit(body[offset - 1])) return true;
-  budget.spend('steps', 4);
-  const object = startAt(body, offset, budget)?.object;
-  return object?.number === number && object.generation === generation;
-}
-
 function leadsTo(
-  body: Buffer,
+  body: Bytes,
   link: PdfValue | undefined,
   { offset }: XrefSection,
   budget: Budget,
@@ -76,9 +55,10 @@ function leadsTo(
   return link === offset || (isCount(link) && startAt(body, link, budget)?.offset === offset);
 }
 
-function judgeEntries(body: Buffer, chain: XrefChain, budget: Budget): Listing {
+function judgeEntries(body: Bytes, chain: XrefChain, budget: Budget): Listing {
   const listed = new Uint8Array(Math.max(1, ...chain.map(({ size }) => size)));
   const containers = new Set<number>();
+  const headers = new HeaderCheck(body, budget);
   listed[0] = 1;
   for (const section of chain) {
     budget.spend('steps', section.count);
@@ -87,10 +67,11 @@ function judgeEntries(body: Buffer, chain: XrefChain, budget: Budget): Listing {
       if (entry.kind === 'compressed' && !listed[number]) containers.add(entry.container);
       listed[number] = 1;
       // Readers fail on a bad entry even if a newer one replaces it.
-      return entry.kind !== 'plain' || isObjectAt(body, number, entry, budget);
+      return entry.kind !== 'plain' || headers.add(number, entry);
     });
     if (!holds) return 'wrong';
   }
+  if (!headers.finish()) return 'wrong';
   for (const number of containers) {
     if (findEntry(chain, number, budget)?.kind !== 'plain') return 'wrong';
   }
@@ -102,7 +83,7 @@ function judgeEntries(body: Buffer, chain: XrefChain, budget: Budget): Listing {
  * too early, and then the last object is unlisted.
  */
 function hasUnlistedObject(
-  body: Buffer,
+  body: Bytes,
   chain: XrefChain,
   listed: Uint8Array,
   budget: Budget,
@@ -124,8 +105,8 @@ function hasUnlistedObject(
   return false;
 }
 
-function startOfNumber(bytes: Buffer, end: number): number {
+function startOfNumber(bytes: Bytes, end: number): number {
   let at = end;
-  while (isDigit(bytes[at - 1])) at--;
+  while (isDigit(byteAt(bytes, at - 1))) at--;
   return at;
 }

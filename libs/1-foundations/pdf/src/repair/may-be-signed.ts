@@ -1,4 +1,5 @@
 import type { Budget } from '../budget.js';
+import { byteAt, type Bytes } from '../syntax/bytes.js';
 import { SEARCHED_PER_STEP } from './find-faults.js';
 
 const KEY = '/ByteRange';
@@ -10,13 +11,13 @@ const LONGEST_RANGE = 256;
  * exactly one hexadecimal string. Moving the bytes of a signed file breaks both that and the
  * signature.
  */
-export function mayBeSigned(file: Buffer, budget: Budget): boolean {
+export function mayBeSigned(file: Bytes, budget: Budget): boolean {
   budget.spend('steps', Math.ceil(file.length / SEARCHED_PER_STEP));
   for (let at = -1; (at = file.indexOf(KEY, at + 1)) >= 0;) {
     budget.spend('values');
     const [, start, end] =
       GAP.exec(file.toString('latin1', at + KEY.length, at + LONGEST_RANGE)) ?? [];
-    if (file[Number(start)] === 0x3c && file[Number(end) - 1] === 0x3e) return true;
+    if (byteAt(file, Number(start)) === 0x3c && byteAt(file, Number(end) - 1) === 0x3e) return true;
   }
   return false;
 }

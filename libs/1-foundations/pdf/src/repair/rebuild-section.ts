@@ -2,6 +2,7 @@ import { Budget } from '../budget.js';
 import { checkLimit } from '../limits.js';
 import { damaged, orDamage, PdfRejected } from '../pdf-rejected.js';
 import type { ObjectStream } from '../streams/object-stream.js';
+import type { Bytes } from '../syntax/bytes.js';
 import type { PdfDict } from '../syntax/values.js';
 import { startAt, startNear } from '../xref/find-start.js';
 import {
@@ -13,7 +14,7 @@ import {
   type XrefChain,
   type XrefEntry,
 } from '../xref/section.js';
-import { isObjectAt } from './find-faults.js';
+import { isObjectAt } from './check-headers.js';
 import { ambiguous, scanObjects, type Scan } from './scan-objects.js';
 
 /** Signing reads a few objects. A repair reads them all. */
@@ -41,7 +42,7 @@ export interface Rebuilt {
  * chain, if it is readable.
  */
 export function rebuildSection(
-  body: Buffer,
+  body: Bytes,
   listed: XrefChain | undefined,
   open: OpenContainers,
   documentBudget: Budget,
@@ -106,7 +107,7 @@ export function rebuildSection(
 }
 
 function isNear(
-  body: Buffer,
+  body: Bytes,
   found: XrefEntry,
   listed: XrefEntry | undefined,
   budget: Budget,
@@ -148,7 +149,7 @@ function entryOrNone(chain: XrefChain, number: number, budget: Budget): XrefEntr
   return undefined;
 }
 
-function headerOffset(body: Buffer, listedOffset: number, budget: Budget): number {
+function headerOffset(body: Bytes, listedOffset: number, budget: Budget): number {
   return startAt(body, listedOffset, budget)?.offset ?? listedOffset;
 }
 

@@ -1,6 +1,7 @@
 import type { Budget } from '../budget.js';
 import { checkLimit } from '../limits.js';
 import { damaged, orDamage, type PdfRejected } from '../pdf-rejected.js';
+import type { Bytes } from '../syntax/bytes.js';
 import { readObjectHeader } from '../syntax/read-object.js';
 import { readValue } from '../syntax/read-value.js';
 import { Scanner } from '../syntax/scanner.js';
@@ -29,7 +30,7 @@ export function ambiguous(cause: string): PdfRejected {
 }
 
 /** Reads the file from start to end, as a viewer does that cannot trust its cross-references. */
-export function scanObjects(body: Buffer, budget: Budget): Scan {
+export function scanObjects(body: Bytes, budget: Budget): Scan {
   const scan: Scan = { objects: [], trailers: [] };
   const scanner = new Scanner(body, 0, budget);
   let isEnded = false;

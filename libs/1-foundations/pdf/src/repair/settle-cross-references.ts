@@ -1,5 +1,6 @@
 import type { Budget } from '../budget.js';
 import { damaged, orDamage, PdfRejected } from '../pdf-rejected.js';
+import type { Bytes } from '../syntax/bytes.js';
 import { readXrefChain } from '../xref/read-chain.js';
 import type { XrefChain } from '../xref/section.js';
 import { endsSoundly, judgeListing } from './find-faults.js';
@@ -8,10 +9,12 @@ import { rebuildSection, type OpenContainers, type Rebuilt } from './rebuild-sec
 
 /** A file, with the functions for testing a cross-reference chain against it. */
 export interface Trial {
-  file: Buffer;
-  body: Buffer;
+  file: Bytes;
+  body: Bytes;
   skew: number;
   budget: Budget;
+  /** As in `OpenOptions`. */
+  isSigned: boolean;
   /** Whether they lead to the catalog and its page tree. If not, every viewer repairs the file. */
   opens: (chain: XrefChain) => boolean;
   openContainers: OpenContainers;
@@ -36,6 +39,7 @@ export function settleCrossReferences(trial: Trial): { chain: XrefChain; repair:
   const rebuild = (): Rebuilt => rebuildSection(body, listed, trial.openContainers, budget);
   if (listed && skew === 0 && endsSoundly(body, listed, budget)) {
     const kept = { chain: listed, repair: 'none' } as const;
+    if (trial.isSigned && trial.opens(listed)) return kept;
     const listing = judgeListing(body, listed, budget);
     // A new revision does not hide faults in the entries, so each viewer keeps handling them as
     // before.

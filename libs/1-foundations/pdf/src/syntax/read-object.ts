@@ -1,3 +1,4 @@
+import { bufferOf, byteAt } from './bytes.js';
 import { readValue } from './read-value.js';
 import { CR, LF, Scanner } from './scanner.js';
 import { isCount, PdfRef, PdfStream, type PdfValue, type Resolve } from './values.js';
@@ -21,9 +22,10 @@ export function readObjectBody(scanner: Scanner, resolve: Resolve): PdfValue {
   const { bytes, budget } = scanner;
   let start = scanner.position;
   // Some writers leave a space before the line end.
-  if (bytes[start] === SPACE && (bytes[start + 1] === CR || bytes[start + 1] === LF)) start++;
-  if (bytes[start] === CR) start++;
-  if (bytes[start] === LF) start++;
+  const second = byteAt(bytes, start + 1);
+  if (byteAt(bytes, start) === SPACE && (second === CR || second === LF)) start++;
+  if (byteAt(bytes, start) === CR) start++;
+  if (byteAt(bytes, start) === LF) start++;
   return new PdfStream(value, () =>
     readStreamData(new Scanner(bytes, start, budget), resolve(value.get('Length'))),
   );
@@ -34,5 +36,5 @@ function readStreamData(scanner: Scanner, length: PdfValue): Buffer {
   if (isCount(length) && new Scanner(bytes, start + length, budget).accept('endstream')) {
     scanner.moveTo(start + length);
   } else if (!scanner.seek('endstream')) throw scanner.expected('a stream that ends');
-  return bytes.subarray(start, scanner.position);
+  return bufferOf(bytes, start, scanner.position);
 }

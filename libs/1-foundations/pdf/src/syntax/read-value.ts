@@ -1,4 +1,5 @@
 import { checkLimit } from '../limits.js';
+import { byteAt } from './bytes.js';
 import { isRegular, type Scanner } from './scanner.js';
 import { readHexString, readLiteralString } from './strings.js';
 import { PdfDecimal, PdfName, PdfRef, type PdfDict, type PdfValue } from './values.js';
@@ -62,7 +63,7 @@ function readReference(scanner: Scanner, number: number): PdfRef | undefined {
   const start = scanner.position;
   const generation = scanner.count();
   if (generation !== undefined && scanner.accept('R')) {
-    if (!isRegular(scanner.bytes[scanner.position])) return new PdfRef(number, generation);
+    if (!isRegular(byteAt(scanner.bytes, scanner.position))) return new PdfRef(number, generation);
   }
   scanner.position = start;
   return undefined;

@@ -1,5 +1,6 @@
 import type { Budget } from '../budget.js';
 import { damaged, type PdfRejected } from '../pdf-rejected.js';
+import { byteAt, type Bytes } from './bytes.js';
 
 const REGULAR = 0;
 const SPACE = 1;
@@ -31,7 +32,7 @@ export function pastWhiteSpace(bytes: Buffer, start: number): number {
 /** A cursor over PDF tokens. Every byte that it passes is charged to the budget. */
 export class Scanner {
   constructor(
-    readonly bytes: Buffer,
+    readonly bytes: Bytes,
     public position: number,
     readonly budget: Budget,
   ) {}
@@ -57,10 +58,14 @@ export class Scanner {
   /** Skips white space and comments, and returns the byte after them. */
   peek(): number | undefined {
     let at = this.position;
-    let byte = this.bytes[at];
+    let byte = byteAt(this.bytes, at);
     if (byte === undefined || (KINDS[byte] !== SPACE && byte !== PERCENT)) return byte;
     const horizon = this.horizon();
-    for (let inComment = false; byte !== undefined && at < horizon; byte = this.bytes[++at]) {
+    for (
+      let inComment = false;
+      byte !== undefined && at < horizon;
+      byte = byteAt(this.bytes, ++at)
+    ) {
       if (byte === PERCENT) inComment = true;
       else if (byte === LF || byte === CR) inComment = false;
       else if (!inComment && KINDS[byte] !== SPACE) break;
@@ -73,7 +78,7 @@ export class Scanner {
   accept(text: string): boolean {
     this.peek();
     for (let index = 0; index < text.length; index++) {
-      if (this.bytes[this.position + index] !== text.charCodeAt(index)) return false;
+      if (byteAt(this.bytes, this.position + index) !== text.charCodeAt(index)) return false;
     }
     this.position += text.length;
     return true;
@@ -85,7 +90,11 @@ export class Scanner {
     let value = 0;
     let at = this.position;
     const horizon = this.horizon();
-    for (let byte = this.bytes[at]; isDigit(byte) && at < horizon; byte = this.bytes[++at]) {
+    for (
+      let byte = byteAt(this.bytes, at);
+      isDigit(byte) && at < horizon;
+      byte = byteAt(this.bytes, ++at)
+    ) {
       value = value * 10 + (byte - ZERO);
     }
     this.moveTo(at);
@@ -97,7 +106,7 @@ export class Scanner {
     const start = this.position;
     let end = start;
     const horizon = this.horizon();
-    while (end < horizon && isRegular(this.bytes[end])) end++;
+    while (end < horizon && isRegular(byteAt(this.bytes, end))) end++;
     this.moveTo(end);
     return this.bytes.toString('latin1', start, end);
   }

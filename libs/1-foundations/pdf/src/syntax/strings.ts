@@ -1,4 +1,5 @@
 import { damaged } from '../pdf-rejected.js';
+import { bufferOf, byteAt } from './bytes.js';
 import { CR, LF, type Scanner } from './scanner.js';
 import { PdfString } from './values.js';
 
@@ -12,14 +13,14 @@ export function readLiteralString(scanner: Scanner): PdfString {
   const { bytes, position: start } = scanner;
   let end = start;
   for (let depth = 1, horizon = scanner.horizon(); end < horizon; end++) {
-    const byte = bytes[end];
+    const byte = byteAt(bytes, end);
     if (byte === undefined) throw scanner.expected('the end of a string');
     if (byte === BACKSLASH) end++;
     else if (byte === OPEN) depth++;
     else if (byte === CLOSE && --depth === 0) break;
   }
   scanner.moveTo(end + 1);
-  return new PdfString(undoEscapes(bytes.subarray(start, end)), 'literal');
+  return new PdfString(undoEscapes(bufferOf(bytes, start, end)), 'literal');
 }
 
 /** The scanner stands just past the opening angle bracket. */
@@ -27,7 +28,7 @@ export function readHexString(scanner: Scanner): PdfString {
   const { bytes, position: start } = scanner;
   if (!scanner.seek('>')) throw scanner.expected('the end of a hexadecimal string');
   const end = scanner.position++;
-  return new PdfString(decodeHex(bytes.subarray(start, end)), 'hex');
+  return new PdfString(decodeHex(bufferOf(bytes, start, end)), 'hex');
 }
 
 export function decodeHex(written: Buffer): Buffer {

@@ -1,4 +1,5 @@
 import type { PdfDocument } from '../document.js';
+import { bufferOf } from '../syntax/bytes.js';
 import { isDigit } from '../syntax/scanner.js';
 
 /** Searching more would cost as much as the rest of signing does. */
@@ -12,7 +13,7 @@ const REFERENCE_END = Buffer.from(' 0 R');
  */
 export function findDanglingReferences(document: PdfDocument, first: number): Set<number> {
   const numbers = document.referencesFrom(first);
-  const bytes = document.body.subarray(-SEARCHED_BYTES);
+  const bytes = bufferOf(document.body, -SEARCHED_BYTES);
   for (let end = -1; (end = bytes.indexOf(REFERENCE_END, end + 1)) >= 0;) {
     document.budget.spend('steps');
     let number = 0;

@@ -1,5 +1,6 @@
 import type { Budget } from '../budget.js';
 import { damaged, type PdfRejected } from '../pdf-rejected.js';
+import { byteAt, type Bytes } from '../syntax/bytes.js';
 import { readObjectHeader } from '../syntax/read-object.js';
 import { isDigit, Scanner } from '../syntax/scanner.js';
 import type { PdfRef } from '../syntax/values.js';
@@ -21,20 +22,20 @@ export interface Start {
 }
 
 /** The table or object that begins at `offset`, or after white space there. */
-export function startAt(bytes: Buffer, offset: number, budget: Budget): Start | undefined {
+export function startAt(bytes: Bytes, offset: number, budget: Budget): Start | undefined {
   if (offset < 0) return undefined;
   const scanner = new Scanner(bytes, offset, budget);
   scanner.peek();
   const start = { offset: scanner.position, scanner, shifted: false };
   // A match inside `startxref`, or at the end of a longer number, does not count.
-  const before = bytes[start.offset - 1];
+  const before = byteAt(bytes, start.offset - 1);
   if (before !== 0x74 && scanner.accept('xref')) return start;
   const object = isDigit(before) ? undefined : readObjectHeader(scanner);
   return object && { ...start, object };
 }
 
 export function startNear(
-  bytes: Buffer,
+  bytes: Bytes,
   offset: number,
   budget: Budget,
   isWanted: (start: Start) => boolean = () => true,
@@ -47,7 +48,7 @@ export function startNear(
 }
 
 /** Where the last `startxref` stands, and the offset that it gives. */
-export function readStartXref(bytes: Buffer, budget: Budget): { at: number; offset: number } {
+export function readStartXref(bytes: Bytes, budget: Budget): { at: number; offset: number } {
   const at = findLast(bytes, 'startxref', budget);
   const offset = at < 0 ? undefined : new Scanner(bytes, at + 'startxref'.length, budget).count();
   // Padding after the end is harmless. Objects there are a revision that signing would drop.
@@ -60,7 +61,7 @@ export function cutOff(): PdfRejected {
 }
 
 /** One native search of the file is within any full budget, so only a quick one is charged. */
-export function findLast(bytes: Buffer, text: string, budget: Budget): number {
+export function findLast(bytes: Bytes, text: string, budget: Budget): number {
   if (budget.size === 'full') return bytes.lastIndexOf(text);
   const from = Math.max(0, bytes.length - budget.left('scannedBytes') - 1);
   const found = bytes.subarray(from).lastIndexOf(text);

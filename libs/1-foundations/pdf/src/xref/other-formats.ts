@@ -1,3 +1,5 @@
+import { bufferOf, type Bytes } from '../syntax/bytes.js';
+
 /** Enough of a file's start, and of its end, to tell what it is. Both are Latin-1. */
 interface Ends {
   start: string;
@@ -40,10 +42,10 @@ const FORMATS: Record<string, (ends: Ends) => boolean> = {
  * contain an uncompressed PDF. Appending to such a file would damage it, and its own signatures
  * would be missed. `header` is where the contained PDF starts, or -1.
  */
-export function nameOtherFormat(file: Buffer, header: number): string | undefined {
+export function nameOtherFormat(file: Bytes, header: number): string | undefined {
   const ends = {
     start: file.toString('latin1', 0, header < 0 ? WINDOW : header).replace(LEAD, ''),
-    end: file.subarray(-WINDOW).toString('latin1'),
+    end: bufferOf(file, -WINDOW).toString('latin1'),
   };
   return Object.entries(FORMATS).find(([, matches]) => matches(ends))?.[0];
 }

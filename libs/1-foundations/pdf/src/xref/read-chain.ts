@@ -1,6 +1,7 @@
 import type { Budget } from '../budget.js';
 import { checkLimit } from '../limits.js';
 import { damaged } from '../pdf-rejected.js';
+import type { Bytes } from '../syntax/bytes.js';
 import { isCount, type PdfDict } from '../syntax/values.js';
 import { findLast, readStartXref, startAt, startNear, type Start } from './find-start.js';
 import { readXrefStream } from './read-stream.js';
@@ -9,7 +10,7 @@ import type { XrefSection } from './section.js';
 
 /** Every cross-reference section, the newest first, or those back to the one at `oldest`. */
 export function readXrefChain(
-  bytes: Buffer,
+  bytes: Bytes,
   skew: number,
   budget: Budget,
   oldest?: number,
@@ -37,7 +38,7 @@ export function readXrefChain(
   return chain;
 }
 
-function readNewest(bytes: Buffer, skew: number, budget: Budget): XrefSection {
+function readNewest(bytes: Bytes, skew: number, budget: Budget): XrefSection {
   const { at, offset } = readStartXref(bytes, budget);
   const stated = startNear(bytes, offset - skew, budget);
   if (stated) return readSection(stated, offset);

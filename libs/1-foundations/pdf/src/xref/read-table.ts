@@ -1,3 +1,4 @@
+import { byteAt, type Bytes } from '../syntax/bytes.js';
 import { readValue } from '../syntax/read-value.js';
 import { isDigit, Scanner } from '../syntax/scanner.js';
 import { XrefSection, type Subsection, type XrefEntry } from './section.js';
@@ -51,19 +52,19 @@ function passEntries(scanner: Scanner, count: number): Pick<Subsection, 'entry' 
 /**
  * A fast path without a scanner for standard entries, since every entry is checked before signing.
  */
-function readStandardEntry(bytes: Buffer, at: number): XrefEntry | undefined {
+function readStandardEntry(bytes: Bytes, at: number): XrefEntry | undefined {
   const offset = readDigits(bytes, at, 10);
   const generation = readDigits(bytes, at + 11, 5);
   if (offset === undefined || generation === undefined) return undefined;
-  const use = bytes[at + 17];
+  const use = byteAt(bytes, at + 17);
   if (use === IN_USE) return inUse(offset, generation);
   return use === FREE ? { kind: 'free' } : undefined;
 }
 
-function readDigits(bytes: Buffer, start: number, count: number): number | undefined {
+function readDigits(bytes: Bytes, start: number, count: number): number | undefined {
   let value = 0;
   for (let at = start; at < start + count; at++) {
-    const byte = bytes[at];
+    const byte = byteAt(bytes, at);
     if (!isDigit(byte)) return undefined;
     value = value * 10 + byte - 0x30;
   }

@@ -1,12 +1,21 @@
-import type { Hash } from 'node:crypto';
-
-/** The bytes that a task works on. They are valid only until the task returns. */
-export interface Content {
+/** A document in pieces, which the service fetches when they are asked for. */
+export interface Pieces {
   readonly size: number;
-  /** The bytes from `start` up to `end`, or all of them. */
-  read(start?: number, end?: number): Buffer;
-  /** A SHA-256 of exactly this content, not yet finished, if the service has one. Copy it first. */
-  readonly hash?: Hash;
+  /** A piece that holds the byte at `offset`. It is valid only until the next call. */
+  pieceAt(offset: number): { start: number; bytes: Buffer };
+  /** Announces the next reads, in ascending order, so that they can be fetched together. */
+  expect(offsets: Iterable<number>): void;
+}
+
+/**
+ * The bytes that a task works on. They are valid only until the task returns. A task must let any
+ * error from reading them pass: the service may then start it again, with the whole document.
+ */
+export interface Content {
+  /** Present if the document is large and not in memory. */
+  readonly pieces?: Pieces;
+  /** Large documents take turns to be in memory, so use `pieces` where the format allows it. */
+  whole(): Buffer;
 }
 
 /** What the service provides, since a format does no I/O of its own. */
@@ -38,4 +47,6 @@ export interface DocumentAccess {
     input: Input,
     appended?: Buffer,
   ): Promise<Output>;
+  /** The SHA-256 of the document followed by these bytes. The document is hashed only once. */
+  sha256With(appended: Buffer[]): Promise<Buffer>;
 }

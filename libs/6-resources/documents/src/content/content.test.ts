@@ -47,24 +47,32 @@ const nearAnEdge = fc
   .tuple(fc.constantFrom(0, 1, 2, 15, 16, 17, 32, 48), fc.integer({ min: -1, max: 1 }))
   .map(([chunks, off]) => Math.max(0, chunks * CHUNK_BYTES + off));
 
-it('reads back any range of content that came in pieces of any size', async () => {
+it('reads back any chunks of content that came in pieces of any size', async () => {
   const piece = fc.integer({ min: 5000, max: SOURCE.length });
   await fc.assert(
-    fc.asyncProperty(nearAnEdge, piece, nearAnEdge, nearAnEdge, async (size, each, at, length) => {
-      const content = SOURCE.subarray(0, size);
-      const { opened, sha256 } = await store(content, each);
-      expect(sha256).toEqual(createHash('sha256').update(content).digest());
-      expect((await joinSlices(opened.slices(), size)).equals(content)).toBe(true);
-      expect((await opened.read(at, length)).equals(content.subarray(at, at + length))).toBe(true);
-    }),
+    fc.asyncProperty(
+      nearAnEdge,
+      piece,
+      fc.subarray([...Array(49).keys()]),
+      async (size, each, some) => {
+        const content = SOURCE.subarray(0, size);
+        const { opened, sha256 } = await store(content, each);
+        expect(sha256).toEqual(createHash('sha256').update(content).digest());
+        expect((await joinSlices(opened.slices(), size)).equals(content)).toBe(true);
+        const numbers = some.filter((number) => number * CHUNK_BYTES < size);
+        const asStored = (chunk: Buffer, index: number) =>
+          chunk.equals(content.subarray(numbers[index]! * CHUNK_BYTES).subarray(0, CHUNK_BYTES));
+        expect((await opened.chunks(numbers)).map(asStored)).toEqual(numbers.map(() => true));
+      },
+    ),
     { seed: 1, numRuns: 60, endOnFailure: true },
   );
 });
 
-it('fetches only the chunk that holds the bytes asked for', async () => {
+it('fetches only the chunks asked for, and neighbours together', async () => {
   const { opened, reads } = await store(SOURCE);
-  await opened.read(2 * SEGMENT_BYTES + 10, 100);
-  expect(reads).toEqual([STORED_CHUNK]);
+  await opened.chunks([3, 20, 21]);
+  expect(reads).toEqual([STORED_CHUNK, 2 * STORED_CHUNK]);
 });
 
 it.each([
@@ -76,7 +84,7 @@ it.each([
 ])('hands out no byte of a chunk that was %s', async (_, damage) => {
   const { stored, opened } = await store(SOURCE);
   damage(stored);
-  await expect(opened.read(CHUNK_BYTES, 1)).rejects.toThrow('authenticate');
+  await expect(opened.chunks([1])).rejects.toThrow('authenticate');
   await expect(opened.slices().next()).rejects.toThrow('authenticate');
 });
 

@@ -62,15 +62,18 @@ export function encryptChunks(key: Buffer, content: Buffer, offset: number, into
 /** Throws if any of the chunks is not as it was written. */
 export function decryptChunks(key: Buffer, stored: Buffer, offset: number): Buffer {
   if (stored.length <= STORED_CHUNK_BYTES) return decryptChunk(key, stored, offset);
-  const chunks = Math.ceil(stored.length / STORED_CHUNK_BYTES);
-  const content = Buffer.allocUnsafe(stored.length - chunks * TAG_BYTES);
-  for (let number = 0; number < chunks; number++) {
-    const chunk = stored.subarray(number * STORED_CHUNK_BYTES, (number + 1) * STORED_CHUNK_BYTES);
-    const plaintext = decryptChunk(key, chunk, offset + number * CHUNK_BYTES);
-    plaintext.copy(content, number * CHUNK_BYTES);
-    freeBytes(plaintext);
-  }
+  const chunks = decryptEachChunk(key, stored, offset);
+  const content = Buffer.concat(chunks);
+  chunks.forEach(freeBytes);
   return content;
+}
+
+/** The same, with a buffer for each chunk. */
+export function decryptEachChunk(key: Buffer, stored: Buffer, offset: number): Buffer[] {
+  return Array.from({ length: Math.ceil(stored.length / STORED_CHUNK_BYTES) }, (_, number) => {
+    const chunk = stored.subarray(number * STORED_CHUNK_BYTES, (number + 1) * STORED_CHUNK_BYTES);
+    return decryptChunk(key, chunk, offset + number * CHUNK_BYTES);
+  });
 }
 
 function decryptChunk(key: Buffer, chunk: Buffer, offset: number): Buffer {

@@ -1,9 +1,10 @@
 import { createDecipheriv } from 'node:crypto';
-import { freeBytes, joinSlices } from '#data';
+import { freeBytes, loopTurn } from '#data';
 import {
   CHUNK_BYTES,
   CIPHER,
   decryptChunks,
+  decryptEachChunk,
   KEY_BYTES,
   SEGMENT_BYTES,
   splitKeyAndSize,
@@ -14,8 +15,11 @@ import {
 /** Stored content, ready to be read. */
 export interface OpenBlob {
   readonly size: number;
-  /** So many bytes from an offset on, or fewer at the end. Do not change or free them. */
-  read(offset: number, length: number): Promise<Buffer>;
+  /**
+   * The chunks with these ascending numbers, each in a new buffer. Absent for content that can be
+   * authenticated only as a whole.
+   */
+  chunks?(numbers: number[]): Promise<Buffer[]>;
   /** All of it, in new buffers of at most a MiB. It ends with an error if anything was changed. */
   slices(): AsyncGenerator<Buffer>;
 }
@@ -35,44 +39,49 @@ export class ChunkedBlob implements OpenBlob {
     ({ key: this.key, size: this.size } = splitKeyAndSize(keyAndSize));
   }
 
-  async read(offset: number, length: number): Promise<Buffer> {
-    const start = offset - (offset % CHUNK_BYTES);
-    const end = Math.min(this.size, Math.ceil((offset + length) / CHUNK_BYTES) * CHUNK_BYTES);
-    if (offset >= end) return Buffer.alloc(0);
-    const chunks = await joinSlices(this.slices(start, end), end - start);
-    return chunks.subarray(offset - start, offset - start + length);
+  async chunks(numbers: number[]): Promise<Buffer[]> {
+    const runs: { start: number; end: number }[] = [];
+    for (const number of numbers) {
+      const start = number * CHUNK_BYTES;
+      const end = Math.min(this.size, start + CHUNK_BYTES);
+      const run = runs.at(-1);
+      if (run?.end === start && start % SEGMENT_BYTES > 0) run.end = end;
+      else runs.push({ start, end });
+    }
+    const read = runs.map(({ start, end }) => this.read(start, end - start, decryptEachChunk));
+    return (await Promise.all(read)).flat();
   }
 
-  async *slices(start = 0, end = this.size): AsyncGenerator<Buffer> {
-    let offset = start;
+  async *slices(): AsyncGenerator<Buffer> {
+    let offset = 0;
     do {
-      const length = Math.min(end - offset, SEGMENT_BYTES - (offset % SEGMENT_BYTES));
-      const stored = await this.readStored(storedOffsetOf(offset), storedSizeOf(length));
-      const slice = decryptChunks(this.key, stored, offset);
-      freeBytes(stored);
-      offset += length;
-      yield slice;
-    } while (offset < end);
+      yield await this.read(offset, Math.min(this.size - offset, SEGMENT_BYTES), decryptChunks);
+    } while ((offset += SEGMENT_BYTES) < this.size);
+  }
+
+  private async read<Result>(
+    offset: number,
+    length: number,
+    decrypt: (key: Buffer, stored: Buffer, offset: number) => Result,
+  ): Promise<Result> {
+    const stored = await this.readStored(storedOffsetOf(offset), storedSizeOf(length));
+    if (this.size > SEGMENT_BYTES) await loopTurn();
+    const content = decrypt(this.key, stored, offset);
+    freeBytes(stored);
+    return content;
   }
 }
 
 /**
  * Encoding 1, which 0.1.0 wrote: one AES-256-GCM message of at most 64 MiB, with a nonce of zeros.
- * Its tag is kept with its key, and vouches only for the whole, so `read` holds all of it.
+ * Its tag is kept with its key, and vouches only for the whole.
  */
 export class UnchunkedBlob implements OpenBlob {
-  private whole: Buffer | undefined;
-
   constructor(
     private readonly keyAndTag: Buffer,
     private readonly readStored: ReadStored,
     readonly size: number,
   ) {}
-
-  async read(offset: number, length: number): Promise<Buffer> {
-    this.whole ??= await joinSlices(this.slices(), this.size);
-    return this.whole.subarray(offset, offset + length);
-  }
 
   async *slices(): AsyncGenerator<Buffer> {
     const key = this.keyAndTag.subarray(0, KEY_BYTES);
@@ -81,6 +90,7 @@ export class UnchunkedBlob implements OpenBlob {
     let offset = 0;
     do {
       const stored = await this.readStored(offset, Math.min(SEGMENT_BYTES, this.size - offset));
+      if (this.size > SEGMENT_BYTES) await loopTurn();
       const slice = decipher.update(stored);
       freeBytes(stored);
       offset += slice.length;

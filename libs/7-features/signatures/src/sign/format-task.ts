@@ -1,6 +1,8 @@
-import type { Hash } from 'node:crypto';
 import { type FormatName, formatNamed } from '#formats';
+import type { Content } from '#pki';
+import type { FetchParts } from '#threads';
 import { appearanceFont } from './appearance-font.js';
+import { ChunkCache, type ChunkLayout, NeedsWholeDocument } from './chunk-cache.js';
 
 /** Threads load this file, so it imports nothing of the service. */
 export const FORMAT_TASK = new URL('./format-task.js', import.meta.url).href;
@@ -12,15 +14,25 @@ export interface TaskOrder {
   input: unknown;
   /** As in `TaskContext`. */
   quick: boolean;
-  /** As in `Content`. It cannot be sent to a thread. */
-  hash?: Hash;
 }
 
-export function runFormatTask(
-  file: Buffer,
-  { format, task, input, quick, hash }: TaskOrder,
-): unknown {
-  const read = (start?: number, end?: number): Buffer => file.subarray(start, end);
+export function runOnWhole(file: Buffer, order: TaskOrder): unknown {
+  return runTask({ whole: () => file }, order);
+}
+
+export function runOnChunks(fetch: FetchParts, order: TaskOrder & ChunkLayout): unknown {
+  const pieces = new ChunkCache(order, fetch);
+  const whole = (): never => {
+    throw new NeedsWholeDocument();
+  };
+  try {
+    return runTask({ pieces, whole }, order);
+  } finally {
+    pieces.free();
+  }
+}
+
+function runTask(content: Content, { format, task, input, quick }: TaskOrder): unknown {
   const run = formatNamed(format).tasks![task]!;
-  return run({ size: file.length, read, hash }, input as never, { quick, font: appearanceFont });
+  return run(content, input as never, { quick, font: appearanceFont });
 }

@@ -37,7 +37,10 @@ export class SignatureMaker {
       packaging: packagingOf(claim),
       level: claim.level,
       options: await this.options.open(claim),
-      document: { run: (task, input, tail) => document.run(task, input, tail, beforeThread) },
+      document: {
+        run: (task, input, tail) => document.run(task, input, tail, beforeThread),
+        sha256With: (appended) => document.sha256With(appended),
+      },
       documentSha256: claim.documentSha256,
       chain,
       signingTime: new Date(),

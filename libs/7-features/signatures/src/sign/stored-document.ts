@@ -1,23 +1,38 @@
 import { createHash, type Hash } from 'node:crypto';
-import { forEachSlice, freeBytes, joinSlices, MIB } from '#data';
-import type { Blobs } from '#documents';
+import pLimit from 'p-limit';
+import { forEachSlice, freeBytes, joinSlices, KIB, loopTurn, MIB } from '#data';
+import { type Blobs, CHUNK_BYTES, type OpenBlob } from '#documents';
 import { DocumentRejected } from '#errors';
 import { formatNamed, isRejection, packagingOf } from '#formats';
+import { KeyedLimit } from '#lifecycle';
 import type { DocumentAccess, DocumentTask } from '#pki';
 import type { Threads } from '#threads';
 import type { Assignment, SignedFile } from '../schedule/claim.js';
-import { FORMAT_TASK, runFormatTask } from './format-task.js';
+import { NeedsWholeDocument } from './chunk-cache.js';
+import { FORMAT_TASK, runOnChunks, runOnWhole, type TaskOrder } from './format-task.js';
 
 /** Hashing more than this takes longer than the event loop can spare. */
 const SMALL_BYTES = MIB;
+/** Of a large document, in one round of the event loop. */
+const HASHED_AT_ONCE = 512 * KIB;
 const NO_BYTES = Buffer.alloc(0);
+const ON_WHOLE = { module: FORMAT_TASK, run: runOnWhole };
+const ON_CHUNKS = { module: FORMAT_TASK, run: runOnChunks };
+
+/** An organization has one large document read at a time, so organizations take turns. */
+const largeTurns = new KeyedLimit(1);
+/** Each thread costs about 40 MiB, and most documents need one for milliseconds. */
+const largeInThreads = pLimit(2);
+/** A process holds at most one large document whole. */
+const wholeInMemory = pLimit(1);
 
 /**
  * A signature's document, as its format works on it. It is empty if only the digest was stored. A
- * large document is in memory only while a thread works on it.
+ * thread fetches the chunks that it needs of a large document, which is hashed in one separate pass.
  */
 export class StoredDocument implements DocumentAccess {
   private readonly size: number;
+  private blob: OpenBlob | undefined;
   private small: Buffer | undefined;
   /** The SHA-256 of the document alone, not yet finished. */
   private hash: Hash | undefined;
@@ -41,26 +56,29 @@ export class StoredDocument implements DocumentAccess {
     tail: Buffer = NO_BYTES,
     beforeThread?: () => Promise<void>,
   ): Promise<Output> {
-    const { format, organizationId } = this.source;
+    const { format } = this.source;
     const order = { format, task: task.name, input, quick: false };
     try {
       if (this.size + tail.length <= SMALL_BYTES) {
         const document = (this.small ??= await joinSlices(this.slices(), this.size));
         const file = tail.length > 0 ? Buffer.concat([document, tail]) : document;
-        const hash = tail.length > 0 ? undefined : this.hash;
         try {
-          return runFormatTask(file, { ...order, quick: true, hash }) as Output;
+          return runOnWhole(file, { ...order, quick: true }) as Output;
         } catch (error) {
           if (!formatNamed(format).needsThread?.(error)) throw error;
         }
       }
       await beforeThread?.();
-      return (await this.threads.inTurn(organizationId, async (run) =>
-        run({ module: FORMAT_TASK, run: runFormatTask }, await this.read(tail), order),
-      )) as Output;
+      return (await this.runInThread(order, tail)) as Output;
     } catch (error) {
       throw isRejection(error) ? new DocumentRejected(error.reason, error.message) : error;
     }
+  }
+
+  async sha256With(appended: Buffer[]): Promise<Buffer> {
+    const hash = await this.hashOfDocument();
+    for (const part of appended) await forEachSlice(part, (slice) => hash.update(slice));
+    return hash.digest();
   }
 
   /** Encrypts the bytes that the format returned, and measures the signed file that they give. */
@@ -75,9 +93,49 @@ export class StoredDocument implements DocumentAccess {
     return { blob, size, sha256: hash.digest() };
   }
 
+  private runInThread(order: TaskOrder, tail: Buffer): Promise<unknown> {
+    const { organizationId } = this.source;
+    if (this.size > SMALL_BYTES) {
+      return largeTurns.run(organizationId, () => this.runOnLarge(order, tail));
+    }
+    return this.threads.inTurn(organizationId, async (run) =>
+      run(ON_WHOLE, await this.read(tail), order),
+    );
+  }
+
+  private async runOnLarge(order: TaskOrder, tail: Buffer): Promise<unknown> {
+    const { organizationId } = this.source;
+    const blob = await this.open();
+    const load = blob.chunks?.bind(blob);
+    if (load) {
+      const input = { ...order, documentSize: this.size, chunkBytes: CHUNK_BYTES, tail };
+      try {
+        return await largeInThreads(() =>
+          this.threads.inTurn(organizationId, (run) => run(ON_CHUNKS, load, input)),
+        );
+      } catch (error) {
+        if ((error as Error).name !== NeedsWholeDocument.name) throw error;
+      }
+    }
+    return wholeInMemory(async () => {
+      const file = await this.read(tail);
+      return this.threads.inTurn(organizationId, (run) => run(ON_WHOLE, file, order));
+    });
+  }
+
   private async hashOfDocument(): Promise<Hash> {
-    if (!this.hash) for await (const slice of this.slices()) freeBytes(slice);
+    const pass = async (): Promise<void> => {
+      for await (const slice of this.slices()) freeBytes(slice);
+    };
+    if (!this.hash) {
+      await (this.size > SMALL_BYTES ? largeTurns.run(this.source.organizationId, pass) : pass());
+    }
     return this.hash!.copy();
+  }
+
+  private async open(): Promise<OpenBlob> {
+    const { organizationId, documentBlobId } = this.source;
+    return (this.blob ??= await this.blobs.open(organizationId, documentBlobId!));
   }
 
   /** Always a new buffer, since a thread keeps the one that it is given. */
@@ -88,13 +146,20 @@ export class StoredDocument implements DocumentAccess {
 
   /** Also hashes the document, the first time that it is read. */
   private async *slices(tail: Buffer = NO_BYTES): AsyncGenerator<Buffer> {
-    const { organizationId, documentBlobId: id } = this.source;
     const hash = this.hash ? undefined : createHash('sha256');
-    for await (const slice of this.blobs.stream(organizationId, id ? [id] : [])) {
-      hash?.update(slice);
+    for await (const slice of this.source.documentBlobId ? (await this.open()).slices() : []) {
+      if (this.size <= SMALL_BYTES) hash?.update(slice);
+      else if (hash) await hashInTurns(hash, slice);
       yield slice;
     }
     this.hash ??= hash;
     if (tail.length > 0) yield tail;
+  }
+}
+
+async function hashInTurns(hash: Hash, bytes: Buffer): Promise<void> {
+  for (let at = 0; at < bytes.length; at += HASHED_AT_ONCE) {
+    await loopTurn();
+    hash.update(bytes.subarray(at, at + HASHED_AT_ONCE));
   }
 }
