@@ -1,9 +1,11 @@
 import { createHash, randomBytes, verify } from 'node:crypto';
-import { Readable } from 'node:stream';
+import * as fs from 'node:fs';
+import { join } from 'node:path';
+import { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { inspect } from 'node:util';
 import { Webhook } from 'standardwebhooks';
-import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import * as sdk from '#client';
 import { freePort } from '../../apps/cli/src/servers/loopback.js';
 import { createTenant, newHash, operatorOf, type Tenant } from '../support/api-client.js';
@@ -11,6 +13,7 @@ import { expectSoundSignature } from '../support/pdf-validators.js';
 import { samplePdf } from '../support/sample-pdfs.js';
 import { type Stack, startStack } from '../support/stack.js';
 import { steeredServer, type Turn } from '../support/steered-server.js';
+import { temporaryFolder } from '../support/temporary-folder.js';
 
 let stack: Stack;
 let tenant: Tenant;
@@ -158,6 +161,191 @@ describe('batches and lists', () => {
   it('keeps an id from naming another route', async () => {
     await expect(client.templates.get('')).rejects.toThrow(TypeError);
     await expect(client.templates.get('../me')).rejects.toThrow(sdk.NotFound);
+  });
+});
+
+describe('files', () => {
+  const sha256 = (bytes: Buffer) => createHash('sha256').update(bytes).digest('hex');
+  const typesOf = (seen: { headers: object }[]) =>
+    seen.map(({ headers }: any) => headers['content-type']?.split(';')[0]);
+
+  async function onDisk(size = 5_000_000) {
+    const folder = await temporaryFolder();
+    onTestFinished(() => folder.remove());
+    const [pdf, path] = [samplePdf({ size }), join(folder.path, '契約 עברית.pdf')];
+    fs.writeFileSync(path, pdf);
+    return {
+      pdf,
+      path,
+      out: join(folder.path, 'out.pdf'),
+      names: () => fs.readdirSync(folder.path),
+    };
+  }
+
+  function collector(pause: (size: number) => unknown = () => {}) {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    const stream = new Writable({
+      write(chunk, _, done) {
+        chunks.push(chunk);
+        void Promise.resolve(pause((size += chunk.length))).then(() => done());
+      },
+    });
+    return { stream, bytes: () => Buffer.concat(chunks) };
+  }
+
+  it('signs, uploads and verifies from disk as forms, and saves to disk', async () => {
+    const { client, seen } = await steered();
+    const { pdf, path, out } = await onDisk();
+    fs.writeFileSync(out, 'Older', { mode: 0o600 });
+    const signature = await client.signTo(await sdk.openFile(path), out, { metadata: { a: 'ü' } });
+    expect(signature).toMatchObject({ document: { name: '契約 עברית.pdf' }, metadata: { a: 'ü' } });
+    await expectSoundSignature(pdf, fs.readFileSync(out));
+    expect(fs.statSync(out).mode & 0o777).toBe(0o600);
+    expect((await client.verify(await sdk.openFile(out))).signatures[0]!.intact).toBe(true);
+
+    const slice = (await sdk.openFile(path)).slice(1000, 2_000_000);
+    const upload = await client.documents.create({ content: slice });
+    expect(await client.documents.download(upload.id, out)).toMatchObject({ name: null });
+    expect(sha256(fs.readFileSync(out))).toBe(sha256(pdf.subarray(1000, 2_000_000)));
+    expect(typesOf(seen).filter(Boolean)).toEqual(times(3, () => 'multipart/form-data'));
+  });
+
+  it('keeps every name, reference and place in a batch of files, uploads and hashes', async () => {
+    const { client, seen } = await steered();
+    const files = times(4, () => samplePdf());
+    const { id, name } = await client.documents.create({
+      name: 'a/b\\"\r\n😀',
+      content: files[1]!,
+    });
+    expect(name).toBe('a/b\\"\r\n😀');
+    const documents = [
+      { content: files[0], name: '../"%22\r\n😀.pdf' },
+      { id, reference: 'mixed-1' },
+      { hash: sha256(files[2]!) },
+      { content: new Blob([files[3]!]), reference: 'mixed-3' },
+    ];
+    const batch = await client.batches.create(documents, { format: 'cades' });
+    expect((await client.batches.wait(batch)).map(({ document }) => document)).toMatchObject([
+      { sha256: sha256(files[0]!), name: documents[0]!.name, reference: null },
+      { sha256: sha256(files[1]!), reference: 'mixed-1' },
+      { sha256: sha256(files[2]!) },
+      { sha256: sha256(files[3]!), name: null, reference: 'mixed-3' },
+    ]);
+    expect(typesOf(seen)[1]).toBe('multipart/form-data');
+  });
+
+  it('refuses a form whose files do not match its documents', async () => {
+    const body = new FormData();
+    body.set('documents', '[{}, {}]');
+    body.set('file', new Blob([samplePdf()]));
+    const headers = { Authorization: `Bearer ${tenant.secret}` };
+    const answer = await fetch(`${tenant.url}/v1/signature-batches`, {
+      method: 'POST',
+      headers,
+      body,
+    });
+    expect([answer.status, await answer.text()]).toEqual([
+      400,
+      expect.stringContaining('once for each'),
+    ]);
+  });
+
+  it('replays a key that was first sent with base64', async () => {
+    const pdf = samplePdf();
+    const options = { idempotencyKey: 'either-way', reason: 'A\nB', expiresInSeconds: 600 };
+    const first = await client.submit({ name: 'a', content: pdf.toString('base64') }, options);
+    expect((await client.submit({ name: 'a', content: pdf }, options)).id).toBe(first.id);
+  });
+
+  it('sends JSON where a form would refuse or alter an option', async () => {
+    const { client, seen } = await steered(({ request, answer }) =>
+      request.resume().on('end', () => answer(202, {}, {})),
+    );
+    const file = new Blob([samplePdf()]);
+    await client.submit(file, { appearance: { image: Buffer.alloc(800_000) } });
+    await client.submit(file, { documentPassword: '\uFEFFa' });
+    await client.submit(file, { appearance: { image: Buffer.alloc(700_000) } });
+    expect(typesOf(seen)).toEqual(['application/json', 'application/json', 'multipart/form-data']);
+  });
+
+  it('sends the whole file again, under the same key, after an early 429', async () => {
+    const { pdf, path } = await onDisk(20_000_000);
+    const { client, seen } = await steered(({ index, answer, pass }) =>
+      index ? pass() : answer(429),
+    );
+    const upload = await client.documents.create({ content: await sdk.openFile(path) });
+    expect(upload.sha256).toBe(sha256(pdf));
+    expect(seen[1]!.headers['idempotency-key']).toBe(seen[0]!.headers['idempotency-key']);
+  });
+
+  it.each<[string, (path: string) => void]>([
+    ['changes', (path) => fs.appendFileSync(path, 'more')],
+    ['vanishes', (path) => fs.rmSync(path)],
+  ])('names a file that %s during its upload, and signs nothing', async (_, spoil) => {
+    const own = await createTenant(stack);
+    const { path, out, names } = await onDisk(30_000_000);
+    const { client, seen } = await steered(({ pass }) => (spoil(path), pass()), {}, own);
+    const error = await failureOf(client.signTo(await sdk.openFile(path), out));
+    expect(error).toBeInstanceOf(sdk.FileUnreadable);
+    expect(error.message).toContain('契約 עברית.pdf was changed');
+    expect(seen).toHaveLength(1);
+    expect(names().filter((name) => !path.endsWith(name))).toEqual([]);
+    expect((await own.get('/v1/signatures')).body.data).toEqual([]);
+  });
+
+  it('signs nothing for a destination that cannot be written', async () => {
+    const { client, seen } = await steered();
+    const { pdf, out } = await onDisk(0);
+    await expect(client.signTo(pdf, join(out, 'a.pdf'))).rejects.toThrow(/ENOENT/);
+    await expect(client.signTo(pdf, join(out, '..'))).rejects.toThrow(/not a regular file/);
+    expect(seen).toEqual([]);
+  });
+
+  it('puts no damaged file in place, and gives no stream all of one', async () => {
+    const { pdf, path, names } = await onDisk();
+    const { signature, content } = await client.sign(pdf);
+    const damaging = await steered(({ pass }) => pass((body) => body.fill(0, 20, 21)));
+    const { stream, bytes } = collector();
+    for (const to of [path, stream]) {
+      await expect(damaging.client.signatures.download(signature, to)).rejects.toThrow(
+        sdk.ChecksumMismatch,
+      );
+    }
+    expect([names().length, sha256(fs.readFileSync(path))]).toEqual([1, sha256(pdf)]);
+    await expect.poll(() => stream.errored).toBeInstanceOf(sdk.ChecksumMismatch);
+    expect(bytes().length).toBeLessThan(content.length);
+  });
+
+  it('goes on after a cut download, and outlasts a slow sender and a slow reader', async () => {
+    const { signature, content } = await client.sign(samplePdf({ size: 1_000_000 }));
+    const { client: slow, seen } = await steered(
+      async ({ index, response }) => {
+        response.writeHead(200, { 'Content-Length': content.length });
+        if (index === 0)
+          return response.write(content.subarray(0, 123_457), () => response.destroy());
+        for (let at = 0; at < content.length; at += 100_000) {
+          response.write(content.subarray(at, at + 100_000));
+          await sleep(150);
+        }
+        response.end();
+      },
+      { timeoutMs: 1000 },
+    );
+    let pauses = 0;
+    const { stream, bytes } = collector((size) => size > 700_000 && !pauses++ && sleep(1500));
+    await slow.signatures.download(signature, stream);
+    expect([sha256(bytes()), seen.length]).toEqual([sha256(content), 2]);
+  });
+
+  it("stops with a stream's own error, and at the deadline if it never drains", async () => {
+    const { signature } = await client.sign(samplePdf({ size: 1_000_000 }));
+    const full = new Writable({ write: (_chunk, _, done) => done(new Error('Disk full')) });
+    await expect(client.signatures.download(signature, full)).rejects.toThrow('Disk full');
+    const stuck = new Writable({ write: () => {} });
+    await expect(client.signatures.download(signature, stuck, { deadlineMs: 500 })).rejects.toThrow(
+      sdk.DeadlineExceeded,
+    );
   });
 });
 

@@ -13,6 +13,7 @@ import { type Stack, startStack } from '../support/stack.js';
 import { steeredServer } from '../support/steered-server.js';
 import { temporaryFolder } from '../support/temporary-folder.js';
 
+const MIB = 1024 * 1024;
 const JOURNAL = 'out/.quillgate-sign.jsonl';
 let stack: Stack;
 let folder: Awaited<ReturnType<typeof temporaryFolder>>;
@@ -75,7 +76,7 @@ it('names each failure with its cause, and signs the rest', async () => {
   put('in/empty.pdf', '');
   put('in/text\x1b[2J.pdf', 'text');
   put('in/huge.pdf');
-  fs.truncateSync(at('in/huge.pdf'), 64 * 1024 * 1024 + 1);
+  fs.truncateSync(at('in/huge.pdf'), 256 * MIB + 1);
   fs.symlinkSync(at('nowhere'), at('in/dangling.pdf'));
   execFileSync('mkfifo', [at('in/pipe.pdf')]);
   const args = ['sign', at('in'), at('missing.pdf'), '--out', at('out')];
@@ -84,7 +85,7 @@ it('names each failure with its cause, and signs the rest', async () => {
   for (const line of [
     /empty\.pdf: The file is empty/,
     /text\\x1b\[2J\.pdf: .*not-a-pdf/,
-    /huge\.pdf: .*64 MiB/,
+    /huge\.pdf: .*256 MiB/,
     /dangling\.pdf: .*no such file/,
     /missing\.pdf: .*no such file/,
     /pipe\.pdf: .*not a regular file/,
@@ -246,6 +247,47 @@ it("splits a batch that is past a proxy's size limit", async () => {
     Number(request.headers['content-length']) > 100_000 ? answer(413) : pass(),
   );
   expect(await sign(['in'], ['--url', url])).toMatchObject({ code: 1, signed: 2, failed: 1 });
+});
+
+it('fails a file that changes during its upload alone, and signs it on a rerun', async () => {
+  put('in/a.pdf', samplePdf({ size: 2 * MIB }));
+  put('in/b.pdf', samplePdf({ size: 30 * MIB }));
+  let changed: Buffer | undefined;
+  const { url } = await steeredServer(tenant.url, ({ request, pass }) => {
+    if (request.method === 'POST') changed ??= put('in/b.pdf');
+    pass();
+  });
+  const first = await sign(['in'], ['--url', url]);
+  expect(first).toMatchObject({ code: 1, signed: 1, failed: 1 });
+  expect(first.output).toContain('b.pdf was changed');
+  expect(await sign(['in'])).toMatchObject({ code: 0, signed: 1, alreadySigned: 1 });
+  await expectSoundSignature(changed!, read('out/b.pdf'));
+  expect(await usage()).toBe(2);
+});
+
+it('signs and verifies files of 60 MiB without holding them in memory', async () => {
+  put(
+    'peak.cjs',
+    `let peak = 0;
+    setInterval(() => (peak = Math.max(peak, process.memoryUsage.rss())), 5).unref();
+    process.on('exit', () => console.log('Peak', peak));`,
+  );
+  async function peakOf(...args: string[]) {
+    const env = { ...envOf(), NODE_OPTIONS: `--require ${JSON.stringify(at('peak.cjs'))}` };
+    const { output } = await runCommand(args, env);
+    return { output, mib: Number(/^Peak (\d+)$/m.exec(output)![1]) / MIB };
+  }
+  put('small.pdf');
+  const names = ['a.pdf', 'b.pdf', 'c.pdf', 'd.pdf'];
+  for (const name of names) put(`in/${name}`, samplePdf({ size: 60 * MIB }));
+
+  const small = await peakOf('sign', at('small.pdf'), '--out', at('small'));
+  const signing = await peakOf('sign', at('in'), '--out', at('out'));
+  expect(signing.output).toContain('4 signed, 0 failed.');
+  const verifying = await peakOf('verify', '--json', ...names.map((name) => at(`out/${name}`)));
+  expect(verifying.output.match(/"intact": true/g)).toHaveLength(4);
+  // Node collects spent buffers only after about 64 MiB of them.
+  expect(Math.max(signing.mib, verifying.mib) - small.mib).toBeLessThan(100);
 });
 
 it('stops at a full storage quota, says so, and goes on once there is room', async () => {

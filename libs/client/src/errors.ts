@@ -1,7 +1,8 @@
 import type { ErrorReport } from './api-types.js';
 
 /**
- * The base class of all SDK errors, except an `AbortSignal`'s reason and a `TypeError` for misuse.
+ * The base class of all SDK errors, except an `AbortSignal`'s reason, a `TypeError` for misuse, and
+ * the system's own errors from opening or writing a file.
  */
 export class QuillgateError extends Error {
   /** Set once a signature was accepted. Unless it has failed, `signatures.result` can fetch it. */
@@ -45,6 +46,17 @@ export class DeadlineExceeded extends QuillgateError {
 }
 
 export class ChecksumMismatch extends QuillgateError {}
+
+/** A `Blob` could not be read for an attempt. That attempt created nothing. */
+export class FileUnreadable extends QuillgateError {
+  constructor(
+    readonly file: Blob,
+    cause: unknown,
+  ) {
+    const name = (file as Partial<File>).name || 'The file';
+    super(`${name} was changed, removed or made unreadable after it was opened.`, { cause });
+  }
+}
 
 export class InvalidWebhook extends QuillgateError {}
 

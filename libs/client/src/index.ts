@@ -1,5 +1,7 @@
 export type * from './api-types.js';
 export * from './errors.js';
+export type { Destination } from './files/destination.js';
+export { openFile } from './files/open-file.js';
 export type { CallOptions, ClientOptions, Retry } from './options.js';
 export { Quillgate } from './quillgate.js';
 export type { Signed } from './signing/outcomes.js';

@@ -1,4 +1,6 @@
 import type { Signature, Verification } from './api-types.js';
+import { type Documents, documentsOf } from './documents.js';
+import type { Destination } from './files/destination.js';
 import { Transport } from './http/transport.js';
 import { type Method, methodOf, type Resource, resourceOf } from './methods.js';
 import type { ClientOptions } from './options.js';
@@ -6,7 +8,7 @@ import { RESOURCES } from './resources.js';
 import { verify, type VerifyOptions, type VerifySource } from './verify.js';
 import { Batches } from './signing/batches.js';
 import type { Signed } from './signing/outcomes.js';
-import { sign, submit } from './signing/sign.js';
+import { sign, signTo, submit } from './signing/sign.js';
 import { Signatures } from './signing/signatures.js';
 import type { SignOptions, Source } from './signing/sources.js';
 
@@ -16,7 +18,7 @@ type Plain<Name extends keyof typeof RESOURCES> = Resource<(typeof RESOURCES)[Na
 export class Quillgate {
   readonly signatures: Signatures;
   readonly batches: Batches;
-  readonly documents: Plain<'documents'>;
+  readonly documents: Documents;
   readonly verifications: Plain<'verifications'>;
   readonly credentials: Plain<'credentials'>;
   readonly templates: Plain<'templates'>;
@@ -35,7 +37,7 @@ export class Quillgate {
     const transport = (this.transport = new Transport(options));
     this.signatures = new Signatures(transport);
     this.batches = new Batches(transport);
-    this.documents = resourceOf(transport, RESOURCES.documents);
+    this.documents = documentsOf(transport);
     this.verifications = resourceOf(transport, RESOURCES.verifications);
     this.credentials = resourceOf(transport, RESOURCES.credentials);
     this.templates = resourceOf(transport, RESOURCES.templates);
@@ -53,6 +55,11 @@ export class Quillgate {
   /** Returns the signed file, whether the service responded with 200 or 202. */
   sign(source: Source, options?: SignOptions): Promise<Signed> {
     return sign(this.transport, source, options);
+  }
+
+  /** Like `sign`, but streams the signed file to a path or a stream. */
+  signTo(source: Source, to: Destination, options?: SignOptions): Promise<Signature> {
+    return signTo(this.transport, source, to, options);
   }
 
   /** Returns as soon as the signature is stored. Its outcome arrives as a webhook or callback. */

@@ -15,7 +15,14 @@ const FORM_PARTS: Record<string, Record<string, object>> = {
   content: { file: FILE },
   document: { file: FILE, reference: TEXT },
   signature: { signature: FILE },
-  documents: { file: { type: 'array', items: FILE }, reference: { type: 'array', items: TEXT } },
+  documents: {
+    file: { type: 'array', items: FILE },
+    reference: { type: 'array', items: TEXT },
+    documents: {
+      ...TEXT,
+      description: 'As in JSON. Each entry without content, id or hash takes the next `file`.',
+    },
+  },
 };
 
 /** Derives each form's schema from that of the JSON body. */

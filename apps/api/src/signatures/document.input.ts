@@ -79,17 +79,35 @@ export function documentOfForm(form: Form): object {
 }
 
 /**
- * Reads either a `documents` part, or repeated `file` parts, each with the `reference` part at the
- * same index.
+ * Reads a `documents` part, repeated `file` parts, or both. Each `file` goes with the `reference`
+ * part at the same index, and with the next entry of `documents` that has no content, id or hash.
  */
 export function documentsOfForm(form: Form): unknown {
   const references = form.takeAll('reference');
   const given = fromJsonText(form.take('documents'), 'documents');
-  if ((given === undefined) === (form.files.length === 0)) {
+  if (given === undefined && form.files.length === 0) {
     throw new InvalidField('file', 'must be given, or else documents');
   }
   if (references.length > 0 && references.length !== form.files.length) {
     throw new InvalidField('reference', 'must be given once for each file, or not at all');
   }
-  return given ?? form.files.map((file, index) => ({ ...file, reference: references[index] }));
+  const files = form.files.map((file, index) => ({ ...file, reference: references[index] }));
+  if (files.length === 0 || !Array.isArray(given)) return given ?? files;
+  if (given.filter(lacksFile).length !== files.length) {
+    throw new InvalidField(
+      'file',
+      'must be given once for each of documents without content, id or hash',
+    );
+  }
+  return given.map((entry: unknown) => {
+    if (!lacksFile(entry)) return entry;
+    const file = files.shift()!;
+    return { ...file, ...entry, content: file.content };
+  });
+}
+
+function lacksFile(entry: unknown): entry is object {
+  return (
+    isObject<Record<string, unknown>>(entry) && (entry.content ?? entry.id ?? entry.hash) == null
+  );
 }

@@ -18,11 +18,18 @@ export async function collectBatch(
   const again: Pending[] = [];
 
   async function collect(file: Pending, signature: Signature): Promise<void> {
-    const { id: signatureId, result } = signature;
+    const { id: signatureId, document, result } = signature;
     try {
-      const { content } = await client.signatures.result(signature, { signal });
+      // A file system with coarse times can hide a change from the upload.
+      if (!signature.error && document.sha256 !== file.sha256) {
+        throw new Error('The file changed while it was being sent.');
+      }
       const sha256 = result?.sha256 as string;
-      await folder.write(file.output, content, { reference: file.reference, signatureId, sha256 });
+      await folder.write(
+        file.output,
+        { reference: file.reference, signatureId, sha256 },
+        (stream) => client.signatures.download(signature, stream, { signal }),
+      );
       report.signed(file, signatureId);
     } catch (error) {
       if (error instanceof NotFound && error.status === 410) {

@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import type { BigIntStats } from 'node:fs';
-import { mkdir, readdir, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { once } from 'node:events';
+import { type BigIntStats, createWriteStream } from 'node:fs';
+import { mkdir, readdir, realpath, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import type { Writable } from 'node:stream';
 import { Journal, type Written } from './journal.js';
 import { sha256OfFile } from './read-input.js';
 
@@ -61,12 +63,19 @@ export class OutputFolder {
     };
   }
 
-  async write(output: string, content: Buffer, written: Written): Promise<void> {
+  /** @param fill Writes the whole file and ends the stream, or destroys it and throws. */
+  async write(
+    output: string,
+    written: Written,
+    fill: (stream: Writable) => Promise<unknown>,
+  ): Promise<void> {
     const target = join(this.path, output);
     const partial = join(this.path, `.quillgate-sign.${randomUUID()}.part`);
     try {
+      const stream = createWriteStream(partial, { flush: true });
+      await once(stream, 'open');
+      await fill(stream);
       await mkdir(dirname(target), { recursive: true });
-      await writeFile(partial, content, { flush: true });
       // Record before the rename. A record whose file never arrived is detected, since the hash
       // differs.
       await this.journal.record(output, written);

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
+import { Writable } from 'node:stream';
 import { type DocumentToSign, NotFound, QuillgateError } from '#client';
 import type { Job } from './name-outputs.js';
 import type { Occupant } from './output-folder.js';
@@ -7,12 +8,17 @@ import { MIB, readInput } from './read-input.js';
 import type { Pending, RunContext } from './run-context.js';
 import { referenceOf } from './terms.js';
 
-/** Bounds memory. With one file of 64 MiB on top, a request is still far below its limit. */
+/**
+ * Bounds the small files in memory, and what a retry sends again. With one file of 256 MiB on top,
+ * a request is still far below its limit of 512 MiB.
+ */
 const MAX_BATCH_BYTES = 16 * MIB;
 
 export interface Outgoing {
   pending: Pending;
-  document: DocumentToSign & { content?: Buffer };
+  document: DocumentToSign;
+  /** How much of the file is sent. */
+  bytes: number;
 }
 
 /**
@@ -33,7 +39,7 @@ export async function* pendingBatches(
     });
     if (!outgoing) continue;
     batch.push(outgoing);
-    bytes += outgoing.document.content?.length ?? 0;
+    bytes += outgoing.bytes;
     if (batch.length < context.queueing.batchSize && bytes < MAX_BATCH_BYTES) continue;
     yield batch;
     [batch, bytes] = [[], 0];
@@ -42,14 +48,15 @@ export async function* pendingBatches(
 }
 
 async function prepare(job: Job | Pending, context: RunContext): Promise<Outgoing | undefined> {
-  const { content, sha256 } = await readInput(job.path, context.terms);
+  const { content, size, sha256 } = await readInput(job.path, context.terms);
   const reference = referenceOf(context.terms, job.output, sha256);
   const doneAs = await signatureInPlace(job, reference, context);
   if (doneAs) return void context.report.alreadySigned(job, doneAs);
 
   const isUnchanged = 'reference' in job && job.reference === reference;
   return {
-    pending: isUnchanged ? job : { path: job.path, output: job.output, reference },
+    pending: isUnchanged ? job : { path: job.path, output: job.output, reference, sha256 },
+    bytes: content ? size : 0,
     document: { name: basename(job.path), ...(content ? { content } : { hash: sha256 }) },
   };
 }
@@ -94,9 +101,18 @@ async function isCutShort(
 ): Promise<boolean> {
   const last = written.at(-1);
   if (!last) return false;
+  const hash = createHash('sha256');
+  let missing = size;
+  const start = new Writable({
+    write(chunk: Buffer, _, done): void {
+      hash.update(chunk.subarray(0, missing));
+      missing = Math.max(0, missing - chunk.length);
+      done();
+    },
+  });
   try {
-    const { content } = await client.signatures.result(last.signatureId, { signal });
-    return createHash('sha256').update(content.subarray(0, size)).digest('hex') === sha256;
+    await client.signatures.download(last.signatureId, start, { signal });
+    return hash.digest('hex') === sha256;
   } catch (error) {
     if (error instanceof NotFound) return false;
     throw error;

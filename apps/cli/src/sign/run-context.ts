@@ -16,6 +16,8 @@ export interface RunContext {
 /** A job that has been read, and is still to be signed. */
 export interface Pending extends Job {
   reference: string;
+  /** Of the input, when its reference was computed. */
+  sha256: string;
   /** The reference to send instead, if the original one turns out to be used up. */
   successor?: string;
 }

@@ -1,5 +1,6 @@
 import {
   type Batch,
+  FileUnreadable,
   IdempotencyConflict,
   type QuillgateError,
   TooLarge,
@@ -37,6 +38,13 @@ export async function* sendBatch(
       signal,
     });
   } catch (error) {
+    if (error instanceof FileUnreadable) {
+      const unread = outgoing.find(({ document }) => document.content === error.file) as Outgoing;
+      report.failed(unread.pending, error);
+      const others = outgoing.filter((each) => each !== unread);
+      if (others.length > 0) yield* sendBatch(others, context);
+      return;
+    }
     const taken = error instanceof IdempotencyConflict ? error.details.reference : undefined;
     const file = files[documents.findIndex(({ reference }) => reference === taken)];
     if (file) {

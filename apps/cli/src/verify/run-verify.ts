@@ -1,11 +1,11 @@
-import { readFile, stat } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { CommandError } from '../command-error.js';
 import { connectionOf } from '../connection.js';
 import { asCommandError, causeOf, isExpected } from '../sign/failures.js';
 import { patientClient } from '../sign/patient-client.js';
 import { Progress } from '../sign/progress.js';
-import { MAX_DOCUMENT_MIB, MIB } from '../sign/read-input.js';
+import { openDocument } from '../sign/read-input.js';
 import { asJson, asText, exitStatusOf, type FileOutcome } from './report.js';
 import type { VerifyFlags } from './verify-flags.js';
 
@@ -45,9 +45,6 @@ export async function runVerify(
   return exitStatusOf(outcomes);
 }
 
-async function read(path: string): Promise<Buffer> {
-  if ((await stat(path)).size > MAX_DOCUMENT_MIB * MIB) {
-    throw new CommandError(`The file is over the limit of ${MAX_DOCUMENT_MIB} MiB.`);
-  }
-  return readFile(path);
+async function read(path: string): Promise<Buffer | Blob> {
+  return openDocument(path, (await stat(path)).size);
 }

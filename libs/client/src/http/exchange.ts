@@ -2,14 +2,16 @@ import { once } from 'node:events';
 import http, { type IncomingHttpHeaders, type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { Readable } from 'node:stream';
-import { ConnectionFailed } from '../errors.js';
-import type { JsonBody } from './json-body.js';
+import { ConnectionFailed, FileUnreadable } from '../errors.js';
+import type { Body } from './body.js';
 
 export interface Outgoing {
   url: URL;
   method: string;
   headers: Record<string, string>;
-  body: JsonBody | undefined;
+  body: Body | undefined;
+  /** Takes a successful response's body as it arrives, in place of `Answer.bytes`. */
+  receive?: (chunks: AsyncIterable<Buffer>) => Promise<void>;
 }
 
 export interface Answer {
@@ -24,7 +26,7 @@ export interface Answer {
  * tell when an upload ends.
  */
 export async function exchange(
-  { url, method, headers, body }: Outgoing,
+  { url, method, headers, body, receive }: Outgoing,
   timeoutMs: number,
   signal: AbortSignal,
 ): Promise<Answer> {
@@ -32,12 +34,15 @@ export async function exchange(
     method,
     headers: {
       ...headers,
-      ...(body && { 'Content-Type': 'application/json', 'Content-Length': body.length }),
+      ...(body && { 'Content-Type': body.type, 'Content-Length': body.length }),
     },
     signal,
   });
   let timedOut = false;
+  /** While the receiver is busy with a chunk, the silence is not the service's. */
+  let isReceiverBusy = false;
   const timer = setTimeout(() => {
+    if (isReceiverBusy) return;
     timedOut = true;
     request.destroy();
   }, timeoutMs);
@@ -45,25 +50,41 @@ export async function exchange(
   // An error after the response has begun also surfaces when the response is read.
   request.on('error', () => {}).on('finish', moved);
   const upload = Readable.from(body?.chunks() ?? [], { objectMode: false });
+  upload.on('error', (error) => request.destroy(error));
   upload.on('data', moved).pipe(request);
 
-  try {
-    const [response] = (await once(request, 'response')) as [IncomingMessage];
-    const chunks: Buffer[] = [];
-    for await (const chunk of response) {
-      moved();
-      chunks.push(chunk as Buffer);
-    }
-    const status = response.statusCode as number;
-    return { status, headers: response.headers, bytes: Buffer.concat(chunks) };
-  } catch (error) {
+  function fail(error: unknown): never {
     signal.throwIfAborted();
+    if (error instanceof FileUnreadable) throw error;
     const { code = 'unknown' } = error as NodeJS.ErrnoException;
     throw new ConnectionFailed(url.origin, timedOut ? 'ETIMEDOUT' : code);
+  }
+
+  async function* chunksOf(response: IncomingMessage): AsyncGenerator<Buffer> {
+    try {
+      for await (const chunk of response) {
+        isReceiverBusy = true;
+        yield chunk as Buffer;
+        isReceiverBusy = false;
+        moved();
+      }
+    } catch (error) {
+      fail(error);
+    }
+  }
+
+  try {
+    const [response] = (await once(request, 'response').catch(fail)) as [IncomingMessage];
+    const status = response.statusCode as number;
+    // A refusal can come before the upload has ended. The rest of it is of no use.
+    if (status >= 300) upload.unpipe(request);
+    const chunks: Buffer[] = [];
+    if (receive && status < 300) await receive(chunksOf(response));
+    else for await (const chunk of chunksOf(response)) chunks.push(chunk);
+    return { status, headers: response.headers, bytes: Buffer.concat(chunks) };
   } finally {
     clearTimeout(timer);
     upload.destroy();
-    // A refusal can come before the upload has ended. The rest of it is of no use.
     if (!request.writableEnded) request.destroy();
   }
 }

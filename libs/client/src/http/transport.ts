@@ -5,7 +5,8 @@ import type { CallOptions, ClientOptions } from '../options.js';
 import { jsonOf, refusalOf } from './answers.js';
 import { Deadline } from './deadline.js';
 import { type Answer, exchange, type Outgoing } from './exchange.js';
-import { JsonBody } from './json-body.js';
+import { documentsBody } from './form-body.js';
+import { jsonBody } from './json-body.js';
 import { Pacer } from './pacer.js';
 import {
   type Failure,
@@ -20,6 +21,7 @@ const DEFAULT_TIMEOUT_MS = 30_000;
 const DEFAULT_DEADLINE_MS = 5 * 60_000;
 /** Without an `Idempotency-Key`, any other POST would create or send something again. */
 const REPEATABLE = /^(?!POST )|\/cancel$/;
+const CARRIES_DOCUMENTS = /^POST \/v1\/(signatures|signature-batches|documents|verifications)$/;
 
 export type Route = keyof Routes;
 
@@ -39,6 +41,7 @@ export interface Request<R extends Route> {
   query?: Routes[R]['query'];
   headers?: Record<string, string>;
   idempotencyKey?: string;
+  receive?: Outgoing['receive'];
 }
 
 export interface Reply<Value> {
@@ -72,12 +75,13 @@ export class Transport {
 
   async send<R extends Route>(
     route: R,
-    { args, query, headers, idempotencyKey }: Request<R>,
+    { args, query, headers, idempotencyKey, receive }: Request<R>,
     deadline: Deadline,
   ): Promise<Reply<Routes[R]['answer']>> {
     const facts: RouteFacts = ROUTES[route];
     const [method, path] = route.split(' ') as [string, string];
     const key = facts.keyed ? (idempotencyKey ?? randomUUID()) : undefined;
+    const bodyOf = CARRIES_DOCUMENTS.test(route) ? documentsBody : jsonBody;
     const outgoing = {
       method,
       url: this.address.urlOf(path, args, query as object),
@@ -86,7 +90,8 @@ export class Transport {
         ...headers,
         ...(key !== undefined && { 'Idempotency-Key': key }),
       },
-      body: facts.body ? await JsonBody.of(args.at(-1)) : undefined,
+      body: facts.body ? bodyOf((args.at(-1) ?? {}) as Record<string, unknown>) : undefined,
+      receive,
     };
     const isRepeatable = facts.keyed ?? REPEATABLE.test(route);
     try {

@@ -1,7 +1,8 @@
-import { createHash } from 'node:crypto';
 import type { Batch, Signature } from '../api-types.js';
 import { errorOf } from '../error-of.js';
-import { ChecksumMismatch, QuillgateError } from '../errors.js';
+import { QuillgateError } from '../errors.js';
+import type { Write } from '../files/destination.js';
+import { Download } from '../files/download.js';
 import type { Deadline } from '../http/deadline.js';
 import type { Reply, Transport } from '../http/transport.js';
 import { listWithin } from '../methods.js';
@@ -27,10 +28,11 @@ export class Outcomes {
     return naming(id, untilEnded(read, this.deadline, known));
   }
 
-  /** Throws the error of a signature that failed. */
-  async signed(id: string, known?: Reply<Signature>): Promise<Signed> {
+  /** Writes the signed file. Throws the error of a signature that failed. */
+  async signed(id: string, known: Reply<Signature> | undefined, write: Write): Promise<Signature> {
     const signature = await this.signature(id, known);
-    return { signature, content: await naming(id, this.contentOf(signature)) };
+    await naming(id, this.writeContent(signature, write));
+    return signature;
   }
 
   batch(id: string): Promise<Batch> {
@@ -52,17 +54,21 @@ export class Outcomes {
     return signatureIds.map((each) => members.get(each) as Signature);
   }
 
-  private async contentOf({ id, result, error }: Signature): Promise<Buffer> {
+  private async writeContent({ id, result, error }: Signature, write: Write): Promise<void> {
     if (error) throw errorOf(error);
+    const download = new Download(id, result?.sha256, write);
+    const { receive } = download;
     const route = 'GET /v1/signatures/{id}/content';
-    const content = result?.content
-      ? Buffer.from(result.content, 'base64')
-      : (await this.transport.send(route, { args: [id] }, this.deadline)).value;
-    if (createHash('sha256').update(content).digest('hex') !== result?.sha256) {
-      throw new ChecksumMismatch(`The file received for ${id} does not have its SHA-256.`);
-    }
-    return content;
+    if (result?.content) await receive([Buffer.from(result.content, 'base64')]);
+    else await this.transport.send(route, { args: [id], receive }, this.deadline);
+    await download.finish();
   }
+}
+
+export async function inMemory(fill: (write: Write) => Promise<Signature>): Promise<Signed> {
+  const chunks: Buffer[] = [];
+  const signature = await fill((chunk) => Promise.resolve(void chunks.push(chunk)));
+  return { signature, content: Buffer.concat(chunks) };
 }
 
 function naming<T>(signatureId: string, work: Promise<T>): Promise<T> {

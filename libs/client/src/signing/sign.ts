@@ -1,7 +1,10 @@
 import type { DocumentToSign, Signature } from '../api-types.js';
+import { isBytes, sizeOf } from '../files/bytes.js';
+import { type Destination, saveTo, type Write } from '../files/destination.js';
+import type { Deadline } from '../http/deadline.js';
 import type { Request, Transport } from '../http/transport.js';
 import { type CallOptions, splitOptions } from '../options.js';
-import { Outcomes, type Signed } from './outcomes.js';
+import { inMemory, Outcomes, type Signed } from './outcomes.js';
 import { documentOf, type SignOptions, type Source } from './sources.js';
 
 const ROUTE = 'POST /v1/signatures';
@@ -17,15 +20,21 @@ export async function sign(
   options?: SignOptions,
 ): Promise<Signed> {
   const [call, request] = requestOf(source, options);
-  const isSmall = sizeOf(request.args[0].document) <= MAX_INLINE_BYTES;
-  if (isSmall) request.query = { include: 'content' };
-  return transport.within(call, async (deadline) => {
-    const accepted = await transport.send(ROUTE, request, deadline);
-    const signed = await new Outcomes(transport, deadline).signed(accepted.value.id, accepted);
-    // Otherwise, logging the signature would log the document.
-    if (signed.signature.format === 'pades') delete signed.signature.result?.content;
-    return signed;
-  });
+  return transport.within(call, (deadline) =>
+    inMemory((write) => signAndWrite(transport, request, deadline, write)),
+  );
+}
+
+export async function signTo(
+  transport: Transport,
+  source: Source,
+  to: Destination,
+  options?: SignOptions,
+): Promise<Signature> {
+  const [call, request] = requestOf(source, options);
+  return transport.within(call, (deadline) =>
+    saveTo(to, deadline.signal, (write) => signAndWrite(transport, request, deadline, write)),
+  );
 }
 
 export async function submit(
@@ -47,7 +56,21 @@ function requestOf(source: Source, options?: SignOptions): [CallOptions, Request
   return [call, { args: [body], idempotencyKey: call.idempotencyKey }];
 }
 
-function sizeOf({ content }: DocumentToSign): number {
-  if (content instanceof ArrayBuffer) return content.byteLength;
-  return content instanceof Blob ? content.size : (content?.length ?? Infinity);
+async function signAndWrite(
+  transport: Transport,
+  request: Request<typeof ROUTE>,
+  deadline: Deadline,
+  write: Write,
+): Promise<Signature> {
+  if (isSmall(request.args[0].document)) request.query = { include: 'content' };
+  const accepted = await transport.send(ROUTE, request, deadline);
+  const outcomes = new Outcomes(transport, deadline);
+  const signature = await outcomes.signed(accepted.value.id, accepted, write);
+  // Otherwise, logging the signature would log the document.
+  if (signature.format === 'pades') delete signature.result?.content;
+  return signature;
+}
+
+function isSmall({ content }: DocumentToSign): boolean {
+  return (isBytes(content) ? sizeOf(content) : (content?.length ?? Infinity)) <= MAX_INLINE_BYTES;
 }

@@ -1,8 +1,10 @@
 import type { Signature, SignatureRetry } from '../api-types.js';
+import { type Destination, saveTo, type Write } from '../files/destination.js';
+import type { Deadline } from '../http/deadline.js';
 import type { Transport } from '../http/transport.js';
 import { listOf, type ListMethod, type Method, methodOf } from '../methods.js';
 import { type CallOptions, splitOptions } from '../options.js';
-import { Outcomes, type Signed } from './outcomes.js';
+import { inMemory, Outcomes, type Signed } from './outcomes.js';
 
 export class Signatures {
   readonly get: Method<'GET /v1/signatures/{id}'>;
@@ -41,10 +43,29 @@ export class Signatures {
 
   /** Waits if necessary, and returns the signed file. If the signature failed, throws its error. */
   result(signature: Signature | string, options: CallOptions = {}): Promise<Signed> {
+    return this.transport.within(options, (deadline) =>
+      inMemory((write) => this.writeResult(signature, deadline, write)),
+    );
+  }
+
+  /** Like `result`, but streams the signed file to a path or a stream. */
+  download(
+    signature: Signature | string,
+    to: Destination,
+    options: CallOptions = {},
+  ): Promise<Signature> {
+    return this.transport.within(options, (deadline) =>
+      saveTo(to, deadline.signal, (write) => this.writeResult(signature, deadline, write)),
+    );
+  }
+
+  private writeResult(
+    signature: Signature | string,
+    deadline: Deadline,
+    write: Write,
+  ): Promise<Signature> {
     const id = typeof signature === 'string' ? signature : signature.id;
     const known = typeof signature === 'string' ? undefined : { value: signature, retryAfterMs: 0 };
-    return this.transport.within(options, (deadline) =>
-      new Outcomes(this.transport, deadline).signed(id, known),
-    );
+    return new Outcomes(this.transport, deadline).signed(id, known, write);
   }
 }

@@ -1,5 +1,5 @@
 import type { DocumentToSign, NewBatch, NewSignature } from '../api-types.js';
-import { isBytes } from '../http/json-body.js';
+import { isBytes } from '../files/bytes.js';
 import type { CallOptions } from '../options.js';
 
 /** A file's bytes, or `{ content }`, `{ id }` or `{ hash }`, each with a `name` and `reference`. */
@@ -13,7 +13,7 @@ export function documentOf(source: Source): DocumentToSign {
     return { name: (source as Partial<File>).name || undefined, content: source };
   if (typeof source !== 'object' || source === null || Symbol.asyncIterator in source) {
     throw new TypeError(
-      'A document is bytes, a Blob, or an object with content, id or hash. For a file, use fs.openAsBlob.',
+      'A document is bytes, a Blob, or an object with content, id or hash. For a file, use openFile or fs.openAsBlob.',
     );
   }
   return source;

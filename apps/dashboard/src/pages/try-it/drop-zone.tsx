@@ -4,7 +4,7 @@ import { type DragEvent, type ReactNode, useRef, useState } from 'react';
 import { formatFileSize } from '../../components/file-size.js';
 import classes from './drop-zone.module.css';
 
-const MAX_BYTES = 64 * 1024 ** 2;
+const MAX_BYTES = 256 * 1024 ** 2;
 
 interface Props {
   prompt: string;
@@ -24,7 +24,7 @@ export function DropZone({ prompt, file, onFile }: Props): ReactNode {
     resetPicker.current?.();
     if (!first) return;
     if (second) return setFault('Drop one file at a time.');
-    if (first.size > MAX_BYTES) return setFault(`${first.name} is larger than 64 MiB.`);
+    if (first.size > MAX_BYTES) return setFault(`${first.name} is larger than 256 MiB.`);
     setFault(undefined);
     onFile(first);
   }
@@ -58,7 +58,7 @@ export function DropZone({ prompt, file, onFile }: Props): ReactNode {
             <Text span size="sm" c="dimmed">
               {file
                 ? `${formatFileSize(file.size)}. Drop or choose another.`
-                : 'or choose a file of up to 64 MiB'}
+                : 'or choose a file of up to 256 MiB'}
             </Text>
           </UnstyledButton>
         )}

@@ -1,0 +1,6 @@
+/** A request's body. Its files are read again for each attempt, and never held whole. */
+export interface Body {
+  type: string;
+  length: number;
+  chunks(): AsyncGenerator<Buffer | string>;
+}
