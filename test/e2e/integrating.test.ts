@@ -74,7 +74,7 @@ it.each(examples)('runs the example at line $line as it says', async ({ language
   const written = readdirSync(cwd, { recursive: true, encoding: 'utf8' }).filter(
     (name) => name.endsWith('.pdf') && !INPUTS.includes(name),
   );
-  expect(written.length > 0).toBe(/writeFile|--out/.test(code));
+  expect(written.length > 0).toBe(/writeFile|signTo|--out/.test(code));
   for (const name of written) {
     expect(await pdfsig(readFileSync(join(cwd, name))), name).toMatchObject([{ valid: true }]);
   }
