@@ -193,6 +193,21 @@ describe.skipIf(seaweedMissing)('content in a bucket', () => {
     expect((await retry()).body.status).toBe('DONE');
   });
 
+  it('lets a large document wait for the end of an outage, too', async () => {
+    const pdf = samplePdf({ size: 3_000_000 });
+    await signer('pause');
+    const { id } = (await tenant.sign(pdf, {}, ASYNC)).body;
+    store.cut();
+    const turn = async () => Number((await stack.sql('SELECT max(turn) FROM lanes'))[0].max);
+    const first = await turn();
+    await signer('resume');
+    await expect.poll(turn, PATIENCE).toBeGreaterThan(first + 2);
+
+    store.mend();
+    await tenant.ended(id);
+    await expectSigned(tenant, id, pdf);
+  });
+
   it("keeps a remote signer's result that arrives during an outage", async () => {
     const remote = await provider.addCredential({ keyType: 'ec' });
     const client = await createTenant(stack, { credential: remote.body('remote') });

@@ -10,6 +10,7 @@ import { expireNow } from '../support/expire-now.js';
 import { createTestIdentity } from '../support/openssl-pki.js';
 import { TimestampStandIn } from '../support/openssl-tsa.js';
 import { expectSoundSignature } from '../support/pdf-validators.js';
+import { samplePdf } from '../support/sample-pdfs.js';
 import { seaweedMissing, startSeaweed } from '../support/seaweed.js';
 import { query } from '../support/servers.js';
 import { createSoftHsm } from '../support/softhsm.js';
@@ -170,8 +171,8 @@ it.skipIf(isOldMissing || seaweedMissing)(
       `/admin/v1/organizations/${old.organizationId}/credentials`,
       { signer: 'hsm', keyLabel: 'seal', certificates: identity.chainPem },
     );
-    const large = Buffer.concat([PDF, Buffer.alloc(2_500_000, ' ')]);
-    const upload = await old.create('/v1/documents', form({ file: new File([large], 'a.bin') }));
+    const large = samplePdf({ size: 2_500_000 });
+    const upload = await old.create('/v1/documents', form({ file: new File([large], 'a.pdf') }));
     const done = await old.ended((await old.sign(PDF)).body.id);
     const signedBefore = await old.download(done.id);
     const waiting: string[] = [];
@@ -193,5 +194,8 @@ it.skipIf(isOldMissing || seaweedMissing)(
       await tenant.ended(id);
       await expectSoundSignature(PDF, await tenant.download(id));
     }
+    const request = { document: { id: upload.id }, credentialId: inToken.id };
+    const { id } = await tenant.ended((await tenant.post('/v1/signatures', request)).body.id);
+    await expectSoundSignature(large, await tenant.download(id));
   },
 );

@@ -141,11 +141,18 @@ export class StoredDocument implements DocumentAccess {
   /** Always a new buffer, since a thread keeps the one that it is given. */
   private async read(tail: Buffer): Promise<Buffer> {
     if (this.small) return Buffer.concat([this.small, tail]);
-    return joinSlices(this.slices(tail), this.size + tail.length);
+    const file = Buffer.alloc(this.size + tail.length);
+    let offset = 0;
+    for await (const slice of this.slices()) {
+      offset += slice.copy(file, offset);
+      freeBytes(slice);
+    }
+    tail.copy(file, this.size);
+    return file;
   }
 
   /** Also hashes the document, the first time that it is read. */
-  private async *slices(tail: Buffer = NO_BYTES): AsyncGenerator<Buffer> {
+  private async *slices(): AsyncGenerator<Buffer> {
     const hash = this.hash ? undefined : createHash('sha256');
     for await (const slice of this.source.documentBlobId ? (await this.open()).slices() : []) {
       if (this.size <= SMALL_BYTES) hash?.update(slice);
@@ -153,7 +160,6 @@ export class StoredDocument implements DocumentAccess {
       yield slice;
     }
     this.hash ??= hash;
-    if (tail.length > 0) yield tail;
   }
 }
 
