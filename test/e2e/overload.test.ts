@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
+import { memoryMibOf } from '../bench/meters.js';
 import { type ApiClient, createTenant, form, type Tenant } from '../support/api-client.js';
 import { lockWaiters, whileLocked } from '../support/held-lock.js';
 import { begin, headOf } from '../support/raw-request.js';
@@ -269,6 +270,25 @@ describe.concurrent('a slow client', () => {
     for (let second = 0; second < 18; second++) await Promise.all([send(piece), sleep(1000)]);
     await send(end);
     expect(await next()).toContain('HTTP/1.1 201');
+  });
+
+  it.runIf(process.platform === 'linux')('holds little memory while it reads nothing', async () => {
+    const api = await stack.startApi();
+    const client = (await createTenant(stack)).at(api);
+    const pdf = samplePdf({ size: 16 * MIB });
+    const { body } = await client.post('/v1/signatures', form({ file: new File([pdf], 'a') }));
+    await client.ended(body.id);
+    const signed = await client.download(body.id);
+    const before = memoryMibOf(api.pid, 'VmRSS');
+
+    const readers = Array.from({ length: 100 }, (_, at) =>
+      begin(client, {}, `GET /v1/signatures/${body.id}${at % 2 ? '/content' : '?include=content'}`),
+    );
+    for (const { next } of readers) expect(await next()).toContain('HTTP/1.1 200');
+    // It takes turns with the others, so they have filled their sockets by the time that it ends.
+    expect((await client.download(body.id)).equals(signed)).toBe(true);
+    expect(memoryMibOf(api.pid, 'VmRSS') - before).toBeLessThan(150);
+    for (const { socket } of readers) socket.destroy();
   });
 
   it('is cut off when it stops taking a download', async () => {

@@ -7,6 +7,7 @@ import { DashboardModule } from './dashboard/dashboard.module.js';
 import { addCookies } from './http/browser-sessions.js';
 import { addEtags } from './http/etags.js';
 import { Gate } from './http/gate.js';
+import { countUnreadAnswers } from './http/unread-answers.js';
 import { addBodyReaders } from './input/body-readers.js';
 import { InputPipe } from './input/input.pipe.js';
 import { serveDocs } from './openapi/serve-docs.js';
@@ -20,6 +21,7 @@ export function startApi(config: Config): Promise<RunningService> {
     const fastify = app.getHttpAdapter().getInstance();
     await addCookies(fastify);
     app.get(Gate).install(fastify);
+    countUnreadAnswers(fastify);
     addShedding(fastify);
     await addBodyReaders(fastify);
     addPoolShares(fastify);

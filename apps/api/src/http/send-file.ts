@@ -1,15 +1,15 @@
 import { createHash } from 'node:crypto';
-import { once } from 'node:events';
 import { Readable } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
 import contentDisposition from 'content-disposition';
 import type { FastifyReply } from 'fastify';
-import { joinSlices, MIB } from '#data';
+import { joinSlices, KIB } from '#data';
 import type { StoredFile } from '#documents';
 import { isNotModified, isRead } from './etags.js';
+import { pacedBody } from './paced-body.js';
 
 /** Roughly how much of a response stays in memory while its client is not reading. */
-const BUFFERED_BYTES = MIB;
+const BUFFERED_BYTES = 256 * KIB;
 
 /** A small file goes in one write. A larger one is read as the client takes it. */
 export type FileBody = Buffer | Readable;
@@ -56,12 +56,11 @@ async function asBody(reply: FastifyReply, file: Omit<StoredFile, 'name'>): Prom
   const needsBody = request.method !== 'HEAD' && !isNotModified(request, etag);
   // A POST has been accepted by now, and must not be refused.
   if (needsBody && isRead(request)) request.hold?.growTo(Math.min(file.size, BUFFERED_BYTES));
-  const isSmall = needsBody && file.size <= BUFFERED_BYTES / 4;
-  const body = isSmall
-    ? await joinSlices(file.content, file.size)
-    : Readable.from(needsBody ? file.content : [], { objectMode: false });
-  // Read the first bytes before sending headers, so that a failure can still be an error response.
-  if (needsBody && body instanceof Readable) await once(body, 'readable');
+  const body = !needsBody
+    ? Readable.from([])
+    : file.size <= BUFFERED_BYTES
+      ? await joinSlices(file.content, file.size)
+      : await pacedBody(reply, file.content);
 
   void reply.type(file.contentType).headers({ ETag: etag, 'Content-Length': file.size });
   return body;

@@ -91,7 +91,7 @@ export class Documents {
   async content({ organization, workspace }: Caller, id: string): Promise<StoredFile> {
     const { name, size, sha256, blobId } = await this.stored(workspace.id, id);
     const contentType = /\.pdf$/i.test(name ?? '') ? 'application/pdf' : 'application/octet-stream';
-    const content = this.blobs.stream(organization.id, [blobId]);
+    const content = this.blobs.download(organization.id, [blobId]);
     return { name: name ?? id, contentType, size, sha256, content };
   }
 

@@ -6,6 +6,7 @@ import { LooseObjects } from '../stores/loose-objects.js';
 import { Ciphertexts } from './ciphertexts.js';
 import { type Content, ContentWriter } from './content-writer.js';
 import {
+  CHUNK_BYTES,
   ENCODING,
   encryptChunks,
   joinKeyAndSize,
@@ -16,12 +17,14 @@ import {
 } from './encoding.js';
 import type { NewBlob } from './new-blob.js';
 import { ChunkedBlob, type OpenBlob, type ReadStored, UnchunkedBlob } from './open-blob.js';
+import { WideSlices } from './wide-slices.js';
 
 /** Content, each piece under a key of its own. */
 @Injectable()
 export class Blobs {
   /** An organization's whole reads go one after another, which bounds their memory. */
   private readonly wholeReads = new KeyedLimit(1);
+  private readonly wideSlices = new WideSlices();
 
   constructor(
     private readonly ciphertexts: Ciphertexts,
@@ -64,6 +67,27 @@ export class Blobs {
     const blob = await this.open(organizationId, id);
     const gather = (): Promise<Buffer> => joinSlices(blob.slices(), blob.size);
     return blob.size > MIB ? this.wholeReads.run(organizationId, gather) : gather();
+  }
+
+  /**
+   * The blobs' contents, one after another, for a client that may stop reading. Ask for a slice only
+   * once the last is out of memory. After a second slice, the generator must be ended or returned.
+   */
+  async *download(organizationId: string, ids: string[]): AsyncGenerator<Buffer> {
+    const blobs = await Promise.all(ids.map((id) => this.open(organizationId, id)));
+    let hasBegun = false;
+    let giveBack: (() => void) | undefined;
+    const mostBytes = (): number => {
+      giveBack?.();
+      giveBack = hasBegun ? this.wideSlices.take(organizationId) : undefined;
+      hasBegun = true;
+      return giveBack ? SEGMENT_BYTES : CHUNK_BYTES;
+    };
+    try {
+      for (const blob of blobs) yield* blob.slices(mostBytes);
+    } finally {
+      giveBack?.();
+    }
   }
 
   /** The blobs' contents, one after another. */

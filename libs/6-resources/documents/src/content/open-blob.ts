@@ -12,6 +12,10 @@ import {
   storedSizeOf,
 } from './encoding.js';
 
+/** Asked before each slice is read: a whole number of chunks, up to a segment. */
+export type SliceSize = () => number;
+const wholeSegments: SliceSize = () => SEGMENT_BYTES;
+
 /** Stored content, ready to be read. */
 export interface OpenBlob {
   readonly size: number;
@@ -21,7 +25,7 @@ export interface OpenBlob {
    */
   chunks?(numbers: number[]): Promise<Buffer[]>;
   /** All of it, in new buffers of at most a MiB. It ends with an error if anything was changed. */
-  slices(): AsyncGenerator<Buffer>;
+  slices(mostBytes?: SliceSize): AsyncGenerator<Buffer>;
 }
 
 /** Exactly so many of a blob's stored bytes, within one segment. The caller may free them. */
@@ -52,11 +56,14 @@ export class ChunkedBlob implements OpenBlob {
     return (await Promise.all(read)).flat();
   }
 
-  async *slices(): AsyncGenerator<Buffer> {
+  async *slices(mostBytes = wholeSegments): AsyncGenerator<Buffer> {
     let offset = 0;
     do {
-      yield await this.read(offset, Math.min(this.size - offset, SEGMENT_BYTES), decryptChunks);
-    } while ((offset += SEGMENT_BYTES) < this.size);
+      const inSegment = SEGMENT_BYTES - (offset % SEGMENT_BYTES);
+      const length = Math.min(this.size - offset, mostBytes(), inSegment);
+      yield await this.read(offset, length, decryptChunks);
+      offset += length;
+    } while (offset < this.size);
   }
 
   private async read<Result>(
@@ -83,13 +90,13 @@ export class UnchunkedBlob implements OpenBlob {
     readonly size: number,
   ) {}
 
-  async *slices(): AsyncGenerator<Buffer> {
+  async *slices(mostBytes = wholeSegments): AsyncGenerator<Buffer> {
     const key = this.keyAndTag.subarray(0, KEY_BYTES);
     const decipher = createDecipheriv(CIPHER, key, Buffer.alloc(12));
     decipher.setAuthTag(this.keyAndTag.subarray(KEY_BYTES));
     let offset = 0;
     do {
-      const stored = await this.readStored(offset, Math.min(SEGMENT_BYTES, this.size - offset));
+      const stored = await this.readStored(offset, Math.min(mostBytes(), this.size - offset));
       if (this.size > SEGMENT_BYTES) await loopTurn();
       const slice = decipher.update(stored);
       freeBytes(stored);

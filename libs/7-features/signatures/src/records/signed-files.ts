@@ -23,7 +23,7 @@ export class SignedFiles {
       contentType,
       size: row.resultSize as number,
       sha256: (row.resultSha256 as Buffer).toString('hex'),
-      content: this.blobs.stream(row.organizationId, blobIdsOf(row)),
+      content: this.blobs.download(row.organizationId, blobIdsOf(row)),
     };
   }
 
@@ -43,7 +43,7 @@ export class SignedFiles {
     if (!file) return undefined;
     const start = packagingOf(row).result === 'appended' ? document : undefined;
     const stored = start
-      ? this.blobs.stream(row.organizationId, [row.resultBlobId!])
+      ? this.blobs.download(row.organizationId, [row.resultBlobId!])
       : file.content;
     const first = (await stored.next()).value as Buffer;
     return { ...file, content: resume([...(start ? slicesOf(start) : []), first], stored) };
