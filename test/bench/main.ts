@@ -1,6 +1,6 @@
 // `npm run bench [-- section ...]`. docs/operator/performance.md describes each section.
 import { availableParallelism, cpus, loadavg } from 'node:os';
-import { Argument, InvalidArgumentError, program } from 'commander';
+import { Argument, InvalidArgumentError, Option, program } from 'commander';
 import { measureBacklogCost } from './backlog-cost.js';
 import { measureCore } from './core.js';
 import { measureCores } from './cores.js';
@@ -8,6 +8,7 @@ import { measureCost } from './cost.js';
 import { measureFairness } from './fairness.js';
 import { type Figure, isMet, printFigures } from './figures.js';
 import { measureHistory } from './history.js';
+import { measureNeighbours, SCENARIO_NAMES, STORES } from './neighbours.js';
 import { measureOverload } from './overload.js';
 import { measureRefusalCost } from './refusal-cost.js';
 import { measureSoak } from './soak.js';
@@ -17,6 +18,7 @@ const SECTIONS: Record<string, () => Promise<Figure[]>> = {
   cost: measureCost,
   cores: measureCores,
   fairness: measureFairness,
+  neighbours: () => measureNeighbours(program.opts().store, program.opts().scenario),
   backlog: measureBacklogCost,
   history: measureHistory,
   refusal: measureRefusalCost,
@@ -32,12 +34,18 @@ function minutesOf(text: string) {
   throw new InvalidArgumentError(`It must be from 1 to ${SOAK_MINUTES}.`);
 }
 
+function someOf(flags: string, names: string[]) {
+  return new Option(flags, 'narrows `neighbours`').choices(names).default(names, 'all');
+}
+
 const all = Object.keys(SECTIONS);
 const usual = all.filter((name) => !ONLY_WHEN_NAMED.includes(name));
 program
   .name('npm run bench --')
   .addArgument(new Argument('[section...]').choices(all))
   .option('--minutes <number>', 'how long the soak runs', minutesOf, SOAK_MINUTES)
+  .addOption(someOf('--scenario <name...>', SCENARIO_NAMES))
+  .addOption(someOf('--store <name...>', STORES))
   .parse();
 
 console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node.js ${process.version}`);
