@@ -1,6 +1,5 @@
 import { availableParallelism } from 'node:os';
 import type { OnApplicationShutdown } from '@nestjs/common';
-import pLimit, { type LimitFunction } from 'p-limit';
 import { Piscina } from 'piscina';
 import { DocumentRejected } from '#errors';
 import { KeyedLimit } from '#lifecycle';
@@ -48,15 +47,14 @@ export type RunInThread = <Input, Output, File extends Buffer | LoadParts>(
 /** Work on documents that would stall the event loop. Threads start when they are first needed. */
 export class Threads implements OnApplicationShutdown {
   // Each organization has at most one task queued for a thread, so organizations take turns.
-  private readonly turns = new KeyedLimit(1);
-  private readonly freeThread: LimitFunction;
+  private readonly turns: KeyedLimit;
   private pool: Piscina<ThreadOrder, ThreadAnswer> | undefined;
 
   constructor(
     private readonly limits = DEFAULT_LIMITS,
     private readonly entry = new URL('./thread-entry.js', import.meta.url),
   ) {
-    this.freeThread = pLimit(limits.threads);
+    this.turns = new KeyedLimit(1, limits.threads);
   }
 
   /**
@@ -68,7 +66,7 @@ export class Threads implements OnApplicationShutdown {
     work: (run: RunInThread) => Promise<Result>,
   ): Promise<Result> {
     return this.turns.run(organizationId, () =>
-      this.freeThread(() => work((task, file, input) => this.run(task, file, input))),
+      work((task, file, input) => this.run(task, file, input)),
     );
   }
 

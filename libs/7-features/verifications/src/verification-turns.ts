@@ -1,6 +1,5 @@
 import { availableParallelism } from 'node:os';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
-import pLimit from 'p-limit';
 import { Unavailable } from '#errors';
 import { Deadline, KeyedLimit } from '#lifecycle';
 import { type RunInThread, Threads } from '#threads';
@@ -48,8 +47,7 @@ interface Queue {
 export class VerificationTurns implements OnApplicationShutdown {
   private readonly threads = new Threads(POOL);
   // Work waits here and not in the pool's own queue, where it could not be withdrawn.
-  private readonly turns = new KeyedLimit(1);
-  private readonly freeThread = pLimit(POOL.threads);
+  private readonly turns = new KeyedLimit(1, POOL.threads);
   private readonly queues = new Map<string, Queue>();
 
   /** Gives one verification a place in the queue, or refuses it at once. */
@@ -89,7 +87,7 @@ export class VerificationTurns implements OnApplicationShutdown {
         clearTimeout(timer);
         if (waiting.delete(place)) resolve(await this.threads.inTurn(organizationId, work));
       };
-      this.turns.run(organizationId, () => this.freeThread(start)).catch(reject);
+      this.turns.run(organizationId, start).catch(reject);
     });
   }
 }

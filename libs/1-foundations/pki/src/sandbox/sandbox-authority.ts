@@ -6,6 +6,7 @@ import {
   X509Certificate,
 } from 'node:crypto';
 import { promisify } from 'node:util';
+import pLimit from 'p-limit';
 import { der, oid, sequence, smallInteger, Tag, time } from '../asn1/der.js';
 import { Element } from '../asn1/element.js';
 import { Oid } from '../asn1/oids.js';
@@ -41,6 +42,8 @@ const AUTHORITY_USAGE = der(Tag.bitString, Buffer.of(1, 0b0000_0110));
 const SIGNER_USAGE = der(Tag.bitString, Buffer.of(6, 0b1100_0000));
 
 const generate = promisify(generateKeyPair);
+/** An RSA key takes long, in one of Node's four pool threads. Files and DNS need the others. */
+const oneAtATime = pLimit(1);
 
 export async function createSandboxAuthority(): Promise<SandboxAuthority> {
   const { privateKey, publicKey } = await generateKeys('ec');
@@ -95,7 +98,7 @@ async function issue(
 
 function generateKeys(keyType: 'rsa' | 'ec'): Promise<KeyPairKeyObjectResult> {
   return keyType === 'rsa'
-    ? generate('rsa', { modulusLength: 2048 })
+    ? oneAtATime(() => generate('rsa', { modulusLength: 2048 }))
     : generate('ec', { namedCurve: 'P-256' });
 }
 

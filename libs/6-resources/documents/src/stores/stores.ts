@@ -5,6 +5,7 @@ import { StartupError } from '#errors';
 import { KeyedLimit } from '#lifecycle';
 import type { Log } from '#log';
 import type { InstallationSecrets } from '#vault';
+import { CHUNK_BYTES } from '../content/encoding.js';
 import { BucketStore } from './bucket-store.js';
 import type { ContentStore, Range } from './content-store.js';
 import { FolderStore } from './folder-store.js';
@@ -12,21 +13,25 @@ import { PostgresStore } from './postgres-store.js';
 import { StorageUnavailable, WatchedStore } from './watched-store.js';
 
 /**
- * How many large reads, and how many writes, one organization has open in a process. Each holds a
- * connection to Postgres, one of Node's four threads for files, or only a socket to the bucket.
+ * How many reads, or as many writes, a process has open: for one organization, and for all.
+ * Each holds one of twelve connections to Postgres, one of Node's four threads for files, or only a
+ * socket to the bucket.
  */
-const CALLS_AT_ONCE = { postgres: 1, folder: 1, bucket: 16 };
+function newTurns({ isCappedInAll }: { isCappedInAll: boolean }): Record<ContentPlace, KeyedLimit> {
+  const limit = (each: number, inAll: number): KeyedLimit =>
+    new KeyedLimit(each, isCappedInAll ? inAll : undefined);
+  return { postgres: limit(1, 3), folder: limit(1, 2), bucket: limit(16, 64) };
+}
 const PUT_WITHIN_MS = 20_000;
 
 /** The stores that this process can reach, shared fairly between organizations. */
 export class Stores implements OnApplicationShutdown {
   /** Where new content goes. */
   readonly current: ContentPlace;
-  private readonly limits = {
-    postgres: new KeyedLimit(CALLS_AT_ONCE.postgres),
-    folder: new KeyedLimit(CALLS_AT_ONCE.folder),
-    bucket: new KeyedLimit(CALLS_AT_ONCE.bucket),
-  };
+  private readonly reads = newTurns({ isCappedInAll: true });
+  private readonly writes = newTurns({ isCappedInAll: true });
+  /** A small document does not wait for the segments of large ones to reach the disk. */
+  private readonly smallWrites = newTurns({ isCappedInAll: false });
 
   private constructor(
     private readonly stores: {
@@ -76,7 +81,8 @@ export class Stores implements OnApplicationShutdown {
     bytes: Buffer,
     signal = AbortSignal.timeout(PUT_WITHIN_MS),
   ): Promise<void> {
-    return this.limits[this.current].run(`write ${organizationId}`, () => {
+    const turns = bytes.length < CHUNK_BYTES ? this.smallWrites : this.writes;
+    return turns[this.current].run(organizationId, () => {
       if (signal.aborted) throw new StorageUnavailable();
       return this.at(this.current).put(id, segment, bytes, signal);
     });
@@ -84,7 +90,7 @@ export class Stores implements OnApplicationShutdown {
 
   /** @param place Null for a blob that lies in its own row. */
   read(organizationId: string, place: ContentPlace | null, range: Range): Promise<Buffer | null> {
-    return this.limits[place ?? 'postgres'].run(`read ${organizationId}`, () =>
+    return this.reads[place ?? 'postgres'].run(organizationId, () =>
       place ? this.at(place).read(range) : this.stores.postgres.readInRow(range),
     );
   }

@@ -1,0 +1,50 @@
+import { Writable } from 'node:stream';
+import { setImmediate } from 'node:timers/promises';
+import type { FastifyReply } from 'fastify';
+import { expect, it, onTestFinished, vi } from 'vitest';
+import { pacedBody } from './paced-body.js';
+
+async function startDownload() {
+  const source = { read: 0, hasEnded: false };
+  async function* slices() {
+    try {
+      for (;;) yield await setImmediate(Buffer.alloc(65_536, ++source.read));
+    } finally {
+      source.hasEnded = true;
+    }
+  }
+  let hangUp!: () => void;
+  let taken!: () => void;
+  const closed = new Promise<void>((resolve) => (hangUp = resolve));
+  const setTimeout = vi.fn();
+  const reply = { raw: { setTimeout }, request: { closed } } as unknown as FastifyReply;
+  const body = await pacedBody(reply, slices());
+  body.pipe(new Writable({ write: (_slice, _encoding, done) => void (taken = done) }));
+  const settle = async () => {
+    for (let round = 0; round < 10; round++) await setImmediate();
+  };
+  await settle();
+  const after = (act: () => void) => () => (act(), settle());
+  return { source, setTimeout, take: after(() => taken()), hangUp: after(hangUp) };
+}
+
+it('reads no slice ahead of its client, and lets go of its source when the client does', async () => {
+  const { source, take, hangUp } = await startDownload();
+  expect(source.read).toBe(1);
+  await take();
+  await take();
+  expect(source).toEqual({ read: 3, hasEnded: false });
+  await hangUp();
+  expect(source).toEqual({ read: 3, hasEnded: true });
+});
+
+it('waits longer for a client that has come back after a long pause', async () => {
+  vi.useFakeTimers({ toFake: ['performance'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const { setTimeout, take } = await startDownload();
+  await take();
+  vi.advanceTimersByTime(6000);
+  expect(setTimeout).not.toHaveBeenCalled();
+  await take();
+  expect(setTimeout).toHaveBeenCalledWith(60_000);
+});
