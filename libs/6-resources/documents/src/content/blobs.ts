@@ -89,10 +89,4 @@ export class Blobs {
       giveBack?.();
     }
   }
-
-  /** The blobs' contents, one after another. */
-  async *stream(organizationId: string, ids: string[]): AsyncGenerator<Buffer> {
-    const blobs = await Promise.all(ids.map((id) => this.open(organizationId, id)));
-    for (const blob of blobs) yield* blob.slices();
-  }
 }

@@ -69,6 +69,13 @@ it('reads back any chunks of content that came in pieces of any size', async () 
   );
 });
 
+it('reads slices of changing sizes, and none across a segment', async () => {
+  const { opened, reads } = await store(SOURCE);
+  const slices = opened.slices(() => (reads.length % 2 ? SEGMENT_BYTES : CHUNK_BYTES));
+  expect((await joinSlices(slices, SOURCE.length)).equals(SOURCE)).toBe(true);
+  expect(reads.slice(0, 3)).toEqual([STORED_CHUNK, 15 * STORED_CHUNK, STORED_CHUNK]);
+});
+
 it('fetches only the chunks asked for, and neighbours together', async () => {
   const { opened, reads } = await store(SOURCE);
   await opened.chunks([3, 20, 21]);
