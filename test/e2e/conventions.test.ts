@@ -131,15 +131,10 @@ describe('bad input', () => {
     expect(await text(socket)).toMatch(/^HTTP\/1.1 400 .*"code":9001/s);
   });
 
-  it('names the limit that a document is past', async () => {
-    const large = Buffer.alloc(64 * 2 ** 20 + 1);
-    for (const answer of [
-      await tenant.sign(large),
-      await tenant.post('/v1/signatures', form({ file: new File([large], 'a.pdf') })),
-    ]) {
-      expectError(answer, 413, 9007);
-      expect(answer.body.message).toContain('64 MiB');
-    }
+  it('names the limit that a request is past', async () => {
+    const { socket, next } = begin(tenant, { 'Content-Length': 512 * 2 ** 20 + 1 });
+    expect(await next()).toMatch(/^HTTP\/1.1 413.*"code":9007.*512 MiB/s);
+    socket.destroy();
   });
 
   it.each<[string, unknown]>([

@@ -12,6 +12,7 @@ import { type Stack, startStack } from '../support/stack.js';
 
 const MIB = 2 ** 20;
 const FORM = 'multipart/form-data; boundary=b';
+const JSON_START = '{"content":"';
 const FILE_START = '--b\r\nContent-Disposition: form-data; name="file"; filename="a"\r\n\r\n';
 
 let stack: Stack;
@@ -29,12 +30,22 @@ async function announce(client: ApiClient, bytes: number, line?: string) {
   return { ...upload, said: await upload.next() };
 }
 
+/** Declares two of the largest bodies, which is all that an organization may have on the way. */
+async function fill(client: ApiClient) {
+  const uploads = [await announce(client, 512 * MIB), await announce(client, 512 * MIB)];
+  return {
+    uploads,
+    fits: uploads.every(({ said }) => said.includes('100 Continue')),
+    hangUp: () => uploads.forEach(({ socket }) => socket.destroy()),
+  };
+}
+
 const hasRoomAgain = (client: ApiClient) =>
   vi.waitFor(
     async () => {
-      const { said, socket } = await announce(client, 256 * MIB);
-      socket.destroy();
-      expect(said).toContain('100 Continue');
+      const { fits, hangUp } = await fill(client);
+      hangUp();
+      expect(fits).toBe(true);
     },
     { timeout: 20_000, interval: 100 },
   );
@@ -57,7 +68,7 @@ describe('an early refusal', () => {
   });
 
   it('in the middle of a form leaves the connection fit for the next request', async () => {
-    const body = Buffer.concat([Buffer.from(FILE_START), Buffer.alloc(80 * MIB)]);
+    const body = Buffer.from(FILE_START.replace('"file"', '"name"') + 'x'.repeat(20 * MIB));
     const { send, next } = begin(tenant, { 'Content-Type': FORM, 'Content-Length': body.length });
     await send(body);
     expect(await next()).toContain('HTTP/1.1 413');
@@ -69,8 +80,8 @@ describe('an early refusal', () => {
 describe('bytes in flight', () => {
   it("shed an organization's own uploads, and not its small calls or its neighbour's", async () => {
     const hog = await createTenant(stack);
-    const first = await announce(hog, 256 * MIB);
-    expect(first.said).toContain('100 Continue');
+    const first = await fill(hog);
+    expect(first.fits).toBe(true);
 
     const second = await announce(hog, 2 * MIB);
     expect(second.said).toMatch(/^HTTP\/1.1 503.*retry-after: 2\r.*"code":9010/is);
@@ -80,47 +91,30 @@ describe('bytes in flight', () => {
     await hasRoomAgain(tenant);
 
     const chunked = begin(hog, { 'Transfer-Encoding': 'chunked', Connection: 'close' });
-    await chunked.send(`200000\r\n${' '.repeat(2 * MIB)}\r\n0\r\n\r\n`);
+    await chunked.send(`200000\r\n${JSON_START.padEnd(2 * MIB, 'A')}\r\n0\r\n\r\n`);
     expect(await chunked.next()).toContain('HTTP/1.1 503');
 
-    first.socket.destroy();
+    first.hangUp();
     await hasRoomAgain(hog);
   });
 
   it('count against others only once they have arrived', async () => {
     const idle = [];
-    for (let count = 0; count < 4; count++) {
-      const upload = await announce(await createTenant(stack, { credential: null }), 256 * MIB);
-      expect(upload.said).toContain('100 Continue');
-      await upload.send(' ');
-      idle.push(upload);
+    for (let count = 0; count < 9; count++) {
+      const other = await fill(await createTenant(stack, { credential: null }));
+      expect(other.fits).toBe(true);
+      for (const { send } of other.uploads) await send(' ');
+      idle.push(other);
     }
-    const { said, socket } = await announce(tenant, 256 * MIB);
-    expect(said).toContain('100 Continue');
-    for (const each of [socket, ...idle.map((upload) => upload.socket)]) each.destroy();
     await hasRoomAgain(tenant);
+    for (const { hangUp } of idle) hangUp();
   });
 
-  it('count until the answer that holds the document has been sent', async () => {
+  it('are as many bodies as the memory for streaming them allows', async () => {
     const client = await createTenant(stack);
-    const end = '\r\n--b--\r\n';
-    const body = Buffer.concat([
-      Buffer.from(FILE_START),
-      samplePdf({ size: 30 * MIB }),
-      Buffer.from(end),
-    ]);
-    const headers = {
-      'Content-Type': FORM,
-      'Content-Length': body.length,
-      Accept: 'application/pdf',
-    };
-    const slowReader = begin(client, headers, 'POST /v1/signatures');
-    await slowReader.send(body);
-    expect(await slowReader.next()).toContain('HTTP/1.1 200');
-
-    const { said, socket } = await announce(client, 240 * MIB);
-    expect(said).toContain('HTTP/1.1 503');
-    for (const each of [socket, slowReader.socket]) each.destroy();
+    const open = await Promise.all(Array.from({ length: 65 }, () => announce(client, 5 * MIB)));
+    expect(open.filter(({ said }) => said.includes('HTTP/1.1 503'))).toHaveLength(1);
+    for (const { socket } of open) socket.destroy();
     await hasRoomAgain(client);
   });
 
@@ -249,7 +243,7 @@ describe.concurrent('a slow client', () => {
 
   it.each([0, 8])('gets a 408 when its body trickles after %i MiB', async (quick) => {
     const { socket, send, next } = begin(tenant, { 'Content-Length': 9 * MIB });
-    await send(' '.repeat(quick * MIB));
+    await send(JSON_START + 'A'.repeat(quick * MIB));
     const drip = setInterval(() => socket.write(' '), 500);
     const answer = await next().finally(() => clearInterval(drip));
     expect(answer).toMatch(TIMED_OUT);

@@ -1,5 +1,7 @@
 import type { Config } from '#config';
+import { Blobs } from '#documents';
 import { type RunningService, serve } from '#http-server';
+import { Lifecycle } from '#lifecycle';
 import { QueueModule } from '#queue';
 import { ApiModule } from './api.module.js';
 import { addFileSending } from './dashboard/app-files.controller.js';
@@ -23,7 +25,7 @@ export function startApi(config: Config): Promise<RunningService> {
     app.get(Gate).install(fastify);
     countUnreadAnswers(fastify);
     addShedding(fastify);
-    await addBodyReaders(fastify);
+    addBodyReaders(fastify, app.get(Blobs), app.get(Lifecycle));
     addPoolShares(fastify);
     addEtags(fastify);
     addSharedRefusals(fastify);

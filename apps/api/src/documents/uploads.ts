@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '#accounts';
-import { sha256 } from '#data';
 import { type Document, Documents } from '#documents';
 import { InvalidField } from '#errors';
 import { Idempotency, type IdempotentCall, type Once } from '#idempotency';
@@ -22,11 +21,11 @@ export class Uploads {
     call: IdempotentCall,
   ): Promise<Once<Document>> {
     const { workspace } = caller;
-    if (content.length === 0) throw new InvalidField('content', 'is empty');
-    const upload = { name, content, sha256: await sha256(content) };
+    if (content.size === 0) throw new InvalidField('content', 'is empty');
     return this.idempotency.once(workspace.id, call, {
-      content: ['document', name, upload.sha256.toString('hex')],
-      create: (claim) => this.documents.upload(caller, upload, (id) => claim?.entryFor(id)),
+      content: ['document', name, content.sha256.toString('hex')],
+      create: (claim) =>
+        this.documents.upload(caller, { name, content }, (id) => claim?.entryFor(id)),
       memoOf: () => ({}),
       recall: (id) => this.documents.recall(workspace.id, id),
     });

@@ -1,25 +1,64 @@
 const DATA_URL_START = /^data:[^,]{0,200};base64,/i;
-const FOREIGN_CHARACTER = /[^A-Za-z0-9+/_\-=\s]/;
+const LONGEST_START = 'data:;base64,'.length + 200;
+const FOREIGN_CHARACTER = /[^A-Za-z0-9+/_-]/;
+const NOTHING = Buffer.alloc(0);
 
 /**
- * Accepts plain, URL-safe or line-wrapped base64, or a `data:` URL. Node's own decoder would
- * silently skip invalid characters.
+ * Decodes plain, URL-safe or line-wrapped base64, or a `data:` URL, in pieces that may be cut
+ * anywhere. Node's own decoder would silently skip invalid characters.
  */
-export function decodeBase64(text: string): Buffer | undefined {
-  const data = text.replace(DATA_URL_START, '');
-  const padding = data.indexOf('=');
-  const isPaddedWithin = padding >= 0 && /[^=\s]/.test(data.slice(padding));
-  if (isPaddedWithin) return undefined;
-  const bytes = Buffer.from(data, 'base64');
-  return isWhole(data, bytes) || !FOREIGN_CHARACTER.test(data) ? bytes : undefined;
+export class Base64Decoder {
+  /** Once it is false, nothing more is decoded. */
+  isValid = true;
+  private stage: 'start' | 'data' | 'padding' = 'start';
+  private undecoded = '';
+
+  write(piece: string): Buffer {
+    return this.decode(piece, false);
+  }
+
+  end(piece = ''): Buffer {
+    return this.decode(piece, true);
+  }
+
+  private decode(piece: string, isLast: boolean): Buffer {
+    if (!this.isValid) return NOTHING;
+    let text = this.undecoded + piece;
+    if (this.stage === 'start') {
+      this.undecoded = text;
+      if (text.length < LONGEST_START && !isLast) return NOTHING;
+      text = text.replace(DATA_URL_START, '');
+      this.stage = 'data';
+    }
+    const padding = this.stage === 'padding' ? 0 : text.indexOf('=');
+    if (padding >= 0) {
+      this.stage = 'padding';
+      this.isValid = !/[^=\s]/.test(text.slice(padding));
+      text = text.slice(0, padding);
+    }
+    const isEnd = isLast || padding >= 0;
+    const bytes = this.decodeBare(text, isEnd) ?? this.decodeBare(text.replace(/\s+/g, ''), isEnd);
+    if (!bytes) this.isValid = false;
+    return bytes ?? NOTHING;
+  }
+
+  /** Undefined if the text has anything but digits of base64. */
+  private decodeBare(text: string, isEnd: boolean): Buffer | undefined {
+    const inGroups = text.length - (text.length % 4);
+    const rest = text.slice(inGroups);
+    // Node reads only the low byte of a character.
+    if (FOREIGN_CHARACTER.test(rest) || Buffer.byteLength(text) !== text.length) return undefined;
+    const digits = isEnd && rest.length > 1 ? text : text.slice(0, inGroups);
+    const bytes = Buffer.from(digits, 'base64');
+    // Counting is much faster than searching for invalid characters.
+    if (bytes.length !== Math.floor((digits.length * 3) / 4)) return undefined;
+    this.undecoded = isEnd ? '' : rest;
+    return bytes;
+  }
 }
 
-/** Whether every character was decoded. This is much faster than searching for invalid ones. */
-function isWhole(data: string, bytes: Buffer): boolean {
-  return (
-    data.length % 4 === 0 &&
-    bytes.length === Buffer.byteLength(data, 'base64') &&
-    // Node reads only the low byte of a character.
-    Buffer.byteLength(data) === data.length
-  );
+export function decodeBase64(text: string): Buffer | undefined {
+  const decoder = new Base64Decoder();
+  const bytes = decoder.end(text);
+  return decoder.isValid ? bytes : undefined;
 }

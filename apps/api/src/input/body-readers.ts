@@ -1,80 +1,94 @@
-import { Readable } from 'node:stream';
-import multipart from '@fastify/multipart';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { KIB } from '#data';
+import type { Blobs } from '#documents';
 import { InvalidField } from '#errors';
-import { Deadline } from '#lifecycle';
+import { Deadline, type Lifecycle } from '#lifecycle';
 import type { EndpointConfig } from '../http/endpoint.js';
+import { BodyTurns } from '../overload/body-turns.js';
+import { STREAMING_BYTES } from '../overload/byte-budget.js';
 import { watchUpload } from '../overload/watch-upload.js';
-import { BodyBytes } from './body-bytes.js';
-import { readForm } from './form-body.js';
+import { BodyTargets } from './body-targets.js';
+import { FormReader } from './form-reader.js';
 import { BODY_LIMITS } from './input-limits.js';
-import { parseJson } from './json-body.js';
+import { JsonReader } from './json-body.js';
+import type { Sink } from './sink.js';
+
+/** So much of each body is read at once. The rest is read in turns. */
+const UNTURNED_BYTES = 256 * KIB;
+const UNREAD_FORM = Symbol('unread form');
 
 declare module 'fastify' {
   interface FastifyRequest {
     /** When the body's last byte came. */
     received?: Deadline;
-    formBytes?: BodyBytes;
+    targets?: BodyTargets;
   }
 }
 
-export async function addBodyReaders(fastify: FastifyInstance): Promise<void> {
+export function addBodyReaders(fastify: FastifyInstance, blobs: Blobs, lifecycle: Lifecycle): void {
+  const turns = new BodyTurns();
+
+  async function read(
+    request: FastifyRequest,
+    readerFor: (targets: BodyTargets) => Sink<Buffer>,
+  ): Promise<unknown> {
+    const organizationId = request.caller?.organization.id ?? '';
+    const takesDocuments = request.routeOptions.config.endpoint?.upload === 'documents';
+    const targets = new BodyTargets(
+      takesDocuments ? () => blobs.receive(organizationId) : undefined,
+    );
+    request.targets = targets;
+    const reader = readerFor(targets);
+    let bytes = 0;
+    await watchUpload(request, async (piece) => {
+      bytes += piece.length;
+      request.transit?.growTo(bytes);
+      request.hold?.growTo(Math.min(bytes, STREAMING_BYTES + targets.heldBytes));
+      if (bytes > UNTURNED_BYTES) await turns.next(organizationId);
+      await reader.write(piece);
+    });
+    if (bytes > UNTURNED_BYTES) await turns.next(organizationId);
+    const body = await reader.end();
+    request.received = Deadline.in(0);
+    return body;
+  }
+
   fastify.addHook('onRoute', (route) => {
     route.bodyLimit = bodyLimitOf(route.config?.endpoint);
+  });
+  fastify.addHook('preParsing', (_request, _reply, payload, done) => {
+    turns.giveWay();
+    done(null, payload);
   });
 
   // No DELETE route takes a body, and the one without a rate limit must not be made to read one.
   fastify.addHttpMethod('DELETE', { hasBody: false, overrideExisting: true });
   fastify.removeAllContentTypeParsers();
-  fastify.addContentTypeParser('application/json', readJson);
-
-  await fastify.register(multipart);
+  fastify.addContentTypeParser('application/json', (request: FastifyRequest) =>
+    read(request, (targets) => new JsonReader(targets)),
+  );
+  // A form is read in a hook, because Fastify closes the connection when a parser fails.
+  fastify.addContentTypeParser('multipart/form-data', (_request, _payload, done) => {
+    done(null, UNREAD_FORM);
+  });
   fastify.addHook('preValidation', async (request) => {
-    if (!request.isMultipart()) return;
+    if (request.body !== UNREAD_FORM) return;
     if (!request.routeOptions.config.endpoint?.upload) {
       throw new InvalidField('Content-Type', 'must be application/json', 415);
     }
-    request.formBytes = new BodyBytes(request);
-    request.body = await readForm(request, request.formBytes);
-    request.received = Deadline.in(0);
+    const type = request.headers['content-type']!;
+    request.body = await read(request, (targets) => new FormReader(type, targets));
   });
 
-  // A streamed response may start with the uploaded document.
-  fastify.addHook('onSend', ({ formBytes, closed }, _reply, payload, done) => {
-    if (payload instanceof Readable) void closed.then(() => formBytes?.discard());
-    else formBytes?.discard();
+  // The handler has ended by now, even if its client has gone.
+  fastify.addHook('onSend', ({ targets, transit }, _reply, payload, done) => {
+    if (transit && targets) void lifecycle.track(targets.discard()).then(() => transit.release());
+    else transit?.release();
     done(null, payload);
-  });
-
-  fastify.addHook('preHandler', (request, _reply, done) => {
-    if (request.routeOptions.bodyLimit === BODY_LIMITS.documents) handOverOnce(request);
-    done();
   });
 }
 
 function bodyLimitOf(endpoint: EndpointConfig | undefined): number {
   if (endpoint?.upload === 'documents') return BODY_LIMITS.documents;
   return endpoint?.access === 'visitor' ? BODY_LIMITS.visitor : BODY_LIMITS.other;
-}
-
-async function readJson(request: FastifyRequest): Promise<unknown> {
-  const bytes = new BodyBytes(request);
-  try {
-    await watchUpload(request, () => {
-      request.raw.on('data', (chunk: Buffer) => {
-        bytes.add(chunk);
-      });
-      return new Promise((resolve) => request.raw.once('end', resolve));
-    });
-    request.received = Deadline.in(0);
-    return bytes.size > 0 ? parseJson(bytes.take(), 'body') : undefined;
-  } finally {
-    bytes.discard();
-  }
-}
-
-/** The input pipe decodes the body. The request must not keep the base64 text beside the bytes. */
-function handOverOnce(request: FastifyRequest): void {
-  const unread = [request.body];
-  Object.defineProperty(request, 'body', { get: () => unread.pop() });
 }

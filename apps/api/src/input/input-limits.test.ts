@@ -16,6 +16,8 @@ const rows = page.split('\n').map((line) => line.split('|').map((cell) => cell.t
 it.each<[string, ...(number | string)[]]>([
   ['A document', formatBytes(MAX_DOCUMENT_BYTES)],
   ['A request that carries documents', formatBytes(BODY_LIMITS.documents)],
+  ['Such a request apart from its documents', formatBytes(BODY_LIMITS.text)],
+  ['A detached signature', formatBytes(BODY_LIMITS.signature)],
   ['A request before signing in', formatBytes(BODY_LIMITS.visitor)],
   ['Any other request', formatBytes(BODY_LIMITS.other)],
   ['Chunks of a body', PIECE_LIMITS.free, PIECE_LIMITS.bytesForOneMore],

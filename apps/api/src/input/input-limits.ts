@@ -3,7 +3,11 @@ import { KIB, MIB } from '#data';
 
 /** In bytes. */
 export const BODY_LIMITS = {
-  documents: 256 * MIB,
+  documents: 512 * MIB,
+  /** What such a request has besides its documents and a detached signature. */
+  text: 8 * MIB,
+  /** At level LT a signature can enclose CRLs. */
+  signature: 16 * MIB,
   /** Small, because a caller who has not signed in counts against no tenant's memory budget. */
   visitor: 16 * KIB,
   other: MIB,

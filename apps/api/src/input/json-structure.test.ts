@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { checkJsonStructure } from './json-structure.js';
 
-const check = (text: string) => () => checkJsonStructure(Buffer.from(text), 'body');
+const check = (text: string) => () => checkJsonStructure(text, 'body');
 const times = (count: number, text: string) => Array(count).fill(text).join();
 /** So many values inside lists of lists. */
 const values = (count: number) =>

@@ -16,63 +16,128 @@ const FAULTS: Record<Limit, (most: string) => string> = {
   marks: (most) => `has more than ${most} bytes of punctuation, spacing and escaped quotes`,
 };
 
+/** Keys and list indexes, from the outermost inwards. */
+export type JsonPath = (string | number)[];
+
+interface Container {
+  isList: boolean;
+  entries: number;
+  /** Of an object's current entry, once its colon has been read. */
+  key?: string;
+}
+
 /**
- * Refuses JSON whose shape would cost the parser more than its size suggests. A large body is a few
- * long strings, which this skips. Whether the text is valid JSON is left to the parser.
+ * Follows JSON as it arrives, and refuses a shape that would cost the parser more than its size
+ * suggests. A large body is a few long strings, which this skips. Whether the text is valid JSON is
+ * left to the parser.
  */
-export function checkJsonStructure(bytes: Buffer, field: string): void {
-  const check = (limit: Limit, amount: number): void => {
-    if (amount <= JSON_LIMITS[limit]) return;
-    throw new InvalidField(field, FAULTS[limit](JSON_LIMITS[limit].toLocaleString('en-US')));
-  };
-  const open: { limit: Limit; entries: number }[] = [];
-  let [marks, values, stringBytes, wordBytes] = [0, 0, 0, 0];
+export class JsonStructure {
+  isInString = false;
+  private readonly open: Container[] = [];
+  private marks = 0;
+  private values = 0;
+  private wordLength = 0;
+  private isAfterKey = false;
+  /** As written, and cut off once it is too long for a key. */
+  private lastString = '';
 
-  const closingQuoteAfter = (start: number): number => {
-    for (let at = start; (at = bytes.indexOf(QUOTE!, at + 1)) >= 0;) {
+  constructor(private readonly field: string) {}
+
+  /** Where the current string stands, if it is the value of a key. */
+  get path(): JsonPath | undefined {
+    if (!this.isAfterKey) return undefined;
+    return this.open.map(({ isList, entries, key }) => (isList ? entries - 1 : (key ?? '')));
+  }
+
+  /**
+   * Reads up to the next quote that starts or ends a string, or else to the end of the text, and
+   * returns the position after that. The text must not end within an escape.
+   */
+  scan(text: string, from: number): number {
+    return this.isInString ? this.scanString(text, from) : this.scanBetweenStrings(text, from);
+  }
+
+  private scanString(text: string, from: number): number {
+    let end = text.length;
+    for (let at = from - 1; this.isInString && (at = text.indexOf('"', at + 1)) >= 0;) {
       let backslashes = 0;
-      while (bytes[at - 1 - backslashes] === BACKSLASH) check('marks', marks + ++backslashes);
-      check('marks', (marks += backslashes + 1));
-      if (backslashes % 2 === 0) return at;
+      while (text.charCodeAt(at - 1 - backslashes) === BACKSLASH) backslashes++;
+      this.check('marks', (this.marks += backslashes + 1));
+      if (backslashes % 2 === 1) continue;
+      this.isInString = this.isAfterKey = false;
+      end = at;
     }
-    return bytes.length;
-  };
+    const room = JSON_LIMITS.keyBytes + 1 - this.lastString.length;
+    this.lastString += text.slice(from, Math.min(end, from + room));
+    return this.isInString ? end : end + 1;
+  }
 
-  for (let at = 0; at < bytes.length; at++) {
-    check('marks', ++marks);
-    const byte = bytes[at]!;
-    switch (byte) {
-      case QUOTE: {
-        const end = closingQuoteAfter(at);
-        stringBytes = end - at - 1;
-        at = end;
+  private scanBetweenStrings(text: string, from: number): number {
+    for (let at = from; at < text.length; at++) {
+      this.check('marks', ++this.marks);
+      const code = text.charCodeAt(at);
+      if (code <= SPACE!) this.wordLength = 0;
+      else this.read(code);
+      if (this.isInString) return at + 1;
+    }
+    return text.length;
+  }
+
+  private read(code: number): void {
+    const container = this.open.at(-1);
+    if (code !== QUOTE) this.isAfterKey = false;
+    switch (code) {
+      case QUOTE:
+        this.isInString = true;
+        this.lastString = '';
         break;
-      }
       case COLON:
-        check('keyBytes', stringBytes);
+        this.check('keyBytes', Buffer.byteLength(this.lastString));
+        if (container?.isList === false && container.key === undefined) {
+          container.key = unescapeJson(this.lastString) ?? '';
+          this.isAfterKey = true;
+        }
+        this.lastString = '';
         break;
       case OPEN_OBJECT:
-      case OPEN_LIST: {
-        const limit = byte === OPEN_LIST ? 'entriesInList' : 'keysInObject';
-        check('depth', open.push({ limit, entries: 1 }));
-        check('values', ++values);
+      case OPEN_LIST:
+        this.check('depth', this.open.push({ isList: code === OPEN_LIST, entries: 1 }));
+        this.check('values', ++this.values);
         break;
-      }
-      case COMMA: {
-        const container = open.at(-1);
-        if (container) check(container.limit, ++container.entries);
-        check('values', ++values);
+      case COMMA:
+        if (container) {
+          this.check(container.isList ? 'entriesInList' : 'keysInObject', ++container.entries);
+          container.key = undefined;
+        }
+        this.check('values', ++this.values);
         break;
-      }
       case CLOSE_OBJECT:
       case CLOSE_LIST:
-        open.pop();
+        this.open.pop();
         break;
       default:
-        if (byte <= SPACE!) break;
-        check('numberCharacters', ++wordBytes);
-        continue;
+        this.check('numberCharacters', ++this.wordLength);
+        return;
     }
-    wordBytes = 0;
+    this.wordLength = 0;
+  }
+
+  private check(limit: Limit, amount: number): void {
+    if (amount <= JSON_LIMITS[limit]) return;
+    throw new InvalidField(this.field, FAULTS[limit](JSON_LIMITS[limit].toLocaleString('en-US')));
+  }
+}
+
+export function checkJsonStructure(text: string, field: string): void {
+  const structure = new JsonStructure(field);
+  for (let at = 0; at < text.length;) at = structure.scan(text, at);
+}
+
+/** The text that a part of a JSON string stands for, unless it is invalid. */
+export function unescapeJson(written: string): string | undefined {
+  try {
+    return JSON.parse(`"${written}"`) as string;
+  } catch {
+    return undefined;
   }
 }

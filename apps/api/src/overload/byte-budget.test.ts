@@ -1,10 +1,10 @@
 import { expect, it } from 'vitest';
 import { MIB } from '#data';
-import { ByteBudget } from './byte-budget.js';
+import { BUDGETS, ByteBudget } from './byte-budget.js';
 import { Overloaded } from './overloaded.js';
 
 it('holds bodies to the budget as they arrive, however many were announced', () => {
-  const budget = new ByteBudget();
+  const budget = new ByteBudget(BUDGETS.memory);
   const holds = ['a', 'b', 'c'].map((organization) => budget.open(organization, false));
   for (const hold of holds) hold.reserve(256 * MIB);
   const [first, second, third] = holds;

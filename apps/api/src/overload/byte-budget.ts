@@ -1,9 +1,17 @@
 import { MIB } from '#data';
 import { Overloaded } from './overloaded.js';
 
-const BUDGET_BYTES = 768 * MIB;
-/** Equal to the size of the largest request. */
-const ORGANIZATION_BYTES = 256 * MIB;
+/** In bytes, for one process. */
+export const BUDGETS = {
+  memory: { total: 768 * MIB, organization: 256 * MIB },
+  /**
+   * Bodies on their way into the store, which no `storage-bytes` quota has counted yet. An
+   * organization has room for two of the largest.
+   */
+  transit: { total: 8192 * MIB, organization: 1024 * MIB },
+};
+/** The memory that a body takes on its way into the store, however large it is. */
+export const STREAMING_BYTES = 4 * MIB;
 /**
  * Small bodies may exceed the budget a little, so that their organization's large uploads cannot
  * block them.
@@ -24,7 +32,7 @@ export interface Hold {
    * organization.
    */
   reserve(bytes: number): void;
-  /** For bytes that are in memory. */
+  /** For bytes that have been received. */
   growTo(bytes: number): void;
   release(): void;
 }
@@ -46,13 +54,15 @@ class Tally {
 }
 
 /**
- * The memory budget for request bodies in this process. An organization may use half of what the
+ * A budget for request bodies in this process. An organization may use half of what the
  * others leave free, so however large or slow its uploads are, there is room for another
  * organization.
  */
 export class ByteBudget {
   private readonly reserved = new Tally();
   private readonly held = new Tally();
+
+  constructor(private readonly limits: { total: number; organization: number }) {}
 
   open(organizationId: string, isBulk: boolean): Hold {
     let [reserved, held] = [0, 0];
@@ -70,7 +80,7 @@ export class ByteBudget {
       reserve,
       growTo: (bytes) => {
         reserve(bytes);
-        // Other organizations may have used more memory since the reservation.
+        // Other organizations may have used more since the reservation.
         const limit = this.allowanceOf(organizationId) * (1 + SMALL_HEADROOM);
         if (this.held.of(organizationId) - held + bytes > limit) throw new Overloaded('memory');
         this.held.add(organizationId, bytes - held);
@@ -86,6 +96,6 @@ export class ByteBudget {
 
   private allowanceOf(organizationId: string): number {
     const others = this.held.total - this.held.of(organizationId);
-    return Math.min(ORGANIZATION_BYTES, (BUDGET_BYTES - others) / 2);
+    return Math.min(this.limits.organization, (this.limits.total - others) / 2);
   }
 }

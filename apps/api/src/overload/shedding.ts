@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { TooLarge } from '#errors';
-import { ByteBudget, type Hold } from './byte-budget.js';
+import { BUDGETS, ByteBudget, type Hold, STREAMING_BYTES } from './byte-budget.js';
 import { LoadShares, type Urgency } from './load-shares.js';
 import { LoopDelay } from './loop-delay.js';
 import { Overloaded } from './overloaded.js';
@@ -12,6 +12,8 @@ declare module 'fastify' {
   interface FastifyRequest {
     /** The part of the byte budget held for the request's body or, for a read, its download. */
     hold?: Hold;
+    /** Held for a body with documents, until they have been committed or deleted. */
+    transit?: Hold;
     /** Removes the request from its organization's count of open requests. */
     leave?: () => void;
   }
@@ -28,7 +30,8 @@ function urgencyOf({ requestClass }: FastifyRequest): Urgency {
 export function addShedding(fastify: FastifyInstance): void {
   const delay = new LoopDelay();
   const shares = new LoadShares();
-  const budget = new ByteBudget();
+  const budget = new ByteBudget(BUDGETS.memory);
+  const transit = new ByteBudget(BUDGETS.transit);
 
   const stopSampling = delay.start();
   const aging = setInterval(() => {
@@ -52,7 +55,11 @@ export function addShedding(fastify: FastifyInstance): void {
       request.leave = shares.enter(organizationId, urgency, delay.ms);
       if (!request.leave) throw new Overloaded('time');
       request.hold = budget.open(organizationId, urgency === 'bulk');
-      if (urgency !== 'read') request.hold.reserve(declared);
+      if (urgency !== 'read') request.hold.reserve(Math.min(declared, STREAMING_BYTES));
+      if (request.routeOptions.config.endpoint?.upload === 'documents') {
+        request.transit = transit.open(organizationId, urgency === 'bulk');
+        request.transit.reserve(declared);
+      }
     }
     done(null, payload);
   });

@@ -1,5 +1,6 @@
 import { finished } from 'node:stream';
 import type { FastifyRequest } from 'fastify';
+import { KIB } from '#data';
 import { InvalidField, TooLarge } from '#errors';
 import { PIECE_LIMITS } from '../input/input-limits.js';
 
@@ -10,6 +11,8 @@ const MIN_KIB_PER_SECOND = 16;
  * fast start from paying for a long, slow upload.
  */
 const LEAD_SECONDS = { first: 15, most: 30 };
+/** Reading pauses while this much waits to be taken. One read from a socket is up to 64 KiB. */
+const WAITING_BYTES = 32 * KIB;
 
 function tooSlow(message: string): InvalidField {
   const error = new InvalidField('body', message, 408);
@@ -17,40 +20,42 @@ function tooSlow(message: string): InvalidField {
   return error;
 }
 
-function checkPieces(pieces: number, bytes: number): void {
-  const { free, bytesForOneMore } = PIECE_LIMITS;
-  if (pieces <= free + bytes / bytesForOneMore) return;
-  throw new InvalidField('body', `must come in chunks of ${bytesForOneMore} bytes or more`);
-}
-
 /**
- * Runs `read`, which consumes the request, and fails if the body is too large, too slow or cut
- * short, or outgrows the byte budget. `read` must attach its listeners before it first waits.
+ * Passes the body to `take` in small pieces, and reads no faster than they are taken. Fails if the
+ * body is too large, too slow or cut short, but never while `take` is at work.
  */
-export async function watchUpload<Body>(
+export async function watchUpload(
   request: FastifyRequest,
-  read: () => Promise<Body>,
-): Promise<Body> {
+  take: (piece: Buffer) => Promise<void>,
+): Promise<void> {
   const { raw } = request;
   const { bodyLimit } = request.routeOptions;
-  let fail!: (error: unknown) => void;
-  const failure = new Promise<never>((_, reject) => (fail = reject));
-  let [bytes, pieces, idleSeconds, lead] = [0, 0, 0, LEAD_SECONDS.first];
+  const waiting: Buffer[] = [];
+  let [bytes, takenBytes, pieces, idleSeconds, lead] = [0, 0, 0, 0, LEAD_SECONDS.first];
+  let failure: Error | undefined;
+  let wake: (() => void) | undefined;
 
-  const count = (chunk: Buffer): void => {
-    idleSeconds = 0;
-    lead = Math.min(LEAD_SECONDS.most, lead + chunk.length / 1024 / MIN_KIB_PER_SECOND);
-    try {
-      if ((bytes += chunk.length) > bodyLimit) throw new TooLarge('this request', bodyLimit);
-      checkPieces(++pieces, bytes);
-      request.hold?.growTo(bytes);
-    } catch (error) {
-      fail(error);
-    }
+  const fail = (error: Error): void => {
+    failure ??= error;
+    raw.pause();
+    wake?.();
   };
-  // Counts timer ticks instead of elapsed time, since a stall of this process is not the client's
-  // fault.
+  const arrive = (chunk: Buffer): void => {
+    idleSeconds = 0;
+    lead = Math.min(LEAD_SECONDS.most, lead + chunk.length / KIB / MIN_KIB_PER_SECOND);
+    if ((bytes += chunk.length) > bodyLimit) return fail(new TooLarge('this request', bodyLimit));
+    if (++pieces > PIECE_LIMITS.free + bytes / PIECE_LIMITS.bytesForOneMore) {
+      const least = PIECE_LIMITS.bytesForOneMore;
+      return fail(new InvalidField('body', `must come in chunks of ${least} bytes or more`));
+    }
+    waiting.push(chunk);
+    if (bytes - takenBytes >= WAITING_BYTES) raw.pause();
+    wake?.();
+  };
+  // Counts timer ticks instead of elapsed time, and none while the body waits for the store or for
+  // its turn, since neither that nor a stall of this process is the client's fault.
   const timer = setInterval(() => {
+    if (raw.isPaused() || raw.complete) return;
     if (++idleSeconds > MAX_IDLE_SECONDS) {
       fail(tooSlow(`stopped arriving for ${MAX_IDLE_SECONDS} seconds`));
     } else if (lead-- < 0) {
@@ -60,13 +65,23 @@ export async function watchUpload<Body>(
   const unwatch = finished(raw, (error) => {
     if (error) fail(new InvalidField('body', 'was cut short'));
   });
-  raw.on('data', count);
+  raw.on('data', arrive).once('end', () => wake?.());
 
   try {
-    return await Promise.race([failure, read()]);
+    while (!failure && (waiting.length > 0 || !raw.readableEnded)) {
+      if (waiting.length === 0) {
+        await new Promise<void>((resolve) => (wake = resolve));
+        continue;
+      }
+      const piece = waiting.length === 1 ? waiting.pop()! : Buffer.concat(waiting.splice(0));
+      takenBytes = bytes;
+      raw.resume();
+      await take(piece);
+    }
+    if (failure) throw failure;
   } finally {
     clearInterval(timer);
     unwatch();
-    raw.unpipe().removeAllListeners('data');
+    raw.off('data', arrive).pause();
   }
 }

@@ -1,4 +1,5 @@
 import { isObject } from 'class-validator';
+import type { Content } from '#documents';
 import { InvalidField } from '#errors';
 import type { DocumentInput } from '#signatures';
 import { DocumentBytes } from '../documents/document.inputs.js';
@@ -28,7 +29,7 @@ export class DocumentToSign implements DocumentInput {
   reference?: string;
 
   @DocumentBytes({ optional, description: 'The file. Give exactly one of content, id and hash.' })
-  content?: Buffer;
+  content?: Content;
 
   @Text({ optional, description: 'An uploaded document.' })
   id?: string;

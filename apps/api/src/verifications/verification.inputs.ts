@@ -1,28 +1,13 @@
-import { MIB } from '#data';
-import { InvalidField, TooLarge } from '#errors';
+import type { Content } from '#documents';
+import { InvalidField } from '#errors';
 import type { VerificationRequest } from '#verifications';
 import { DocumentBytes } from '../documents/document.inputs.js';
-import { decodeBase64 } from '../input/base64.js';
 import { Check, Field } from '../input/field.js';
 import { Nested, Text } from '../input/fields.js';
 import type { Form } from '../input/form-body.js';
 import { documentOfForm } from '../signatures/document.input.js';
 
 const optional = true;
-/** At level LT a signature can enclose CRLs. */
-const MAX_SIGNATURE_BYTES = 16 * MIB;
-
-/** Base64 is decoded, in a form's file too. PEM text and binary data stay as they are. */
-function decodeSignature(value: unknown): unknown {
-  const text = Buffer.isBuffer(value) ? value.toString('latin1') : value;
-  if (typeof text !== 'string') return value;
-  const bytes = text.includes('-----BEGIN ') ? Buffer.from(text, 'latin1') : decodeBase64(text);
-  const signature = bytes ?? value;
-  if (Buffer.isBuffer(signature) && signature.length > MAX_SIGNATURE_BYTES) {
-    throw new TooLarge('a detached signature', MAX_SIGNATURE_BYTES);
-  }
-  return signature;
-}
 
 function signatureFault(value: unknown): string | undefined {
   if (!Buffer.isBuffer(value)) return 'must be base64 or PEM text';
@@ -34,7 +19,7 @@ class DocumentToVerify {
   name?: string;
 
   @DocumentBytes({ optional, description: 'The file. Give exactly one of content and id.' })
-  content?: Buffer;
+  content?: Content;
 
   @Text({ optional, description: 'An uploaded document.' })
   id?: string;
@@ -55,7 +40,6 @@ export class NewVerification implements VerificationRequest {
   @Field(
     { optional, description: 'A detached CAdES or CMS signature over the document: DER or PEM.' },
     {
-      convert: decodeSignature,
       schema: { type: String, format: 'byte' },
       checks: [Check(signatureFault)],
     },

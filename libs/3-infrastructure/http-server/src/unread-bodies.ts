@@ -2,7 +2,7 @@ import type { IncomingMessage, Server, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 import { freeBytes, MIB } from '#data';
 
-const MAX_BYTES = 512 * MIB;
+const MAX_BYTES = 1024 * MIB;
 const MAX_SECONDS = 60;
 const MAX_IDLE_SECONDS = 5;
 /**

@@ -13,6 +13,7 @@ import {
 import { Gone, NotFound } from '#errors';
 import { BlobParameters } from './content/blob-parameters.js';
 import { Blobs } from './content/blobs.js';
+import type { Content } from './content/content-writer.js';
 import { LooseObjects } from './stores/loose-objects.js';
 import { StorageFull } from './storage-use.js';
 import type { StoredFile } from './stored-file.js';
@@ -43,16 +44,16 @@ export class Documents {
   /** @param claimFor The claim of the call's idempotency key, which is committed with the upload. */
   async upload(
     { organization, workspace, limits }: Caller,
-    { name, content, sha256 }: { name?: string; content: Buffer; sha256: Buffer },
+    { name, content }: { name?: string; content: Content },
     claimFor: (id: string) => object | undefined,
   ): Promise<Document> {
-    const blob = await this.blobs.encrypt(organization.id, content);
-    await this.objects.offload([blob]);
+    const blob = await this.blobs.blobOf(organization.id, content);
+    const takeBack = await this.objects.offload([blob]);
     const document = {
       id: newId('doc'),
       name: name ?? null,
-      size: content.length,
-      sha256: sha256.toString('hex'),
+      size: content.size,
+      sha256: content.sha256.toString('hex'),
       createdAt: new Date(),
     };
     const blobs = new BlobParameters();
@@ -66,7 +67,10 @@ export class Documents {
         limits['storage-bytes'],
         ...blobs.ciphertexts,
       ])
-      .catch(StorageFull.rethrow)
+      .catch((error: unknown) => {
+        takeBack();
+        return StorageFull.rethrow(error);
+      })
       .catch(CommitInDoubt.rethrow)
       .finally(() => freeBytes(blob.ciphertext));
     return document;

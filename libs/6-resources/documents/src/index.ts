@@ -1,7 +1,7 @@
 export * from './content/blob-parameters.js';
 export * from './content/blobs.js';
-export type { Content, ContentWriter } from './content/content-writer.js';
 export { CHUNK_BYTES } from './content/encoding.js';
+export { type Content, contentOf, type ContentWriter } from './content/content-writer.js';
 export type { NewBlob } from './content/new-blob.js';
 export type { OpenBlob } from './content/open-blob.js';
 export { StorageUnavailable } from './stores/watched-store.js';

@@ -1,3 +1,3 @@
 import { MIB } from '#data';
 
-export const MAX_DOCUMENT_BYTES = 64 * MIB;
+export const MAX_DOCUMENT_BYTES = 256 * MIB;

@@ -5,7 +5,7 @@ import { Database, mapPage, type Page, type PageRequest, readPage, type Rows } f
 import { InvalidField, NotFound } from '#errors';
 import { Idempotency, type IdempotentCall, type Once } from '#idempotency';
 import { Admissions } from './admit/admissions.js';
-import { identityOf, type Intake, takeIn } from './admit/document-intake.js';
+import { identityOf, takeIn } from './admit/document-intake.js';
 import type { BatchRequest } from './admit/signature-request.js';
 import { type Batch, type BatchProgress, presentAccepted, presentBatch } from './records/batch.js';
 import { Cancellations } from './schedule/cancellations.js';
@@ -21,10 +21,7 @@ export class Batches {
 
   async create(caller: Caller, request: BatchRequest, call: IdempotentCall): Promise<Once<Batch>> {
     const { documents: inputs, ...options } = request;
-    const documents: Intake[] = [];
-    for (const [index, input] of inputs.entries()) {
-      documents.push(await takeIn(input, `documents.${index}`));
-    }
+    const documents = inputs.map((input, index) => takeIn(input, `documents.${index}`));
 
     return this.idempotency.once<Batch, BatchProgress>(caller.workspace.id, call, {
       content: ['batch', options, documents.map(identityOf)],

@@ -17,12 +17,14 @@ beforeEach(() => {
 afterEach(() => vi.useRealTimers());
 
 /** Returns the error, if there is one. */
-function verify(organization: string, ms: number) {
+function verify(organization: string, ms: number, bytes = 1000) {
   const work = () => {
     started.push(organization);
     return new Promise((resolve) => setTimeout(resolve, ms));
   };
-  return turns.admit(organization, (inTurn) => inTurn(work)).catch((error: unknown) => error);
+  return turns
+    .admit(organization, bytes, (inTurn) => inTurn(work))
+    .catch((error: unknown) => error);
 }
 
 it('gives an organization one thread, and a newcomer the next that is free', async () => {
@@ -31,6 +33,15 @@ it('gives an organization one thread, and a newcomer the next that is free', asy
   expect(started).toEqual(['a', 'b']);
   await vi.advanceTimersByTimeAsync(100);
   expect(started).toEqual(['a', 'b', 'c', 'a']);
+});
+
+it('holds few large documents at once, and leaves a thread for small ones', async () => {
+  for (const organization of 'abc') void verify(organization, 100, 2 ** 28);
+  void verify('d', 100);
+  await vi.advanceTimersByTimeAsync(50);
+  expect(started.toSorted()).toEqual(['a', 'd']);
+  await vi.advanceTimersByTimeAsync(200);
+  expect(started.slice(2)).toEqual(['b', 'c']);
 });
 
 it('refuses at once only the organization whose queue does not move', async () => {

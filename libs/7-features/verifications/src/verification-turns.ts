@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import { MIB } from '#data';
 import { Unavailable } from '#errors';
 import { Deadline, KeyedLimit } from '#lifecycle';
 import { type RunInThread, Threads } from '#threads';
@@ -13,6 +14,11 @@ const POOL = {
   deadlineMs: 10_000,
   heapMib: 512,
 };
+/**
+ * A thread holds its whole document. So few large ones are verified at once, and they always leave
+ * a thread for the others.
+ */
+const LARGE = { fromBytes: 32 * MIB, atOnce: Math.min(2, POOL.threads - 1) };
 /** The most verifications that one organization may have open. */
 const MAX_OPEN = 64;
 /** While one of an organization's verifications has waited this long, its new ones are refused. */
@@ -48,11 +54,13 @@ export class VerificationTurns implements OnApplicationShutdown {
   private readonly threads = new Threads(POOL);
   // Work waits here and not in the pool's own queue, where it could not be withdrawn.
   private readonly turns = new KeyedLimit(1, POOL.threads);
+  private readonly largeTurns = new KeyedLimit(1, LARGE.atOnce);
   private readonly queues = new Map<string, Queue>();
 
   /** Gives one verification a place in the queue, or refuses it at once. */
   async admit<Result>(
     organizationId: string,
+    documentBytes: number,
     verification: (inTurn: InTurn) => Promise<Result>,
   ): Promise<Result> {
     const queue = this.queues.get(organizationId) ?? { open: 0, waiting: new Set() };
@@ -61,7 +69,7 @@ export class VerificationTurns implements OnApplicationShutdown {
     this.queues.set(organizationId, queue);
     queue.open++;
     try {
-      return await verification((work) => this.inTurn(organizationId, queue, work));
+      return await verification((work) => this.inTurn(organizationId, queue, documentBytes, work));
     } finally {
       if (--queue.open === 0) this.queues.delete(organizationId);
     }
@@ -74,6 +82,7 @@ export class VerificationTurns implements OnApplicationShutdown {
   private inTurn<Result>(
     organizationId: string,
     { waiting }: Queue,
+    documentBytes: number,
     work: (run: RunInThread) => Promise<Result>,
   ): Promise<Result> {
     const place = Deadline.in(STALE_MS);
@@ -87,7 +96,9 @@ export class VerificationTurns implements OnApplicationShutdown {
         clearTimeout(timer);
         if (waiting.delete(place)) resolve(await this.threads.inTurn(organizationId, work));
       };
-      this.turns.run(organizationId, start).catch(reject);
+      const inThread = (): Promise<void> => this.turns.run(organizationId, start);
+      const isLarge = documentBytes >= LARGE.fromBytes;
+      (isLarge ? this.largeTurns.run(organizationId, inThread) : inThread()).catch(reject);
     });
   }
 }

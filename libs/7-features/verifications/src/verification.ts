@@ -1,8 +1,9 @@
+import type { Content } from '#documents';
 import type { VerificationReport } from '#pki';
 
 export interface VerificationRequest {
   /** With exactly one of `content` and `id`. */
-  document: { name?: string; content?: Buffer; id?: string };
+  document: { name?: string; content?: Content; id?: string };
   documentPassword?: string;
   /** A detached signature over the document, as DER or PEM. */
   signature?: Buffer;

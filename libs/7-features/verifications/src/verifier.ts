@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { type Caller, WorkspaceSettings } from '#accounts';
 import { Config } from '#config';
 import { SandboxCa } from '#credentials';
-import { forEachSlice, newId, sha256 } from '#data';
+import { newId, sha256 } from '#data';
 import { CommitInDoubt, Database } from '#database';
 import { Blobs, Documents, StorageFull } from '#documents';
 import { InvalidField } from '#errors';
@@ -51,9 +51,7 @@ export class Verifier {
 
     const examine = async (id: string, inTurn: InTurn): Promise<Verification> => {
       const trustedRoots = await this.rootsOf(workspaceId);
-      // A multipart field is a view of the whole body. Without a copy, the whole body would be
-      // cloned for the thread.
-      const terms = { password, signature: signature && (await copyOf(signature)), trustedRoots };
+      const terms = { password, signature, trustedRoots };
       const examination = { organizationId, load, terms, inTurn, deadline };
       const { verdict, signatures } = await this.examiner.examine(examination);
       return { id, verdict, document, createdAt: new Date(), signatures };
@@ -61,7 +59,7 @@ export class Verifier {
     return this.idempotency.once(workspaceId, call, {
       content: ['verification', given.name, document.sha256, password, signatureHash],
       create: (claim) =>
-        this.turns.admit(organizationId, async (inTurn) => {
+        this.turns.admit(organizationId, document.size, async (inTurn) => {
           const id = newId('ver');
           const verification = await this.idempotency.holding(claim, id, () => examine(id, inTurn));
           await this.commit(caller, verification, claim);
@@ -77,9 +75,9 @@ export class Verifier {
     { name, content, id }: VerificationRequest['document'],
   ): Promise<Subject> {
     if (content && id === undefined) {
-      const hash = (await sha256(content)).toString('hex');
-      const document = { name: name ?? null, size: content.length, sha256: hash };
-      return { document, load: () => copyOf(content) };
+      const { size, sha256: hash } = content;
+      const document = { name: name ?? null, size, sha256: hash.toString('hex') };
+      return { document, load: () => this.blobs.readReceived(content) };
     }
     if (content || id === undefined) {
       throw new InvalidField('document', 'must have exactly one of content and id');
@@ -120,10 +118,4 @@ export class Verifier {
       CommitInDoubt.rethrow(error);
     }
   }
-}
-
-async function copyOf(content: Buffer): Promise<Buffer> {
-  const copy = Buffer.allocUnsafeSlow(content.length);
-  await forEachSlice(content, (slice, offset) => slice.copy(copy, offset));
-  return copy;
 }

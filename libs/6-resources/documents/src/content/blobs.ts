@@ -32,9 +32,16 @@ export class Blobs {
     private readonly vault: Vault,
   ) {}
 
-  /** @param keepBytes Content of up to this size stays in memory. It is at most a MiB. */
-  receive(organizationId: string, keepBytes = SEGMENT_BYTES): ContentWriter {
-    return new ContentWriter(organizationId, keepBytes, this.objects, this.vault);
+  receive(organizationId: string): ContentWriter {
+    return new ContentWriter(organizationId, this.objects, this.vault);
+  }
+
+  /** Content that has been received and not committed, in a buffer of its own. */
+  async readReceived({ size, bytes, blob }: Content): Promise<Buffer> {
+    if (bytes) return Buffer.from(new Uint8Array(bytes).buffer);
+    const read: ReadStored = (offset, length) => this.objects.read(blob, offset, length);
+    const secret = this.vault.decrypt(blob.encryptedKey, blob.id);
+    return joinSlices(new ChunkedBlob(secret, read).slices(), size);
   }
 
   /** Content as a statement can commit it. */

@@ -11,6 +11,10 @@ export type Content = { size: number; sha256: Buffer } & (
   { bytes: Buffer; blob?: undefined } | { bytes?: undefined; blob: NewBlob }
 );
 
+export function contentOf(bytes: Buffer): Content {
+  return { size: bytes.length, sha256: createHash('sha256').update(bytes).digest(), bytes };
+}
+
 /**
  * Takes content in as it arrives, and hashes, encrypts and stores it on the way. It holds a few
  * segments at most. What it has stored is deleted unless a statement commits the blob.
@@ -26,24 +30,28 @@ export class ContentWriter {
 
   constructor(
     private readonly organizationId: string,
-    private readonly keepBytes: number,
     private readonly objects: LooseObjects,
     private readonly vault: Vault,
   ) {}
 
   /** Wait for it before the next call: that is the back-pressure. `bytes` must not change later. */
   async write(bytes: Buffer): Promise<void> {
+    if (bytes.length === 0) return;
     this.hash.update(bytes);
     this.pieces.push(bytes);
     this.size += bytes.length;
     while (this.size - this.storedBytes > SEGMENT_BYTES) await this.storeSegment();
   }
 
-  /** Once this resolves, stored content is durable. */
-  async end(): Promise<Content> {
+  /**
+   * Once this resolves, stored content is durable.
+   *
+   * @param keepBytes Content of up to this size stays in memory, if it is no more than a segment.
+   */
+  async end(keepBytes: number): Promise<Content> {
     const { organizationId, size } = this;
     const sha256 = this.hash.digest();
-    if (!this.target && size <= this.keepBytes) return { size, sha256, bytes: this.take(size) };
+    if (!this.target && size <= keepBytes) return { size, sha256, bytes: this.take(size) };
     await this.storeSegment();
     const { id, key, object } = this.target!;
     await object.finish();

@@ -12,7 +12,7 @@ const vault = new Vault([randomBytes(32)]);
 const SOURCE = randomBytes(3 * SEGMENT_BYTES + 1);
 const STORED_CHUNK = CHUNK_BYTES + 16;
 
-function newWriter(keepBytes: number, put?: () => Promise<void>) {
+function newWriter(put?: () => Promise<void>) {
   const seen = { segments: [] as Buffer[], noted: 0, doomed: false };
   const object = new ObjectWriter({
     note: async (segments) => void (seen.noted = await Promise.resolve(segments)),
@@ -24,15 +24,15 @@ function newWriter(keepBytes: number, put?: () => Promise<void>) {
     doom: async () => void (seen.doomed = await Promise.resolve(true)),
   });
   const objects: any = { create: () => object };
-  return { writer: new ContentWriter('org', keepBytes, objects, vault), seen };
+  return { writer: new ContentWriter('org', objects, vault), seen };
 }
 
 async function store(content: Buffer, pieceBytes = 50_000) {
-  const { writer, seen } = newWriter(-1);
+  const { writer, seen } = newWriter();
   for (let at = 0; at < content.length; at += pieceBytes) {
     await writer.write(content.subarray(at, at + pieceBytes));
   }
-  const { blob, sha256 } = await writer.end();
+  const { blob, sha256 } = await writer.end(-1);
   const stored = Buffer.concat(seen.segments);
   const reads: number[] = [];
   const opened = new ChunkedBlob(vault.decrypt(blob!.encryptedKey, blob!.id), (offset, length) => {
@@ -96,16 +96,16 @@ it.each([
 });
 
 it('keeps small content in memory, and stores nothing', async () => {
-  const { writer, seen } = newWriter(100);
+  const { writer, seen } = newWriter();
   await writer.write(SOURCE.subarray(0, 100));
-  expect((await writer.end()).bytes).toEqual(SOURCE.subarray(0, 100));
+  expect((await writer.end(100)).bytes).toEqual(SOURCE.subarray(0, 100));
   expect(seen.noted).toBe(0);
 });
 
 it('holds the sender back while the store is slow, and dooms the object only after its puts', async () => {
   let release!: () => void;
   const released = new Promise<void>((resolve) => (release = resolve));
-  const { writer, seen } = newWriter(0, () => released);
+  const { writer, seen } = newWriter(() => released);
   let isTaken = false;
   const writing = writer.write(SOURCE).then(() => (isTaken = true));
   await new Promise(setImmediate);
@@ -118,7 +118,7 @@ it('holds the sender back while the store is slow, and dooms the object only aft
 });
 
 it('does not end well if a segment was not stored', async () => {
-  const { writer } = newWriter(0, () => Promise.reject(new Error('The disk is full.')));
+  const { writer } = newWriter(() => Promise.reject(new Error('The disk is full.')));
   await writer.write(SOURCE.subarray(0, 10));
-  await expect(writer.end()).rejects.toThrow('full');
+  await expect(writer.end(-1)).rejects.toThrow('full');
 });

@@ -1,12 +1,13 @@
 import { setMaxListeners } from 'node:events';
 import { Injectable } from '@nestjs/common';
 import pLimit from 'p-limit';
-import { type ContentPlace, Database } from '#database';
-import { Deadline } from '#lifecycle';
+import { Batcher, type ContentPlace, Database, inOrderOf } from '#database';
+import { Deadline, KeyedLimit, Lifecycle } from '#lifecycle';
 import { segmentsOf, STORED_SEGMENT_BYTES } from '../content/encoding.js';
 import type { NewBlob } from '../content/new-blob.js';
 import { ObjectWriter } from './object-writer.js';
 import { Stores } from './stores.js';
+import { StorageUnavailable } from './watched-store.js';
 
 /** For all of a request's small objects. It leaves time to commit within the promised 25 seconds. */
 const PUT_WITHIN_MS = 20_000;
@@ -18,6 +19,19 @@ const SWEEP_STEP = 64;
 const SWEEP_LEASE_SECONDS = 30;
 /** Each may hold a connection to Postgres, or one of Node's four threads for files. */
 const DELETIONS_AT_ONCE = { postgres: 1, folder: 2, bucket: 16 };
+/**
+ * How many notes and deletions all requests have open together, so that small requests always find
+ * a connection to Postgres and a thread for files. `Stores` limits the puts.
+ */
+const CALLS_AT_ONCE = {
+  postgres: { organization: 1, all: 2 },
+  folder: { organization: 1, all: 1 },
+  bucket: { organization: 16, all: 64 },
+};
+
+function turnsAt(place: ContentPlace): KeyedLimit {
+  return new KeyedLimit(CALLS_AT_ONCE[place].organization, CALLS_AT_ONCE[place].all);
+}
 
 interface LooseObject {
   id: string;
@@ -30,30 +44,45 @@ interface LooseObject {
  */
 @Injectable()
 export class LooseObjects {
+  private readonly turns = {
+    postgres: turnsAt('postgres'),
+    folder: turnsAt('folder'),
+    bucket: turnsAt('bucket'),
+  };
+  private readonly dooms = new Batcher((ids: string[]) => this.doomAll(ids));
+
   constructor(
     private readonly database: Database,
     private readonly stores: Stores,
+    private readonly lifecycle: Lifecycle,
   ) {}
 
   /** For content that is still arriving. `store_blobs` adopts it. */
   create(organizationId: string, id: string): ObjectWriter {
+    const seconds = UPLOAD_SECONDS + ADOPT_WITHIN_SECONDS;
     return new ObjectWriter({
-      note: (segments) => this.note([id], [segments], UPLOAD_SECONDS + ADOPT_WITHIN_SECONDS),
+      note: (segments) =>
+        this.turns.postgres.run(organizationId, () => this.note([id], [segments], seconds)),
       put: (segment, bytes) => this.stores.put(organizationId, id, segment, bytes),
-      // It waits for a commit that is adopting the object, and then finds no row.
-      doom: async () => {
-        await this.database.query(
-          'UPDATE loose_objects SET doomed = true, sweep_at = queue_now() WHERE id = $1 AND NOT doomed',
-          [id],
-        );
-      },
+      doom: () => this.discard(organizationId, id),
     });
   }
 
-  /** Moves ciphertexts that are in memory to the bucket or folder, if there is one. */
-  async offload(blobs: NewBlob[]): Promise<void> {
+  /** Exactly so many bytes of an object that this process has created, within one segment. */
+  async read({ organizationId, id }: NewBlob, offset: number, length: number): Promise<Buffer> {
+    const range = { id, offset, length, isOnePiece: false };
+    const bytes = await this.stores.read(organizationId, this.stores.current, range);
+    if (bytes?.length !== length) throw new StorageUnavailable();
+    return bytes;
+  }
+
+  /**
+   * Moves ciphertexts that are in memory to the bucket or folder, if there is one. Returns a
+   * function that has those deleted which no statement has committed.
+   */
+  async offload(blobs: NewBlob[]): Promise<() => void> {
     const moving = blobs.filter(({ ciphertext }) => ciphertext);
-    if (this.stores.current === 'postgres' || moving.length === 0) return;
+    if (this.stores.current === 'postgres' || moving.length === 0) return () => undefined;
     const signal = AbortSignal.timeout(PUT_WITHIN_MS);
     setMaxListeners(0, signal);
     await this.note(
@@ -70,6 +99,10 @@ export class LooseObjects {
       blob.ciphertext = null;
     };
     await Promise.all(moving.map(move));
+    return () => {
+      const discards = moving.map(({ organizationId, id }) => this.discard(organizationId, id));
+      void this.lifecycle.inBackground('discard-objects', Promise.all(discards));
+    };
   }
 
   /** Deletes objects that lost their last reference or never got one. Runs for about `forMs`. */
@@ -78,6 +111,29 @@ export class LooseObjects {
     for (const place of this.stores.reachable) {
       while ((await this.sweepStep(place)) === SWEEP_STEP && !until.hasPassed);
     }
+  }
+
+  /** Deletes an object now, unless it has become a blob. If that fails, the sweep does it. */
+  private async discard(organizationId: string, id: string): Promise<void> {
+    const doomed = await this.dooms.add(id, { owner: organizationId });
+    if (!doomed) return;
+    const place = this.stores.current;
+    await this.turns[place].run(organizationId, () =>
+      this.stores.delete(place, id, doomed.segments),
+    );
+    await this.turns.postgres.run(organizationId, () =>
+      this.database.query('DELETE FROM loose_objects WHERE id = $1', [id]),
+    );
+  }
+
+  /** It waits for a commit that is adopting an object, and then finds no row for that one. */
+  private async doomAll(ids: string[]): Promise<(LooseObject | undefined)[]> {
+    const rows = await this.database.query<LooseObject>(
+      `UPDATE loose_objects SET doomed = true, sweep_at = queue_now()
+       WHERE id = ANY ($1) AND NOT doomed RETURNING id, segments`,
+      [ids],
+    );
+    return inOrderOf(ids, rows);
   }
 
   private async note(ids: string[], segments: number[], forSeconds: number): Promise<void> {

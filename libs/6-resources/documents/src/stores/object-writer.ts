@@ -9,7 +9,7 @@ interface Steps {
   /** Commits that up to so many segments may exist. */
   note(segments: number): Promise<void>;
   put(segment: number, bytes: Buffer): Promise<void>;
-  /** Has it deleted soon, unless it has become a blob. */
+  /** Deletes it, unless it has become a blob. */
   doom(): Promise<void>;
 }
 

@@ -80,6 +80,8 @@ export class Admissions {
     const formats = choices.map(({ format }) => format);
     await this.levels.assertReachable(level, formats, credential);
 
+    const encrypted = choices.some(takesOptions) && (await this.encrypted.encrypt(caller, options));
+    const { documents, dropUnused } = await this.intake.prepare(caller, request.documents, terms);
     const queueing = queueingOf(caller, options, code !== undefined);
     const lanePrefix = queueing.priority === 'bulk' ? 'bulk-' : '';
     const admission: Admission = {
@@ -92,7 +94,7 @@ export class Admissions {
       batchId: request.batchId,
       signer: credential.signer,
       metadata: options.metadata ?? {},
-      ...(choices.some(takesOptions) && (await this.encrypted.encrypt(caller, options))),
+      ...encrypted,
       isDrawn: Boolean(options.appearance),
       quota: caller.limits[`${lanePrefix}backlog`],
       maxAgeSeconds: caller.limits[`${lanePrefix}backlog-age`],
@@ -101,14 +103,27 @@ export class Admissions {
       idempotency: request.claim,
       retry: retry && { ...retry, mostCallbacks: CALLBACKS_PER_SIGNATURE },
       traceparent: this.traces.traceparent,
-      documents: await this.intake.prepare(caller, request.documents, terms),
+      documents,
     };
 
-    const deadline = request.received.plus(MAX_WAIT_SECONDS * 1000);
+    let admitted: Admitted | undefined;
+    try {
+      return (admitted = await this.commit(admission, request, refusal));
+    } finally {
+      if (admitted?.admitted !== documents.length) dropUnused();
+    }
+  }
+
+  private async commit(
+    admission: Admission,
+    { code, received }: AdmissionRequest,
+    refusal: Error | undefined,
+  ): Promise<Admitted> {
+    const deadline = received.plus(MAX_WAIT_SECONDS * 1000);
     if (refusal) return this.reuseOnly(admission, deadline, refusal);
     if (code !== undefined) return this.withCode.admit(admission, code, deadline);
     const admitted = await this.store.commit(admission, deadline);
-    this.scheduler.fillSlots(credential.signer);
+    this.scheduler.fillSlots(admission.signer);
     return admitted;
   }
 

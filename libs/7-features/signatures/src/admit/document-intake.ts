@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '#accounts';
-import { newId, sha256 } from '#data';
+import { newId } from '#data';
 import { Blobs, Documents, LooseObjects } from '#documents';
 import { InvalidField } from '#errors';
 import {
@@ -26,14 +26,14 @@ export interface Intake extends Pick<DocumentInput, 'name' | 'reference' | 'cont
 }
 
 /** @param field Where the document stands in the request, for errors. */
-export async function takeIn(
+export function takeIn(
   { name, reference, content, id, hash }: DocumentInput,
   field: string,
-): Promise<Intake> {
+): Intake {
   if ([content, id, hash].filter((source) => source !== undefined).length !== 1) {
     throw new InvalidField(field, 'must have exactly one of content, id and hash');
   }
-  const digest = content ? await sha256(content) : hash;
+  const digest = content?.sha256 ?? hash;
   return {
     name,
     reference,
@@ -80,6 +80,12 @@ export function checkingOptions<Result>(check: () => Result): Result {
   }
 }
 
+export interface Prepared {
+  documents: AdmittedDocument[];
+  /** Deletes what was stored for documents that were then not admitted. */
+  dropUnused: () => void;
+}
+
 /** Makes documents ready to be stored. The content is kept only if the packaging needs it. */
 @Injectable()
 export class DocumentIntake {
@@ -90,7 +96,7 @@ export class DocumentIntake {
     private readonly fingerprints: Fingerprints,
   ) {}
 
-  async prepare(caller: Caller, intakes: Intake[], terms: Terms): Promise<AdmittedDocument[]> {
+  async prepare(caller: Caller, intakes: Intake[], terms: Terms): Promise<Prepared> {
     const [organizationId, workspaceId] = [caller.organization.id, caller.workspace.id];
     const documents: AdmittedDocument[] = [];
     // Computed once for all documents, since the options may hold a large image.
@@ -118,18 +124,17 @@ export class DocumentIntake {
         id: newId('sig'),
         ...choice,
         name: intake.name ?? upload?.name ?? undefined,
-        size: upload?.size ?? content?.length,
+        size: upload?.size ?? content?.size,
         sha256,
         reference,
         requestDigest: reference && this.fingerprints.of('reference', repeatMustMatch),
-        blob: isKept && content ? await this.blobs.encrypt(organizationId, content) : undefined,
+        blob: isKept && content ? await this.blobs.blobOf(organizationId, content) : undefined,
         blobId: isKept ? upload?.blobId : undefined,
       });
     }
     checkRepeatedReferences(documents);
     const blobs = documents.flatMap(({ blob }) => blob ?? []);
-    await this.objects.offload(blobs);
-    return documents;
+    return { documents, dropUnused: await this.objects.offload(blobs) };
   }
 }
 

@@ -1,5 +1,6 @@
 import { type Caller, deliveryDefaultsOf } from '#accounts';
 import type { Priority } from '#database';
+import type { Content } from '#documents';
 import { FORMAT_OPTION_NAMES, type FormatName, type FormatOptions } from '#formats';
 import type { Level, Metadata } from '../records/signature-row.js';
 
@@ -14,7 +15,7 @@ const DEFAULT_EXPIRES_SECONDS: Record<Priority, number> = {
 export interface DocumentInput {
   name?: string;
   reference?: string;
-  content?: Buffer;
+  content?: Content;
   id?: string;
   hash?: Buffer;
 }

@@ -67,10 +67,10 @@ export class Submissions {
   ): Promise<Once<Submitted>> {
     const { document, certificateOtp: code, ...options } = request;
     const { received, includeFile } = delivery;
-    if (document.content?.length === 0) throw new InvalidField('document.content', 'is empty');
-    const intake = await takeIn(document, 'document');
+    if (document.content?.size === 0) throw new InvalidField('document.content', 'is empty');
+    const intake = takeIn(document, 'document');
     const withContent = (row: SignatureRow): Promise<Submitted> =>
-      this.withContent(row, includeFile, intake.content);
+      this.withContent(row, includeFile, intake.content?.bytes);
 
     return this.idempotency.once<Submitted, Memo>(caller.workspace.id, delivery, {
       content: ['signature', options, identityOf(intake)],
@@ -83,7 +83,7 @@ export class Submissions {
           claim,
           received,
         });
-        const sent = { hasCode: code !== undefined, content: intake.content };
+        const sent = { hasCode: code !== undefined, content: intake.content?.bytes };
         const outcome = await this.outcomeOf(caller, admitted, delivery, sent);
         return { ...outcome, isReused: admitted.admitted === 0 };
       },
