@@ -102,10 +102,11 @@ services:
         - CMD
         - node
         - --eval
+        # Proxies route by this, and a fault that stops only writes must not take reads away.
         # A certificate names the public host, not the loopback address that this asks.
         - >-
           require(process.env.QGW_TLS_CERT ? 'https' : 'http').get(
-          { host: '127.0.0.1', port: 8080, path: '/readyz', rejectUnauthorized: false },
+          { host: '127.0.0.1', port: 8080, path: '/readyz?for=reads', rejectUnauthorized: false },
           (answer) => process.exit(answer.statusCode === 200 ? 0 : 1))
 
   worker:

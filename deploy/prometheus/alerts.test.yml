@@ -49,6 +49,25 @@ tests:
               summary: A process cannot reach redis.
               runbook_url: docs/operator/runbook.md#postgres-or-redis-is-down
 
+  - interval: 15s
+    input_series:
+      - series: quillgate_write_fault{dependency="redis",cause="full",instance="a"}
+        values: 1 0 1 1 0 1 0 0 1 1 0 1 1 0x40
+      - series: quillgate_write_fault{dependency="redis",cause="full",instance="b"}
+        values: 0x53
+      - series: quillgate_write_fault{dependency="postgres",cause="hanging",instance="a"}
+        values: 0 1 0x51
+    alert_rule_test:
+      - { alertname: QuillgateWritesRefused, eval_time: 1m, exp_alerts: [] }
+      - alertname: QuillgateWritesRefused
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: { severity: page, dependency: redis, cause: full }
+            exp_annotations:
+              summary: redis does not take writes (full).
+              runbook_url: docs/operator/runbook.md#writes-are-refused
+      - { alertname: QuillgateWritesRefused, eval_time: 10m, exp_alerts: [] }
+
   - interval: 1m
     input_series:
       - series: quillgate_scrape_complete

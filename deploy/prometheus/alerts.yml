@@ -42,6 +42,15 @@ groups:
           summary: A process cannot reach {{ $labels.dependency }}.
           runbook_url: docs/operator/runbook.md#postgres-or-redis-is-down
 
+      - alert: QuillgateWritesRefused
+        # Over a minute, since a server at the edge of its space takes a write now and then.
+        expr: max by (dependency, cause) (max_over_time(quillgate_write_fault[1m])) == 1
+        for: 2m
+        labels: { severity: page }
+        annotations:
+          summary: '{{ $labels.dependency }} does not take writes ({{ $labels.cause }}).'
+          runbook_url: docs/operator/runbook.md#writes-are-refused
+
       - alert: QuillgateMetricsIncomplete
         expr: max(quillgate_scrape_complete) == 0
         for: 5m

@@ -70,7 +70,15 @@ export class Gate {
     if (!isSameSecret(bearerOf(request, 'admin token'), adminToken)) {
       throw new Unauthenticated('The admin token is not valid.');
     }
-    if (!this.database.isUp) throw new DatabaseUnavailable(false);
+    const outage = this.outageFor(request);
+    if (outage) throw outage;
+  }
+
+  /** A deletion is tried despite a write fault, since it may be what frees a full disk. */
+  private outageFor(request: FastifyRequest): Error | undefined {
+    if (!this.database.isUp) return new DatabaseUnavailable(false);
+    if (isRead(request) || request.method === 'DELETE') return undefined;
+    return this.database.writeFault.refusal;
   }
 
   private async admitCaller(
@@ -85,7 +93,7 @@ export class Gate {
 
     const forbidden = whyForbidden(endpoint, caller);
     // A request refused for an outage is not counted, or its retry could get a 429.
-    const outage = this.database.isUp ? undefined : new DatabaseUnavailable(false);
+    const outage = this.outageFor(request);
     if (outage || requestClass === 'unlimited') await this.limits.describe(reply, caller);
     // A forbidden request never gets a 429, which would suggest that a retry can succeed.
     else if (forbidden) await this.limits.charge(reply, caller, requestClass);

@@ -1,7 +1,7 @@
 import type { FastifyInstance } from 'fastify';
 import { PoolShare } from '#database';
 
-/** Out of the pool's 12 connections. */
+/** Out of the pool's 11 connections. */
 const ORGANIZATION_CONNECTIONS = 4;
 
 /** Keeps any one organization's requests from filling the Postgres pool, whatever they do. */

@@ -1,10 +1,12 @@
-import type pg from 'pg';
+import pg from 'pg';
 import { copyBytes } from './copy-bytes.js';
 import {
   DatabaseUnavailable,
   TransactionInterrupted,
   translateStatementError,
 } from './database-errors.js';
+import type { Session } from './session.js';
+import { Sessions } from './sessions.js';
 import { SharedPool } from './shared-pool.js';
 import { Sockets } from './sockets.js';
 
@@ -18,6 +20,13 @@ type ClientWork<Result> = (sql: Sql, client: pg.PoolClient) => Promise<Result>;
 /** Runs on each connection before it is used. It throws to reject the connection. */
 export type ConnectionCheck = (connection: Sql) => Promise<void>;
 
+interface PoolOptions {
+  max: number;
+  timeoutMs?: number;
+  /** This pool ends abandoned sessions, so it cannot wait until its own have ended. */
+  checksOthers?: boolean;
+}
+
 /** Also limits the wait for a free connection. The health check notices an outage sooner. */
 const CONNECT_TIMEOUT_MS = 10_000;
 const statementNames = new Map<string, string>();
@@ -30,13 +39,21 @@ function nameOf(text: string): string {
 
 /** A pool whose errors say whether a statement was never sent, or was sent and got no reply. */
 export class Connections implements Sql {
-  readonly pool: pg.Pool;
+  readonly pool: SharedPool;
   readonly sockets = new Sockets();
-  private readonly clients = new Set<pg.ClientBase>();
+  readonly sessions = new Sessions(() => this.resize());
+  /** While set, a write fails at once and stores nothing. */
+  isReadOnly = false;
+  /** Hears the server's error for a statement that failed as `DatabaseUnavailable`. */
+  onUnavailable?: (cause: unknown) => void;
   private check?: ConnectionCheck;
 
-  constructor(url: string, options: { max: number; timeoutMs?: number }) {
+  constructor(
+    url: string,
+    private readonly options: PoolOptions,
+  ) {
     this.pool = new SharedPool({
+      Client: clientOf(this.sessions),
       connectionString: url,
       application_name: 'quillgate',
       max: options.max,
@@ -53,12 +70,21 @@ export class Connections implements Sql {
     // listener, these events would end the process.
     this.pool.on('error', () => undefined);
     this.pool.on('connect', (client) => client.on('error', () => undefined));
+    this.pool.on('acquire', (client) => this.noteUse(client, true));
+    this.pool.on('release', (_, client) => this.noteUse(client, false));
+  }
+
+  /** While blocked, a new connection fails at once, as does each statement that waits for one. */
+  block(isBlocked: boolean): void {
+    if (this.sockets.blocked === isBlocked) return;
+    this.sockets.blocked = isBlocked;
+    this.resize();
   }
 
   /** Applies to the connections that are open, and to every later one. */
   async checkConnectionsWith(check: ConnectionCheck): Promise<void> {
     this.check = check;
-    await Promise.all([...this.clients].map((client) => check(sqlOf(client))));
+    await Promise.all([...this.sessions.open.keys()].map((client) => check(sqlOf(client))));
   }
 
   query<Row>(text: string, values: unknown[] = []): Promise<Row[]> {
@@ -95,18 +121,34 @@ export class Connections implements Sql {
   }
 
   private async setUp(client: pg.ClientBase): Promise<void> {
+    const session = this.sessions.add(client);
     // A plan prepared while a table was tiny is still used once it is large, so sequential scans
     // are turned off. Every statement has an index.
-    await client.query('SET enable_seqscan = off; SET jit = off');
-    this.clients.add(client.once('end', () => this.clients.delete(client)));
+    const { rows } = await client.query<Pick<Session, 'pid' | 'startedAt'>>(
+      `SELECT pid, extract(epoch FROM backend_start) AS "startedAt",
+         set_config('enable_seqscan', 'off', false), set_config('jit', 'off', false)
+       FROM pg_stat_get_activity(pg_backend_pid())`,
+    );
+    session.pid = rows[0]!.pid;
+    session.startedAt = rows[0]!.startedAt;
     await this.check?.(sqlOf(client));
+    session.isSetUp = true;
   }
 
   /** Takes a connection from the pool. The caller must release it. */
-  acquire(): Promise<pg.PoolClient> {
-    return this.pool.connect().catch((error: unknown) => {
-      throw new DatabaseUnavailable(false, error);
-    });
+  async acquire(): Promise<pg.PoolClient> {
+    for (;;) {
+      const client = await this.pool.connect().catch((error: unknown) => {
+        throw new DatabaseUnavailable(false, error);
+      });
+      // The caller has sent nothing yet, so a connection that fails here is simply replaced.
+      const session = this.sessions.open.get(client);
+      if (session && !session.isRetired && (!session.heartbeat || (await session.heartbeat))) {
+        if (session.isReadOnly === this.isReadOnly) return client;
+        if (this.isReadOnly && (await session.makeReadOnly())) return client;
+      }
+      client.release(true);
+    }
   }
 
   async withClient<Result>(work: ClientWork<Result>): Promise<Result> {
@@ -116,11 +158,34 @@ export class Connections implements Sql {
       return await work(sqlOf(client), client);
     } catch (error) {
       broken = error instanceof DatabaseUnavailable;
+      if (broken) this.onUnavailable?.((error as Error).cause);
       throw error;
     } finally {
       client.release(broken);
     }
   }
+
+  private noteUse(client: pg.ClientBase, isInUse: boolean): void {
+    const session = this.sessions.open.get(client);
+    if (session) session.isInUse = isInUse;
+  }
+
+  private resize(): void {
+    const { max, checksOthers } = this.options;
+    this.pool.resize(
+      checksOthers || this.sockets.blocked ? max : max - this.sessions.abandoned.size,
+    );
+  }
+}
+
+/** The pool's `remove` event comes too late: by then, it may have opened another connection. */
+function clientOf(sessions: Sessions): typeof pg.Client {
+  return class extends pg.Client {
+    override end(callback?: (error: Error) => void): Promise<void> {
+      sessions.abandon(this);
+      return super.end(callback!) as never;
+    }
+  };
 }
 
 function sqlOf(client: pg.ClientBase): Sql {

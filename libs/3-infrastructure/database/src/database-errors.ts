@@ -14,6 +14,13 @@ export class DatabaseUnavailable extends Unavailable {
   }
 }
 
+/** Postgres is known not to take writes, so the request was not tried. */
+export class DatabaseRefusesWrites extends Unavailable {
+  constructor(cause: string) {
+    super(`The database does not take writes (${cause}). Please retry.`, { reason: 'database' });
+  }
+}
+
 /** A statement in a transaction got no reply. No commit was sent, so the transaction stored nothing. */
 export class TransactionInterrupted extends DatabaseUnavailable {
   constructor(cause: unknown) {

@@ -2,8 +2,10 @@ import type { OnApplicationShutdown } from '@nestjs/common';
 import type { Config } from '#config';
 import { StartupError } from '#errors';
 import { Connections, type ConnectionCheck } from './connections.js';
+import { DatabaseUnavailable } from './database-errors.js';
 import { pendingChanges } from './migrate/migrate.js';
 import { PrismaBridge, type Transaction } from './prisma-bridge.js';
+import { checkSessions, type Findings } from './session-watch.js';
 
 /** Postgres: SQL for the hot path and the queue, Prisma for the rest, over one pool. */
 export class Database extends Connections implements OnApplicationShutdown {
@@ -13,12 +15,15 @@ export class Database extends Connections implements OnApplicationShutdown {
   /** A separate pool for leases, which must not wait behind document transfers. */
   readonly control: Connections;
   /** A connection of its own, so that the health check never waits for the pool. */
-  private readonly probes: Connections;
+  readonly probes: Connections;
+  /** A connection for trial writes, which may hang while the health check goes on. */
+  readonly trials: Connections;
 
   private constructor(url: string) {
-    super(url, { max: 12, timeoutMs: 20_000 });
+    super(url, { max: 11, timeoutMs: 20_000 });
     this.control = new Connections(url, { max: 2, timeoutMs: 3000 });
-    this.probes = new Connections(url, { max: 1 });
+    this.probes = new Connections(url, { max: 1, checksOthers: true });
+    this.trials = new Connections(url, { max: 1, timeoutMs: 10_000 });
   }
 
   static async connect(config: Pick<Config, 'databaseUrl'>): Promise<Database> {
@@ -44,25 +49,58 @@ export class Database extends Connections implements OnApplicationShutdown {
 
   override async checkConnectionsWith(check: ConnectionCheck): Promise<void> {
     await super.checkConnectionsWith(check);
-    await Promise.all([this.control, this.probes].map((pool) => pool.checkConnectionsWith(check)));
+    const others = [this.control, this.trials, this.probes];
+    await Promise.all(others.map((pool) => pool.checkConnectionsWith(check)));
   }
 
   /** Fails every open statement, and every new one until a probe succeeds. */
   cutOff(): void {
-    this.sockets.blocked = this.control.sockets.blocked = true;
+    for (const pool of this.watched) pool.block(true);
     for (const { sockets } of this.pools) sockets.closeAll();
   }
 
-  async probe(): Promise<void> {
-    await this.probes.query('SELECT 1');
-    this.sockets.blocked = this.control.sockets.blocked = false;
+  /** Checks the server and every connection to it. New connections fail until a probe succeeds. */
+  async probe(): Promise<Findings> {
+    let isUp = false;
+    try {
+      const findings = await checkSessions(this.probes, this.watched).catch((error: unknown) => {
+        // It may be only the probe's own connection that was lost.
+        if (!(error instanceof DatabaseUnavailable && error.inDoubt)) throw error;
+        return checkSessions(this.probes, this.watched);
+      });
+      isUp = true;
+      return findings;
+    } finally {
+      for (const pool of this.watched) pool.block(!isUp);
+    }
+  }
+
+  /** Makes writes fail at once, where they would hang and take every connection from reads. */
+  refuseWrites(refuses: boolean): void {
+    this.isReadOnly = this.control.isReadOnly = refuses;
+  }
+
+  onRefusedStatement(listener: (cause: unknown) => void): void {
+    this.onUnavailable = this.control.onUnavailable = listener;
+  }
+
+  /** Each connection is replaced before its next use. */
+  retireSessions(): void {
+    for (const { sessions } of this.watched) sessions.retireAll();
   }
 
   async onApplicationShutdown(): Promise<void> {
-    await Promise.all(this.pools.map(({ pool }) => pool.end()));
+    const ended = this.pools.map(({ pool }) => pool.end());
+    // A trial write may hang.
+    this.trials.sockets.closeAll();
+    await Promise.all(ended);
   }
 
   private get pools(): Connections[] {
-    return [this, this.control, this.probes];
+    return [...this.watched, this.probes];
+  }
+
+  private get watched(): Connections[] {
+    return [this, this.control, this.trials];
   }
 }

@@ -27,6 +27,16 @@ export class SharedPool extends pg.Pool {
     }, callback);
   }
 
+  resize(max: number): void {
+    const hasGrown = max > this.options.max;
+    this.options.max = max;
+    // The pool has no public way to serve a waiter from room that it did not free itself.
+    if (!hasGrown || this.ending) return;
+    for (let room = max - this.totalCount; room > 0; room--) {
+      (this as unknown as { _pulseQueue(): void })._pulseQueue();
+    }
+  }
+
   private connectInTurn(): Promise<pg.PoolClient> {
     const user = current.getStore();
     if (!user) return super.connect();

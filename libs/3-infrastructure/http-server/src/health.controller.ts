@@ -1,5 +1,7 @@
-import { Controller, Get } from '@nestjs/common';
+import { Controller, Get, Query } from '@nestjs/common';
 import { DatabaseHealth, DatabaseUnavailable } from '#database';
+import { InvalidField } from '#errors';
+import { WriteFaults } from '#lifecycle';
 import { Redis, RedisUnavailable } from '#redis';
 
 @Controller()
@@ -7,6 +9,7 @@ export class HealthController {
   constructor(
     private readonly database: DatabaseHealth,
     private readonly redis: Redis,
+    private readonly writeFaults: WriteFaults,
   ) {}
 
   /**
@@ -18,10 +21,15 @@ export class HealthController {
     return { status: 'ok' };
   }
 
+  /** Load balancers ask `for=reads`: a fault that all processes share must not take reads away. */
   @Get('readyz')
-  ready(): { status: string } {
+  ready(@Query('for') purpose?: string): { status: string } {
+    if (purpose !== undefined && purpose !== 'reads')
+      throw new InvalidField('for', 'must be reads');
     if (!this.database.isUp) throw new DatabaseUnavailable(false);
-    if (!this.redis.isUp) throw new RedisUnavailable();
+    if (purpose === 'reads') return { status: 'ok' };
+    if (!this.redis.isReachable) throw new RedisUnavailable();
+    for (const { refusal } of this.writeFaults) if (refusal) throw refusal;
     return { status: 'ok' };
   }
 }

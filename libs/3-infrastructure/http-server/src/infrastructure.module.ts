@@ -1,7 +1,7 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { Config } from '#config';
 import { Database, DatabaseHealth } from '#database';
-import { Lifecycle } from '#lifecycle';
+import { Lifecycle, WriteFaults } from '#lifecycle';
 import { Log } from '#log';
 import { Outbound } from '#outbound';
 import { Redis } from '#redis';
@@ -29,6 +29,12 @@ export class InfrastructureModule {
         provide: Fingerprints,
         useFactory: (secrets: InstallationSecrets) => Fingerprints.load(secrets),
         inject: [InstallationSecrets],
+      },
+      {
+        provide: WriteFaults,
+        useFactory: (database: DatabaseHealth, redis: Redis) =>
+          new WriteFaults([database.writeFault, redis.writeFault]),
+        inject: [DatabaseHealth, Redis],
       },
       InstallationSecrets,
       DatabaseHealth,

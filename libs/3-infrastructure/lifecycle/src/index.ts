@@ -3,3 +3,4 @@ export { KeyedLimit } from './keyed-limit.js';
 export { Lifecycle } from './lifecycle.js';
 export { pause } from './pause.js';
 export { watchForSilence } from './silence-watch.js';
+export * from './write-faults.js';

@@ -1,16 +1,22 @@
-import type { Socket } from 'node:net';
 import type { OnApplicationShutdown } from '@nestjs/common';
 import { Redis as Client, type RedisOptions, ReplyError } from 'ioredis';
 import type { Config } from '#config';
 import { StartupError, Unavailable } from '#errors';
-import { watchForSilence } from '#lifecycle';
+import { watchForSilence, WriteFault, type WriteFaultCause } from '#lifecycle';
 import type { Log } from '#log';
 import { checkSentinels } from './check-sentinels.js';
-import { KinClient } from './kin-client.js';
+import { KinClient, socketOf } from './kin-client.js';
 import { redisOptions } from './redis-options.js';
 
 const PROBE_EVERY_MS = 500;
 const PROBE_KEY = 'qgw:probe';
+/** At `maxmemory`, each key that expires makes room for a moment. */
+const PASSES_TO_RECOVER = 4;
+const CAUSES: Record<string, WriteFaultCause | undefined> = {
+  OOM: 'full',
+  MISCONF: 'failing',
+  NOREPLICAS: 'failing',
+};
 
 /**
  * A command fails at once while Redis is unreachable, and is never resent. It has no timeout,
@@ -31,29 +37,31 @@ const PATIENT = {
   autoResendUnfulfilledCommands: true,
 } satisfies RedisOptions;
 
-/** There is none before the first connection. */
-const socketOf = (client: Client): Socket | undefined => client.stream;
-
 export class RedisUnavailable extends Unavailable {
-  constructor(cause?: unknown) {
-    super('Redis cannot be reached. Please retry.', { reason: 'redis' }, cause);
+  constructor(cause?: unknown, fault = 'cannot be reached') {
+    super(`Redis ${fault}. Please retry.`, { reason: 'redis' }, cause);
   }
 }
 
 /** Redis never holds the only copy of accepted work, so its data may be lost at any moment. */
 export class Redis implements OnApplicationShutdown {
+  readonly writeFault: WriteFault;
   /** Every connection but the main one. */
-  private readonly others: Client[] = [];
+  private readonly others: KinClient[] = [];
   private readonly probes: NodeJS.Timeout;
   private readonly endWatch: () => void;
   private started = false;
   private isReplica = false;
+  private passes = 0;
   private trouble: Error | undefined;
 
   private constructor(
     private readonly client: Client,
     private readonly log: Log,
   ) {
+    const refusal = (cause: WriteFaultCause): RedisUnavailable =>
+      new RedisUnavailable(undefined, `does not take writes (${cause})`);
+    this.writeFault = new WriteFault({ label: 'redis', name: 'Redis', refusal }, log);
     client.on('error', (err: Error) => {
       if (this.started && !this.trouble) log.error({ err }, 'Redis cannot be reached');
       this.trouble = err;
@@ -81,7 +89,12 @@ export class Redis implements OnApplicationShutdown {
     return redis;
   }
 
+  /** Whether it can be used, which always takes a write. */
   get isUp(): boolean {
+    return this.isReachable && !this.writeFault.cause;
+  }
+
+  get isReachable(): boolean {
     return this.client.status === 'ready' && !this.isReplica;
   }
 
@@ -90,6 +103,7 @@ export class Redis implements OnApplicationShutdown {
     try {
       return await command(this.client);
     } catch (error) {
+      this.noteRefusal(error as Error);
       const isBug =
         error instanceof ReplyError && /^(ERR|WRONGTYPE)/.test((error as Error).message);
       throw isBug ? error : new RedisUnavailable(error);
@@ -98,7 +112,7 @@ export class Redis implements OnApplicationShutdown {
 
   /** The subscription survives reconnections. Messages published while disconnected are lost. */
   async subscribe(channel: string, listener: (message: string) => void): Promise<void> {
-    const subscriber = new KinClient(this.client.options, this.others);
+    const subscriber = this.newKin(this.client.options);
     subscriber.on('message', (_: string, message: string) => {
       listener(message);
     });
@@ -111,13 +125,21 @@ export class Redis implements OnApplicationShutdown {
    * main connection does.
    */
   patientConnection(): Client {
-    return new KinClient({ ...this.client.options, ...PATIENT }, this.others);
+    return this.newKin({ ...this.client.options, ...PATIENT });
   }
 
   onApplicationShutdown(): void {
     clearInterval(this.probes);
     this.endWatch();
-    for (const client of [this.client, ...this.others]) client.disconnect();
+    this.client.disconnect();
+    for (const other of this.others) other.close();
+  }
+
+  private newKin(options: RedisOptions): KinClient {
+    return new KinClient(options, this.others, () => {
+      // In an outage, every connection is silent.
+      if (this.isReachable) this.log.info({}, 'replaced a silent connection to Redis');
+    });
   }
 
   /** Batches the commands of one event-loop iteration into one write. */
@@ -130,22 +152,30 @@ export class Redis implements OnApplicationShutdown {
 
   private async probe(): Promise<void> {
     try {
-      // Probe with a write that changes nothing, since a demoted master would still answer a PING.
-      await this.client.del(PROBE_KEY);
+      // A write that changes nothing. A demoted master answers a PING, and a full one a DEL.
+      await this.client.set(PROBE_KEY, '', 'XX');
+      if (++this.passes >= PASSES_TO_RECOVER) this.writeFault.clear();
       if (this.trouble) this.log.info({}, 'Redis is back');
       this.trouble = undefined;
       this.isReplica = false;
     } catch (error) {
+      this.noteRefusal(error as Error);
       if (!(error as Error).message.startsWith('READONLY')) return;
       this.isReplica = true;
       this.reconnectAll(error as Error);
     }
   }
 
+  private noteRefusal({ message }: Error): void {
+    const cause = CAUSES[message.split(' ', 1)[0]!];
+    if (!cause) return;
+    this.passes = 0;
+    this.writeFault.raise(cause, message);
+  }
+
   /** Each connection then looks up the master again. */
   private reconnectAll(cause: Error): void {
     socketOf(this.client)?.destroy(cause);
-    // Pass no error, because an error would make BullMQ abandon its own reconnection.
-    for (const other of this.others) socketOf(other)?.destroy();
+    for (const other of this.others) other.dropConnection();
   }
 }

@@ -10,7 +10,7 @@ import {
 import { Config } from '#config';
 import { DatabaseHealth } from '#database';
 import { Unavailable } from '#errors';
-import { Deadline } from '#lifecycle';
+import { Deadline, WRITE_FAULT_CAUSES, WriteFaults } from '#lifecycle';
 import { Log } from '#log';
 import { Redis } from '#redis';
 import { gatherReports, joinExchange } from './metrics-exchange.js';
@@ -53,6 +53,7 @@ export class Metrics implements OnModuleInit {
   constructor(
     private readonly database: DatabaseHealth,
     redis: Redis,
+    writeFaults: WriteFaults,
     private readonly log: Log,
     private readonly config: Config,
   ) {
@@ -66,7 +67,21 @@ export class Metrics implements OnModuleInit {
       registers: [this.registry],
       collect() {
         this.set({ dependency: 'postgres' }, Number(database.isUp));
-        this.set({ dependency: 'redis' }, Number(redis.isUp));
+        this.set({ dependency: 'redis' }, Number(redis.isReachable));
+      },
+    });
+    new Gauge({
+      name: 'quillgate_write_fault',
+      help: 'Whether Postgres, Redis or the content store refuses writes, by cause.',
+      labelNames: ['dependency', 'cause'],
+      aggregator: 'max',
+      registers: [this.registry],
+      collect() {
+        for (const fault of writeFaults) {
+          for (const cause of WRITE_FAULT_CAUSES) {
+            this.set({ dependency: fault.dependency.label, cause }, Number(fault.cause === cause));
+          }
+        }
       },
     });
   }

@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { AccountsModule } from '#accounts';
 import { Config } from '#config';
 import { Database } from '#database';
+import { WriteFaults } from '#lifecycle';
 import { Log } from '#log';
 import { InstallationSecrets } from '#vault';
 import { Blobs } from './content/blobs.js';
@@ -23,7 +24,7 @@ const exported = [Blobs, Documents, LooseObjects, StorageUse];
     {
       provide: Stores,
       useFactory: Stores.open,
-      inject: [Config, Database, InstallationSecrets, Log],
+      inject: [Config, Database, InstallationSecrets, Log, WriteFaults],
     },
   ],
   exports: exported,

@@ -2,7 +2,7 @@ import type { OnApplicationShutdown } from '@nestjs/common';
 import type { Config } from '#config';
 import type { ContentPlace, Database } from '#database';
 import { StartupError } from '#errors';
-import { KeyedLimit } from '#lifecycle';
+import { KeyedLimit, WriteFault, type WriteFaults } from '#lifecycle';
 import type { Log } from '#log';
 import type { InstallationSecrets } from '#vault';
 import { CHUNK_BYTES } from '../content/encoding.js';
@@ -10,6 +10,7 @@ import { BucketStore } from './bucket-store.js';
 import type { ContentStore, Range } from './content-store.js';
 import { FolderStore } from './folder-store.js';
 import { PostgresStore } from './postgres-store.js';
+import { StoreProbe } from './store-probe.js';
 import { StorageUnavailable, WatchedStore } from './watched-store.js';
 
 /**
@@ -39,6 +40,7 @@ export class Stores implements OnApplicationShutdown {
       folder?: ContentStore;
       bucket?: ContentStore;
     },
+    private readonly probe?: StoreProbe,
   ) {
     this.current = stores.bucket ? 'bucket' : stores.folder ? 'folder' : 'postgres';
   }
@@ -50,6 +52,7 @@ export class Stores implements OnApplicationShutdown {
     database: Database,
     secrets: InstallationSecrets,
     log: Log,
+    writeFaults: WriteFaults,
   ): Promise<Stores> {
     const holdsContent = async (place: ContentPlace): Promise<boolean> =>
       (await database.query('SELECT FROM blobs WHERE store = $1 LIMIT 1', [place])).length > 0;
@@ -60,13 +63,20 @@ export class Stores implements OnApplicationShutdown {
     if (!contentFolder && (await holdsContent('folder'))) {
       throw new StartupError('QGW_CONTENT_DIR: is required: content lies in a folder.');
     }
-    return new Stores({
+    const folder = contentFolder ? await FolderStore.open(contentFolder, secrets) : undefined;
+    const objects = bucket && (await BucketStore.open(bucket, inBucket));
+    const current = objects ?? folder;
+    const name = objects ? 'the bucket' : 'the folder';
+    const refusal = (): StorageUnavailable => new StorageUnavailable();
+    const probe =
+      current && new StoreProbe(current, new WriteFault({ label: 'storage', name, refusal }, log));
+    if (probe) writeFaults.add(probe.fault);
+    const stores = {
       postgres: new PostgresStore(database),
-      folder: contentFolder
-        ? new WatchedStore('folder', await FolderStore.open(contentFolder, secrets), log)
-        : undefined,
-      bucket: bucket && new WatchedStore('bucket', await BucketStore.open(bucket, inBucket), log),
-    });
+      folder: folder && new WatchedStore('folder', folder, log, objects ? undefined : probe),
+      bucket: objects && new WatchedStore('bucket', objects, log, probe),
+    };
+    return new Stores(stores, probe);
   }
 
   get reachable(): ContentPlace[] {
@@ -100,6 +110,7 @@ export class Stores implements OnApplicationShutdown {
   }
 
   async onApplicationShutdown(): Promise<void> {
+    await this.probe?.stop();
     await this.stores.bucket?.close?.();
   }
 

@@ -1,6 +1,7 @@
 import { Unavailable } from '#errors';
 import type { Log } from '#log';
 import { type ContentStore, type Range, StoreFailed } from './content-store.js';
+import type { StoreProbe } from './store-probe.js';
 
 export class StorageUnavailable extends Unavailable {
   constructor() {
@@ -13,25 +14,36 @@ export class WatchedStore implements ContentStore {
   private isDown = false;
   private openReads = 0;
 
+  /** @param probe For the store that takes new content. It reports the faults of writes. */
   constructor(
     private readonly name: string,
     private readonly store: ContentStore,
     private readonly log: Log,
+    private readonly probe?: StoreProbe,
   ) {}
 
   put(id: string, segment: number, bytes: Buffer, signal: AbortSignal): Promise<void> {
-    return this.watch(this.store.put(id, segment, bytes, signal));
+    if (!this.probe) return this.watch(this.store.put(id, segment, bytes, signal));
+    return this.probe.put(id, segment, bytes, signal).catch((error: unknown) => {
+      throw error instanceof StoreFailed ? new StorageUnavailable() : error;
+    });
   }
 
   async read(range: Range): Promise<Buffer | null> {
     // One trial at a time: reads that wait for a silent store would fill the signers' slots.
-    if (this.isDown && this.openReads > 0) throw new StorageUnavailable();
+    const isSuspect = this.isDown || this.probe?.fault.cause === 'hanging';
+    if (isSuspect && this.openReads > 0) throw new StorageUnavailable();
     this.openReads++;
     return this.watch(this.store.read(range)).finally(() => this.openReads--);
   }
 
   delete(id: string, segments: number): Promise<void> {
-    return this.watch(this.store.delete(id, segments));
+    const deleted = this.store.delete(id, segments);
+    if (!this.probe?.fault.cause) return this.watch(deleted);
+    // The fault is known, and says nothing about reads.
+    return deleted.catch((error: unknown) => {
+      throw error instanceof StoreFailed ? new StorageUnavailable() : error;
+    });
   }
 
   async close(): Promise<void> {
