@@ -134,6 +134,8 @@ describe('a connection that falls silent', () => {
     expect(await refusedInTime(post)).toEqual({ reason: 'database', outcome: 'unknown' });
     for (const link of proxies.postgres.live()) link.silentAfter = undefined;
 
+    // Skips the time for which the key counts as in use by the first call.
+    await stack.sql('UPDATE idempotency_records SET open_until = now()');
     await until('the retry is answered', async () => (await post()).status === 200);
     expect(await count()).toBe(before + 1);
   });
@@ -180,6 +182,7 @@ interface Fault {
   begin: () => Promise<unknown>;
   end: () => Promise<unknown>;
   post?: () => Promise<Answer>;
+  hidesContent?: boolean;
 }
 
 const FAULTS: Fault[] = [
@@ -223,6 +226,7 @@ const FAULTS: Fault[] = [
     begin: () => moveSubfolders(content, `${content}-away`),
     end: () => moveSubfolders(`${content}-away`, content),
     post: upload,
+    hidesContent: true,
   },
 ];
 
@@ -240,7 +244,7 @@ describe.runIf(process.platform === 'linux')('a dependency that takes no writes'
       expect(await readiness('?for=reads')).toEqual([200, 200]);
       const reads = await Promise.all(others.map((each) => each.get('/v1/signatures')));
       expect(reads.map(({ status }) => status)).toEqual(Array(4).fill(200));
-      expect((await tenant.download(signedId)).toString('latin1')).toMatch(/^%PDF/);
+      if (!fault.hidesContent) expect((await tenant.download(signedId)).toString('latin1')).toMatch(/^%PDF/);
       for (const each of processes) expect(await metrics(each)).toContain(`${series} 1`);
       expect(await mostConnections()).toBeLessThanOrEqual(CONNECTIONS_PER_PROCESS);
     } finally {

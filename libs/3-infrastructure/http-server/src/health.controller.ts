@@ -1,4 +1,5 @@
-import { Controller, Get, Query } from '@nestjs/common';
+import { Controller, Get, Req } from '@nestjs/common';
+import type { FastifyRequest } from 'fastify';
 import { DatabaseHealth, DatabaseUnavailable } from '#database';
 import { InvalidField } from '#errors';
 import { WriteFaults } from '#lifecycle';
@@ -23,11 +24,11 @@ export class HealthController {
 
   /** Load balancers ask `for=reads`: a fault that all processes share must not take reads away. */
   @Get('readyz')
-  ready(@Query('for') purpose?: string): { status: string } {
-    if (purpose !== undefined && purpose !== 'reads')
+  ready(@Req() { query }: FastifyRequest<{ Querystring: { for?: unknown } }>): { status: string } {
+    if (query.for !== undefined && query.for !== 'reads')
       throw new InvalidField('for', 'must be reads');
     if (!this.database.isUp) throw new DatabaseUnavailable(false);
-    if (purpose === 'reads') return { status: 'ok' };
+    if (query.for === 'reads') return { status: 'ok' };
     if (!this.redis.isReachable) throw new RedisUnavailable();
     for (const { refusal } of this.writeFaults) if (refusal) throw refusal;
     return { status: 'ok' };

@@ -1,4 +1,4 @@
-import { newId } from '#data';
+import { randomUUID } from 'node:crypto';
 import type { WriteFault, WriteFaultCause } from '#lifecycle';
 import { type ContentStore, StoreFailed } from './content-store.js';
 
@@ -24,7 +24,7 @@ const CAUSES: Record<string, WriteFaultCause | undefined> = {
 
 /** Finds out whether a store takes writes: from real ones, and from a trial when there are none. */
 export class StoreProbe {
-  private readonly id = newId('blob');
+  private readonly id = `trial-${randomUUID()}`;
   private readonly timer = setInterval(() => this.tick(), TICK_MS).unref();
   private readonly openPuts = new Set<AbortController>();
   private trial: Promise<void> | undefined;
