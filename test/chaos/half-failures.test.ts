@@ -244,7 +244,8 @@ describe.runIf(process.platform === 'linux')('a dependency that takes no writes'
       expect(await readiness('?for=reads')).toEqual([200, 200]);
       const reads = await Promise.all(others.map((each) => each.get('/v1/signatures')));
       expect(reads.map(({ status }) => status)).toEqual(Array(4).fill(200));
-      if (!fault.hidesContent) expect((await tenant.download(signedId)).toString('latin1')).toMatch(/^%PDF/);
+      if (!fault.hidesContent)
+        expect((await tenant.download(signedId)).toString('latin1')).toMatch(/^%PDF/);
       for (const each of processes) expect(await metrics(each)).toContain(`${series} 1`);
       expect(await mostConnections()).toBeLessThanOrEqual(CONNECTIONS_PER_PROCESS);
     } finally {

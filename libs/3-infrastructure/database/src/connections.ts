@@ -23,8 +23,6 @@ export type ConnectionCheck = (connection: Sql) => Promise<void>;
 interface PoolOptions {
   max: number;
   timeoutMs?: number;
-  /** This pool ends abandoned sessions, so it cannot wait until its own have ended. */
-  checksOthers?: boolean;
 }
 
 /** Also limits the wait for a free connection. The health check notices an outage sooner. */
@@ -42,6 +40,8 @@ export class Connections implements Sql {
   readonly pool: SharedPool;
   readonly sockets = new Sockets();
   readonly sessions = new Sessions(() => this.resize());
+  /** Whether something ends its abandoned sessions. Only then can it wait for their places. */
+  isWatched = false;
   /** While set, a write fails at once and stores nothing. */
   isReadOnly = false;
   /** Hears the server's error for a statement that failed as `DatabaseUnavailable`. */
@@ -171,9 +171,9 @@ export class Connections implements Sql {
   }
 
   private resize(): void {
-    const { max, checksOthers } = this.options;
+    const { max } = this.options;
     this.pool.resize(
-      checksOthers || this.sockets.blocked ? max : max - this.sessions.abandoned.size,
+      !this.isWatched || this.sockets.blocked ? max : max - this.sessions.abandoned.size,
     );
   }
 }

@@ -22,7 +22,7 @@ export class Database extends Connections implements OnApplicationShutdown {
   private constructor(url: string) {
     super(url, { max: 11, timeoutMs: 20_000 });
     this.control = new Connections(url, { max: 2, timeoutMs: 3000 });
-    this.probes = new Connections(url, { max: 1, checksOthers: true });
+    this.probes = new Connections(url, { max: 1 });
     this.trials = new Connections(url, { max: 1, timeoutMs: 10_000 });
   }
 
@@ -61,6 +61,7 @@ export class Database extends Connections implements OnApplicationShutdown {
 
   /** Checks the server and every connection to it. New connections fail until a probe succeeds. */
   async probe(): Promise<Findings> {
+    for (const pool of this.watched) pool.isWatched = true;
     let isUp = false;
     try {
       const findings = await checkSessions(this.probes, this.watched).catch((error: unknown) => {
