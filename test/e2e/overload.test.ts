@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { connect } from 'node:net';
@@ -214,6 +215,25 @@ describe("an organization's requests that Postgres holds up", () => {
     });
     expect((await Promise.all(answers)).filter(({ status }) => status >= 300)).toEqual([]);
   });
+
+  it('leave the pool to others: downloads of more organizations than it has connections', async () => {
+    const file = new File([Buffer.alloc(MIB + 1)], 'a');
+    const hogs = await Promise.all(
+      Array.from({ length: 13 }, async () => {
+        const hog = await createTenant(stack, { credential: null });
+        const { id } = await hog.create('/v1/documents', form({ file }));
+        return () => hog.get(`/v1/documents/${id}/content`);
+      }),
+    );
+    const answers = await whileLocked(stack, 'LOCK content_segments', async () => {
+      const open = hogs.map((download) => download());
+      await vi.waitFor(async () => expect(await lockWaiters(stack)).toBeGreaterThan(2), 5000);
+      expect((await tenant.get('/v1/api-keys')).status).toBe(200);
+      expect(await lockWaiters(stack)).toBe(3);
+      return open;
+    });
+    for (const { bytes } of await Promise.all(answers)) expect(bytes).toHaveLength(MIB + 1);
+  });
 });
 
 it('ends pipelined requests whose client hangs up, so that they hold up no stop', async () => {
@@ -269,18 +289,15 @@ describe.concurrent('a slow client', () => {
   it.runIf(process.platform === 'linux')('holds little memory while it reads nothing', async () => {
     const api = await stack.startApi();
     const client = (await createTenant(stack)).at(api);
-    const pdf = samplePdf({ size: 16 * MIB });
-    const { body } = await client.post('/v1/signatures', form({ file: new File([pdf], 'a') }));
-    await client.ended(body.id);
-    const signed = await client.download(body.id);
+    const content = randomBytes(16 * MIB);
+    const { id } = await client.create('/v1/documents', form({ file: new File([content], 'a') }));
+    const path = `/v1/documents/${id}/content`;
     const before = memoryMibOf(api.pid, 'VmRSS');
 
-    const readers = Array.from({ length: 100 }, (_, at) =>
-      begin(client, {}, `GET /v1/signatures/${body.id}${at % 2 ? '/content' : '?include=content'}`),
-    );
+    const readers = Array.from({ length: 100 }, () => begin(client, {}, `GET ${path}`));
     for (const { next } of readers) expect(await next()).toContain('HTTP/1.1 200');
     // It takes turns with the others, so they have filled their sockets by the time that it ends.
-    expect((await client.download(body.id)).equals(signed)).toBe(true);
+    expect((await client.get(path)).bytes.equals(content)).toBe(true);
     expect(memoryMibOf(api.pid, 'VmRSS') - before).toBeLessThan(150);
     for (const { socket } of readers) socket.destroy();
   });
