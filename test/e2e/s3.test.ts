@@ -5,6 +5,7 @@ import { findPostgresProgram } from '../../apps/cli/src/servers/find-program.js'
 import { ASYNC, createTenant, form, operatorOf, type Tenant } from '../support/api-client.js';
 import { runCommand } from '../support/command.js';
 import { type CscStandIn, startCscStandIn } from '../support/csc-stand-in.js';
+import { begin } from '../support/raw-request.js';
 import { samplePdf } from '../support/sample-pdfs.js';
 import { type Seaweed, seaweedMissing, startSeaweed } from '../support/seaweed.js';
 import { type Stack, startStack } from '../support/stack.js';
@@ -146,12 +147,23 @@ describe.skipIf(seaweedMissing)('content in a bucket', () => {
     await expect.poll(store.keys, PATIENCE).toEqual(before);
   });
 
-  it('is swept if its request was refused, and can never be committed after that', async () => {
+  it('is deleted if its request was refused', async () => {
     const document = (pdf: Buffer) => ({ content: pdf.toString('base64'), reference: 'taken' });
     await signed(tenant, { document: document(samplePdf()) });
     const before = await store.keys();
     const refused = await tenant.post('/v1/signatures', { document: document(samplePdf()) });
     expect(refused.body.code).toBe(9008);
+    await expect.poll(store.keys, PATIENCE).toEqual(before);
+    await expect.poll(() => stack.sql('SELECT FROM loose_objects'), PATIENCE).toEqual([]);
+  });
+
+  it('is swept if its process died, and can never be committed after that', async () => {
+    const before = await store.keys();
+    const api = await stack.startApi({ QGW_S3_URL: store.url });
+    const upload = begin(tenant.at(api), { 'Content-Length': 9_000_000 });
+    await upload.send(`{"content":"${'A'.repeat(2_000_000)}`);
+    await expect.poll(store.keys, PATIENCE).toHaveLength(before.length + 1);
+    await stack.apis.pop()!.kill();
     const [{ id }] = await stack.sql('SELECT id FROM loose_objects WHERE NOT doomed');
     expect(await stack.sql('SELECT doom_objects($1, 10, 30)', ['bucket'])).toEqual([]);
     expect(await store.keys()).toContain(id);
