@@ -263,7 +263,8 @@ it('does not count a regeneration that a known outage of Postgres refuses', asyn
   await outside.query(`ALTER DATABASE ${name} ALLOW_CONNECTIONS false`);
   try {
     await outside.query(
-      `SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE query = 'SELECT 1'`,
+      `SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = $1 AND query ~ 'SELECT WHERE false|waitsForClient'`,
+      [name],
     );
     await readinessBecomes(503);
     const { status, headers } = await regenerate();

@@ -122,7 +122,11 @@ describe.skipIf(composeMissing)('docker-compose.yml', () => {
     await expectSoundSignature(document, await tenant.download(id));
 
     await cache.end('SIGTERM');
-    await expect.poll(() => health(api, worker), { timeout: 15_000 }).toEqual([false, false]);
+    // Without Redis the API still serves reads, so it stays in a proxy's rotation.
+    await expect
+      .poll(async () => (await tenant.get('/readyz')).status, { timeout: 15_000 })
+      .toBe(503);
+    await expect.poll(() => health(api, worker), { timeout: 15_000 }).toEqual([true, false]);
     expect(roles.map(({ running }) => running)).toEqual([true, true]);
   }, 120_000);
 });
