@@ -17,7 +17,11 @@ export function mayBeSigned(file: Bytes, budget: Budget): boolean {
     budget.spend('values');
     const [, start, end] =
       GAP.exec(file.toString('latin1', at + KEY.length, at + LONGEST_RANGE)) ?? [];
-    if (byteAt(file, Number(start)) === 0x3c && byteAt(file, Number(end) - 1) === 0x3e) return true;
+    if (skipsHexString(file, Number(start), Number(end))) return true;
   }
   return false;
+}
+
+export function skipsHexString(file: Bytes, gapStart: number, gapEnd: number): boolean {
+  return byteAt(file, gapStart) === 0x3c && byteAt(file, gapEnd - 1) === 0x3e;
 }

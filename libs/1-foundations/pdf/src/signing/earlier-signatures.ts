@@ -1,6 +1,6 @@
 import type { PdfDocument } from '../document.js';
 import { damaged } from '../pdf-rejected.js';
-import { mayBeSigned } from '../repair/may-be-signed.js';
+import { skipsHexString } from '../repair/may-be-signed.js';
 import { numberOf, type PdfDict } from '../syntax/values.js';
 import { readLock, readTransforms, type FieldLock } from './field-lock.js';
 import type { FormField } from './form-fields.js';
@@ -44,10 +44,10 @@ export function readEarlierSignatures(
 
 /** A signature that was already broken by saving the file again needs no protection. */
 function checkByteRange(document: PdfDocument, signature: PdfDict): void {
-  const [start, length] = document.array(signature, 'ByteRange').slice(-2).map(document.resolve);
-  const { file, budget } = document;
-  const end = (numberOf(start) ?? 0) + (numberOf(length) ?? 0);
-  if (end > file.length && mayBeSigned(file, budget)) {
+  const range = document.array(signature, 'ByteRange').slice(-3).map(document.resolve);
+  const [gapStart = 0, gapEnd = 0, length = 0] = range.map(numberOf);
+  const { file } = document;
+  if (gapEnd + length > file.length && skipsHexString(file, gapStart, gapEnd)) {
     throw damaged('an earlier signature covers bytes past the end of the file');
   }
 }
