@@ -82,16 +82,22 @@ export class Blobs {
    */
   async *download(organizationId: string, ids: string[]): AsyncGenerator<Buffer> {
     const blobs = await Promise.all(ids.map((id) => this.open(organizationId, id)));
-    let hasBegun = false;
+    let asked = 0;
     let giveBack: (() => void) | undefined;
     const mostBytes = (): number => {
       giveBack?.();
-      giveBack = hasBegun ? this.wideSlices.take(organizationId) : undefined;
-      hasBegun = true;
+      giveBack = asked++ > 0 ? this.wideSlices.take(organizationId) : undefined;
       return giveBack ? SEGMENT_BYTES : CHUNK_BYTES;
     };
     try {
-      for (const blob of blobs) yield* blob.slices(mostBytes);
+      for (const blob of blobs) {
+        for await (const slice of blob.slices(mostBytes)) {
+          yield slice;
+          if (asked > 1 && !giveBack && slice.length === CHUNK_BYTES) {
+            await this.wideSlices.pauseInTurn(organizationId);
+          }
+        }
+      }
     } finally {
       giveBack?.();
     }

@@ -1,5 +1,8 @@
+import { KeyedLimit, pause } from '#lifecycle';
+
 /** How many downloads may hold a whole segment at once. */
 const MOST = { organization: 16, process: 64 };
+const PAUSE_MS = 2;
 
 /**
  * A download holds a slice until its client has taken it, which may be never. Reading whole
@@ -7,6 +10,7 @@ const MOST = { organization: 16, process: 64 };
  */
 export class WideSlices {
   private readonly held = new Map<string, number>();
+  private readonly pauses = new KeyedLimit(1);
   private total = 0;
 
   /** If there is room, answers the function that gives it back. */
@@ -17,6 +21,14 @@ export class WideSlices {
     return () => {
       this.add(organizationId, -1);
     };
+  }
+
+  /**
+   * For a download that found no room. The system takes megabytes from each before it stalls, so
+   * without a pause hundreds of them would keep the process and the store busy for seconds.
+   */
+  pauseInTurn(organizationId: string): Promise<unknown> {
+    return this.pauses.run(organizationId, () => pause(PAUSE_MS));
   }
 
   private add(organizationId: string, count: number): void {
