@@ -204,8 +204,10 @@ it('has the migration count what is stored as the service does', async () => {
   const counted = await state();
   expect(counted.length).toBeGreaterThan(2);
   await stack.sql('DROP TABLE storage_counts; ALTER TABLE blobs DROP organization_id');
-  // A later migration renamed this column.
+  // Later migrations renamed these columns.
   const migration = readFileSync(new URL('migration.sql', MIGRATION), 'utf8');
-  await stack.sql(migration.replaceAll('sealed_report', 'encrypted_report'));
+  await stack.sql(
+    migration.replaceAll('sealed_report', 'encrypted_report').replaceAll('object_size', 'size'),
+  );
   expect(await state()).toEqual(counted);
 });
