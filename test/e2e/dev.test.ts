@@ -148,13 +148,13 @@ describe('quillgate dev', () => {
 
   it('heals a first start that was interrupted at one step after another', async () => {
     const killed = launch();
-    await killed.until(() => existsSync(file('postgres/new/PG_VERSION')));
+    await killed.until(() => existsSync(file(`postgres/new-${killed.pid}/PG_VERSION`)));
     await killed.end('SIGKILL');
 
     const interrupted = launch();
     await interrupted.until(() => existsSync(file('postgres/data/postmaster.pid')));
     const started = descendants(interrupted.pid);
-    expect(await pressCtrlC(interrupted)).toBe(0);
+    expect(await pressCtrlC(interrupted), interrupted.output).toBe(0);
     expect(survivors(started)).toEqual([]);
     expect(existsSync(file('sandbox.json'))).toBe(false);
 

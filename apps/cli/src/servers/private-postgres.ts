@@ -1,5 +1,5 @@
 import { closeSync, existsSync, openSync } from 'node:fs';
-import { chown, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { chown, mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import pg from 'pg';
 import { findPostgresProgram } from './find-program.js';
@@ -75,12 +75,19 @@ export class PrivatePostgres implements PrivateServer {
     await this.server?.end('SIGQUIT');
   }
 
-  /** Builds the data folder under a temporary name, so that an incomplete one is never used. */
+  /**
+   * Builds the data folder under a temporary name, so that an incomplete one is never used. The name
+   * is this process's own: the `initdb` of a start that was killed may still be deleting its folder.
+   */
   private async initialize(): Promise<void> {
     const initdb = findPostgresProgram('initdb');
     const passwordFile = join(this.home, 'password');
+    const draft = `new-${process.pid}`;
     await mkdir(this.home, { recursive: true, mode: 0o700 });
-    await rm(join(this.home, 'new'), { recursive: true, force: true, maxRetries: 5 });
+    for (const name of await readdir(this.home)) {
+      if (!name.startsWith('new')) continue;
+      await rm(join(this.home, name), { recursive: true, force: true, maxRetries: 5 });
+    }
     await writeFile(passwordFile, this.options.password, { mode: 0o600 });
     if (this.account) {
       const { uid, gid } = this.account;
@@ -88,7 +95,7 @@ export class PrivatePostgres implements PrivateServer {
     }
 
     const code = await this.run(initdb, [
-      `--pgdata=${join(this.homeForPostgres, 'new')}`,
+      `--pgdata=${join(this.homeForPostgres, draft)}`,
       `--username=${USER}`,
       `--pwfile=${join(this.homeForPostgres, 'password')}`,
       '--auth=scram-sha-256',
@@ -97,7 +104,7 @@ export class PrivatePostgres implements PrivateServer {
     ]).exited;
     await rm(passwordFile);
     if (code !== 0) throw await startFailure('Postgres', this.log);
-    await rename(join(this.home, 'new'), join(this.home, 'data'));
+    await rename(join(this.home, draft), join(this.home, 'data'));
   }
 
   private run(program: string, args: string[]): TetheredProcess {
