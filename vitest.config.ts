@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 /** These wait out leases and rate limits for a minute or more, so they must not start last. */
-const LONG_FILES = /chaos|sign-command-2000|queue-|overload|dashboard|waiting|dev\.test/;
+const LONG_FILES = /chaos|sign-command|queue-|overload|dashboard|waiting|dev\.test|upgrade|outages/;
 
 class LongFilesFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
@@ -17,7 +17,7 @@ export default defineConfig({
     include: ['{apps,libs,test}/**/*.test.ts'],
     globalSetup: 'test/support/postgres-template.ts',
     // An end-to-end file runs its own Postgres, Redis, APIs and workers, and also waits a lot.
-    maxWorkers: Math.max(3, Math.floor(availableParallelism() / 2)),
+    maxWorkers: Math.max(5, Math.floor(availableParallelism() / 2)),
     sequence: { sequencer: LongFilesFirst },
     testTimeout: 60_000,
     hookTimeout: 120_000,

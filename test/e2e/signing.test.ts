@@ -99,11 +99,13 @@ describe('signing', () => {
 
   it('serves no whole file whose stored content was changed', async () => {
     const { body } = await tenant.sign(samplePdf({ size: 2_000_000 }));
-    await stack.sql(
-      `UPDATE blobs SET ciphertext = set_byte(ciphertext, 9, get_byte(ciphertext, 9) # 1)
-       WHERE id = (SELECT document_blob_id FROM signatures WHERE id = $1)`,
+    const changed = await stack.sql(
+      `UPDATE content_segments SET ciphertext = set_byte(ciphertext, 9, get_byte(ciphertext, 9) # 1)
+       WHERE blob_id = (SELECT document_blob_id FROM signatures WHERE id = $1) AND number = 1
+       RETURNING number`,
       [body.id],
     );
+    expect(changed).toHaveLength(1);
     await expect(tenant.download(body.id)).rejects.toThrow();
   });
 
