@@ -6,8 +6,8 @@ COPY package.json package-lock.json .npmrc ./
 RUN npm ci --ignore-scripts --no-audit --no-fund && npm rebuild pkcs11js
 COPY . .
 RUN npm run build && chmod +x dist/apps/cli/src/main.js
-# `--omit=dev` would keep Prisma's command and TypeScript, as optional peers of Prisma's client.
-RUN npm pkg delete devDependencies && npm prune --ignore-scripts --no-audit --no-fund
+# What the bundle holds need not be installed.
+RUN npm prune --omit=dev --ignore-scripts --no-audit --no-fund
 # Of the sources, `migrate` needs the database functions.
 RUN find libs -type f ! -name '*.sql' -delete
 
