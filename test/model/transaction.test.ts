@@ -125,3 +125,18 @@ it('tells a Prisma statement that was cut off from one that was never sent', asy
   await expect.poll(() => database.pool.totalCount).toBe(0);
   expect(await rename()).toMatchObject({ status: 503, inDoubt: false });
 });
+
+it('does not report a refused write as a new fault if its session is from an earlier one', async () => {
+  const connections = new Connections(servers.postgres.url, { max: 1 });
+  onTestFinished(() => connections.pool.end());
+  const heard: unknown[] = [];
+  connections.onUnavailable = (cause) => heard.push(cause);
+  connections.isReadOnly = true;
+  await expect(writeWithFunction(connections, 'a')).rejects.toMatchObject({ status: 503 });
+  const overtaken = connections.withClient((sql) => {
+    connections.sessions.retireAll();
+    return writeWithFunction(sql, 'a');
+  });
+  await expect(overtaken).rejects.toMatchObject({ status: 503 });
+  expect(heard).toMatchObject([{ code: '25006' }]);
+});

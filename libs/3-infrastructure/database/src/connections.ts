@@ -158,7 +158,9 @@ export class Connections implements Sql {
       return await work(sqlOf(client), client);
     } catch (error) {
       broken = error instanceof DatabaseUnavailable;
-      if (broken) this.onUnavailable?.((error as Error).cause);
+      // A retired session may be read-only from a fault that is over.
+      if (broken && !this.sessions.open.get(client)?.isRetired)
+        this.onUnavailable?.((error as Error).cause);
       throw error;
     } finally {
       client.release(broken);
