@@ -38,3 +38,46 @@ it('reads each part whole and in order wherever the body is cut, and refuses one
     { numRuns: 60 },
   );
 });
+
+const TYPE = 'multipart/form-data; boundary=b';
+const part = (name: string, value: string) =>
+  `--b\r\nContent-Disposition: form-data; name="${name}"\r\n\r\n${value}\r\n`;
+
+/** As from a socket: the event loop may or may not turn between two pieces. */
+async function outcomeOf(pieces: string[], pauses: boolean) {
+  const reader = new FormReader(TYPE, new BodyTargets());
+  const reading = async () => {
+    for (const piece of pieces.filter(Boolean)) {
+      await reader.write(Buffer.from(piece));
+      if (pauses) await new Promise(setImmediate);
+    }
+    return (await reader.end()).rest();
+  };
+  const stall = async () => {
+    for (let pass = 0; pass < 50; pass++) await new Promise(setImmediate);
+    return 'stalled';
+  };
+  return Promise.race([reading().catch((error: { status: number }) => error.status), stall()]);
+}
+
+it('reads a form with text before and after it, wherever it is cut', async () => {
+  const body = `before\r\n${part('a', '1')}${part('c', '')}--b--\r\nafter`;
+  for (let at = 0; at < body.length; at++) {
+    for (const pauses of [false, true]) {
+      const pieces = [body.slice(0, at), body.slice(at, at + 2), body.slice(at + 2)];
+      expect(await outcomeOf(pieces, pauses), `cut at ${at}`).toEqual({ a: '1', c: '' });
+    }
+  }
+});
+
+it('reads or refuses a damaged form, and never stalls', async () => {
+  const header = 'Content-Disposition: form-data; name="a"';
+  const piece = fc.constantFrom('--b', '--b--', '\r\n', '\r\n--b\r\n', 'x', header, part('a', '1'));
+  const pieces = fc.array(fc.array(piece, { maxLength: 5 }).map((each) => each.join('')));
+  await fc.assert(
+    fc.asyncProperty(pieces, fc.boolean(), async (sent, pauses) => {
+      expect(await outcomeOf(sent, pauses)).toBeOneOf([400, expect.any(Object)]);
+    }),
+    { numRuns: 1000 },
+  );
+});
