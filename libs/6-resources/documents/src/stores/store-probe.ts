@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { addAbortListener } from 'node:events';
 import type { WriteFault, WriteFaultCause } from '#lifecycle';
 import { type ContentStore, StoreFailed } from './content-store.js';
 
@@ -44,7 +45,8 @@ export class StoreProbe {
     const giveUp = new AbortController();
     this.openPuts.add(giveUp);
     try {
-      await this.store.put(id, segment, bytes, AbortSignal.any([signal, giveUp.signal]));
+      const put = this.store.put(id, segment, bytes, AbortSignal.any([signal, giveUp.signal]));
+      await untilAborted(put, signal, () => this.store.delete(id, segment + 1));
       if (!this.fault.cause) this.ticks = 0;
     } catch (error) {
       // A write that ran out of time may only have been large. The trial decides.
@@ -64,7 +66,7 @@ export class StoreProbe {
     if (!this.fault.cause) await this.trial;
   }
 
-  private get hangs(): boolean {
+  get hangs(): boolean {
     return this.trial !== undefined && this.ticks >= HANGS_AFTER_TICKS;
   }
 
@@ -84,6 +86,8 @@ export class StoreProbe {
     const bytes = Buffer.alloc(this.trialBytes);
     try {
       await this.store.put(this.id, 0, bytes, AbortSignal.timeout(TRIAL_WITHIN_MS));
+      // Or a slow write would count against the deletion too, and raise the fault again.
+      this.ticks = 0;
       if (bytes.length === this.trialBytes) {
         this.trialBytes = TRIAL_BYTES;
         this.fault.clear();
@@ -98,4 +102,23 @@ export class StoreProbe {
   private raise({ code, message }: StoreFailed): void {
     this.fault.raise(CAUSES[code] ?? 'failing', message);
   }
+}
+
+/**
+ * A write to a folder cannot be stopped, but its request must get an answer. If the write passes
+ * later, it is undone, since its object may have been swept by then.
+ */
+function untilAborted(
+  put: Promise<void>,
+  signal: AbortSignal,
+  undo: () => Promise<void>,
+): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const giveUp = (): void => {
+      reject(new StoreFailed('TimeoutError'));
+      put.then(undo).catch(() => undefined);
+    };
+    const listening = addAbortListener(signal, giveUp);
+    put.finally(() => listening[Symbol.dispose]()).then(resolve, reject);
+  });
 }

@@ -15,13 +15,15 @@ import { StorageUnavailable, WatchedStore } from './watched-store.js';
 
 /**
  * How many reads, or as many writes, a process has open: for one organization, and for all.
- * Each holds one of twelve connections to Postgres, one of Node's four threads for files, or only a
+ * Each holds one of eleven connections to Postgres, one of Node's four threads for files, or only a
  * socket to the bucket.
  */
-function newTurns({ isCappedInAll }: { isCappedInAll: boolean }): Record<ContentPlace, KeyedLimit> {
-  const limit = (each: number, inAll: number): KeyedLimit =>
-    new KeyedLimit(each, isCappedInAll ? inAll : undefined);
-  return { postgres: limit(1, 3), folder: limit(1, 2), bucket: limit(16, 64) };
+function newTurns(): Record<ContentPlace, KeyedLimit> {
+  return {
+    postgres: new KeyedLimit(1, 3),
+    folder: new KeyedLimit(1, 2),
+    bucket: new KeyedLimit(16, 64),
+  };
 }
 const PUT_WITHIN_MS = 20_000;
 
@@ -29,16 +31,20 @@ const PUT_WITHIN_MS = 20_000;
 export class Stores implements OnApplicationShutdown {
   /** Where new content goes. */
   readonly current: ContentPlace;
-  private readonly reads = newTurns({ isCappedInAll: true });
-  private readonly writes = newTurns({ isCappedInAll: true });
+  private readonly reads = newTurns();
+  private readonly writes = newTurns();
   /** A small document does not wait for the segments of large ones to reach the disk. */
-  private readonly smallWrites = newTurns({ isCappedInAll: false });
+  private readonly smallWrites = {
+    postgres: new KeyedLimit(1),
+    folder: new KeyedLimit(2),
+    bucket: new KeyedLimit(16),
+  };
 
   private constructor(
     private readonly stores: {
       postgres: PostgresStore;
-      folder?: ContentStore;
-      bucket?: ContentStore;
+      folder?: WatchedStore;
+      bucket?: WatchedStore;
     },
     private readonly probe?: StoreProbe,
   ) {
@@ -84,13 +90,15 @@ export class Stores implements OnApplicationShutdown {
   }
 
   /** Stores a segment where new content goes. */
-  put(
+  async put(
     organizationId: string,
     id: string,
     segment: number,
     bytes: Buffer,
     signal = AbortSignal.timeout(PUT_WITHIN_MS),
   ): Promise<void> {
+    // Before the wait for a turn, which a hanging write may hold.
+    if (this.probe?.hangs) throw new StorageUnavailable();
     const turns = bytes.length < CHUNK_BYTES ? this.smallWrites : this.writes;
     return turns[this.current].run(organizationId, () => {
       if (signal.aborted) throw new StorageUnavailable();
@@ -99,7 +107,15 @@ export class Stores implements OnApplicationShutdown {
   }
 
   /** @param place Null for a blob that lies in its own row. */
-  read(organizationId: string, place: ContentPlace | null, range: Range): Promise<Buffer | null> {
+  async read(
+    organizationId: string,
+    place: ContentPlace | null,
+    range: Range,
+  ): Promise<Buffer | null> {
+    // Before the wait for a turn, as in `put`.
+    if (place && place !== 'postgres' && this.stores[place]?.refusesReads) {
+      throw new StorageUnavailable();
+    }
     return this.reads[place ?? 'postgres'].run(organizationId, () =>
       place ? this.at(place).read(range) : this.stores.postgres.readInRow(range),
     );
@@ -111,7 +127,7 @@ export class Stores implements OnApplicationShutdown {
 
   async onApplicationShutdown(): Promise<void> {
     await this.probe?.stop();
-    await this.stores.bucket?.close?.();
+    await this.stores.bucket?.close();
   }
 
   private at(place: ContentPlace): ContentStore {

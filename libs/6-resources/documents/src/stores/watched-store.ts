@@ -29,10 +29,13 @@ export class WatchedStore implements ContentStore {
     });
   }
 
+  /** One trial at a time: reads that wait for a silent store would fill the signers' slots. */
+  get refusesReads(): boolean {
+    return this.openReads > 0 && (this.isDown || this.probe?.fault.cause === 'hanging');
+  }
+
   async read(range: Range): Promise<Buffer | null> {
-    // One trial at a time: reads that wait for a silent store would fill the signers' slots.
-    const isSuspect = this.isDown || this.probe?.fault.cause === 'hanging';
-    if (isSuspect && this.openReads > 0) throw new StorageUnavailable();
+    if (this.refusesReads) throw new StorageUnavailable();
     this.openReads++;
     return this.watch(this.store.read(range)).finally(() => this.openReads--);
   }
