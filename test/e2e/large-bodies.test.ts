@@ -170,3 +170,16 @@ it('holds a sender back while the store is slow, on one connection', async () =>
   });
   expect((await Promise.all(uploads)).map(({ status }) => status)).toEqual([201, 201, 201]);
 });
+
+it('does not accept a document whose start was swept while it arrived', async () => {
+  await expectNothingLoose();
+  const half = Buffer.alloc(10 * MIB);
+  const length = FILE_START.length + 2 * half.length + FORM_END.length;
+  const headers = { 'Content-Type': FORM, 'Content-Length': length };
+  const { socket, send, next } = begin(tenant, headers, 'POST /v1/documents');
+  for (const piece of [FILE_START, half]) await send(piece);
+  const sweep = () => stack.sql('DELETE FROM loose_objects RETURNING id');
+  await expect.poll(sweep, { timeout: 20_000 }).toHaveLength(1);
+  for (const piece of [half, FORM_END]) await send(piece);
+  expect(await next().finally(() => socket.destroy())).toContain('HTTP/1.1 503');
+});

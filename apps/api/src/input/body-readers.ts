@@ -47,9 +47,10 @@ export function addBodyReaders(fastify: FastifyInstance, blobs: Blobs, lifecycle
       if (bytes > UNTURNED_BYTES) await turns.next(organizationId);
       await reader.write(piece);
     });
+    request.received = Deadline.in(0);
     if (bytes > UNTURNED_BYTES) await turns.next(organizationId);
     const body = await reader.end();
-    request.received = Deadline.in(0);
+    await targets.stored();
     return body;
   }
 

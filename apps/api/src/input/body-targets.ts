@@ -1,5 +1,5 @@
 import { MAX_BATCH_SIZE } from '#accounts';
-import { MIB } from '#data';
+import { KIB, MIB } from '#data';
 import { type Content, type ContentWriter, MAX_DOCUMENT_BYTES } from '#documents';
 import { InvalidField, TooLarge } from '#errors';
 import { Base64Decoder } from './base64.js';
@@ -14,12 +14,15 @@ import { inMemory, type Sink, UNDECODABLE } from './sink.js';
 const DOCUMENT_PATHS = [['content'], ['document', 'content'], ['documents', '*', 'content']];
 /** How much of a request's small documents stays in memory. The others go to the store. */
 const KEPT_BYTES = 4 * MIB;
+/** The next document is read while up to 16 earlier ones, of 2 MiB in all, are being stored. */
+const STORING_BYTES = { most: 2 * MIB, leastEach: 128 * KIB };
 /** Counts repeated keys too. Up to here, the field's own check refuses a batch that is too long. */
 const MAX_DOCUMENTS = 2 * MAX_BATCH_SIZE;
 
 /** Says where each part of one request's body goes, and counts what stays in memory. */
 export class BodyTargets implements JsonTargets, FormTargets {
   private readonly writers: ContentWriter[] = [];
+  private readonly storing: ContentWriter[] = [];
   private readonly held = { text: 0, signature: 0, documents: 0 };
 
   /** @param receive Absent on a route that takes no documents. */
@@ -54,6 +57,8 @@ export class BodyTargets implements JsonTargets, FormTargets {
       end: async () => {
         const content = await writer.end(KEPT_BYTES - this.held.documents);
         this.held.documents += content.bytes?.length ?? 0;
+        if (content.blob) this.storing.push(writer);
+        await this.stored(STORING_BYTES.most);
         return content;
       },
     };
@@ -61,6 +66,13 @@ export class BodyTargets implements JsonTargets, FormTargets {
 
   signature(): DetachedSignature {
     return new DetachedSignature((bytes) => (this.held.signature += bytes));
+  }
+
+  /** Waits until the documents that went to the store are durable, but for so many bytes. */
+  async stored(butBytes = 0): Promise<void> {
+    const add = (sum: number, { size }: ContentWriter): number =>
+      sum + Math.max(size, STORING_BYTES.leastEach);
+    while (this.storing.reduce(add, 0) > butBytes) await this.storing.shift()!.stored();
   }
 
   /** Deletes what was stored and has not been committed. Never rejects. */

@@ -1,5 +1,4 @@
--- Drops one reference to a blob. The last one deletes it, and queues its bucket object for
--- deletion.
+-- Drops one reference to a blob. The last one deletes it, and queues its object for deletion.
 CREATE OR REPLACE FUNCTION release_blob(p_id text) RETURNS void
 LANGUAGE plpgsql STRICT AS $$
 DECLARE

@@ -44,7 +44,7 @@ export class ContentWriter {
   }
 
   /**
-   * Once this resolves, stored content is durable.
+   * Await `stored` before a statement commits the content, and before it is read.
    *
    * @param keepBytes Content of up to this size stays in memory, if it is no more than a segment.
    */
@@ -53,10 +53,14 @@ export class ContentWriter {
     const sha256 = this.hash.digest();
     if (!this.target && size <= keepBytes) return { size, sha256, bytes: this.take(size) };
     await this.storeSegment();
-    const { id, key, object } = this.target!;
-    await object.finish();
+    const { id, key } = this.target!;
     const encryptedKey = this.vault.encrypt(joinKeyAndSize(key, size), id);
     return { size, sha256, blob: { id, organizationId, size, encryptedKey, ciphertext: null } };
+  }
+
+  /** Call it after `end`. Once it resolves, stored content is durable. */
+  async stored(): Promise<void> {
+    await this.target?.object.finish();
   }
 
   /** Call it when the request is over, however it ended. A committed blob stays. Never rejects. */
@@ -74,7 +78,7 @@ export class ContentWriter {
     encryptChunks(key, segment, offset, stored);
     this.storedBytes += segment.length;
     freeBytes(segment);
-    await object.append(stored);
+    await object.append(stored, this.storedBytes === this.size);
   }
 
   private begin(): NonNullable<ContentWriter['target']> {

@@ -33,6 +33,7 @@ async function store(content: Buffer, pieceBytes = 50_000) {
     await writer.write(content.subarray(at, at + pieceBytes));
   }
   const { blob, sha256 } = await writer.end(-1);
+  await writer.stored();
   const stored = Buffer.concat(seen.segments);
   const reads: number[] = [];
   const opened = new ChunkedBlob(vault.decrypt(blob!.encryptedKey, blob!.id), (offset, length) => {
@@ -120,5 +121,14 @@ it('holds the sender back while the store is slow, and dooms the object only aft
 it('does not end well if a segment was not stored', async () => {
   const { writer } = newWriter(() => Promise.reject(new Error('The disk is full.')));
   await writer.write(SOURCE.subarray(0, 10));
-  await expect(writer.end(-1)).rejects.toThrow('full');
+  await writer.end(-1);
+  await expect(writer.stored()).rejects.toThrow('full');
+});
+
+it('notes only one segment of a small object, since a bucket deletes each with a call', async () => {
+  const { writer, seen } = newWriter();
+  await writer.write(SOURCE.subarray(0, 10));
+  await writer.end(-1);
+  await writer.stored();
+  expect(seen.noted).toBe(1);
 });

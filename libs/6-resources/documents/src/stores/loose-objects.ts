@@ -20,7 +20,7 @@ const SWEEP_LEASE_SECONDS = 30;
 /** Each may hold a connection to Postgres, or one of Node's four threads for files. */
 const DELETIONS_AT_ONCE = { postgres: 1, folder: 2, bucket: 16 };
 /**
- * How many notes and deletions all requests have open together, so that small requests always find
+ * How many deletions all requests have open together, so that small requests always find
  * a connection to Postgres and a thread for files. `Stores` limits the puts.
  */
 const CALLS_AT_ONCE = {
@@ -38,6 +38,10 @@ interface LooseObject {
   segments: number;
 }
 
+interface Note extends LooseObject {
+  isFirst: boolean;
+}
+
 /**
  * Objects that are being added to a store or deleted from it. For as long as an object may exist,
  * Postgres has a row for it in `blobs` or `loose_objects`, so a crash cannot orphan one.
@@ -49,6 +53,10 @@ export class LooseObjects {
     folder: turnsAt('folder'),
     bucket: turnsAt('bucket'),
   };
+  private readonly notes = new Batcher(async (notes: Note[]) => {
+    await this.note(notes, UPLOAD_SECONDS + ADOPT_WITHIN_SECONDS);
+    return notes.map((): void => undefined);
+  });
   private readonly dooms = new Batcher((ids: string[]) => this.doomAll(ids));
 
   constructor(
@@ -59,10 +67,9 @@ export class LooseObjects {
 
   /** For content that is still arriving. `store_blobs` adopts it. */
   create(organizationId: string, id: string): ObjectWriter {
-    const seconds = UPLOAD_SECONDS + ADOPT_WITHIN_SECONDS;
     return new ObjectWriter({
-      note: (segments) =>
-        this.turns.postgres.run(organizationId, () => this.note([id], [segments], seconds)),
+      note: (segments, isFirst) =>
+        this.notes.add({ id, segments, isFirst }, { owner: organizationId }),
       put: (segment, bytes) => this.stores.put(organizationId, id, segment, bytes),
       doom: () => this.discard(organizationId, id),
     });
@@ -86,8 +93,7 @@ export class LooseObjects {
     const signal = AbortSignal.timeout(PUT_WITHIN_MS);
     setMaxListeners(0, signal);
     await this.note(
-      moving.map(({ id }) => id),
-      moving.map(({ size }) => segmentsOf(size)),
+      moving.map(({ id, size }) => ({ id, segments: segmentsOf(size), isFirst: true })),
       ADOPT_WITHIN_SECONDS,
     );
     const move = async (blob: NewBlob): Promise<void> => {
@@ -136,12 +142,14 @@ export class LooseObjects {
     return inOrderOf(ids, rows);
   }
 
-  private async note(ids: string[], segments: number[], forSeconds: number): Promise<void> {
+  /** If a later note finds no row, the object's start has been swept, and it must not be adopted. */
+  private async note(notes: Note[], forSeconds: number): Promise<void> {
     await this.database.query(
-      `INSERT INTO loose_objects (id, segments, store, sweep_at)
-       SELECT *, $3, queue_now() + make_interval(secs => $4) FROM unnest($1::text[], $2::integer[])
+      `INSERT INTO loose_objects (id, segments, doomed, store, sweep_at)
+       SELECT id, segments, NOT "isFirst", $2, queue_now() + make_interval(secs => $3)
+       FROM jsonb_to_recordset($1) AS note (id text, segments integer, "isFirst" boolean)
        ON CONFLICT (id) DO UPDATE SET segments = excluded.segments`,
-      [ids, segments, this.stores.current, forSeconds],
+      [JSON.stringify(notes), this.stores.current, forSeconds],
     );
   }
 

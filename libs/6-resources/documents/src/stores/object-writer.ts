@@ -7,7 +7,7 @@ const NOTE_AHEAD = 16;
 
 interface Steps {
   /** Commits that up to so many segments may exist. */
-  note(segments: number): Promise<void>;
+  note(segments: number, isFirst: boolean): Promise<void>;
   put(segment: number, bytes: Buffer): Promise<void>;
   /** Deletes it, unless it has become a blob. */
   doom(): Promise<void>;
@@ -23,8 +23,9 @@ export class ObjectWriter {
   constructor(private readonly steps: Steps) {}
 
   /** Resolves when there is room for another segment. It frees `bytes`. */
-  async append(bytes: Buffer): Promise<void> {
-    const put = this.put(this.segments++, bytes).finally(() => freeBytes(bytes));
+  async append(bytes: Buffer, isLast: boolean): Promise<void> {
+    // Not after a failure: a write that was given up may still be reading them.
+    const put = this.put(this.segments++, bytes, isLast).then(() => freeBytes(bytes));
     // It is awaited in its turn.
     put.catch(() => undefined);
     this.open.push(put);
@@ -42,8 +43,11 @@ export class ObjectWriter {
     await this.steps.doom().catch(() => undefined);
   }
 
-  private async put(segment: number, bytes: Buffer): Promise<void> {
-    if (segment >= this.noted) this.noting = this.steps.note((this.noted += NOTE_AHEAD));
+  private async put(segment: number, bytes: Buffer, isLast: boolean): Promise<void> {
+    if (segment >= this.noted) {
+      this.noted += isLast ? 1 : NOTE_AHEAD;
+      this.noting = this.steps.note(this.noted, segment === 0);
+    }
     await this.noting;
     await this.steps.put(segment, bytes);
   }
