@@ -24,7 +24,7 @@ afterEach(async () => {
 });
 
 it.runIf(process.platform === 'linux')(
-  'has the file and then its name flushed to the disk before a put resolves',
+  'has the file and then its name flushed to the disk before a put or a deletion resolves',
   async () => {
     const flushed: string[] = [];
     for (const method of ['datasync', 'sync'] as const) {
@@ -35,6 +35,8 @@ it.runIf(process.platform === 'linux')(
     }
     await store.put(ID, 0, Buffer.from('ciphertext'));
     expect(flushed).toEqual([join(folder, 'ff', ID), join(folder, 'ff')]);
+    await store.delete(ID);
+    expect(flushed.slice(2)).toEqual([join(folder, 'ff')]);
   },
 );
 

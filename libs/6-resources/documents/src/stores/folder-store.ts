@@ -55,7 +55,8 @@ export class FolderStore implements ContentStore {
 
   async delete(id: string): Promise<void> {
     await rm(this.pathOf(id), { force: true }).catch(fail);
-    await this.assertMounted();
+    // Otherwise a power cut could bring the file back. It also fails if the folder is not mounted.
+    await syncFolder(dirname(this.pathOf(id))).catch(fail);
   }
 
   /** A file is missing only if the folder is there. Otherwise this is an outage. */
@@ -70,13 +71,14 @@ export class FolderStore implements ContentStore {
   /** Answers the folder's id. Of several processes that come at once, the first gives it. */
   private async prepare(): Promise<string> {
     const [mark, id] = [join(this.folder, MARK), randomUUID()];
-    await mkdir(this.folder, { recursive: true, mode: 0o700 });
+    const created = await mkdir(this.folder, { recursive: true, mode: 0o700 });
+    if (created) await syncFolder(dirname(created));
     await writeDurably(`${mark}.${id}`, 0, Buffer.from(id));
     await link(`${mark}.${id}`, mark).catch((error: NodeJS.ErrnoException) => {
       if (error.code !== 'EEXIST') throw error;
     });
     await rm(`${mark}.${id}`);
-    await Promise.all([this.folder, dirname(this.folder)].map(syncFolder));
+    await syncFolder(this.folder);
     return readFile(mark, 'utf8');
   }
 
