@@ -184,6 +184,16 @@ describe('a flood of deliveries', () => {
     expect(await expectQuietServed('r1', 64)).toHaveLength(1);
   }, 180_000);
 
+  it('that has just come due takes no place that is kept for quiet organizations', async () => {
+    await flood(1, 1000, 20);
+    // Still fresh, and a grant makes only the first and last of each organization ready.
+    await queue.sql(
+      `UPDATE leased_work SET due_at = due_at + (now() - interval '1 ms' - newest)
+       FROM (SELECT max(due_at) AS newest FROM leased_work) flood`,
+    );
+    expect(await leasesOf(DELIVERY_POLICY).grant(64, [])).toEqual({ leases: [], hasMore: true });
+  });
+
   it('costs a list by status no more at ten times the rows', async () => {
     await queue.addSigners([{ name: 'main', capacity: 1, bulkSlots: 1 }]);
     await queue.addCredential({ id: 'key', organizationId: 'a', signer: 'main' });

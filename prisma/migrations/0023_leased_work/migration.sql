@@ -38,6 +38,8 @@ FROM credentials c JOIN workspaces w ON w.id = c.workspace_id WHERE c.next_check
 CREATE INDEX leased_work_due_idx ON leased_work (kind, due_at) WHERE state <> 'ready';
 CREATE INDEX leased_work_ready_idx ON leased_work (kind, organization_id, receiver, priority, due_at)
   WHERE state = 'ready';
+CREATE INDEX leased_work_waiting_idx ON leased_work (kind, organization_id, due_at)
+  WHERE state = 'waiting';
 CREATE INDEX leased_work_leased_idx ON leased_work (kind, organization_id, receiver)
   WHERE state = 'leased';
 CREATE INDEX ON work_turns (kind, turn);

@@ -45,7 +45,7 @@ BEGIN
   ), seen AS MATERIALIZED (
     SELECT organization_id, min(rank) AS rank, bool_or(is_fresh) AS is_fresh,
       CASE WHEN max(quiet_at) IS NULL THEN true
-        ELSE count_ready_work(p_kind, organization_id, v_quiet_backlog + 1) > v_quiet_backlog
+        ELSE count_due_work(p_kind, organization_id, v_now, v_quiet_backlog + 1) > v_quiet_backlog
       END AS has_backlog,
       CASE WHEN p_own_open IS NULL THEN ARRAY(
         SELECT receiver FROM leased_work w

@@ -28,7 +28,7 @@ export interface WorkLimits {
 
 /** The same for every kind of work. */
 export const GRANT = {
-  /** An organization is quiet until it has more than so much work ready. */
+  /** An organization is quiet until it has more than so much work due. */
   quietBacklog: 16,
   /** Work is fresh for so long after it came due. */
   freshSeconds: 5,
