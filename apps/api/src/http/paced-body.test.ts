@@ -6,9 +6,13 @@ import { pacedBody } from './paced-body.js';
 
 async function startDownload() {
   const source = { read: 0, hasEnded: false };
+  const made: Buffer[] = [];
   async function* slices() {
     try {
-      for (;;) yield await setImmediate(Buffer.alloc(65_536, ++source.read));
+      for (;;) {
+        made.push(Buffer.alloc(65_536, ++source.read));
+        yield await setImmediate(made.at(-1)!);
+      }
     } finally {
       source.hasEnded = true;
     }
@@ -17,15 +21,17 @@ async function startDownload() {
   let taken!: () => void;
   const closed = new Promise<void>((resolve) => (hangUp = resolve));
   const setTimeout = vi.fn();
-  const reply = { raw: { setTimeout }, request: { closed } } as unknown as FastifyReply;
+  const socket = new Writable({ write: (_slice, _encoding, done) => void (taken = done) });
+  const raw = Object.assign(socket, { setTimeout });
+  const reply = { raw, request: { closed } } as unknown as FastifyReply;
   const body = await pacedBody(reply, slices());
-  body.pipe(new Writable({ write: (_slice, _encoding, done) => void (taken = done) }));
+  body.pipe(socket);
   const settle = async () => {
     for (let round = 0; round < 10; round++) await setImmediate();
   };
   await settle();
   const after = (act: () => void) => () => (act(), settle());
-  return { source, setTimeout, take: after(() => taken()), hangUp: after(hangUp) };
+  return { source, made, setTimeout, take: after(() => taken()), hangUp: after(hangUp) };
 }
 
 it('reads no slice ahead of its client, and lets go of its source when the client does', async () => {
@@ -36,6 +42,12 @@ it('reads no slice ahead of its client, and lets go of its source when the clien
   expect(source).toEqual({ read: 3, hasEnded: false });
   await hangUp();
   expect(source).toEqual({ read: 3, hasEnded: true });
+});
+
+it('frees a slice once it has been sent, and no sooner', async () => {
+  const { made, take } = await startDownload();
+  await take();
+  expect(made.map(({ length }) => length)).toEqual([0, 65_536]);
 });
 
 it('waits longer for a client that has come back after a long pause', async () => {

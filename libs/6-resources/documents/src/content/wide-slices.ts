@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { KeyedLimit, pause } from '#lifecycle';
 
 /** How many downloads may hold a whole segment at once. */
@@ -10,7 +11,9 @@ const PAUSE_MS = 2;
  */
 export class WideSlices {
   private readonly held = new Map<string, number>();
+  private readonly pausing = new Map<string, number>();
   private readonly pauses = new KeyedLimit(1);
+  private readonly crowdedPauses = pLimit(1);
   private total = 0;
 
   /** If there is room, answers the function that gives it back. */
@@ -26,15 +29,25 @@ export class WideSlices {
   /**
    * For a download that found no room. The system takes megabytes from each before it stalls, so
    * without a pause hundreds of them would keep the process and the store busy for seconds.
+   * Organizations with many such downloads share one line, which caps their cost in sum.
    */
-  pauseInTurn(organizationId: string): Promise<unknown> {
-    return this.pauses.run(organizationId, () => pause(PAUSE_MS));
+  async pauseInTurn(organizationId: string): Promise<void> {
+    const rest = (): Promise<unknown> => pause(PAUSE_MS);
+    addTo(this.pausing, organizationId, 1);
+    await this.pauses.run(organizationId, () =>
+      this.pausing.get(organizationId)! > MOST.organization ? this.crowdedPauses(rest) : rest(),
+    );
+    addTo(this.pausing, organizationId, -1);
   }
 
   private add(organizationId: string, count: number): void {
-    const own = (this.held.get(organizationId) ?? 0) + count;
-    if (own > 0) this.held.set(organizationId, own);
-    else this.held.delete(organizationId);
+    addTo(this.held, organizationId, count);
     this.total += count;
   }
+}
+
+function addTo(counts: Map<string, number>, key: string, change: number): void {
+  const count = (counts.get(key) ?? 0) + change;
+  if (count > 0) counts.set(key, count);
+  else counts.delete(key);
 }
