@@ -2,7 +2,7 @@
 export interface Figure {
   name: string;
   value: number;
-  unit: 'ms' | 'times' | '%' | '/s' | 'MiB' | 'cores';
+  unit: 'ms' | 'times' | '%' | '/s' | 'MiB' | 'cores' | '';
   atMost?: number;
   atLeast?: number;
 }

@@ -14,6 +14,8 @@ export interface Scenario {
   title: string;
   prepare(stack: Stack): Promise<Flood>;
   mostAddedMib?: number;
+  /** Fewer would mean that the load missed the measurement. */
+  leastSigned?: number;
 }
 
 /** Of the free tier, but with limits that let a flood last for the whole measurement. */
@@ -71,6 +73,7 @@ function stalledDownloads(organizations: number): Scenario['prepare'] {
 export const SCENARIOS: Record<string, Scenario> = {
   batch: {
     title: 'a JSON batch of 50 files of 3.7 MB',
+    leastSigned: 1,
     prepare: async (stack) => ({
       secrets: await secretsOf(stack, 1),
       lines: BATCH,
@@ -81,6 +84,7 @@ export const SCENARIOS: Record<string, Scenario> = {
   },
   forms: {
     title: 'eight 60 MiB signatures at once, as forms',
+    leastSigned: 8,
     mostAddedMib: 150,
     prepare: async (stack) => ({
       secrets: await secretsOf(stack, 4),
@@ -92,6 +96,7 @@ export const SCENARIOS: Record<string, Scenario> = {
   },
   json: {
     title: 'two JSON bodies of 60 MB',
+    leastSigned: 2,
     prepare: async (stack) => ({
       secrets: await secretsOf(stack, 1),
       lines: SIGN,
@@ -112,6 +117,7 @@ export const SCENARIOS: Record<string, Scenario> = {
   },
   logos: {
     title: 'four batches of 50 with a 2,000-pixel logo',
+    leastSigned: 1,
     prepare: async (stack) => {
       const image = logo().toString('base64');
       return {

@@ -81,6 +81,11 @@ async function expireWaiting(stack: Stack) {
   }
 }
 
+async function signedForOthers(stack: Stack, { workspaceId }: Tenant) {
+  const done = `SELECT FROM signatures WHERE status = 'DONE' AND workspace_id <> $1`;
+  return (await stack.sql(done, [workspaceId])).length;
+}
+
 function ratioOf(flooded: number, idle: number): Figure {
   return { name: 'quiet p90, to idle', value: flooded / idle, unit: 'times', atMost: 3 };
 }
@@ -88,11 +93,15 @@ function ratioOf(flooded: number, idle: number): Figure {
 async function besideFlood(stack: Stack, quiet: Tenant, idle: number, scenario: Scenario) {
   const flood = await scenario.prepare(stack);
   const added = watchMemory(stack);
+  const signedBefore = await signedForOthers(stack, quiet);
   const flooded = await p90During(flood, quiet);
+  const signed = (await signedForOthers(stack, quiet)) - signedBefore;
   await expireWaiting(stack);
   const failed = `SELECT error FROM signatures WHERE error #>> '{details,reason}' <> 'expired'`;
   assert.deepEqual(await stack.sql(failed), []);
-  return [ratioOf(flooded, idle), ...added(scenario.mostAddedMib)];
+  const { leastSigned, mostAddedMib } = scenario;
+  const load: Figure = { name: 'signed meanwhile', value: signed, unit: '', atLeast: leastSigned };
+  return [ratioOf(flooded, idle), ...(leastSigned ? [load] : []), ...added(mostAddedMib)];
 }
 
 async function measure(stack: Stack, names: string[]) {
