@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
+import { StreamableFile } from '@nestjs/common';
 import contentDisposition from 'content-disposition';
 import type { FastifyReply } from 'fastify';
 import { joinSlices, KIB } from '#data';
@@ -11,8 +12,11 @@ import { pacedBody } from './paced-body.js';
 /** Roughly how much of a response stays in memory while its client is not reading. */
 const BUFFERED_BYTES = 256 * KIB;
 
-/** A small file goes in one write. A larger one is read as the client takes it. */
-export type FileBody = Buffer | Readable;
+/**
+ * A small file goes in one write. A larger one is read as the client takes it, and must be a
+ * `StreamableFile`: Nest copies a bare stream into one of its own, which reads ahead.
+ */
+export type FileBody = Buffer | Readable | StreamableFile;
 
 /** Sets the headers of a download, and returns its body. */
 export async function asDownload(reply: FastifyReply, file: StoredFile): Promise<FileBody> {
@@ -60,7 +64,7 @@ async function asBody(reply: FastifyReply, file: Omit<StoredFile, 'name'>): Prom
     ? Readable.from([])
     : file.size <= BUFFERED_BYTES
       ? await joinSlices(file.content, file.size)
-      : await pacedBody(reply, file.content);
+      : new StreamableFile(await pacedBody(reply, file.content));
 
   void reply.type(file.contentType).headers({ ETag: etag, 'Content-Length': file.size });
   return body;

@@ -92,10 +92,9 @@ export class Blobs {
     try {
       for (const blob of blobs) {
         for await (const slice of blob.slices(mostBytes)) {
+          const isNarrow = asked > 1 && !giveBack && slice.length === CHUNK_BYTES;
           yield slice;
-          if (asked > 1 && !giveBack && slice.length === CHUNK_BYTES) {
-            await this.wideSlices.pauseInTurn(organizationId);
-          }
+          if (isNarrow) await this.wideSlices.pauseInTurn(organizationId);
         }
       }
     } finally {
