@@ -112,7 +112,7 @@ export const SCENARIOS: Record<string, Scenario> = {
   },
   'more-downloads': {
     title: '600 such downloads, from three organizations',
-    mostAddedMib: 250,
+    mostAddedMib: 150,
     prepare: stalledDownloads(3),
   },
   logos: {

@@ -19,7 +19,7 @@ import { type Scenario, SCENARIOS } from './neighbour-floods.js';
 export const STORES = ['postgres', 'folder'];
 export const SCENARIO_NAMES = [...Object.keys(SCENARIOS), 'deliveries'];
 
-const WARM_UP_SIGNATURES = 400;
+const WARM_UP_SIGNATURES = 3000;
 const SAMPLE_MS = 3000;
 const MEAN_GAP_MS = 15;
 const PDF = samplePdf({ size: 18_000 });
@@ -110,7 +110,8 @@ async function measure(stack: Stack, names: string[]) {
   for (let count = 0; count < WARM_UP_SIGNATURES; count += 8) {
     await Promise.all(Array.from({ length: 8 }, () => quiet.sign(PDF)));
   }
-  const idle = await quietP90(quiet);
+  // The lower of two, since a disturbed idle figure would flatter every ratio.
+  const idle = Math.min(await quietP90(quiet), await quietP90(quiet));
   const figures: Figure[] = [{ name: 'quiet p90, idle', value: idle, unit: 'ms' }];
 
   for (const [name, scenario] of Object.entries(SCENARIOS)) {
