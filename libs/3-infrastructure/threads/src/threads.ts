@@ -1,10 +1,12 @@
 import { availableParallelism } from 'node:os';
 import type { OnApplicationShutdown } from '@nestjs/common';
+import pLimit, { type LimitFunction } from 'p-limit';
 import { Piscina } from 'piscina';
 import { DocumentRejected } from '#errors';
 import { KeyedLimit } from '#lifecycle';
 import { asBuffers } from './as-buffers.js';
 import { type FetchParts, type LoadParts, servePartLine, transferable } from './part-line.js';
+import { SlowTasks } from './slow-tasks.js';
 import type { ThreadAnswer, ThreadOrder } from './thread-entry.js';
 import { WorkClock } from './work-clock.js';
 
@@ -47,14 +49,16 @@ export type RunInThread = <Input, Output, File extends Buffer | LoadParts>(
 /** Work on documents that would stall the event loop. Threads start when they are first needed. */
 export class Threads implements OnApplicationShutdown {
   // Each organization has at most one task queued for a thread, so organizations take turns.
-  private readonly turns: KeyedLimit;
+  private readonly turns = new KeyedLimit(1);
+  private readonly freeThread: LimitFunction;
+  private readonly slowTasks = new SlowTasks(Math.max(1, availableParallelism() - 1));
   private pool: Piscina<ThreadOrder, ThreadAnswer> | undefined;
 
   constructor(
     private readonly limits = DEFAULT_LIMITS,
     private readonly entry = new URL('./thread-entry.js', import.meta.url),
   ) {
-    this.turns = new KeyedLimit(1, limits.threads);
+    this.freeThread = pLimit(limits.threads);
   }
 
   /**
@@ -65,8 +69,16 @@ export class Threads implements OnApplicationShutdown {
     organizationId: string,
     work: (run: RunInThread) => Promise<Result>,
   ): Promise<Result> {
+    const timed = async (): Promise<Result> => {
+      const start = performance.now();
+      try {
+        return await work((task, file, input) => this.run(task, file, input));
+      } finally {
+        this.slowTasks.ended(organizationId, performance.now() - start);
+      }
+    };
     return this.turns.run(organizationId, () =>
-      work((task, file, input) => this.run(task, file, input)),
+      this.slowTasks.inTurn(organizationId, () => this.freeThread(timed)),
     );
   }
 
