@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { Redis } from 'ioredis';
 import type { Stack } from '../support/stack.js';
 
@@ -45,4 +45,11 @@ export async function cpuMeter(stack: Stack) {
 export function memoryMibOf(pid: number, field: 'VmRSS' | 'VmHWM') {
   const status = readFileSync(`/proc/${pid}/status`, 'utf8');
   return Number(new RegExp(`${field}:\\s*(\\d+)`).exec(status)![1]) / 1024;
+}
+
+/** Answers a function that tells how far the process's memory has risen since, at its highest. */
+export function watchPeakMib(pid: number) {
+  writeFileSync(`/proc/${pid}/clear_refs`, '5');
+  const before = memoryMibOf(pid, 'VmRSS');
+  return () => memoryMibOf(pid, 'VmHWM') - before;
 }

@@ -14,7 +14,7 @@ export interface Scenario {
   title: string;
   prepare(stack: Stack): Promise<Flood>;
   mostAddedMib?: number;
-  /** Fewer would mean that the load missed the measurement. */
+  /** The measurement lasts until so many of the flood's documents are signed. */
   leastSigned?: number;
 }
 
@@ -73,7 +73,7 @@ function stalledDownloads(organizations: number): Scenario['prepare'] {
 export const SCENARIOS: Record<string, Scenario> = {
   batch: {
     title: 'a JSON batch of 50 files of 3.7 MB',
-    leastSigned: 1,
+    leastSigned: 50,
     prepare: async (stack) => ({
       secrets: await secretsOf(stack, 1),
       lines: BATCH,
@@ -117,7 +117,7 @@ export const SCENARIOS: Record<string, Scenario> = {
   },
   logos: {
     title: 'four batches of 50 with a 2,000-pixel logo',
-    leastSigned: 1,
+    leastSigned: 20,
     prepare: async (stack) => {
       const image = logo().toString('base64');
       return {

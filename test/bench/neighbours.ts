@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { fork } from 'node:child_process';
 import { on } from 'node:events';
-import { writeFileSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -13,7 +12,7 @@ import { ALLOW_RECEIVER } from '../support/webhook-receiver.js';
 import { besideDueDeliveries } from './due-deliveries.js';
 import { type Figure, millisecondsOf, percentile } from './figures.js';
 import type { Flood, Statuses } from './flood-client.js';
-import { memoryMibOf } from './meters.js';
+import { watchPeakMib } from './meters.js';
 import { type Scenario, SCENARIOS } from './neighbour-floods.js';
 
 export const STORES = ['postgres', 'folder'];
@@ -21,6 +20,7 @@ export const SCENARIO_NAMES = [...Object.keys(SCENARIOS), 'deliveries'];
 
 const WARM_UP_SIGNATURES = 3000;
 const SAMPLE_MS = 3000;
+const SIGNED_WITHIN_MS = 30_000;
 const MEAN_GAP_MS = 15;
 const PDF = samplePdf({ size: 18_000 });
 
@@ -41,20 +41,18 @@ async function quietP90(quiet: Tenant, busy?: Promise<unknown>) {
 
 /** Answers a function that tells how far each process's memory has risen since. */
 function watchMemory({ apis, workers }: Stack) {
-  const watched = Object.entries({ API: apis[0]!.pid, worker: workers[0]!.pid });
-  const before = watched.map(([, pid]) => {
-    writeFileSync(`/proc/${pid}/clear_refs`, '5');
-    return memoryMibOf(pid, 'VmRSS');
-  });
+  const peaks = { API: watchPeakMib(apis[0]!.pid), worker: watchPeakMib(workers[0]!.pid) };
   return (atMost?: number) =>
-    watched.map(([role, pid], at): Figure => {
-      const value = memoryMibOf(pid, 'VmHWM') - before[at]!;
-      return { name: `added to the ${role}`, value, unit: 'MiB', atMost };
-    });
+    Object.entries(peaks).map(([role, added]): Figure => ({
+      name: `added to the ${role}`,
+      value: added(),
+      unit: 'MiB',
+      atMost,
+    }));
 }
 
 /** The quiet p90 during a flood. A flood that the service refused outright proves nothing. */
-async function p90During(flood: Flood, quiet: Tenant) {
+async function p90During(flood: Flood, quiet: Tenant, untilSigned: () => Promise<void>) {
   const client = fork(new URL('./flood-client.ts', import.meta.url), { serialization: 'advanced' });
   const messages = on(client, 'message', { close: ['exit'] });
   const next = async () => (await messages.next()).value[0];
@@ -64,7 +62,7 @@ async function p90During(flood: Flood, quiet: Tenant) {
     await next();
     const answered: Promise<Statuses> = next();
     if (flood.manner === 'repeat') setTimeout(() => client.send('stop'), SAMPLE_MS);
-    const p90 = await quietP90(quiet, answered);
+    const p90 = await quietP90(quiet, answered.then(untilSigned));
     const statuses = Object.keys(await answered).join();
     assert.match(statuses, flood.manner === 'repeat' ? /^20[02](,202|,429)*$/ : /^(20[02],?)+$/);
     return p90;
@@ -93,13 +91,19 @@ function ratioOf(flooded: number, idle: number): Figure {
 async function besideFlood(stack: Stack, quiet: Tenant, idle: number, scenario: Scenario) {
   const flood = await scenario.prepare(stack);
   const added = watchMemory(stack);
+  const { leastSigned = 0, mostAddedMib } = scenario;
   const signedBefore = await signedForOthers(stack, quiet);
-  const flooded = await p90During(flood, quiet);
-  const signed = (await signedForOthers(stack, quiet)) - signedBefore;
+  let signed = 0;
+  const flooded = await p90During(flood, quiet, async () => {
+    const end = performance.now() + SIGNED_WITHIN_MS;
+    do {
+      await sleep(100);
+      signed = (await signedForOthers(stack, quiet)) - signedBefore;
+    } while (signed < leastSigned && performance.now() < end);
+  });
   await expireWaiting(stack);
   const failed = `SELECT error FROM signatures WHERE error #>> '{details,reason}' <> 'expired'`;
   assert.deepEqual(await stack.sql(failed), []);
-  const { leastSigned, mostAddedMib } = scenario;
   const load: Figure = { name: 'signed meanwhile', value: signed, unit: '', atLeast: leastSigned };
   return [ratioOf(flooded, idle), ...(leastSigned ? [load] : []), ...added(mostAddedMib)];
 }

@@ -4,14 +4,14 @@ import { type ApiClient, createTenant } from '../support/api-client.js';
 import { type Stack, startStack } from '../support/stack.js';
 import type { Figure } from './figures.js';
 import { type Offer, offer, signingRequest } from './overload-client.js';
-import { memoryMibOf } from './meters.js';
+import { memoryMibOf, watchPeakMib } from './meters.js';
 
 const UPLOADS = 20;
 const UPLOAD_MIB = 60;
-/** Three times the 256 MiB that one organization may hold, as docs/operator/operations.md allows. */
-const MOST_ADDED_MIB = 768;
+/** Bodies are streamed, so it is what eight such signatures may add. */
+const MOST_ADDED_MIB = 150;
 
-/** JSON, which costs more memory than a form. Answers the status. */
+/** Answers the status. */
 function upload({ url, secret }: ApiClient, body: Buffer) {
   const headers = { Authorization: `Bearer ${secret}`, 'Content-Type': 'application/json' };
   return new Promise((resolve, reject) => {
@@ -59,12 +59,13 @@ async function measure(stack: Stack): Promise<Figure[]> {
   const uploader = await createTenant(stack);
   const content = Buffer.alloc(UPLOAD_MIB * 2 ** 20, 'x').toString('base64');
   const body = Buffer.from(JSON.stringify({ content }));
+  const added = watchPeakMib(pid);
   let uploads: Promise<unknown>[] = [];
   const beside = await tenfold("with uploads, to 32 callers' rate", usual, 20, () => {
     uploads = Array.from({ length: UPLOADS }, () => upload(uploader, body));
   });
   assert.deepEqual(new Set(await Promise.all(uploads)), new Set([201, 503]));
-  const addedMib = memoryMibOf(pid, 'VmHWM') - floodMib;
+  const addedMib = added();
 
   return [
     { name: 'signed for 32 callers', value: usual, unit: '/s' },
