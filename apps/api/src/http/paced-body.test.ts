@@ -11,7 +11,7 @@ async function startDownload() {
     try {
       for (;;) {
         made.push(Buffer.alloc(65_536, ++source.read));
-        yield await setImmediate(made.at(-1)!);
+        yield await setImmediate(made.at(-1));
       }
     } finally {
       source.hasEnded = true;
