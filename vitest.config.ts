@@ -17,7 +17,7 @@ export default defineConfig({
     include: ['{apps,libs,test}/**/*.test.ts'],
     globalSetup: 'test/support/postgres-template.ts',
     // An end-to-end file runs its own Postgres, Redis, APIs and workers, and also waits a lot.
-    maxWorkers: Math.max(5, Math.floor(availableParallelism() / 2)),
+    maxWorkers: Math.max(3, Math.floor(availableParallelism() / 2)),
     sequence: { sequencer: LongFilesFirst },
     testTimeout: 60_000,
     hookTimeout: 120_000,
