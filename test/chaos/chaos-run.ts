@@ -8,7 +8,7 @@ import { type Aim, strikeInTurn } from './faults.js';
 import { Load } from './load.js';
 import { Observer, until } from './observer.js';
 
-export const SIGNATURES = 1500;
+const SIGNATURES = 1500;
 export const CHAOS_TIMEOUT_MS = 240_000;
 
 interface Row {
@@ -44,7 +44,15 @@ export async function runChaos(stack: Stack, tenants: Tenant[], aim: Aim) {
        completed_at AS "completedAt"
      FROM signatures`,
   );
-  return { stack, tenants, attempts: client.attempts, sent, rows, ...havoc };
+  return {
+    stack,
+    tenants,
+    attempts: client.attempts,
+    sent,
+    rows,
+    total: load.signatures,
+    ...havoc,
+  };
 }
 
 export function expectLoadAtEveryFault({ struckAt, rows, attempts }: ChaosRun) {
@@ -58,7 +66,7 @@ export function expectLoadAtEveryFault({ struckAt, rows, attempts }: ChaosRun) {
 }
 
 /** Each request has one Idempotency-Key, and documents that no other has. */
-export function expectOneSignaturePerDocument({ sent, rows, attempts }: ChaosRun) {
+export function expectOneSignaturePerDocument({ sent, rows, attempts, total }: ChaosRun) {
   const allowed = [200, 202, 409, 429, 502, 503, 'network error'];
   expect.soft(attempts.filter((it) => !allowed.includes(it))).toEqual([]);
 
@@ -68,7 +76,8 @@ export function expectOneSignaturePerDocument({ sent, rows, attempts }: ChaosRun
       return `${ids[i]} ${hash.toString('hex')}`;
     }),
   );
-  expect(told).toHaveLength(SIGNATURES);
+  expect(total).toBeGreaterThanOrEqual(SIGNATURES);
+  expect(told).toHaveLength(total);
   expect.soft(rows.map(({ id, hash }) => `${id} ${hash}`).sort()).toEqual(told.sort());
 
   const statuses = new Map(rows.map(({ id, status }) => [id, status]));

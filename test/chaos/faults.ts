@@ -19,7 +19,7 @@ export interface Aim {
   outrunsClients?: boolean;
 }
 
-/** Sends 1,500 signatures in waves, and strikes each wave with one fault once it is under way. */
+/** Sends 1,500 signatures or more in waves, and strikes each wave with one fault once it is under way. */
 export async function strikeInTurn(
   stack: Stack,
   load: Load,
@@ -42,6 +42,7 @@ export async function strikeInTurn(
     return result;
   }
 
+  const sendAnotherWave = () => load.send(ROUNDS_PER_FAULT);
   const thawWorkers = () => stack.workers.forEach((worker) => worker.thaw());
 
   /** Where need be, stops the workers in mid-work until a backlog has met the fault. */
@@ -63,14 +64,14 @@ export async function strikeInTurn(
   }
 
   const heldByKilled = await underLoad('a worker is killed', async () => {
-    const held = await observer.freezeAtWork(killed, isWorthLosing, []);
+    const held = await observer.freezeAtWork(killed, isWorthLosing, [], sendAnotherWave);
     await killed.kill();
     return held;
   });
   await killed.start();
 
   const heldByFrozen = await underLoad('a worker is frozen', () =>
-    observer.freezeAtWork(frozen, isWorthLosing, heldByKilled),
+    observer.freezeAtWork(frozen, isWorthLosing, heldByKilled, sendAnotherWave),
   );
   await until('its leases lapse', async () => !(await observer.stillHeld(heldByFrozen)).length);
   await underBacklog('the worker is thawed', () => frozen.thaw());

@@ -45,6 +45,10 @@ export class Load {
     }
   }
 
+  get signatures() {
+    return this.rounds * 25;
+  }
+
   answered() {
     return Promise.all(this.requests);
   }

@@ -55,13 +55,21 @@ export class Observer {
   /**
    * Leaves the worker frozen at a moment when it holds a wanted slot, and answers all that it
    * holds. A slot does not name its worker, so these are the ones that stand still.
+   *
+   * @param onIdle Is called when the work has run out before the worker was caught.
    */
-  async freezeAtWork(worker: RoleProcess, isWanted: (slot: HeldSlot) => boolean, lost: HeldSlot[]) {
+  async freezeAtWork(
+    worker: RoleProcess,
+    isWanted: (slot: HeldSlot) => boolean,
+    lost: HeldSlot[],
+    onIdle: () => void,
+  ) {
     let held: HeldSlot[] = [];
+    let busyAt = Date.now();
     await until('the worker is caught at work', async () => {
       worker.freeze();
       held = (await this.heldSlots()).filter((slot) => !lost.some((it) => it.token === slot.token));
-      const [{ ended }, frozenAt] = [await this.count(), Date.now()];
+      const [{ ended, waiting }, frozenAt] = [await this.count(), Date.now()];
       while (held.some(isWanted)) {
         const othersEnded = (await this.count()).ended - ended;
         if (othersEnded >= OTHERS_ENDED || Date.now() - frozenAt > STUCK_MS) return true;
@@ -69,6 +77,11 @@ export class Observer {
         await new Promise((resolve) => setTimeout(resolve, 10));
       }
       worker.thaw();
+      if (waiting > lost.length) busyAt = Date.now();
+      if (Date.now() - busyAt > STUCK_MS) {
+        busyAt = Date.now();
+        onIdle();
+      }
       return false;
     });
     return held;

@@ -7,7 +7,6 @@ import {
   expectOneSignaturePerDocument,
   expectProcessesUnharmed,
   runChaos,
-  SIGNATURES,
 } from './chaos-run.js';
 import { startRemoteStack } from './remote-stack.js';
 
@@ -37,7 +36,7 @@ it(
 
     const repeated = [...provider.callsPerHash].filter(([, calls]) => calls > 1);
     expect.soft(repeated, 'hashes sent twice').toEqual([]);
-    expect.soft(provider.requests.signHash, 'signing calls').toBeLessThanOrEqual(SIGNATURES);
+    expect.soft(provider.requests.signHash, 'signing calls').toBeLessThanOrEqual(run.total);
     const hashes = new Set(run.rows.map(({ hash }) => hash));
     expect
       .soft(provider.calls.filter(({ hash }) => !hashes.has(hash)).length, 'calls for PDFs')
