@@ -67,9 +67,12 @@ function tierRules({ folder, names }, level) {
     const before = INFRASTRUCTURE.slice(0, Math.max(0, INFRASTRUCTURE.indexOf(name)));
     // The registry of formats imports the formats beside it.
     const registered = name === 'formats' ? names : [];
+    // A container holds signatures of two other formats.
+    const contained = name === 'asic' ? ['cades', 'xades'] : [];
     // PDFium reads its own WebAssembly file.
     const isPure = PURE_TIERS.includes(folder) && name !== 'pdfium';
-    return libraryRules(`${folder}/${name}`, [...below, ...before, ...registered], isPure);
+    const lower = [...below, ...before, ...registered, ...contained];
+    return libraryRules(`${folder}/${name}`, lower, isPure);
   });
 }
 
