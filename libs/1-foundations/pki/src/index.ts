@@ -19,6 +19,7 @@ export { readSignerInfo, type SignerInfo } from './cms/signer-info.js';
 export { createCsr } from './csr/create-csr.js';
 export { parseSubject, type Subject, SubjectInvalid } from './csr/subject.js';
 export type * from './format/document-access.js';
+export type * from './format/file-extension.js';
 export { OptionRefused } from './format/option-refused.js';
 export type * from './format/signature-format.js';
 export * from './format/signed-claims.js';

@@ -5,6 +5,7 @@ import type { TimestampFunction } from '../timestamps/timestamp.js';
 import type { Findings, SignatureLevel, VerificationSubject } from '../verify/report.js';
 import type { Trust } from '../verify/trust.js';
 import type { DocumentAccess, DocumentTask } from './document-access.js';
+import type { FileExtension } from './file-extension.js';
 
 /** One way in which a format combines a signature with its document. */
 export interface Packaging {
@@ -93,6 +94,9 @@ export interface SignatureFormat<
     /** Returns the result at the level asked for. After a failure it is called again. */
     extend(state: State, extending: Extending<Options>): Promise<Buffer>;
   };
+
+  /** Absent if it cannot extend a file that is already signed. It needs `verification`. */
+  readonly fileExtension?: FileExtension;
 
   /** Absent if it draws nothing on the document. */
   readonly drawing?: {

@@ -1,0 +1,44 @@
+import type { ValidationData } from '../long-term/validation-data.js';
+import type { TimestampFunction } from '../timestamps/timestamp.js';
+import type { SignatureLevel, VerificationSubject } from '../verify/report.js';
+import type { DocumentAccess } from './document-access.js';
+import type { Packaging } from './signature-format.js';
+
+/** A signed file from anyone, and the means to raise its signatures. There is no key in it. */
+export interface ExtendingFile extends Omit<VerificationSubject, 'document'> {
+  level: Exclude<SignatureLevel, 'B'>;
+  packaging: Packaging;
+  /** The signed file, or the data that a detached `signature` signs. */
+  document: DocumentAccess;
+  /** A later attempt gets the same timestamp for the same digest. */
+  timestamp: TimestampFunction;
+  /**
+   * For the chains of these signers, as of this timestamp, and for the timestamp's own chain.
+   *
+   * @param signers The certificates of a signature and of its countersignatures, in DER.
+   * @param known What the file holds. It is used before any server is asked.
+   */
+  signatureData: (
+    token: Buffer,
+    signers: Buffer[],
+    known: ValidationData,
+  ) => Promise<ValidationData>;
+  /** For the chain of an archive timestamp. `known` is used before any server is asked. */
+  timestampData: (token: Buffer, known?: ValidationData) => Promise<ValidationData>;
+}
+
+/**
+ * How a format extends a file that is already signed. The service verifies the file first, and goes
+ * on only if every signature is intact. It verifies the result too, and delivers it only if every
+ * signature has reached the level.
+ */
+export interface FileExtension {
+  /** One of the format's `packagings`, for a file that it recognises. It says what the result is. */
+  packagingOf(subject: VerificationSubject): Packaging;
+  /**
+   * Takes every signature to the level. What a signature has is kept, except that LTA always adds an
+   * archive timestamp. It runs on the event loop, so it reads the document only in `tasks`. After a
+   * failure it is called again, from the start.
+   */
+  extend(extending: ExtendingFile): Promise<Buffer>;
+}
