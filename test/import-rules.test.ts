@@ -1,18 +1,33 @@
 import { spawnSync } from 'node:child_process';
-import { writeFile } from 'node:fs/promises';
+import { cp, mkdir, readdir, symlink, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { ESLint } from 'eslint';
-import tseslint from 'typescript-eslint';
-import { expect, it, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, expect, it } from 'vitest';
 import { temporaryFolder } from './support/temporary-folder.js';
 
 const ROOT = resolve(import.meta.dirname, '..');
-// The project's own rules, without those that need types and so a file on disk.
-const eslint = new ESLint({ cwd: ROOT, overrideConfig: tseslint.configs.disableTypeChecked });
+const OXLINT = join(ROOT, 'node_modules/oxlint/bin/oxlint');
 
-async function brokenRules(library: string, code: string) {
-  const [result] = await eslint.lintText(code, { filePath: `libs/${library}/src/example.ts` });
-  return result!.messages.map(({ ruleId }) => ruleId);
+// The project's own rules, in an empty copy of its folders.
+const project = await temporaryFolder();
+afterAll(() => project.remove());
+beforeAll(async () => {
+  await cp(join(ROOT, 'oxlint.config.js'), join(project.path, 'oxlint.config.mjs'));
+  await symlink(join(ROOT, 'node_modules'), join(project.path, 'node_modules'));
+  for (const tier of await readdir(join(ROOT, 'libs'))) {
+    for (const name of await readdir(join(ROOT, 'libs', tier))) {
+      await mkdir(join(project.path, 'libs', tier, name, 'src'), { recursive: true });
+    }
+  }
+});
+
+async function brokenRules(library: string, code: string, name = 'example.ts') {
+  const file = `libs/${library}/src/${name}`;
+  await writeFile(join(project.path, file), code);
+  const args = [OXLINT, '--config', 'oxlint.config.mjs', '--format', 'json', file];
+  const { stdout } = spawnSync(process.execPath, args, { cwd: project.path, encoding: 'utf8' });
+  return JSON.parse(stdout).diagnostics.map(
+    ({ code }: { code: string }) => /\((.*)\)/.exec(code)![1],
+  );
 }
 
 it.each([
@@ -47,18 +62,10 @@ it('refuses fetch in a pure library', async () => {
 });
 
 it('refuses an import cycle, even one of types', async () => {
-  const folder = await temporaryFolder();
-  onTestFinished(() => folder.remove());
-  const write = (name: string, code: string) => writeFile(join(folder.path, name), code);
-  const oxlint = join(ROOT, 'node_modules/oxlint/bin/oxlint');
-  const lint = () => spawnSync(process.execPath, [oxlint, folder.path], { cwd: ROOT });
+  const lint = (name: string, code: string) => brokenRules('1-foundations/pdf', code, name);
+  expect(await lint('b.ts', 'export const b = 1;')).toEqual([]);
+  expect(await lint('a.ts', "import { b } from './b.js'; export type A = typeof b;")).toEqual([]);
 
-  await write('a.ts', "import { b } from './b.js'; export type A = typeof b;");
-  await write('b.ts', 'export const b = 1;');
-  expect(lint().status).toBe(0);
-
-  await write('b.ts', "import type { A } from './a.js'; export const b = 1; export type B = A;");
-  const { status, stdout } = lint();
-  expect(stdout.toString()).toContain('no-cycle');
-  expect(status).toBe(1);
+  const cycle = "import type { A } from './a.js'; export const b = 1; export type B = A;";
+  expect(await lint('b.ts', cycle)).toEqual(['no-cycle']);
 });

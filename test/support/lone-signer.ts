@@ -40,7 +40,7 @@ export async function attached(signer: Signer, source: { keyId: string; certific
 
 /** From now on, this process can connect only to 127.0.0.1. */
 export function stayOnLoopback() {
-  // eslint-disable-next-line @typescript-eslint/unbound-method
+  // oxlint-disable-next-line typescript/unbound-method
   const { connect } = Socket.prototype;
   vi.spyOn(Socket.prototype, 'connect').mockImplementation(function (this: Socket, ...args: any[]) {
     const { host } = args.flat()[0];

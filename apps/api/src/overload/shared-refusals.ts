@@ -50,7 +50,7 @@ export function addSharedRefusals(fastify: FastifyInstance): void {
   }, COUNT_EVERY_MS).unref();
   fastify.addHook('onClose', () => clearInterval(counting));
 
-  // eslint-disable-next-line @typescript-eslint/unbound-method -- it is the listener to be replaced
+  // oxlint-disable-next-line typescript/unbound-method -- it is the listener to be replaced
   fastify.server.off('request', fastify.routing).on('request', (request, response) => {
     const flood = floodOf(request);
     if (flood) flood.join({ request, response });

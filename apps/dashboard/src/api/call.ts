@@ -59,7 +59,7 @@ async function send<R extends Route>(route: R, request?: Request<R>): Promise<Re
   const ids = request as unknown as Record<string, string>;
   const path = template.replace(/\{(\w+)\}/g, (_, name: string) => encodeURIComponent(ids[name]!));
   const url = new URL(path, location.origin);
-  for (const [name, value] of Object.entries((query ?? {}) as Record<string, QueryValue>)) {
+  for (const [name, value] of Object.entries<QueryValue>(query ?? {})) {
     if (value == null || value === '') continue;
     if (typeof value !== 'object') url.searchParams.set(name, value);
     else for (const key of Object.keys(value)) url.searchParams.set(`${name}[${key}]`, value[key]!);

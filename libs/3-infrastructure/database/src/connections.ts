@@ -71,7 +71,7 @@ export class Connections implements Sql {
       ...(options.isPooled ? { min: 1, idleTimeoutMillis: 5000 } : { idleTimeoutMillis: 300_000 }),
       keepAlive: true,
       stream: () => this.sockets.create(),
-      // eslint-disable-next-line @typescript-eslint/no-misused-promises -- the pool awaits it
+      // oxlint-disable-next-line typescript/no-misused-promises -- the pool awaits it
       onConnect: (client) => this.setUp(client),
     });
     // A broken connection fails its statement, if it has one, and the pool replaces it. Without a

@@ -62,7 +62,8 @@ export class FontChooser {
     }
     yield this.base;
     for (const { name } of families) yield this.open(fontFileOf(name));
-    for (const name of (this.cjkOrder ??= this.orderCjk())) {
+    this.cjkOrder ??= this.orderCjk();
+    for (const name of this.cjkOrder) {
       const part = this.partsOf(name).get(codes[0]!);
       if (part) yield this.open(fontFileOf(name, part));
     }
