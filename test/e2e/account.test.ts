@@ -60,6 +60,7 @@ describe('settings', () => {
       signingRequestRetentionEffectiveAt: null,
       branding: { name: null, logo: null, color: null, replyTo: null, consentText: null },
       embedOrigins: [],
+      trustedLists: [],
       trustedRoots: [],
       callbackSecret: expect.stringMatching(/^whsec_[\w+/]{43}=$/),
     });

@@ -12,6 +12,7 @@ import { QueueModule, signingProcessor } from '#queue';
 import { SignaturesModule, SigningJob } from '#signatures';
 import { SignersModule } from '#signers';
 import { SigningRequestsModule } from '#signing-requests';
+import { TrustModule } from '#trust';
 import { VerificationsModule } from '#verifications';
 import { WebhooksModule } from '#webhooks';
 import { DeliveryLoop } from './delivery-loop.js';
@@ -40,6 +41,7 @@ import { TableRegistry } from './table-registry.js';
     SignaturesModule,
     SignersModule,
     SigningRequestsModule,
+    TrustModule,
     VerificationsModule,
     WebhooksModule,
   ],

@@ -28,6 +28,7 @@ const SettingsSchema = component<AllSettings>(
     }),
     embedOrigins: z.array(z.string()),
     trustedRoots: z.array(z.string()).describe('PEM, one certificate each.'),
+    trustedLists: z.array(z.string()).describe('Names from `GET /v1/trusted-lists`.'),
     callbackSecret: z.string(),
   }),
 );

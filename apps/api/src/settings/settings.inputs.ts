@@ -5,6 +5,7 @@ import {
   RETENTION_GRACE_DAYS,
   type SettingsChanges,
 } from '#accounts';
+import { MAX_TRUSTED_LISTS } from '#config';
 import { MIB } from '#data';
 import { PictureFile } from '#pictures';
 import { Check, Field } from '../input/field.js';
@@ -69,6 +70,12 @@ export class SettingsInput implements SettingsChanges {
       'PEM texts, or base64 of DER or .p7b files. They replace the whole list. A bundle is split into its certificates.',
   })
   trustedRoots?: string[];
+
+  @TextList(
+    { items: MAX_TRUSTED_LISTS, length: 64 },
+    { optional, description: 'The trusted lists to trust: names from `GET /v1/trusted-lists`.' },
+  )
+  trustedLists?: string[];
 
   @Field(
     { optional, description: 'Signs callbacks: `whsec_` and 24 to 64 bytes in base64.' },

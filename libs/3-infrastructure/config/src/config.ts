@@ -13,6 +13,7 @@ import {
   readTlsIdentity,
   type TlsIdentity,
 } from './tls-files.js';
+import type { TrustedListConfig } from './trusted-lists.js';
 
 export type Role = 'api' | 'worker';
 
@@ -62,6 +63,7 @@ export abstract class Config {
   abstract readonly timestampAuthorities: AuthorityConfig[];
   /** In PEM. */
   abstract readonly extraRoots: string[];
+  abstract readonly trustedLists: TrustedListConfig[];
   /** Whether this is `quillgate dev`. No setting turns it on. */
   abstract readonly sandbox: boolean;
   abstract readonly logLevel: string;
@@ -99,6 +101,7 @@ export function loadConfig(
     extraRoots: settings.QGW_EXTRA_ROOTS
       ? readEachCertificate('QGW_EXTRA_ROOTS', settings.QGW_EXTRA_ROOTS)
       : [],
+    trustedLists: settings.QGW_TRUSTED_LISTS,
     sandbox,
     logLevel: settings.QGW_LOG_LEVEL,
     metricsToken: settings.QGW_METRICS_TOKEN,

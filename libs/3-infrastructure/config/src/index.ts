@@ -17,3 +17,4 @@ export type { ProxyConfig, ProxyServer } from './proxy-settings.js';
 export { parseSentinelUrl } from './sentinel-url.js';
 export { urlSetting } from './settings.js';
 export type { AuthorityConfig } from './timestamp-authorities.js';
+export { MAX_TRUSTED_LISTS, TRUSTED_LIST_NAME, type TrustedListConfig } from './trusted-lists.js';

@@ -5,6 +5,7 @@ import { bucketUrl } from './bucket-url.js';
 import { mailFrom, smtpUrl } from './mail-settings.js';
 import { proxyUrl } from './proxy-settings.js';
 import { parseSentinelUrl } from './sentinel-url.js';
+import { trustedLists } from './trusted-lists.js';
 
 const required = { error: 'is required' };
 
@@ -110,6 +111,8 @@ export const SETTINGS = z.object({
   QGW_TSAS: json.pipe(z.array(timestampAuthority)).default([]),
   /** A PEM file of certificates that complete chains at LT and LTA. It grants no trust. */
   QGW_EXTRA_ROOTS: z.string().optional(),
+  /** The trusted lists that workspaces may name, each with the certificates that may sign it. */
+  QGW_TRUSTED_LISTS: json.pipe(trustedLists).default([]),
   /** An S3-compatible bucket for documents. Without it they stay in Postgres. */
   QGW_S3_URL: bucketUrl.optional(),
   /** A folder for documents, which every process shares. With a bucket too, new ones go there. */

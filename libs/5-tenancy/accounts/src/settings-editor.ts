@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
+import { Config } from '#config';
 import type { Transaction } from '#database';
-import { NotFound } from '#errors';
+import { InvalidField, NotFound } from '#errors';
 import { AccountChanges } from './account-changes.js';
 import { AuditLog } from './audit-log.js';
 import { type Branding, type BrandingChanges, Brandings, NO_BRANDING } from './brandings.js';
@@ -42,6 +43,7 @@ export class SettingsEditor {
     private readonly settings: WorkspaceSettings,
     private readonly brandings: Brandings,
     private readonly audit: AuditLog,
+    private readonly config: Config,
   ) {}
 
   async read(workspaceId: string, tx?: Transaction): Promise<AllSettings> {
@@ -78,13 +80,27 @@ export class SettingsEditor {
       const current = await this.settings.lock(tx, workspaceId);
       await this.rebrand(tx, caller, prepared);
       const trustedRoots = editTrustedRoots(whole ?? current.trustedRoots, added, removed);
-      const changes = differences(current, { ...given, trustedRoots });
+      const trustedLists = given.trustedLists && [...new Set(given.trustedLists)];
+      const changes = differences(current, { ...given, trustedRoots, trustedLists });
+      if (changes?.trustedLists) this.assertKnownLists(changes.trustedLists, current.trustedLists);
       if (!changes) return this.read(workspaceId, tx);
       await assertOwnDefaults(tx, workspaceId, changes);
       for (const check of this.checks) await check(tx, { ...current, ...changes }, changes);
       await this.apply(tx, caller, workspaceId, changes);
       return this.read(workspaceId, tx);
     });
+  }
+
+  /** A name that the operator has removed may stay, so that it blocks no other change. */
+  private assertKnownLists(names: string[], before: string[]): void {
+    const known = this.config.trustedLists.map(({ name }) => name);
+    const unknown = names.find((name) => !known.includes(name) && !before.includes(name));
+    if (unknown === undefined) return;
+    const choice =
+      known.length > 0
+        ? `Choose from: ${known.join(', ')}`
+        : 'The operator has set up none in QGW_TRUSTED_LISTS';
+    throw new InvalidField('trustedLists', `names "${unknown}", which is no list here. ${choice}`);
   }
 
   private async rebrand(tx: Transaction, caller: Caller, given: Partial<Branding>): Promise<void> {

@@ -14,6 +14,8 @@ export interface Settings {
   embedOrigins: string[];
   /** PEM, one certificate each. */
   trustedRoots: string[];
+  /** Names from QGW_TRUSTED_LISTS. One that the operator has since removed counts for nothing. */
+  trustedLists: string[];
   callbackSecret: string;
 }
 
@@ -30,6 +32,7 @@ const DEFAULT_SETTINGS: Omit<Settings, 'callbackSecret'> = {
   signingRequestRetentionDays: null,
   embedOrigins: [],
   trustedRoots: [],
+  trustedLists: [],
 };
 
 /** For a webhook or the callbacks, in the form of Standard Webhooks. */
@@ -62,6 +65,7 @@ export class WorkspaceSettings {
       ),
       embedOrigins: row.embedOrigins,
       trustedRoots,
+      trustedLists: row.trustedLists,
       callbackSecret,
     };
   }

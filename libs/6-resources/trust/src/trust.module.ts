@@ -1,0 +1,5 @@
+import { Module } from '@nestjs/common';
+import { TrustTables } from './trust-tables.js';
+
+@Module({ providers: [TrustTables] })
+export class TrustModule {}
