@@ -3038,6 +3038,33 @@ export interface components {
       /** @description Kept in the events and the evidence. */
       reason?: string;
     };
+    ChainCertificate: {
+      subject: string;
+      issuer: string;
+      serialNumber: string;
+      /** Format: date-time */
+      notBefore: string;
+      /** Format: date-time */
+      notAfter: string;
+      sha256: string;
+      /** @description The workspace trusts this very certificate. */
+      trustAnchor: boolean;
+      /** @description Null for the trust anchor, or if the chain had failed already. */
+      revocation: {
+        /** @enum {string} */
+        status: 'good' | 'revoked' | 'unknown' | 'not-required';
+        /** @enum {string|null} */
+        source: 'ocsp' | 'crl' | null;
+        /** @description The answer was in the file, and not fetched. */
+        embedded: boolean;
+        /** Format: date-time */
+        thisUpdate: string | null;
+        /** Format: date-time */
+        nextUpdate: string | null;
+        /** Format: date-time */
+        revokedAt: string | null;
+      } | null;
+    };
     Credential: {
       id: string;
       /** @enum {string} */
@@ -4504,6 +4531,30 @@ export interface components {
       kind: 'signature' | 'countersignature' | 'document-timestamp';
       /** @enum {string} */
       verdict: 'VALID' | 'INVALID' | 'INDETERMINATE';
+      /**
+       * @description By ETSI EN 319 102-1.
+       * @enum {string}
+       */
+      indication: 'TOTAL-PASSED' | 'TOTAL-FAILED' | 'INDETERMINATE';
+      /** @enum {string|null} */
+      subIndication:
+        | 'FORMAT_FAILURE'
+        | 'HASH_FAILURE'
+        | 'SIG_CRYPTO_FAILURE'
+        | 'NO_SIGNING_CERTIFICATE_FOUND'
+        | 'REVOKED_NO_POE'
+        | 'SIGNED_DATA_NOT_FOUND'
+        | 'SIG_CONSTRAINTS_FAILURE'
+        | 'CRYPTO_CONSTRAINTS_FAILURE'
+        | 'NO_CERTIFICATE_CHAIN_FOUND'
+        | 'CERTIFICATE_CHAIN_GENERAL_FAILURE'
+        | 'CHAIN_CONSTRAINTS_FAILURE'
+        | 'OUT_OF_BOUNDS_NO_POE'
+        | 'CRYPTO_CONSTRAINTS_FAILURE_NO_POE'
+        | 'TRY_LATER'
+        | 'TIMESTAMP_ORDER_FAILURE'
+        | 'REVOKED_CA_NO_POE'
+        | null;
       /** @description Whether the signed bytes are unchanged. Null if that cannot be checked. Rely on `verdict` alone. */
       intact: boolean | null;
       trusted: boolean;
@@ -4544,6 +4595,10 @@ export interface components {
         notAfter: string;
         sha256: string;
       } | null;
+      /** @description The signer's certificate, then each issuer, as far as they were found. */
+      chain: components['schemas']['ChainCertificate'][];
+      /** @description The same for the authority that gave `provenTime`, or else `timestampTime`. */
+      timestampChain: components['schemas']['ChainCertificate'][];
       /**
        * Format: date-time
        * @description The signer's own word, which proves nothing.
@@ -4564,6 +4619,8 @@ export interface components {
        * @description When its certificates had to be valid.
        */
       validationTime: string;
+      /** @description A PDF's first so many bytes are the file as it was when this was added. */
+      revisionEnd: number | null;
       fieldName: string | null;
       subFilter: string | null;
       reason: string | null;
@@ -4954,6 +5011,7 @@ export type BatchRetry = components['schemas']['BatchRetry'];
 export type BrandingInput = components['schemas']['BrandingInput'];
 export type Callback = components['schemas']['Callback'];
 export type Cancellation = components['schemas']['Cancellation'];
+export type ChainCertificate = components['schemas']['ChainCertificate'];
 export type Credential = components['schemas']['Credential'];
 export type CredentialPage = components['schemas']['CredentialPage'];
 export type CscCredential = components['schemas']['CscCredential'];

@@ -1,7 +1,14 @@
 import { z } from 'zod';
 import { FORMATS } from '#formats';
 import type { ChangeKind } from '#pdf';
-import { type ReasonCode, type SignatureReport, VERIFICATION_REASONS } from '#pki';
+import {
+  type ChainCertificate,
+  INDICATIONS,
+  type ReasonCode,
+  type SignatureReport,
+  SUB_INDICATIONS,
+  VERIFICATION_REASONS,
+} from '#pki';
 import type { Verification, VerificationSummary } from '#verifications';
 import { component } from '../openapi/answers.js';
 
@@ -26,12 +33,41 @@ const VERIFIED_FORMATS: string[] = FORMATS.filter((it) => it.verification).map((
 const text = z.string();
 const time = z.string().meta({ format: 'date-time' });
 
+const certificate = z.object({
+  subject: text,
+  issuer: text,
+  serialNumber: text,
+  notBefore: time,
+  notAfter: time,
+  sha256: text,
+});
+
+const ChainCertificateSchema = component<ChainCertificate>(
+  'ChainCertificate',
+  certificate.extend({
+    trustAnchor: z.boolean().describe('The workspace trusts this very certificate.'),
+    revocation: z
+      .object({
+        status: z.enum(['good', 'revoked', 'unknown', 'not-required']),
+        source: z.enum(['ocsp', 'crl']).nullable(),
+        embedded: z.boolean().describe('The answer was in the file, and not fetched.'),
+        thisUpdate: time.nullable(),
+        nextUpdate: time.nullable(),
+        revokedAt: time.nullable(),
+      })
+      .nullable()
+      .describe('Null for the trust anchor, or if the chain had failed already.'),
+  }),
+);
+
 const VerifiedSignatureSchema = component<SignatureReport>(
   'VerifiedSignature',
   z.object({
     format: z.enum(VERIFIED_FORMATS),
     kind: z.enum(['signature', 'countersignature', 'document-timestamp']),
     verdict: z.enum(VERDICTS),
+    indication: z.enum(INDICATIONS).describe('By ETSI EN 319 102-1.'),
+    subIndication: z.enum(SUB_INDICATIONS).nullable(),
     intact: z
       .boolean()
       .nullable()
@@ -51,20 +87,21 @@ const VerifiedSignatureSchema = component<SignatureReport>(
       }),
     ),
     level: z.enum(['B', 'T', 'LT', 'LTA']).nullable(),
-    signer: z
-      .object({
-        subject: text,
-        issuer: text,
-        serialNumber: text,
-        notBefore: time,
-        notAfter: time,
-        sha256: text,
-      })
-      .nullable(),
+    signer: certificate.nullable(),
+    chain: z
+      .array(ChainCertificateSchema)
+      .describe("The signer's certificate, then each issuer, as far as they were found."),
+    timestampChain: z
+      .array(ChainCertificateSchema)
+      .describe('The same for the authority that gave `provenTime`, or else `timestampTime`.'),
     claimedTime: time.nullable().describe("The signer's own word, which proves nothing."),
     timestampTime: time.nullable().describe('What its earliest timestamp states, trusted or not.'),
     provenTime: time.nullable().describe('What its earliest trusted timestamp states.'),
     validationTime: time.describe('When its certificates had to be valid.'),
+    revisionEnd: z
+      .int()
+      .nullable()
+      .describe("A PDF's first so many bytes are the file as it was when this was added."),
     fieldName: text.nullable(),
     subFilter: text.nullable(),
     reason: text.nullable(),

@@ -1,5 +1,6 @@
 import {
   type EnclosedContent,
+  etsiStatusOf,
   type SignatureReport,
   Trust,
   type TrustContext,
@@ -36,7 +37,7 @@ async function examine(
 ): Promise<{ signatures: SignatureReport[]; contents?: EnclosedContent[] }> {
   const { name, verification } = FORMATS.findLast((it) => it.verification?.recognises(subject))!;
   const { signatures, contents, inner } = await verification!.verify(subject, trust, tools);
-  const reports = signatures.map((entry) => ({ format: name, ...entry }));
+  const reports = signatures.map((entry) => ({ format: name, ...entry, ...etsiStatusOf(entry) }));
   if (!inner) return { signatures: reports, contents };
   try {
     const enclosed = { ...subject, document: inner.content, name: inner.name ?? undefined };

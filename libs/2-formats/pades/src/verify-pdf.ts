@@ -76,7 +76,10 @@ export async function verifyPdf(
       ...reasonsFromChanges(seen),
     ];
     const signedData = signed ? [signedDataEntry(name, signed)] : [];
-    reports.unshift(reportOn({ ...judged, reasons }, trust.now, { ...seen, signedData }));
+    const revisionEnd = signed ? endOf(found) : null;
+    reports.unshift(
+      reportOn({ ...judged, reasons }, trust.now, { ...seen, signedData, revisionEnd }),
+    );
   }
   return reports;
 }

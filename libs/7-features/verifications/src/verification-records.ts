@@ -10,12 +10,19 @@ import {
   type Sql,
 } from '#database';
 import { Gone, NotFound } from '#errors';
-import type { SignatureReport } from '#pki';
+import { type EtsiStatus, etsiStatusOf, type SignatureReport } from '#pki';
 import { Vault } from '#vault';
 import type { Verification, VerificationSummary } from './verification.js';
 
-/** Release 0.1.0 stored neither `format` nor `signedData`. */
-type StoredEntry = Omit<SignatureReport, 'format' | 'signedData'> & Partial<SignatureReport>;
+/** Release 0.1.0 stored none of these, and no `format` or indication. */
+const NOT_RECORDED = {
+  signedData: [],
+  chain: [],
+  timestampChain: [],
+  revisionEnd: null,
+} satisfies Partial<SignatureReport>;
+
+type StoredEntry = Omit<SignatureReport, keyof typeof NOT_RECORDED | keyof EtsiStatus | 'format'>;
 
 @Injectable()
 export class VerificationRecords {
@@ -76,7 +83,8 @@ export class VerificationRecords {
 }
 
 function completed(entry: StoredEntry): SignatureReport {
-  return { format: entry.fieldName === null ? 'cades' : 'pades', signedData: [], ...entry };
+  const whole = { format: entry.fieldName === null ? 'cades' : 'pades', ...NOT_RECORDED, ...entry };
+  return { ...etsiStatusOf(whole), ...whole };
 }
 
 function summaryOf(row: Omit<Rows.Verification, 'encryptedReport'>): VerificationSummary {

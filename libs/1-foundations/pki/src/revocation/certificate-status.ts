@@ -9,6 +9,7 @@ const LIFE_WITHOUT_NEXT_UPDATE_MS = 10 * 60_000;
 
 /** What an authentic OCSP answer or CRL says of one certificate. */
 export interface CertificateStatus {
+  source: 'ocsp' | 'crl';
   thisUpdate: Date;
   nextUpdate?: Date;
   revokedAt?: Date;

@@ -32,7 +32,7 @@ export function readCrlStatus(
     throw new CheckFailed('it is from after the certificate expired, and need not list it');
   }
   const nextUpdate = parts.nextUpdate && parsePart(parts.nextUpdate).date;
-  return { thisUpdate, nextUpdate, revokedAt };
+  return { source: 'crl', thisUpdate, nextUpdate, revokedAt };
 }
 
 /** Absence from a CRL proves something only if the CRL would have had to list the certificate. */

@@ -83,6 +83,7 @@ function readStatus(
     throw new CheckFailed('the responder does not know the certificate');
   }
   return {
+    source: 'ocsp',
     thisUpdate: single.at(2).date,
     nextUpdate: optional.find(({ tag }) => tag === Tag.context0)?.at(0).date,
     revokedAt: status.tag === REVOKED ? status.at(0).date : undefined,

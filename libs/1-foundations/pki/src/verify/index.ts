@@ -1,5 +1,6 @@
 export { PastLimit } from '../asn1/ber.js';
 export { UnsupportedAlgorithm } from '../certificates/algorithms.js';
+export * from './indication.js';
 export { checkValueBy, type Integrity, isIntact } from './integrity.js';
 export * from './judge-signature.js';
 export { cmsSignature, judgeSigner } from './judge-signer.js';
@@ -28,8 +29,10 @@ export {
   worstOf,
 } from './reasons.js';
 export type {
+  ChainCertificate,
   EnclosedContent,
   Findings,
+  RevocationReport,
   SignatureEntry,
   SignatureLevel,
   SignatureReport,

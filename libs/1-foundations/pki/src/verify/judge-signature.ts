@@ -57,13 +57,15 @@ export async function judgeSignature(signature: AnySignature, outer: Setting): P
   }
   const timestamps = [...own.filter(({ intact }) => intact), ...setting.covering];
   const provenTime = earliestOf(timestamps, 'provenTime');
+  const timestampTime = earliestOf(timestamps, 'timestampTime');
+  const telling = timestamps.find((it) => it.timestampTime === (provenTime ?? timestampTime));
   const validationTime = provenTime ?? trust.now;
 
   const inTokens = joined(...own.map(({ material }) => material));
   const material = joined(setting.material, inTokens);
   const pool = [...material.certificates, ...trust.anchors];
   const { certificate, reasons } = signature.check(pool);
-  const doubts = certificate && (await trust.judgeSigner(certificate, material, validationTime));
+  const standing = certificate && (await trust.judgeSigner(certificate, material, validationTime));
   const intact = isIntact(reasons);
   const broken = otherTimestamps.filter(
     ({ token, stamped }) => isIntact(checkToken(token, stamped, pool).reasons) === false,
@@ -75,18 +77,20 @@ export async function judgeSignature(signature: AnySignature, outer: Setting): P
     certificate,
     reasons: [
       ...reasons,
-      ...(doubts ?? []),
+      ...(standing?.reasons ?? []),
       ...[...own, ...archives].flatMap(reasonsFromTimestamp),
       ...broken.map(() => reason('timestamp-broken')),
     ],
     intact,
-    trusted: doubts && verdictOf(doubts) === 'VALID',
+    trusted: standing && verdictOf(standing.reasons) === 'VALID',
+    standing,
+    timestampStanding: telling?.standing,
     level:
       certificate && intact
         ? levelOf(certificate, timestamps, { ...setting, material, archived })
         : undefined,
     claimedTime: signature.claimedTime,
-    timestampTime: earliestOf(timestamps, 'timestampTime'),
+    timestampTime,
     provenTime,
     validationTime,
   };

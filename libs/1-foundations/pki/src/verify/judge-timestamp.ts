@@ -43,17 +43,18 @@ export async function judgeTimestamp(
 
   const provenByLater = earliestOf(covering, 'provenTime');
   const at = provenByLater ?? trust.now;
-  const doubts = await trust.judgeAuthority(certificate, time, {
+  const standing = await trust.judgeAuthority(certificate, time, {
     material: joined(material, around),
     at,
     since: new Date(time.getTime() - MAX_ANSWER_AGE_MS[over]),
   });
-  const all = [...reasons, ...doubts];
+  const all = [...reasons, ...standing.reasons];
   return {
     certificate,
     reasons: all,
     intact,
-    trusted: verdictOf(doubts) === 'VALID',
+    trusted: verdictOf(standing.reasons) === 'VALID',
+    standing,
     timestampTime: time,
     provenTime: verdictOf(all) === 'VALID' ? time : undefined,
     validationTime: at,

@@ -1,8 +1,9 @@
 import { createHash, type X509Certificate } from 'node:crypto';
-import { issuerLine, subjectLine, validityOf } from '../certificates/describe-certificate.js';
+import { describeChain, describeSigner } from './chain-report.js';
 import { isBroken } from './integrity.js';
 import { type Reason, verdictOf, worstFirst } from './reasons.js';
-import type { SignatureEntry, SignatureLevel, SignedDataEntry, SignerReport } from './report.js';
+import type { SignatureEntry, SignatureLevel, SignedDataEntry } from './report.js';
+import type { Standing } from './trust.js';
 
 /** What was found about one signature or timestamp, apart from the document's later changes. */
 export interface Judgement {
@@ -10,6 +11,9 @@ export interface Judgement {
   intact?: boolean | null;
   trusted?: boolean;
   certificate?: X509Certificate;
+  standing?: Standing;
+  /** Of the authority that gave `provenTime`, or else `timestampTime`. */
+  timestampStanding?: Standing;
   level?: SignatureLevel;
   claimedTime?: Date;
   timestampTime?: Date;
@@ -25,6 +29,7 @@ type Surroundings = {
       | 'signedData'
       | 'coversWholeDocument'
       | 'laterChanges'
+      | 'revisionEnd'
       | 'fieldName'
       | 'subFilter'
       | 'reason'
@@ -45,10 +50,13 @@ export function reportOn(judgement: Judgement, now: Date, found?: Surroundings):
     laterChanges: found?.laterChanges ?? [],
     level: judgement.level ?? null,
     signer: certificate ? describeSigner(certificate) : null,
+    chain: describeChain(judgement.standing),
+    timestampChain: describeChain(judgement.timestampStanding),
     claimedTime: text(judgement.claimedTime ?? found?.claimedTime),
     timestampTime: text(judgement.timestampTime),
     provenTime: text(judgement.provenTime),
     validationTime: (judgement.validationTime ?? now).toISOString(),
+    revisionEnd: found?.revisionEnd ?? null,
     fieldName: found?.fieldName ?? null,
     subFilter: found?.subFilter ?? null,
     reason: found?.reason ?? null,
@@ -66,18 +74,6 @@ export function withReason(entry: SignatureEntry, added: Reason): SignatureEntry
 
 export function signedDataEntry(name: string | null | undefined, data: Buffer): SignedDataEntry {
   return { name: name ?? null, sha256: createHash('sha256').update(data).digest('hex') };
-}
-
-function describeSigner(certificate: X509Certificate): SignerReport {
-  const { notBefore, notAfter } = validityOf(certificate);
-  return {
-    subject: subjectLine(certificate),
-    issuer: issuerLine(certificate),
-    serialNumber: certificate.serialNumber.toLowerCase(),
-    notBefore: notBefore.toISOString(),
-    notAfter: notAfter.toISOString(),
-    sha256: certificate.fingerprint256.replaceAll(':', '').toLowerCase(),
-  };
 }
 
 function text(time: Date | undefined): string | null {

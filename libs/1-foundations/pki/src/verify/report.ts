@@ -1,4 +1,5 @@
 import type { ValidationSources } from '../long-term/validation-data.js';
+import type { EtsiStatus } from './indication.js';
 import type { Reason, Verdict } from './reasons.js';
 
 export interface VerificationSubject {
@@ -52,7 +53,7 @@ export interface SignedDataEntry {
 
 export type SignatureLevel = 'B' | 'T' | 'LT' | 'LTA';
 
-export interface SignatureReport extends SignatureEntry {
+export interface SignatureReport extends SignatureEntry, EtsiStatus {
   /** The name of the format that found it. */
   format: string;
 }
@@ -81,6 +82,10 @@ export interface SignatureEntry {
   level: SignatureLevel | null;
   /** For a document timestamp, this is its authority. Null if the certificate is not available. */
   signer: SignerReport | null;
+  /** The signer's certificate, then each issuer, as far as they were found. */
+  chain: ChainCertificate[];
+  /** The same for the authority that gave a signature its `provenTime`, or else its `timestampTime`. */
+  timestampChain: ChainCertificate[];
   /** The time that the signer claims. It proves nothing. */
   claimedTime: string | null;
   /**
@@ -92,7 +97,11 @@ export interface SignatureEntry {
   provenTime: string | null;
   /** When its certificates had to be valid: the earliest trusted timestamp over it, else now. */
   validationTime: string;
-  /** The next five fields apply to PDFs. They are null for other formats. */
+  /**
+   * The PDF's length when this was added: its first so many bytes are the file as it was then. This
+   * and the next five fields are null for other formats.
+   */
+  revisionEnd: number | null;
   fieldName: string | null;
   subFilter: string | null;
   reason: string | null;
@@ -119,4 +128,23 @@ export interface SignerReport {
   notAfter: string;
   /** The SHA-256 of the certificate, in hex. */
   sha256: string;
+}
+
+export interface ChainCertificate extends SignerReport {
+  /** The workspace trusts this very certificate, so the chain ends here. */
+  trustAnchor: boolean;
+  /** Null if it was not checked: it is the trust anchor, or the chain had failed already. */
+  revocation: RevocationReport | null;
+}
+
+export interface RevocationReport {
+  /** `not-required`: the certificate names no source, or says that it needs no check. */
+  status: 'good' | 'revoked' | 'unknown' | 'not-required';
+  /** The rest describes the answer that decided it, if there is one. */
+  source: 'ocsp' | 'crl' | null;
+  /** It was in the file, and not fetched. */
+  embedded: boolean;
+  thisUpdate: string | null;
+  nextUpdate: string | null;
+  revokedAt: string | null;
 }

@@ -20,6 +20,7 @@ import {
 import { embeddedStatuses, keyOf, type Link } from './embedded-status.js';
 import type { Material } from './material.js';
 import { type Reason, reason } from './reasons.js';
+import type { RevocationReport } from './report.js';
 
 /** How old a shared answer may be, for a certificate that is judged at the present time. */
 const REUSE_FOR_NOW_MS = 60_000;
@@ -42,6 +43,14 @@ export interface Question extends Link {
    * it.
    */
   ofResponder?: boolean;
+}
+
+export interface RevocationFinding {
+  reasons: Reason[];
+  outcome: RevocationReport['status'];
+  /** The answer that decided it. */
+  evidence?: CertificateStatus;
+  isEmbedded?: boolean;
 }
 
 export function needsStatus({ certificate: { raw } }: Link): boolean {
@@ -75,7 +84,7 @@ export class RevocationChecker {
    * Call it only for a link in a valid path to a trust anchor, since it may fetch the certificate's
    * URLs.
    */
-  async check(question: Question): Promise<Reason[]> {
+  async check(question: Question): Promise<RevocationFinding> {
     const { certificate, material, at, since = at, orAt = at } = question;
     const statuses: CertificateStatus[] = [];
     for (const status of embeddedStatuses(question, material)) {
@@ -86,22 +95,29 @@ export class RevocationChecker {
       (status) => status.revokedAt ?? (isCurrent(status, at) && isAsNewAs(status, since)),
     );
 
+    let fetched: CertificateStatus | undefined;
     if (needsStatus(question) && !isSettled) {
       const answer = await this.ask(question, this.askedSinceFor(since));
       if (typeof answer === 'string') {
-        const isCovered = statuses.some((status) => isCurrent(status, orAt));
-        if (!isCovered) return [reason('revocation-unknown', answer)];
+        const evidence = decisiveAmong(statuses.filter((status) => isCurrent(status, orAt)));
+        if (!evidence)
+          return { outcome: 'unknown', reasons: [reason('revocation-unknown', answer)] };
         const isAboutStampedSigner = at < this.now && !question.orAt && !question.ofResponder;
-        return isAboutStampedSigner ? [reason('revocation-not-confirmed', answer)] : [];
+        const reasons = isAboutStampedSigner ? [reason('revocation-not-confirmed', answer)] : [];
+        return { outcome: 'good', evidence, isEmbedded: true, reasons };
       }
-      statuses.push(answer);
+      statuses.push((fetched = answer));
     }
-    const revokedAt = earliest(statuses.map((status) => status.revokedAt));
-    if (!revokedAt) return [];
+    const evidence = decisiveAmong(statuses);
+    if (!evidence) return { outcome: 'not-required', reasons: [] };
+    const { revokedAt } = evidence;
+    const found = { evidence, isEmbedded: evidence !== fetched };
+    if (!revokedAt) return { ...found, outcome: 'good', reasons: [] };
     const detail = `${named(certificate)} was revoked at ${revokedAt.toISOString()}.`;
     // Only a timestamp puts `at` before now.
     const isOlder = at < revokedAt && at < this.now;
-    return [reason(isOlder ? 'revoked-after-signing' : 'certificate-revoked', detail)];
+    const code = isOlder ? 'revoked-after-signing' : 'certificate-revoked';
+    return { ...found, outcome: 'revoked', reasons: [reason(code, detail)] };
   }
 
   /** Decides which cached answers, fetched by other verifications, may be used. */
@@ -160,9 +176,17 @@ export class RevocationChecker {
     }
     const { issuer, material } = about;
     const question = { certificate: responder, issuer, material, at: thisUpdate };
-    const reasons = await this.check({ ...question, ofResponder: true });
+    const { reasons } = await this.check({ ...question, ofResponder: true });
     return reasons.length > 0 ? 'its responder is revoked, or cannot be checked' : undefined;
   }
+}
+
+/** The answer with the earliest revocation, or else the newest. */
+function decisiveAmong(statuses: CertificateStatus[]): CertificateStatus | undefined {
+  const revoked = earliest(statuses.map(({ revokedAt }) => revokedAt));
+  return statuses
+    .filter(({ revokedAt }) => revokedAt === revoked)
+    .sort((a, b) => b.thisUpdate.getTime() - a.thisUpdate.getTime())[0];
 }
 
 export function earliest(times: (Date | undefined)[]): Date | undefined {
