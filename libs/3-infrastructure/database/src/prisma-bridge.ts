@@ -1,4 +1,5 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
+import { setFlagsFromString } from 'node:v8';
 import { PrismaPg } from '@prisma/adapter-pg';
 import pg from 'pg';
 import { type Connections, send, type Sql } from './connections.js';
@@ -11,6 +12,11 @@ export type Transaction = Omit<Prisma.TransactionClient, `$${string}`> & Sql;
 /** The connections have their own timeouts, and Prisma's must not fire first. */
 const NEVER_MS = 24 * 3600_000;
 const TRANSACTION_CONTROL = /^(BEGIN|COMMIT|ROLLBACK)$/;
+/**
+ * How much a WebAssembly function runs before V8 optimizes it. By default, V8 spends half a second
+ * on the functions of Prisma's query compiler that read the schema, which run only once.
+ */
+const OPTIMIZE_LATER = '--wasm-tiering-budget=100000000';
 
 /**
  * Runs Prisma on our own connections. Its statements therefore fail with the same errors as
@@ -25,6 +31,7 @@ export class PrismaBridge {
   private joined = 0;
 
   constructor(private readonly connections: Connections) {
+    setFlagsFromString(OPTIMIZE_LATER);
     // The adapter accepts only a `pg.Pool`. This one never opens a connection itself.
     const pool = Object.assign(new pg.Pool(), {
       query: (statement: pg.QueryConfig) =>
