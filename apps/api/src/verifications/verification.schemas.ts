@@ -4,6 +4,7 @@ import type { ChangeKind } from '#pdf';
 import {
   type ChainCertificate,
   INDICATIONS,
+  QUALIFICATIONS,
   type ReasonCode,
   type SignatureReport,
   SUB_INDICATIONS,
@@ -75,6 +76,24 @@ const VerifiedSignatureSchema = component<SignatureReport>(
         'Whether the signed bytes are unchanged. Null if that cannot be checked. Rely on `verdict` alone.',
       ),
     trusted: z.boolean(),
+    trustService: z
+      .object({
+        list: text.describe('The name of the list in `trustedLists`.'),
+        territory: text,
+        provider: text,
+        name: text,
+        status: text.describe('At `validationTime`, such as `granted` or `withdrawn`.'),
+      })
+      .nullable()
+      .describe('The service on a trusted list that its certificate chains to.'),
+    trustedListSequence: z
+      .int()
+      .nullable()
+      .describe('The sequence number of the list that has `trustService`.'),
+    qualification: z
+      .enum(QUALIFICATIONS)
+      .nullable()
+      .describe('By ETSI TS 119 615. Only a `VALID` entry has one.'),
     signedData: z
       .array(z.object({ name: text.nullable(), sha256: text }))
       .describe('What it signs.'),

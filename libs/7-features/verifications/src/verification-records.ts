@@ -16,6 +16,9 @@ import type { Verification, VerificationSummary } from './verification.js';
 
 /** Release 0.1.0 stored none of these, and no `format` or indication. */
 const NOT_RECORDED = {
+  trustService: null,
+  trustedListSequence: null,
+  qualification: null,
   signedData: [],
   chain: [],
   timestampChain: [],

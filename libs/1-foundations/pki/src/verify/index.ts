@@ -32,14 +32,17 @@ export type {
   ChainCertificate,
   EnclosedContent,
   Findings,
+  Qualification,
   RevocationReport,
   SignatureEntry,
   SignatureLevel,
   SignatureReport,
   TrustContext,
+  TrustService,
   VerificationReport,
   VerificationSubject,
 } from './report.js';
+export { QUALIFICATIONS } from './report.js';
 export { hashWeakness } from './strength.js';
 export type { Stamped } from './timestamp-token.js';
 export { Trust } from './trust.js';

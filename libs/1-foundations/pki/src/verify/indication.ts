@@ -36,6 +36,7 @@ export const ETSI_STATUSES = {
   'certificate-not-yet-valid': ['INDETERMINATE', 'OUT_OF_BOUNDS_NO_POE'],
   'algorithm-weak': ['INDETERMINATE', 'CRYPTO_CONSTRAINTS_FAILURE_NO_POE'],
   'revocation-unknown': ['INDETERMINATE', 'TRY_LATER'],
+  'trusted-list-stale': ['INDETERMINATE', 'TRY_LATER'],
   'timestamp-in-future': ['INDETERMINATE', 'TIMESTAMP_ORDER_FAILURE'],
   'timestamp-broken': ['INDETERMINATE', 'SIG_CONSTRAINTS_FAILURE'],
   'content-covered': ['INDETERMINATE', 'SIG_CONSTRAINTS_FAILURE'],

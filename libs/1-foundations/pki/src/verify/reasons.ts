@@ -123,6 +123,12 @@ export const VERIFICATION_REASONS = {
       'It may have been revoked. Verify again later, or ask for a signature at level LT, which ' +
       'carries the proof with it.',
   },
+  'trusted-list-stale': {
+    verdict: 'INDETERMINATE',
+    message:
+      'The service may have been withdrawn since. Ask the operator to refresh the trusted lists, ' +
+      'and verify again.',
+  },
   'timestamp-in-future': {
     verdict: 'INDETERMINATE',
     message: "The timestamp states a time that has not come yet. Check this server's clock.",

@@ -53,6 +53,20 @@ export interface SignedDataEntry {
 
 export type SignatureLevel = 'B' | 'T' | 'LT' | 'LTA';
 
+export const QUALIFICATIONS = ['QESig', 'QESeal', 'AdESig-QC', 'AdESeal-QC', 'QTSA'] as const;
+
+export type Qualification = (typeof QUALIFICATIONS)[number];
+
+export interface TrustService {
+  /** The configured name of the list. */
+  list: string;
+  territory: string;
+  provider: string;
+  name: string;
+  /** At `validationTime`, such as `granted` or `withdrawn`. */
+  status: string;
+}
+
 export interface SignatureReport extends SignatureEntry, EtsiStatus {
   /** The name of the format that found it. */
   format: string;
@@ -71,6 +85,12 @@ export interface SignatureEntry {
    * The certificate chains to a trusted root, and was valid and not revoked at `validationTime`.
    */
   trusted: boolean;
+  /** The service on a trusted list that its certificate chains to. */
+  trustService: TrustService | null;
+  /** The sequence number of the list that has `trustService`. */
+  trustedListSequence: number | null;
+  /** By ETSI TS 119 615. Only a valid entry has one. */
+  qualification: Qualification | null;
   /** What it signs, as that stands in the file now. */
   signedData: SignedDataEntry[];
   coversWholeDocument: boolean;

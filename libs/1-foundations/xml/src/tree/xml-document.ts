@@ -173,11 +173,13 @@ export class XmlElement {
     return this.name === name && this.namespace === namespace;
   }
 
-  /** The value of an attribute without a namespace. */
-  attribute(name: string): string | undefined {
+  /** The value of an attribute, by default of one without a namespace. */
+  attribute(name: string, namespace = ''): string | undefined {
     const { lib } = this.document;
     for (const it of lib.list(this.node, NODE.attributes)) {
-      if (lib.get(it, NODE.namespace) || lib.text(it, NODE.name) !== name) continue;
+      if (lib.text(it, NODE.name) !== name) continue;
+      const own = lib.get(it, NODE.namespace);
+      if ((own ? lib.text(own, NAMESPACE.uri) : '') !== namespace) continue;
       const value = lib.get(it, NODE.children);
       return value ? lib.text(value, NODE.content) : '';
     }

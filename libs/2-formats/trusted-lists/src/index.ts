@@ -1,0 +1,4 @@
+export { checkList, followPivots, type Issue } from './accept-list.js';
+export { readTrustedList } from './read/read-list.js';
+export { inSharedMemory } from './service-index.js';
+export * from './trusted-list.js';

@@ -1,0 +1,93 @@
+import type { XmlElement } from '#xml';
+import type { IndexedService } from '../service-index.js';
+import type { Criterion, Period, QualifierRule } from '../service.js';
+import { below, certificatesBelow, englishName, shortUri, textsBelow, timeIn } from './elements.js';
+
+const KNOWN_EXTENSIONS = new Set([
+  'AdditionalServiceInformation',
+  'ExpiredCertsRevocationInfo',
+  'Qualifications',
+  'TakenOverBy',
+]);
+
+export function readServices(list: XmlElement): IndexedService[] {
+  return below(list, 'TrustServiceProviderList', 'TrustServiceProvider').flatMap((element) => {
+    const about = element.one('TSPInformation');
+    const provider = englishName(about.one('TSPName'));
+    return below(element, 'TSPServices', 'TSPService').map((it) => readService(it, provider));
+  });
+}
+
+function readService(element: XmlElement, provider: string): IndexedService {
+  const current = element.one('ServiceInformation');
+  const certificates = certificatesBelow(current);
+  const history = below(element, 'ServiceHistory', 'ServiceHistoryInstance').map(readPeriod);
+  return {
+    subjects: certificates.map(({ subject }) => subject),
+    service: {
+      provider,
+      certificates: certificates.map(({ raw }) => raw.toString('base64')),
+      periods: [readPeriod(current), ...history.sort((a, b) => b.since - a.since)],
+    },
+  };
+}
+
+function readPeriod(element: XmlElement): Period {
+  const extensions = below(element, 'ServiceInformationExtensions', 'Extension');
+  const isObscure = extensions.some(
+    (it) =>
+      isTrue(it.attribute('Critical')) &&
+      it.children.some(({ name }) => !KNOWN_EXTENSIONS.has(name)),
+  );
+  return {
+    since: timeIn(element.one('StatusStartingTime')).getTime(),
+    name: englishName(element.one('ServiceName')),
+    type: shortUri(element.one('ServiceTypeIdentifier').text),
+    status: shortUri(element.one('ServiceStatus').text),
+    uses: extensions
+      .flatMap((it) => textsBelow(it, 'AdditionalServiceInformation', 'URI'))
+      .map(shortUri),
+    rules: extensions
+      .flatMap((it) => below(it, 'Qualifications', 'QualificationElement'))
+      .map(readRule),
+    ...(isObscure && { isObscure }),
+  };
+}
+
+function readRule(element: XmlElement): QualifierRule {
+  const qualifiers = below(element, 'Qualifiers', 'Qualifier');
+  return {
+    qualifiers: qualifiers.map((it) => shortUri(it.attribute('uri') ?? '')),
+    criteria: readCriteria(element.one('CriteriaList')),
+  };
+}
+
+function readCriteria(list: XmlElement): Criterion {
+  const assert = list.attribute('assert');
+  const other = (name: string): XmlElement[] => below(list, 'otherCriteriaList', name);
+  return {
+    assert: assert === 'atLeastOne' || assert === 'none' ? assert : 'all',
+    of: [
+      ...below(list, 'KeyUsage').map((it) => ({ keyUsage: bitsIn(it) })),
+      ...below(list, 'PolicySet').map((it) => ({ policies: oidsIn(it, 'PolicyIdentifier') })),
+      ...other('ExtendedKeyUsage').map((it) => ({ purposes: oidsIn(it, 'KeyPurposeId') })),
+      ...other('CertSubjectDNAttribute').map((it) => ({
+        subjectAttributes: oidsIn(it, 'AttributeOID'),
+      })),
+      ...below(list, 'CriteriaList').map(readCriteria),
+    ],
+  };
+}
+
+function bitsIn(keyUsage: XmlElement): Record<string, boolean> {
+  const bits = below(keyUsage, 'KeyUsageBit');
+  return Object.fromEntries(bits.map((it) => [it.attribute('name') ?? '', isTrue(it.text)]));
+}
+
+function oidsIn(parent: XmlElement, name: string): string[] {
+  return textsBelow(parent, name, 'Identifier').map((text) => text.replace(/^urn:oid:/i, ''));
+}
+
+function isTrue(text = ''): boolean {
+  return ['true', '1'].includes(text.trim());
+}
