@@ -53,7 +53,10 @@ const named = (name: string, text: string) => tag(name, `<Name xml:lang="en">${t
 const uri = (text: string) => `<URI xml:lang="en">${text.replaceAll('&', '&amp;')}</URI>`;
 const critical = (content: string) => `<Extension Critical="true">${content}</Extension>`;
 const identity = (pem: string) =>
-  tag('ServiceDigitalIdentity', tag('DigitalId', tag('X509Certificate', pem.replace(/-----.*/g, ''))));
+  tag(
+    'ServiceDigitalIdentity',
+    tag('DigitalId', tag('X509Certificate', pem.replace(/-----.*/g, ''))),
+  );
 
 /** As `QGW_TRUSTED_LISTS` names a signer. */
 export function signerHash({ certificatePem }: Pick<Signer, 'certificatePem'>) {
@@ -61,7 +64,11 @@ export function signerHash({ certificatePem }: Pick<Signer, 'certificatePem'>) {
 }
 
 /** Signs with xmlsec1. `covering` is the reference's URI: `#scheme` leaves the services out. */
-export function signedList(list: TestList, signer: Signer, { covering = '', hash = 'sha256' } = {}) {
+export function signedList(
+  list: TestList,
+  signer: Signer,
+  { covering = '', hash = 'sha256' } = {},
+) {
   const isEc = new X509Certificate(signer.certificatePem).publicKey.asymmetricKeyType === 'ec';
   const digest = hash === 'sha1' ? `${DSIG}sha1` : `http://www.w3.org/2001/04/xmlenc#${hash}`;
   const signature = `<Signature xmlns="${DSIG}"><SignedInfo>
@@ -152,7 +159,8 @@ function periodOf(period: TestPeriod, digitalIdentity = '') {
 export function qcStatements(...names: ('qualified' | 'qscd' | 'esign' | 'eseal' | 'web')[]) {
   const sequence = (...hex: string[]) =>
     `30${(hex.join('').length / 2).toString(16).padStart(2, '0')}${hex.join('')}`;
-  const statement = (number: number, ...info: string[]) => sequence(`060604008e46010${number}`, ...info);
+  const statement = (number: number, ...info: string[]) =>
+    sequence(`060604008e46010${number}`, ...info);
   const types = (['esign', 'eseal', 'web'] as const).flatMap((name, index) =>
     names.includes(name) ? [`060704008e4601060${index + 1}`] : [],
   );
