@@ -13,6 +13,14 @@ import {
 } from '#pki';
 import { looksLikeCms } from './encodings.js';
 import { digestOfEnclosed, envelop, NotQuick } from './envelope.js';
+import {
+  enclosedDigest,
+  extendCadesFile,
+  outermostSigners,
+  withContent,
+  withoutContent,
+} from './extend/extend-cades-file.js';
+import { raiseSigner } from './extend/extend-signers.js';
 import { completeArchive, raiseCades } from './raise-cades.js';
 import { verifyDetached } from './verify/verify-detached.js';
 import { verifyEnveloping } from './verify/verify-enveloping.js';
@@ -90,6 +98,12 @@ export const cades = {
     },
   },
 
+  fileExtension: {
+    packagingOf: ({ signature }) => (signature ? DETACHED : ENVELOPING),
+    reachable: outermostSigners,
+    extend: extendCadesFile,
+  },
+
   verification: {
     recognises: ({ document, signature }) => signature !== undefined || looksLikeCms(document),
     verify: (subject, trust) =>
@@ -98,7 +112,7 @@ export const cades = {
         : verifyEnveloping(subject, trust),
   },
 
-  tasks: { digestOfEnclosed, envelop },
+  tasks: { digestOfEnclosed, envelop, enclosedDigest, raiseSigner, withContent, withoutContent },
   needsThread: (error) => error instanceof NotQuick,
   isRejection: ({ name }) => name === 'CadesRejected',
 } satisfies SignatureFormat<CadesOptions, PreparedCms, State>;

@@ -34,8 +34,12 @@ export function digestOfEnclosed(
   { quick }: TaskContext,
 ): Buffer | undefined {
   if (!looksLikeCms(content.pieces?.pieceAt(0).bytes ?? content.whole())) return undefined;
-  const enclosed = toJoin(content.whole(), quick)?.signers[0]!.content;
-  return enclosed && hashWith(DIGEST_ALGORITHMS[algorithm].oid, enclosed);
+  const cms = toJoin(content.whole(), quick);
+  return cms && digestOfContent(cms, algorithm);
+}
+
+export function digestOfContent({ signers }: Cms, algorithm: DigestAlgorithm): Buffer {
+  return hashWith(DIGEST_ALGORITHMS[algorithm].oid, signers[0]!.content!);
 }
 
 /** Makes a .p7m of the document and a detached signature, which was made as `digestOfEnclosed` said. */
@@ -65,6 +69,13 @@ export function envelop(content: Content, signature: Buffer, { quick }: TaskCont
 /** The CMS, if a signer can be added beside its own. Otherwise it is enclosed like any file. */
 function toJoin(file: Buffer, quick: boolean): Cms | undefined {
   if (quick) throw new NotQuick();
+  const cms = readEnveloping(file)?.cms;
+  const isOfData = cms?.signers[0]!.contentType === Oid.data;
+  return isOfData && cms.signers.length < MAX_SIGNERS && !isFrozen(cms) ? cms : undefined;
+}
+
+/** Reads a .p7m that is to be written anew. Returns undefined if it has no signer. */
+export function readEnveloping(file: Buffer): { cms: Cms; bytes: Buffer } | undefined {
   const { bytes, rest } = decoded(file);
   let cms: Cms;
   try {
@@ -74,8 +85,7 @@ function toJoin(file: Buffer, quick: boolean): Cms | undefined {
     const reason = error instanceof PastLimit ? 'too-complex' : 'damaged';
     throw new CadesRejected(reason, `The signed file cannot be read: ${faultOf(error)}.`);
   }
-  const { content, contentType } = cms.signers[0]!;
-  if (!content) {
+  if (!cms.signers[0]!.content) {
     throw new CadesRejected(
       'changes-forbidden',
       'The document is a detached signature. Send the file that it signs.',
@@ -87,9 +97,7 @@ function toJoin(file: Buffer, quick: boolean): Cms | undefined {
       'Data that no one has signed follows the signature in this file.',
     );
   }
-  return contentType === Oid.data && cms.signers.length < MAX_SIGNERS && !isFrozen(cms)
-    ? cms
-    : undefined;
+  return { cms, bytes: bytes.subarray(0, cms.size) };
 }
 
 function encodingsOf(elements: Element[]): Buffer[] {

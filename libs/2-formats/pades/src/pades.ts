@@ -15,6 +15,7 @@ import { checkEmptyFields, checkPlacement, checkReason } from './check-options.j
 import { isLightStamp, stampFault } from './check-stamp.js';
 import { coveredParts, embedCms } from './embed-cms.js';
 import { extendPades, type PadesState, stateOf } from './extend-pades.js';
+import { extendPdf, standingOfPdf } from './extend-pdf.js';
 import { checkValues, evidencePdf, listFields, planFields } from './form-tasks.js';
 import { isSlowToDraw } from './is-slow-to-draw.js';
 import type { RequestedOptions } from './pades-options.js';
@@ -105,6 +106,8 @@ export const pades = {
     extend: extendPades,
   },
 
+  fileExtension: { packagingOf: () => ENVELOPED, extend: extendPdf },
+
   drawing: { isSlow: isSlowToDraw, isLightToCheck: isLightStamp, faultOf: stampFault },
 
   verification: {
@@ -124,6 +127,7 @@ export const pades = {
     addSignatureRevision,
     addTimestampRevision,
     addDataRevision,
+    standingOfPdf,
   },
   needsThread: (error) => error instanceof BudgetExceeded,
   isRejection: ({ name }) => name === 'PdfRejected',

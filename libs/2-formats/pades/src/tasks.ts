@@ -1,7 +1,7 @@
 import type { ByteSource, PreparedSignature } from '#pdf';
 import { type Content, MAX_TIMESTAMP_SIZE, type TaskContext, type ValidationData } from '#pki';
 import { appendValidationData } from './append-validation-data.js';
-import type { PadesOptions } from './pades-options.js';
+import type { OpenOptions, PadesOptions } from './pades-options.js';
 import { prepareDocumentTimestamp, preparePades } from './prepare-pades.js';
 
 export function addSignatureRevision(
@@ -14,19 +14,19 @@ export function addSignatureRevision(
 
 export function addTimestampRevision(
   content: Content,
-  { password }: { password?: string },
+  { password, isSigned = true }: OpenOptions,
   { quick }: TaskContext,
 ): PreparedSignature {
-  const options = { password, quick, isSigned: true };
+  const options = { password, quick, isSigned };
   return prepareDocumentTimestamp(fileOf(content), options, MAX_TIMESTAMP_SIZE);
 }
 
 export function addDataRevision(
   content: Content,
-  { password, data }: { password?: string; data: ValidationData },
+  { password, data, isSigned = true }: OpenOptions & { data: ValidationData },
   { quick }: TaskContext,
 ): Buffer {
-  return appendValidationData(fileOf(content), { password, quick, isSigned: true }, data);
+  return appendValidationData(fileOf(content), { password, quick, isSigned }, data);
 }
 
 export function fileOf(content: Content): Buffer | ByteSource {

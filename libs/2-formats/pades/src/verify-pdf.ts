@@ -154,7 +154,7 @@ function endOf({ byteRanges }: FoundSignature): number {
 }
 
 /** All of it, /Contents included, lies before the timestamp's own gap. */
-function covers(timestamp: FoundSignature, signature: FoundSignature): boolean {
+export function covers(timestamp: FoundSignature, signature: FoundSignature): boolean {
   return endOf(signature) <= (timestamp.byteRanges[0]?.length ?? 0);
 }
 

@@ -6,3 +6,4 @@ export { type DataReference, fileReference } from './sign/references.js';
 export { type PreparedXades, prepareXades } from './sign/write-signature.js';
 export { verifyXades, type XadesFindings } from './verify/verify-xades.js';
 export { xades } from './xades.js';
+export { addDrafts, extendXadesSignatures, listXades } from './extend/extend-signatures.js';

@@ -9,6 +9,12 @@ import {
 } from '#pki';
 import { DSIG, looksLikeXml, NotQuick, Transform } from '#xml';
 import { checkOptions, PACKAGINGS, type XadesOptions } from './check-options.js';
+import {
+  extendedFile,
+  extendXadesFile,
+  inspectListed,
+  listSignatures,
+} from './extend/extend-xades-file.js';
 import { raiseXades } from './raise/raise-xades.js';
 import { type Plan, planEnveloped, planEnveloping } from './sign/plan-signature.js';
 import { type Profile, PROFILES } from './sign/profiles.js';
@@ -77,6 +83,11 @@ export const xades = {
     },
   },
 
+  fileExtension: {
+    packagingOf: ({ signature }) => (signature ? PACKAGINGS.archived : PACKAGINGS.enveloped),
+    extend: extendXadesFile,
+  },
+
   verification: {
     recognises: ({ document, signature }) => looksLikeXml(signature ?? document),
     verify(subject, trust) {
@@ -88,7 +99,15 @@ export const xades = {
     },
   },
 
-  tasks: { planEnveloped, planEnveloping, signedFile, inspectSignature },
+  tasks: {
+    planEnveloped,
+    planEnveloping,
+    signedFile,
+    inspectSignature,
+    listSignatures,
+    inspectListed,
+    extendedFile,
+  },
   needsThread: (error) => error instanceof NotQuick,
   isRejection: ({ name }) => name === 'XmlRejected',
 } satisfies SignatureFormat<XadesOptions, Prepared, State>;

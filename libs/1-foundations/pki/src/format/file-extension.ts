@@ -1,6 +1,6 @@
 import type { ValidationData } from '../long-term/validation-data.js';
 import type { TimestampFunction } from '../timestamps/timestamp.js';
-import type { SignatureLevel, VerificationSubject } from '../verify/report.js';
+import type { SignatureEntry, SignatureLevel, VerificationSubject } from '../verify/report.js';
 import type { DocumentAccess } from './document-access.js';
 import type { Packaging } from './signature-format.js';
 
@@ -15,7 +15,8 @@ export interface ExtendingFile extends Omit<VerificationSubject, 'document'> {
   /**
    * For the chains of these signers, as of this timestamp, and for the timestamp's own chain.
    *
-   * @param signers The certificates of a signature and of its countersignatures, in DER.
+   * @param signers Has the certificates of a signature and of its countersignatures, in DER. Any
+   *   that signed nothing in the file are ignored.
    * @param known What the file holds. It is used before any server is asked.
    */
   signatureData: (
@@ -35,6 +36,8 @@ export interface ExtendingFile extends Omit<VerificationSubject, 'document'> {
 export interface FileExtension {
   /** One of the format's `packagings`, for a file that it recognises. It says what the result is. */
   packagingOf(subject: VerificationSubject): Packaging;
+  /** The entries that it extends, if the others lie in signed data, which cannot change. */
+  reachable?(signatures: SignatureEntry[]): SignatureEntry[];
   /**
    * Takes every signature to the level. What a signature has is kept, except that LTA always adds an
    * archive timestamp. It runs on the event loop, so it reads the document only in `tasks`. After a

@@ -16,6 +16,7 @@ export { publishedCrl } from './published-files.js';
 export {
   missingFrom,
   type SourceQuery,
+  unitedData,
   type ValidationData,
   type ValidationSources,
 } from './validation-data.js';

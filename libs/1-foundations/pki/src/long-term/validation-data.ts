@@ -1,3 +1,5 @@
+import { createHash } from 'node:crypto';
+
 /** What a validator needs to judge a signature without asking anyone. All of it is DER. */
 export interface ValidationData {
   certificates: Buffer[];
@@ -50,4 +52,20 @@ export function missingFrom(present: readonly Buffer[], added: readonly Buffer[]
     if (!present.some(same) && !missing.some(same)) missing.push(item);
   }
   return missing;
+}
+
+/** All of it, without duplicates. */
+export function unitedData(all: ValidationData[]): ValidationData {
+  const united = (kind: keyof ValidationData): Buffer[] => {
+    const items = all.flatMap((data) => data[kind]);
+    const byDigest = items.map(
+      (item) => [createHash('sha256').update(item).digest('hex'), item] as const,
+    );
+    return [...new Map(byDigest).values()];
+  };
+  return {
+    certificates: united('certificates'),
+    ocspResponses: united('ocspResponses'),
+    crls: united('crls'),
+  };
 }

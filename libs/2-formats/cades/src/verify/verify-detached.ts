@@ -27,7 +27,7 @@ export async function verifyDetached(
   }
 }
 
-function binaryOf(file: Buffer): Buffer {
+export function binaryOf(file: Buffer): Buffer {
   if (file[0] === Tag.sequence) return file;
   const blocks = pemBlocks(file.toString('latin1'));
   const [block, ...others] = blocks.filter(({ label }) => /CMS|PKCS ?#?7/.test(label));

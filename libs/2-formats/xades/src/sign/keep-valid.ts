@@ -24,9 +24,10 @@ export function checkStillValid(before: XmlDocument, after: XmlDocument, added?:
         was === undefined
           ? 'cannot be checked, so a change might break it'
           : 'covers the place that would change, and would break';
+      const remedy = added ? ' Use a detached signature instead.' : '';
       throw new XmlRejected(
         'changes-forbidden',
-        `An earlier signature ${fault}. Use a detached signature instead.`,
+        `${added ? 'An earlier' : 'Another'} signature ${fault}.${remedy}`,
       );
     }
   }
