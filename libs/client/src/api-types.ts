@@ -3065,6 +3065,17 @@ export interface components {
         revokedAt: string | null;
       } | null;
     };
+    ContainedDocument: {
+      /** @description Its path in the container. Required, unless it is an upload's. */
+      name?: string;
+      /**
+       * Format: byte
+       * @description The file. Give either content or id.
+       */
+      content?: Bytes;
+      /** @description An uploaded document. */
+      id?: string;
+    };
     Credential: {
       id: string;
       /** @enum {string} */
@@ -3347,7 +3358,7 @@ export interface components {
        * @description Default: `pades`, or `cades` for a hash.
        * @enum {string}
        */
-      format?: 'pades' | 'cades' | 'xades' | 'raw';
+      format?: 'pades' | 'cades' | 'xades' | 'asice' | 'asics' | 'raw';
       /**
        * @description For `xades` and `cades`. Default: `enveloped` for `xades`, and `detached` for `cades` or a hash.
        * @enum {string}
@@ -3358,6 +3369,11 @@ export interface components {
        * @enum {string}
        */
       profile?: 'facturae' | 'fatturapa' | 'ubl';
+      /**
+       * @description For `asice` and `asics`. Default: that of the container's signatures, else `xades`.
+       * @enum {string}
+       */
+      signatureFormat?: 'xades' | 'cades';
       /**
        * @description Default: `B`. Never lowered.
        * @enum {string}
@@ -3510,7 +3526,7 @@ export interface components {
        * @description Default: `pades`, or `cades` for a hash.
        * @enum {string}
        */
-      format?: 'pades' | 'cades' | 'xades' | 'raw';
+      format?: 'pades' | 'cades' | 'xades' | 'asice' | 'asics' | 'raw';
       /**
        * @description For `xades` and `cades`. Default: `enveloped` for `xades`, and `detached` for `cades` or a hash.
        * @enum {string}
@@ -3521,6 +3537,11 @@ export interface components {
        * @enum {string}
        */
       profile?: 'facturae' | 'fatturapa' | 'ubl';
+      /**
+       * @description For `asice` and `asics`. Default: that of the container's signatures, else `xades`.
+       * @enum {string}
+       */
+      signatureFormat?: 'xades' | 'cades';
       /**
        * @description Default: `B`. Never lowered.
        * @enum {string}
@@ -3587,7 +3608,12 @@ export interface components {
       templateId?: string;
       /** @description An encrypted PDF's user or owner password. Wiped when the signature ends. */
       documentPassword?: string;
-      document: components['schemas']['DocumentToSign'];
+      /** @description Give either this or `documents`. */
+      document?: components['schemas']['DocumentToSign'];
+      /** @description For `asice`: the files that are signed together, in one container. */
+      documents?: components['schemas']['ContainedDocument'][];
+      /** @description With `documents`, in place of `document.reference`. */
+      reference?: string;
       /** @description One-time code, for a credential that demands one. */
       certificateOtp?: string;
     };
@@ -3655,7 +3681,7 @@ export interface components {
        * @description Default: `pades`, or `cades` for a hash.
        * @enum {string}
        */
-      format?: 'pades' | 'cades' | 'xades' | 'raw';
+      format?: 'pades' | 'cades' | 'xades' | 'asice' | 'asics' | 'raw';
       /**
        * @description For `xades` and `cades`. Default: `enveloped` for `xades`, and `detached` for `cades` or a hash.
        * @enum {string}
@@ -3666,6 +3692,11 @@ export interface components {
        * @enum {string}
        */
       profile?: 'facturae' | 'fatturapa' | 'ubl';
+      /**
+       * @description For `asice` and `asics`. Default: that of the container's signatures, else `xades`.
+       * @enum {string}
+       */
+      signatureFormat?: 'xades' | 'cades';
       /**
        * @description Default: `B`. Never lowered.
        * @enum {string}
@@ -3997,6 +4028,8 @@ export interface components {
       embedOrigins: string[];
       /** @description PEM, one certificate each. */
       trustedRoots: string[];
+      /** @description Names from `GET /v1/trusted-lists`. */
+      trustedLists: string[];
       callbackSecret: string;
     };
     SettingsChangesInput: {
@@ -4018,6 +4051,8 @@ export interface components {
       embedOrigins?: string[];
       /** @description PEM texts, or base64 of DER or .p7b files. They replace the whole list. A bundle is split into its certificates. */
       trustedRoots?: string[];
+      /** @description The trusted lists to trust: names from `GET /v1/trusted-lists`. */
+      trustedLists?: string[];
       /** @description Signs callbacks: `whsec_` and 24 to 64 bytes in base64. */
       callbackSecret?: string;
       /** @description PEM texts to trust beside the other roots. */
@@ -4044,6 +4079,8 @@ export interface components {
       embedOrigins?: string[];
       /** @description PEM texts, or base64 of DER or .p7b files. They replace the whole list. A bundle is split into its certificates. */
       trustedRoots?: string[];
+      /** @description The trusted lists to trust: names from `GET /v1/trusted-lists`. */
+      trustedLists?: string[];
       /** @description Signs callbacks: `whsec_` and 24 to 64 bytes in base64. */
       callbackSecret?: string;
     };
@@ -4052,7 +4089,7 @@ export interface components {
       /** @enum {string} */
       status: 'WAIT_SIGN' | 'DONE' | 'ERROR';
       /** @enum {string} */
-      format: 'pades' | 'cades' | 'xades' | 'raw';
+      format: 'pades' | 'cades' | 'xades' | 'asice' | 'asics' | 'raw';
       /** @enum {string} */
       level: 'B' | 'T' | 'LT' | 'LTA';
       /** @enum {string} */
@@ -4386,7 +4423,7 @@ export interface components {
        * @description Default: `pades`, or `cades` for a hash.
        * @enum {string|null}
        */
-      format?: 'pades' | 'cades' | 'xades' | 'raw' | null;
+      format?: 'pades' | 'cades' | 'xades' | 'asice' | 'asics' | 'raw' | null;
       /**
        * @description For `xades` and `cades`. Default: `enveloped` for `xades`, and `detached` for `cades` or a hash.
        * @enum {string|null}
@@ -4397,6 +4434,11 @@ export interface components {
        * @enum {string|null}
        */
       profile?: 'facturae' | 'fatturapa' | 'ubl' | null;
+      /**
+       * @description For `asice` and `asics`. Default: that of the container's signatures, else `xades`.
+       * @enum {string|null}
+       */
+      signatureFormat?: 'xades' | 'cades' | null;
       /**
        * @description Default: `B`. Never lowered.
        * @enum {string|null}
@@ -4526,7 +4568,7 @@ export interface components {
     };
     VerifiedSignature: {
       /** @enum {string} */
-      format: 'pades' | 'cades' | 'xades';
+      format: 'pades' | 'cades' | 'xades' | 'asice' | 'asics';
       /** @enum {string} */
       kind: 'signature' | 'countersignature' | 'document-timestamp';
       /** @enum {string} */
@@ -4558,6 +4600,23 @@ export interface components {
       /** @description Whether the signed bytes are unchanged. Null if that cannot be checked. Rely on `verdict` alone. */
       intact: boolean | null;
       trusted: boolean;
+      /** @description The service on a trusted list that its certificate chains to. */
+      trustService: {
+        /** @description The name of the list in `trustedLists`. */
+        list: string;
+        territory: string;
+        provider: string;
+        name: string;
+        /** @description At `validationTime`, such as `granted` or `withdrawn`. */
+        status: string;
+      } | null;
+      /** @description The sequence number of the list that has `trustService`. */
+      trustedListSequence: number | null;
+      /**
+       * @description By ETSI TS 119 615. Only a `VALID` entry has one.
+       * @enum {string|null}
+       */
+      qualification: 'QESig' | 'QESeal' | 'AdESig-QC' | 'AdESeal-QC' | 'QTSA' | null;
       /** @description What it signs. */
       signedData: {
         name: string | null;
@@ -4652,6 +4711,7 @@ export interface components {
           | 'certificate-expired'
           | 'certificate-not-yet-valid'
           | 'revocation-unknown'
+          | 'trusted-list-stale'
           | 'timestamp-in-future'
           | 'timestamp-broken'
           | 'timestamp-untrusted'
@@ -4852,7 +4912,7 @@ export interface components {
        * @description Default: `pades`, or `cades` for a hash.
        * @enum {string}
        */
-      format?: 'pades' | 'cades' | 'xades' | 'raw';
+      format?: 'pades' | 'cades' | 'xades' | 'asice' | 'asics' | 'raw';
       /**
        * @description For `xades` and `cades`. Default: `enveloped` for `xades`, and `detached` for `cades` or a hash.
        * @enum {string}
@@ -4863,6 +4923,11 @@ export interface components {
        * @enum {string}
        */
       profile?: 'facturae' | 'fatturapa' | 'ubl';
+      /**
+       * @description For `asice` and `asics`. Default: that of the container's signatures, else `xades`.
+       * @enum {string}
+       */
+      signatureFormat?: 'xades' | 'cades';
       /**
        * @description Default: `B`. Never lowered.
        * @enum {string}
@@ -5012,6 +5077,7 @@ export type BrandingInput = components['schemas']['BrandingInput'];
 export type Callback = components['schemas']['Callback'];
 export type Cancellation = components['schemas']['Cancellation'];
 export type ChainCertificate = components['schemas']['ChainCertificate'];
+export type ContainedDocument = components['schemas']['ContainedDocument'];
 export type Credential = components['schemas']['Credential'];
 export type CredentialPage = components['schemas']['CredentialPage'];
 export type CscCredential = components['schemas']['CscCredential'];

@@ -5,7 +5,13 @@ export { openFile } from './files/open-file.js';
 export type { CallOptions, ClientOptions, Retry } from './options.js';
 export { Quillgate } from './quillgate.js';
 export type { Signed } from './signing/outcomes.js';
-export type { BatchOptions, BatchSource, SignOptions, Source } from './signing/sources.js';
+export type {
+  BatchOptions,
+  BatchSource,
+  SignOptions,
+  SignSource,
+  Source,
+} from './signing/sources.js';
 export type { DocumentOptions, WaitOptions } from './signing-requests.js';
 export type { VerifyOptions, VerifySource } from './verify.js';
 export { verifyWebhook, type WebhookEvent } from './verify-webhook.js';

@@ -16,7 +16,7 @@ import { Batches } from './signing/batches.js';
 import type { Signed } from './signing/outcomes.js';
 import { sign, signTo, submit } from './signing/sign.js';
 import { Signatures } from './signing/signatures.js';
-import type { SignOptions, Source } from './signing/sources.js';
+import type { SignOptions, SignSource } from './signing/sources.js';
 
 type Plain<Name extends keyof typeof RESOURCES> = Resource<(typeof RESOURCES)[Name]>;
 
@@ -63,17 +63,17 @@ export class Quillgate {
   }
 
   /** Returns the signed file, whether the service responded with 200 or 202. */
-  sign(source: Source, options?: SignOptions): Promise<Signed> {
+  sign(source: SignSource, options?: SignOptions): Promise<Signed> {
     return sign(this.transport, source, options);
   }
 
   /** Like `sign`, but streams the signed file to a path or a stream. */
-  signTo(source: Source, to: Destination, options?: SignOptions): Promise<Signature> {
+  signTo(source: SignSource, to: Destination, options?: SignOptions): Promise<Signature> {
     return signTo(this.transport, source, to, options);
   }
 
   /** Returns as soon as the signature is stored. Its outcome arrives as a webhook or callback. */
-  submit(source: Source, options?: SignOptions): Promise<Signature> {
+  submit(source: SignSource, options?: SignOptions): Promise<Signature> {
     return submit(this.transport, source, options);
   }
 

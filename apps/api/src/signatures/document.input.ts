@@ -2,7 +2,7 @@ import { isObject } from 'class-validator';
 import type { Content } from '#documents';
 import { InvalidField } from '#errors';
 import { DIGEST_ALGORITHMS, DIGEST_NAMES, type DigestAlgorithm } from '#pki';
-import type { DocumentInput } from '#signatures';
+import type { BundledDocument, DocumentInput } from '#signatures';
 import { DocumentBytes } from '../documents/document.inputs.js';
 import { Check, Field } from '../input/field.js';
 import { Text } from '../input/fields.js';
@@ -55,6 +55,17 @@ export class DocumentToSign implements DocumentInput {
   hashAlgorithm?: DigestAlgorithm;
 }
 
+export class ContainedDocument implements BundledDocument {
+  @Text({ optional, description: "Its path in the container. Required, unless it is an upload's." })
+  name?: string;
+
+  @DocumentBytes({ optional, description: 'The file. Give either content or id.' })
+  content?: Content;
+
+  @Text({ optional, description: 'An uploaded document.' })
+  id?: string;
+}
+
 /** The `file` and `reference` parts override what a `document` part says. */
 export function documentOfForm(form: Form): object {
   const file = form.onlyFile();
@@ -83,7 +94,10 @@ export function documentsOfForm(form: Form): unknown {
   if (references.length > 0 && references.length !== form.files.length) {
     throw new InvalidField('reference', 'must be given once for each file, or not at all');
   }
-  const files = form.files.map((file, index) => ({ ...file, reference: references[index] }));
+  const files = form.files.map((file, index) => ({
+    ...file,
+    ...(references[index] && { reference: references[index] }),
+  }));
   if (files.length === 0 || !Array.isArray(given)) return given ?? files;
   if (given.filter(lacksFile).length !== files.length) {
     throw new InvalidField(

@@ -1,6 +1,12 @@
 import type { Type } from '@nestjs/common';
 import { Priority } from '#database';
-import { FORMAT_NAMES, type FormatName, type FormatOptions, PROFILE_NAMES } from '#formats';
+import {
+  FORMAT_NAMES,
+  type FormatName,
+  type FormatOptions,
+  PROFILE_NAMES,
+  SIGNATURE_FORMATS,
+} from '#formats';
 import { MAX_URL_LENGTH } from '#outbound';
 import type { Certification, EmptyField } from '#pdf';
 import {
@@ -73,6 +79,14 @@ export function templateOptionsInput(nullable?: boolean): Type<TemplateOptions> 
       description: 'For `xades`: signs as this kind of invoice demands.',
     })
     profile?: FormatOptions['profile'];
+
+    @Choice(SIGNATURE_FORMATS, {
+      optional,
+      nullable,
+      description:
+        "For `asice` and `asics`. Default: that of the container's signatures, else `xades`.",
+    })
+    signatureFormat?: FormatOptions['signatureFormat'];
 
     @Choice(LEVELS, { optional, nullable, description: 'Default: `B`. Never lowered.' })
     level?: Level;

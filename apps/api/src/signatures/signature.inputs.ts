@@ -3,6 +3,7 @@ import { SignatureStatus } from '#database';
 import { InvalidField } from '#errors';
 import {
   type BatchRequest,
+  MAX_BUNDLED_DOCUMENTS,
   type Metadata,
   type SignatureFilter,
   type SignatureOptions,
@@ -12,7 +13,12 @@ import { BatchDocument } from '../batches/batch.inputs.js';
 import { Choice, Flag, Integer, Nested, NestedList, Pairs, Text, Time } from '../input/fields.js';
 import type { Form } from '../input/form-body.js';
 import { PageQuery } from '../input/page.query.js';
-import { documentOfForm, documentsOfForm, DocumentToSign } from './document.input.js';
+import {
+  ContainedDocument,
+  documentOfForm,
+  documentsOfForm,
+  DocumentToSign,
+} from './document.input.js';
 import { METADATA, templateOptionsInput } from './options.input.js';
 
 const optional = true;
@@ -31,13 +37,27 @@ class SignatureOptionsInput extends templateOptionsInput() implements SignatureO
 }
 
 export class NewSignature extends SignatureOptionsInput implements SignatureRequest {
-  @Nested(DocumentToSign)
-  document!: DocumentToSign;
+  @Nested(DocumentToSign, { optional, description: 'Give either this or `documents`.' })
+  document?: DocumentToSign;
+
+  @NestedList(ContainedDocument, MAX_BUNDLED_DOCUMENTS, {
+    optional,
+    description: 'For `asice`: the files that are signed together, in one container.',
+  })
+  documents?: ContainedDocument[];
+
+  @Text({ optional, description: 'With `documents`, in place of `document.reference`.' })
+  reference?: string;
 
   @Text({ optional, max: 64, description: 'One-time code, for a credential that demands one.' })
   certificateOtp?: string;
 
   static fromForm(form: Form): Record<string, unknown> {
+    if (form.files.length > 1 || form.fields.get('documents')?.some(Boolean)) {
+      const reference = form.take('reference');
+      const documents = documentsOfForm(form);
+      return { ...form.rest(), documents, reference };
+    }
     const document = documentOfForm(form);
     return { ...form.rest(), document };
   }

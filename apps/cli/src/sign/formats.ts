@@ -21,5 +21,7 @@ export const HANDLINGS: Record<Signature['format'], (options: BatchOptions) => H
     if (packaging === 'enveloping') return { extension: '.xml', sendsContent: true };
     return { extension: '', sendsContent: true, inputs: /\.(xml|xsig)$/i };
   },
+  asice: () => ({ extension: '.asice', sendsContent: true }),
+  asics: () => ({ extension: '.asics', sendsContent: true }),
   raw: () => ({ extension: '.sig', sendsContent: false }),
 };

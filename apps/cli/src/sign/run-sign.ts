@@ -3,7 +3,7 @@ import { CommandError } from '../command-error.js';
 import { connectionOf } from '../connection.js';
 import { listenForStop } from '../stop-signal.js';
 import { asCommandError, isExpected } from './failures.js';
-import { findInputs } from './find-inputs.js';
+import { findInputs, type Found, type Input } from './find-inputs.js';
 import { nameOutputs } from './name-outputs.js';
 import { OutputFolder } from './output-folder.js';
 import { patientClient } from './patient-client.js';
@@ -16,9 +16,12 @@ import { queueingOf, termsOf } from './terms.js';
 /** Returns the exit status. */
 export async function runSign(
   paths: string[],
-  { out, url, json, overwrite = false, image, ...asked }: SignFlags,
+  { out, url, json, overwrite = false, image, container, ...asked }: SignFlags,
   env: NodeJS.ProcessEnv,
 ): Promise<number> {
+  if (container !== undefined && (asked.format ??= 'asice') !== 'asice') {
+    throw new CommandError('--container needs the format asice.');
+  }
   const progress = new Progress(process.stderr);
   const { client, me } = await patientClient(
     await connectionOf(env, 'apiKey', url),
@@ -34,9 +37,8 @@ export async function runSign(
     throw new CommandError(`There is nothing to sign. Left out: ${found.ignored}.`);
   }
   folder.protect(found.identities);
-  const jobs = await nameOutputs(found.inputs, terms.extension, folder.journal).catch(
-    asCommandError,
-  );
+  const inputs = container === undefined ? found.inputs : [await packed(found, container, folder)];
+  const jobs = await nameOutputs(inputs, terms.extension, folder.journal).catch(asCommandError);
 
   const report = new Report(jobs.length + found.failures.length, found.ignored, out, progress);
   for (const { path, error } of found.failures) report.failed({ path }, error);
@@ -51,4 +53,9 @@ export async function runSign(
   progress.clear();
   console.log(json ? JSON.stringify(report, null, 2) : report.summary());
   return report.exitStatus();
+}
+
+async function packed(found: Found, name: string, folder: OutputFolder): Promise<Input> {
+  const { packContainer } = await import('./pack-container.js');
+  return packContainer(found, name, folder.path).catch(asCommandError);
 }

@@ -14,6 +14,10 @@ const SIGNATURE_FLAGS = [
     'fatturapa',
     'ubl',
   ]),
+  inAnyCase(new Option('--signature-format <format>', 'in asice and asics; default: xades'), [
+    'xades',
+    'cades',
+  ]),
   new Option('--level <level>', 'B (the default), T, LT or LTA').argParser((text) =>
     text.toUpperCase(),
   ),
@@ -73,6 +77,7 @@ export function addSignCommand(program: Command): void {
     .requiredOption('--out <dir>', 'where the signed files go')
     .option('--url <url>', "the API's address (default: QGW_URL, or http://127.0.0.1:8080)")
     .option('--image <file>', 'a PNG or JPEG for the appearance')
+    .option('--container <name>', 'sign the files together, in one ASiC-E container of this name')
     .option('--json', 'print the report as JSON')
     .option(
       '--overwrite',

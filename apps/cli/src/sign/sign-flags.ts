@@ -6,4 +6,5 @@ export type SignFlags = BatchOptions & {
   json?: boolean;
   overwrite?: boolean;
   image?: string;
+  container?: string;
 };

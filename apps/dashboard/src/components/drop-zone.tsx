@@ -11,13 +11,15 @@ interface Props {
   /** The types that the picker offers. Default: any file. */
   accept?: string;
   file?: File;
+  /** How many were chosen along with `file`. */
+  others?: number;
   onFile?: (file: File) => void;
   /** In place of `onFile`, to take several at once. */
   onFiles?: (files: File[]) => void;
 }
 
 /** A button that opens the file picker, and takes a dropped file too. */
-export function DropZone({ prompt, accept, file, onFile, onFiles }: Props): ReactNode {
+export function DropZone({ prompt, accept, file, others, onFile, onFiles }: Props): ReactNode {
   const [isOver, setOver] = useState(false);
   const [fault, setFault] = useState<string>();
   const resetPicker = useRef<() => void>(null);
@@ -61,6 +63,7 @@ export function DropZone({ prompt, accept, file, onFile, onFiles }: Props): Reac
             <Icon size={28} stroke={1.5} aria-hidden />
             <Text span fw={500}>
               {file?.name ?? prompt}
+              {others ? ` and ${others} more` : ''}
             </Text>
             <Text span size="sm" c="dimmed">
               {file

@@ -18,6 +18,7 @@ export { attribute } from './cms/signed-attributes.js';
 export { readSignerInfo, type SignerInfo } from './cms/signer-info.js';
 export { createCsr } from './csr/create-csr.js';
 export { parseSubject, type Subject, SubjectInvalid } from './csr/subject.js';
+export type * from './format/bundling.js';
 export type * from './format/document-access.js';
 export type * from './format/file-extension.js';
 export { OptionRefused } from './format/option-refused.js';

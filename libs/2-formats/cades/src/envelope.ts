@@ -45,13 +45,22 @@ export function digestOfContent({ signers }: Cms, algorithm: DigestAlgorithm): B
 /** Makes a .p7m of the document and a detached signature, which was made as `digestOfEnclosed` said. */
 export function envelop(content: Content, signature: Buffer, { quick }: TaskContext): Buffer {
   const file = content.whole();
-  const own = splitCms(signature);
   const earlier = looksLikeCms(file) && toJoin(file, quick);
-  if (!earlier) {
-    const enclosed = derInParts(Tag.context0, derInParts(Tag.octetString, [file]));
-    const encapsulated = derInParts(Tag.sequence, [oid(Oid.data), ...enclosed]);
-    return joinCms({ ...own, head: [...own.head.slice(0, 2), ...encapsulated] });
-  }
+  if (earlier) return withSigner(earlier, signature);
+  const own = splitCms(signature);
+  const enclosed = derInParts(Tag.context0, derInParts(Tag.octetString, [file]));
+  const encapsulated = derInParts(Tag.sequence, [oid(Oid.data), ...enclosed]);
+  return joinCms({ ...own, head: [...own.head.slice(0, 2), ...encapsulated] });
+}
+
+export function takesSigner(cms: Cms): boolean {
+  const { signers } = cms;
+  return signers[0]!.contentType === Oid.data && signers.length < MAX_SIGNERS && !isFrozen(cms);
+}
+
+/** Adds the one signer of `signature`, which signs the same content. */
+export function withSigner(earlier: Cms, signature: Buffer): Buffer {
+  const own = splitCms(signature);
   const { signedData } = earlier;
   const digests = signedData.at(1).children;
   const digest = Element.parse(own.head[1]!).at(0);
@@ -70,8 +79,7 @@ export function envelop(content: Content, signature: Buffer, { quick }: TaskCont
 function toJoin(file: Buffer, quick: boolean): Cms | undefined {
   if (quick) throw new NotQuick();
   const cms = readEnveloping(file)?.cms;
-  const isOfData = cms?.signers[0]!.contentType === Oid.data;
-  return isOfData && cms.signers.length < MAX_SIGNERS && !isFrozen(cms) ? cms : undefined;
+  return cms && takesSigner(cms) ? cms : undefined;
 }
 
 /** Reads a .p7m that is to be written anew. Returns undefined if it has no signer. */

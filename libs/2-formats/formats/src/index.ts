@@ -1,3 +1,4 @@
+export { SIGNATURE_FORMATS } from '#asic';
 export { PROFILE_NAMES } from '#xades';
 export * from './choose-format.js';
 export * from './drawing.js';

@@ -1,3 +1,4 @@
+import { asice, type AsicOptions, asics } from '#asic';
 import { cades } from '#cades';
 import { pades, type PadesTools, type RequestedOptions } from '#pades';
 import type { AlgorithmOptions, Packaging, Rejection, SignatureFormat } from '#pki';
@@ -8,11 +9,11 @@ import { xades, type XadesOptions } from '#xades';
  * Every format, for signing and for verifying. The order matters twice. A request that names no
  * format gets the first that can sign it. A file to verify goes to the last that recognises it.
  */
-const REGISTRY = [pades, cades, xades, raw] as const;
+const REGISTRY = [pades, cades, xades, asice, asics, raw] as const;
 
 export type FormatName = (typeof REGISTRY)[number]['name'];
 /** The options of all formats. */
-export type FormatOptions = RequestedOptions & AlgorithmOptions & XadesOptions;
+export type FormatOptions = RequestedOptions & AlgorithmOptions & XadesOptions & AsicOptions;
 /** What the formats need from the service in order to verify. */
 export type VerificationTools = PadesTools;
 
@@ -40,3 +41,6 @@ export function packagingOf({ format, packaging }: FormatChoice): Packaging {
 export function isRejection(error: unknown): error is Rejection {
   return error instanceof Error && FORMATS.some((format) => format.isRejection?.(error));
 }
+
+/** The format that signs several documents together. */
+export const BUNDLING_FORMAT = FORMATS.find(({ bundling }) => bundling)!;

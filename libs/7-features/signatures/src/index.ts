@@ -1,5 +1,9 @@
 export type * from './admit/signature-request.js';
-export { MAX_EXPIRES_SECONDS, MIN_EXPIRES_SECONDS } from './admit/signature-request.js';
+export {
+  MAX_BUNDLED_DOCUMENTS,
+  MAX_EXPIRES_SECONDS,
+  MIN_EXPIRES_SECONDS,
+} from './admit/signature-request.js';
 export * from './admit/submissions.js';
 export * from './batches.js';
 export * from './records/batch-files.js';

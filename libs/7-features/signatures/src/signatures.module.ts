@@ -10,6 +10,7 @@ import { AdmissionStore } from './admit/admission-store.js';
 import { Admissions } from './admit/admissions.js';
 import { CodeAdmissions } from './admit/code-admissions.js';
 import { CodeHandover } from './admit/code-handover.js';
+import { Bundles } from './admit/bundles.js';
 import { DocumentIntake } from './admit/document-intake.js';
 import { OutcomeWaiter } from './admit/outcome-waiter.js';
 import { EncryptedOptions } from './admit/encrypted-options.js';
@@ -99,6 +100,7 @@ const forWorker = [
     Cancellations,
     CodeAdmissions,
     CodeHandover,
+    Bundles,
     DocumentIntake,
     ExpiredSignatures,
     ExpiryLoop,

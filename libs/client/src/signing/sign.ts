@@ -5,7 +5,7 @@ import type { Deadline } from '../http/deadline.js';
 import type { Request, Transport } from '../http/transport.js';
 import { type CallOptions, splitOptions } from '../options.js';
 import { inMemory, Outcomes, type Signed } from './outcomes.js';
-import { documentOf, type SignOptions, type Source } from './sources.js';
+import { documentOf, type SignOptions, type SignSource } from './sources.js';
 
 const ROUTE = 'POST /v1/signatures';
 /**
@@ -18,7 +18,7 @@ const BARE_SIGNATURES = ['application/pkcs7-signature', 'application/octet-strea
 
 export async function sign(
   transport: Transport,
-  source: Source,
+  source: SignSource,
   options?: SignOptions,
 ): Promise<Signed> {
   const [call, request] = requestOf(source, options);
@@ -29,7 +29,7 @@ export async function sign(
 
 export async function signTo(
   transport: Transport,
-  source: Source,
+  source: SignSource,
   to: Destination,
   options?: SignOptions,
 ): Promise<Signature> {
@@ -41,7 +41,7 @@ export async function signTo(
 
 export async function submit(
   transport: Transport,
-  source: Source,
+  source: SignSource,
   options?: SignOptions,
 ): Promise<Signature> {
   const [call, request] = requestOf(source, options);
@@ -52,9 +52,14 @@ export async function submit(
   return reply.value;
 }
 
-function requestOf(source: Source, options?: SignOptions): [CallOptions, Request<typeof ROUTE>] {
+function requestOf(
+  source: SignSource,
+  options?: SignOptions,
+): [CallOptions, Request<typeof ROUTE>] {
   const [call, fields] = splitOptions<SignOptions>(options);
-  const body = { ...fields, document: documentOf(source) };
+  const body = Array.isArray(source)
+    ? { ...fields, documents: source.map(documentOf) }
+    : { ...fields, document: documentOf(source) };
   return [call, { args: [body], idempotencyKey: call.idempotencyKey }];
 }
 
@@ -64,7 +69,8 @@ async function signAndWrite(
   deadline: Deadline,
   write: Write,
 ): Promise<Signature> {
-  if (isSmall(request.args[0].document)) request.query = { include: 'content' };
+  const { document, documents = [document!] } = request.args[0];
+  if (isSmall(documents)) request.query = { include: 'content' };
   const accepted = await transport.send(ROUTE, request, deadline);
   const outcomes = new Outcomes(transport, deadline);
   const signature = await outcomes.signed(accepted.value.id, accepted, write);
@@ -74,6 +80,9 @@ async function signAndWrite(
   return signature;
 }
 
-function isSmall({ content }: DocumentToSign): boolean {
-  return (isBytes(content) ? sizeOf(content) : (content?.length ?? Infinity)) <= MAX_INLINE_BYTES;
+function isSmall(documents: DocumentToSign[]): boolean {
+  const sizes = documents.map(({ content }) =>
+    isBytes(content) ? sizeOf(content) : (content?.length ?? Infinity),
+  );
+  return sizes.reduce((sum, size) => sum + size, 0) <= MAX_INLINE_BYTES;
 }

@@ -1,4 +1,10 @@
-import type { BatchDocument, DocumentToSign, NewBatch, NewSignature } from '../api-types.js';
+import type {
+  BatchDocument,
+  ContainedDocument,
+  DocumentToSign,
+  NewBatch,
+  NewSignature,
+} from '../api-types.js';
 import { isBytes } from '../files/bytes.js';
 import type { CallOptions } from '../options.js';
 
@@ -7,7 +13,10 @@ export type Source = Uint8Array | Blob | DocumentToSign;
 /** In a batch, a document may also have its own `metadata` and `appearance`. */
 export type BatchSource = Source | BatchDocument;
 
-export type SignOptions = Omit<NewSignature, 'document'> & CallOptions;
+/** One document, or the named files of one `asice` container. */
+export type SignSource = Source | (Blob | ContainedDocument)[];
+
+export type SignOptions = Omit<NewSignature, 'document' | 'documents'> & CallOptions;
 export type BatchOptions = Omit<NewBatch, 'documents'> & CallOptions;
 
 export function documentOf(source: Source): DocumentToSign {

@@ -11,7 +11,10 @@ function fileNameOf({ id, format, document, result }: Signature): string {
   if (format === 'pades') return `${name.replace(/\.pdf$/i, '')}-signed.pdf`;
   if (format === 'xades') return `${name.replace(/\.xml$/i, '')}-signed.xml`;
   if (result?.contentType === 'application/pkcs7-mime') return `${name.replace(/\.p7m$/i, '')}.p7m`;
-  return name + EXTENSIONS[format];
+  const extension = EXTENSIONS[format];
+  const isContainer =
+    result?.contentType.endsWith('+zip') && name.toLowerCase().endsWith(extension);
+  return isContainer ? name : name + extension;
 }
 
 export function DownloadButton({ signature }: { signature: Signature }): ReactNode {

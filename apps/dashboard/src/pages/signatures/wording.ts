@@ -10,6 +10,8 @@ export const FORMATS: Record<Signature['format'], string> = {
   pades: 'PAdES',
   cades: 'CAdES',
   xades: 'XAdES',
+  asice: 'ASiC-E',
+  asics: 'ASiC-S',
   raw: 'Raw',
 };
 
@@ -19,6 +21,8 @@ export const PACKAGINGS = {
   detached: 'Detached: beside the file',
 };
 
+export const SIGNATURE_FORMATS = { xades: FORMATS.xades, cades: FORMATS.cades };
+
 export const PROFILES = { facturae: 'Facturae', fatturapa: 'FatturaPA', ubl: 'UBL' };
 
 /** What follows the document's name in the name of the result. */
@@ -26,6 +30,8 @@ export const EXTENSIONS: Record<Signature['format'], string> = {
   pades: '',
   cades: '.p7s',
   xades: '.xml',
+  asice: '.asice',
+  asics: '.asics',
   raw: '.sig',
 };
 

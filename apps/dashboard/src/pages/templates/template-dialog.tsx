@@ -18,6 +18,7 @@ import {
   PACKAGINGS,
   PROFILES,
   SCHEMES,
+  SIGNATURE_FORMATS,
 } from '../signatures/wording.js';
 import { AppearanceFields } from './appearance-fields.js';
 import { EmptyFields } from './empty-fields.js';
@@ -65,6 +66,11 @@ export function TemplateDialog(props: {
           label="Invoice profile"
           data={choices(PROFILES, UNSET)}
           {...field('profile')}
+        />
+        <NativeSelect
+          label="Signature in a container"
+          data={choices(SIGNATURE_FORMATS, UNSET)}
+          {...field('signatureFormat')}
         />
         <NativeSelect label="Level" data={choices(LEVELS, UNSET)} {...field('level')} />
         <NativeSelect label="Lane" data={choices(LANES, UNSET)} {...field('priority')} />

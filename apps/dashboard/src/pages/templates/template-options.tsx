@@ -11,6 +11,7 @@ import {
   PACKAGINGS,
   PROFILES,
   SCHEMES,
+  SIGNATURE_FORMATS,
 } from '../signatures/wording.js';
 import type { StoredTemplate } from './template-values.js';
 
@@ -28,6 +29,8 @@ export function TemplateOptions({ template, credentials }: Props): ReactNode {
     Format: format && FORMATS[format],
     Packaging: template.packaging && PACKAGINGS[template.packaging],
     'Invoice profile': template.profile && PROFILES[template.profile],
+    'Signature in a container':
+      template.signatureFormat && SIGNATURE_FORMATS[template.signatureFormat],
     Level: level && LEVELS[level],
     Lane: priority && LANES[priority],
     Queue: expiresInSeconds && `Up to ${formatDuration(expiresInSeconds)}`,

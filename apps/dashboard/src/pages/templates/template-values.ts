@@ -21,6 +21,7 @@ const TEXTS = [
   'format',
   'packaging',
   'profile',
+  'signatureFormat',
   'level',
   'credentialId',
   'priority',

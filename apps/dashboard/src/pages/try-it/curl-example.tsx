@@ -8,7 +8,8 @@ import { curlLine, type Options, signingLines } from './curl-line.js';
 
 interface Props {
   path: string;
-  fileName: string;
+  /** Several go into one container. */
+  fileName: string | string[];
   options: Options;
   /** When signing: the name of the output file. */
   output?: string;

@@ -20,11 +20,11 @@ const given = (options: Options): [string, string][] =>
   Object.entries(options).filter(([, value]) => value);
 
 /** For a POSIX shell. With `-F`, a value that starts with `@` or `<` would upload a file. */
-export function curlLine(url: string, fileName: string, options: Options): string {
+export function curlLine(url: string, fileNames: string | string[], options: Options): string {
   return [
     `curl -sS ${shellWord(url)}`,
     AUTHORIZATION,
-    `-F ${shellWord(filePart(fileName))}`,
+    ...[fileNames].flat().map((name) => `-F ${shellWord(filePart(name))}`),
     ...given(options).map(
       ([name, value]) =>
         `--form-string ${SECRETS[name] ? `"${name}=$${SECRETS[name]}"` : shellWord(`${name}=${value}`)}`,
@@ -37,13 +37,13 @@ export function curlLine(url: string, fileName: string, options: Options): strin
  */
 export function signingLines(
   url: string,
-  fileName: string,
+  fileNames: string | string[],
   options: Options,
   output: string,
 ): string {
   const curl = `curl -sS --retry 9 ${AUTHORIZATION}`;
   return [
-    `${curlLine(url, fileName, options)} >answer.json`,
+    `${curlLine(url, fileNames, options)} >answer.json`,
     `signature=${shellWord(url)}/$(cut -d'"' -f4 answer.json)`,
     `while grep -q '"WAIT_SIGN"' answer.json; do`,
     `  ${curl} -H "Prefer: wait=25" "$signature" >answer.json`,
@@ -55,9 +55,9 @@ export function signingLines(
 }
 
 /** The request that `curlLine` makes. */
-export function uploadOf(file: File, options: Options): FormData {
+export function uploadOf(files: File | File[], options: Options): FormData {
   const form = new FormData();
   for (const [name, value] of given(options)) form.set(name, value);
-  form.set('file', file);
+  for (const file of [files].flat()) form.append('file', file);
   return form;
 }

@@ -8,7 +8,14 @@ import { useWholeList } from '../../api/use-whole-list.js';
 import { QueryState } from '../../components/query-state.js';
 import { choices, namesById } from '../../components/choices.js';
 import { credentialLabels } from '../credentials/subject.js';
-import { EXTENSIONS, FORMATS, LEVELS, PACKAGINGS, PROFILES } from '../signatures/wording.js';
+import {
+  EXTENSIONS,
+  FORMATS,
+  LEVELS,
+  PACKAGINGS,
+  PROFILES,
+  SIGNATURE_FORMATS,
+} from '../signatures/wording.js';
 import type { StoredTemplate } from '../templates/template-values.js';
 import { CodeInput } from './code-input.js';
 import { CurlExample } from './curl-example.js';
@@ -42,7 +49,8 @@ interface Props {
 }
 
 function SignForm({ credentials, settings, templates }: Props): ReactNode {
-  const [file, setFile] = useState<File>();
+  const [files, setFiles] = useState<File[]>([]);
+  const [file] = files;
   const signing = useSigning();
   const form = useForm({
     initialValues: {
@@ -51,6 +59,7 @@ function SignForm({ credentials, settings, templates }: Props): ReactNode {
       format: '',
       packaging: '',
       profile: '',
+      signatureFormat: '',
       level: '',
       reason: '',
       documentPassword: '',
@@ -65,6 +74,7 @@ function SignForm({ credentials, settings, templates }: Props): ReactNode {
   );
   const format = (form.values.format || (template?.format ?? 'pades')) as keyof typeof FORMATS;
   const [isPdf, isXml] = [format === 'pades', format === 'xades'];
+  const isContainer = format === 'asice' || format === 'asics';
   const { enveloping, detached } = PACKAGINGS;
   const packagings: Record<string, string> = isXml
     ? PACKAGINGS
@@ -76,6 +86,7 @@ function SignForm({ credentials, settings, templates }: Props): ReactNode {
     ...form.values,
     ...(isPdf ? placements.options : { reason: '' }),
     ...(!isXml && { profile: '' }),
+    ...(!isContainer && { signatureFormat: '' }),
     ...(!(form.values.packaging in packagings) && { packaging: '' }),
   };
   const isP7m = format === 'cades' && (values.packaging || template?.packaging) === 'enveloping';
@@ -86,10 +97,14 @@ function SignForm({ credentials, settings, templates }: Props): ReactNode {
   const needsCode = credential?.requiresOtp;
   const needsPassword = signing.reason === 'password-required' || values.documentPassword !== '';
 
-  function choose(chosen: File): void {
-    setFile(chosen);
+  function choose(all: File[]): void {
+    const chosen = all[0]!;
+    setFiles(all);
     signing.reset();
     form.setFieldValue('documentPassword', '');
+    if (all.length > 1 || (isPdf && /\.(asice|sce|bdoc|edoc)$/i.test(chosen.name)))
+      return form.setFieldValue('format', 'asice');
+    if (isPdf && /\.(asics|scs)$/i.test(chosen.name)) form.setFieldValue('format', 'asics');
     if (isPdf && /\.xml$/i.test(chosen.name)) form.setFieldValue('format', 'xades');
     if (isPdf && /\.p7m$/i.test(chosen.name))
       form.setValues({ format: 'cades', packaging: 'enveloping' });
@@ -99,7 +114,7 @@ function SignForm({ credentials, settings, templates }: Props): ReactNode {
   function sign(): void {
     if (!file || signing.isBusy) return;
     signing.send(
-      uploadOf(file, { ...values, certificateOtp: needsCode ? values.certificateOtp : '' }),
+      uploadOf(files, { ...values, certificateOtp: needsCode ? values.certificateOtp : '' }),
     );
     form.setFieldValue('certificateOtp', '');
   }
@@ -112,7 +127,12 @@ function SignForm({ credentials, settings, templates }: Props): ReactNode {
         sign();
       }}
     >
-      <DropZone prompt="Drop a file to sign" file={file} onFile={choose} />
+      <DropZone
+        prompt="Drop a file to sign"
+        file={file}
+        others={files.slice(1).length}
+        onFiles={choose}
+      />
       <div className="columns" style={{ '--column-width': '12rem' } as object}>
         <NativeSelect
           label="Credential"
@@ -149,6 +169,13 @@ function SignForm({ credentials, settings, templates }: Props): ReactNode {
             {...field('profile')}
           />
         )}
+        {isContainer && (
+          <NativeSelect
+            label="Signature"
+            data={choices(SIGNATURE_FORMATS, 'Default')}
+            {...field('signatureFormat')}
+          />
+        )}
       </div>
       {isPdf && placements.inputs}
       {needsPassword && (
@@ -167,9 +194,9 @@ function SignForm({ credentials, settings, templates }: Props): ReactNode {
       </Button>
       <SigningOutcome signing={signing} />
       <CurlExample
-        key={JSON.stringify([fileName, values])}
+        key={JSON.stringify([files.map(({ name }) => name), values])}
         path="/v1/signatures"
-        fileName={fileName}
+        fileName={file ? files.map(({ name }) => name) : fileName}
         output={`signed-${fileName}${isP7m ? '.p7m' : EXTENSIONS[format]}`}
         options={{ ...values, certificateOtp: needsCode ? 'needed' : '' }}
       />

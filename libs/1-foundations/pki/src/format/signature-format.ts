@@ -4,6 +4,7 @@ import type { ToBeSigned } from '../signing.js';
 import type { TimestampFunction } from '../timestamps/timestamp.js';
 import type { Findings, SignatureLevel, VerificationSubject } from '../verify/report.js';
 import type { Trust } from '../verify/trust.js';
+import type { Bundling } from './bundling.js';
 import type { DocumentAccess, DocumentTask } from './document-access.js';
 import type { FileExtension } from './file-extension.js';
 
@@ -97,6 +98,9 @@ export interface SignatureFormat<
 
   /** Absent if it cannot extend a file that is already signed. It needs `verification`. */
   readonly fileExtension?: FileExtension;
+
+  /** Absent if a signature has one document. */
+  readonly bundling?: Bundling;
 
   /** Absent if it draws nothing on the document. */
   readonly drawing?: {

@@ -5,6 +5,7 @@ import { bulkTurns, freeBytes, newId } from '#data';
 import { Blobs, type Content, Documents, LooseObjects } from '#documents';
 import { InvalidField, InvalidRequest } from '#errors';
 import {
+  BUNDLING_FORMAT,
   chooseFormat,
   type FormatChoice,
   type FormatName,
@@ -26,6 +27,8 @@ export interface Intake extends Omit<BatchDocumentInput, 'hash' | 'appearance'> 
   /** Replaces these options of the request, even where it leaves them undefined. */
   own?: Pick<SignatureOptions, 'appearance'>;
   hasHash: boolean;
+  /** It stands for the request's `documents`. */
+  isBundle?: boolean;
   /** Hex. Not known yet for an upload. */
   sha256?: string;
   /** Hex. A hash that is longer than SHA-256. */
@@ -108,10 +111,18 @@ export async function formatsOf(
 }
 
 function choose(
-  { hasHash, own }: Intake,
+  { hasHash, own, isBundle }: Intake,
   { options, asked }: Pick<Terms, 'options' | 'asked'>,
 ): FormatChoice {
+  if (isBundle) checkBundling(options.format);
   return chooseFormat({ ...options, ...own }, { ...asked, ...own }, hasHash);
+}
+
+export function checkBundling(format: FormatName | undefined): void {
+  const { name } = BUNDLING_FORMAT;
+  if (format === name) return;
+  const message = `needs the format ${name}. To sign files separately, use /v1/signature-batches`;
+  throw new InvalidField('documents', message);
 }
 
 export function takesPdfOptions({ format }: { format: FormatName }): boolean {

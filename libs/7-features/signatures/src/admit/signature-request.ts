@@ -7,6 +7,7 @@ import type { DigestAlgorithm } from '#pki';
 import type { Level, Metadata } from '../records/signature-row.js';
 import type { ScaledPicture } from './appearance-picture.js';
 
+export const MAX_BUNDLED_DOCUMENTS = 100;
 export const MIN_EXPIRES_SECONDS = 60;
 export const MAX_EXPIRES_SECONDS = 86_400;
 const DEFAULT_EXPIRES_SECONDS: Record<Priority, number> = {
@@ -49,8 +50,14 @@ export interface SignatureOptions extends TemplateOptions {
   documentPassword?: string;
 }
 
+/** One of several that are signed together. It has either `content` or `id`. */
+export type BundledDocument = Pick<DocumentInput, 'name' | 'content' | 'id'>;
+
+/** Either `document`, or `documents` with their `reference`. */
 export interface SignatureRequest extends SignatureOptions {
-  document: DocumentInput;
+  document?: DocumentInput;
+  documents?: BundledDocument[];
+  reference?: string;
   certificateOtp?: string;
 }
 

@@ -9,7 +9,8 @@ import type { SignatureRow } from '../records/signature-row.js';
 import { SignedFiles } from '../records/signed-files.js';
 import type { Admitted } from './admission-store.js';
 import { Admissions, ANSWER_WITHIN_SECONDS, MAX_WAIT_SECONDS } from './admissions.js';
-import { identityOf, takeIn } from './document-intake.js';
+import { type Bundle, Bundles, takeInBundle } from './bundles.js';
+import { checkBundling, identityOf, type Intake, takeIn } from './document-intake.js';
 import { OutcomeWaiter } from './outcome-waiter.js';
 import type { SignatureRequest } from './signature-request.js';
 
@@ -56,6 +57,7 @@ export class Submissions {
   constructor(
     private readonly idempotency: Idempotency,
     private readonly admissions: Admissions,
+    private readonly bundles: Bundles,
     private readonly waiter: OutcomeWaiter,
     private readonly records: SignatureRecords,
     private readonly files: SignedFiles,
@@ -66,26 +68,27 @@ export class Submissions {
     request: SignatureRequest,
     delivery: Delivery,
   ): Promise<Once<Submitted>> {
-    const { document, certificateOtp: code, ...options } = request;
+    const { document, documents, reference, certificateOtp: code, ...options } = request;
     const { received, includeFile } = delivery;
-    if (document.content?.size === 0) throw new InvalidField('document.content', 'is empty');
-    const intake = takeIn(document, 'document');
+    const intake = intakeOf(request);
+    const bytes = 'members' in intake ? undefined : intake.content?.bytes;
     const withContent = (row: SignatureRow): Promise<Submitted> =>
-      this.withContent(row, includeFile, intake.content?.bytes);
+      this.withContent(row, includeFile, bytes);
 
     return this.idempotency.once<Submitted, Memo>(caller.workspace.id, delivery, {
-      content: ['signature', options, identityOf(intake)],
+      content: [
+        'signature',
+        options,
+        'members' in intake ? [intake.members.map(identityOf), reference] : identityOf(intake),
+      ],
       create: async (claim) => {
-        const documents = [intake];
-        const admitted = await this.admissions.admit(caller, {
-          options,
-          documents,
-          code,
-          claim,
-          received,
-        });
-        if (!includeFile) freeBytes(intake.content?.bytes);
-        const sent = { hasCode: code !== undefined, content: intake.content?.bytes };
+        const admit = (one: Intake): Promise<Admitted> =>
+          this.admissions.admit(caller, { options, documents: [one], code, claim, received });
+        const admitted = await ('members' in intake
+          ? this.bundles.pack(caller, intake, admit)
+          : admit(intake));
+        if (!includeFile) freeBytes(bytes);
+        const sent = { hasCode: code !== undefined, content: bytes };
         const outcome = await this.outcomeOf(caller, admitted, delivery, sent);
         return { ...outcome, isReused: admitted.admitted === 0 };
       },
@@ -140,6 +143,21 @@ export class Submissions {
       throw error;
     }
   }
+}
+
+function intakeOf({ document, documents, reference, format }: SignatureRequest): Intake | Bundle {
+  if (documents) {
+    if (document) throw new InvalidField('documents', 'must not be given with document');
+    // A template's format is checked at admission.
+    if (format) checkBundling(format);
+    return takeInBundle(documents, reference);
+  }
+  if (!document) throw new InvalidField('document', 'is required');
+  if (reference !== undefined) {
+    throw new InvalidField('reference', 'is only for documents. Use document.reference');
+  }
+  if (document.content?.size === 0) throw new InvalidField('document.content', 'is empty');
+  return takeIn(document, 'document');
 }
 
 function didNotUseCode({ error }: SignatureRow): boolean {

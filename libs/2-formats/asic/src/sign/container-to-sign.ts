@@ -1,0 +1,50 @@
+import type { Content } from '#pki';
+import { NotQuick } from '#xml';
+import { ContainerRejected } from '../container-rejected.js';
+import { Container } from '../container.js';
+import { entryNameFor, roleOf } from '../file-names.js';
+import { apparentKind, declaredKind, type Kind, kindOfType, MEDIA_TYPES } from '../kinds.js';
+import { QUICK_BYTES } from '../limits.js';
+import { looksLikeZip, peekInZip } from '../zip/read-zip.js';
+import { MIMETYPE } from '../zip/write-zip.js';
+
+/** How a document becomes a container. */
+export interface Source {
+  kind: Kind;
+  documentName?: string;
+}
+
+/** The document itself, if it is a container of this kind. Any other file goes into a new one. */
+export async function containerToSign(
+  content: Content,
+  { kind, documentName }: Source,
+  quick: boolean,
+): Promise<Container> {
+  const file = content.whole();
+  const isZip = looksLikeZip(file);
+  if (quick && (isZip || file.length > QUICK_BYTES)) throw new NotQuick();
+  const container =
+    isZip && (await kindOf(file)) === kind
+      ? await Container.open(file)
+      : new Container(new Map([[entryNameFor(documentName), { content: file }]]), file.length);
+  return withMimetype(container, kind);
+}
+
+export function withMimetype(container: Container, kind: Kind): Container {
+  const content = container.get(MIMETYPE) ?? Buffer.from(MEDIA_TYPES[kind]);
+  return container.put({ name: MIMETYPE, content });
+}
+
+/** Office files are ZIPs too, and may have signatures of their own. They are no containers. */
+async function kindOf(zip: Buffer): Promise<Kind | undefined> {
+  const declared = declaredKind(zip);
+  if (declared) return declared;
+  try {
+    const { names, content } = await peekInZip(zip, MIMETYPE, 256);
+    if (content) return kindOfType(content);
+    return names.some(roleOf) ? apparentKind(zip) : undefined;
+  } catch (error) {
+    if (error instanceof ContainerRejected) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,48 @@
+import { ZipFile } from 'yazl';
+import type { BundledFile } from '#pki';
+import { FREELY_UNPACKED_BYTES } from '../limits.js';
+import type { ZipEntry } from './read-zip.js';
+
+export const MIMETYPE = 'mimetype';
+
+/** The rest is stored. That bounds the time, and nothing that we write counts as a ZIP bomb. */
+const COMPRESSED_BYTES = FREELY_UNPACKED_BYTES / 4;
+/** The earliest time that a ZIP can hold, which stands for none. */
+const NO_TIME = new Date(1980, 0, 1);
+
+/** ETSI EN 319 162-1, annex A.1: `mimetype` comes first, uncompressed and without extra fields. */
+function zipOfType(mediaType: Buffer, mtime: Date): ZipFile {
+  const zip = new ZipFile();
+  zip.addBuffer(mediaType, MIMETYPE, { compress: false, forceDosTimestamp: true, mtime });
+  return zip;
+}
+
+export async function writeZip(files: Map<string, ZipEntry>): Promise<Buffer> {
+  const now = new Date();
+  const zip = zipOfType(files.get(MIMETYPE)!.content, now);
+  let room = COMPRESSED_BYTES;
+  for (const [name, { content, modified }] of files) {
+    if (name === MIMETYPE) continue;
+    const compress = content.length <= room;
+    if (compress) room -= content.length;
+    const mtime = modified && modified > NO_TIME ? modified : now;
+    zip.addBuffer(content, name, { compress, mtime, forceDosTimestamp: true });
+  }
+  zip.end();
+  const pieces: Buffer[] = [];
+  for await (const piece of zip.outputStream) pieces.push(piece as Buffer);
+  return Buffer.concat(pieces);
+}
+
+/** Reads one file at a time, and only as fast as the ZIP is taken. The same files give the same bytes. */
+export async function* streamZip(mediaType: string, files: BundledFile[]): AsyncGenerator<Buffer> {
+  const zip = zipOfType(Buffer.from(mediaType), NO_TIME);
+  const fail = (error: Error): void => void zip.outputStream.emit('error', error);
+  const options = { compress: false, mtime: NO_TIME, forceDosTimestamp: true };
+  zip.on('error', fail);
+  for (const { name, open } of files) {
+    zip.addReadStreamLazy(name, options, (give) => give(null, open().on('error', fail)));
+  }
+  zip.end();
+  yield* zip.outputStream as AsyncIterable<Buffer>;
+}
