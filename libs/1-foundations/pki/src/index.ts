@@ -9,6 +9,9 @@ export {
   validityOf,
 } from './certificates/describe-certificate.js';
 export { issuerAndSerialOf } from './certificates/issuer-and-serial.js';
+export { isValidAt } from './certificates/certificate-checks.js';
+export { certificateFields } from './certificates/certificate-fields.js';
+export { parseCertificate } from './certificates/parsed-once.js';
 export { checkCmsClaims, claimAttributes } from './cms/claim-attributes.js';
 export { cmsBuilderOf, createCmsBuilder, type PreparedCms } from './cms/cms-builder.js';
 export { type CmsParts, digestAlgorithmOf, joinCms, splitCms } from './cms/cms-parts.js';

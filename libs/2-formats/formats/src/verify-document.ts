@@ -8,9 +8,11 @@ import {
   type VerificationSubject,
   worstOf,
 } from '#pki';
+import { type HeldList, ListedServices } from '#trusted-lists';
 import { FORMATS, isRejection, type VerificationTools } from './registry.js';
 
-export type VerificationContext = TrustContext & VerificationTools & { includeContent?: boolean };
+export type VerificationContext = Omit<TrustContext, 'listed'> &
+  VerificationTools & { trustedLists?: HeldList[]; includeContent?: boolean };
 
 /**
  * Judges every signature in a file, or a detached signature over it. If the file cannot be read,
@@ -21,7 +23,10 @@ export async function verifyDocument(
   subject: VerificationSubject,
   context: VerificationContext,
 ): Promise<VerificationReport & { contents?: EnclosedContent[] }> {
-  const { signatures, contents = [] } = await examine(subject, new Trust(context), context);
+  const { trustedLists = [], now } = context;
+  const listed = trustedLists.length > 0 ? new ListedServices(trustedLists, now) : undefined;
+  const trust = new Trust({ ...context, listed });
+  const { signatures, contents = [] } = await examine(subject, trust, context);
   const verdicts = signatures.map(({ verdict }) => verdict);
   return {
     verdict: verdicts.length > 0 ? worstOf(verdicts) : 'UNSIGNED',

@@ -46,6 +46,13 @@ export interface HeldList extends Pick<
   name: string;
 }
 
+const GRACE_MS = 7 * 86_400_000;
+
+/** A closed list is stale too, since nobody would withdraw a service on it. */
+export function isStale({ nextUpdate }: Pick<TrustedList, 'nextUpdate'>, now: Date): boolean {
+  return nextUpdate === null || now.getTime() > Date.parse(nextUpdate) + GRACE_MS;
+}
+
 export type ListRefusal = 'unreadable' | 'signature-broken' | 'signer-unlisted' | 'rolled-back';
 
 /** A thread passes on only its name and fields, so test for it with `isListRefused`. */

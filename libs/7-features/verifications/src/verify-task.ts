@@ -9,6 +9,7 @@ import {
   type SourceQuery,
   type VerificationReport,
 } from '#pki';
+import type { HeldList } from '#trusted-lists';
 
 /** Threads load this file, so it imports nothing of the service. */
 export const VERIFY_TASK = new URL('./verify-task.js', import.meta.url).href;
@@ -42,6 +43,8 @@ export interface Terms {
   password?: string;
   signature?: Buffer;
   trustedRoots: Buffer[];
+  /** Their services lie in shared memory, so a pass does not copy them. */
+  trustedLists?: HeldList[];
 }
 
 export interface Pass {
@@ -63,6 +66,7 @@ export async function verifyWithAnswers(
     password,
     signature,
     trustedRoots,
+    trustedLists,
     cached,
     fetched,
     excerpts,
@@ -94,6 +98,7 @@ export async function verifyWithAnswers(
     {
       includeContent,
       trustedRoots,
+      trustedLists,
       now: new Date(),
       sources: { fetch, cache },
       loadRenderer: () => loadPdfium({ timeLimitMs: DRAWING_MS }),

@@ -16,13 +16,18 @@ export interface Paths {
   longest: Path;
 }
 
+/**
+ * A path ends at the first of `anchors`. At a `listed` certificate it also goes on, since the
+ * services above that one have a say too.
+ */
 export function buildPaths(
   leaf: X509Certificate,
   pool: X509Certificate[],
   anchors: X509Certificate[],
+  listed?: { certificatesOf(subject: string): X509Certificate[] },
 ): Paths {
   const trusted = new Set(anchors.map(idOf));
-  const distinct = [...new Map([...anchors, ...pool].map((it) => [idOf(it), it])).values()];
+  const known = [...anchors, ...pool];
   const paths: Paths = { anchored: [], longest: [leaf] };
   let checks = 0;
 
@@ -32,13 +37,19 @@ export function buildPaths(
       paths.anchored.push(path);
       return;
     }
+    if (listed?.certificatesOf(last.subject).some((it) => idOf(it) === idOf(last))) {
+      paths.anchored.push(path);
+      if (last.subject === last.issuer) return;
+    }
     if (path.length === MAX_LENGTH) return;
+    const candidates = [...(listed?.certificatesOf(last.issuer) ?? []), ...known];
+    const distinct = [...new Map(candidates.map((it) => [idOf(it), it])).values()];
     // An issuer that matches only by name may lack a key usage, which validation can then report.
     const likely = distinct.filter((other) => last.checkIssued(other));
     const namesakes = distinct.filter((other) => other.subject === last.issuer);
     for (const issuer of new Set([...likely, ...namesakes])) {
       if (path.some((member) => idOf(member) === idOf(issuer))) continue;
-      if (++checks > MAX_SIGNATURE_CHECKS || paths.anchored.length === MAX_PATHS) return;
+      if (++checks > MAX_SIGNATURE_CHECKS || paths.anchored.length >= MAX_PATHS) return;
       if (hasSigned(issuer, last)) extend([...path, issuer], issuer);
     }
   };

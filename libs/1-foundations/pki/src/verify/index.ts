@@ -11,6 +11,7 @@ export {
   standingAlone,
 } from './judge-timestamp.js';
 export { type Judgement, reportOn, signedDataEntry, withReason } from './judgement.js';
+export * from './listed-trust.js';
 export { joined, type Material, materialOf, NO_MATERIAL } from './material.js';
 export {
   type Cms,

@@ -13,6 +13,7 @@ import { joined, type Material } from './material.js';
 import { type Reason, reason, verdictOf, worstFirst } from './reasons.js';
 import type { SignatureLevel } from './report.js';
 import { checkToken, type Stamped } from './timestamp-token.js';
+import type { Standing } from './trust.js';
 
 const MAX_TIMESTAMPS = 8;
 const MAX_ARCHIVE_TIMESTAMPS = 64;
@@ -86,8 +87,8 @@ export async function judgeSignature(signature: AnySignature, outer: Setting): P
     standing,
     timestampStanding: telling?.standing,
     level:
-      certificate && intact
-        ? levelOf(certificate, timestamps, { ...setting, material, archived })
+      standing && intact
+        ? levelOf(standing, timestamps, { ...setting, material, archived })
         : undefined,
     claimedTime: signature.claimedTime,
     timestampTime,
@@ -135,15 +136,17 @@ export function reasonsFromTimestamp({ provenTime, intact, reasons }: JudgedTime
 }
 
 function levelOf(
-  signer: X509Certificate,
+  signer: Standing,
   [first, ...later]: JudgedTimestamp[],
   { trust, material, covering, archived }: Setting,
 ): SignatureLevel {
   if (!first?.certificate || !first.timestampTime) return 'B';
   const stamped = first.timestampTime;
-  const leaves = [signer, first.certificate];
+  const leaves = [signer.path[0], first.certificate];
+  const listed = [signer, first.standing].flatMap((it) => it?.listing?.anchor ?? []);
+  const anchors = [...trust.anchors, ...listed];
   const isCompleteWith = (data: Material): boolean =>
-    holdsValidationData(leaves, joined(data, first.material), trust.anchors, stamped);
+    holdsValidationData(leaves, joined(data, first.material), anchors, stamped);
   const isArchived = later.some((timestamp) => covering.includes(timestamp));
   if (isArchived && isCompleteWith(archived)) return 'LTA';
   return isCompleteWith(material) ? 'LT' : 'T';

@@ -40,14 +40,16 @@ type Surroundings = {
 
 export function reportOn(judgement: Judgement, now: Date, found?: Surroundings): SignatureEntry {
   const { reasons, certificate } = judgement;
+  const verdict = verdictOf(reasons);
+  const listing = judgement.standing?.listing;
   return {
     kind: found?.kind ?? 'signature',
-    verdict: verdictOf(reasons),
+    verdict,
     intact: judgement.intact ?? (isBroken(reasons) ? false : null),
     trusted: judgement.trusted ?? false,
-    trustService: null,
-    trustedListSequence: null,
-    qualification: null,
+    trustService: listing?.service ?? null,
+    trustedListSequence: listing?.sequence ?? null,
+    qualification: verdict === 'VALID' ? (listing?.qualification ?? null) : null,
     signedData: found?.signedData ?? [],
     coversWholeDocument: found?.coversWholeDocument ?? true,
     laterChanges: found?.laterChanges ?? [],
@@ -72,7 +74,9 @@ export function reportOn(judgement: Judgement, now: Date, found?: Surroundings):
 /** For a fault that shows only in what lies around the signature's own file. */
 export function withReason(entry: SignatureEntry, added: Reason): SignatureEntry {
   const reasons = worstFirst([...entry.reasons, added]);
-  return { ...entry, verdict: verdictOf(reasons), reasons };
+  const verdict = verdictOf(reasons);
+  const qualification = verdict === 'VALID' ? entry.qualification : null;
+  return { ...entry, verdict, qualification, reasons };
 }
 
 export function signedDataEntry(name: string | null | undefined, data: Buffer): SignedDataEntry {

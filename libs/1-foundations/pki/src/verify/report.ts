@@ -1,5 +1,6 @@
 import type { ValidationSources } from '../long-term/validation-data.js';
 import type { EtsiStatus } from './indication.js';
+import type { ListedTrust } from './listed-trust.js';
 import type { Reason, Verdict } from './reasons.js';
 
 export interface VerificationSubject {
@@ -16,6 +17,7 @@ export interface VerificationSubject {
 export interface TrustContext {
   /** Certificates as DER. An intermediate or a signer's own is trusted just as a root is. */
   trustedRoots: Buffer[];
+  listed?: ListedTrust;
   now: Date;
   /** Used only for a valid chain to a trusted root, and only if the file has no fresh answer. */
   sources?: ValidationSources;

@@ -5,6 +5,7 @@ import { parseCertificate } from '../certificates/parsed-once.js';
 import { CLOCK_SKEW_MS } from '../revocation/certificate-status.js';
 import { buildPaths, linksOf, type Path } from './build-paths.js';
 import { checkValidity, judgePath, type Use } from './judge-path.js';
+import { listedPaths, type ListedTrust, type Listing } from './listed-trust.js';
 import type { Material } from './material.js';
 import { type Reason, reason, verdictOf } from './reasons.js';
 import type { TrustContext } from './report.js';
@@ -20,20 +21,24 @@ export interface Standing {
   isAnchored: boolean;
   /** For the certificates whose revocation was checked. */
   findings?: Map<X509Certificate, RevocationFinding>;
+  /** The service on a trusted list that the certificate chains to. */
+  listing?: Listing;
 }
 
 /**
- * Judges certificates by a workspace's roots, for one verification. An empty list of reasons means
- * trusted.
+ * Judges certificates by a workspace's roots and trusted lists, for one verification. An empty list
+ * of reasons means trusted.
  */
 export class Trust {
   readonly now: Date;
   readonly anchors: X509Certificate[];
+  private readonly listed?: ListedTrust;
   private readonly revocation: RevocationChecker;
 
-  constructor({ trustedRoots, now, sources }: TrustContext) {
+  constructor({ trustedRoots, listed, now, sources }: TrustContext) {
     this.now = now;
     this.anchors = trustedRoots.map(parseCertificate);
+    this.listed = listed;
     this.revocation = new RevocationChecker(now, sources);
   }
 
@@ -67,22 +72,50 @@ export class Trust {
   }
 
   private async judge(leaf: X509Certificate, use: Use, when: Circumstances): Promise<Standing> {
+    const byLists = await this.judgeByLists(leaf, use, when);
+    if (byLists && verdictOf(byLists.reasons) === 'VALID') return byLists;
+    const byRoots = await this.judgeByRoots(leaf, use, when);
+    if (!byLists) return byRoots;
+    const isRevoked = verdictOf(byLists.reasons) === 'INVALID';
+    const rootsDecide =
+      verdictOf(byRoots.reasons) === 'VALID' || (byRoots.isAnchored && !isRevoked);
+    if (!rootsDecide) return byLists;
+    return { ...byRoots, listing: { ...byLists.listing, qualification: null } };
+  }
+
+  private async judgeByRoots(
+    leaf: X509Certificate,
+    use: Use,
+    when: Circumstances,
+  ): Promise<Standing> {
     const { anchored, longest } = buildPaths(leaf, when.material.certificates, this.anchors);
-    let fromSoundPath: Standing | undefined;
-    let fromFaultyPath: Standing | undefined;
-    for (const path of anchored) {
-      const faults = await judgePath(path, use, when.at);
-      if (faults.length > 0) {
-        fromFaultyPath ??= { reasons: faults, path, isAnchored: true };
-        continue;
-      }
-      const standing = await this.checkRevocation(path, when);
-      if (verdictOf(standing.reasons) === 'VALID') return standing;
-      fromSoundPath ??= standing;
-    }
+    const best = await bestOf(anchored, (path) => this.judgeAnchored(path, use, when));
+    if (best) return best;
     const detail = `The chain ends at the issuer "${issuerLine(longest.at(-1) ?? leaf)}".`;
-    const reasons = [reason('chain-untrusted', detail)];
-    return fromSoundPath ?? fromFaultyPath ?? { reasons, path: longest, isAnchored: false };
+    return { reasons: [reason('chain-untrusted', detail)], path: longest, isAnchored: false };
+  }
+
+  private async judgeByLists(
+    leaf: X509Certificate,
+    use: Use,
+    when: Circumstances,
+  ): Promise<(Standing & { listing: Listing }) | undefined> {
+    if (!this.listed) return undefined;
+    const { at, orAt: stated, material } = when;
+    const paths = listedPaths(this.listed, { leaf, use, at, stated }, material.certificates);
+    return bestOf(paths, async ({ path, listing }) => {
+      if (!listing.isInForce) return { reasons: listing.reasons, path, isAnchored: false, listing };
+      // For an authority that is listed itself, its status takes the place of its expiry.
+      const asOf = path.length === 1 ? { ...when, at: stated ?? at } : when;
+      const standing = await this.judgeAnchored(path, use, asOf);
+      return { ...standing, reasons: [...standing.reasons, ...listing.reasons], listing };
+    });
+  }
+
+  private async judgeAnchored(path: Path, use: Use, when: Circumstances): Promise<Standing> {
+    const faults = await judgePath(path, use, when.at);
+    if (faults.length > 0) return { reasons: faults, path, isAnchored: true };
+    return this.checkRevocation(path, when);
   }
 
   /**
@@ -100,6 +133,20 @@ export class Trust {
     }
     return { reasons, path, isAnchored: true, findings };
   }
+}
+
+/** The first that is valid, or else the first whose path was sound enough to check revocation. */
+async function bestOf<Candidate, Result extends Standing>(
+  candidates: Candidate[],
+  judge: (candidate: Candidate) => Promise<Result>,
+): Promise<Result | undefined> {
+  const failed: Result[] = [];
+  for (const candidate of candidates) {
+    const standing = await judge(candidate);
+    if (verdictOf(standing.reasons) === 'VALID') return standing;
+    failed.push(standing);
+  }
+  return failed.find(({ findings }) => findings) ?? failed[0];
 }
 
 function unusable(error: unknown): RevocationFinding {

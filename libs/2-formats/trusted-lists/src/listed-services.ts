@@ -1,0 +1,120 @@
+import type { X509Certificate } from 'node:crypto';
+import {
+  isValidAt,
+  listedPaths,
+  type ListedTrust,
+  type Listing,
+  type ListingQuestion,
+  parseCertificate,
+  type Reason,
+  reason,
+  type SignatureEntry,
+} from '#pki';
+import { qualify } from './qualify/qualification.js';
+import { isInForce } from './qualify/statuses.js';
+import { keyOfName, servicesWithKey } from './service-index.js';
+import { periodAt, type Service } from './service.js';
+import { type HeldList, isStale } from './trusted-list.js';
+
+/** A service is a trust anchor only for what it is listed to do. */
+const TYPES_FOR = {
+  signing: ['CA/QC', 'CA/PKC', 'NationalRootCA-QC'],
+  timestamping: ['TSA/QTST', 'TSA', 'TSA/TSS-QC', 'TSA/TSS-AdESQCandQES'],
+};
+
+interface Found {
+  list: HeldList;
+  service: Service;
+  certificates: X509Certificate[];
+}
+
+/** The services of a workspace's lists, for one verification. It decodes only those it is asked for. */
+export class ListedServices implements ListedTrust {
+  private readonly bySubject = new Map<string, Found[]>();
+
+  constructor(
+    private readonly lists: HeldList[],
+    private readonly now: Date,
+  ) {}
+
+  certificatesOf(subject: string): X509Certificate[] {
+    return this.find(subject).flatMap(({ certificates }) => certificates);
+  }
+
+  listingsFor(question: ListingQuestion, anchors: X509Certificate[]): Listing[] {
+    const reached = anchors.flatMap((anchor) =>
+      this.find(anchor.subject)
+        .filter(({ certificates }) => certificates.some(({ raw }) => raw.equals(anchor.raw)))
+        .map((found) => ({ ...found, anchor })),
+    );
+    const qualified = qualify(question, [...new Set(reached.map(({ service }) => service))]);
+    const listings = reached.flatMap(({ list, service, anchor }): Listing[] => {
+      const period = periodAt(service, question.at);
+      if (!period || !TYPES_FOR[question.use].includes(period.type)) return [];
+      const { name, status } = period;
+      const ended = `The service "${name}" has the status ${status} on its trusted list.`;
+      const reasons = isInForce(period) ? this.staleness(list) : [reason('chain-untrusted', ended)];
+      const isQualified = reasons.length === 0 && qualified?.by.includes(service);
+      const { territory, sequence } = list;
+      return [
+        {
+          anchor,
+          service: { list: list.name, territory, provider: service.provider, name, status },
+          sequence,
+          isInForce: isInForce(period),
+          reasons,
+          qualification: isQualified ? qualified!.qualification : null,
+        },
+      ];
+    });
+    return listings.sort((a, b) => rankOf(b) - rankOf(a));
+  }
+
+  /** A national list rests on its list of lists, which says who may sign it. */
+  private staleness(list: HeldList): Reason[] {
+    const stale = this.lists.find(
+      (it) => (it === list || (it.isListOfLists && it.name === list.name)) && isStale(it, this.now),
+    );
+    if (!stale) return [];
+    const state = stale.nextUpdate ? `was due for an update at ${stale.nextUpdate}` : 'is closed';
+    return [reason('trusted-list-stale', `The trusted list of ${stale.territory} ${state}.`)];
+  }
+
+  private find(subject: string): Found[] {
+    let found = this.bySubject.get(subject);
+    if (found) return found;
+    const key = keyOfName(subject);
+    found = this.lists.flatMap((list) =>
+      servicesWithKey(list.services, key).map((service) => ({
+        list,
+        service,
+        certificates: service.certificates.map((it) => parseCertificate(Buffer.from(it, 'base64'))),
+      })),
+    );
+    this.bySubject.set(subject, found);
+    return found;
+  }
+}
+
+function rankOf({ isInForce, reasons, qualification }: Listing): number {
+  return [isInForce, reasons.length === 0, qualification].filter(Boolean).length;
+}
+
+/**
+ * What the lists say about a signature that is made now with the first certificate of `chain`,
+ * given as DER. It does not check revocation.
+ */
+export function qualifyCertificate(
+  chain: Buffer[],
+  lists: HeldList[],
+  now: Date,
+): Pick<SignatureEntry, 'trustService' | 'qualification'> {
+  const [leaf, ...pool] = chain.map(parseCertificate);
+  const services = new ListedServices(lists, now);
+  const [best] = leaf ? listedPaths(services, { leaf, use: 'signing', at: now }, pool) : [];
+  const isValid = best?.path.every((certificate) => isValidAt(certificate, now));
+  return {
+    trustService: best?.listing.service ?? null,
+    qualification: isValid ? best!.listing.qualification : null,
+  };
+}
