@@ -3,6 +3,7 @@ import { delimiter, isAbsolute, join } from 'node:path';
 import { run } from './run.js';
 
 const DEBIAN_POSTGRES = '/usr/lib/postgresql';
+const IS_DEBIAN = existsSync('/etc/debian_version');
 
 /** `unless` names the setting that makes a program needless to `npm start`. */
 export const SERVERS = [
@@ -17,6 +18,9 @@ const JAVA_LIBRARIES = [
   { program: '/usr/share/java/bcprov.jar', apt: 'libbcprov-java' },
 ];
 
+/** Debian has a build without the browser's own interface, which takes less CPU time. */
+export const CHROMIUM = IS_DEBIAN ? 'chromium-headless-shell' : 'chromium';
+
 export const TEST_TOOLS = [
   { program: 'pdfsig', apt: 'poppler-utils', brew: 'poppler' },
   { program: 'pdftoppm', apt: 'poppler-utils', brew: 'poppler' },
@@ -29,11 +33,11 @@ export const TEST_TOOLS = [
   { program: 'javac', apt: 'default-jdk-headless', brew: 'openjdk' },
   { program: 'xmlsec1', apt: 'xmlsec1', brew: 'libxmlsec1' },
   { program: 'xmllint', apt: 'libxml2-utils', brew: 'libxml2' },
-  ...(existsSync('/etc/debian_version') ? JAVA_LIBRARIES : []),
+  ...(IS_DEBIAN ? JAVA_LIBRARIES : []),
   { program: 'python3', apt: 'python3', brew: 'python' },
   { program: 'unzip', apt: 'unzip', brew: 'unzip' },
   { program: 'jq', apt: 'jq', brew: 'jq' },
-  { program: 'chromium', apt: 'chromium', brew: 'chromium' },
+  { program: CHROMIUM, apt: CHROMIUM, brew: 'chromium' },
   { program: 'promtool', apt: 'prometheus', brew: 'prometheus' },
   { program: 'pgbouncer', apt: 'pgbouncer', brew: 'pgbouncer' },
   { program: 'squid', apt: 'squid', brew: 'squid' },

@@ -10,6 +10,7 @@ import {
   type Page,
 } from 'playwright-core';
 import { expect, onTestFinished } from 'vitest';
+import { CHROMIUM } from '../../scripts/setup/programs.js';
 
 export const DESKTOP = { width: 1280, height: 800 };
 export const PHONE = { width: 400, height: 800 };
@@ -37,8 +38,8 @@ interface WatchedPage {
 
 function findChromium() {
   const folders = process.env.PATH?.split(delimiter) ?? [];
-  const path = folders.map((folder) => join(folder, 'chromium')).find(existsSync);
-  if (!path) throw new Error('chromium is not on the PATH.');
+  const path = folders.map((folder) => join(folder, CHROMIUM)).find(existsSync);
+  if (!path) throw new Error(`${CHROMIUM} is not on the PATH.`);
   return path;
 }
 
