@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
@@ -11,23 +12,51 @@ Object.assign(process.env, NO_CLOUD_LOOKUP);
 const LONG_FILES =
   /chaos|sign-command|queue-|overload|dashboard|signing-page|waiting|dev\.test|upgrade|outages/;
 
+/**
+ * Test files share processes, so that the sources are loaded and optimized once. A file that changes
+ * or measures its whole process gets one of its own.
+ */
+const NEEDS_OWN_PROCESS =
+  /vi\.(mock|doMock|stub|useFakeTimers|setSystemTime)|setGlobalDispatcher|setServers|resourceUsage|assign\(process\.env|process\.env\.\w+ = /;
+
+const TEST_FILES = ['apps', 'libs', 'test']
+  .flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => `${folder}/${name}`))
+  .filter((file) => file.endsWith('.test.ts'));
+const ALONE = TEST_FILES.filter((file) => NEEDS_OWN_PROCESS.test(readFileSync(file, 'utf8')));
+
 class LongFilesFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
-    const rank = ({ moduleId }: TestSpecification): number => (LONG_FILES.test(moduleId) ? 0 : 1);
+    // A shared process ends when the next file needs its own, so those files are kept together.
+    const rank = ({ moduleId, project }: TestSpecification): number =>
+      (project.config.isolate ? [0, 3] : [1, 2])[LONG_FILES.test(moduleId) ? 0 : 1]!;
     return (await super.sort(files)).sort((a, b) => rank(a) - rank(b));
   }
 }
 
+const EACH_PROJECT = {
+  // Code under test must not use this machine's proxy.
+  env: { HTTPS_PROXY: '', https_proxy: '', HTTP_PROXY: '', http_proxy: '' },
+  testTimeout: 60_000,
+  hookTimeout: 120_000,
+};
+
 export default defineConfig({
   test: {
-    include: ['{apps,libs,test}/**/*.test.ts'],
+    projects: [
+      {
+        test: {
+          ...EACH_PROJECT,
+          name: 'shared',
+          include: ['{apps,libs,test}/**/*.test.ts'],
+          exclude: ALONE,
+          isolate: false,
+        },
+      },
+      { test: { ...EACH_PROJECT, name: 'alone', include: ALONE } },
+    ],
     globalSetup: 'test/support/postgres-template.ts',
-    // Code under test must not use this machine's proxy.
-    env: { HTTPS_PROXY: '', https_proxy: '', HTTP_PROXY: '', http_proxy: '' },
     // An end-to-end file runs its own Postgres, Redis, APIs and workers, and also waits a lot.
     maxWorkers: Math.max(3, Math.floor(availableParallelism() / 2)),
     sequence: { sequencer: LongFilesFirst },
-    testTimeout: 60_000,
-    hookTimeout: 120_000,
   },
 });
