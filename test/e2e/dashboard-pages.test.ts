@@ -243,10 +243,11 @@ describe('Try it', () => {
     const panel = page.getByRole('region', { name: 'Verify a PDF' });
     const zone = panel.getByRole('button', { name: /Drop/ });
     await drop(page, zone, signed.name, signed.bytes);
-    await sees(panel, /^Indeterminate$/);
+    await sees(panel, /^Not confirmed$/);
     await admin.patch('/v1/settings', { trustedRoots: [sandbox.certificates.at(-1)] });
     await drop(page, zone, signed.name, signed.bytes);
     await sees(panel, /^Valid$/);
+    await panel.getByText('Certificates and technical details').click();
     await sees(panel, sandbox.subject);
     const appearance = { x: 70, y: 105, width: 100, height: 25, text: '90,000' };
     const { body } = await admin.sign(signed.bytes, { appearance });
@@ -293,7 +294,7 @@ describe('Try it', () => {
     await drop(page, panel.getByRole('button', { name: /Drop/ }), signed.name, signed.bytes);
     await field(panel, "The PDF's password").fill('open-sesame');
     await button(panel, 'Verify').click();
-    await sees(panel, /^Intact$/);
+    await sees(panel, /^Nothing in what it covers/);
   });
 
   it("gives a curl line that works in a shell, whatever the file's name and the reason", async () => {

@@ -10,6 +10,7 @@ import { openssl } from '../support/openssl-pki.js';
 import { RevocationStandIn } from '../support/openssl-revocation.js';
 import { TIMESTAMPING, TimestampStandIn } from '../support/openssl-tsa.js';
 import { qpdfRewrite } from '../support/pdf-validators.js';
+import { textLines } from '../support/rendered-page.js';
 import { onePagePdf, samplePdf, streamObject } from '../support/sample-pdfs.js';
 import { type Stack, startStack } from '../support/stack.js';
 import { storedText } from '../support/stored-text.js';
@@ -316,6 +317,41 @@ describe('revocation sources', () => {
 });
 
 describe('a verification', () => {
+  it('has the chains, their revocation evidence, and where each revision ends', async () => {
+    const first = await signedBy(tenant, samplePdf(), { level: 'LT' });
+    const file = await signedBy(tenant, first);
+    const [older, newer] = (await reportOf(tenant, file)).signatures;
+    const good = { status: 'good', source: 'ocsp', thisUpdate: expect.any(String) };
+    expect(older).toMatchObject({ indication: 'TOTAL-PASSED', subIndication: null });
+    expect(older.chain[0]).toMatchObject({
+      ...older.signer,
+      revocation: { ...good, embedded: true },
+    });
+    expect(older.chain.at(-1)).toMatchObject({ trustAnchor: true, revocation: null });
+    expect(older.timestampChain.at(-1)).toEqual(older.chain.at(-1));
+    expect(newer).toMatchObject({ revisionEnd: file.length, timestampChain: [] });
+    expect((await reportOf(tenant, file.subarray(0, older.revisionEnd))).signatures).toMatchObject([
+      { intact: true, coversWholeDocument: true },
+    ]);
+
+    const [fetched] = (await reportOf(tenant, signed)).signatures;
+    expect(fetched.chain[0].revocation).toMatchObject({ ...good, embedded: false });
+    const [untrusted] = (await reportOf(await newTenant(), signed)).signatures;
+    expect(untrusted.subIndication).toBe('NO_CERTIFICATE_CHAIN_FOUND');
+    expect(untrusted.chain.at(-1)).toMatchObject({ trustAnchor: false, revocation: null });
+  });
+
+  it('has a PDF report for its own workspace, until it is erased', async () => {
+    const { id, document } = await reportOf(tenant, signed);
+    const path = `${PATH}/${id}/report`;
+    const { headers, bytes } = await tenant.get(path);
+    expect(headers.get('content-type')).toBe('application/pdf');
+    expect(textLines(bytes)).toEqual(expect.arrayContaining([SIGNER, document.sha256]));
+    expect((await (await newTenant()).get(path)).status).toBe(404);
+    await tenant.delete(`${PATH}/${id}`);
+    expect((await tenant.get(path)).status).toBe(410);
+  });
+
   it('is replayed as it was, and counted once', async () => {
     const client = await newTenant();
     const first = await send(client, signed, {}, 'key');
@@ -393,6 +429,18 @@ describe('quillgate verify', () => {
     ] as const) {
       expect(await verify(files, args)).toEqual({ code, output: expect.stringContaining(line) });
     }
+  });
+
+  it('saves the report whatever the verdict, but never over the signed file', async () => {
+    const files = { pdf: flippedByte(signed) };
+    const { code, output } = await verify(files, ['pdf', '--report', 'report.pdf']);
+    expect(code).toBe(2);
+    const report = readFileSync(/Saved the report as (.+)/.exec(output)![1]!);
+    expect(textLines(report).join(' ')).toContain('Do not rely on this document');
+    expect(await verify(files, ['pdf', '--report', 'pdf'])).toEqual({
+      code: 1,
+      output: expect.stringContaining('would replace'),
+    });
   });
 
   it('says where content is covered', async () => {

@@ -4,6 +4,7 @@ import { ApiClient, operatorOf } from '../support/api-client.js';
 import { MemberClient } from '../support/member-client.js';
 import { expectSoundSignature, pdfsig } from '../support/pdf-validators.js';
 import type { Stack } from '../support/stack.js';
+import { textLines } from '../support/rendered-page.js';
 import { type Receiver, verified } from '../support/webhook-receiver.js';
 import {
   inline,
@@ -28,6 +29,12 @@ export async function expectReadsTheSame(stack: Stack, stored: Stored) {
   for (const [path, hash] of Object.entries(stored.files)) {
     expect(sha256((await tenant.get(path)).bytes), path).toBe(hash);
   }
+
+  const verification = `/v1/verifications/${stored.answers['/v1/verifications'].data[0].id}`;
+  expect((await tenant.get(verification)).body.signatures).toMatchObject([
+    { verdict: 'VALID', indication: 'TOTAL-PASSED', subIndication: null, chain: [] },
+  ]);
+  expect(textLines((await tenant.get(`${verification}/report`)).bytes)).toContain('Not recorded.');
 
   const listed = async (query: string) => (await tenant.get(`/v1/signatures?${query}`)).body.data;
   const ordered = (await listed('limit=200')).filter(({ metadata }: any) => metadata.order === '1');

@@ -2413,6 +2413,42 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/v1/verifications/{id}/report': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path: {
+          id: string;
+        };
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            '*/*': string;
+          };
+        };
+      };
+    };
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/v1/webhooks': {
     parameters: {
       query?: never;
@@ -4718,6 +4754,8 @@ export interface components {
           | 'revocation-not-confirmed'
           | 'revoked-after-signing';
         message: string;
+        /** @description The start of `message`, where that is about this case. */
+        detail?: string;
         /** @description Only with `content-covered`: where, in points from the top left of the page as displayed. */
         places?: {
           page: number;
@@ -5238,6 +5276,7 @@ export const ROUTES = {
   'GET /v1/verifications': { class: 'read' },
   'GET /v1/verifications/{id}': { class: 'read' },
   'DELETE /v1/verifications/{id}': { class: 'write' },
+  'GET /v1/verifications/{id}/report': { class: 'read', file: true },
   'POST /v1/webhooks': { class: 'webhook', body: true },
   'GET /v1/webhooks': { class: 'read' },
   'GET /v1/webhooks/{id}': { class: 'read' },

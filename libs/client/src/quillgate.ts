@@ -5,6 +5,7 @@ import { Transport } from './http/transport.js';
 import { type Method, methodOf, type Resource, resourceOf } from './methods.js';
 import type { ClientOptions } from './options.js';
 import { RESOURCES } from './resources.js';
+import { type Verifications, verificationsOf } from './verifications.js';
 import { verify, type VerifyOptions, type VerifySource } from './verify.js';
 import {
   type SigningRequests,
@@ -27,7 +28,7 @@ export class Quillgate {
   readonly documents: Documents;
   readonly signingRequests: SigningRequests;
   readonly signingRequestTemplates: SigningRequestTemplates;
-  readonly verifications: Plain<'verifications'>;
+  readonly verifications: Verifications;
   readonly credentials: Plain<'credentials'>;
   readonly templates: Plain<'templates'>;
   readonly webhooks: Plain<'webhooks'>;
@@ -48,7 +49,7 @@ export class Quillgate {
     this.documents = documentsOf(transport);
     this.signingRequests = signingRequestsOf(transport);
     this.signingRequestTemplates = signingRequestTemplatesOf(transport);
-    this.verifications = resourceOf(transport, RESOURCES.verifications);
+    this.verifications = verificationsOf(transport);
     this.credentials = resourceOf(transport, RESOURCES.credentials);
     this.templates = resourceOf(transport, RESOURCES.templates);
     this.webhooks = resourceOf(transport, RESOURCES.webhooks);

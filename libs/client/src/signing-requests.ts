@@ -1,19 +1,12 @@
 import type { Cancellation, Reminder, SigningRequest } from './api-types.js';
-import { type Destination, saveTo } from './files/destination.js';
-import { Download } from './files/download.js';
-import type { Outgoing } from './http/exchange.js';
+import type { Destination } from './files/destination.js';
+import { save } from './files/save.js';
 import type { Transport } from './http/transport.js';
 import { methodOf, type Resource, resourceOf } from './methods.js';
 import { type CallOptions, splitOptions } from './options.js';
 import { RESOURCES } from './resources.js';
 
 const PAUSE_MS = { least: 1000, most: 30_000 };
-
-type FileRoute =
-  | 'GET /v1/signing-requests/{id}/documents/{index}/content'
-  | 'GET /v1/signing-requests/{id}/documents/{index}/original'
-  | 'GET /v1/signing-requests/{id}/evidence'
-  | 'GET /v1/signing-request-templates/{id}/documents/{index}/content';
 
 export interface WaitOptions extends CallOptions {
   /** Called with each state that is read, the last one too. What it throws ends the wait. */
@@ -97,29 +90,4 @@ function wait(
       await deadline.sleep(Math.min(PAUSE_MS.most, Math.max(PAUSE_MS.least, quietMs / 10)));
     }
   });
-}
-
-/**
- * The file's hash is taken from its ETag, since a signature may be added at any time. That only appends, so
- * a second attempt goes on where the first broke off.
- */
-function save(
-  transport: Transport,
-  route: FileRoute,
-  args: [string] | [string, string],
-  to: Destination,
-  call: CallOptions,
-): Promise<void> {
-  return transport.within(call, (deadline) =>
-    saveTo(to, deadline.signal, async (write) => {
-      const download = new Download(args[0], undefined, write);
-      let sha256: string | undefined;
-      const receive: Outgoing['receive'] = (chunks, { etag = '' }) => {
-        sha256 = /[\da-f]{64}/.exec(etag)?.[0];
-        return download.receive(chunks);
-      };
-      await transport.send(route, { args, receive }, deadline);
-      await download.finish(sha256);
-    }),
-  );
 }

@@ -130,6 +130,7 @@ const VerifiedSignatureSchema = component<SignatureReport>(
       z.object({
         code: z.enum(Object.keys(VERIFICATION_REASONS) as ReasonCode[]),
         message: text,
+        detail: text.optional().describe('The start of `message`, where that is about this case.'),
         places: z
           .array(
             z.object({ page: z.int(), x: z.int(), y: z.int(), width: z.int(), height: z.int() }),

@@ -4,6 +4,7 @@ import type { Caller } from '#accounts';
 import type { Page } from '#database';
 import type { IdempotentCall } from '#idempotency';
 import {
+  ReportFiles,
   type Verification,
   VerificationRecords,
   type VerificationSummary,
@@ -11,6 +12,7 @@ import {
 } from '#verifications';
 import { Endpoint, TheCaller } from '../http/endpoint.js';
 import { Idempotent, markReplay, TheCall } from '../http/idempotent-call.js';
+import { asDownload, type FileBody } from '../http/send-file.js';
 import { PageQuery } from '../input/page.query.js';
 import { pageOf } from '../openapi/answers.js';
 import { NewVerification, VerificationQuery } from './verification.inputs.js';
@@ -21,6 +23,7 @@ export class VerificationsController {
   constructor(
     private readonly verifier: Verifier,
     private readonly records: VerificationRecords,
+    private readonly reports: ReportFiles,
   ) {}
 
   @Post()
@@ -63,6 +66,21 @@ export class VerificationsController {
   })
   get(@TheCaller() caller: Caller, @Param('id') id: string): Promise<Verification> {
     return this.records.get(caller.workspace.id, id);
+  }
+
+  @Get(':id/report')
+  @Endpoint("Download a verification's report", {
+    description: 'A PDF to file: the verdict in plain words, and the evidence for it.',
+    access: 'key',
+    class: 'read',
+    answers: { 200: 'file' },
+  })
+  async report(
+    @TheCaller() caller: Caller,
+    @Param('id') id: string,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<FileBody> {
+    return asDownload(reply, await this.reports.of(caller, id));
   }
 
   @Delete(':id')

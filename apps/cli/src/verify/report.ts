@@ -17,6 +17,8 @@ export interface FileOutcome {
   verification?: Verification;
   /** The files that `--extract` wrote. */
   extracted?: string[];
+  /** The file that `--report` wrote. */
+  report?: string;
   error?: Cause;
 }
 
@@ -26,12 +28,13 @@ export function exitStatusOf(outcomes: FileOutcome[]): number {
 }
 
 export function asText(outcome: FileOutcome): string {
-  const { input, verification, extracted = [], error } = outcome;
+  const { input, verification, extracted = [], report, error } = outcome;
   return escaped([
     `${input}: ${verdictOf(outcome)}`,
     ...(error ? [`  ${error.message}`] : []),
     ...(verification?.signatures.flatMap(linesOf) ?? []),
     ...extracted.map((path) => `  Extracted ${path}`),
+    ...(report ? [`  Saved the report as ${report}`] : []),
   ]);
 }
 
@@ -54,6 +57,7 @@ function linesOf(entry: VerifiedSignature, index: number): string[] {
     ['Issuer', signer && `${entry.trusted ? 'trusted' : 'not trusted'}: ${signer.issuer}`],
     ['Intact', entry.intact === null ? 'could not be checked' : entry.intact ? 'yes' : 'no'],
     ['Time', time],
+    ['ETSI', [entry.indication, entry.subIndication].filter(Boolean).join(', ')],
     ['Level', entry.level],
     ['Format', entry.format],
     ...entry.signedData.map(({ name, sha256 }): [string, string] => [

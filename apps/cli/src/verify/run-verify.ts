@@ -16,9 +16,12 @@ export async function runVerify(
   flags: VerifyFlags,
   env: NodeJS.ProcessEnv,
 ): Promise<number> {
-  if (flags.signature !== undefined && paths.length > 1) {
-    throw new CommandError('--signature goes with one file.');
+  for (const flag of ['signature', 'report'] as const) {
+    if (flags[flag] !== undefined && paths.length > 1) {
+      throw new CommandError(`--${flag} goes with one file.`);
+    }
   }
+  if (flags.report !== undefined) await checkReportPath(flags.report, [...paths, flags.signature]);
   const signature =
     flags.signature === undefined ? undefined : await read(flags.signature).catch(asCommandError);
   const connection = await connectionOf(env, 'apiKey', flags.url);
@@ -35,6 +38,10 @@ export async function runVerify(
       outcome.verification = verification;
       if (flags.extract !== undefined)
         outcome.extracted = await extract(contents, input, flags.extract);
+      if (flags.report !== undefined) {
+        await client.verifications.downloadReport(verification.id, flags.report);
+        outcome.report = flags.report;
+      }
       return outcome;
     } catch (error) {
       if (!isExpected(error)) throw error;
@@ -50,6 +57,19 @@ export async function runVerify(
   }
   if (flags.json) console.log(asJson(outcomes));
   return exitStatusOf(outcomes);
+}
+
+/** The report replaces any file of its name, which must not be the signed file itself. */
+async function checkReportPath(path: string, inputs: (string | undefined)[]): Promise<void> {
+  const [target, ...sources] = await Promise.all(
+    [path, ...inputs].map(async (each) => (each ? stat(each).catch(() => undefined) : undefined)),
+  );
+  if (!target) return;
+  if (!target.isFile())
+    throw new CommandError(`--report needs a file's name, and ${path} is none.`);
+  if (sources.some((source) => source?.dev === target.dev && source.ino === target.ino)) {
+    throw new CommandError('--report would replace a file that is being verified.');
+  }
 }
 
 async function read(path: string): Promise<Buffer | Blob> {

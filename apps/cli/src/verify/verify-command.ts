@@ -7,6 +7,7 @@ export function addVerifyCommand(program: Command): void {
     .description('verify signed files; needs QGW_API_KEY')
     .option('--signature <file>', 'a detached signature over the one file')
     .option('--extract <folder>', 'write the signed data that the files enclose into this folder')
+    .option('--report <file>', "save the one file's report as a PDF")
     .option('--url <url>', "the API's address (default: QGW_URL, or http://127.0.0.1:8080)")
     .option('--json', 'print the report as JSON')
     .addHelpText(

@@ -2,5 +2,6 @@ export interface VerifyFlags {
   url?: string;
   signature?: string;
   extract?: string;
+  report?: string;
   json?: boolean;
 }

@@ -6,3 +6,4 @@ export { freeBytes } from './free-bytes.js';
 export { leaveRoomForBuffers } from './heap-room.js';
 export { newId } from './ids.js';
 export { isSameSecret } from './is-same-secret.js';
+export { readPackageFile } from './read-package-file.js';

@@ -23,7 +23,6 @@ export * from './schedule/end-restored.js';
 export * from './schedule/scheduler.js';
 export * from './schedule/signer-health.js';
 export * from './schedule/signer-states.js';
-export * from './sign/appearance-font.js';
 export * from './sign/leases.js';
 export * from './sign/signing-job.js';
 export * from './sign/stored-document.js';

@@ -1,3 +1,4 @@
+export * from './report/report-files.js';
 export type * from './verification.js';
 export * from './verification-records.js';
 export * from './verification-usage.js';

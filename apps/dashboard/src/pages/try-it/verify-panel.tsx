@@ -52,7 +52,7 @@ export function VerifyPanel(): ReactNode {
         </Group>
       )}
       {verify.isPending && <Loading />}
-      {verify.data && <VerificationReport verification={verify.data} />}
+      {verify.data && file && <VerificationReport verification={verify.data} file={file} />}
       <CurlExample
         path="/v1/verifications"
         fileName={file?.name ?? 'signed.pdf'}

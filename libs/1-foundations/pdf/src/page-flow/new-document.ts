@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { dictOf, PdfRef, PdfString, type PdfValue } from '../syntax/values.js';
 import { Writer } from '../syntax/writer.js';
 import { placeAt, writeXrefTable } from '../update/write-xref.js';
@@ -21,7 +21,9 @@ export class NewDocument {
       return entry;
     });
     const offset = writer.length;
-    const id = new PdfString(randomBytes(16), 'hex');
+    // From the content, so that a document which is made again is the same file.
+    const hash = createHash('sha256').update(writer.toBuffer()).digest();
+    const id = new PdfString(hash.subarray(0, 16), 'hex');
     const trailer = dictOf({ Size: placed.length + 1, Root: catalog, Info: info, ID: [id, id] });
     writeXrefTable(writer, placed, trailer);
     writer.text(`startxref\n${offset}\n%%EOF\n`);

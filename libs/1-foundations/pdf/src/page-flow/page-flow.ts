@@ -14,13 +14,12 @@ const MARGIN = 50;
 const BOTTOM = 64;
 const WIDTH = PAGE.width - 2 * MARGIN;
 const BODY_SIZE = 9;
+/** `kept` must fit below a heading, so that it does not end a page. A lower heading may follow it. */
 const HEADINGS = {
-  1: { size: 18, above: 0 },
-  2: { size: 13, above: 18 },
-  3: { size: 10.5, above: 10 },
+  1: { size: 18, above: 0, kept: 48 },
+  2: { size: 13, above: 18, kept: 84 },
+  3: { size: 10.5, above: 10, kept: 48 },
 };
-/** What must fit below a heading, so that it does not end a page. */
-const KEPT_WITH_HEADING = 48;
 /** A taller row may be split between pages. */
 const TALLEST_WHOLE_ROW = 120;
 const CELL = { gap: 8, padding: 3 };
@@ -56,10 +55,10 @@ export class PageFlow {
   }
 
   heading(level: keyof typeof HEADINGS, text: string): void {
-    const { size, above } = HEADINGS[level];
+    const { size, above, kept } = HEADINGS[level];
     const cell = this.cell(text, MARGIN, WIDTH, BLACK, size);
     this.top -= above;
-    if (!this.fits(heightOf(cell.lines) + KEPT_WITH_HEADING)) this.turnPage();
+    if (!this.fits(heightOf(cell.lines) + kept)) this.turnPage();
     this.row([cell]);
   }
 

@@ -164,13 +164,15 @@ export interface Reason {
    * it.
    */
   message: string;
+  /** That sentence alone. */
+  detail?: string;
   /** Only with `content-covered`: where, up to 20 places. */
   places?: Place[];
 }
 
 export function reason(code: ReasonCode, detail?: string): Reason {
   const { message } = VERIFICATION_REASONS[code];
-  return { code, message: detail ? `${detail} ${message}` : message };
+  return detail ? { code, message: `${detail} ${message}`, detail } : { code, message };
 }
 
 export function worstOf(verdicts: Verdict[]): Verdict {

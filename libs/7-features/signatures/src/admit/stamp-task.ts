@@ -1,5 +1,5 @@
+import { readPackageFile } from '#data';
 import { type Stamp, type StampFault, stampFault } from '#formats';
-import { appearanceFont } from '../sign/appearance-font.js';
 
 /** Threads load this file, so it imports nothing of the service. */
 export const STAMP_TASK = new URL('./stamp-task.js', import.meta.url).href;
@@ -8,5 +8,5 @@ export function findStampFault(
   _file: Buffer,
   { stamp, mustFit }: { stamp: Stamp; mustFit: boolean },
 ): StampFault | undefined {
-  return stampFault(stamp, appearanceFont, mustFit);
+  return stampFault(stamp, readPackageFile, mustFit);
 }

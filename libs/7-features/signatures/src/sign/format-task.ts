@@ -1,9 +1,9 @@
+import { readPackageFile } from '#data';
 import { type FormatName, formatNamed } from '#formats';
 import type { Renderer } from '#pdf';
 import { loadPdfium } from '#pdfium';
 import type { Content } from '#pki';
 import type { FetchParts } from '#threads';
-import { appearanceFont } from './appearance-font.js';
 import { ChunkCache, type ChunkLayout, NeedsWholeDocument } from './chunk-cache.js';
 
 /** Threads load this file, so it imports nothing of the service. */
@@ -40,6 +40,6 @@ export function runOnChunks(fetch: FetchParts, order: TaskOrder & ChunkLayout): 
 
 function runTask(content: Content, { format, task, input, quick }: TaskOrder): unknown {
   const run = formatNamed(format).tasks![task]!;
-  const context = { quick, font: appearanceFont, loadRenderer };
+  const context = { quick, font: readPackageFile, loadRenderer };
   return run(content, input as never, context);
 }

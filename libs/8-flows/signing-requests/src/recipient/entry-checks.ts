@@ -1,11 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { formatBytes, MIB } from '#data';
+import { formatBytes, MIB, readPackageFile } from '#data';
 import { type FieldFault, InvalidField, InvalidRequest } from '#errors';
 import { Deadline } from '#lifecycle';
 import { checkValues, type WrittenValue } from '#pades';
 import { type FieldValue, isLightText, isMark } from '#pdf';
 import { kindFault, PictureFile, Pictures } from '#pictures';
-import { appearanceFont } from '#signatures';
 import { PdfTasks } from '../sender/pdf-tasks.js';
 import type { StoredField, StoredRecipient } from '../store/stored-request.js';
 
@@ -69,7 +68,7 @@ export class EntryChecks {
   ): Promise<(string | undefined)[]> {
     const text = values.map(({ value }) => value).join('');
     return text.length <= LIGHT_CHARACTERS && isLightText(text)
-      ? checkValues(undefined, values, { font: appearanceFont })
+      ? checkValues(undefined, values, { font: readPackageFile })
       : this.tasks.alone(organizationId, checkValues, values);
   }
 

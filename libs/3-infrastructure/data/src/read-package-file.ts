@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 
-/** Reads a file of an installed package. The PDF library asks once, and keeps what it parses. */
-export function appearanceFont(specifier: string): Buffer {
+/** Reads an installed package's file, such as a font. The PDF library asks once for each font. */
+export function readPackageFile(specifier: string): Buffer {
   return readFileSync(createRequire(import.meta.url).resolve(specifier));
 }
