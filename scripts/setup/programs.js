@@ -21,6 +21,8 @@ const JAVA_LIBRARIES = [
 /** Debian has a build without the browser's own interface, which takes less CPU time. */
 export const CHROMIUM = IS_DEBIAN ? 'chromium-headless-shell' : 'chromium';
 
+const JWCRYPTO = { program: '/usr/lib/python3/dist-packages/jwcrypto', apt: 'python3-jwcrypto' };
+
 export const TEST_TOOLS = [
   { program: 'pdfsig', apt: 'poppler-utils', brew: 'poppler' },
   { program: 'pdftoppm', apt: 'poppler-utils', brew: 'poppler' },
@@ -33,7 +35,7 @@ export const TEST_TOOLS = [
   { program: 'javac', apt: 'default-jdk-headless', brew: 'openjdk' },
   { program: 'xmlsec1', apt: 'xmlsec1', brew: 'libxmlsec1' },
   { program: 'xmllint', apt: 'libxml2-utils', brew: 'libxml2' },
-  ...(IS_DEBIAN ? JAVA_LIBRARIES : []),
+  ...(IS_DEBIAN ? [...JAVA_LIBRARIES, JWCRYPTO] : []),
   { program: 'python3', apt: 'python3', brew: 'python' },
   { program: 'unzip', apt: 'unzip', brew: 'unzip' },
   { program: 'jq', apt: 'jq', brew: 'jq' },

@@ -108,6 +108,68 @@ it('signs a hash, at any level that needs no content', async () => {
   }
 });
 
+it.each([
+  ['B', SMALL],
+  ['LTA', LARGE],
+] as const)('signs JAdES twice at level %s, and gives its content back', async (level, file) => {
+  const first = await client.sign(file, { format: 'jades', level });
+  const { signature, content } = await client.sign(first.content, { format: 'jades', level });
+  expect(signature.result).toMatchObject({ contentType: 'application/jose+json' });
+  const report = await client.verify({ name: 'a.jades.json', content }, { include: 'content' });
+  const entry = { format: 'jades', level, verdict: 'VALID' };
+  expect(report.signatures).toMatchObject([entry, entry]);
+  expect(report.contents).toEqual([{ name: 'a', content: file.toString('base64') }]);
+});
+
+it('signs detached JAdES for a hash, and at level LTA for a file', async () => {
+  const hash = createHash('sha256').update(SMALL).digest('hex');
+  for (const [document, options] of [
+    [{ hash }, { level: 'B', serialization: 'compact' }],
+    [SMALL, { level: 'LTA', packaging: 'detached' }],
+  ] as const) {
+    const { content } = await client.sign(document, { format: 'jades', ...options });
+    expect((await client.verify(SMALL, { signature: content })).signatures).toMatchObject([
+      { format: 'jades', verdict: 'VALID', level: options.level },
+    ]);
+  }
+});
+
+it('refuses what JAdES cannot do, and names the cause', async () => {
+  const document = { content: btoa('{"a":'.repeat(50_000)) };
+  for (const options of [
+    { serialization: 'compact', level: 'T' },
+    { packaging: 'enveloped' },
+    { digestAlgorithm: 'SHA-512' },
+  ]) {
+    const request = { document, format: 'jades', ...options };
+    expect(await tenant.post('/v1/signatures', request)).toMatchObject({
+      status: 400,
+      body: { message: expect.stringContaining(Object.keys(options)[0]!) },
+    });
+  }
+  expect(await tenant.post('/v1/verifications', { document })).toMatchObject({
+    status: 422,
+    body: { code: 9005, details: { reason: 'too-complex' } },
+  });
+});
+
+it('signs a folder as compact JAdES by a template, and takes the content out again', async () => {
+  const folder = await temporaryFolder();
+  onTestFinished(() => folder.remove());
+  const at = (name: string) => join(folder.path, name);
+  mkdirSync(at('in'));
+  writeFileSync(at('in/a.json'), '{"signature":"Ann"}');
+  const template = { name: 'Tokens', format: 'jades', serialization: 'compact' } as const;
+  const { id } = await client.templates.create(template);
+  const env = { QGW_URL: tenant.url, QGW_API_KEY: tenant.secret };
+  for (const command of [
+    ['sign', at('in'), '--out', at('out'), '--template-id', id],
+    ['verify', at('out/a.json.jws'), '--extract', at('contents')],
+  ])
+    expect(await runCommand(command, env)).toMatchObject({ code: 0 });
+  expect(readFileSync(at('contents/a.json'), 'utf8')).toBe('{"signature":"Ann"}');
+});
+
 it('returns the signed content on request, also on a replay, and stores none', async () => {
   const { content } = await client.sign(
     { name: 'a.xml', content: SMALL },

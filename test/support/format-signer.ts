@@ -40,21 +40,10 @@ export async function signInProcess(
   const { level = 'B' } = options;
   const format = formatNamed(options.format);
   const { chain, privateKey } = key;
-  const document: DocumentAccess = {
-    run: async (task, input, tail = Buffer.alloc(0)) =>
-      task({ whole: () => Buffer.concat([file, tail]) }, input, {
-        quick,
-        font: () => Buffer.alloc(0),
-      }),
-    digestWith: (algorithm, appended = []) =>
-      Promise.resolve(
-        createHash(algorithm.replace('-', ''))
-          .update(Buffer.concat([file, ...appended]))
-          .digest(),
-      ),
-  };
+  const document = accessTo(file, quick);
+  const offered = algorithmsOfKey(privateKey);
   const signing = {
-    ...chooseAlgorithm(algorithmsOfKey(privateKey), options),
+    ...chooseAlgorithm(format.usableAlgorithms?.(offered, chain[0]!) ?? offered, options),
     packaging: packagingOf(chooseFormat(options, options, false)),
     documentName: name,
     signingTime: new Date(),
@@ -76,4 +65,20 @@ export async function signInProcess(
       timestampData: (token, known) => collectValidationData(token, sources, known),
     },
   );
+}
+
+export function accessTo(file: Buffer, quick = false): DocumentAccess {
+  return {
+    run: async (task, input, tail = Buffer.alloc(0)) =>
+      task({ whole: () => Buffer.concat([file, tail]) }, input, {
+        quick,
+        font: () => Buffer.alloc(0),
+      }),
+    digestWith: (algorithm, appended = []) =>
+      Promise.resolve(
+        createHash(algorithm.replace('-', ''))
+          .update(Buffer.concat([file, ...appended]))
+          .digest(),
+      ),
+  };
 }

@@ -3394,9 +3394,9 @@ export interface components {
        * @description Default: `pades`, or `cades` for a hash.
        * @enum {string}
        */
-      format?: 'pades' | 'cades' | 'xades' | 'asice' | 'asics' | 'raw';
+      format?: 'pades' | 'cades' | 'xades' | 'jades' | 'asice' | 'asics' | 'raw';
       /**
-       * @description For `xades` and `cades`. Default: `enveloped` for `xades`, and `detached` for `cades` or a hash.
+       * @description For `xades`, `cades` and `jades`. Default: `enveloped` for `xades`, `enveloping` for `jades`, and `detached` for `cades` or a hash.
        * @enum {string}
        */
       packaging?: 'enveloped' | 'enveloping' | 'detached';
@@ -3410,6 +3410,11 @@ export interface components {
        * @enum {string}
        */
       signatureFormat?: 'xades' | 'cades';
+      /**
+       * @description For `jades`. Default: `json`. `compact` is for level B only.
+       * @enum {string}
+       */
+      serialization?: 'json' | 'compact';
       /**
        * @description Default: `B`. Never lowered.
        * @enum {string}
@@ -3562,9 +3567,9 @@ export interface components {
        * @description Default: `pades`, or `cades` for a hash.
        * @enum {string}
        */
-      format?: 'pades' | 'cades' | 'xades' | 'asice' | 'asics' | 'raw';
+      format?: 'pades' | 'cades' | 'xades' | 'jades' | 'asice' | 'asics' | 'raw';
       /**
-       * @description For `xades` and `cades`. Default: `enveloped` for `xades`, and `detached` for `cades` or a hash.
+       * @description For `xades`, `cades` and `jades`. Default: `enveloped` for `xades`, `enveloping` for `jades`, and `detached` for `cades` or a hash.
        * @enum {string}
        */
       packaging?: 'enveloped' | 'enveloping' | 'detached';
@@ -3578,6 +3583,11 @@ export interface components {
        * @enum {string}
        */
       signatureFormat?: 'xades' | 'cades';
+      /**
+       * @description For `jades`. Default: `json`. `compact` is for level B only.
+       * @enum {string}
+       */
+      serialization?: 'json' | 'compact';
       /**
        * @description Default: `B`. Never lowered.
        * @enum {string}
@@ -3717,9 +3727,9 @@ export interface components {
        * @description Default: `pades`, or `cades` for a hash.
        * @enum {string}
        */
-      format?: 'pades' | 'cades' | 'xades' | 'asice' | 'asics' | 'raw';
+      format?: 'pades' | 'cades' | 'xades' | 'jades' | 'asice' | 'asics' | 'raw';
       /**
-       * @description For `xades` and `cades`. Default: `enveloped` for `xades`, and `detached` for `cades` or a hash.
+       * @description For `xades`, `cades` and `jades`. Default: `enveloped` for `xades`, `enveloping` for `jades`, and `detached` for `cades` or a hash.
        * @enum {string}
        */
       packaging?: 'enveloped' | 'enveloping' | 'detached';
@@ -3733,6 +3743,11 @@ export interface components {
        * @enum {string}
        */
       signatureFormat?: 'xades' | 'cades';
+      /**
+       * @description For `jades`. Default: `json`. `compact` is for level B only.
+       * @enum {string}
+       */
+      serialization?: 'json' | 'compact';
       /**
        * @description Default: `B`. Never lowered.
        * @enum {string}
@@ -4125,7 +4140,7 @@ export interface components {
       /** @enum {string} */
       status: 'WAIT_SIGN' | 'DONE' | 'ERROR';
       /** @enum {string} */
-      format: 'pades' | 'cades' | 'xades' | 'asice' | 'asics' | 'raw';
+      format: 'pades' | 'cades' | 'xades' | 'jades' | 'asice' | 'asics' | 'raw';
       /** @enum {string} */
       level: 'B' | 'T' | 'LT' | 'LTA';
       /** @enum {string} */
@@ -4224,7 +4239,7 @@ export interface components {
       nextCursor: string | null;
     };
     SignaturePolicy: {
-      /** @description An OID, with or without `urn:oid:`. For `xades`, it may be any URI. */
+      /** @description An OID, with or without `urn:oid:`. For `xades` and `jades`, it may be any URI. */
       id: string;
       /** @description The hash of the policy's document, in base64 or hex. */
       hash: string;
@@ -4459,9 +4474,9 @@ export interface components {
        * @description Default: `pades`, or `cades` for a hash.
        * @enum {string|null}
        */
-      format?: 'pades' | 'cades' | 'xades' | 'asice' | 'asics' | 'raw' | null;
+      format?: 'pades' | 'cades' | 'xades' | 'jades' | 'asice' | 'asics' | 'raw' | null;
       /**
-       * @description For `xades` and `cades`. Default: `enveloped` for `xades`, and `detached` for `cades` or a hash.
+       * @description For `xades`, `cades` and `jades`. Default: `enveloped` for `xades`, `enveloping` for `jades`, and `detached` for `cades` or a hash.
        * @enum {string|null}
        */
       packaging?: 'enveloped' | 'enveloping' | 'detached' | null;
@@ -4475,6 +4490,11 @@ export interface components {
        * @enum {string|null}
        */
       signatureFormat?: 'xades' | 'cades' | null;
+      /**
+       * @description For `jades`. Default: `json`. `compact` is for level B only.
+       * @enum {string|null}
+       */
+      serialization?: 'json' | 'compact' | null;
       /**
        * @description Default: `B`. Never lowered.
        * @enum {string|null}
@@ -4604,7 +4624,7 @@ export interface components {
     };
     VerifiedSignature: {
       /** @enum {string} */
-      format: 'pades' | 'cades' | 'xades' | 'asice' | 'asics';
+      format: 'pades' | 'cades' | 'xades' | 'jades' | 'asice' | 'asics';
       /** @enum {string} */
       kind: 'signature' | 'countersignature' | 'document-timestamp';
       /** @enum {string} */
@@ -4950,9 +4970,9 @@ export interface components {
        * @description Default: `pades`, or `cades` for a hash.
        * @enum {string}
        */
-      format?: 'pades' | 'cades' | 'xades' | 'asice' | 'asics' | 'raw';
+      format?: 'pades' | 'cades' | 'xades' | 'jades' | 'asice' | 'asics' | 'raw';
       /**
-       * @description For `xades` and `cades`. Default: `enveloped` for `xades`, and `detached` for `cades` or a hash.
+       * @description For `xades`, `cades` and `jades`. Default: `enveloped` for `xades`, `enveloping` for `jades`, and `detached` for `cades` or a hash.
        * @enum {string}
        */
       packaging?: 'enveloped' | 'enveloping' | 'detached';
@@ -4966,6 +4986,11 @@ export interface components {
        * @enum {string}
        */
       signatureFormat?: 'xades' | 'cades';
+      /**
+       * @description For `jades`. Default: `json`. `compact` is for level B only.
+       * @enum {string}
+       */
+      serialization?: 'json' | 'compact';
       /**
        * @description Default: `B`. Never lowered.
        * @enum {string}

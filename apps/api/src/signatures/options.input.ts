@@ -6,6 +6,7 @@ import {
   type FormatOptions,
   PROFILE_NAMES,
   SIGNATURE_FORMATS,
+  SERIALIZATIONS,
 } from '#formats';
 import { MAX_URL_LENGTH } from '#outbound';
 import type { Certification, EmptyField } from '#pdf';
@@ -69,7 +70,7 @@ export function templateOptionsInput(nullable?: boolean): Type<TemplateOptions> 
       optional,
       nullable,
       description:
-        'For `xades` and `cades`. Default: `enveloped` for `xades`, and `detached` for `cades` or a hash.',
+        'For `xades`, `cades` and `jades`. Default: `enveloped` for `xades`, `enveloping` for `jades`, and `detached` for `cades` or a hash.',
     })
     packaging?: FormatOptions['packaging'];
 
@@ -87,6 +88,12 @@ export function templateOptionsInput(nullable?: boolean): Type<TemplateOptions> 
         "For `asice` and `asics`. Default: that of the container's signatures, else `xades`.",
     })
     signatureFormat?: FormatOptions['signatureFormat'];
+    @Choice(SERIALIZATIONS, {
+      optional,
+      nullable,
+      description: 'For `jades`. Default: `json`. `compact` is for level B only.',
+    })
+    serialization?: FormatOptions['serialization'];
 
     @Choice(LEVELS, { optional, nullable, description: 'Default: `B`. Never lowered.' })
     level?: Level;

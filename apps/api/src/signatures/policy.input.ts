@@ -6,7 +6,9 @@ import { Text } from '../input/fields.js';
 import { decodeHash, StandardName } from './digest.input.js';
 
 export class SignaturePolicy implements Policy {
-  @Text({ description: 'An OID, with or without `urn:oid:`. For `xades`, it may be any URI.' })
+  @Text({
+    description: 'An OID, with or without `urn:oid:`. For `xades` and `jades`, it may be any URI.',
+  })
   id!: string;
 
   @Field(

@@ -23,5 +23,9 @@ export const HANDLINGS: Record<Signature['format'], (options: BatchOptions) => H
   },
   asice: () => ({ extension: '.asice', sendsContent: true }),
   asics: () => ({ extension: '.asics', sendsContent: true }),
+  jades: ({ packaging, serialization, level }) => ({
+    extension: serialization === 'compact' ? '.jws' : '.jades.json',
+    sendsContent: packaging !== 'detached' || level === 'LTA',
+  }),
   raw: () => ({ extension: '.sig', sendsContent: false }),
 };

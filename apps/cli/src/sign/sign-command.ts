@@ -6,7 +6,10 @@ import type { SignFlags } from './sign-flags.js';
 const SIGNATURE_FLAGS = [
   inAnyCase(new Option('--format <format>', 'default: pades'), Object.keys(HANDLINGS)),
   inAnyCase(
-    new Option('--packaging <packaging>', 'default: enveloped for xades, detached for cades'),
+    new Option(
+      '--packaging <packaging>',
+      'default: enveloped for xades, enveloping for jades, detached for cades',
+    ),
     ['enveloped', 'enveloping', 'detached'],
   ),
   inAnyCase(new Option('--profile <invoice>', 'for xades: the kind of invoice'), [
@@ -18,6 +21,7 @@ const SIGNATURE_FLAGS = [
     'xades',
     'cades',
   ]),
+  inAnyCase(new Option('--serialization <form>', 'for jades; default: json'), ['json', 'compact']),
   new Option('--level <level>', 'B (the default), T, LT or LTA').argParser((text) =>
     text.toUpperCase(),
   ),

@@ -1,4 +1,5 @@
 export { SIGNATURE_FORMATS } from '#asic';
+export { SERIALIZATIONS } from '#jades';
 export { PROFILE_NAMES } from '#xades';
 export * from './choose-format.js';
 export * from './drawing.js';

@@ -1,5 +1,6 @@
 import { asice, type AsicOptions, asics } from '#asic';
 import { cades } from '#cades';
+import { jades, type JadesOptions } from '#jades';
 import { pades, type PadesTools, type RequestedOptions } from '#pades';
 import type { AlgorithmOptions, Packaging, Rejection, SignatureFormat } from '#pki';
 import { raw } from '#raw';
@@ -9,11 +10,15 @@ import { xades, type XadesOptions } from '#xades';
  * Every format, for signing and for verifying. The order matters twice. A request that names no
  * format gets the first that can sign it. A file to verify goes to the last that recognises it.
  */
-const REGISTRY = [pades, cades, xades, asice, asics, raw] as const;
+const REGISTRY = [pades, cades, xades, jades, asice, asics, raw] as const;
 
 export type FormatName = (typeof REGISTRY)[number]['name'];
 /** The options of all formats. */
-export type FormatOptions = RequestedOptions & AlgorithmOptions & XadesOptions & AsicOptions;
+export type FormatOptions = RequestedOptions &
+  AlgorithmOptions &
+  XadesOptions &
+  JadesOptions &
+  AsicOptions;
 /** What the formats need from the service in order to verify. */
 export type VerificationTools = PadesTools;
 

@@ -1,5 +1,5 @@
 import {
-  checkPolicyHash,
+  checkAnyPolicy,
   OptionRefused,
   type Packaging,
   type SignatureLevel,
@@ -24,8 +24,6 @@ export const PACKAGINGS = {
   archived: { name: 'detached-archived', needsContent: true, ...DETACHED },
 } as const satisfies Record<string, Packaging>;
 
-const A_URI_OR_OID = /^([a-z][a-z\d+.-]*:.+|\d+(\.\d+)+)$/i;
-
 export function checkOptions(
   options: XadesOptions & { level?: SignatureLevel },
   isHashOnly = false,
@@ -33,9 +31,8 @@ export function checkOptions(
   const { profile, policy, signerRole, level } = options;
   const packaging = options.packaging ?? (isHashOnly ? 'detached' : 'enveloped');
   if (policy) {
-    if (!A_URI_OR_OID.test(policy.id) || !fitsXml(policy.id))
-      throw new OptionRefused('policy.id', 'must be a URI or an OID');
-    checkPolicyHash(policy);
+    if (!fitsXml(policy.id)) throw new OptionRefused('policy.id', 'must be a URI or an OID');
+    checkAnyPolicy(policy);
   }
   if (signerRole && !fitsXml(signerRole))
     throw new OptionRefused('signerRole', 'has a character that XML cannot hold');

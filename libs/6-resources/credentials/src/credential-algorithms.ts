@@ -19,14 +19,21 @@ export function algorithmsToStore({
 }
 
 /** A credential from 0.1.0 has no record, and is taken to do all that its key's type allows. */
-export function algorithmsOf(row: {
-  algorithms: string[];
-  certificates: Uint8Array[];
-}): SigningAlgorithm[] {
+export function algorithmsOf(
+  row: {
+    algorithms: string[];
+    certificates: Uint8Array[];
+  },
+  narrow?: Narrowing,
+): SigningAlgorithm[] {
   const {
     algorithms,
     certificates: [leaf],
   } = row;
+  if (narrow && leaf) return narrow(algorithmsOf(row), Buffer.from(leaf));
   if (algorithms.length > 0) return algorithms as SigningAlgorithm[];
   return leaf ? algorithmsOfKey(new X509Certificate(leaf).publicKey) : ANY_RSA;
 }
+
+/** Keeps those of a key's algorithms that suit one use, which may depend on its certificate. */
+export type Narrowing = (offered: SigningAlgorithm[], leaf: Buffer) => SigningAlgorithm[];

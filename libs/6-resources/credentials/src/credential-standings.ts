@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Batcher, Database, type Rows } from '#database';
 import { InvalidField, NotFound } from '#errors';
 import type { RsaScheme, SigningAlgorithm } from '#pki';
-import { algorithmsOf } from './credential-algorithms.js';
+import { algorithmsOf, type Narrowing } from './credential-algorithms.js';
 
 type Columns =
   | 'id'
@@ -54,16 +54,17 @@ export class CredentialStandings {
   async algorithmsOf(
     { id, algorithms }: Standing,
     scheme: RsaScheme | undefined,
+    narrow?: Narrowing,
   ): Promise<SigningAlgorithm[]> {
     // Where nothing was recorded, only PSS depends on the type of the key.
     const row =
-      algorithms.length === 0 && scheme === 'pss'
+      narrow || (algorithms.length === 0 && scheme === 'pss')
         ? await this.database.prisma.credential.findUnique({
             where: { id },
             select: { certificates: true },
           })
         : null;
-    return algorithmsOf({ algorithms, certificates: row?.certificates ?? [] });
+    return algorithmsOf({ algorithms, certificates: row?.certificates ?? [] }, narrow);
   }
 
   private async readAll(asked: Asked[]): Promise<(Standing | undefined)[]> {

@@ -1,6 +1,6 @@
 export * from './authorization-turns.js';
 export * from './certificate-sources.js';
-export { algorithmsOf } from './credential-algorithms.js';
+export { algorithmsOf, type Narrowing } from './credential-algorithms.js';
 export * from './credential-guard.js';
 export * from './credential-standings.js';
 export * from './credential-status.js';

@@ -8,6 +8,7 @@ import { Deadline } from '#lifecycle';
 import { Outbound } from '#outbound';
 import { chooseAlgorithm } from '#pki';
 import { SignerRemoved } from '#signers';
+import { narrowingFor } from './admit/algorithm-checks.js';
 import { checkingOptions, formatOf, takesPdfOptions } from './admit/document-intake.js';
 import type { TemplateOptions } from './admit/signature-request.js';
 import { StampChecks } from './admit/stamp-checks.js';
@@ -57,7 +58,10 @@ export class WorkspaceDefaults implements OnModuleInit {
     const { format } = formatOf({ hasHash: false }, { options, asked: {} });
     const order = { organizationId, mustFit: true, startBy: Deadline.in(STAMP_WAIT_MS) };
     if (takesPdfOptions({ format })) await this.stamps.check(order, options);
-    if (credential) checkingOptions(() => chooseAlgorithm(algorithmsOf(credential), options));
+    if (credential)
+      checkingOptions(() =>
+        chooseAlgorithm(algorithmsOf(credential, narrowingFor(options)), options),
+      );
     await this.levels.assertReachable(options.level ?? 'B', [format], credential);
   }
 

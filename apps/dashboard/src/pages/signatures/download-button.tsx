@@ -11,6 +11,8 @@ function fileNameOf({ id, format, document, result }: Signature): string {
   if (format === 'pades') return `${name.replace(/\.pdf$/i, '')}-signed.pdf`;
   if (format === 'xades') return `${name.replace(/\.xml$/i, '')}-signed.xml`;
   if (result?.contentType === 'application/pkcs7-mime') return `${name.replace(/\.p7m$/i, '')}.p7m`;
+  if (result?.contentType === 'application/jose') return `${name}.jws`;
+  if (format === 'jades') return name.replace(/\.jades\.json$/i, '') + EXTENSIONS.jades;
   const extension = EXTENSIONS[format];
   const isContainer =
     result?.contentType.endsWith('+zip') && name.toLowerCase().endsWith(extension);

@@ -12,6 +12,7 @@ export const FORMATS: Record<Signature['format'], string> = {
   xades: 'XAdES',
   asice: 'ASiC-E',
   asics: 'ASiC-S',
+  jades: 'JAdES',
   raw: 'Raw',
 };
 
@@ -22,6 +23,7 @@ export const PACKAGINGS = {
 };
 
 export const SIGNATURE_FORMATS = { xades: FORMATS.xades, cades: FORMATS.cades };
+export const SERIALIZATIONS = { json: 'JSON', compact: 'Compact: level B only' };
 
 export const PROFILES = { facturae: 'Facturae', fatturapa: 'FatturaPA', ubl: 'UBL' };
 
@@ -32,6 +34,7 @@ export const EXTENSIONS: Record<Signature['format'], string> = {
   xades: '.xml',
   asice: '.asice',
   asics: '.asics',
+  jades: '.jades.json',
   raw: '.sig',
 };
 

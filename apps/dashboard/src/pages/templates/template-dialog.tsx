@@ -17,6 +17,7 @@ import {
   LEVELS,
   PACKAGINGS,
   PROFILES,
+  SERIALIZATIONS,
   SCHEMES,
   SIGNATURE_FORMATS,
 } from '../signatures/wording.js';
@@ -71,6 +72,11 @@ export function TemplateDialog(props: {
           label="Signature in a container"
           data={choices(SIGNATURE_FORMATS, UNSET)}
           {...field('signatureFormat')}
+        />
+        <NativeSelect
+          label="JAdES form"
+          data={choices(SERIALIZATIONS, UNSET)}
+          {...field('serialization')}
         />
         <NativeSelect label="Level" data={choices(LEVELS, UNSET)} {...field('level')} />
         <NativeSelect label="Lane" data={choices(LANES, UNSET)} {...field('priority')} />

@@ -10,6 +10,7 @@ import {
   LEVELS,
   PACKAGINGS,
   PROFILES,
+  SERIALIZATIONS,
   SCHEMES,
   SIGNATURE_FORMATS,
 } from '../signatures/wording.js';
@@ -31,6 +32,7 @@ export function TemplateOptions({ template, credentials }: Props): ReactNode {
     'Invoice profile': template.profile && PROFILES[template.profile],
     'Signature in a container':
       template.signatureFormat && SIGNATURE_FORMATS[template.signatureFormat],
+    'JAdES form': template.serialization && SERIALIZATIONS[template.serialization],
     Level: level && LEVELS[level],
     Lane: priority && LANES[priority],
     Queue: expiresInSeconds && `Up to ${formatDuration(expiresInSeconds)}`,

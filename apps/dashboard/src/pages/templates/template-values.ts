@@ -22,6 +22,7 @@ const TEXTS = [
   'packaging',
   'profile',
   'signatureFormat',
+  'serialization',
   'level',
   'credentialId',
   'priority',

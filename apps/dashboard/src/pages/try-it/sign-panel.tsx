@@ -15,6 +15,7 @@ import {
   PACKAGINGS,
   PROFILES,
   SIGNATURE_FORMATS,
+  SERIALIZATIONS,
 } from '../signatures/wording.js';
 import type { StoredTemplate } from '../templates/template-values.js';
 import { CodeInput } from './code-input.js';
@@ -60,6 +61,7 @@ function SignForm({ credentials, settings, templates }: Props): ReactNode {
       packaging: '',
       profile: '',
       signatureFormat: '',
+      serialization: '',
       level: '',
       reason: '',
       documentPassword: '',
@@ -75,10 +77,11 @@ function SignForm({ credentials, settings, templates }: Props): ReactNode {
   const format = (form.values.format || (template?.format ?? 'pades')) as keyof typeof FORMATS;
   const [isPdf, isXml] = [format === 'pades', format === 'xades'];
   const isContainer = format === 'asice' || format === 'asics';
+  const isJson = format === 'jades';
   const { enveloping, detached } = PACKAGINGS;
   const packagings: Record<string, string> = isXml
     ? PACKAGINGS
-    : format === 'cades'
+    : format === 'cades' || isJson
       ? { detached, enveloping }
       : {};
   // The service refuses another format's options, so those of hidden inputs are not sent.
@@ -87,9 +90,11 @@ function SignForm({ credentials, settings, templates }: Props): ReactNode {
     ...(isPdf ? placements.options : { reason: '' }),
     ...(!isXml && { profile: '' }),
     ...(!isContainer && { signatureFormat: '' }),
+    ...(!isJson && { serialization: '' }),
     ...(!(form.values.packaging in packagings) && { packaging: '' }),
   };
   const isP7m = format === 'cades' && (values.packaging || template?.packaging) === 'enveloping';
+  const isJws = isJson && (values.serialization || template?.serialization) === 'compact';
   const defaultId = template?.credentialId ?? settings.defaultCredentialId ?? '';
   const credential = credentials.find(({ id }) => id === (values.credentialId || defaultId));
   const labels = credentialLabels(credentials);
@@ -106,6 +111,7 @@ function SignForm({ credentials, settings, templates }: Props): ReactNode {
       return form.setFieldValue('format', 'asice');
     if (isPdf && /\.(asics|scs)$/i.test(chosen.name)) form.setFieldValue('format', 'asics');
     if (isPdf && /\.xml$/i.test(chosen.name)) form.setFieldValue('format', 'xades');
+    if (isPdf && /\.(json|jws)$/i.test(chosen.name)) form.setFieldValue('format', 'jades');
     if (isPdf && /\.p7m$/i.test(chosen.name))
       form.setValues({ format: 'cades', packaging: 'enveloping' });
     if (isXml && !values.packaging && /\.pdf$/i.test(chosen.name)) form.setFieldValue('format', '');
@@ -162,6 +168,13 @@ function SignForm({ credentials, settings, templates }: Props): ReactNode {
             {...field('packaging')}
           />
         )}
+        {isJson && (
+          <NativeSelect
+            label="JAdES form"
+            data={choices(SERIALIZATIONS, 'Default')}
+            {...field('serialization')}
+          />
+        )}
         {isXml && (
           <NativeSelect
             label="Invoice profile"
@@ -197,7 +210,7 @@ function SignForm({ credentials, settings, templates }: Props): ReactNode {
         key={JSON.stringify([files.map(({ name }) => name), values])}
         path="/v1/signatures"
         fileName={file ? files.map(({ name }) => name) : fileName}
-        output={`signed-${fileName}${isP7m ? '.p7m' : EXTENSIONS[format]}`}
+        output={`signed-${fileName}${isP7m ? '.p7m' : isJws ? '.jws' : EXTENSIONS[format]}`}
         options={{ ...values, certificateOtp: needsCode ? 'needed' : '' }}
       />
     </Stack>

@@ -1,4 +1,4 @@
-import type { AlgorithmChoice } from '../keys/signing-algorithms.js';
+import type { AlgorithmChoice, SigningAlgorithm } from '../keys/signing-algorithms.js';
 import type { ValidationData } from '../long-term/validation-data.js';
 import type { ToBeSigned } from '../signing.js';
 import type { TimestampFunction } from '../timestamps/timestamp.js';
@@ -80,6 +80,12 @@ export interface SignatureFormat<
 
   /** Throws `OptionRefused`, or returns the packaging that the options choose. */
   checkOptions?(options: Options, isHashOnly?: boolean): Packaging;
+
+  /**
+   * Those of a key's algorithms that it can write, if that is not all. Throws `OptionRefused` if
+   * there are none.
+   */
+  usableAlgorithms?(offered: SigningAlgorithm[], certificate: Buffer): SigningAlgorithm[];
 
   prepare(signing: Signing<Options>): Prepared | Promise<Prepared>;
   /** Returns the result at level B. `value` is the key's signature over `prepared.toBeSigned`. */

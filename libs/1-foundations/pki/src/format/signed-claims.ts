@@ -2,6 +2,9 @@ import { Oid } from '../asn1/oids.js';
 import { DIGEST_ALGORITHMS } from '../keys/digest-algorithms.js';
 import { OptionRefused } from './option-refused.js';
 
+const A_URI_OR_OID = /^([a-z][a-z\d+.-]*:.+|\d+(\.\d+)+)$/i;
+const AN_OID = /^(?:urn:oid:)?(\d+(?:\.\d+)+)$/i;
+
 /** ETSI's commitment types, in the order of their OIDs (ETSI TS 119 172-1, annex B). */
 export const COMMITMENTS = [
   'proofOfOrigin',
@@ -40,4 +43,20 @@ export function checkPolicyHash({ hash, hashAlgorithm }: SignaturePolicy): void 
   if (Buffer.byteLength(hash, 'base64') !== bytes) {
     throw new OptionRefused('policy.hash', `must be a ${hashAlgorithm} digest: ${bytes} bytes`);
   }
+}
+
+/** For a format that names a policy by a URI. */
+export function checkAnyPolicy(policy: SignaturePolicy): void {
+  if (!A_URI_OR_OID.test(policy.id))
+    throw new OptionRefused('policy.id', 'must be a URI or an OID');
+  checkPolicyHash(policy);
+}
+
+/** An OID becomes a URN. */
+export function policyUri(id: string): string {
+  return id.replace(AN_OID, 'urn:oid:$1');
+}
+
+export function commitmentUri(commitment: Commitment): string {
+  return `http://uri.etsi.org/01903/v1.2.2#${commitment.replace(/^p/, 'P')}`;
 }

@@ -38,6 +38,7 @@ export type {
   SignatureEntry,
   SignatureLevel,
   SignatureReport,
+  SignedDataEntry,
   TrustContext,
   TrustService,
   VerificationReport,

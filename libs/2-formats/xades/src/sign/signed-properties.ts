@@ -1,10 +1,13 @@
 import { createHash } from 'node:crypto';
-import { issuerAndSerialOf, type SignaturePolicy, type SignedClaims } from '#pki';
+import {
+  commitmentUri,
+  issuerAndSerialOf,
+  policyUri,
+  type SignaturePolicy,
+  type SignedClaims,
+} from '#pki';
 import { escapeXml, tag } from '#xml';
 import { type DataReference, writeDigest } from './references.js';
-
-const COMMITMENT_TYPES = 'http://uri.etsi.org/01903/v1.2.2#';
-const AN_OID = /^(?:urn:oid:)?(\d+(?:\.\d+)+)$/i;
 
 interface Statement {
   references: (DataReference & { id: string })[];
@@ -59,10 +62,7 @@ export function writeSignedProperties(id: string, statement: Statement, hash: st
       commitment &&
         xades(
           'CommitmentTypeIndication',
-          xades(
-            'CommitmentTypeId',
-            xades('Identifier', COMMITMENT_TYPES + commitment.replace(/^p/, 'P')),
-          ),
+          xades('CommitmentTypeId', xades('Identifier', commitmentUri(commitment))),
           xades('AllSignedDataObjects'),
         ),
     ),
@@ -79,11 +79,11 @@ function writeIssuerSerial(certificate: Buffer): string {
 }
 
 function writePolicy({ id, hash, hashAlgorithm, url }: SignaturePolicy): string {
-  const oid = AN_OID.exec(id)?.[1];
+  const uri = policyUri(id);
   const identifier = tag(
     'xades:Identifier',
-    { Qualifier: oid && 'OIDAsURN' },
-    oid ? `urn:oid:${oid}` : escapeXml(id),
+    { Qualifier: uri.startsWith('urn:oid:') ? 'OIDAsURN' : undefined },
+    escapeXml(uri),
   );
   const digest = writeDigest(
     hashAlgorithm.replace('-', '').toLowerCase(),

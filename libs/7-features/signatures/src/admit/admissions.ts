@@ -14,7 +14,7 @@ import { LevelChecks } from '../levels/level-checks.js';
 import { Scheduler } from '../schedule/scheduler.js';
 import { BacklogFull, SignerBusy } from '../signature-errors.js';
 import { type Admission, AdmissionStore, type Admitted } from './admission-store.js';
-import { digestsOf } from './algorithm-checks.js';
+import { digestsOf, narrowingFor } from './algorithm-checks.js';
 import { IMAGE_FIELD } from './appearance-picture.js';
 import { CodeAdmissions } from './code-admissions.js';
 import { DocumentIntake, formatsOf, type Intake, takesPdfOptions } from './document-intake.js';
@@ -95,7 +95,11 @@ export class Admissions {
     const algorithms = digestsOf(
       request.documents,
       options,
-      await this.credentials.algorithmsOf(credential, options.signatureScheme),
+      await this.credentials.algorithmsOf(
+        credential,
+        options.signatureScheme,
+        narrowingFor(options),
+      ),
       (index) => (request.batchId ? `documents.${index}` : 'document'),
     );
 

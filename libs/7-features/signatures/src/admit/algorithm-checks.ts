@@ -1,4 +1,6 @@
+import type { Narrowing } from '#credentials';
 import { InvalidField } from '#errors';
+import { type FormatName, formatNamed } from '#formats';
 import {
   algorithmOf,
   type AlgorithmOptions,
@@ -39,4 +41,11 @@ export function digestsOf(
     const fault = `must be ${digestAlgorithms.join(' or ')}, since ${cause}`;
     throw new InvalidField(`${field}.hashAlgorithm`, fault);
   });
+}
+
+/** Absent unless the format can write only some of a key's algorithms. */
+export function narrowingFor(options: { format?: FormatName }): Narrowing | undefined {
+  const format = options.format && formatNamed(options.format);
+  if (!format?.usableAlgorithms) return undefined;
+  return (offered, leaf) => checkingOptions(() => format.usableAlgorithms!(offered, leaf));
 }

@@ -46,8 +46,9 @@ export class SignatureMaker {
     // Of a document that is not stored, there is one digest to sign.
     const digest = claim.documentBlobId ? null : (claim.documentDigest ?? claim.documentSha256);
     const digestAlgorithm = digest ? algorithmOf(digest) : options.digestAlgorithm;
+    const usable = () => format.usableAlgorithms?.(algorithms, chain[0]!) ?? algorithms;
     const signing: Signing<object> = {
-      ...algorithmFor(algorithms, { digestAlgorithm, signatureScheme: options.signatureScheme }),
+      ...algorithmFor(usable, { digestAlgorithm, signatureScheme: options.signatureScheme }),
       packaging: packagingOf(claim),
       level: claim.level,
       options,
@@ -71,9 +72,12 @@ export class SignatureMaker {
 }
 
 /** Admission checked this, but the credential may have been renewed with another key since. */
-function algorithmFor(offered: SigningAlgorithm[], options: AlgorithmOptions): AlgorithmChoice {
+function algorithmFor(
+  offered: () => SigningAlgorithm[],
+  options: AlgorithmOptions,
+): AlgorithmChoice {
   try {
-    return chooseAlgorithm(offered, options);
+    return chooseAlgorithm(offered(), options);
   } catch (error) {
     if (!(error instanceof OptionRefused)) throw error;
     const message = `The credential's key has changed, and ${error.option} ${error.message}.`;
