@@ -365,3 +365,31 @@ tests:
             exp_annotations:
               summary: Requests are refused because the bucket cannot be reached.
               runbook_url: docs/operator/runbook.md#the-bucket-is-down
+
+  - interval: 5m
+    input_series:
+      - series: quillgate_trusted_list_failing{list="eu",territory="CZ"}
+        values: 1x100
+      - series: quillgate_trusted_list_failing{list="eu",territory="BE"}
+        values: 1x20 0x80
+      - series: quillgate_trusted_list_next_update_timestamp_seconds{list="eu",territory="CZ"}
+        values: 3600x100
+      - series: quillgate_trusted_list_next_update_timestamp_seconds{list="eu",territory="BE"}
+        values: 86400x100
+    alert_rule_test:
+      - { alertname: QuillgateTrustedListFails, eval_time: 5h, exp_alerts: [] }
+      - { alertname: QuillgateTrustedListStale, eval_time: 6h30m, exp_alerts: [] }
+      - alertname: QuillgateTrustedListFails
+        eval_time: 8h
+        exp_alerts:
+          - exp_labels: { severity: ticket, list: eu, territory: CZ }
+            exp_annotations:
+              summary: The trusted list eu CZ is refused or missing, or cannot be fetched.
+              runbook_url: docs/operator/runbook.md#a-trusted-list-is-stale-or-refused
+      - alertname: QuillgateTrustedListStale
+        eval_time: 8h
+        exp_alerts:
+          - exp_labels: { severity: ticket, list: eu, territory: CZ }
+            exp_annotations:
+              summary: The trusted list eu CZ is past its next update.
+              runbook_url: docs/operator/runbook.md#a-trusted-list-is-stale-or-refused

@@ -188,3 +188,21 @@ groups:
         annotations:
           summary: Mail is over ten minutes behind.
           runbook_url: docs/operator/runbook.md#mail-does-not-go-out
+
+      - alert: QuillgateTrustedListFails
+        expr: max by (list, territory) (quillgate_trusted_list_failing) == 1
+        for: 6h
+        labels: { severity: ticket }
+        annotations:
+          summary: The trusted list {{ $labels.list }} {{ $labels.territory }} is refused or missing, or cannot be fetched.
+          runbook_url: docs/operator/runbook.md#a-trusted-list-is-stale-or-refused
+
+      - alert: QuillgateTrustedListStale
+        expr: >-
+          max by (list, territory) (quillgate_trusted_list_next_update_timestamp_seconds)
+          < time()
+        for: 6h
+        labels: { severity: ticket }
+        annotations:
+          summary: The trusted list {{ $labels.list }} {{ $labels.territory }} is past its next update.
+          runbook_url: docs/operator/runbook.md#a-trusted-list-is-stale-or-refused

@@ -70,7 +70,8 @@ async function unlimitedTenant() {
 }
 
 beforeAll(async () => {
-  stack = await startStack({ env: ALLOW_RECEIVER });
+  const QGW_TRUSTED_LISTS = JSON.stringify([{ name: 'eu', signers: [newHash()] }]);
+  stack = await startStack({ env: { ...ALLOW_RECEIVER, QGW_TRUSTED_LISTS } });
   owner = await unlimitedTenant();
   document = (await owner.get('/openapi.json')).body;
   routes = Object.entries<any>(document.paths)
@@ -101,6 +102,7 @@ beforeAll(async () => {
     workspaces: owner.workspaceId,
     organizations: owner.organizationId,
     signers: 'software',
+    'trusted-lists': 'eu',
   };
   receiver = await startReceiver();
   const hook = (GOOD_BODIES['PUT /v1/webhooks/{id}'] = { url: receiver.url });

@@ -4,6 +4,7 @@ import { DocumentsModule } from '#documents';
 import { IdempotencyModule } from '#idempotency';
 import { SignaturesModule } from '#signatures';
 import { SigningRequestsModule } from '#signing-requests';
+import { TrustModule } from '#trust';
 import { VerificationsModule } from '#verifications';
 import { WebhooksModule } from '#webhooks';
 import { AccountApiModule } from './account/account-api.module.js';
@@ -12,12 +13,14 @@ import { CredentialsController } from './credentials/credentials.controller.js';
 import { DocumentsController } from './documents/documents.controller.js';
 import { Uploads } from './documents/uploads.js';
 import { GateModule } from './http/gate.module.js';
+import { HeldListsController } from './operator/held-lists.controller.js';
 import { OrganizationCredentialsController } from './operator/organization-credentials.controller.js';
 import { SigningController } from './signing/signing.controller.js';
 import { SignaturesController } from './signatures/signatures.controller.js';
 import { RequestTemplatesController } from './signing-requests/request-templates.controller.js';
 import { SigningRequestsController } from './signing-requests/signing-requests.controller.js';
 import { TemplatesController } from './templates/templates.controller.js';
+import { TrustedListsController } from './trusted-lists/trusted-lists.controller.js';
 import { UsageReport } from './usage/usage-report.js';
 import { UsageController } from './usage/usage.controller.js';
 import { VerificationsController } from './verifications/verifications.controller.js';
@@ -33,6 +36,7 @@ import { WebhooksController } from './webhooks/webhooks.controller.js';
     IdempotencyModule,
     SignaturesModule,
     SigningRequestsModule,
+    TrustModule,
     VerificationsModule,
     WebhooksModule,
   ],
@@ -43,6 +47,8 @@ import { WebhooksController } from './webhooks/webhooks.controller.js';
     RequestTemplatesController,
     DocumentsController,
     VerificationsController,
+    TrustedListsController,
+    HeldListsController,
     CredentialsController,
     OrganizationCredentialsController,
     SigningController,

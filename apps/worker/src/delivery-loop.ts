@@ -5,6 +5,7 @@ import { NotFound } from '#errors';
 import { EVENTS, type EventSubject } from '#events';
 import { Batches, Signatures } from '#signatures';
 import { RequestReader } from '#signing-requests';
+import { CertificateQualifier } from '#trust';
 import { Dispatcher } from '#webhooks';
 
 interface Source {
@@ -20,9 +21,13 @@ export class DeliveryLoop implements OnApplicationBootstrap {
     private readonly dispatcher: Dispatcher,
     private readonly signatures: Signatures,
     batch: Batches,
-    credential: Credentials,
+    credentials: Credentials,
+    qualifier: CertificateQualifier,
     signingRequest: RequestReader,
   ) {
+    const credential: Source = {
+      get: async (reader, id) => qualifier.one(await credentials.get(reader, id)),
+    };
     const recipient: Source = { get: (reader, id) => signingRequest.aboutRecipient(reader, id) };
     this.sources = { signature: signatures, batch, credential, signingRequest, recipient };
   }

@@ -28,6 +28,7 @@ import { RetentionLoop } from './retention-loop.js';
 import { RevocationLoop } from './revocation-loop.js';
 import { SlotLoop } from './slot-loop.js';
 import { TableRegistry } from './table-registry.js';
+import { TrustedListLoop } from './trusted-list-loop.js';
 
 @Module({
   imports: [
@@ -59,6 +60,7 @@ import { TableRegistry } from './table-registry.js';
     RevocationLoop,
     SlotLoop,
     TableRegistry,
+    TrustedListLoop,
   ],
 })
 export class WorkerModule {}

@@ -2256,6 +2256,40 @@ export interface paths {
     };
     trace?: never;
   };
+  '/v1/trusted-lists': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['TrustedListPage'];
+          };
+        };
+      };
+    };
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/v1/usage': {
     parameters: {
       query?: never;
@@ -3148,6 +3182,21 @@ export interface components {
       certificates: string[];
       /** @description For a generated key: its certificate request, as PEM. */
       csr: string | null;
+      /** @description The service that issued its certificate, on any of the operator's trusted lists. */
+      trustService: {
+        /** @description The name of the list in `trustedLists`. */
+        list: string;
+        territory: string;
+        provider: string;
+        name: string;
+        /** @description At the time that counts, such as `granted` or `withdrawn`. */
+        status: string;
+      } | null;
+      /**
+       * @description What a signature that it makes now is, by those lists. `null` if its certificate is not qualified.
+       * @enum {string|null}
+       */
+      qualification: 'QESig' | 'QESeal' | 'AdESig-QC' | 'AdESeal-QC' | 'QTSA' | null;
       /** Format: date-time */
       createdAt: string;
     };
@@ -4570,6 +4619,21 @@ export interface components {
       /** @description From 1, the default, or backwards from -1, the last. */
       occurrence?: number;
     };
+    TrustedList: {
+      /** @description For the setting `trustedLists`. */
+      name: string;
+      /** @description The lists that are held under this name. */
+      lists: {
+        territory: string;
+        sequence: number;
+        /** Format: date-time */
+        nextUpdate: string | null;
+      }[];
+    };
+    TrustedListPage: {
+      data: components['schemas']['TrustedList'][];
+      nextCursor: string | null;
+    };
     Usage: {
       from: string;
       to: string;
@@ -4663,7 +4727,7 @@ export interface components {
         territory: string;
         provider: string;
         name: string;
-        /** @description At `validationTime`, such as `granted` or `withdrawn`. */
+        /** @description At the time that counts, such as `granted` or `withdrawn`. */
         status: string;
       } | null;
       /** @description The sequence number of the list that has `trustService`. */
@@ -5204,6 +5268,8 @@ export type Template = components['schemas']['Template'];
 export type TemplateChanges = components['schemas']['TemplateChanges'];
 export type TemplatePage = components['schemas']['TemplatePage'];
 export type TextAnchor = components['schemas']['TextAnchor'];
+export type TrustedList = components['schemas']['TrustedList'];
+export type TrustedListPage = components['schemas']['TrustedListPage'];
 export type Usage = components['schemas']['Usage'];
 export type Verification = components['schemas']['Verification'];
 export type VerificationSummary = components['schemas']['VerificationSummary'];
@@ -5296,6 +5362,7 @@ export const ROUTES = {
   'PUT /v1/templates/{id}': { class: 'write', body: true },
   'PATCH /v1/templates/{id}': { class: 'write', body: true },
   'DELETE /v1/templates/{id}': { class: 'write' },
+  'GET /v1/trusted-lists': { class: 'read' },
   'GET /v1/usage': { class: 'read' },
   'POST /v1/verifications': { class: 'verify', body: true, keyed: true },
   'GET /v1/verifications': { class: 'read' },

@@ -37,6 +37,7 @@ export class Quillgate {
   readonly workspaces: Plain<'workspaces'>;
   readonly organization: Plain<'organization'>;
   readonly settings: Plain<'settings'>;
+  readonly trustedLists: Plain<'trustedLists'>;
   readonly auditEvents: Plain<'auditEvents'>;
   readonly me: Method<'GET /v1/me'>;
   readonly usage: Method<'GET /v1/usage'>;
@@ -58,6 +59,7 @@ export class Quillgate {
     this.workspaces = resourceOf(transport, RESOURCES.workspaces);
     this.organization = resourceOf(transport, RESOURCES.organization);
     this.settings = resourceOf(transport, RESOURCES.settings);
+    this.trustedLists = resourceOf(transport, RESOURCES.trustedLists);
     this.auditEvents = resourceOf(transport, RESOURCES.auditEvents);
     this.me = methodOf(transport, 'GET /v1/me');
     this.usage = methodOf(transport, 'GET /v1/usage');

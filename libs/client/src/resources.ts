@@ -87,5 +87,6 @@ export const RESOURCES = {
     update: 'PATCH /v1/organization',
   },
   settings: { get: 'GET /v1/settings', replace: 'PUT /v1/settings', update: 'PATCH /v1/settings' },
+  trustedLists: { list: 'GET /v1/trusted-lists' },
   auditEvents: { list: 'GET /v1/audit-events' },
 } as const;

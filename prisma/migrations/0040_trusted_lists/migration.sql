@@ -7,8 +7,9 @@ CREATE TABLE trusted_lists (
   next_update timestamptz(3),
   services integer NOT NULL,
   sha256 text NOT NULL,
+  signer text NOT NULL,
   vouchers text[],
-  pointers jsonb,
+  links jsonb,
   content bytea NOT NULL,
   PRIMARY KEY (name, territory)
 );

@@ -1,13 +1,18 @@
 import { Body, Controller, Delete, Get, Param, Post, Put, Query } from '@nestjs/common';
 import { z } from 'zod';
 import type { Caller } from '#accounts';
-import { type Credential, Credentials, type CredentialSource } from '#credentials';
+import { Credentials, type CredentialSource } from '#credentials';
 import type { Page } from '#database';
+import { CertificateQualifier } from '#trust';
 import { Endpoint, TheCaller } from '../http/endpoint.js';
 import { PageQuery } from '../input/page.query.js';
 import { component } from '../openapi/answers.js';
 import { CredentialBody, NewCredential, RenewedCredential } from './credential.inputs.js';
-import { CredentialPageSchema, CredentialSchema } from './credential.schemas.js';
+import {
+  CredentialPageSchema,
+  CredentialSchema,
+  type ShownCredential,
+} from './credential.schemas.js';
 
 const SentCodeSchema = component(
   'SentCode',
@@ -16,7 +21,10 @@ const SentCodeSchema = component(
 
 @Controller('v1/credentials')
 export class CredentialsController {
-  constructor(private readonly credentials: Credentials) {}
+  constructor(
+    private readonly credentials: Credentials,
+    private readonly qualifier: CertificateQualifier,
+  ) {}
 
   @Post()
   @Endpoint('Add a credential', {
@@ -26,8 +34,11 @@ export class CredentialsController {
     answers: { 201: CredentialSchema },
   })
   @CredentialBody(NewCredential)
-  create(@TheCaller() caller: Caller, @Body() source: NewCredential): Promise<Credential> {
-    return this.credentials.create(caller, source as CredentialSource);
+  async create(
+    @TheCaller() caller: Caller,
+    @Body() source: NewCredential,
+  ): Promise<ShownCredential> {
+    return this.qualifier.one(await this.credentials.create(caller, source as CredentialSource));
   }
 
   @Get()
@@ -36,8 +47,11 @@ export class CredentialsController {
     class: 'read',
     answers: { 200: CredentialPageSchema },
   })
-  list(@TheCaller() caller: Caller, @Query() page: PageQuery): Promise<Page<Credential>> {
-    return this.credentials.list(caller, page);
+  async list(
+    @TheCaller() caller: Caller,
+    @Query() page: PageQuery,
+  ): Promise<Page<ShownCredential>> {
+    return this.qualifier.page(await this.credentials.list(caller, page));
   }
 
   @Get(':id')
@@ -46,8 +60,8 @@ export class CredentialsController {
     class: 'read',
     answers: { 200: CredentialSchema },
   })
-  get(@TheCaller() caller: Caller, @Param('id') id: string): Promise<Credential> {
-    return this.credentials.get(caller, id);
+  async get(@TheCaller() caller: Caller, @Param('id') id: string): Promise<ShownCredential> {
+    return this.qualifier.one(await this.credentials.get(caller, id));
   }
 
   @Put(':id')
@@ -59,12 +73,12 @@ export class CredentialsController {
     answers: { 200: CredentialSchema },
   })
   @CredentialBody(RenewedCredential)
-  renew(
+  async renew(
     @TheCaller() caller: Caller,
     @Param('id') id: string,
     @Body() source: RenewedCredential,
-  ): Promise<Credential> {
-    return this.credentials.renew(caller, id, source as CredentialSource);
+  ): Promise<ShownCredential> {
+    return this.qualifier.one(await this.credentials.renew(caller, id, source as CredentialSource));
   }
 
   @Delete(':id')

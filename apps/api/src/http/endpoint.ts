@@ -62,6 +62,8 @@ export type EndpointConfig = (CallerAccess | RecipientAccess | VisitorAccess | O
   upload?: 'documents' | 'picture' | 'small-file';
   /** Takes JSON alone, which may have pictures in it. */
   hasDrawings?: boolean;
+  /** Takes JSON alone, whose `content` is a trusted list. */
+  hasList?: boolean;
 };
 
 declare module 'fastify' {

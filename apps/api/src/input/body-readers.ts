@@ -34,10 +34,11 @@ export function addBodyReaders(fastify: FastifyInstance, blobs: Blobs, lifecycle
     readerFor: (targets: BodyTargets) => Sink<Buffer>,
   ): Promise<unknown> {
     const { organizationId = '' } = request;
-    const { upload, hasDrawings } = request.routeOptions.config.endpoint ?? {};
+    const { upload, hasDrawings, hasList } = request.routeOptions.config.endpoint ?? {};
     const targets = new BodyTargets(
       upload === 'documents' ? () => blobs.receive(organizationId) : undefined,
       upload === 'documents' || upload === 'picture' || hasDrawings,
+      hasList,
     );
     request.targets = targets;
     const reader = readerFor(targets);
@@ -123,5 +124,6 @@ function wrongType({ routeOptions }: FastifyRequest): InvalidField {
 function bodyLimitOf(endpoint: EndpointConfig | undefined): number {
   if (endpoint?.upload === 'documents') return BODY_LIMITS.documents;
   if (endpoint?.upload === 'picture' || endpoint?.hasDrawings) return BODY_LIMITS.withPicture;
+  if (endpoint?.hasList) return BODY_LIMITS.withList;
   return endpoint?.access === 'visitor' ? BODY_LIMITS.visitor : BODY_LIMITS.other;
 }

@@ -38,6 +38,7 @@ export class BodyTargets implements JsonTargets, FormTargets {
   constructor(
     private readonly receive?: () => ContentWriter,
     readonly takesPictures = false,
+    private readonly takesList = false,
   ) {}
 
   get heldBytes(): number {
@@ -57,6 +58,7 @@ export class BodyTargets implements JsonTargets, FormTargets {
     if (this.takesPictures && PICTURE_PATHS.some((each) => isAt(path, each))) {
       return fromBase64(this.picture(path.join('.')));
     }
+    if (this.takesList && isAt(path, ['content'])) return fromBase64(inMemory());
     if (!this.receive) return undefined;
     if (isAt(path, ['signature'])) return onlyText(this.signature());
     return DOCUMENT_PATHS.some((each) => isAt(path, each)) ? fromBase64(this.file()) : undefined;

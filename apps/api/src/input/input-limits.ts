@@ -10,6 +10,8 @@ export const BODY_LIMITS = {
   pictures: 128 * MIB,
   /** Room for the largest image in base64, with line breaks. */
   withPicture: 32 * MIB,
+  /** Room for the largest trusted list in base64, with line breaks. */
+  withList: 48 * MIB,
   /** A signature of ours can enclose 128 MiB of CRLs. */
   signature: 130 * MIB,
   /** Small, because a caller who has not signed in counts against no tenant's memory budget. */

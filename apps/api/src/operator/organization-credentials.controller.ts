@@ -1,8 +1,13 @@
 import { Body, Controller, Get, Param, Post, Put, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { type Credential, OperatorCredentials } from '#credentials';
+import { OperatorCredentials } from '#credentials';
 import type { Page } from '#database';
-import { CredentialPageSchema, CredentialSchema } from '../credentials/credential.schemas.js';
+import { CertificateQualifier } from '#trust';
+import {
+  CredentialPageSchema,
+  CredentialSchema,
+  type ShownCredential,
+} from '../credentials/credential.schemas.js';
 import { NewTokenKeyInput, TokenKeyInput } from '../credentials/token-key.inputs.js';
 import { Endpoint } from '../http/endpoint.js';
 import { PageQuery } from '../input/page.query.js';
@@ -10,15 +15,18 @@ import { PageQuery } from '../input/page.query.js';
 @ApiTags('Operator')
 @Controller('admin/v1/organizations/:id/credentials')
 export class OrganizationCredentialsController {
-  constructor(private readonly credentials: OperatorCredentials) {}
+  constructor(
+    private readonly credentials: OperatorCredentials,
+    private readonly qualifier: CertificateQualifier,
+  ) {}
 
   @Post()
   @Endpoint('Attach a key in an HSM or a key service', {
     access: 'operator',
     answers: { 201: CredentialSchema },
   })
-  attach(@Param('id') id: string, @Body() key: NewTokenKeyInput): Promise<Credential> {
-    return this.credentials.attach(id, key);
+  async attach(@Param('id') id: string, @Body() key: NewTokenKeyInput): Promise<ShownCredential> {
+    return this.qualifier.one(await this.credentials.attach(id, key));
   }
 
   @Get()
@@ -26,8 +34,8 @@ export class OrganizationCredentialsController {
     access: 'operator',
     answers: { 200: CredentialPageSchema },
   })
-  list(@Param('id') id: string, @Query() page: PageQuery): Promise<Page<Credential>> {
-    return this.credentials.list(id, page);
+  async list(@Param('id') id: string, @Query() page: PageQuery): Promise<Page<ShownCredential>> {
+    return this.qualifier.page(await this.credentials.list(id, page));
   }
 
   @Put(':credentialId')
@@ -35,11 +43,11 @@ export class OrganizationCredentialsController {
     access: 'operator',
     answers: { 200: CredentialSchema },
   })
-  renew(
+  async renew(
     @Param('id') id: string,
     @Param('credentialId') credentialId: string,
     @Body() key: TokenKeyInput,
-  ): Promise<Credential> {
-    return this.credentials.renew(id, credentialId, key);
+  ): Promise<ShownCredential> {
+    return this.qualifier.one(await this.credentials.renew(id, credentialId, key));
   }
 }

@@ -32,6 +32,14 @@ const CHANGE_KINDS: { [Kind in ChangeKind]: Kind } = {
 const VERIFIED_FORMATS: string[] = FORMATS.filter((it) => it.verification).map(({ name }) => name);
 
 const text = z.string();
+
+export const TrustServiceSchema = z.object({
+  list: text.describe('The name of the list in `trustedLists`.'),
+  territory: text,
+  provider: text,
+  name: text,
+  status: text.describe('At the time that counts, such as `granted` or `withdrawn`.'),
+});
 const time = z.string().meta({ format: 'date-time' });
 
 const certificate = z.object({
@@ -76,16 +84,9 @@ const VerifiedSignatureSchema = component<SignatureReport>(
         'Whether the signed bytes are unchanged. Null if that cannot be checked. Rely on `verdict` alone.',
       ),
     trusted: z.boolean(),
-    trustService: z
-      .object({
-        list: text.describe('The name of the list in `trustedLists`.'),
-        territory: text,
-        provider: text,
-        name: text,
-        status: text.describe('At `validationTime`, such as `granted` or `withdrawn`.'),
-      })
-      .nullable()
-      .describe('The service on a trusted list that its certificate chains to.'),
+    trustService: TrustServiceSchema.nullable().describe(
+      'The service on a trusted list that its certificate chains to.',
+    ),
     trustedListSequence: z
       .int()
       .nullable()

@@ -4,6 +4,7 @@ import { CommandError } from '../command-error.js';
 import { connectionOf } from '../connection.js';
 import { addDatabaseCommands } from './database-commands.js';
 import { OperatorApi } from './operator-api.js';
+import { addTrustedListCommands } from './trusted-lists/trusted-list-commands.js';
 
 type Limits = Record<string, number | null>;
 type Options = Record<string, unknown> & { limit?: Limits };
@@ -148,6 +149,7 @@ export function addAdminCommands(program: Command): void {
     ),
   ).requiredOption('--subject <name>', 'like "CN=Example Seal, O=Example Ltd, C=DE"');
 
+  addTrustedListCommands(admin);
   addDatabaseCommands(admin);
 }
 

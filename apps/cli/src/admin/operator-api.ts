@@ -8,9 +8,21 @@ interface Page {
   nextCursor: string | null;
 }
 
+export class Refused extends CommandError {
+  constructor(
+    readonly status: number,
+    readonly reason: string,
+  ) {
+    super(`${status}: ${reason}`);
+  }
+}
+
 /** The operator's endpoints. */
 export class OperatorApi {
-  constructor(private readonly connection: Connection) {}
+  constructor(
+    private readonly connection: Connection,
+    private readonly timeoutMs = TIMEOUT_MS,
+  ) {}
 
   /** @param path The path's segments, below `/admin/v1`. */
   async call(method: string, path: string[], body?: object, query = ''): Promise<unknown> {
@@ -25,7 +37,7 @@ export class OperatorApi {
         },
         body: body && JSON.stringify(body),
         redirect: 'error',
-        signal: AbortSignal.timeout(TIMEOUT_MS),
+        signal: AbortSignal.timeout(this.timeoutMs),
       },
     ).catch((error: Error & { cause?: { code?: string } }) => {
       throw new CommandError(
@@ -37,7 +49,7 @@ export class OperatorApi {
     const answer = (await response.json().catch(() => undefined)) as
       { message?: string } | undefined;
     if (response.ok && answer) return answer;
-    throw new CommandError(`${response.status}: ${answer?.message ?? 'This is no Quillgate API.'}`);
+    throw new Refused(response.status, answer?.message ?? 'This is no Quillgate API.');
   }
 
   /** Every page of a list. */

@@ -11,6 +11,7 @@ import { storedContent } from './checks/stored-content.js';
 import { timestampAuthorities } from './checks/timestamp-authorities.js';
 import { tlsFiles } from './checks/tls-files.js';
 import { traces } from './checks/traces.js';
+import { trustedLists } from './checks/trusted-lists.js';
 
 /** In the order in which they are printed. */
 export const CHECKS: Check[] = [
@@ -23,6 +24,7 @@ export const CHECKS: Check[] = [
   storedContent,
   signers,
   timestampAuthorities,
+  trustedLists,
   mailServer,
   tlsFiles,
   traces,

@@ -1,7 +1,7 @@
 import { ListRefused, type TrustedList } from './trusted-list.js';
 
 /** The European list has gained about one a year. */
-const MAX_PIVOTS = 32;
+export const MAX_PIVOTS = 32;
 
 /** What counts of a pivot, or of the list of lists that is held. */
 export type Issue = Pick<TrustedList, 'sequence' | 'signer' | 'ownSigners'>;

@@ -129,6 +129,13 @@ export function loadMasterKeys(env: NodeJS.ProcessEnv): Config['masterKeys'] {
   return [keys.QGW_MASTER_KEY, ...(previous ? [previous] : [])];
 }
 
+export function loadOutboundConfig(
+  env: NodeJS.ProcessEnv,
+): Pick<Config, 'outboundAllow' | 'offline'> {
+  const settings = parse(SETTINGS.pick({ QGW_OUTBOUND_ALLOW: true, QGW_OFFLINE: true }), env);
+  return { outboundAllow: settings.QGW_OUTBOUND_ALLOW, offline: settings.QGW_OFFLINE };
+}
+
 export function loadProxyConfig(env: NodeJS.ProcessEnv): ProxyConfig {
   const settings = parse(
     SETTINGS.pick({

@@ -6,6 +6,7 @@ export {
   loadConfig,
   loadDatabaseUrl,
   loadMasterKeys,
+  loadOutboundConfig,
   loadProxyConfig,
   type Role,
   type SignerConfig,

@@ -3,6 +3,7 @@ import { AccountsModule } from '#accounts';
 import { CredentialsModule } from '#credentials';
 import { DocumentsModule } from '#documents';
 import { IdempotencyModule } from '#idempotency';
+import { TrustModule } from '#trust';
 import { VerificationTables } from './verification-tables.js';
 import { Examiner } from './examiner.js';
 import { ReportFiles } from './report/report-files.js';
@@ -14,7 +15,7 @@ import { Verifier } from './verifier.js';
 const exported = [ReportFiles, VerificationRecords, VerificationUsage, Verifier];
 
 @Module({
-  imports: [AccountsModule, CredentialsModule, DocumentsModule, IdempotencyModule],
+  imports: [AccountsModule, CredentialsModule, DocumentsModule, IdempotencyModule, TrustModule],
   providers: [...exported, Examiner, VerificationTables, VerificationTurns],
   exports: exported,
 })

@@ -8,11 +8,13 @@ import { Blobs, Documents, StorageFull } from '#documents';
 import { DocumentRejected, InvalidField } from '#errors';
 import { Idempotency, type IdempotentCall, type KeyClaim, type Once } from '#idempotency';
 import type { EnclosedContent } from '#pki';
+import { HeldLists } from '#trust';
 import { Examiner } from './examiner.js';
 import { VerificationRecords } from './verification-records.js';
 import { type InTurn, VerificationTurns } from './verification-turns.js';
 import { VerificationUsage } from './verification-usage.js';
 import type { Verification, VerificationRequest } from './verification.js';
+import type { Terms } from './verify-task.js';
 
 /**
  * Counted from the request's last byte. It leaves one of the promised 25 seconds for the commit.
@@ -33,6 +35,7 @@ export class Verifier {
     private readonly database: Database,
     private readonly settings: WorkspaceSettings,
     private readonly sandbox: SandboxCa,
+    private readonly lists: HeldLists,
     private readonly documents: Documents,
     private readonly blobs: Blobs,
     private readonly idempotency: Idempotency,
@@ -54,13 +57,12 @@ export class Verifier {
     const deadline = call.received.plus(DEADLINE_MS);
 
     const examine = async (id: string, inTurn: InTurn): Promise<Verification> => {
-      const trustedRoots = await this.rootsOf(workspaceId);
       const terms = {
         name: document.name ?? undefined,
         includeContent,
         password,
         signature,
-        trustedRoots,
+        ...(await this.trustOf(workspaceId)),
       };
       const examination = { organizationId, load, terms, inTurn, deadline };
       const { verdict, signatures, contents } = await this.examiner.examine(examination);
@@ -124,10 +126,15 @@ export class Verifier {
     };
   }
 
-  private async rootsOf(workspaceId: string): Promise<Buffer[]> {
-    const { trustedRoots } = await this.settings.of(workspaceId);
+  private async trustOf(
+    workspaceId: string,
+  ): Promise<Pick<Terms, 'trustedRoots' | 'trustedLists'>> {
+    const { trustedRoots, trustedLists } = await this.settings.of(workspaceId);
     const roots = trustedRoots.map((pem) => Buffer.from(pem.replace(/-----.*/g, ''), 'base64'));
-    return this.config.sandbox ? [...roots, await this.sandbox.root()] : roots;
+    return {
+      trustedRoots: this.config.sandbox ? [...roots, await this.sandbox.root()] : roots,
+      trustedLists: this.lists.named(trustedLists),
+    };
   }
 
   private async commit(

@@ -11,6 +11,7 @@ import { useDialog } from '../../components/use-dialog.js';
 import { useSession } from '../../session/use-session.js';
 import { CredentialActions } from './credential-actions.js';
 import { CredentialDialog } from './credential-dialog.js';
+import { CredentialQualification } from './credential-qualification.js';
 import { KINDS } from './credential-source.js';
 import { CredentialStatus } from './credential-status.js';
 import { commonNameOf } from './subject.js';
@@ -45,7 +46,15 @@ export default function Credentials(): ReactNode {
         </>
       ),
     },
-    { header: 'Status', cell: (row) => <CredentialStatus credential={row} /> },
+    {
+      header: 'Status',
+      cell: (row) => (
+        <>
+          <CredentialStatus credential={row} />
+          <CredentialQualification credential={row} />
+        </>
+      ),
+    },
   ];
   if (canEdit) {
     columns.push({

@@ -14,6 +14,7 @@ import { Section } from '../../components/section.js';
 import { useDialog } from '../../components/use-dialog.js';
 import { useSession } from '../../session/use-session.js';
 import { SettingsForm } from './settings-form.js';
+import { TrustedLists } from './trusted-lists.js';
 import { TrustedRoots } from './trusted-roots.js';
 import { DeleteWorkspaceDialog, WorkspaceDialog } from './workspace-dialogs.js';
 
@@ -79,6 +80,7 @@ export default function Workspaces(): ReactNode {
           )}
         </QueryState>
       </Section>
+      {settings.data && <TrustedLists chosen={settings.data.trustedLists} />}
       <TrustedRoots />
       {dialog.current}
     </>

@@ -82,7 +82,7 @@ export function TrustedRoots(): ReactNode {
   return (
     <Section
       title="Trusted roots"
-      description="In this workspace, a signature verifies as valid only if its certificate leads to one of these."
+      description="In this workspace, a signature verifies as valid only if its certificate leads to one of these, or to a list that it trusts."
     >
       <QueryState query={roots}>
         {({ data }) =>
