@@ -12,6 +12,14 @@ const KINDS: Record<VerifiedSignature['kind'], string> = {
   'document-timestamp': 'Document timestamp',
 };
 
+const QUALIFICATIONS: Record<NonNullable<VerifiedSignature['qualification']>, string> = {
+  QESig: 'a qualified signature (QESig)',
+  QESeal: 'a qualified seal (QESeal)',
+  'AdESig-QC': 'only the certificate: an advanced signature (AdESig-QC)',
+  'AdESeal-QC': 'only the certificate: an advanced seal (AdESeal-QC)',
+  QTSA: 'a qualified timestamp (QTSA)',
+};
+
 export interface FileOutcome {
   input: string;
   verification?: Verification;
@@ -52,9 +60,12 @@ function linesOf(entry: VerifiedSignature, index: number): string[] {
     (provenTime && `${provenTime}, by a trusted timestamp`) ??
     (timestampTime && `${timestampTime}, by an untrusted timestamp`) ??
     (claimedTime && `${claimedTime}, by the signer's own word`);
+  const service = serviceOf(entry);
   const facts: [string, string | null | undefined][] = [
     ['Signer', signer?.subject],
     ['Issuer', signer && `${entry.trusted ? 'trusted' : 'not trusted'}: ${signer.issuer}`],
+    ['Qualified', entry.qualification ? QUALIFICATIONS[entry.qualification] : service && 'no'],
+    ['Service', service],
     ['Intact', entry.intact === null ? 'could not be checked' : entry.intact ? 'yes' : 'no'],
     ['Time', time],
     ['ETSI', [entry.indication, entry.subIndication].filter(Boolean).join(', ')],
@@ -84,6 +95,12 @@ function linesOf(entry: VerifiedSignature, index: number): string[] {
     `  ${index + 1}. ${KINDS[entry.kind]}: ${entry.verdict}`,
     ...facts.flatMap(([label, value]) => (value ? [`     ${label.padEnd(10)}${value}`] : [])),
   ];
+}
+
+function serviceOf({ trustService, trustedListSequence }: VerifiedSignature): string | null {
+  if (!trustService) return null;
+  const { name, provider, status, territory } = trustService;
+  return `${name}, of ${provider}: ${status} on list ${trustedListSequence} of ${territory}`;
 }
 
 /** Uses JSON's escape syntax, so that JSON output keeps its meaning. */

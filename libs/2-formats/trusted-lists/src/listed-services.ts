@@ -49,7 +49,8 @@ export class ListedServices implements ListedTrust {
     );
     const qualified = qualify(question, [...new Set(reached.map(({ service }) => service))]);
     const listings = reached.flatMap(({ list, service, anchor }): Listing[] => {
-      const period = periodAt(service, question.at);
+      // Its first status also vouches for the key's earlier use, though that is not qualified.
+      const period = periodAt(service, question.at) ?? service.periods.at(-1);
       if (!period || !TYPES_FOR[question.use].includes(period.type)) return [];
       const { name, status } = period;
       const ended = `The service "${name}" has the status ${status} on its trusted list.`;

@@ -1,5 +1,5 @@
 import type { X509Certificate } from 'node:crypto';
-import { checkValueBy, hashWeakness, UnsupportedAlgorithm } from '#pki';
+import { hashWeakness, publicKeyOf, UnsupportedAlgorithm, verifyValue } from '#pki';
 import { DSIG, isCovered, readSignature, SignatureFault, subtreeOf, type XmlDocument } from '#xml';
 import { ListRefused } from '../trusted-list.js';
 import { readable } from './elements.js';
@@ -30,10 +30,11 @@ function checkSignature({ root }: XmlDocument): X509Certificate {
   if (!isCovered(root, [...covered, subtreeOf(element)])) {
     throw broken('it does not cover the whole list');
   }
-  const signer = readable(certificates.slice(0, MAX_CANDIDATES)).find(
-    (certificate) => checkValueBy(certificate, method, signedBytes, value).length === 0,
+  // The key's strength is for whoever names the signer to judge. One EU pivot has RSA of 1024 bits.
+  const signer = readable(certificates.slice(0, MAX_CANDIDATES)).find((certificate) =>
+    verifyValue(method, publicKeyOf(certificate), signedBytes, value),
   );
-  if (!signer) throw broken('it encloses no certificate with a strong key that fits its value');
+  if (!signer) throw broken('it encloses no certificate that fits its value');
   return signer;
 }
 
