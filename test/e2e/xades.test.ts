@@ -1,12 +1,13 @@
 import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { Quillgate } from '#client';
 import { createTenant, type Tenant } from '../support/api-client.js';
 import { runCommand } from '../support/command.js';
 import { RevocationStandIn } from '../support/openssl-revocation.js';
 import { TIMESTAMPING, TimestampStandIn } from '../support/openssl-tsa.js';
+import { rawZip } from '../support/raw-zip.js';
 import { type Stack, startStack } from '../support/stack.js';
 import { storedText } from '../support/stored-text.js';
 import { temporaryFolder } from '../support/temporary-folder.js';
@@ -214,4 +215,104 @@ it("signs a folder's XML by a template, and takes the content out again", async 
     await runCommand(['verify', join(output, 'a.xml'), '--extract', contents], env),
   ).toMatchObject({ code: 0 });
   expect(readFileSync(join(contents, 'a.xml'))).toEqual(SMALL);
+});
+
+describe('containers', () => {
+  const files = [
+    { name: 'a.xml', content: SMALL },
+    { name: 'lisad/öö 1.xml', content: LARGE },
+  ];
+  const inBase64 = files.map(({ name, content }) => ({
+    name,
+    content: content.toString('base64'),
+  }));
+  const contentsOf = async (container: Buffer, ...levels: (string | null)[]) => {
+    const { signatures, contents } = await client.verify(container, { include: 'content' });
+    expect(signatures).toMatchObject(levels.map((level) => ({ level, verdict: 'VALID' })));
+    return contents;
+  };
+
+  it('signs several documents once for a reference, and then gains a signature', async () => {
+    const options = { format: 'asice', level: 'LTA', reference: 'deal' } as const;
+    const { signature, content } = await client.sign(files, options);
+    expect(signature.result).toMatchObject({ contentType: 'application/vnd.etsi.asic-e+zip' });
+    const { id } = await client.documents.create(files[1]!);
+    expect((await client.sign([files[0]!, { id }], options)).signature.id).toBe(signature.id);
+    const renamed = [files[0]!, { id, name: 'b.xml' }];
+    await expect(client.sign(renamed, options)).rejects.toMatchObject({ code: 9008 });
+
+    const twice = await client.sign([{ name: 'a.asice', content }], { format: 'asice' });
+    expect(await contentsOf(twice.content, 'LTA', 'B')).toEqual(inBase64);
+    expect(await storedText(stack)).not.toContain('lisad');
+  });
+
+  it('takes repeated file parts and a template, and replays an idempotent call', async () => {
+    const template = {
+      name: 'Containers',
+      format: 'asice',
+      signatureFormat: 'cades',
+      level: 'LTA',
+    } as const;
+    const body = new FormData();
+    body.set('templateId', (await client.templates.create(template)).id);
+    for (const name of ['a.xml', 'b.xml']) body.append('file', new File([SMALL], name));
+    const headers = { Authorization: `Bearer ${tenant.secret}`, 'Idempotency-Key': 'parts' };
+    const send = async () =>
+      (await fetch(`${tenant.url}/v1/signatures`, { method: 'POST', headers, body })).json();
+    const { id } = (await send()) as { id: string };
+    expect(await send()).toMatchObject({ id });
+    const { content } = await client.signatures.result(id);
+    expect(await contentsOf(content, 'LTA', null)).toMatchObject([
+      { name: 'a.xml' },
+      { name: 'b.xml' },
+    ]);
+  });
+
+  const named = (...names: (string | undefined)[]) =>
+    names.map((name) => ({ name, content: 'AA==' }));
+  it.each([
+    ['documents.1.name is also', { documents: named('a', 'A') }],
+    ['documents.1.name is required', { documents: named('a', undefined) }],
+    ['documents.0.name must be a file name', { documents: named('../a', 'b') }],
+    ['documents.1.name is a name that', { documents: named('a', 'META-INF/signatures.xml') }],
+    ['documents.0.content is empty', { documents: [{ name: 'a', content: '' }] }],
+    ['1 to 100', { documents: named(...Array.from({ length: 101 }, (_, at) => `${at}`)) }],
+    ['documents needs the format asice', { documents: named('a', 'b'), format: 'asics' }],
+    ['documents needs the format asice', { documents: named('a', 'b'), format: undefined }],
+    ['not be given with document', { documents: named('a'), document: named('b')[0] }],
+    ['signatureFormat applies to', { document: named('a')[0], format, signatureFormat: 'cades' }],
+  ])('refuses a request whose %s', async (message, fields) => {
+    const { status, body } = await tenant.post('/v1/signatures', { format: 'asice', ...fields });
+    expect([status, body.message]).toEqual([400, expect.stringContaining(message)]);
+  });
+
+  it('refuses a ZIP bomb with 422', async () => {
+    const zip = rawZip([
+      { name: 'mimetype', content: 'application/vnd.etsi.asic-e+zip' },
+      { name: 'a', content: '', method: 8, size: 2 ** 31 },
+    ]);
+    const document = { content: zip.toString('base64') };
+    const refusal = { status: 422, body: { code: 9005, details: { reason: 'too-complex' } } };
+    expect(await tenant.post('/v1/signatures', { document, format: 'asice' })).toMatchObject(
+      refusal,
+    );
+    expect(await tenant.post('/v1/verifications', { document })).toMatchObject(refusal);
+  });
+
+  it('signs a folder as one container, once, and takes the files out again', async () => {
+    const folder = await temporaryFolder();
+    onTestFinished(() => folder.remove());
+    const at = (...path: string[]) => join(folder.path, ...path);
+    mkdirSync(at('in', 'lisad'), { recursive: true });
+    for (const { name, content } of files) writeFileSync(at('in', name), content);
+    const env = { QGW_URL: tenant.url, QGW_API_KEY: tenant.secret };
+    const sign = () =>
+      runCommand(['sign', at('in'), '--out', at('out'), '--container', 'deal'], env);
+
+    expect(await sign()).toMatchObject({ code: 0, output: expect.stringContaining('1 signed') });
+    expect((await sign()).output).toContain('1 already signed');
+    const verify = ['verify', at('out', 'deal.asice'), '--extract', at('files')];
+    expect(await runCommand(verify, env)).toMatchObject({ code: 0 });
+    expect(readdirSync(at('files'))).toEqual(['a.xml', 'lisad_öö 1.xml']);
+  });
 });
