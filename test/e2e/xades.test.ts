@@ -243,7 +243,7 @@ describe('containers', () => {
 
     const twice = await client.sign([{ name: 'a.asice', content }], { format: 'asice' });
     expect(await contentsOf(twice.content, 'LTA', 'B')).toEqual(inBase64);
-    expect(await storedText(stack)).not.toContain('lisad');
+    expect(await storedText(stack)).not.toContain('confidential-sum');
   });
 
   it('takes repeated file parts and a template, and replays an idempotent call', async () => {

@@ -280,7 +280,7 @@ describe('documents', () => {
   it.each([
     [
       'an office file',
-      zipOf({ mimetype: Buffer.from('a/b'), 'META-INF/documentsignatures.xml': DATA }),
+      zipOf({ mimetype: Buffer.from('application/vnd.oasis.opendocument.text'), 'META-INF/documentsignatures.xml': DATA }),
     ],
     ['a plain ZIP', zipOf({ 'a.txt': DATA })],
     ['a broken ZIP', zipOf({ 'a.txt': DATA }).subarray(0, 50)],
@@ -348,7 +348,7 @@ describe('ZIPs', () => {
 
   it('tells an unsigned container from any other ZIP', async () => {
     expect((await verify(rawZip([entries[0]!, other]))).verdict).toBe('UNSIGNED');
-    await expect(verify(rawZip([other]))).rejects.toMatchObject({ reason: 'not-a-container' });
+    await expect(verify(rawZip([other]))).rejects.toMatchObject({ reason: 'not-a-pdf' });
   });
 
   it.each<[string, RegExp, () => Buffer]>([
@@ -405,6 +405,18 @@ describe('ZIPs', () => {
     const refusal = { name: 'ContainerRejected', message: expect.stringMatching(message) };
     await expect(verify(make())).rejects.toMatchObject(refusal);
     await expect(sign(make())).rejects.toMatchObject(refusal);
+  });
+
+  it('refuses a manifest that has one large file hashed without end', async () => {
+    const reference = '<DataObjectReference URI="a"/>';
+    const manifest = `<m><SigReference URI="META-INF/signature.p7s"/>${reference.repeat(9000)}</m>`;
+    const file = rawZip([
+      entries[0]!,
+      { name: 'a', content: Buffer.alloc(2 ** 20), method: 8 },
+      { name: 'META-INF/ASiCManifest.xml', content: manifest },
+      { name: 'META-INF/signature.p7s', content: '' },
+    ]);
+    await expect(verify(file)).rejects.toMatchObject({ reason: 'too-complex' });
   });
 
   it('answers a damaged ZIP with a report or a refusal, and with no other content', async () => {

@@ -3,7 +3,7 @@ export class ContainerRejected extends Error {
   override readonly name = 'ContainerRejected';
 
   constructor(
-    readonly reason: 'changes-forbidden' | 'damaged' | 'not-a-container' | 'too-complex',
+    readonly reason: 'changes-forbidden' | 'damaged' | 'not-a-pdf' | 'too-complex',
     message: string,
   ) {
     super(message);

@@ -1,3 +1,8 @@
+import { ContainerRejected } from './container-rejected.js';
+import { roleOf } from './file-names.js';
+import { peekInZip } from './zip/read-zip.js';
+import { MIMETYPE } from './zip/write-zip.js';
+
 export const MEDIA_TYPES = {
   asice: 'application/vnd.etsi.asic-e+zip',
   asics: 'application/vnd.etsi.asic-s+zip',
@@ -14,17 +19,30 @@ const KINDS = new Map<string, Kind>([
   [MEDIA_TYPES.asics, 'asics'],
   ['application/vnd.bdoc-1.0', 'asice'],
 ]);
+/** These have signature files too, under rules of their own. */
+const OTHER_PACKAGES = /opendocument|epub/;
 const FIRST_ENTRY = /^PK.{28}mimetype.{0,100}?(application\/vnd\.etsi\.asic-[es]\+zip)/s;
 const SIMPLE_NAMES = /META-INF\/(signature\.p7s|signatures\.xml|timestamp\.tst)/;
 const EXTENDED_NAMES = /META-INF\/(asic)?manifest/i;
 const DIRECTORY_BYTES = 2048;
 
-export function kindOfType(mimetype: Buffer): Kind | undefined {
-  return KINDS.get(mimetype.toString('latin1').trim());
+/** Undefined for a ZIP that is no container. A container may state its one file's type as its own. */
+export async function kindOf(zip: Buffer): Promise<Kind | undefined> {
+  const declared = declaredKind(zip);
+  if (declared) return declared;
+  try {
+    const { names, content } = await peekInZip(zip, MIMETYPE, 256);
+    const type = content?.toString('latin1').trim() ?? '';
+    const isSigned = names.some(roleOf) && !OTHER_PACKAGES.test(type);
+    return KINDS.get(type) ?? (isSigned ? apparentKind(zip) : undefined);
+  } catch (error) {
+    if (error instanceof ContainerRejected) return undefined;
+    throw error;
+  }
 }
 
 /** What a ZIP's first entry says that it is. */
-export function declaredKind(file: Buffer): Kind | undefined {
+function declaredKind(file: Buffer): Kind | undefined {
   return KINDS.get(FIRST_ENTRY.exec(file.toString('latin1', 0, 200))?.[1] ?? '');
 }
 

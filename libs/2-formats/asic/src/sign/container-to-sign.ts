@@ -1,11 +1,10 @@
 import type { Content } from '#pki';
 import { NotQuick } from '#xml';
-import { ContainerRejected } from '../container-rejected.js';
 import { Container } from '../container.js';
-import { entryNameFor, roleOf } from '../file-names.js';
-import { apparentKind, declaredKind, type Kind, kindOfType, MEDIA_TYPES } from '../kinds.js';
+import { entryNameFor } from '../file-names.js';
+import { type Kind, kindOf, MEDIA_TYPES } from '../kinds.js';
 import { QUICK_BYTES } from '../limits.js';
-import { looksLikeZip, peekInZip } from '../zip/read-zip.js';
+import { looksLikeZip } from '../zip/read-zip.js';
 import { MIMETYPE } from '../zip/write-zip.js';
 
 /** How a document becomes a container. */
@@ -35,16 +34,3 @@ export function withMimetype(container: Container, kind: Kind): Container {
   return container.put({ name: MIMETYPE, content });
 }
 
-/** Office files are ZIPs too, and may have signatures of their own. They are no containers. */
-async function kindOf(zip: Buffer): Promise<Kind | undefined> {
-  const declared = declaredKind(zip);
-  if (declared) return declared;
-  try {
-    const { names, content } = await peekInZip(zip, MIMETYPE, 256);
-    if (content) return kindOfType(content);
-    return names.some(roleOf) ? apparentKind(zip) : undefined;
-  } catch (error) {
-    if (error instanceof ContainerRejected) return undefined;
-    throw error;
-  }
-}

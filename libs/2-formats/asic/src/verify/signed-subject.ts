@@ -45,7 +45,11 @@ export function subjectOf(proof: NamedFile, manifests: Manifest[], container: Co
 }
 
 function check({ uri, file, stated }: Reference, container: Container): Reason[] {
-  if (stated instanceof SignatureFault) return [reasonFor(stated)];
+  if (stated instanceof SignatureFault) {
+    // The report has its digest all the same.
+    if (file) container.spend(file);
+    return [reasonFor(stated)];
+  }
   if (!file) return [reason('content-missing', `It signs "${uri.slice(0, 200)}".`)];
   const fits = digestOf(file, stated.hash, container).equals(stated.digest);
   return [...hashWeakness(stated.hash), ...(fits ? [] : [reason('content-changed')])];

@@ -1,8 +1,8 @@
 import { type Findings, reason, type SignatureEntry, type Trust, withReason } from '#pki';
 import { ContainerRejected } from '../container-rejected.js';
 import { Container } from '../container.js';
-import { FILE_LIST, roleOf } from '../file-names.js';
-import { kindOfType } from '../kinds.js';
+import { FILE_LIST } from '../file-names.js';
+import { kindOf } from '../kinds.js';
 import { MIMETYPE } from '../zip/write-zip.js';
 import { judgeCmsFiles } from './judge-cms-files.js';
 import { judgeXadesFiles } from './judge-xades-files.js';
@@ -11,18 +11,18 @@ import type { JudgedFile } from './judged-file.js';
 const A_MEDIA_TYPE = /^[\w.+-]{1,64}\/[\w.+-]{1,128}\s{0,2}$/;
 
 export async function verifyContainer(file: Buffer, trust: Trust): Promise<Findings> {
-  const container = await Container.open(file);
-  const mimetype = container.get(MIMETYPE)?.subarray(0, 256);
-  if (!container.names.some(roleOf) && !(mimetype && kindOfType(mimetype))) {
-    throw new ContainerRejected('not-a-container', 'The file is a ZIP, but no ASiC container.');
+  if (!(await kindOf(file))) {
+    // The reason for any file that no format reads.
+    throw new ContainerRejected('not-a-pdf', 'The file is a ZIP, but not an ASiC container.');
   }
+  const container = await Container.open(file);
   const judged = [
     ...(await judgeXadesFiles(container, trust)),
     ...(await judgeCmsFiles(container, trust)),
   ].sort((a, b) => timeOf(a).localeCompare(timeOf(b)));
   const all = judged.flatMap(({ entries }) => entries);
 
-  const isTyped = A_MEDIA_TYPE.test(mimetype?.toString('latin1') ?? '');
+  const isTyped = A_MEDIA_TYPE.test(container.get(MIMETYPE)?.toString('latin1', 0, 256) ?? '');
   const parts = new Set([FILE_LIST, isTyped && MIMETYPE, ...judged.flatMap((it) => it.parts)]);
   const content = container.names.filter((name) => !parts.has(name));
   // Anyone can have a file timestamped, so a timestamp stands for the content only if no one signed.
