@@ -280,7 +280,10 @@ describe('documents', () => {
   it.each([
     [
       'an office file',
-      zipOf({ mimetype: Buffer.from('application/vnd.oasis.opendocument.text'), 'META-INF/documentsignatures.xml': DATA }),
+      zipOf({
+        mimetype: Buffer.from('application/vnd.oasis.opendocument.text'),
+        'META-INF/documentsignatures.xml': DATA,
+      }),
     ],
     ['a plain ZIP', zipOf({ 'a.txt': DATA })],
     ['a broken ZIP', zipOf({ 'a.txt': DATA }).subarray(0, 50)],

@@ -33,4 +33,3 @@ export function withMimetype(container: Container, kind: Kind): Container {
   const content = container.get(MIMETYPE) ?? Buffer.from(MEDIA_TYPES[kind]);
   return container.put({ name: MIMETYPE, content });
 }
-
