@@ -1,6 +1,7 @@
 import { isObject } from 'class-validator';
 import type { Content } from '#documents';
 import { InvalidField } from '#errors';
+import { BUNDLING_FORMAT } from '#formats';
 import { DIGEST_ALGORITHMS, DIGEST_NAMES, type DigestAlgorithm } from '#pki';
 import type { BundledDocument, DocumentInput } from '#signatures';
 import { DocumentBytes } from '../documents/document.inputs.js';
@@ -64,6 +65,16 @@ export class ContainedDocument implements BundledDocument {
 
   @Text({ optional, description: 'An uploaded document.' })
   id?: string;
+}
+
+/** A repeated `file` is more often a mistake, so the form must also name a format that takes it. */
+export function hasSeveralDocuments({ files, fields }: Form): boolean {
+  const given = (name: string): string | undefined => fields.get(name)?.find(Boolean);
+  if (given('documents')) return true;
+  if (files.length <= 1) return false;
+  const [format, { name }] = [given('format'), BUNDLING_FORMAT];
+  if (format ? format.toLowerCase() === name : given('templateId')) return true;
+  throw new InvalidField('file', `must be given once, unless the format is ${name}`);
 }
 
 /** The `file` and `reference` parts override what a `document` part says. */

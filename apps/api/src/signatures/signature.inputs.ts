@@ -18,6 +18,7 @@ import {
   documentOfForm,
   documentsOfForm,
   DocumentToSign,
+  hasSeveralDocuments,
 } from './document.input.js';
 import { METADATA, templateOptionsInput } from './options.input.js';
 
@@ -53,7 +54,7 @@ export class NewSignature extends SignatureOptionsInput implements SignatureRequ
   certificateOtp?: string;
 
   static fromForm(form: Form): Record<string, unknown> {
-    if (form.files.length > 1 || form.fields.get('documents')?.some(Boolean)) {
+    if (hasSeveralDocuments(form)) {
       const reference = form.take('reference');
       const documents = documentsOfForm(form);
       return { ...form.rest(), documents, reference };
