@@ -257,6 +257,28 @@ describe('Try it', () => {
     await expectAccessible(page);
   });
 
+  it('signs several files as one container, and gives each back', async () => {
+    const page = await open('/try-it');
+    const chooser = page.waitForEvent('filechooser');
+    await page.getByRole('button', { name: 'Drop a file to sign' }).click();
+    const fileOf = (name: string) => ({ name, mimeType: 'text/plain', buffer: Buffer.from(name) });
+    await (await chooser).setFiles(['a.txt', 'b.txt'].map(fileOf));
+    await sees(page, 'a.txt and 1 more');
+    await button(page, 'Sign').click();
+    const signed = await download(page);
+    expect(signed.name).toBe('a.txt.asice');
+
+    await drop(
+      page,
+      page.getByRole('button', { name: /Drop a signed/ }),
+      signed.name,
+      signed.bytes,
+    );
+    const saving = page.waitForEvent('download');
+    await button(page, 'Download b.txt').click();
+    expect((await saving).suggestedFilename()).toBe('b.txt');
+  });
+
   it('asks for a password and a one-time code when they are needed', async () => {
     const { id } = await admin.create('/v1/credentials', {
       kind: 'sandbox',
