@@ -7,6 +7,8 @@ export const MIMETYPE = 'mimetype';
 
 /** The rest is stored. That bounds the time, and nothing that we write counts as a ZIP bomb. */
 const COMPRESSED_BYTES = FREELY_UNPACKED_BYTES / 4;
+/** yazl compresses all files at once, and each compressor takes memory. */
+const LEAST_COST_BYTES = 2 ** 17;
 /** The earliest time that a ZIP can hold, which stands for none. */
 const NO_TIME = new Date(1980, 0, 1);
 
@@ -23,8 +25,9 @@ export async function writeZip(files: Map<string, ZipEntry>): Promise<Buffer> {
   let room = COMPRESSED_BYTES;
   for (const [name, { content, modified }] of files) {
     if (name === MIMETYPE) continue;
-    const compress = content.length <= room;
-    if (compress) room -= content.length;
+    const cost = Math.max(content.length, LEAST_COST_BYTES);
+    const compress = cost <= room;
+    if (compress) room -= cost;
     const mtime = modified && modified > NO_TIME ? modified : now;
     zip.addBuffer(content, name, { compress, mtime, forceDosTimestamp: true });
   }
