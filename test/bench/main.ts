@@ -13,6 +13,7 @@ import { measureOverload } from './overload.js';
 import { measureRefusalCost } from './refusal-cost.js';
 import { measureSigningRequests } from './signing-requests.js';
 import { measureSoak } from './soak.js';
+import { measureTrustedLists } from './trusted-lists.js';
 
 const SECTIONS: Record<string, () => Promise<Figure[]>> = {
   core: measureCore,
@@ -23,6 +24,7 @@ const SECTIONS: Record<string, () => Promise<Figure[]>> = {
   backlog: measureBacklogCost,
   history: measureHistory,
   'signing-requests': measureSigningRequests,
+  'trusted-lists': measureTrustedLists,
   refusal: measureRefusalCost,
   overload: measureOverload,
   soak: () => measureSoak(program.opts().minutes),
