@@ -18,6 +18,7 @@ import { expireNow } from '../support/expire-now.js';
 import { MemberClient, PASSWORD } from '../support/member-client.js';
 import { createAuthorities, createTestIdentity, openssl } from '../support/openssl-pki.js';
 import { expectSoundSignature, qpdfRewrite } from '../support/pdf-validators.js';
+import { textLines } from '../support/rendered-page.js';
 import { samplePdf } from '../support/sample-pdfs.js';
 import { type Stack, startStack } from '../support/stack.js';
 import { temporaryFolder } from '../support/temporary-folder.js';
@@ -117,11 +118,8 @@ async function drop(page: Page, zone: Locator, name: string, bytes: Buffer) {
   await zone.dispatchEvent('drop', { dataTransfer });
 }
 
-async function download(page: Page) {
-  const [saved] = await Promise.all([
-    page.waitForEvent('download'),
-    button(page, 'Download').click(),
-  ]);
+async function download(page: Page, trigger = button(page, 'Download')) {
+  const [saved] = await Promise.all([page.waitForEvent('download'), trigger.click()]);
   return { name: saved.suggestedFilename(), bytes: await readFile(await saved.path()) };
 }
 
@@ -253,6 +251,13 @@ describe('Try it', () => {
     const { body } = await admin.sign(signed.bytes, { appearance });
     await drop(page, zone, signed.name, await admin.download(body.id));
     await sees(panel, /^Page 1: \d+ by \d+ points/);
+    await sees(panel, /^Do not rely on this document yet: signature 1 of 2 .* hides a part/);
+    const first = panel.getByRole('region', { name: 'Signature 1 of 2' });
+    const earlier = await download(page, button(first, 'Download the PDF as it was then'));
+    expect(earlier.bytes.equals(signed.bytes)).toBe(true);
+    const report = await download(page, button(panel, 'Download the report'));
+    expect(report.name).toBe('contract-signed-report.pdf');
+    expect(textLines(report.bytes)).toContain('Signature 1 of 2: Not confirmed');
     await page.setViewportSize(PHONE);
     await expectAccessible(page);
   });

@@ -80,6 +80,8 @@ describe('the wording', () => {
       When: 'A timestamp states 2030-01-01 10:00:00 UTC, which is not proven.',
       Covers: 'Nothing that can be relied on.',
     });
+    const [weak] = accountOf(entryOf(['algorithm-weak'], { trusted: true })).entries;
+    expect(weak!.facts).not.toHaveProperty('Signed by');
   });
 
   it('calls no change allowed that may be the one that hides content', () => {

@@ -28,9 +28,10 @@ export function factsAbout(entry: Entry): Facts {
   const { signer, reason, location, certification } = entry;
   const by = entry.kind === 'document-timestamp' ? 'Timestamp by' : 'Signed by';
   const places = entry.reasons.flatMap(({ places = [] }) => places);
+  // Anyone can put any name in a certificate, attach someone else's, or forge a weak signature.
+  const isConfirmed = entry.intact && entry.trusted && !hasReason(entry, 'algorithm-weak');
   return {
-    // Anyone can put any name in a certificate, or attach someone else's.
-    [entry.intact && entry.trusted ? by : 'Unconfirmed name']: signer
+    [isConfirmed ? by : 'Unconfirmed name']: signer
       ? shown(commonNameOf(signer.subject))
       : 'None could be read.',
     'Certificate from': signer ? shown(commonNameOf(signer.issuer)) : undefined,

@@ -52,7 +52,7 @@ function identityOf(certificate: NonNullable<Entry['signer']>): Facts {
 
 function endOf({ trustAnchor }: ChainCertificate): string {
   return trustAnchor
-    ? 'The workspace trusts this certificate directly, so it is not checked for revocation.'
+    ? 'The workspace trusts this certificate, as one of its roots or through a trusted list.'
     : 'The workspace does not trust this certificate, and no trusted issuer was found for it.';
 }
 
