@@ -38,7 +38,10 @@ let sandbox: any;
 beforeAll(async () => {
   provider = await startCscStandIn();
   const signers = [{ name: 'remote', kind: 'csc', url: provider.url, capacity: 1 }];
-  stack = await startStack({ env: { ...ALLOW_RECEIVER, QGW_SIGNERS: JSON.stringify(signers) } });
+  const QGW_TRUSTED_LISTS = JSON.stringify([{ name: 'eu', signers: ['0'.repeat(64)] }]);
+  stack = await startStack({
+    env: { ...ALLOW_RECEIVER, QGW_SIGNERS: JSON.stringify(signers), QGW_TRUSTED_LISTS },
+  });
   url = stack.apis[0]!.url;
   browser = await startBrowser(url);
   const organization = await operatorOf(stack).create('/admin/v1/organizations', {
@@ -649,9 +652,12 @@ describe('what a workspace signs with', () => {
     await field(page, 'Certificates').fill(rootPem);
     await confirm(page, 'Trust');
     await sees(page.getByRole('table', { name: 'Trusted roots' }), 'Quillgate tests');
+    await page.getByText('Trust eu').click();
+    await sees(page, 'The trusted lists are changed.');
     expect((await key.get('/v1/settings')).body).toMatchObject({
       retentionDays: 7,
       trustedRoots: [rootPem],
+      trustedLists: ['eu'],
     });
     expect(await read('/v1/settings')).toEqual(before);
 

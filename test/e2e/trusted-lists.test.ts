@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it, vi } from 'vitest';
@@ -23,11 +23,13 @@ import {
 const ADMIN = '/admin/v1/trusted-lists';
 const SOON = { timeout: 10_000, interval: 200 };
 
-/** By path. A number is a status to answer with. */
-const published = new Map<string, Buffer | number>();
+/** By path. A number is a status to answer with, and a promise of one delays the answer. */
+const published = new Map<string, Buffer | number | Promise<number>>();
 const requests: string[] = [];
-const server = createServer(({ url, headers }, response) => {
-  const file = published.get(url!) ?? 404;
+const server = createServer((request, response) => void serve(request, response));
+
+async function serve({ url, headers }: IncomingMessage, response: ServerResponse) {
+  const file = (await published.get(url!)) ?? 404;
   if (typeof file === 'number') response.writeHead(file).end();
   else {
     const etag = `"${createHash('sha256').update(file).digest('hex')}"`;
@@ -35,7 +37,7 @@ const server = createServer(({ url, headers }, response) => {
     else response.writeHead(200, { etag }).end(file);
   }
   requests.push(`${url} ${response.statusCode}`);
-});
+}
 
 let origin: string;
 let pki: RevocationStandIn;
@@ -43,6 +45,7 @@ let stack: Stack;
 let operator: ApiClient;
 let tenant: Tenant;
 let signed: string;
+let answerForBelgium: (status: number) => void;
 /** The first is configured, and pivots lead from it to the third. The fourth signs national lists. */
 let first: TestIdentity, second: TestIdentity, third: TestIdentity, national: TestIdentity;
 
@@ -61,7 +64,7 @@ beforeAll(async () => {
   published.set('/pivot-2.xml', await listOfLists({ sequence: 2 }, second, third));
   published.set('/eu.xml', await listOfLists({ sequence: 3 }, third));
   published.set('/LU.xml', await luxembourg(5));
-  published.set('/BE.xml', 503);
+  published.set('/BE.xml', new Promise((resolve) => (answerForBelgium = resolve)));
 
   stack = await startStack({
     apis: 2,
@@ -138,6 +141,8 @@ function command(...args: string[]) {
 }
 
 it('fetches by itself, follows pivots past a missing one, and goes on without a country', async () => {
+  await vi.waitFor(async () => expect(Object.keys(await held())).toContain('LU'), SOON);
+  answerForBelgium(503);
   await vi.waitFor(async () => {
     expect(await held()).toMatchObject({
       EU: { sequence: 3, services: 0, error: null },
@@ -251,6 +256,8 @@ it('imports files in any order, and fetches nothing for a name without a URL', a
   const refused = await importList('offline', published.get('/eu.xml') as Buffer);
   expect(refused.status).toBe(422);
   expect(refused.body).toMatchObject({ code: 9005, details: { reason: 'signer-unlisted' } });
+  const early = await importList('offline', published.get('/LU.xml') as Buffer);
+  expect(early.body.message).toContain('no list of lists is held');
   expect((await importList('other', Buffer.from('a'))).status).toBe(404);
 
   const folder = await temporaryFolder();

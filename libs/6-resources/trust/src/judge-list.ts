@@ -30,6 +30,7 @@ export async function judgeList(
 
   const sequence = held.find((each) => each.territory === territory)?.sequence;
   if (!top && !pointedAs) {
+    if (!configured.includes(signer.sha256)) throw unvouched(signer.sha256);
     checkList(list, configured, sequence);
     return [signer.sha256];
   }
@@ -57,4 +58,11 @@ async function judgeListOfLists(
   checkList(list, allowed, top?.sequence);
   if (configured.includes(list.signer.sha256)) return [list.signer.sha256];
   return configured.filter((signer) => reliedOn.has(signer));
+}
+
+function unvouched(signer: string): ListRefused {
+  return new ListRefused(
+    'signer-unlisted',
+    `The list's signer is not configured, and no list of lists is held that could name it. Its SHA-256 is ${signer}.`,
+  );
 }

@@ -5,6 +5,7 @@ import { Database } from '#database';
 import { Lifecycle } from '#lifecycle';
 import { Log } from '#log';
 import { Outbound } from '#outbound';
+import type { ListPointer } from '#trusted-lists';
 import { downloadList, isListFault } from './download-list.js';
 import { ListIntake } from './list-intake.js';
 import { storedLists } from './list-store.js';
@@ -63,9 +64,13 @@ export class ListRefresher {
       });
     await putConfiguredSource(this.database, config);
     await fetchPart(CONFIGURED_URL);
-    const held = await storedLists(this.database, [config]);
-    const pointers = held.flatMap(({ links }) => links?.pointers ?? []);
+    const pointers = await this.pointersOf(config);
     await Promise.all(pointers.map(({ territory }) => fetchPart(territory)));
+  }
+
+  private async pointersOf(config: TrustedListConfig): Promise<ListPointer[]> {
+    const held = await storedLists(this.database, [config]);
+    return held.flatMap(({ links }) => links?.pointers ?? []);
   }
 
   private async fetch(config: TrustedListConfig, source: Source): Promise<void> {
@@ -78,6 +83,9 @@ export class ListRefresher {
   }
 
   private async outcomeOf(config: TrustedListConfig, source: Source): Promise<Outcome> {
+    if (source.part !== CONFIGURED_URL && (await this.pointersOf(config)).length === 0) {
+      return { error: 'Its list of lists no longer counts, since the signers have changed.' };
+    }
     try {
       const { file, ...validators } = await downloadList(this.outbound, source.url, source);
       const territory = file && (await this.intake.accept(config, file, source.part));
