@@ -239,6 +239,8 @@ describe('credentials', () => {
       id: expect.stringMatching(/^cred_/),
       kind: 'pkcs12',
       csr: null,
+      trustService: null,
+      qualification: null,
       status: 'active',
       revokedAt: null,
       signer: 'software',
