@@ -652,7 +652,7 @@ describe('what a workspace signs with', () => {
     await field(page, 'Certificates').fill(rootPem);
     await confirm(page, 'Trust');
     await sees(page.getByRole('table', { name: 'Trusted roots' }), 'Quillgate tests');
-    await page.getByText('Trust eu').click();
+    await page.getByRole('switch', { name: 'Trust eu' }).click();
     await sees(page, 'The trusted lists are changed.');
     expect((await key.get('/v1/settings')).body).toMatchObject({
       retentionDays: 7,
