@@ -202,7 +202,12 @@ it.each<[string, string, object, object]>([
   ['policy.id', 'OID', PDF, { policy: { ...POLICY, id: POLICY.url } }],
   ['policy.hash', '20 bytes', PDF, { policy: { ...POLICY, hash: HASH_256 } }],
   ['policy.url', 'ASCII', PDF, { policy: { ...POLICY, url: 'https://ü.example' } }],
-  ['signerRole', 'pades, cades and xades', PDF, { format: 'raw', signerRole: 'Director' }],
+  [
+    'signerRole',
+    'applies to pades, cades, xades, jades',
+    PDF,
+    { format: 'raw', signerRole: 'Director' },
+  ],
 ])('refuses %s at once, and says "%s"', async (field, words, document, options) => {
   const { status, body } = await post(ec, document, options);
   expect(status).toBe(400);

@@ -229,7 +229,7 @@ describe('verifying', () => {
   it('holds the certificate to each kind of digest', async () => {
     for (const [{ certificate }, codes] of [
       [ann, []],
-      [root, ['certificate-substituted']],
+      [await issue(ann.key), ['certificate-substituted']],
     ] as const) {
       const of = (hash: string) => digest(derOf(certificate), hash).toString('base64url');
       const other = { digAlg: 'sha-512', digVal: of('sha512') };
@@ -273,7 +273,7 @@ describe('verifying', () => {
   it('finds detached data by each mechanism', async () => {
     const hashV = [digest(content).toString('base64url')];
     const lines = `host: example.com\ndigest: SHA-256=${digest(content).toString('base64')}`;
-    const message = Buffer.from(`POST /pay HTTP/1.1\n${lines}\n\n${content}`);
+    const message = Buffer.from(`POST /pay HTTP/1.1\n${lines}\n\n${content.toString()}`);
     for (const [header, signed, document] of [
       [{}, undefined, content],
       [{ b64: false, crit: ['b64'] }, content.toString(), content],

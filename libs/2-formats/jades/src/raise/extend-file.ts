@@ -6,7 +6,7 @@ import { JsonReader, objectOf } from '../read/json.js';
 import { countersignatureOf, type JwsFile, readJwsFile, writeJwsFile } from '../read/jws-file.js';
 import { digestOf, NotQuick } from '../sign/envelope.js';
 import { certificateOf } from '../verify/check-signer.js';
-import { DataSource } from '../verify/signed-data.js';
+import { DataSource } from '../verify/data-source.js';
 import { type Raised, raiseJades } from './raise-jades.js';
 
 /** Absent if the document is the JWS itself. */

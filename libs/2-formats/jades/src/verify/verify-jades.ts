@@ -28,7 +28,7 @@ import {
   readJwsFile,
 } from '../read/jws-file.js';
 import { checkSigner } from './check-signer.js';
-import { DataSource } from './signed-data.js';
+import { DataSource } from './data-source.js';
 import { timestampsOf } from './timestamps.js';
 
 const MAX_COUNTERSIGNATURES = 100;
@@ -78,7 +78,7 @@ class JwsJudge {
     const source = new DataSource(file.payload, detached);
     const entries: SignatureEntry[] = [];
     for (const entry of file.entries) {
-      const judged = () => this.judge(entry, source, setting, depth);
+      const judged = (): Promise<SignatureEntry[]> => this.judge(entry, source, setting, depth);
       entries.push(...(await orUnreadable(judged, setting, depth)));
     }
     if (!file.hasOtherMembers) return entries;
@@ -133,7 +133,7 @@ class JwsJudge {
         timestamps.archiveTimestamps.filter((stamp) => stamp.place > place),
         { ...setting, material: joined(material, setting.material) },
       );
-      const judged = () =>
+      const judged = (): Promise<SignatureEntry[]> =>
         this.entriesOf(
           this.countersignature(component.value, depth),
           value,

@@ -46,7 +46,8 @@ export class SignatureMaker {
     // Of a document that is not stored, there is one digest to sign.
     const digest = claim.documentBlobId ? null : (claim.documentDigest ?? claim.documentSha256);
     const digestAlgorithm = digest ? algorithmOf(digest) : options.digestAlgorithm;
-    const usable = () => format.usableAlgorithms?.(algorithms, chain[0]!) ?? algorithms;
+    const usable = (): SigningAlgorithm[] =>
+      format.usableAlgorithms?.(algorithms, chain[0]!) ?? algorithms;
     const signing: Signing<object> = {
       ...algorithmFor(usable, { digestAlgorithm, signatureScheme: options.signatureScheme }),
       packaging: packagingOf(claim),
