@@ -1,5 +1,5 @@
 import { X509Certificate } from 'node:crypto';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { verifyDocument } from '#formats';
 import { importPem, requestTimestamp } from '#pki';
 import { type HeldList, qualifyCertificate, readTrustedList } from '#trusted-lists';
@@ -358,6 +358,29 @@ describe('a verification', () => {
     expect(
       await verify(plain!, [otherCountry, { services }], { roots: [signer.rootPem] }),
     ).toMatchObject([{ qualification: 'QESig' }]);
+  });
+
+  it("takes OCSP answers from its provider's listed responders, and from no other outsider", async () => {
+    const document = await sign(
+      xml,
+      { format: 'xades' },
+      await standIn.issue({ extensions, sources: ['ocsp'] }),
+    );
+    const responder = await standIn.issueResponder({ issuer: authorities.root });
+    const issuer = { certificatePem: standIn.authorities.intermediate.certificate };
+    const listed = { certificatePem: responder.certificate, type: 'Certstatus/OCSP/QC' };
+    const reasonsUnder = async (service: TestService, elsewhere: TestService[] = []) => {
+      const lists = [{ services: [issuer, service] }, { territory: 'BE', services: elsewhere }];
+      return codesOf((await verify(document, lists))[0]!);
+    };
+    standIn.responder = responder;
+    onTestFinished(() => void (standIn.responder = undefined));
+    expect(await reasonsUnder(listed)).toEqual([]);
+    expect(await reasonsUnder({ ...listed, certificatePem: signer.rootPem })).toEqual([]);
+    expect(await reasonsUnder({ ...listed, status: 'withdrawn' })).toEqual(['revocation-unknown']);
+    expect(await reasonsUnder({ ...listed, type: 'TSA' }, [listed])).toEqual([
+      'revocation-unknown',
+    ]);
   });
 
   it('checks revocation below a service', async () => {

@@ -9,7 +9,7 @@ export {
   validityOf,
 } from './certificates/describe-certificate.js';
 export { issuerAndSerialOf } from './certificates/issuer-and-serial.js';
-export { isValidAt } from './certificates/certificate-checks.js';
+export { hasPurpose, isIssuedBy, isValidAt } from './certificates/certificate-checks.js';
 export { certificateFields } from './certificates/certificate-fields.js';
 export { parseCertificate } from './certificates/parsed-once.js';
 export { checkCmsClaims, claimAttributes } from './cms/claim-attributes.js';
@@ -49,6 +49,8 @@ export { digestInfo } from './keys/rsa.js';
 export { isQuickKey, signWithKey } from './keys/sign-with-key.js';
 export { type SignatureScheme, verifyValue } from './keys/verify-value.js';
 export * from './long-term/index.js';
+export type { Outsider } from './revocation/ocsp.js';
+export { needsNoCheck } from './revocation/revocation-sources.js';
 export {
   createSandboxAuthority,
   issueSandboxCredential,

@@ -1,10 +1,15 @@
 import type { X509Certificate } from 'node:crypto';
 import {
+  hasPurpose,
+  isIssuedBy,
   isValidAt,
   listedPaths,
   type ListedTrust,
   type Listing,
   type ListingQuestion,
+  needsNoCheck,
+  Oid,
+  type Outsider,
   parseCertificate,
   type Reason,
   reason,
@@ -20,6 +25,7 @@ import { type HeldList, isStale } from './trusted-list.js';
 const TYPES_FOR = {
   signing: ['CA/QC', 'CA/PKC', 'NationalRootCA-QC'],
   timestamping: ['TSA/QTST', 'TSA', 'TSA/TSS-QC', 'TSA/TSS-AdESQCandQES'],
+  answering: ['Certstatus/OCSP/QC', 'Certstatus/OCSP'],
 };
 
 interface Found {
@@ -64,11 +70,30 @@ export class ListedServices implements ListedTrust {
           sequence,
           isInForce: isInForce(period),
           reasons,
+          mayAnswer: (outsider) => this.isResponderOf(list, service.provider, outsider),
           qualification: isQualified ? qualified!.qualification : null,
         },
       ];
     });
     return listings.sort((a, b) => rankOf(b) - rankOf(a));
+  }
+
+  /** It is listed itself, or a listed authority for responders exempts it from revocation checks. */
+  private isResponderOf(list: HeldList, provider: string, outsider: Outsider): boolean {
+    const { certificate, producedAt } = outsider;
+    const listedAs = (subject: string): X509Certificate[] =>
+      this.find(subject).flatMap((found) => {
+        if (found.list !== list || found.service.provider !== provider) return [];
+        const period = periodAt(found.service, producedAt);
+        const answers = period && isInForce(period) && TYPES_FOR.answering.includes(period.type);
+        return answers ? found.certificates : [];
+      });
+    if (listedAs(certificate.subject).some(({ raw }) => raw.equals(certificate.raw))) return true;
+    return (
+      hasPurpose(certificate, Oid.ocspSigning) &&
+      needsNoCheck(certificate.raw) &&
+      listedAs(certificate.issuer).some((issuer) => issuer.ca && isIssuedBy(certificate, issuer))
+    );
   }
 
   /** A national list rests on its list of lists, which says who may sign it. */

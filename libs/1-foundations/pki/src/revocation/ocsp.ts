@@ -40,16 +40,30 @@ export function ocspRequest(
   return sequence(sequence(list, der(REQUEST_EXTENSIONS, sequence(extension))));
 }
 
+/** A responder that the certificate's issuer has not authorized. */
+export interface Outsider {
+  certificate: X509Certificate;
+  producedAt: Date;
+}
+
+/** Whether something else gives it authority, as a trusted list can. */
+export type MayAnswer = (outsider: Outsider) => boolean;
+
 /**
- * The certificate's status in an OCSPResponse (RFC 6960), if its issuer or a delegated responder
- * signed that.
+ * The certificate's status in an OCSPResponse (RFC 6960), if its issuer, a delegated responder or
+ * one that `mayAnswer` signed that.
  */
 export function readOcspStatus(
   answer: Buffer,
   certificate: X509Certificate,
   issuer: X509Certificate,
+  mayAnswer?: MayAnswer,
 ): CertificateStatus {
-  return statusesIn(answer)(certificate)(issuer);
+  const { status, outsider } = statusesIn(answer)(certificate)(issuer);
+  if (outsider && !mayAnswer?.(outsider)) {
+    throw new CheckFailed("the certificate's issuer has not authorized its responder");
+  }
+  return status;
 }
 
 const statusesIn = remembered((answer: Buffer) =>
@@ -62,7 +76,7 @@ function readStatus(
   answer: Buffer,
   certificate: X509Certificate,
   issuer: X509Certificate,
-): CertificateStatus {
+): { status: CertificateStatus; outsider?: Outsider } {
   const basic = basicResponseOf(Element.parse(answer));
   const data = basic.at(0);
   const first = data.at(0).tag === Tag.context0 ? 1 : 0;
@@ -72,7 +86,10 @@ function readStatus(
     return named.equals(certificateId(id.at(0).at(0).oid, certificate, issuer));
   });
   if (!single) throw new CheckFailed('it is about another certificate');
-  const responder = checkResponder(basic, data.at(first), data.at(first + 1).date, issuer);
+  const producedAt = data.at(first + 1).date;
+  const responder = checkResponder(basic, data.at(first), producedAt, issuer);
+  const isOutsider =
+    responder && !(isIssuedBy(responder, issuer) && hasPurpose(responder, Oid.ocspSigning));
 
   const optional = single.children.slice(3);
   for (const member of [...data.children.slice(first + 3), ...optional]) {
@@ -83,11 +100,14 @@ function readStatus(
     throw new CheckFailed('the responder does not know the certificate');
   }
   return {
-    source: 'ocsp',
-    thisUpdate: single.at(2).date,
-    nextUpdate: optional.find(({ tag }) => tag === Tag.context0)?.at(0).date,
-    revokedAt: status.tag === REVOKED ? status.at(0).date : undefined,
-    responder,
+    outsider: isOutsider ? { certificate: responder, producedAt } : undefined,
+    status: {
+      source: 'ocsp',
+      thisUpdate: single.at(2).date,
+      nextUpdate: optional.find(({ tag }) => tag === Tag.context0)?.at(0).date,
+      revokedAt: status.tag === REVOKED ? status.at(0).date : undefined,
+      responder: isOutsider ? undefined : responder,
+    },
   };
 }
 
@@ -99,7 +119,7 @@ function basicResponseOf(response: Element): Element {
   return Element.parse(typed.at(1).bytes);
 }
 
-/** Returns the delegated responder, or nothing if the issuer's own key signed. */
+/** Returns the responder, or nothing if the issuer's own key signed. */
 function checkResponder(
   basic: Element,
   id: Element,
@@ -113,9 +133,6 @@ function checkResponder(
   );
   if (!signer) throw new CheckFailed('its signature does not verify');
   if (signer === issuer) return undefined;
-  if (!isIssuedBy(signer, issuer) || !hasPurpose(signer, Oid.ocspSigning)) {
-    throw new CheckFailed("the certificate's issuer has not authorized its responder");
-  }
   if (!isValidAt(signer, producedAt)) {
     throw new CheckFailed("its responder's certificate was not valid when it answered");
   }

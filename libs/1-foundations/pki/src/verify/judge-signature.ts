@@ -1,5 +1,6 @@
 import type { X509Certificate } from 'node:crypto';
 import { PastLimit } from '../asn1/ber.js';
+import type { MayAnswer } from '../revocation/ocsp.js';
 import { type Integrity, isIntact } from './integrity.js';
 import {
   earliestOf,
@@ -143,10 +144,12 @@ function levelOf(
   if (!first?.certificate || !first.timestampTime) return 'B';
   const stamped = first.timestampTime;
   const leaves = [signer.path[0], first.certificate];
-  const listed = [signer, first.standing].flatMap((it) => it?.listing?.anchor ?? []);
-  const anchors = [...trust.anchors, ...listed];
+  const listed = [signer, first.standing].flatMap((it) => it?.listing ?? []);
+  const anchors = [...trust.anchors, ...listed.map(({ anchor }) => anchor)];
+  const mayAnswer: MayAnswer | undefined =
+    listed[0] && ((outsider) => listed.some((listing) => listing.mayAnswer(outsider)));
   const isCompleteWith = (data: Material): boolean =>
-    holdsValidationData(leaves, joined(data, first.material), anchors, stamped);
+    holdsValidationData(leaves, joined(data, first.material), anchors, stamped, mayAnswer);
   const isArchived = later.some((timestamp) => covering.includes(timestamp));
   if (isArchived && isCompleteWith(archived)) return 'LTA';
   return isCompleteWith(material) ? 'LT' : 'T';

@@ -1,6 +1,7 @@
 import type { X509Certificate } from 'node:crypto';
 import { isSelfSigned } from '../certificates/certificate-checks.js';
 import { expiryOf } from '../revocation/certificate-status.js';
+import type { MayAnswer } from '../revocation/ocsp.js';
 import { buildPaths, linksOf } from './build-paths.js';
 import { embeddedStatuses } from './embedded-status.js';
 import type { Material } from './material.js';
@@ -16,6 +17,7 @@ export function holdsValidationData(
   material: Material,
   anchors: X509Certificate[],
   stamped: Date,
+  mayAnswer?: MayAnswer,
 ): boolean {
   try {
     const paths = leaves.map((leaf) => {
@@ -23,7 +25,7 @@ export function holdsValidationData(
       return anchored[0] ?? (isSelfSigned(longest.at(-1) ?? leaf) ? longest : undefined);
     });
     if (!paths.every((path) => path !== undefined)) return false;
-    const links = paths.flatMap(linksOf);
+    const links = paths.flatMap(linksOf).map((link) => ({ ...link, mayAnswer }));
     const lacking = links.filter((link) =>
       embeddedStatuses(link, material).every((status) => expiryOf(status) <= stamped),
     );

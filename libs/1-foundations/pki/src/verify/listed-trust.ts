@@ -1,4 +1,5 @@
 import type { X509Certificate } from 'node:crypto';
+import type { MayAnswer } from '../revocation/ocsp.js';
 import { buildPaths, type Path } from './build-paths.js';
 import type { Use } from './judge-path.js';
 import type { Reason } from './reasons.js';
@@ -29,6 +30,8 @@ export interface Listing {
   isInForce: boolean;
   /** Why the service cannot be relied on. */
   reasons: Reason[];
+  /** Accepts the OCSP responders that the list has for the same provider. */
+  mayAnswer: MayAnswer;
   /** It holds only if the path to the anchor is valid. */
   qualification: Qualification | null;
 }

@@ -151,7 +151,7 @@ export class RevocationChecker {
       return await this.inquiry.ask(certificate, queries, async (answer, { kind }) => {
         const status =
           kind === 'ocsp'
-            ? readOcspStatus(answer, certificate, issuer)
+            ? readOcspStatus(answer, certificate, issuer, question.mayAnswer)
             : readCrlStatus(publishedCrl(answer), certificate, issuer);
         const expiresAt = checkFresh(status, this.now);
         const fault = await this.faultIn(status, question);

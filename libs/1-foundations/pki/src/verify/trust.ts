@@ -11,7 +11,7 @@ import { type Reason, reason, verdictOf } from './reasons.js';
 import type { TrustContext } from './report.js';
 import { type Question, RevocationChecker, type RevocationFinding } from './revocation-checker.js';
 
-type Circumstances = Pick<Question, 'material' | 'at' | 'since' | 'orAt'>;
+type Circumstances = Pick<Question, 'material' | 'at' | 'since' | 'orAt' | 'mayAnswer'>;
 
 /** What was found about a certificate, and the path that it was found on. */
 export interface Standing {
@@ -106,8 +106,9 @@ export class Trust {
     return bestOf(paths, async ({ path, listing }) => {
       if (!listing.isInForce) return { reasons: listing.reasons, path, isAnchored: false, listing };
       // For an authority that is listed itself, its status takes the place of its expiry.
-      const asOf = path.length === 1 ? { ...when, at: stated ?? at } : when;
-      const standing = await this.judgeAnchored(path, use, asOf);
+      const asOf = path.length === 1 ? (stated ?? at) : at;
+      const { mayAnswer } = listing;
+      const standing = await this.judgeAnchored(path, use, { ...when, at: asOf, mayAnswer });
       return { ...standing, reasons: [...standing.reasons, ...listing.reasons], listing };
     });
   }
