@@ -33,18 +33,15 @@ export type {
   ChainCertificate,
   EnclosedContent,
   Findings,
-  Qualification,
   RevocationReport,
   SignatureEntry,
   SignatureLevel,
   SignatureReport,
   SignedDataEntry,
   TrustContext,
-  TrustService,
   VerificationReport,
   VerificationSubject,
 } from './report.js';
-export { QUALIFICATIONS } from './report.js';
 export { hashWeakness } from './strength.js';
 export type { Stamped } from './timestamp-token.js';
 export { Trust } from './trust.js';

@@ -3,7 +3,20 @@ import type { MayAnswer } from '../revocation/ocsp.js';
 import { buildPaths, type Path } from './build-paths.js';
 import type { Use } from './judge-path.js';
 import type { Reason } from './reasons.js';
-import type { Qualification, TrustService } from './report.js';
+
+export const QUALIFICATIONS = ['QESig', 'QESeal', 'AdESig-QC', 'AdESeal-QC', 'QTSA'] as const;
+
+export type Qualification = (typeof QUALIFICATIONS)[number];
+
+export interface TrustService {
+  /** The configured name of the list. */
+  list: string;
+  territory: string;
+  provider: string;
+  name: string;
+  /** At the time that counts, such as `granted` or `withdrawn`. */
+  status: string;
+}
 
 /** The services on the trusted lists that a workspace names. */
 export interface ListedTrust {

@@ -1,6 +1,6 @@
 import type { ValidationSources } from '../long-term/validation-data.js';
 import type { EtsiStatus } from './indication.js';
-import type { ListedTrust } from './listed-trust.js';
+import type { ListedTrust, Qualification, TrustService } from './listed-trust.js';
 import type { Reason, Verdict } from './reasons.js';
 
 export interface VerificationSubject {
@@ -54,20 +54,6 @@ export interface SignedDataEntry {
 }
 
 export type SignatureLevel = 'B' | 'T' | 'LT' | 'LTA';
-
-export const QUALIFICATIONS = ['QESig', 'QESeal', 'AdESig-QC', 'AdESeal-QC', 'QTSA'] as const;
-
-export type Qualification = (typeof QUALIFICATIONS)[number];
-
-export interface TrustService {
-  /** The configured name of the list. */
-  list: string;
-  territory: string;
-  provider: string;
-  name: string;
-  /** At `validationTime`, such as `granted` or `withdrawn`. */
-  status: string;
-}
 
 export interface SignatureReport extends SignatureEntry, EtsiStatus {
   /** The name of the format that found it. */
