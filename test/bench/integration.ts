@@ -28,8 +28,9 @@ export class Integration {
   }
 
   /** Answers the signed file. */
-  async signAsJson(pdf: Buffer) {
-    const body = `{"document":{"content":"${pdf.toString('base64')}"}}`;
+  async signAsJson(file: Buffer, format?: string) {
+    const options = format ? `"format":"${format}",` : '';
+    const body = `{${options}"document":{"content":"${file.toString('base64')}"}}`;
     const answer = await this.call(200, '/v1/signatures?include=content', body);
     return Buffer.from(JSON.parse(answer.toString()).result.content, 'base64');
   }

@@ -14,10 +14,14 @@ import { measureRefusalCost } from './refusal-cost.js';
 import { measureSigningRequests } from './signing-requests.js';
 import { measureSoak } from './soak.js';
 import { measureTrustedLists } from './trusted-lists.js';
+import { measureXml } from './xml.js';
+import { measureXmlCost } from './xml-cost.js';
 
 const SECTIONS: Record<string, () => Promise<Figure[]>> = {
   core: measureCore,
   cost: measureCost,
+  xml: measureXml,
+  'xml-cost': measureXmlCost,
   cores: measureCores,
   fairness: measureFairness,
   neighbours: () => measureNeighbours(program.opts().store, program.opts().scenario),

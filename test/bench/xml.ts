@@ -1,64 +1,89 @@
-// Times enveloped XML signatures in this process, beside xmlsec1: npx tsx test/bench/xml.ts
-import { spawnSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import assert from 'node:assert/strict';
 import { verifyDocument } from '#formats';
 import { importPem } from '#pki';
 import { type Parties, signInProcess } from '../support/format-signer.js';
+import { derOf } from '../support/openssl-cms.js';
 import { createTestIdentity } from '../support/openssl-pki.js';
 import { temporaryFolder } from '../support/temporary-folder.js';
+import { type Figure, percentile } from './figures.js';
+import { newInvoice } from './invoices.js';
+import { ownCpuMsOf } from './peer.js';
+import { xadesjsWith, xmlsecIn } from './xml-peers.js';
 
-const LINE =
-  '<a:Line><b:ID>17</b:ID><b:Name>Größe &amp; Co</b:Name><b:Sum unit="EUR">9.95</b:Sum></a:Line>\n';
-const RUNS = 3;
+const BYTES = 5_000_000;
+const SCALE = 10;
+const ROUNDS = 7;
+const ACTIONS = ['sign', 'verify'] as const;
 
-const identity = await createTestIdentity({ keyType: 'rsa' });
-const parties = {
-  key: await importPem(identity.privateKeyPem, identity.chainPem, new Date()),
-} as Parties;
-const folder = await temporaryFolder();
-writeFileSync(join(folder.path, 'key'), identity.privateKeyPem);
-writeFileSync(join(folder.path, 'root'), identity.rootPem);
-
-/** The least CPU time of a few runs, in milliseconds, so that a busy machine matters little. */
-async function cpuOf(work: () => Promise<unknown>) {
-  const times = [];
-  for (let run = 0; run <= RUNS; run++) {
-    const before = process.cpuUsage();
-    await work();
-    const { user, system } = process.cpuUsage(before);
-    times.push((user + system) / 1000);
+/** They take turns, so that a change in the machine's speed hits all. The first round warms up. */
+async function mediansOf<Name extends string>(
+  meters: Record<Name, () => number | Promise<number>>,
+) {
+  const all = Object.entries<() => number | Promise<number>>(meters).map(([name, meter]) => ({
+    name,
+    meter,
+    times: [] as number[],
+  }));
+  for (let round = 0; round <= ROUNDS; round++) {
+    for (const { meter, times } of all) times.push(await meter());
   }
-  return Math.round(Math.min(...times));
+  const medians = all.map(({ name, times }) => [name, percentile(times.slice(1), 50)]);
+  return Object.fromEntries(medians) as Record<Name, number>;
 }
 
-function xmlsecCpu(args: string) {
-  const script = `TIMEFORMAT='%U %S'; time xmlsec1 ${args} --id-attr:Id SignedProperties signed &>/dev/null`;
-  const times = Array.from({ length: RUNS }, () => {
-    const { status, stderr } = spawnSync('bash', ['-c', script], { cwd: folder.path });
-    if (status !== 0) throw new Error(`xmlsec1 ${args} failed.`);
-    return String(stderr)
-      .split(' ')
-      .reduce((sum, it) => sum + 1000 * Number(it), 0);
-  });
-  return Math.round(Math.min(...times));
-}
+/** The CPU time of an enveloped signature over large XML, in this process, against its peers. */
+export async function measureXml(): Promise<Figure[]> {
+  const identity = await createTestIdentity({ keyType: 'rsa' });
+  const key = await importPem(identity.privateKeyPem, identity.chainPem, new Date());
+  const trustedRoots = [derOf(identity.rootPem)];
+  const ours = {
+    // This profile uses the enveloped transform, with which xmlsec1 is fastest.
+    sign: (file: Buffer) =>
+      signInProcess(file, { format: 'xades', profile: 'fatturapa' }, { key } as Parties),
+    async verify(document: Buffer) {
+      const { verdict } = await verifyDocument({ document }, { trustedRoots, now: new Date() });
+      assert.equal(verdict, 'VALID');
+    },
+  };
+  const [small, large] = [newInvoice(BYTES / SCALE), newInvoice(BYTES)];
+  const inputs = {
+    sign: { small, large },
+    verify: { small: await ours.sign(small), large: await ours.sign(large) },
+  };
 
-for (const bytes of [10_000, 500_000, 5_000_000]) {
-  const lines = LINE.repeat(bytes / Buffer.byteLength(LINE));
-  const file = Buffer.from(
-    `<FatturaElettronica xmlns:a="urn:a" xmlns:b="urn:b">${lines}</FatturaElettronica>`,
-  );
-  // This profile uses the enveloped transform, with which xmlsec1 is fastest.
-  const sign = () => signInProcess(file, { format: 'xades', profile: 'fatturapa' }, parties);
-  const document = await sign();
-  writeFileSync(join(folder.path, 'signed'), document);
-  console.log({
-    bytes,
-    sign: await cpuOf(sign),
-    verify: await cpuOf(() => verifyDocument({ document }, { trustedRoots: [], now: new Date() })),
-    xmlsecSign: xmlsecCpu('--sign --privkey-pem key --trusted-pem root --id-attr:Id KeyInfo'),
-    xmlsecVerify: xmlsecCpu('--verify --trusted-pem root --id-attr:Id KeyInfo'),
+  const folder = await temporaryFolder();
+  const xmlsec = xmlsecIn(folder.path, identity);
+  const timesOf = (action: (typeof ACTIONS)[number]) =>
+    mediansOf({
+      // The same bytes in all, so that both sizes bear a like share of the collector's time.
+      small: async () => (await ownCpuMsOf(async () => {
+        for (let run = 0; run < SCALE; run++) await ours[action](inputs[action].small);
+      })) / SCALE,
+      large: () => ownCpuMsOf(() => ours[action](inputs[action].large)),
+      xmlsec: () => xmlsec(action, inputs.verify.large),
+    });
+  const times = { sign: await timesOf('sign'), verify: await timesOf('verify') };
+  await folder.remove();
+
+  // Last, since collecting its garbage would count as our time. Once, since it takes seconds.
+  const peer = await xadesjsWith(identity);
+  await peer.verify(await peer.sign(small));
+  let signed!: Buffer;
+  const peerMs = {
+    sign: await ownCpuMsOf(async () => (signed = await peer.sign(large))),
+    verify: await ownCpuMsOf(() => peer.verify(signed)),
+  };
+
+  return ACTIONS.flatMap((action): Figure[] => {
+    const { small, large, xmlsec } = times[action];
+    return [
+      { name: `${action} 500 KB`, value: small, unit: 'ms' },
+      { name: `${action} 5 MB`, value: large, unit: 'ms' },
+      { name: '  xmlsec1', value: xmlsec, unit: 'ms' },
+      { name: '  xadesjs', value: peerMs[action], unit: 'ms' },
+      { name: '  our time to that of xmlsec1', value: large / xmlsec, unit: 'times', atMost: 2 },
+      { name: "  xadesjs's time to ours", value: peerMs[action] / large, unit: 'times', atLeast: 2 },
+      { name: '  5 MB to 500 KB', value: large / small, unit: 'times', atMost: 12 },
+    ];
   });
 }
-await folder.remove();
