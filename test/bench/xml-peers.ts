@@ -2,10 +2,9 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { createPrivateKey, webcrypto } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { DOMImplementation, DOMParser, XMLSerializer } from '@xmldom/xmldom';
-import * as xadesjs from 'xadesjs';
-import xpath from 'xpath';
 import { DSIG } from '#xml';
 import { derOf } from '../support/openssl-cms.js';
 import type { TestIdentity } from '../support/openssl-pki.js';
@@ -19,6 +18,8 @@ const XMLSEC_ARGUMENTS = {
 
 /** With the key already open. Both functions start from bytes, as ours do. */
 export async function xadesjsWith({ privateKeyPem, certificatePem }: TestIdentity) {
+  // Importing them would bring the browser's types into every test.
+  const [xadesjs, xpath] = ['xadesjs', 'xpath'].map(createRequire(import.meta.url));
   xadesjs.setNodeDependencies({ DOMImplementation, DOMParser, XMLSerializer, xpath });
   xadesjs.Application.setEngine('NodeJS', crypto);
   const pkcs8 = createPrivateKey(privateKeyPem).export({ type: 'pkcs8', format: 'der' });
@@ -37,7 +38,7 @@ export async function xadesjsWith({ privateKeyPem, certificatePem }: TestIdentit
     async verify(file: Buffer) {
       const document = xadesjs.Parse(String(file));
       const signed = new xadesjs.SignedXml(document);
-      signed.LoadXml(document.getElementsByTagNameNS(DSIG, 'Signature')[0]!);
+      signed.LoadXml(document.getElementsByTagNameNS(DSIG, 'Signature')[0]);
       assert(await signed.Verify());
     },
   };

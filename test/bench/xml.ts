@@ -56,9 +56,10 @@ export async function measureXml(): Promise<Figure[]> {
   const timesOf = (action: (typeof ACTIONS)[number]) =>
     mediansOf({
       // The same bytes in all, so that both sizes bear a like share of the collector's time.
-      small: async () => (await ownCpuMsOf(async () => {
-        for (let run = 0; run < SCALE; run++) await ours[action](inputs[action].small);
-      })) / SCALE,
+      small: async () =>
+        (await ownCpuMsOf(async () => {
+          for (let run = 0; run < SCALE; run++) await ours[action](inputs[action].small);
+        })) / SCALE,
       large: () => ownCpuMsOf(() => ours[action](inputs[action].large)),
       xmlsec: () => xmlsec(action, inputs.verify.large),
     });
@@ -82,7 +83,12 @@ export async function measureXml(): Promise<Figure[]> {
       { name: '  xmlsec1', value: xmlsec, unit: 'ms' },
       { name: '  xadesjs', value: peerMs[action], unit: 'ms' },
       { name: '  our time to that of xmlsec1', value: large / xmlsec, unit: 'times', atMost: 2 },
-      { name: "  xadesjs's time to ours", value: peerMs[action] / large, unit: 'times', atLeast: 2 },
+      {
+        name: "  xadesjs's time to ours",
+        value: peerMs[action] / large,
+        unit: 'times',
+        atLeast: 2,
+      },
       { name: '  5 MB to 500 KB', value: large / small, unit: 'times', atMost: 12 },
     ];
   });
