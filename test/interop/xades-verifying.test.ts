@@ -2,9 +2,12 @@ import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { verifyDocument } from '#formats';
+import { requestTimestamp } from '#pki';
+import { canonicalize, subtreeOf, withXml } from '#xml';
 import { formatCorpus } from '../support/format-corpus.js';
 import { derOf } from '../support/openssl-cms.js';
 import { createTestIdentity, type TestIdentity } from '../support/openssl-pki.js';
+import { opensslTimestampReply, TIMESTAMPING } from '../support/openssl-tsa.js';
 import { xmlsecSign } from '../support/xml-validators.js';
 
 const DSIG = 'http://www.w3.org/2000/09/xmldsig#';
@@ -163,6 +166,79 @@ describe('what xmlsec1 signs', () => {
   );
 });
 
+describe.each(['v1.1.1', 'v1.2.2', 'v1.3.2'])('a timestamp of XAdES %s', (version) => {
+  let authority: TestIdentity;
+  beforeAll(async () => {
+    authority = await createTestIdentity({ keyType: 'ec', extensions: TIMESTAMPING });
+  });
+  const ofData = transform(EXCLUSIVE);
+  const formsOf = (file: string, ids: string[]) =>
+    withXml(Buffer.from(file), (document) =>
+      ids.map((id) =>
+        canonicalize(subtreeOf(document.byId(id)!), { mode: 'exclusive', withComments: false }),
+      ),
+    );
+  /** Over the elements with these ids. It lists those of `listed`, where "r…" is a reference. */
+  async function stamp(name: string, file: string, ids: string[], listed = ids) {
+    const digest = createHash('sha256')
+      .update(Buffer.concat(await formsOf(file, ids)))
+      .digest();
+    const { token } = await requestTimestamp(digest, (it) => opensslTimestampReply(authority, it));
+    const list = listed.map((id) =>
+      version === 'v1.1.1'
+        ? `<HashDataInfo uri="#${id}"><Transforms>${ofData}</Transforms></HashDataInfo>`
+        : `<Include URI="#${id}"${id.startsWith('r') ? ' referencedData="true"' : ''}/>`,
+    );
+    const method =
+      version === 'v1.1.1' ? '' : `<ds:CanonicalizationMethod Algorithm="${EXCLUSIVE}"/>`;
+    return `<${name} Id="${name}">${list.join('')}${method}<EncapsulatedTimeStamp>${token.toString('base64')}</EncapsulatedTimeStamp></${name}>`;
+  }
+  function made(onContent = '') {
+    const objects = `<ds:Object><QualifyingProperties xmlns="http://uri.etsi.org/01903/${version}#">
+      <SignedProperties Id="s"><SignedDataObjectProperties>${onContent}</SignedDataObjectProperties></SignedProperties>
+      <UnsignedProperties><UnsignedSignatureProperties> </UnsignedSignatureProperties></UnsignedProperties>
+      </QualifyingProperties></ds:Object>`;
+    const references = ['p', 's'].map((id) =>
+      reference(`#${id}`, ofData).replace(' ', ` Id="r${id}" `),
+    );
+    const template = signature(references.join(''), { objects })
+      .replace('<ds:SignedInfo', '$& Id="i"')
+      .replace('<ds:SignatureValue', '$& Id="v"')
+      .replace('<ds:KeyInfo', '$& Id="k"');
+    return signed(around(template));
+  }
+  const adding = (file: string, property: string) =>
+    file.replace('</UnsignedSignatureProperties>', `${property}$&`);
+
+  it('counts only over the value, and as an archive only over everything', async () => {
+    const basic = await made();
+    const wrong = adding(basic, await stamp('SignatureTimeStamp', basic, ['p']));
+    expect(await codesOf(wrong)).toEqual(['timestamp-broken']);
+    const file = adding(basic, await stamp('SignatureTimeStamp', basic, ['v']));
+    expect((await verify(file)).signatures).toMatchObject([
+      { reasons: [], level: 'T', provenTime: expect.any(String) },
+    ]);
+    const rest = ['i', 'v', 'k', 'SignatureTimeStamp'];
+    const whole = await stamp('ArchiveTimeStamp', file, ['p', 's', ...rest], ['rp', 'rs', ...rest]);
+    expect(await codesOf(adding(file, whole))).toEqual([]);
+    const partial = await stamp('ArchiveTimeStamp', file, ['s', ...rest], ['rs', ...rest]);
+    expect(await codesOf(adding(file, partial))).toEqual(['timestamp-broken']);
+  });
+
+  it.each(['AllDataObjectsTimeStamp', 'IndividualDataObjectsTimeStamp'])(
+    'must match the content, and does not date the signature: %s',
+    async (name) => {
+      const over = async (file: string) => made(await stamp(name, file, ['p'], ['rp']));
+      expect((await verify(await over(around('')))).signatures).toMatchObject([
+        { reasons: [], level: 'B', provenTime: null },
+      ]);
+      expect(await codesOf(await over(around('').replace('100', '900')))).toEqual([
+        'timestamp-broken',
+      ]);
+    },
+  );
+});
+
 describe('wrapping', () => {
   const FORGED = '<part><sum>900</sum></part>';
   let file: string;
@@ -300,6 +376,40 @@ describe('a file is refused', () => {
       'too-complex',
     ],
     [
+      'with an XPath that reads all the text for each node',
+      () =>
+        around(
+          '<b/>'.repeat(2e4) + 'x'.repeat(1e5) + signature(reference('', xpath("contains(/,'y')"))),
+        ),
+      'too-complex',
+    ],
+    [
+      'with an XPath that copies the text many times',
+      () =>
+        around(
+          'x'.repeat(1e6) +
+            signature(reference('', filter(['union', `/*[concat(/${',/'.repeat(1500)})]`]))),
+        ),
+      'too-complex',
+    ],
+    [
+      'with many references to comments',
+      () =>
+        `<a><b Id="b">${'<!---->'.repeat(1e4)}</b>${signature(reference('#b').repeat(2000))}</a>`,
+      'too-complex',
+    ],
+    [
+      'with very many unsigned properties',
+      () =>
+        around(
+          signature(reference('#p'), {
+            objects: `<ds:Object><QualifyingProperties xmlns="http://uri.etsi.org/01903/v1.3.2#"><UnsignedProperties>
+        <UnsignedSignatureProperties>${'<a/>'.repeat(513)}</UnsignedSignatureProperties></UnsignedProperties></QualifyingProperties></ds:Object>`,
+          }),
+        ),
+      'too-complex',
+    ],
+    [
       'with many references to all of it',
       () => around('x'.repeat(1e5) + signature(reference('').repeat(1000))),
       'too-complex',
@@ -318,7 +428,7 @@ describe('a file is refused', () => {
 
 const files = formatCorpus('xades');
 describe.skipIf(files.length === 0)("other people's XAdES", () => {
-  it.each(files)('$file is as labelled', async ({ read, signatures, intact, traits }) => {
+  it.each(files)('$file is as labelled', async ({ file, read, signatures, intact, traits }) => {
     const report = await verify(read());
     const entries = report.signatures.filter(({ kind }) => kind === 'signature');
     expect(entries.map((entry) => entry.intact)).toEqual(Array(signatures).fill(intact));
@@ -329,6 +439,8 @@ describe.skipIf(files.length === 0)("other people's XAdES", () => {
     );
     expect(entries[0]!.timestampTime === null).toBe(traits.includes('level-B'));
     expect(await codesOf(read())).not.toContain('timestamp-broken');
+    // Only this file has an unsigned part: the attribute "URI" of its envelope.
+    expect((await codesOf(read())).includes('content-unsigned')).toBe(file.includes('SK_DIT'));
     if (!traits.includes('level-LTA')) return;
     // Only an archive timestamp covers this, so its imprint was computed.
     const changed = read()

@@ -7,6 +7,7 @@ export const MAX_DEPTH = 256;
 export const MAX_SIGNATURES = 256;
 export const MAX_REFERENCES = 10_000;
 export const MAX_TRANSFORMS = 8;
+export const MAX_FILTER_STEPS = 16;
 export const MAX_MANIFEST_DEPTH = 4;
 
 /** The most that is parsed on the event loop. */
@@ -20,5 +21,13 @@ export function workAllowed(fileBytes: number, quick: boolean): number {
   return quick ? MIB : Math.min(32 * MIB + 100 * fileBytes, 768 * MIB);
 }
 
-/** One step of an XPath evaluation, or one node that a filter is asked about. */
+/** One step of an XPath evaluation, or one visit to a node. */
 export const WORK_OF_A_STEP = 4;
+
+/**
+ * How long all of a file's XPaths may take. libxml2 counts their steps, but one step can read all
+ * the text of the file.
+ */
+export function xpathMsAllowed(fileBytes: number): number {
+  return Math.min(1000 + (1000 * fileBytes) / MIB, 6000);
+}

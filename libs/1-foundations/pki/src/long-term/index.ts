@@ -1,4 +1,4 @@
-export { parseCertificate } from '../certificates/parsed-once.js';
+export { parseCertificate, remembered } from '../certificates/parsed-once.js';
 export {
   adoptCrlIndex,
   type CrlIndex,

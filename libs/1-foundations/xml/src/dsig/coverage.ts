@@ -1,5 +1,6 @@
+import { WORK_OF_A_STEP } from '../limits.js';
 import { NODE, NodeType, type Pointer } from '../tree/libxml.js';
-import { holds, type NodeSet } from '../tree/node-set.js';
+import { holds, type NodeSet, workOfHolds } from '../tree/node-set.js';
 import type { XmlDocument, XmlElement } from '../tree/xml-document.js';
 
 /** A node that no reference covers. `element` is the node itself, or else its parent. */
@@ -27,7 +28,7 @@ export function* uncoveredIn(
   node: Pointer = document.node,
 ): Generator<Uncovered, void> {
   const { lib } = document;
-  document.spend(sets.length);
+  document.spend(sets.reduce((work, set) => work + workOfHolds(set), WORK_OF_A_STEP));
   const holding = sets.filter((set) => holds(set, node));
   const plain = holding.find(({ filter }) => !filter);
   if (plain) {

@@ -1,8 +1,9 @@
+import { MAX_FILTER_STEPS, WORK_OF_A_STEP } from '../limits.js';
 import { NODE, NodeType, type Pointer } from '../tree/libxml.js';
-import { filtered, less, type NodeSet } from '../tree/node-set.js';
+import { filtered, less, type NodeFilter, type NodeSet } from '../tree/node-set.js';
 import { DSIG, type XmlElement } from '../tree/xml-document.js';
 import { expressionOf, keyOf, type NodeKey, select } from '../tree/xpath.js';
-import { malformed } from '../xml-rejected.js';
+import { malformed, unsupported } from '../xml-rejected.js';
 import { Transform } from './algorithms.js';
 
 /**
@@ -40,7 +41,9 @@ export function applyXPath(set: NodeSet, transform: XmlElement): NodeSet {
 export function applyFilter2(set: NodeSet, transform: XmlElement): NodeSet {
   const { document } = set;
   const { lib } = document;
-  const steps = transform.all('XPath', Transform.filter2).map((source) => {
+  const sources = transform.all('XPath', Transform.filter2);
+  if (sources.length > MAX_FILTER_STEPS) throw unsupported('number of XPaths in a filter');
+  const steps = sources.map((source) => {
     const name = source.attribute('Filter') ?? '';
     if (!Object.hasOwn(OPERATIONS, name)) throw malformed('its XPath names no known filter');
     const tops: NodeKey[] =
@@ -58,7 +61,7 @@ export function applyFilter2(set: NodeSet, transform: XmlElement): NodeSet {
   if (steps.every(({ combine }) => combine === OPERATIONS.subtract) && all.every(isInnerElement)) {
     return less(set, all);
   }
-  return filtered(set, (node, parent) => {
+  const filter: NodeFilter = (node, parent) => {
     const line = [keyOf(lib, node, parent)];
     for (let it = parent; it; it = lib.get(it, NODE.parent)) line.push(it);
     return steps.reduce(
@@ -69,7 +72,8 @@ export function applyFilter2(set: NodeSet, transform: XmlElement): NodeSet {
         ),
       true,
     );
-  });
+  };
+  return filtered(set, filter, steps.length * document.workOfAClimb * WORK_OF_A_STEP);
 }
 
 function match(pattern: RegExp, source: XmlElement): (string | undefined)[] {

@@ -14,26 +14,27 @@ export interface Canonicalization {
 }
 
 export function canonicalize(set: NodeSet, method: Canonicalization): Buffer {
-  const { document, top, filter } = set;
+  const { document, top, filter, filterWork = 0 } = set;
   const { lib } = document;
   if (!holds({ ...set, filter: undefined }, top)) return Buffer.alloc(0);
   const ancestors = new Set<Pointer>();
   for (let it = lib.get(top, NODE.parent); it; it = lib.get(it, NODE.parent)) ancestors.add(it);
 
   const chunks: Buffer[] = [];
-  let work = 0;
+  const isAll = !filter && lib.get(top, NODE.type) === NodeType.document;
+  // Nodes that give no output, such as comments, must count too.
+  let work = isAll ? document.file.length / WORK_OF_A_STEP : 0;
   const { workLeft } = document;
   lib.onOutput = (bytes) =>
     (work += bytes.length) <= workLeft && chunks.push(Buffer.from(bytes)) > 0;
   lib.isVisible = (node, parent) => {
     if (node !== top && (ancestors.has(node) || ancestors.has(parent))) return false;
-    return !filter || ((work += WORK_OF_A_STEP) <= workLeft && filter(node, parent));
+    return (work += WORK_OF_A_STEP + filterWork) <= workLeft && (filter?.(node, parent) ?? true);
   };
   const restore = prune(set);
   let isDone: boolean;
   try {
     const withComments = method.withComments && set.withComments;
-    const isAll = !filter && lib.get(top, NODE.type) === NodeType.document;
     isDone = execute(lib, document.node, { ...method, withComments }, isAll);
   } finally {
     restore();

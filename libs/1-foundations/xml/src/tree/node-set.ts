@@ -1,3 +1,4 @@
+import { WORK_OF_A_STEP } from '../limits.js';
 import { NODE, NodeType, type Pointer } from './libxml.js';
 import type { XmlDocument, XmlElement } from './xml-document.js';
 
@@ -13,6 +14,8 @@ export interface NodeSet {
   /** The tops of subtrees that are left out. */
   without: ReadonlySet<Pointer>;
   filter?: NodeFilter;
+  /** What it costs to ask the filter about one node. */
+  filterWork?: number;
 }
 
 export function subtreeOf({ document, node }: XmlElement, withComments = true): NodeSet {
@@ -27,9 +30,13 @@ export function less(set: NodeSet, subtrees: Iterable<Pointer>): NodeSet {
   return { ...set, without: new Set([...set.without, ...subtrees]) };
 }
 
-export function filtered(set: NodeSet, filter: NodeFilter): NodeSet {
+export function filtered(set: NodeSet, filter: NodeFilter, work = WORK_OF_A_STEP): NodeSet {
   const earlier = set.filter;
-  return { ...set, filter: earlier ? (...node) => earlier(...node) && filter(...node) : filter };
+  return {
+    ...set,
+    filter: earlier ? (...node) => earlier(...node) && filter(...node) : filter,
+    filterWork: (set.filterWork ?? 0) + work,
+  };
 }
 
 /** Whether a node other than a namespace is in the set, if comments are. */
@@ -45,10 +52,15 @@ export function holds(
   return isBelowTop && (filter?.(node, lib.get(node, NODE.parent)) ?? true);
 }
 
+export function workOfHolds({ document, filterWork = 0 }: NodeSet): number {
+  return document.workOfAClimb + filterWork;
+}
+
 /** The set's text nodes, joined. */
 export function textOf(set: NodeSet): string {
   const { lib } = set.document;
   const below = (node: Pointer): string => {
+    set.document.spend(workOfHolds(set));
     const type = lib.get(node, NODE.type);
     if (type === NodeType.text) return holds(set, node) ? lib.text(node, NODE.content) : '';
     const isParent = type === NodeType.element || type === NodeType.document;

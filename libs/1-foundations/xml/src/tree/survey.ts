@@ -14,10 +14,12 @@ export interface Survey {
   ids: Map<string, Pointer | null>;
   /** Canonicalizing an element takes the square of its attributes, and of its namespaces. */
   crowding: number;
+  /** That of the deepest element. The root's is 1. */
+  depth: number;
 }
 
 export function survey(lib: Libxml, root: Pointer): Survey {
-  const found: Survey = { elements: [], signatures: [], ids: new Map(), crowding: 0 };
+  const found: Survey = { elements: [], signatures: [], ids: new Map(), crowding: 0, depth: 0 };
   // The parser keeps each name once.
   const names = new Map<Pointer, string>();
   const nameOf = (node: Pointer): string => {
@@ -27,6 +29,7 @@ export function survey(lib: Libxml, root: Pointer): Survey {
 
   function visit(element: Pointer, depth: number, inherited: number): void {
     if (depth > MAX_DEPTH) throw tooComplex(`it is nested more than ${MAX_DEPTH} deep`);
+    found.depth = Math.max(found.depth, depth);
     found.elements.push(element);
     if (nameOf(element) === 'Signature') found.signatures.push(element);
     let [attributes, namespaces] = [0, inherited];

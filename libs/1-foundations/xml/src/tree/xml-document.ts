@@ -1,5 +1,12 @@
-import { MAX_SIGNATURES, QUICK_BYTES, workAllowed } from '../limits.js';
+import {
+  MAX_SIGNATURES,
+  QUICK_BYTES,
+  WORK_OF_A_STEP,
+  workAllowed,
+  xpathMsAllowed,
+} from '../limits.js';
 import { malformed, NotQuick, tooComplex } from '../xml-rejected.js';
+import { withinTime } from './time-limit.js';
 import { Libxml, NAMESPACE, NODE, NodeType, type Pointer } from './libxml.js';
 import { parse } from './parse.js';
 import { type Survey, survey } from './survey.js';
@@ -14,6 +21,9 @@ interface Scope {
   lib: Libxml;
   quick: boolean;
   workLeft: number;
+  msLeft: number;
+  /** The memory of `lib` may be in any state. */
+  hasCrashed: boolean;
   trees: Pointer[];
 }
 
@@ -27,8 +37,14 @@ export async function withXml<Result>(
   { quick = false }: { quick?: boolean } = {},
 ): Promise<Result> {
   const lib = await Libxml.load();
-  const scope: Scope = { lib, quick, workLeft: workAllowed(0, quick), trees: [] };
-  let hasCrashed = false;
+  const scope: Scope = {
+    lib,
+    quick,
+    workLeft: workAllowed(0, quick),
+    msLeft: xpathMsAllowed(file.length),
+    hasCrashed: false,
+    trees: [],
+  };
   try {
     const document = new XmlDocument(file, scope);
     const result = await use(document);
@@ -36,11 +52,12 @@ export async function withXml<Result>(
     document.spend(0);
     return result;
   } catch (error) {
-    hasCrashed = (error as Error).name === 'RuntimeError';
-    throw hasCrashed ? tooComplex('it needs too much memory') : error;
+    if ((error as Error).name !== 'RuntimeError') throw error;
+    scope.hasCrashed = true;
+    throw tooComplex('it needs too much memory');
   } finally {
-    if (!hasCrashed) for (const tree of scope.trees) lib.c._xmlFreeDoc(tree);
-    lib.release(hasCrashed);
+    if (!scope.hasCrashed) for (const tree of scope.trees) lib.c._xmlFreeDoc(tree);
+    lib.release(scope.hasCrashed);
   }
 }
 
@@ -78,6 +95,11 @@ export class XmlDocument {
     return this.scope.workLeft;
   }
 
+  /** What it costs at most to go from a node up to the root. */
+  get workOfAClimb(): number {
+    return Math.ceil(this.found.depth / WORK_OF_A_STEP);
+  }
+
   /** Once the allowance is used up, every call throws. */
   spend(work: number): void {
     if ((this.scope.workLeft -= work) >= 0) return;
@@ -87,6 +109,17 @@ export class XmlDocument {
   /** Call it before work whose cost cannot be told in advance. */
   leaveEventLoop(): void {
     if (this.scope.quick) this.spend(Infinity);
+  }
+
+  /** For a call into libxml2 whose work cannot be counted. It is stopped when the time is up. */
+  timed<Result>(call: () => Result): Result {
+    const { scope } = this;
+    const start = performance.now();
+    const done = withinTime(scope.msLeft, call);
+    scope.msLeft -= performance.now() - start;
+    scope.hasCrashed ||= !done;
+    if (!done || scope.msLeft <= 0) this.spend(Infinity);
+    return done!.result;
   }
 
   /** Parses another file, which lives as long as this one and shares its allowance. */
@@ -137,14 +170,17 @@ export class XmlElement {
 
   /** The nearest first. */
   get ancestors(): XmlElement[] {
-    const { parent } = this;
-    return parent ? [parent, ...parent.ancestors] : [];
+    const all: XmlElement[] = [];
+    for (let it = this.parent; it; it = it.parent) all.push(it);
+    this.document.spend(all.length * WORK_OF_A_STEP);
+    return all;
   }
 
+  /** Each use counts as work, so that no search among them can be repeated without end. */
   get children(): XmlElement[] {
-    return (this.elements ??= this.childNodes(NodeType.element).map((it) =>
-      this.document.element(it),
-    ));
+    this.elements ??= this.childNodes(NodeType.element).map((it) => this.document.element(it));
+    this.document.spend(this.elements.length * WORK_OF_A_STEP);
+    return this.elements;
   }
 
   /** How many elements start before it. */

@@ -1,3 +1,4 @@
+import { remembered } from '#pki';
 import {
   type CheckedReference,
   DSIG,
@@ -7,10 +8,13 @@ import {
   type NodeSet,
   readSignature,
   type Resolve,
+  tooComplex,
   type XmlElement,
   type XmlSignature,
 } from '#xml';
 import { below, signatureAround } from '../namespaces.js';
+
+const MAX_UNSIGNED_PROPERTIES = 512;
 
 /** Where a signature's XAdES properties are. A plain XML signature has none. */
 export interface Properties {
@@ -33,6 +37,9 @@ export function propertiesOf(signature: XmlElement): Properties {
   const unsigned = qualifying
     ?.optional('UnsignedProperties')
     ?.optional('UnsignedSignatureProperties');
+  if (unsigned && unsigned.children.length > MAX_UNSIGNED_PROPERTIES) {
+    throw tooComplex(`a signature has over ${MAX_UNSIGNED_PROPERTIES} unsigned properties`);
+  }
   return {
     qualifying,
     signed: qualifying?.optional('SignedProperties'),
@@ -80,9 +87,14 @@ export function describedName(
   reference: XmlElement,
   signed: XmlElement | undefined,
 ): string | undefined {
-  const formats = below([signed], 'SignedDataObjectProperties', 'DataObjectFormat').filter(
-    (it) => it.attribute('ObjectReference') === `#${reference.attribute('Id')}`,
-  );
-  const description = below(formats, 'Description')[0]?.text.trim() ?? '';
-  return /^[^\n]{1,250}\.\w{1,8}$/.test(description) ? description : undefined;
+  return signed && namesIn(signed).get(`#${reference.attribute('Id')}`);
 }
+
+const namesIn = remembered((signed: XmlElement) => {
+  const names = new Map<string | undefined, string>();
+  for (const format of below([signed], 'SignedDataObjectProperties', 'DataObjectFormat')) {
+    const text = below([format], 'Description')[0]?.text.trim() ?? '';
+    if (/^[^\n]{1,250}\.\w{1,8}$/.test(text)) names.set(format.attribute('ObjectReference'), text);
+  }
+  return names;
+});

@@ -1,4 +1,11 @@
-import { type AnySignature, type ArchiveStamp, materialOf, type Stamp } from '#pki';
+import {
+  type AnySignature,
+  type ArchiveStamp,
+  joined,
+  materialOf,
+  remembered,
+  type Stamp,
+} from '#pki';
 import {
   type Canonicalization,
   canonicalizationOf,
@@ -70,9 +77,17 @@ export function timestampsOf(
   };
 }
 
+/** Read once, however many archive timestamps and countersignatures follow. */
+const inProperty = remembered((property: XmlElement) =>
+  materialOf(validationDataIn([property], [])),
+);
+const inKeyInfo = remembered(({ certificates }: XadesSignature) =>
+  materialOf(validationDataIn([], certificates)),
+);
+
 /** @param after Only those that cover this unsigned property. */
 export function archiveStampsOf(signature: XadesSignature, after?: XmlElement): ArchiveStamp[] {
-  const { unsigned, certificates } = signature;
+  const { unsigned } = signature;
   return unsigned.flatMap((property, index) => {
     const earlier = unsigned.slice(0, index);
     if (property.name !== 'ArchiveTimeStamp' || (after && !earlier.includes(after))) return [];
@@ -82,7 +97,7 @@ export function archiveStampsOf(signature: XadesSignature, after?: XmlElement): 
       (method) => archiveReadings(property, signature, earlier, method),
       true,
     );
-    const archived = materialOf(validationDataIn(earlier, certificates));
+    const archived = joined(inKeyInfo(signature), ...earlier.map(inProperty));
     return stamps.map((stamp) => ({ ...stamp, archived }));
   });
 }
