@@ -272,6 +272,67 @@ describe('signing a .p7m', () => {
   });
 });
 
+it('judges inner signatures at the time that a valid envelope proves', async () => {
+  const key = await generateKey('ec');
+  const shortLived = await certify({
+    key,
+    subject: '/CN=Dan',
+    extensions: 'keyUsage=digitalSignature',
+    days: 1,
+    issuer: root,
+  });
+  const inner = await envelop(content, [shortLived]);
+  const outer = await raiseCades(
+    await opensslSignCms(inner, [carol], {
+      options: '-nodetach -cades',
+      issuers: [ca.authorities.intermediate],
+    }),
+    raising('LT'),
+  );
+  const now = new Date(Date.now() + 2 * 86_400_000);
+  const later = async (document: Buffer) => {
+    const trustedRoots = [derOf(root.certificate), derOf(ca.rootPem)];
+    return (await verifyDocument({ document }, { trustedRoots, now })).signatures;
+  };
+  const [ofInner, ofOuter] = await later(outer);
+  expect(ofInner).toMatchObject({
+    verdict: 'VALID',
+    level: 'B',
+    validationTime: ofOuter!.provenTime,
+  });
+
+  const stranger = await certify({
+    key,
+    subject: '/CN=Eve',
+    extensions: 'keyUsage=digitalSignature',
+    days: 90,
+  });
+  const untrusted = await raiseCades(await envelop(inner, [stranger]), raising('T'));
+  const withData = changed(untrusted, (parts) =>
+    parts.revocations.push(...splitCms(outer).revocations),
+  );
+  expect(await later(withData)).toMatchObject([
+    { reasons: [{ code: 'certificate-expired' }] },
+    { provenTime: expect.any(String) },
+  ]);
+});
+
+it('checks a content timestamp against the content', async () => {
+  const stampedOver = async (data: Buffer) => {
+    const { token } = await timestamp(sha256(data));
+    const { toBeSigned, withValue } = createCmsBuilder(key.chain).prepare(
+      sha256(content),
+      new Date(),
+      [attribute(oid(Oid.contentTimestamp), token)],
+    );
+    return verify(content, { signature: withValue(await signWithKey(key.privateKey)(toBeSigned)) });
+  };
+  const matching = await stampedOver(content);
+  expect(matching.signatures).toMatchObject([{ intact: true, level: 'B', provenTime: null }]);
+  expect(matching.codes).not.toContain('timestamp-broken');
+  expect((await stampedOver(Buffer.from('other'))).codes).toContain('timestamp-broken');
+});
+
 describe('archive timestamps', () => {
   let LT: Buffer;
   let LTA: Buffer;

@@ -41,13 +41,18 @@ async function examine(
   tools: VerificationTools,
 ): Promise<{ signatures: SignatureReport[]; contents?: EnclosedContent[] }> {
   const { name, verification } = FORMATS.findLast((it) => it.verification?.recognises(subject))!;
-  const { signatures, contents, inner } = await verification!.verify(subject, trust, tools);
+  const {
+    signatures,
+    contents,
+    inner,
+    innerTrust = trust,
+  } = await verification!.verify(subject, trust, tools);
   const reports = signatures.map((entry) => ({ format: name, ...entry, ...etsiStatusOf(entry) }));
   if (!inner) return { signatures: reports, contents };
   try {
     const enclosed = { ...subject, document: inner.content, name: inner.name ?? undefined };
     return {
-      signatures: [...(await examine(enclosed, trust, tools)).signatures, ...reports],
+      signatures: [...(await examine(enclosed, innerTrust, tools)).signatures, ...reports],
       contents,
     };
   } catch (error) {

@@ -13,6 +13,7 @@ import { holdsValidationData } from './level.js';
 import { joined, type Material } from './material.js';
 import { type Reason, reason, verdictOf, worstFirst } from './reasons.js';
 import type { SignatureLevel } from './report.js';
+import { earliest } from './revocation-checker.js';
 import { checkToken, type Stamped } from './timestamp-token.js';
 import type { Standing } from './trust.js';
 
@@ -61,7 +62,7 @@ export async function judgeSignature(signature: AnySignature, outer: Setting): P
   const provenTime = earliestOf(timestamps, 'provenTime');
   const timestampTime = earliestOf(timestamps, 'timestampTime');
   const telling = timestamps.find((it) => it.timestampTime === (provenTime ?? timestampTime));
-  const validationTime = provenTime ?? trust.now;
+  const validationTime = earliest([provenTime, trust.existedAt])!;
 
   const inTokens = joined(...own.map(({ material }) => material));
   const material = joined(setting.material, inTokens);

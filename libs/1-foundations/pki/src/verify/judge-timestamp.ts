@@ -42,7 +42,7 @@ export async function judgeTimestamp(
   if (!certificate || !time) return { certificate, reasons, intact, material };
 
   const provenByLater = earliestOf(covering, 'provenTime');
-  const at = provenByLater ?? trust.now;
+  const at = earliest([provenByLater, trust.existedAt])!;
   const standing = await trust.judgeAuthority(certificate, time, {
     material: joined(material, around),
     at,

@@ -31,15 +31,24 @@ export interface Standing {
  */
 export class Trust {
   readonly now: Date;
+  /** The earliest time at which the whole file is known to have existed. */
+  readonly existedAt: Date;
   readonly anchors: X509Certificate[];
   private readonly listed?: ListedTrust;
   private readonly revocation: RevocationChecker;
 
   constructor({ trustedRoots, listed, now, sources }: TrustContext) {
-    this.now = now;
+    this.now = this.existedAt = now;
     this.anchors = trustedRoots.map(parseCertificate);
     this.listed = listed;
     this.revocation = new RevocationChecker(now, sources);
+  }
+
+  /** The same trust, for an enclosed file that a trusted timestamp around it dates. */
+  provenAt(existedAt: Date): Trust {
+    return existedAt < this.existedAt
+      ? Object.assign(Object.create(this) as Trust, { existedAt })
+      : this;
   }
 
   judgeSigner(signer: X509Certificate, material: Material, at: Date): Promise<Standing> {

@@ -23,8 +23,9 @@ const EXTENSION = /(?<=.)\.p7[ms]$/i;
 /** Judges a .p7m and those nested in it. Its content is the innermost that is signed intact. */
 export async function verifyEnveloping(
   { document, name }: VerificationSubject,
-  trust: Trust,
+  outermost: Trust,
 ): Promise<Findings> {
+  let trust = outermost;
   const signatures: SignatureEntry[] = [];
   let signed: EnclosedContent | undefined;
   let file: EnclosedContent = { name: name ?? null, content: document };
@@ -33,8 +34,13 @@ export async function verifyEnveloping(
     signatures.unshift(...entries);
     if (!enclosed) return { signatures, contents: signed && [signed] };
     file = signed = enclosed;
+    // A timestamp covers only a signature's value, and an untrusted key can be made to fit any value.
+    for (const { kind, verdict, provenTime } of entries) {
+      if (kind === 'signature' && verdict === 'VALID' && provenTime)
+        trust = trust.provenAt(new Date(provenTime));
+    }
   }
-  return { signatures, contents: [file], inner: file };
+  return { signatures, contents: [file], inner: file, innerTrust: trust };
 }
 
 async function open(
