@@ -316,3 +316,20 @@ describe('containers', () => {
     expect(readdirSync(at('files'))).toEqual(['a.xml', 'lisad_öö 1.xml']);
   });
 });
+
+it('signs a .p7m on the command line, and adds a signer under the same name', async () => {
+  const folder = await temporaryFolder();
+  onTestFinished(() => folder.remove());
+  const at = (name: string) => join(folder.path, name);
+  writeFileSync(at('a.xml'), SMALL);
+  const run = async (...args: string[]) =>
+    expect(
+      await runCommand(args, { QGW_URL: tenant.url, QGW_API_KEY: tenant.secret }),
+    ).toMatchObject({ code: 0 });
+  const options = ['--format', 'cades', '--packaging', 'enveloping'];
+  await run('sign', at('a.xml'), '--out', at('once'), ...options);
+  await run('sign', at('once'), '--out', at('twice'), ...options);
+  expect((await client.verify(readFileSync(at('twice/a.xml.p7m')))).signatures).toHaveLength(2);
+  await run('verify', at('twice/a.xml.p7m'), '--extract', at('contents'));
+  expect(readFileSync(at('contents/a.xml'))).toEqual(SMALL);
+});

@@ -12,6 +12,11 @@ export interface Job {
 /** Some file systems ignore differences of case and of Unicode normalization. */
 const fold = (name: string): string => name.normalize().toLowerCase();
 
+/** A .p7m that is signed again gains a signer, and is still the same kind of file. */
+function withExtension(name: string, extension: string): string {
+  return extension === '.p7m' && fold(name).endsWith(extension) ? name : name + extension;
+}
+
 /**
  * An input keeps the output name that it had before. A new input gets the simplest name that no
  * other input competes for, so the order of the arguments does not matter.
@@ -33,7 +38,10 @@ export async function nameOutputs(
   const claims: { place: string; output: string }[] = [];
   let unnamed = inputs.filter(({ place }) => !journal.outputOf(place, extension));
   for (const spell of spellings) {
-    const wanted = unnamed.map((input) => ({ input, output: spell(input) + extension }));
+    const wanted = unnamed.map((input) => ({
+      input,
+      output: withExtension(spell(input), extension),
+    }));
     const rivals = new Map<string, number>();
     for (const { output } of wanted) rivals.set(fold(output), (rivals.get(fold(output)) ?? 0) + 1);
     unnamed = [];
