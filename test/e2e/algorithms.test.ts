@@ -23,6 +23,7 @@ import { RevocationStandIn } from '../support/openssl-revocation.js';
 import { TIMESTAMPING, TimestampStandIn } from '../support/openssl-tsa.js';
 import { condaValidatorsMissing, pdfsig, pyhankoValidate } from '../support/pdf-validators.js';
 import { onePagePdf, samplePdf } from '../support/sample-pdfs.js';
+import { expectSignsXmlAndP7m } from '../support/sign-other-formats.js';
 import { type Stack, startStack } from '../support/stack.js';
 import { temporaryFolder } from '../support/temporary-folder.js';
 
@@ -240,6 +241,7 @@ it('keeps to what a provider offers for its key', async () => {
     });
   }
   expect(await digestOf(contentsOf(await resultOf(tenant, tenant.sign()))[0]!)).toBe('sha384');
+  await expectSignsXmlAndP7m(tenant);
 });
 
 it('signs with a key that is restricted to PSS with one hash', async () => {

@@ -8,6 +8,7 @@ import { runCommand } from '../support/command.js';
 import { generateKey, openssl } from '../support/openssl-pki.js';
 import { expectSoundSignature } from '../support/pdf-validators.js';
 import { samplePdf } from '../support/sample-pdfs.js';
+import { expectSignsXmlAndP7m } from '../support/sign-other-formats.js';
 import { type Stack, startStack } from '../support/stack.js';
 import { certifyPublicKey, startVault, type Vault, vaultMissing } from '../support/vault.js';
 
@@ -87,10 +88,13 @@ describe.skipIf(vaultMissing)('key services', () => {
     expect(renewed.status).toBe(200);
     await vault.call('transit/keys/seal/config', { min_encryption_version: 2 });
     await expectSigns(tenant);
+    await expectSignsXmlAndP7m(tenant);
   });
 
-  it.each(CLOUDS)('signs a PDF with a key in %s', async (kind) => {
-    await expectSigns(await cloudTenant(kind, kind.slice(0, 3)));
+  it.each(CLOUDS)('signs a PDF, XML and a .p7m with a key in %s', async (kind) => {
+    const tenant = await cloudTenant(kind, kind.slice(0, 3));
+    await expectSigns(tenant);
+    await expectSignsXmlAndP7m(tenant);
   });
 
   it('keeps a throttled signature, and ends one whose answer is lost as 9011', async () => {
