@@ -3,6 +3,7 @@ import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vites
 import { verifyDocument } from '#formats';
 import { importPem, requestTimestamp } from '#pki';
 import { type HeldList, qualifyCertificate, readTrustedList } from '#trusted-lists';
+import { asText, type FileOutcome } from '../../apps/cli/src/verify/report.js';
 import { type Parties, signInProcess, type SignOptions } from '../support/format-signer.js';
 import {
   type Authorities,
@@ -246,6 +247,11 @@ describe('a verification', () => {
       name: 'Test Service',
       status: 'granted',
     });
+    const outcome = { input: 'order.xml', verification: { signatures: [entry] } } as FileOutcome;
+    expect(asText(outcome)).toContain(
+      'Qualified yes, a qualified signature (QESig)\n' +
+        '     Service   Test Service, of Test Provider: granted on list 9 of LU',
+    );
   });
 
   it("does not take a namesake of the issuer, or the signer's own certificate, for a service", async () => {

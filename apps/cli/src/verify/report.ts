@@ -13,11 +13,11 @@ const KINDS: Record<VerifiedSignature['kind'], string> = {
 };
 
 const QUALIFICATIONS: Record<NonNullable<VerifiedSignature['qualification']>, string> = {
-  QESig: 'a qualified signature (QESig)',
-  QESeal: 'a qualified seal (QESeal)',
-  'AdESig-QC': 'only the certificate: an advanced signature (AdESig-QC)',
-  'AdESeal-QC': 'only the certificate: an advanced seal (AdESeal-QC)',
-  QTSA: 'a qualified timestamp (QTSA)',
+  QESig: 'yes, a qualified signature (QESig)',
+  QESeal: 'yes, a qualified seal (QESeal)',
+  'AdESig-QC': 'no, an advanced signature with a qualified certificate (AdESig-QC)',
+  'AdESeal-QC': 'no, an advanced seal with a qualified certificate (AdESeal-QC)',
+  QTSA: 'yes, a qualified timestamp (QTSA)',
 };
 
 export interface FileOutcome {
