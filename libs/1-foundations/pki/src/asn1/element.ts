@@ -1,9 +1,8 @@
-import forge from 'node-forge';
+import asn1 from 'node-forge/lib/asn1.js';
 import { contentOf, firstValue, isConstructed, membersOf } from './ber.js';
 import { faultOf } from './check-failed.js';
 import { der, Tag } from './der.js';
 
-const { asn1 } = forge;
 const MAX_OID_BYTES = 64;
 
 /**

@@ -1,5 +1,6 @@
 import { createDecipheriv } from 'node:crypto';
-import forge from 'node-forge';
+import rc2 from 'node-forge/lib/rc2.js';
+import util from 'node-forge/lib/util.js';
 import { Tag } from '../asn1/der.js';
 import { Element } from '../asn1/element.js';
 import type { Cipher } from './algorithms.js';
@@ -34,9 +35,9 @@ function decipher(name: string, key: Buffer, iv: Buffer, data: Buffer): Buffer {
 }
 
 function decipherRc2(key: Buffer, iv: Buffer, data: Buffer): Buffer {
-  const stream = forge.rc2.createDecryptionCipher(key.toString('latin1'), key.length * 8);
+  const stream = rc2.createDecryptionCipher(key.toString('latin1'), key.length * 8);
   stream.start(iv.toString('latin1'));
-  stream.update(forge.util.createBuffer(data.toString('latin1')));
+  stream.update(util.createBuffer(data.toString('latin1')));
   if (!stream.finish()) throw new Error('The padding is wrong.');
   return Buffer.from(stream.output.getBytes(), 'latin1');
 }

@@ -1,10 +1,5 @@
 import { createSecureContext } from 'node:tls';
-import {
-  createTransport,
-  type NodemailerError,
-  type SendMailOptions,
-  type Transporter,
-} from 'nodemailer';
+import type { NodemailerError, SendMailOptions, Transporter } from 'nodemailer';
 import type { SmtpServer } from '#config';
 import { SmtpFault } from './smtp-faults.js';
 
@@ -17,11 +12,11 @@ const LOGIN_PAUSE_MS = 3000;
 
 /** Each mail has its own connection, so that one which hangs holds up no other. */
 export class SmtpClient {
-  private readonly transport: Transporter;
+  private readonly transport: Promise<Transporter>;
   private refusedLogin: { fault: SmtpFault; until: number } | undefined;
 
   constructor({ host, port, tls, login, ca }: SmtpServer) {
-    this.transport = createTransport({
+    const options = {
       host,
       port,
       auth: login,
@@ -34,21 +29,23 @@ export class SmtpClient {
       socketTimeout: SILENCE_MS,
       disableFileAccess: true,
       disableUrlAccess: true,
-    });
+    };
+    // Loaded only where mail is set up.
+    this.transport = import('nodemailer').then(({ createTransport }) => createTransport(options));
   }
 
   /** Returns the fault, if there is one. */
   async send(message: SendMailOptions): Promise<SmtpFault | undefined> {
     // A backlog must not try a wrong password thousands of times, which would lock the account.
     if (this.refusedLogin && Date.now() < this.refusedLogin.until) return this.refusedLogin.fault;
-    const fault = await faultOf(this.transport.sendMail(message));
+    const fault = await faultOf((await this.transport).sendMail(message));
     if (fault?.kind === 'login') this.refusedLogin = { fault, until: Date.now() + LOGIN_PAUSE_MS };
     return fault;
   }
 
   /** Connects and logs in, and sends nothing. */
-  check(): Promise<SmtpFault | undefined> {
-    return faultOf(this.transport.verify());
+  async check(): Promise<SmtpFault | undefined> {
+    return faultOf((await this.transport).verify());
   }
 }
 
