@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import gc
 import json
 import logging
 from datetime import datetime
@@ -18,6 +19,9 @@ from pyhanko_certvalidator import ValidationContext
 from pyhanko_certvalidator.policy_decl import CertRevTrustPolicy
 
 logging.disable(logging.CRITICAL)
+# By default, Python spends a quarter of a long run on looking for garbage.
+gc.freeze()
+gc.set_threshold(200_000)
 
 
 def describe(error):
