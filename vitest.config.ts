@@ -20,7 +20,9 @@ const NEEDS_OWN_PROCESS =
   /vi\.(mock|doMock|stub|useFakeTimers|setSystemTime)|setGlobalDispatcher|setServers|resourceUsage|assign\(process\.env|process\.env\.\w+ = /;
 
 const TEST_FILES = ['apps', 'libs', 'test']
-  .flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => `${folder}/${name}`))
+  .flatMap((folder) =>
+    readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((name) => `${folder}/${name}`),
+  )
   .filter((file) => file.endsWith('.test.ts'));
 const ALONE = TEST_FILES.filter((file) => NEEDS_OWN_PROCESS.test(readFileSync(file, 'utf8')));
 
