@@ -97,6 +97,14 @@ const styleElement = {
   message: 'It writes a <style> element, which the policy refuses. Use the class "columns".',
 };
 
+/** Each of these is used only by the shared component that makes it safe. */
+const rawComponents = Object.entries({
+  NumberInput: 'It turns "60,000" into 60. Use NumberField.',
+  PasswordInput: 'Its buttons all have one name. Use PasswordField.',
+  Modal: 'Use FormDialog, SecretDialog or Dialog, which do not close over an outcome.',
+  Table: 'It is cut off in a narrow window. Use DataTable.',
+}).map(([name, message]) => ({ regex: '^@mantine/core$', importNames: [name], message }));
+
 function foldersIn(folder) {
   return readdirSync(join(import.meta.dirname, folder), { withFileTypes: true })
     .filter((entry) => entry.isDirectory())
@@ -186,6 +194,15 @@ export default defineConfig({
         'react/rules-of-hooks': 'error',
         'react/exhaustive-deps': 'error',
       },
+    },
+    {
+      files: ['apps/dashboard/src/**/*.tsx'],
+      excludeFiles: [
+        'apps/dashboard/src/components/{password-field,dialog,data-table}.tsx',
+        // Its table is for screen readers only.
+        'apps/dashboard/src/pages/overview/daily-usage.tsx',
+      ],
+      rules: restrictImports(intoLibrary, styleElement, ...rawComponents),
     },
     ...libraryRules('client', [], false),
     ...TIERS.flatMap(tierRules),

@@ -6,6 +6,8 @@ import {
   type Browser,
   DESKTOP,
   expectAccessible,
+  expectWholeTables,
+  LAPTOP,
   type PageOptions,
   PHONE,
   startBrowser,
@@ -138,7 +140,7 @@ describe('people', () => {
     await confirm(page, 'Create link');
     const link = await page.locator('[data-secret]').innerText();
     await expectUsable(page);
-    await page.keyboard.press('Escape');
+    await confirm(page, 'Done');
     await page.locator('button:focus', { hasText: 'Invite' }).waitFor();
 
     const theirs = await openAs(await new MemberClient(owner.url).accept(link), '/members');
@@ -280,6 +282,8 @@ describe.each([...LISTS, ...DETAILS, ...FORMS])('the page %s', (path) => {
     expect(await state(page, 'error').count()).toBe(0);
     await expectUsable(page);
     await expectKeyboardReach(page);
+    await page.setViewportSize(LAPTOP);
+    await expectWholeTables(page);
   });
 
   if (FORMS.includes(path)) return;

@@ -13,6 +13,7 @@ import { expect, onTestFinished } from 'vitest';
 import { CHROMIUM } from '../../scripts/setup/programs.js';
 
 export const DESKTOP = { width: 1280, height: 800 };
+export const LAPTOP = { width: 1024, height: 768 };
 export const PHONE = { width: 400, height: 800 };
 
 export type Browser = Awaited<ReturnType<typeof startBrowser>>;
@@ -117,6 +118,8 @@ async function openWatched(browser: Chromium, origin: string): Promise<WatchedPa
   });
   context.on('weberror', (error) => faults.push(`Uncaught: ${error.error().stack}`));
   context.on('dialog', (dialog) => {
+    // A test may leave a page that holds a secret or an edit.
+    if (dialog.type() === 'beforeunload') return void dialog.accept();
     faults.push(`Dialog: ${dialog.message()}`);
     void dialog.dismiss();
   });
@@ -145,7 +148,23 @@ const SKIP_LESSER_RULES = `axe.configure({ rules: axe._audit.rules
   .filter(({ impact }) => impact === 'minor' || impact === 'moderate')
   .map(({ id }) => ({ id, enabled: false })) })`;
 
-/** No serious or critical finding by axe, and no sideways scroll. */
+const TWIN_BUTTONS = `[...document.querySelectorAll('[role=dialog], dialog[open]')].flatMap((dialog) =>
+  [...dialog.querySelectorAll('button')]
+    .map((button) => button.ariaLabel ?? button.textContent)
+    .filter((name, index, names) => names.indexOf(name) < index))`;
+
+/** The tables that are wider than their frame or the window. */
+const CUT_TABLES = `[...document.querySelectorAll('table[aria-label]')]
+  .filter((table) => table.parentElement.scrollWidth > table.parentElement.clientWidth ||
+    table.getBoundingClientRect().right > innerWidth)
+  .map((table) => table.ariaLabel)`;
+
+export async function expectWholeTables(page: Page) {
+  const message = `cut off in ${page.url()} at ${page.viewportSize()?.width} px`;
+  await expect.poll(() => page.evaluate(CUT_TABLES), { message, timeout: 5000 }).toEqual([]);
+}
+
+/** No serious or critical finding by axe, no sideways scroll, and no two buttons alike in a dialog. */
 export async function expectAccessible(page: Page) {
   if (!(await page.evaluate('Boolean(window.axe)'))) {
     // Evaluated, since the policy would refuse a script element.
@@ -164,6 +183,8 @@ export async function expectAccessible(page: Page) {
     .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
   const where = `${page.url()} at ${page.viewportSize()?.width} px`;
   expect(findings, where).toEqual([]);
+  expect(await page.evaluate(TWIN_BUTTONS), `buttons of one name in ${where}`).toEqual([]);
+  await expectWholeTables(page);
   const overflow = 'document.documentElement.scrollWidth - document.documentElement.clientWidth';
   expect(await page.evaluate(overflow), `sideways scroll of ${where}`).toBe(0);
 }

@@ -7,9 +7,12 @@ import { QueryClientProvider } from '@tanstack/react-query';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { RouterProvider } from 'react-router/dom';
+import { dropSecondClicks } from './api/double-click.js';
 import { queryClient } from './api/query-client.js';
 import { router } from './routes.js';
 import { theme } from './theme/theme.js';
+
+dropSecondClicks();
 
 createRoot(document.getElementById('root')!).render(
   <StrictMode>

@@ -1,13 +1,9 @@
 import type { Routes as ApiRoutes } from '#api-types';
 import type { DashboardRoutes } from '#dashboard-routes';
-import {
-  currentSession,
-  replaceSession,
-  SESSION_KEY,
-  workspaceOf,
-} from '../session/session-store.js';
+import { currentSession, endSession, SESSION_KEY, workspaceOf } from '../session/session-store.js';
 import { ApiError } from './api-error.js';
 import { queryClient } from './query-client.js';
+import { postOnce } from './repeats.js';
 
 type Routes = ApiRoutes & DashboardRoutes;
 export type Route = keyof Routes;
@@ -29,7 +25,16 @@ export type Request<R extends Route> = Ids<R> & {
 };
 
 /** Calls a route as the signed-in member, in the chosen workspace. Throws an `ApiError`. */
-export async function api<R extends Route>(route: R, request?: Request<R>): Promise<Answer<R>> {
+export function api<R extends Route>(route: R, request?: Request<R>): Promise<Answer<R>> {
+  const session = currentSession();
+  if (!session || !route.startsWith('POST /v1/')) return answerOf(route, request);
+  return postOnce(`${workspaceOf(session).id} ${route}`, request, (key) => {
+    const headers = { 'Idempotency-Key': key, ...request?.headers };
+    return answerOf(route, { ...request, headers } as Request<R>);
+  });
+}
+
+async function answerOf<R extends Route>(route: R, request?: Request<R>): Promise<Answer<R>> {
   const response = await send(route, request);
   return (response.status === 204 ? undefined : await response.json()) as Answer<R>;
 }
@@ -86,7 +91,10 @@ async function send<R extends Route>(route: R, request?: Request<R>): Promise<Re
   });
 
   if (response.ok) return response;
-  if (response.status === 401 && session) replaceSession(null);
+  if (response.status === 401 && session && !session.hasEnded) {
+    endSession(session);
+    throw new ApiError(401, 'Your session had ended, so this was not done. Try it again.');
+  }
   // A colleague may have deleted the workspace. Reloading the session then selects another one.
   if (response.status === 404 && session && isInWorkspace) {
     void queryClient.invalidateQueries({ queryKey: SESSION_KEY });

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { PagedList } from '../api/hooks.js';
 import classes from './data-table.module.css';
 import { QueryState } from './query-state.js';
+import { useCards } from './use-cards.js';
 
 export interface Column<Row> {
   header: string;
@@ -22,8 +23,9 @@ export function DataTable<Row extends { id: string }>(
   props: TableProps<Row> & { rows: Row[] },
 ): ReactNode {
   const { label, columns, rows } = props;
+  const frame = useCards();
   return (
-    <Paper withBorder className={classes.frame}>
+    <Paper withBorder ref={frame} className={classes.frame}>
       <Table
         aria-label={label}
         verticalSpacing="sm"

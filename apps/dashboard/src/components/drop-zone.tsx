@@ -16,22 +16,30 @@ interface Props {
   onFile?: (file: File) => void;
   /** In place of `onFile`, to take several at once. */
   onFiles?: (files: File[]) => void;
+  /** The new choice was refused, so whatever is shown about the earlier one must go. */
+  onRefused?: () => void;
 }
 
 /** A button that opens the file picker, and takes a dropped file too. */
-export function DropZone({ prompt, accept, file, others, onFile, onFiles }: Props): ReactNode {
+export function DropZone(props: Props): ReactNode {
+  const { prompt, accept, file, others, onFile, onFiles, onRefused } = props;
   const [isOver, setOver] = useState(false);
   const [fault, setFault] = useState<string>();
   const resetPicker = useRef<() => void>(null);
   const Icon = file ? IconFile : IconUpload;
 
+  function refuse(message: string): void {
+    setFault(message);
+    onRefused?.();
+  }
+
   function take(files: File[]): void {
     // Reset, so that choosing the same file again fires a change event.
     resetPicker.current?.();
     if (!files[0]) return;
-    if (files.length > 1 && !onFiles) return setFault('Drop one file at a time.');
+    if (files.length > 1 && !onFiles) return refuse('Drop one file at a time.');
     const large = files.find(({ size }) => size > MAX_BYTES);
-    if (large) return setFault(`${large.name} is larger than 256 MiB.`);
+    if (large) return refuse(`${large.name} is larger than 256 MiB.`);
     setFault(undefined);
     onFile?.(files[0]);
     onFiles?.(files);

@@ -7,7 +7,7 @@ interface Props {
   title: string;
   /** The button's label: a verb. */
   confirm: string;
-  /** The other button's label, where "Cancel" would be ambiguous. */
+  /** The other button's label. */
   dismiss?: string;
   submit: Submit;
   danger?: boolean;
@@ -17,16 +17,24 @@ interface Props {
   children: ReactNode;
 }
 
+/** While it saves it cannot be closed, so that its outcome is always seen. */
 export function FormDialog(props: Props): ReactNode {
-  const { title, confirm, dismiss = 'Cancel', submit, danger, wide, onClose, children } = props;
+  const { title, confirm, submit, danger, wide, onClose, children } = props;
+  const { dismiss = confirm.startsWith('Cancel') ? 'Keep it' : 'Cancel' } = props;
   return (
-    <Dialog title={title} size={wide ? 'lg' : '30rem'} onClose={onClose}>
+    <Dialog
+      title={title}
+      size={wide ? 'lg' : '30rem'}
+      isHeld={submit.isPending}
+      closeOnClickOutside={false}
+      onClose={onClose}
+    >
       <form onSubmit={submit.onSubmit}>
         <Stack>
           {children}
           <FormError error={submit.error} />
           <Group justify="flex-end" gap="xs" mt="xs">
-            <Button variant="default" onClick={onClose}>
+            <Button variant="default" disabled={submit.isPending} onClick={onClose}>
               {dismiss}
             </Button>
             <Button type="submit" color={danger ? 'red' : undefined} loading={submit.isPending}>

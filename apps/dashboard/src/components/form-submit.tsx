@@ -1,7 +1,7 @@
 import { Alert } from '@mantine/core';
 import type { UseFormReturnType } from '@mantine/form';
 import { IconAlertCircle } from '@tabler/icons-react';
-import { type ReactNode, type SubmitEventHandler, useState } from 'react';
+import { type ReactNode, type SubmitEventHandler, useRef, useState } from 'react';
 import { useAction } from '../api/hooks.js';
 
 export interface Submit {
@@ -16,6 +16,14 @@ function hasPath(values: unknown, path: string): boolean {
   const [name = '', ...rest] = path.split('.');
   if (typeof values !== 'object' || values === null || !(name in values)) return false;
   return rest.length === 0 || hasPath(values[name as keyof typeof values], rest.join('.'));
+}
+
+/** The browser takes spaces for an answer to a required input. */
+function blanksIn(form: HTMLFormElement): string[] {
+  const inputs = form.querySelectorAll<HTMLInputElement>(
+    '[required][data-path]:not([type=password])',
+  );
+  return [...inputs].filter(({ value }) => /^\s+$/.test(value)).map(({ dataset }) => dataset.path!);
 }
 
 interface SubmitOptions<Result> {
@@ -35,6 +43,7 @@ export function useSubmit<Values extends Record<string, unknown>, Result>(
   { within, ...options }: SubmitOptions<Result> = {},
 ): Submit {
   const [error, setError] = useState<Error | null>(null);
+  const isBusy = useRef(false);
   const action = useAction(send, {
     ...options,
     onError: (failure) => {
@@ -49,10 +58,15 @@ export function useSubmit<Values extends Record<string, unknown>, Result>(
       if (own.length === 0 || own.length < faults.length) setError(failure);
     },
   });
-  const onSubmit = form.onSubmit(() => {
-    if (action.isPending) return;
+  const onSubmit = form.onSubmit((_, event) => {
+    // A second Enter can come before React has disabled the button.
+    if (isBusy.current) return;
     setError(null);
-    action.mutate(form.getValues());
+    const blanks = blanksIn(event!.target as HTMLFormElement);
+    for (const path of blanks) form.setFieldError(path, 'This must not be blank.');
+    if (blanks.length > 0) return;
+    isBusy.current = true;
+    action.mutate(form.getValues(), { onSettled: () => (isBusy.current = false) });
   });
   return { onSubmit, isPending: action.isPending, error };
 }

@@ -11,12 +11,10 @@ interface Props {
   children?: ReactNode;
 }
 
-/**
- * Shows a secret that the service reveals only once. Clicking outside the dialog does not close it.
- */
+/** Shows a secret that the service reveals only once. Only Done closes it, and Enter copies. */
 export function SecretDialog({ title, secret, onClose, children }: Props): ReactNode {
   return (
-    <Dialog title={title} onClose={onClose} closeOnClickOutside={false} size="lg">
+    <Dialog title={title} onClose={onClose} isHeld withCloseButton={false} size="lg">
       <Stack>
         {children && <div>{children}</div>}
         <Code fz="sm" p="sm" data-secret style={{ userSelect: 'all', overflowWrap: 'anywhere' }}>
@@ -26,7 +24,7 @@ export function SecretDialog({ title, secret, onClose, children }: Props): React
           Copy it now. It will not be shown again.
         </Alert>
         <Group justify="flex-end" gap="xs">
-          <CopyButton value={secret} />
+          <CopyButton value={secret} data-autofocus />
           <Button onClick={onClose}>Done</Button>
         </Group>
       </Stack>

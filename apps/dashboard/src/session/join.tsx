@@ -1,4 +1,4 @@
-import { Button, PasswordInput, Stack, Text, TextInput } from '@mantine/core';
+import { Button, Stack, Text, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
@@ -6,6 +6,7 @@ import { Link as RouterLink, useLocation, useNavigate } from 'react-router';
 import type { Link } from '#dashboard-routes';
 import { api } from '../api/call.js';
 import { FormError, useSubmit } from '../components/form-submit.js';
+import { PasswordField } from '../components/password-field.js';
 import { QueryState } from '../components/query-state.js';
 import { DoorLayout } from '../shell/door-layout.js';
 import { NEW_PASSWORD } from './new-password.js';
@@ -88,7 +89,7 @@ function Accept({ link, token }: { link: Link; token: string }): ReactNode {
           />
         )}
         {kind !== 'sign-in' && (
-          <PasswordInput label="Password" {...NEW_PASSWORD} {...form.getInputProps('password')} />
+          <PasswordField label="Password" {...NEW_PASSWORD} {...form.getInputProps('password')} />
         )}
         <Button type="submit" loading={submit.isPending} autoFocus={kind === 'sign-in'}>
           {WORDING[kind].submit}

@@ -1,20 +1,28 @@
 import { useQuery } from '@tanstack/react-query';
-import { type ReactNode, useReducer } from 'react';
-import type { Session } from '#dashboard-routes';
+import { type ReactNode, useEffect, useReducer } from 'react';
 import { ApiError } from '../api/api-error.js';
 import { api } from '../api/call.js';
 import { QueryState } from '../components/query-state.js';
 import { DoorLayout } from '../shell/door-layout.js';
-import { chooseWorkspace, SESSION_KEY, workspaceOf } from './session-store.js';
+import {
+  chooseWorkspace,
+  currentSession,
+  type KeptSession,
+  SESSION_KEY,
+  signIns,
+  workspaceOf,
+} from './session-store.js';
+import { SignInAgain } from './sign-in-again.js';
 import { SignIn } from './sign-in.js';
 import { SessionContext } from './use-session.js';
 
-async function fetchSession(): Promise<Session | null> {
+async function fetchSession(): Promise<KeptSession | null> {
   try {
     return await api('GET /dashboard/api/session');
   } catch (error) {
-    if (error instanceof ApiError && error.status === 401) return null;
-    throw error;
+    if (!(error instanceof ApiError) || error.status !== 401) throw error;
+    const kept = currentSession();
+    return kept ? { ...kept, hasEnded: true } : null;
   }
 }
 
@@ -23,6 +31,10 @@ export function SessionGate({ children }: { children: ReactNode }): ReactNode {
   const query = useQuery({ queryKey: SESSION_KEY, queryFn: fetchSession });
   const [, render] = useReducer((count: number) => count + 1, 0);
   const session = query.data;
+  const isSignedIn = Boolean(session && !session.hasEnded);
+  useEffect(() => {
+    if (isSignedIn) signIns.postMessage(null);
+  }, [isSignedIn]);
 
   if (session === null) return <SignIn />;
   if (session === undefined) {
@@ -42,5 +54,10 @@ export function SessionGate({ children }: { children: ReactNode }): ReactNode {
       render();
     },
   };
-  return <SessionContext value={active}>{children}</SessionContext>;
+  return (
+    <SessionContext value={active}>
+      {children}
+      {session.hasEnded && <SignInAgain />}
+    </SessionContext>
+  );
 }

@@ -5,15 +5,28 @@ import { queryClient } from '../api/query-client.js';
 export const SESSION_KEY = ['session'];
 const WORKSPACE_ITEM = 'quillgate.workspace';
 
-export function currentSession(): Session | null | undefined {
-  return queryClient.getQueryData<Session | null>(SESSION_KEY);
+/** Tells the other tabs that this one has a session, which they share. */
+export const signIns = new BroadcastChannel('quillgate.sign-ins');
+
+/** A session that has ended is kept, and with it the page, until someone signs in again. */
+export type KeptSession = Session & { hasEnded?: boolean };
+
+export function currentSession(): KeptSession | null | undefined {
+  return queryClient.getQueryData<KeptSession | null>(SESSION_KEY);
 }
 
-/** Also clears everything that was cached for the previous user. */
-export function replaceSession(session: Session | null): void {
+/** A late refusal of an earlier session does not end the present one. */
+export function endSession({ csrfToken }: Session): void {
+  const session = currentSession();
+  if (session?.csrfToken === csrfToken) replaceSession({ ...session, hasEnded: true });
+}
+
+/** Also clears everything that was cached for another member. */
+export function replaceSession(session: KeptSession | null): void {
+  const isSameMember = session?.member.id === currentSession()?.member.id;
   void queryClient.cancelQueries({ queryKey: SESSION_KEY });
   queryClient.setQueryData(SESSION_KEY, session);
-  queryClient.removeQueries({ queryKey: ['api'] });
+  if (!isSameMember) queryClient.removeQueries({ queryKey: ['api'] });
 }
 
 // Read only once, so that switching workspace in another tab does not affect this tab's calls.

@@ -1,9 +1,10 @@
-import { Button, PasswordInput, Stack, TextInput } from '@mantine/core';
+import { Button, Stack, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import type { ReactNode } from 'react';
 import { useSearchParams } from 'react-router';
 import { api } from '../api/call.js';
 import { FormError, useSubmit } from '../components/form-submit.js';
+import { PasswordField } from '../components/password-field.js';
 import { TextLink } from '../components/text-link.js';
 import { DoorLayout } from '../shell/door-layout.js';
 import { replaceSession } from './session-store.js';
@@ -30,7 +31,7 @@ export function SignIn(): ReactNode {
             autoFocus
             {...form.getInputProps('email')}
           />
-          <PasswordInput
+          <PasswordField
             label="Password"
             autoComplete="current-password"
             required

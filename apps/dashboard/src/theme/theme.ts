@@ -18,7 +18,6 @@ export const theme = createTheme({
     },
     Modal: { defaultProps: { ...dialog, centered: true, padding: 'lg' } },
     Notification: { defaultProps: { closeButtonProps: { 'aria-label': 'Dismiss' } } },
-    PasswordInput: { defaultProps: { visibilityToggleButtonProps: { tabIndex: 0 } } },
     Paper: { defaultProps: { radius: 'md' } },
   },
 });

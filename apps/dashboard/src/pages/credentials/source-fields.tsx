@@ -1,7 +1,8 @@
-import { Checkbox, FileInput, NativeSelect, PasswordInput, Text, TextInput } from '@mantine/core';
+import { Checkbox, FileInput, NativeSelect, Text, TextInput } from '@mantine/core';
 import type { UseFormReturnType } from '@mantine/form';
 import type { ReactNode } from 'react';
 import { choices } from '../../components/choices.js';
+import { PasswordField } from '../../components/password-field.js';
 import { PemInput } from '../../components/pem-input.js';
 import type { Source } from './credential-source.js';
 
@@ -11,7 +12,7 @@ const SECRET = { autoComplete: 'new-password' };
 export function SourceFields({ form }: { form: UseFormReturnType<Source> }): ReactNode {
   const field = form.getInputProps;
   const password = (
-    <PasswordInput
+    <PasswordField
       label="Password"
       description="If it has one. It is not stored."
       {...SECRET}
@@ -105,21 +106,21 @@ export function SourceFields({ form }: { form: UseFormReturnType<Source> }): Rea
             {...field('signer')}
           />
           <TextInput label="Credential ID at the provider" required {...field('remoteId')} />
-          <PasswordInput
+          <PasswordField
             label="Access token"
             description="Or leave it empty, and give the OAuth client."
             {...SECRET}
             {...field('accessToken')}
           />
           <TextInput label="Client ID" autoComplete="off" {...field('clientId')} />
-          <PasswordInput label="Client secret" {...SECRET} {...field('clientSecret')} />
-          <PasswordInput
+          <PasswordField label="Client secret" {...SECRET} {...field('clientSecret')} />
+          <PasswordField
             label="Refresh token"
             description="If the provider gives access only after a sign-in."
             {...SECRET}
             {...field('refreshToken')}
           />
-          <PasswordInput
+          <PasswordField
             label="PIN"
             description="If the key has one."
             {...SECRET}

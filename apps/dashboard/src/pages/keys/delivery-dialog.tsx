@@ -1,10 +1,11 @@
-import { Checkbox, Group, NativeSelect, NumberInput, Radio, Stack, Text } from '@mantine/core';
+import { Checkbox, Group, NativeSelect, Radio, Stack, Text } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import type { ReactNode } from 'react';
 import type { ApiKey } from '#api-types';
 import { api } from '../../api/call.js';
 import { FormDialog } from '../../components/form-dialog.js';
 import { useSubmit } from '../../components/form-submit.js';
+import { NumberField } from '../../components/number-field.js';
 import { faultOf, fromSeconds, toSeconds, UNITS } from './time-in-queue.js';
 
 export function DeliveryDialog(props: { apiKey: ApiKey; onClose: () => void }): ReactNode {
@@ -48,12 +49,12 @@ export function DeliveryDialog(props: { apiKey: ApiKey; onClose: () => void }): 
         description="Answer with a 202 at once, without waiting for the signature."
         {...form.getInputProps('asyncDefault', { type: 'checkbox' })}
       />
-      <NumberInput
+      <NumberField
         label="Time in the queue"
         description="A signature that has not started by then expires, and can be retried. At most 24 hours."
         placeholder={`Default: ${form.values.priority === 'bulk' ? '24 hours' : '15 minutes'}`}
-        hideControls
-        allowNegative={false}
+        decimal
+        min={0}
         styles={{ wrapper: { flex: 1, margin: 0 } }}
         inputContainer={(input) => (
           <Group gap="xs" wrap="nowrap" my={5}>

@@ -3,6 +3,7 @@ import { useForm } from '@mantine/form';
 import type { ReactNode } from 'react';
 import type { ApiKey, IssuedApiKey } from '#api-types';
 import { api } from '../../api/call.js';
+import { requireFreeName } from '../../api/free-name.js';
 import { FormDialog } from '../../components/form-dialog.js';
 import { useSubmit } from '../../components/form-submit.js';
 import { SecretDialog } from '../../components/secret-dialog.js';
@@ -21,7 +22,11 @@ export function NewKeyDialog({ dialog }: { dialog: DialogSlot }): ReactNode {
   const form = useForm<Pick<ApiKey, 'name' | 'role'>>({
     initialValues: { name: '', role: 'integration' },
   });
-  const submit = useSubmit(form, (body) => api('POST /v1/api-keys', { body }), {
+  const create = async (body: typeof form.values): Promise<IssuedApiKey> => {
+    await requireFreeName('GET /v1/api-keys', body.name);
+    return api('POST /v1/api-keys', { body });
+  };
+  const submit = useSubmit(form, create, {
     onSuccess: (key) => dialog.show(<KeySecretDialog apiKey={key} onClose={dialog.close} />),
   });
   return (

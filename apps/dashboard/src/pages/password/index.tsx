@@ -1,9 +1,10 @@
-import { Button, Card, Group, PasswordInput, Stack } from '@mantine/core';
+import { Button, Card, Group, Stack } from '@mantine/core';
 import { matchesField, useForm } from '@mantine/form';
 import type { ReactNode } from 'react';
 import { api } from '../../api/call.js';
 import { FormError, useSubmit } from '../../components/form-submit.js';
 import { PageHeader } from '../../components/page-header.js';
+import { PasswordField } from '../../components/password-field.js';
 import { NEW_PASSWORD } from '../../session/new-password.js';
 import { useSession } from '../../session/use-session.js';
 
@@ -28,18 +29,18 @@ export default function ChangePassword(): ReactNode {
           <input hidden readOnly autoComplete="username" value={member.email} />
           <Stack>
             <FormError error={submit.error} />
-            <PasswordInput
+            <PasswordField
               label="Current password"
               description="Leave it empty if you have never set one."
               autoComplete="current-password"
               {...form.getInputProps('currentPassword')}
             />
-            <PasswordInput
+            <PasswordField
               label="New password"
               {...NEW_PASSWORD}
               {...form.getInputProps('newPassword')}
             />
-            <PasswordInput
+            <PasswordField
               label="Repeat it"
               {...NEW_PASSWORD}
               description={undefined}

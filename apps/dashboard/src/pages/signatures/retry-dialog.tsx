@@ -1,8 +1,9 @@
-import { PasswordInput, Text } from '@mantine/core';
+import { Text } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import type { ReactNode } from 'react';
 import { FormDialog } from '../../components/form-dialog.js';
 import { useSubmit } from '../../components/form-submit.js';
+import { PasswordField } from '../../components/password-field.js';
 
 interface Props {
   title: string;
@@ -30,7 +31,7 @@ export function RetryDialog({ title, retry, onRetried, onClose, children }: Prop
   return (
     <FormDialog title={title} confirm="Retry" submit={submit} onClose={onClose}>
       <Text>{children}</Text>
-      <PasswordInput
+      <PasswordField
         label="Document password"
         description="Only if it was sent with one. Passwords are not kept."
         autoComplete="off"

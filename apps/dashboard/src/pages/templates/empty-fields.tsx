@@ -31,7 +31,11 @@ export function EmptyFields({ fields, onChange }: Props): ReactNode {
                   value={field.fieldName}
                   onChange={(event) => change({ ...field, fieldName: event.currentTarget.value })}
                 />
-                <Button variant="default" onClick={() => onChange(fields.toSpliced(index, 1))}>
+                <Button
+                  variant="default"
+                  aria-label={`Remove empty field ${index + 1}`}
+                  onClick={() => onChange(fields.toSpliced(index, 1))}
+                >
                   Remove
                 </Button>
               </Group>

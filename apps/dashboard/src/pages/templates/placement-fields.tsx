@@ -1,6 +1,7 @@
-import { NativeSelect, NumberInput, TextInput } from '@mantine/core';
+import { NativeSelect, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { choices } from '../../components/choices.js';
+import { NumberField } from '../../components/number-field.js';
 import { type PlacementValues, RECTANGLE } from './placement-values.js';
 
 const ORIGINS: Record<PlacementValues['origin'], string> = {
@@ -51,10 +52,10 @@ export function PlacementFields<Values extends PlacementValues>({
       </div>
       <div className="columns" style={{ '--column-width': '5rem' } as object}>
         {([origin === 'anchor' ? 'occurrence' : 'page', ...RECTANGLE] as const).map((part) => (
-          <NumberInput
+          <NumberField
             key={part}
             label={labels[part]}
-            hideControls
+            decimal={part !== 'page' && part !== 'occurrence'}
             value={values[part]}
             onChange={(value) => set(part, value)}
           />

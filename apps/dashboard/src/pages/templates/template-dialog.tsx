@@ -1,12 +1,14 @@
-import { NativeSelect, NumberInput, TextInput, Title } from '@mantine/core';
+import { NativeSelect, TextInput, Title } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import type { ReactNode } from 'react';
 import type { NewTemplate } from '#api-types';
 import { api } from '../../api/call.js';
+import { requireFreeName } from '../../api/free-name.js';
 import { useWholeList } from '../../api/use-whole-list.js';
 import { choices } from '../../components/choices.js';
 import { FormDialog } from '../../components/form-dialog.js';
 import { useSubmit } from '../../components/form-submit.js';
+import { NumberField } from '../../components/number-field.js';
 import { credentialLabels } from '../credentials/subject.js';
 import {
   CERTIFICATIONS,
@@ -40,10 +42,12 @@ export function TemplateDialog(props: {
   if (template?.credentialId) credentials[template.credentialId] ??= template.credentialId;
   const submit = useSubmit(
     form,
-    (values) =>
-      template
+    async (values) => {
+      await requireFreeName('GET /v1/templates', values.name, template?.name);
+      return template
         ? api('PATCH /v1/templates/{id}', { id: template.id, body: changesOf(values) })
-        : api('POST /v1/templates', { body: changesOf(values) as NewTemplate }),
+        : api('POST /v1/templates', { body: changesOf(values) as NewTemplate });
+    },
     { done: 'The template is saved.', onSuccess: onClose },
   );
   return (
@@ -80,10 +84,11 @@ export function TemplateDialog(props: {
         />
         <NativeSelect label="Level" data={choices(LEVELS, UNSET)} {...field('level')} />
         <NativeSelect label="Lane" data={choices(LANES, UNSET)} {...field('priority')} />
-        <NumberInput
+        <NumberField
           label="Seconds in the queue"
           placeholder="60 to 86,400"
-          hideControls
+          min={60}
+          max={86_400}
           {...field('expiresInSeconds')}
         />
         <TextInput label="Callback URL" type="url" {...field('callbackUrl')} />

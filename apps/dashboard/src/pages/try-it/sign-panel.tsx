@@ -1,10 +1,11 @@
-import { Button, NativeSelect, PasswordInput, Stack, TextInput } from '@mantine/core';
+import { Button, NativeSelect, Stack, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { type ReactNode, useState } from 'react';
 import type { Credential } from '#api-types';
 import type { Answer } from '../../api/call.js';
 import { useApi } from '../../api/hooks.js';
 import { useWholeList } from '../../api/use-whole-list.js';
+import { PasswordField } from '../../components/password-field.js';
 import { QueryState } from '../../components/query-state.js';
 import { choices, namesById } from '../../components/choices.js';
 import { credentialLabels } from '../credentials/subject.js';
@@ -52,7 +53,6 @@ interface Props {
 function SignForm({ credentials, settings, templates }: Props): ReactNode {
   const [files, setFiles] = useState<File[]>([]);
   const [file] = files;
-  const signing = useSigning();
   const form = useForm({
     initialValues: {
       credentialId: '',
@@ -93,6 +93,9 @@ function SignForm({ credentials, settings, templates }: Props): ReactNode {
     ...(!isJson && { serialization: '' }),
     ...(!(form.values.packaging in packagings) && { packaging: '' }),
   };
+  const signing = useSigning(values);
+  // To sign the same again, the file must be chosen again.
+  const canSign = file && (signing.signature?.status ?? 'ERROR') === 'ERROR';
   const isP7m = format === 'cades' && (values.packaging || template?.packaging) === 'enveloping';
   const isJws = isJson && (values.serialization || template?.serialization) === 'compact';
   const defaultId = template?.credentialId ?? settings.defaultCredentialId ?? '';
@@ -117,8 +120,13 @@ function SignForm({ credentials, settings, templates }: Props): ReactNode {
     if (isXml && !values.packaging && /\.pdf$/i.test(chosen.name)) form.setFieldValue('format', '');
   }
 
+  function clear(): void {
+    setFiles([]);
+    signing.reset();
+  }
+
   function sign(): void {
-    if (!file || signing.isBusy) return;
+    if (!canSign || signing.isBusy) return;
     signing.send(
       uploadOf(files, { ...values, certificateOtp: needsCode ? values.certificateOtp : '' }),
     );
@@ -138,6 +146,7 @@ function SignForm({ credentials, settings, templates }: Props): ReactNode {
         file={file}
         others={files.slice(1).length}
         onFiles={choose}
+        onRefused={clear}
       />
       <div className="columns" style={{ '--column-width': '12rem' } as object}>
         <NativeSelect
@@ -192,7 +201,7 @@ function SignForm({ credentials, settings, templates }: Props): ReactNode {
       </div>
       {isPdf && placements.inputs}
       {needsPassword && (
-        <PasswordInput
+        <PasswordField
           label="The PDF's password"
           autoComplete="new-password"
           autoFocus
@@ -202,7 +211,7 @@ function SignForm({ credentials, settings, templates }: Props): ReactNode {
       {needsCode && (
         <CodeInput key={credential.id} credentialId={credential.id} {...field('certificateOtp')} />
       )}
-      <Button type="submit" disabled={!file} loading={signing.isBusy}>
+      <Button type="submit" disabled={!canSign} loading={signing.isBusy}>
         Sign
       </Button>
       <SigningOutcome signing={signing} />

@@ -2,6 +2,7 @@ import type { Signature } from '#api-types';
 import type { ApiError } from '../../api/api-error.js';
 import { api } from '../../api/call.js';
 import { useAction, useApi } from '../../api/hooks.js';
+import type { Options } from './curl-line.js';
 
 export interface Signing {
   send: (upload: FormData) => void;
@@ -15,25 +16,35 @@ export interface Signing {
   reason: unknown;
 }
 
-/** Sends a document and, after a 202, polls until the signature finishes. */
-export function useSigning(): Signing {
-  const post = useAction((body: FormData) => api('POST /v1/signatures', { body }), {
-    // Errors are shown beside the form.
-    onError: () => undefined,
-  });
+/**
+ * Sends a document and, after a 202, polls until the signature finishes.
+ * @param options As the form has them now. An outcome of other options is not given.
+ */
+export function useSigning(options: Options): Signing {
+  const { documentPassword, certificateOtp, ...lasting } = options;
+  const asked = JSON.stringify(lasting);
+  const post = useAction(
+    ({ body }: { body: FormData; asked: string }) => api('POST /v1/signatures', { body }),
+    {
+      // Errors are shown beside the form.
+      onError: () => undefined,
+    },
+  );
   const isDeferred = post.data?.status === 'WAIT_SIGN';
   const followed = useApi(
     'GET /v1/signatures/{id}',
     { id: post.data?.id ?? '' },
     { enabled: isDeferred, refresh: ({ status }) => status === 'WAIT_SIGN' && 2000 },
   );
-  const signature = followed.data ?? post.data;
+  const isCurrent = post.variables?.asked === asked;
+  const latest = followed.data ?? post.data;
+  const signature = isCurrent ? latest : undefined;
   return {
-    send: post.mutate,
+    send: (body) => post.mutate({ body, asked }),
     reset: post.reset,
     isBusy: post.isPending || (signature?.status === 'WAIT_SIGN' && !followed.error),
     signature,
-    callError: post.error ?? followed.error,
-    reason: (post.error?.report ?? signature?.error)?.details?.reason,
+    callError: isCurrent ? (post.error ?? followed.error) : null,
+    reason: (post.error?.report ?? latest?.error)?.details?.reason,
   };
 }

@@ -1,9 +1,10 @@
-import { Button, Group, PasswordInput, Stack } from '@mantine/core';
+import { Button, Group, Stack } from '@mantine/core';
 import { useInputState } from '@mantine/hooks';
 import { type ReactNode, useState } from 'react';
 import { api } from '../../api/call.js';
 import { useAction } from '../../api/hooks.js';
 import { FormError } from '../../components/form-submit.js';
+import { PasswordField } from '../../components/password-field.js';
 import { Loading } from '../../components/query-state.js';
 import { CurlExample } from './curl-example.js';
 import { uploadOf } from './curl-line.js';
@@ -21,11 +22,18 @@ export function VerifyPanel(): ReactNode {
     },
   );
   const needsPassword = verify.error?.report?.details?.reason === 'password-required';
+  const mayPass =
+    verify.error && [0, 401, 409, 429, 500, 502, 503, 504].includes(verify.error.status);
 
   function choose(chosen: File): void {
     setFile(chosen);
     setPassword('');
     verify.mutate(uploadOf(chosen, {}));
+  }
+
+  function clear(): void {
+    setFile(undefined);
+    verify.reset();
   }
 
   return (
@@ -36,11 +44,16 @@ export function VerifyPanel(): ReactNode {
         if (file) verify.mutate(uploadOf(file, { documentPassword }));
       }}
     >
-      <DropZone prompt="Drop a signed file to verify" file={file} onFile={choose} />
+      <DropZone
+        prompt="Drop a signed file to verify"
+        file={file}
+        onFile={choose}
+        onRefused={clear}
+      />
       <FormError error={verify.error} />
       {needsPassword && (
         <Group gap="xs" align="flex-end" wrap="nowrap">
-          <PasswordInput
+          <PasswordField
             label="The PDF's password"
             autoComplete="new-password"
             autoFocus
@@ -50,6 +63,11 @@ export function VerifyPanel(): ReactNode {
           />
           <Button type="submit">Verify</Button>
         </Group>
+      )}
+      {mayPass && (
+        <Button type="submit" variant="default">
+          Try again
+        </Button>
       )}
       {verify.isPending && <Loading />}
       {verify.data && file && <VerificationReport verification={verify.data} file={file} />}

@@ -1,4 +1,4 @@
-import { Alert, Button, Group, NativeSelect, NumberInput, Stack } from '@mantine/core';
+import { Alert, Button, Group, NativeSelect, Stack } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import type { ReactNode } from 'react';
 import type { Settings } from '#api-types';
@@ -6,6 +6,7 @@ import { api } from '../../api/call.js';
 import { useWholeList } from '../../api/use-whole-list.js';
 import { choices, namesById } from '../../components/choices.js';
 import { FormError, useSubmit } from '../../components/form-submit.js';
+import { NumberField } from '../../components/number-field.js';
 import { Time } from '../../components/time.js';
 import { useSession } from '../../session/use-session.js';
 import { credentialLabels } from '../credentials/subject.js';
@@ -63,20 +64,18 @@ export function SettingsForm({ settings }: { settings: Settings }): ReactNode {
             data={choices(namesById(templates), 'None')}
             {...field('defaultTemplateId')}
           />
-          <NumberInput
+          <NumberField
             label="Retention in days"
             description="Older documents are erased for good. A shorter time takes effect after 7 days."
             required
-            hideControls
-            allowDecimal={false}
+            min={1}
             {...field('retentionDays')}
           />
-          <NumberInput
+          <NumberField
             label="Days to keep ended requests"
             description="Then a signing request is erased, with its files and evidence."
             placeholder="Until they are erased by hand"
-            hideControls
-            allowDecimal={false}
+            min={1}
             {...field('signingRequestRetentionDays')}
           />
         </div>

@@ -3,6 +3,7 @@ import { useForm } from '@mantine/form';
 import type { ReactNode } from 'react';
 import type { NewWorkspace, Workspace } from '#api-types';
 import { api } from '../../api/call.js';
+import { requireFreeName } from '../../api/free-name.js';
 import { FormDialog } from '../../components/form-dialog.js';
 import { useSubmit } from '../../components/form-submit.js';
 import type { DialogSlot } from '../../components/use-dialog.js';
@@ -16,10 +17,12 @@ export function WorkspaceDialog(props: { workspace?: Workspace; dialog: DialogSl
   const form = useForm({ initialValues: { name: workspace?.name ?? '' } });
   const submit = useSubmit(
     form,
-    (body): Promise<Partial<NewWorkspace>> =>
-      workspace
+    async (body): Promise<Partial<NewWorkspace>> => {
+      await requireFreeName('GET /v1/workspaces', body.name, workspace?.name);
+      return workspace
         ? api('PATCH /v1/workspaces/{id}', { id: workspace.id, body })
-        : api('POST /v1/workspaces', { body }),
+        : api('POST /v1/workspaces', { body });
+    },
     {
       done: workspace && 'The workspace is renamed.',
       onSuccess: ({ apiKey }) =>

@@ -3,6 +3,7 @@ import { IconAlertCircle, IconSend } from '@tabler/icons-react';
 import { type ReactNode, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { useNavigate } from 'react-router';
+import { checkNumberFields } from '../../../components/number-field.js';
 import { PageHeader } from '../../../components/page-header.js';
 import { useDialog } from '../../../components/use-dialog.js';
 import type { Draft, Edit } from '../draft/draft.js';
@@ -30,7 +31,7 @@ export function Composer({ id, stored }: { id?: string; stored: Draft }): ReactN
   const [{ step, sought }, setPlace] = useState<{ step: Step; sought?: Fault }>({
     step: 'documents',
   });
-  const setStep = (step: Step): void => setPlace({ step });
+  const setStep = (step: Step): void => void (checkNumberFields() && setPlace({ step }));
   const navigate = useNavigate();
   const dialog = useDialog();
   const edit: Edit = (change) => setDraft((current) => ({ ...current, ...change(current) }));

@@ -4,7 +4,6 @@ import {
   Card,
   Group,
   NativeSelect,
-  NumberInput,
   Stack,
   Text,
   TextInput,
@@ -14,6 +13,7 @@ import { IconCircleFilled, IconPlus } from '@tabler/icons-react';
 import type { ChangeEvent, ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import { choices } from '../../../components/choices.js';
+import { NumberField } from '../../../components/number-field.js';
 import { useSession } from '../../../session/use-session.js';
 import { changed, newPerson, type Person } from '../draft/draft.js';
 import { messageAt } from '../draft/faults.js';
@@ -105,13 +105,11 @@ function PersonCard(props: StepProps & { person: Person; title: string }): React
         <div className="columns" style={{ '--column-width': '8.5rem' } as object}>
           <NativeSelect label="Role" data={choices(ROLES)} {...input('role')} />
           {acts && (
-            <NumberInput
+            <NumberField
               label="Order"
               min={1}
               max={1000}
-              allowDecimal={false}
-              allowNegative={false}
-              hideControls
+              required
               {...input('order')}
               onChange={(order) => typeof order === 'number' && set({ order })}
             />

@@ -4,10 +4,10 @@ import type { SigningRequest } from '#api-types';
 import type { ApiError } from '../../../api/api-error.js';
 import { api } from '../../../api/call.js';
 import { useAction } from '../../../api/hooks.js';
+import { checkNumberFields } from '../../../components/number-field.js';
 import { formOf, optionsInput, recipientInputs } from '../draft/draft-input.js';
 import type { Draft } from '../draft/draft.js';
 import { type Fault, faultsOf, gapsOf, stillStands } from '../draft/faults.js';
-import { useRepeatKey } from '../use-repeat-key.js';
 
 type Goal = 'save' | 'send';
 
@@ -44,7 +44,6 @@ async function update(id: string, draft: Draft, stored: Draft): Promise<SigningR
 export function useSaving(draft: Draft, { id, stored, onDone, onRefused }: Options): Saving {
   const [refusal, setRefusal] = useState<{ of: Draft; faults: Fault[] }>();
   const isBusy = useRef(false);
-  const repeatKey = useRepeatKey();
 
   function refuse(faults: Fault[]): void {
     isBusy.current = false;
@@ -62,8 +61,7 @@ export function useSaving(draft: Draft, { id, stored, onDone, onRefused }: Optio
       recipients: recipientInputs(draft),
       draft: goal === 'save',
     };
-    const headers = repeatKey([input, draft.documents.map(({ key }) => key)]);
-    return api('POST /v1/signing-requests', { body: formOf(input, draft.documents), headers });
+    return api('POST /v1/signing-requests', { body: formOf(input, draft.documents) });
   }
 
   const action = useAction(store, {
@@ -77,7 +75,7 @@ export function useSaving(draft: Draft, { id, stored, onDone, onRefused }: Optio
 
   function run(goal: Goal): void {
     // A second click can come before React has disabled the button.
-    if (isBusy.current) return;
+    if (isBusy.current || !checkNumberFields()) return;
     const gaps = gapsOf(draft);
     if (gaps.length > 0) return refuse(gaps);
     isBusy.current = true;

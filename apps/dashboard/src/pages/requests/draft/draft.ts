@@ -1,4 +1,5 @@
 import type { DocumentFields, Recipient, RecipientField, SigningRequest } from '#api-types';
+import { newKey } from '../../../api/new-key.js';
 import { FIELD_TYPES } from '../wording.js';
 
 export type FieldType = RecipientField['type'];
@@ -51,11 +52,6 @@ export interface Draft extends Pick<SigningRequest, 'name' | 'level' | 'expiresI
 }
 
 export type Edit = (change: (draft: Draft) => Partial<Draft>) => void;
-
-/** Not `randomUUID`, which a page served over plain HTTP lacks. */
-export function newKey(): string {
-  return `k${crypto.getRandomValues(new Uint32Array(4)).join('-')}`;
-}
 
 export function newPerson(hasMail: boolean, order = 1): Person {
   return {

@@ -1,6 +1,7 @@
 import type { Recipient, RecipientField, SigningRequest } from '#api-types';
 import { api, fetchFile } from '../../../api/call.js';
-import { type Draft, type DraftDocument, type Field, newKey, type Person } from './draft.js';
+import { newKey } from '../../../api/new-key.js';
+import { type Draft, type DraftDocument, type Field, type Person } from './draft.js';
 
 /**
  * Asks the service for a PDF's pages and fields. The upload is deleted at once: the request gets

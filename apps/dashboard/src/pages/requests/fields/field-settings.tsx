@@ -4,7 +4,6 @@ import {
   Checkbox,
   Group,
   NativeSelect,
-  NumberInput,
   Stack,
   Textarea,
   TextInput,
@@ -13,6 +12,7 @@ import {
 import type { ReactNode } from 'react';
 import { choices } from '../../../components/choices.js';
 import { FinePrint } from '../../../components/fine-print.js';
+import { NumberField } from '../../../components/number-field.js';
 import { type Field, type FieldType, nameOf, ownFieldOf, signersOf } from '../draft/draft.js';
 import type { Fault } from '../draft/faults.js';
 import { FIELD_TYPES } from '../wording.js';
@@ -149,25 +149,29 @@ function Preset({ field, error, onChange }: PresetProps): ReactNode {
 /** A number is applied when its input is left, so that its first digit is not forced into range. */
 function Measures({ editor, field }: Omit<Props, 'faults'>): ReactNode {
   const size = editor.pagesOf(field)[field.page - 1]!;
-  const apply = (name: keyof typeof MEASURES, input: HTMLInputElement): void => {
-    const value = Number(input.value);
-    if (input.value === '' || value === Math.round(field[name])) return;
+  const apply = (name: keyof typeof MEASURES, value: number): void => {
     const fit = name === 'x' || name === 'y' ? moved : resized;
     editor.put({ ...field, ...fit({ ...field, [name]: value }, size) });
   };
   return (
-    <Group gap={6} grow wrap="nowrap" role="group" aria-label="Position and size, in points">
+    <Group
+      gap={6}
+      grow
+      wrap="nowrap"
+      align="flex-start"
+      role="group"
+      aria-label="Position and size, in points"
+    >
       {(Object.keys(MEASURES) as (keyof typeof MEASURES)[]).map((name) => (
-        <NumberInput
+        <NumberField
           key={name}
           size="xs"
           label={MEASURES[name]}
-          hideControls
-          allowDecimal={false}
-          allowNegative={false}
           value={Math.round(field[name])}
-          onBlur={({ currentTarget }) => apply(name, currentTarget)}
-          onKeyDown={({ key, currentTarget }) => key === 'Enter' && apply(name, currentTarget)}
+          lazy
+          required
+          min={0}
+          onChange={(value) => apply(name, Number(value))}
         />
       ))}
     </Group>

@@ -1,12 +1,12 @@
 import { type PointerEvent, type RefObject, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
+import { newKey } from '../../../api/new-key.js';
 import {
   type Draft,
   type DraftDocument,
   type Edit,
   type Field,
   type FieldType,
-  newKey,
   type OwnField,
   type Person,
   signersOf,

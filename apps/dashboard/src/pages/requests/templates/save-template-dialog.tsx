@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import type { Recipient, SigningRequest } from '#api-types';
 import type { ApiError } from '../../../api/api-error.js';
 import { api } from '../../../api/call.js';
+import { requireFreeName } from '../../../api/free-name.js';
 import { FormDialog } from '../../../components/form-dialog.js';
 import { useSubmit } from '../../../components/form-submit.js';
 import { formOf, optionsInput, partInput } from '../draft/draft-input.js';
@@ -30,11 +31,17 @@ function SaveTemplateDialog({ name, people, save, onClose }: Props): ReactNode {
       Object.fromEntries(
         names.map((each, index) => [
           `roleNames.${index}`,
-          names.indexOf(each) < index ? 'Each role needs a name of its own.' : null,
+          names.findIndex((other) => other.trim() === each.trim()) < index
+            ? 'Each role needs a name of its own.'
+            : null,
         ]),
       ),
   });
-  const submit = useSubmit(form, (values) => save(values.name, values.roleNames), {
+  const create = async (values: typeof form.values): Promise<unknown> => {
+    await requireFreeName('GET /v1/signing-request-templates', values.name);
+    return save(values.name, values.roleNames);
+  };
+  const submit = useSubmit(form, create, {
     done: 'The template is saved. Find it under Requests, From a template.',
     onSuccess: onClose,
   });

@@ -6,7 +6,6 @@ import type { SigningRequestTemplate } from '#api-types';
 import { api } from '../../../api/call.js';
 import { FormDialog } from '../../../components/form-dialog.js';
 import { useSubmit } from '../../../components/form-submit.js';
-import { useRepeatKey } from '../use-repeat-key.js';
 import { ROLES } from '../wording.js';
 
 interface Props {
@@ -17,7 +16,6 @@ interface Props {
 export function SendTemplateDialog({ template, onClose }: Props): ReactNode {
   const { id: templateId, name, roles } = template;
   const navigate = useNavigate();
-  const repeatKey = useRepeatKey();
   const form = useForm({
     initialValues: { name, draft: false, recipients: roles.map(() => ({ name: '', email: '' })) },
   });
@@ -30,7 +28,7 @@ export function SendTemplateDialog({ template, onClose }: Props): ReactNode {
         email: person.email.trim() || undefined,
       }));
       const body = { templateId, name, draft, recipients: people };
-      return api('POST /v1/signing-requests', { body, headers: repeatKey(body) });
+      return api('POST /v1/signing-requests', { body });
     },
     {
       onSuccess: ({ id, status }) =>
