@@ -260,6 +260,14 @@ describe('signing a .p7m', () => {
     },
   );
 
+  it('encloses one whose list of digest algorithms is damaged', async () => {
+    const damaged = changed(
+      await envelop(content, [ann]),
+      ({ head }) => (head[1] = setOf([sequence()])),
+    );
+    expect(await opensslOpens(await sign(damaged))).toEqual(damaged);
+  });
+
   it('refuses a signature that cannot take another', async () => {
     const file = await envelop(content, [ann]);
     for (const [input, reason] of [

@@ -55,7 +55,21 @@ export function envelop(content: Content, signature: Buffer, { quick }: TaskCont
 
 export function takesSigner(cms: Cms): boolean {
   const { signers } = cms;
-  return signers[0]!.contentType === Oid.data && signers.length < MAX_SIGNERS && !isFrozen(cms);
+  return (
+    signers[0]!.contentType === Oid.data &&
+    signers.length < MAX_SIGNERS &&
+    !isFrozen(cms) &&
+    hasDigestList(cms)
+  );
+}
+
+/** Verifying does not need the list, but a further signer's algorithm must be added to it. */
+function hasDigestList({ signedData }: Cms): boolean {
+  try {
+    return signedData.at(1).children.every((it) => it.at(0).oid);
+  } catch {
+    return false;
+  }
 }
 
 /** Adds the one signer of `signature`, which signs the same content. */
