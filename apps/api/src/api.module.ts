@@ -16,6 +16,7 @@ import { GateModule } from './http/gate.module.js';
 import { HeldListsController } from './operator/held-lists.controller.js';
 import { OrganizationCredentialsController } from './operator/organization-credentials.controller.js';
 import { SigningController } from './signing/signing.controller.js';
+import { SignatureExtensionsController } from './signatures/extensions.controller.js';
 import { SignaturesController } from './signatures/signatures.controller.js';
 import { RequestTemplatesController } from './signing-requests/request-templates.controller.js';
 import { SigningRequestsController } from './signing-requests/signing-requests.controller.js';
@@ -42,6 +43,7 @@ import { WebhooksController } from './webhooks/webhooks.controller.js';
   ],
   controllers: [
     SignaturesController,
+    SignatureExtensionsController,
     BatchesController,
     SigningRequestsController,
     RequestTemplatesController,

@@ -47,6 +47,7 @@ const FIELDS: Record<string, object> = {
       { name: 'Tenant', fields: [{ type: 'signature', x: 50, y: 700, width: 200, height: 60 }] },
     ],
   },
+  NewSignatureExtension: { document: DOCUMENT, level: 'LTA' },
   NewVerification: { document: { content: PDF } },
   SignatureChanges: { metadata: { order: '1042' } },
   Batch: { status: 'DONE', failed: 0, reused: 0, completedAt: TIME },

@@ -93,9 +93,10 @@ function formOf({ properties = {}, required = [] }: Schema): Schema {
   const { reference, ...unreferenced } = Object.fromEntries(parts);
   return {
     type: 'object',
-    // Only a document to be signed has a reference.
+    // Only a document to be signed or extended has a reference.
     properties:
-      'signature' in properties || ('recipients' in properties && !properties.reference)
+      ('signature' in properties && !('level' in properties)) ||
+      ('recipients' in properties && !properties.reference)
         ? unreferenced
         : Object.fromEntries(parts),
     required: required.map((name) => (DOCUMENT_FIELDS.includes(name) ? 'file' : name)),

@@ -5,6 +5,8 @@ import type { Delivery, Patience } from '#signatures';
 import { idempotentCallOf } from '../http/idempotent-call.js';
 import { inAnyCase } from '../input/any-case.js';
 
+export const PREFER = { name: 'Prefer', description: '`respond-async`, or `wait=N` in seconds.' };
+
 /** Reads `Prefer` (RFC 7240). Preferences that are unknown or malformed are ignored. */
 function preferences(header: unknown): Pick<Delivery, 'respondAsync' | 'waitSeconds'> {
   const tokens = String(header)

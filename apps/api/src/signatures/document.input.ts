@@ -14,14 +14,18 @@ import { decodeHash, StandardName } from './digest.input.js';
 const optional = true;
 const HASH_LENGTHS: number[] = Object.values(DIGEST_ALGORITHMS).map(({ bytes }) => bytes);
 
+export function Reference(): PropertyDecorator {
+  return Text({
+    optional,
+    description: 'Your own id for it. A repeat gives the existing signature, unless that failed.',
+  });
+}
+
 export class DocumentToSign implements DocumentInput {
   @Text({ optional })
   name?: string;
 
-  @Text({
-    optional,
-    description: 'Your own id for it. A repeat gives the existing signature, unless that failed.',
-  })
+  @Reference()
   reference?: string;
 
   @DocumentBytes({ optional, description: 'The file. Give exactly one of content, id and hash.' })

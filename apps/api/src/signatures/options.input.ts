@@ -56,6 +56,31 @@ export class Callback {
   url!: string;
 }
 
+/** The fields of everything that waits in the queue. */
+export const QUEUEING = {
+  expiresInSeconds: (nullable?: boolean): PropertyDecorator =>
+    Integer(MIN_EXPIRES_SECONDS, MAX_EXPIRES_SECONDS, {
+      optional,
+      nullable,
+      description:
+        "How long it may wait to start, or for its level. Default: the key's own, else 900, or 86,400 for bulk.",
+    }),
+  priority: (nullable?: boolean): PropertyDecorator =>
+    Choice(Object.values(Priority), {
+      optional,
+      nullable,
+      description: "Only lowers the key's priority.",
+    }),
+  metadata: (nullable?: boolean): PropertyDecorator =>
+    Pairs(METADATA, { optional, nullable, description: 'Up to 20 pairs of text, echoed back.' }),
+  callback: (nullable?: boolean): PropertyDecorator =>
+    Nested(Callback, {
+      optional,
+      nullable,
+      description: "Gets the request's final event, signed with the workspace's `callbackSecret`.",
+    }),
+};
+
 /** The options that a template can hold. In an update, each is `nullable`. */
 export function templateOptionsInput(nullable?: boolean): Type<TemplateOptions> {
   class Options implements TemplateOptions {
@@ -172,29 +197,16 @@ export function templateOptionsInput(nullable?: boolean): Type<TemplateOptions> 
     })
     certify?: Certification;
 
-    @Integer(MIN_EXPIRES_SECONDS, MAX_EXPIRES_SECONDS, {
-      optional,
-      nullable,
-      description:
-        "How long it may wait to start, or for its level. Default: the key's own, else 900, or 86,400 for bulk.",
-    })
+    @QUEUEING.expiresInSeconds(nullable)
     expiresInSeconds?: number;
 
-    @Choice(Object.values(Priority), {
-      optional,
-      nullable,
-      description: "Only lowers the key's priority.",
-    })
+    @QUEUEING.priority(nullable)
     priority?: Priority;
 
-    @Pairs(METADATA, { optional, nullable, description: 'Up to 20 pairs of text, echoed back.' })
+    @QUEUEING.metadata(nullable)
     metadata?: Metadata;
 
-    @Nested(Callback, {
-      optional,
-      nullable,
-      description: "Gets the request's final event, signed with the workspace's `callbackSecret`.",
-    })
+    @QUEUEING.callback(nullable)
     callback?: Callback;
   }
   return Options;

@@ -9,15 +9,20 @@ export const SignatureSchema = component<Signature>(
   'Signature',
   z.object({
     id: z.string(),
+    kind: z
+      .enum(['signature', 'extension'])
+      .describe('An extension raises the signatures that its document has, and adds none.'),
     status: z.enum(SignatureStatus),
     format: z.enum(FORMAT_NAMES),
     level: z.enum(LEVELS),
     priority: z.enum(Priority),
-    credentialId: z.string(),
+    credentialId: z.string().describe('Empty for an extension.'),
     certificate: z
       .object({ subject: z.string(), notAfter: z.date(), sha256: z.string() })
       .nullable()
-      .describe('The one that signed, whatever the credential holds later. Set with `DONE`.'),
+      .describe(
+        'The one that signed, whatever the credential holds later. Set with `DONE`, except for an extension.',
+      ),
     apiKeyId: z.string(),
     batchId: z.string().nullable(),
     metadata: z.record(z.string(), z.string()),

@@ -16,7 +16,7 @@ import { Endpoint, TheCaller } from '../http/endpoint.js';
 import { Idempotent, markReplay } from '../http/idempotent-call.js';
 import { asDownload, type FileBody } from '../http/send-file.js';
 import { pageOf } from '../openapi/answers.js';
-import { TheDelivery, ThePatience } from './delivery.js';
+import { PREFER, TheDelivery, ThePatience } from './delivery.js';
 import { SignatureRetry } from './retry.input.js';
 import {
   EraseQuery,
@@ -28,8 +28,6 @@ import {
 import { withFiles } from './signature-answer.js';
 import { SignatureSchema } from './signature.schemas.js';
 import { answerSubmission, POLL_AFTER } from './submission-answer.js';
-
-const PREFER = { name: 'Prefer', description: '`respond-async`, or `wait=N` in seconds.' };
 
 @Controller('v1/signatures')
 export class SignaturesController {

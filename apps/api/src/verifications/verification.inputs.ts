@@ -14,7 +14,17 @@ function signatureFault(value: unknown): string | undefined {
   return value.length === 0 ? 'is empty' : undefined;
 }
 
-class DocumentToVerify {
+export function DetachedSignature(): PropertyDecorator {
+  return Field(
+    { optional, description: 'A detached signature over the document.' },
+    {
+      schema: { type: String, format: 'byte' },
+      checks: [Check(signatureFault)],
+    },
+  );
+}
+
+export class DocumentToVerify {
   @Text({ optional })
   name?: string;
 
@@ -42,13 +52,7 @@ export class NewVerification implements VerificationRequest {
   })
   documentPassword?: string;
 
-  @Field(
-    { optional, description: 'A detached signature over the document.' },
-    {
-      schema: { type: String, format: 'byte' },
-      checks: [Check(signatureFault)],
-    },
-  )
+  @DetachedSignature()
   signature?: Buffer;
 
   static fromForm(form: Form): Record<string, unknown> {

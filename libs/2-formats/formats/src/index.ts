@@ -5,3 +5,6 @@ export * from './choose-format.js';
 export * from './drawing.js';
 export * from './registry.js';
 export { type VerificationContext, verifyDocument } from './verify-document.js';
+export { checkExtensible } from './extend/check-extension.js';
+export * from './extend/examine-signed.js';
+export * from './extend/extend-signed.js';

@@ -2,7 +2,13 @@ import { asice, type AsicOptions, asics } from '#asic';
 import { cades } from '#cades';
 import { jades, type JadesOptions } from '#jades';
 import { pades, type PadesTools, type RequestedOptions } from '#pades';
-import type { AlgorithmOptions, Packaging, Rejection, SignatureFormat } from '#pki';
+import type {
+  AlgorithmOptions,
+  Packaging,
+  Rejection,
+  SignatureFormat,
+  VerificationSubject,
+} from '#pki';
 import { raw } from '#raw';
 import { xades, type XadesOptions } from '#xades';
 
@@ -42,9 +48,15 @@ export function packagingOf({ format, packaging }: FormatChoice): Packaging {
   return packaging ? packagings.find(({ name }) => name === packaging)! : packagings[0];
 }
 
+/** Tells a signed file's format from its bytes. */
+export function formatOfSigned(subject: VerificationSubject): Format {
+  return FORMATS.findLast((it) => it.verification?.recognises(subject))!;
+}
+
 /** Whether a format threw this error because of a fault in the document. */
 export function isRejection(error: unknown): error is Rejection {
-  return error instanceof Error && FORMATS.some((format) => format.isRejection?.(error));
+  if (!(error instanceof Error)) return false;
+  return error.name === 'ExtensionRefused' || FORMATS.some((format) => format.isRejection?.(error));
 }
 
 /** The format that signs several documents together. */

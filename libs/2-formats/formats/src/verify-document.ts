@@ -9,7 +9,7 @@ import {
   worstOf,
 } from '#pki';
 import { type HeldList, ListedServices } from '#trusted-lists';
-import { FORMATS, isRejection, type VerificationTools } from './registry.js';
+import { formatOfSigned, isRejection, type VerificationTools } from './registry.js';
 
 export type VerificationContext = Omit<TrustContext, 'listed'> &
   VerificationTools & { trustedLists?: HeldList[]; includeContent?: boolean };
@@ -40,7 +40,7 @@ async function examine(
   trust: Trust,
   tools: VerificationTools,
 ): Promise<{ signatures: SignatureReport[]; contents?: EnclosedContent[] }> {
-  const { name, verification } = FORMATS.findLast((it) => it.verification?.recognises(subject))!;
+  const { name, verification } = formatOfSigned(subject);
   const {
     signatures,
     contents,

@@ -21,6 +21,7 @@ import { RevocationChecks } from './revocation-checks.js';
 import { Revocations } from './revocations.js';
 import { SandboxCa } from './sandbox-ca.js';
 import { SandboxCodes } from './sandbox-codes.js';
+import { TrustedRoots } from './trusted-roots.js';
 
 const exported = [
   AuthorizationTurns,
@@ -37,6 +38,7 @@ const exported = [
   RevocationChecks,
   Revocations,
   SandboxCa,
+  TrustedRoots,
 ];
 
 @Module({

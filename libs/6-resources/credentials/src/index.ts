@@ -17,3 +17,4 @@ export * from './operator-credentials.js';
 export { RevocationChecks } from './revocation-checks.js';
 export * from './revocations.js';
 export * from './sandbox-ca.js';
+export * from './trusted-roots.js';

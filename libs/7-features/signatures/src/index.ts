@@ -6,6 +6,7 @@ export {
 } from './admit/signature-request.js';
 export * from './admit/submissions.js';
 export * from './batches.js';
+export * from './extend/extension-request.js';
 export * from './records/batch-files.js';
 export * from './levels/level-checks.js';
 export * from './levels/level-work.js';

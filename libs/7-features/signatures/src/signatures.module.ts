@@ -18,6 +18,8 @@ import { Submissions } from './admit/submissions.js';
 import { StampChecks } from './admit/stamp-checks.js';
 import { TemplateReader } from './admit/template-reader.js';
 import { Batches } from './batches.js';
+import { ExtensionAdmissions } from './extend/extension-admissions.js';
+import { ExtensionWork } from './extend/extension-work.js';
 import { AuthorityPauses } from './levels/authority-pauses.js';
 import { LevelAttempt } from './levels/level-attempt.js';
 import { LevelChecks } from './levels/level-checks.js';
@@ -104,6 +106,8 @@ const forWorker = [
     DocumentIntake,
     ExpiredSignatures,
     ExpiryLoop,
+    ExtensionAdmissions,
+    ExtensionWork,
     KeptOptions,
     KeyUse,
     LevelAttempt,

@@ -57,6 +57,8 @@ export interface Preferences {
   stampedAt?: Date;
   /** Fails rather than take a bulky CRL in place of an OCSP responder that may soon be back. */
   waitsForOcsp?: boolean;
+  /** This certificate signed before this time, so a later revocation of it is data like any other. */
+  proven?: { certificate: X509Certificate; at: Date };
 }
 
 /** Collects the validation data of one signature, one chain at a time. */
@@ -114,7 +116,10 @@ export class Collection {
 
   private add(certificate: X509Certificate, evidence: Evidence): void {
     const { kind, answer, revokedAt, responder } = evidence;
-    if (revokedAt) throw new CertificateRevoked(certificate, revokedAt);
+    const { proven } = this.preferences;
+    if (revokedAt && !(proven?.certificate.raw.equals(certificate.raw) && proven.at < revokedAt)) {
+      throw new CertificateRevoked(certificate, revokedAt);
+    }
     if (responder && !this.has(responder)) this.data.certificates.push(responder.raw);
     this.data[kind].push(...missingFrom(this.data[kind], [answer]));
     if (this.data.crls.reduce((sum, crl) => sum + crl.length, 0) > MAX_MIB * 2 ** 20) {

@@ -9,6 +9,7 @@ export {
 export { revocationSourcesOf } from '../revocation/revocation-sources.js';
 export { askChainStatus, isGoodAfter } from './chain-status.js';
 export { checkLongTermPossible } from './check-long-term.js';
+export { collectForPath } from './collect-for-path.js';
 export { collectValidationData } from './collect-validation-data.js';
 export { CertificateRevoked, LongTermImpossible, ValidationDataUnobtainable } from './errors.js';
 export type { LoadRoots } from './issuer-finder.js';

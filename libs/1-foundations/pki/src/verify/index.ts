@@ -45,3 +45,4 @@ export type {
 export { hashWeakness } from './strength.js';
 export type { Stamped } from './timestamp-token.js';
 export { Trust } from './trust.js';
+export type { Standing } from './trust.js';

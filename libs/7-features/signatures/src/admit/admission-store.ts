@@ -8,6 +8,7 @@ import type { KeyClaim } from '#idempotency';
 import { type Deadline, KeyedLimit } from '#lifecycle';
 import type { BatchProgress } from '../records/batch.js';
 import {
+  isExtension,
   type Level,
   type Metadata,
   SIGNATURE_COLUMNS,
@@ -69,7 +70,7 @@ export interface Admission {
   metadata: Metadata;
   /** Base64. */
   encryptedOptions?: string;
-  /** The image of the signature's appearance. */
+  /** The image of the signature's appearance, or an extension's detached signature. */
   image?: NewBlob;
   /** The images of the documents' own appearances. */
   ownImages?: NewBlob[];
@@ -193,7 +194,9 @@ function isCostly(
   admission: Admission,
 ): boolean {
   const { isDrawn } = own ?? admission;
-  return Boolean(blob ?? blobId) && (isDrawn === true || size > COSTLY_BYTES);
+  return (
+    Boolean(blob ?? blobId) && (isDrawn === true || isExtension(admission) || size > COSTLY_BYTES)
+  );
 }
 
 /** As `admit` reads it. */

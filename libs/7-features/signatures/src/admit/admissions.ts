@@ -8,9 +8,10 @@ import type { KeyClaim } from '#idempotency';
 import type { Deadline } from '#lifecycle';
 import { Outbound } from '#outbound';
 import { Redis, RedisUnavailable } from '#redis';
-import { SignerRemoved } from '#signers';
+import { BUILT_IN_SIGNER, SignerRemoved } from '#signers';
 import { Traces } from '#telemetry';
 import { LevelChecks } from '../levels/level-checks.js';
+import { NO_CREDENTIAL } from '../records/signature-row.js';
 import { Scheduler } from '../schedule/scheduler.js';
 import { BacklogFull, SignerBusy } from '../signature-errors.js';
 import { type Admission, AdmissionStore, type Admitted } from './admission-store.js';
@@ -66,23 +67,47 @@ export class Admissions {
   ) {}
 
   admit(caller: Submitter, request: AdmissionRequest): Promise<Admitted> {
-    const attributes = { 'quillgate.documents': request.documents.length };
-    return this.traces.step('admit', { attributes, kind: 'PRODUCER' }, () =>
-      this.checkAndCommit(caller, request),
-    );
+    return this.traced(request, () => this.checkAndCommit(caller, request));
+  }
+
+  /** An extension uses no key. It takes its turn at the built-in signer, which is always there. */
+  admitWithoutKey(
+    caller: Submitter,
+    request: AdmissionRequest,
+    stored: Pick<Admission, 'encryptedOptions' | 'image' | 'documents'>,
+  ): Promise<Admitted> {
+    return this.traced(request, () => {
+      const terms = this.queueTermsOf(caller, request, request.options);
+      const admission = {
+        ...terms,
+        ...stored,
+        credentialId: NO_CREDENTIAL,
+        signer: BUILT_IN_SIGNER,
+      };
+      return this.commit(admission, request, undefined);
+    });
+  }
+
+  private traced(
+    { documents }: AdmissionRequest,
+    admit: () => Promise<Admitted>,
+  ): Promise<Admitted> {
+    const attributes = { 'quillgate.documents': documents.length };
+    return this.traces.step('admit', { attributes, kind: 'PRODUCER' }, async () => {
+      if (!this.redis.isUp) throw new RedisUnavailable();
+      return admit();
+    });
   }
 
   private async checkAndCommit(caller: Submitter, request: AdmissionRequest): Promise<Admitted> {
-    if (!this.redis.isUp) throw new RedisUnavailable();
-    const { options: asked, code, retry, received } = request;
+    const { options: asked, retry, received } = request;
     const workspaceId = caller.workspace.id;
     const hasReference = request.documents.some(({ reference }) => reference);
     const isComplete = retry !== undefined || caller.actor.type === 'service';
     const template = isComplete ? {} : await this.templates.optionsFor(caller, asked, hasReference);
     const options = { ...template, ...withoutAbsent(asked) };
-    const level = options.level ?? 'B';
-    const callbackUrl =
-      options.callback && this.outbound.checkUrl('callback.url', options.callback.url);
+    const queueTerms = this.queueTermsOf(caller, request, options);
+    const { level } = queueTerms;
     const credential = await this.credentials.of(workspaceId, options.credentialId);
     const refusal = this.refusalOf(credential, request);
     // A repeated reference needs nothing of the credential.
@@ -131,28 +156,13 @@ export class Admissions {
       algorithms,
       terms,
     );
-    const queueing = queueingOf(caller, options, code !== undefined);
-    const lanePrefix = queueing.priority === 'bulk' ? 'bulk-' : '';
     const admission: Admission = {
-      ...queueing,
+      ...queueTerms,
       credentialId: credential.id,
-      level,
-      organizationId: caller.organization.id,
-      workspaceId,
-      apiKeyId: caller.actor.id,
-      batchId: request.batchId,
       signer: credential.signer,
-      metadata: options.metadata ?? {},
       ...encrypted,
       ownImages: images,
       isDrawn: isSlowToDraw(options),
-      quota: caller.limits[`${lanePrefix}backlog`],
-      maxAgeSeconds: caller.limits[`${lanePrefix}backlog-age`],
-      storageQuota: caller.limits['storage-bytes'],
-      callback: callbackUrl ? { url: callbackUrl, most: CALLBACKS_PER_SIGNATURE } : undefined,
-      idempotency: request.claim,
-      retry: retry && { ...retry, mostCallbacks: CALLBACKS_PER_SIGNATURE },
-      traceparent: this.traces.traceparent,
       documents: documents.map((document, index) => ({ ...document, own: owns[index] })),
     };
 
@@ -162,6 +172,34 @@ export class Admissions {
     } finally {
       if (admitted?.admitted !== documents.length) dropUnused();
     }
+  }
+
+  /** @param options The request's, merged with its template's. */
+  private queueTermsOf(
+    caller: Submitter,
+    { code, retry, batchId, claim }: AdmissionRequest,
+    options: SignatureOptions,
+  ): Omit<Admission, 'credentialId' | 'signer' | 'documents'> {
+    const callbackUrl =
+      options.callback && this.outbound.checkUrl('callback.url', options.callback.url);
+    const queueing = queueingOf(caller, options, code !== undefined);
+    const lanePrefix = queueing.priority === 'bulk' ? 'bulk-' : '';
+    return {
+      ...queueing,
+      level: options.level ?? 'B',
+      organizationId: caller.organization.id,
+      workspaceId: caller.workspace.id,
+      apiKeyId: caller.actor.id,
+      batchId,
+      metadata: options.metadata ?? {},
+      quota: caller.limits[`${lanePrefix}backlog`],
+      maxAgeSeconds: caller.limits[`${lanePrefix}backlog-age`],
+      storageQuota: caller.limits['storage-bytes'],
+      callback: callbackUrl ? { url: callbackUrl, most: CALLBACKS_PER_SIGNATURE } : undefined,
+      idempotency: claim,
+      retry: retry && { ...retry, mostCallbacks: CALLBACKS_PER_SIGNATURE },
+      traceparent: this.traces.traceparent,
+    };
   }
 
   private async commit(

@@ -1,14 +1,21 @@
 import { Injectable } from '@nestjs/common';
 import { type Caller, deliveryDefaultsOf } from '#accounts';
-import { freeBytes } from '#data';
+import { freeBytes, sha256 } from '#data';
 import type { StoredFile } from '#documents';
 import { InvalidField, Unavailable } from '#errors';
 import { Idempotency, type IdempotentCall, type Once } from '#idempotency';
+import { ExtensionAdmissions } from '../extend/extension-admissions.js';
+import type { ExtensionRequest } from '../extend/extension-request.js';
 import { SignatureRecords } from '../records/signature-records.js';
 import type { SignatureRow } from '../records/signature-row.js';
 import { SignedFiles } from '../records/signed-files.js';
 import type { Admitted } from './admission-store.js';
-import { Admissions, ANSWER_WITHIN_SECONDS, MAX_WAIT_SECONDS } from './admissions.js';
+import {
+  type AdmissionRequest,
+  Admissions,
+  ANSWER_WITHIN_SECONDS,
+  MAX_WAIT_SECONDS,
+} from './admissions.js';
 import { type Bundle, Bundles, takeInBundle } from './bundles.js';
 import { checkBundling, identityOf, type Intake, takeIn } from './document-intake.js';
 import { OutcomeWaiter } from './outcome-waiter.js';
@@ -51,22 +58,46 @@ const NO_OUTCOME = {
   error: null,
 } as const;
 
-/** The POST of one signature. */
+/** The POST of one signature, or of one extension. */
 @Injectable()
 export class Submissions {
   constructor(
     private readonly idempotency: Idempotency,
     private readonly admissions: Admissions,
     private readonly bundles: Bundles,
+    private readonly extensions: ExtensionAdmissions,
     private readonly waiter: OutcomeWaiter,
     private readonly records: SignatureRecords,
     private readonly files: SignedFiles,
   ) {}
 
-  async submit(
+  submit(caller: Caller, request: SignatureRequest, delivery: Delivery): Promise<Once<Submitted>> {
+    return this.once(caller, request, delivery, ['signature'], (admission) =>
+      this.admissions.admit(caller, admission),
+    );
+  }
+
+  async extend(
+    caller: Caller,
+    { signature, ...request }: ExtensionRequest,
+    delivery: Delivery,
+  ): Promise<Once<Submitted>> {
+    if (Boolean(request.document.content) === (request.document.id !== undefined)) {
+      throw new InvalidField('document', 'must have exactly one of content and id');
+    }
+    const detached = signature && (await sha256(signature)).toString('hex');
+    return this.once(caller, request, delivery, ['extension', detached], (admission) =>
+      this.extensions.admit(caller, admission, signature),
+    );
+  }
+
+  /** @param identity What a repeat of its Idempotency-Key must match, apart from the request. */
+  private async once(
     caller: Caller,
     request: SignatureRequest,
     delivery: Delivery,
+    identity: unknown[],
+    admit: (admission: AdmissionRequest) => Promise<Admitted>,
   ): Promise<Once<Submitted>> {
     const { document, documents, reference, certificateOtp: code, ...options } = request;
     const { received, includeFile } = delivery;

@@ -5,11 +5,14 @@ import type { TimestampAuthority } from './timestamp-authority.js';
 
 /** Most attempts end sooner, and store nothing. A slower one may not outlive its worker. */
 const STORE_AFTER_MS = 1000;
+/** Enough for two in each of a file's signatures. */
+const MAX_OTHERS = 128;
 
 /** One attempt's timestamps. It reuses those of earlier attempts, and stores its own for later ones. */
 export class KeptTimestamps {
   private progress: Progress | undefined;
   private newState: (() => object) | undefined;
+  private byDigest: Map<string, Timestamp> | undefined;
   private isFirst = true;
   /** Set while there is something to store. */
   private timer: NodeJS.Timeout | undefined;
@@ -41,6 +44,24 @@ export class KeptTimestamps {
     if (kept?.imprint.digest.equals(digest)) return kept;
     const stamp = await this.authority.stamp(digest);
     this.progress = { authorities: this.authority.choice, token: stamp.token.toString('base64') };
+    this.storeSoon();
+    return stamp;
+  }
+
+  /** For an extension, which has no checkpoints, and so keeps every timestamp by its digest. */
+  async stampAny(digest: Buffer): Promise<Timestamp> {
+    const tokens = this.progress ? [this.progress.token, ...(this.progress.others ?? [])] : [];
+    this.byDigest ??= new Map(
+      tokens
+        .map((token) => readTimestamp(Buffer.from(token, 'base64')))
+        .map((stamp) => [stamp.imprint.digest.toString('hex'), stamp]),
+    );
+    const kept = this.byDigest.get(digest.toString('hex'));
+    if (kept) return kept;
+    const stamp = await this.authority.stamp(digest);
+    const [token, ...others] = [...tokens, stamp.token.toString('base64')];
+    const authorities = this.authority.choice;
+    this.progress = { authorities, token: token!, others: others.slice(-MAX_OTHERS) };
     this.storeSoon();
     return stamp;
   }

@@ -13,6 +13,7 @@ import {
 import { CompletionNotices } from '#queue';
 import { Traces } from '#telemetry';
 import { Threads } from '#threads';
+import { isExtension } from '../records/signature-row.js';
 import type { Outcome } from '../schedule/claim.js';
 import { certificateOf } from '../sign/signing-certificate.js';
 import { StoredDocument } from '../sign/stored-document.js';
@@ -73,7 +74,7 @@ export class LevelAttempt {
         attributes: { 'quillgate.signature.id': lease.id },
       };
       const raised = await this.traces.step('raise', span, () => this.raiser.raise(attempt));
-      const certificate = certificateOf(lease.signed.chain);
+      const certificate = isExtension(lease) ? undefined : certificateOf(lease.signed.chain);
       outcome = { result: await document.signedWith(raised), certificate };
       if (turn.isHeld) freeBytes(raised);
     } catch (error) {

@@ -9,6 +9,8 @@ import {
   type ValidationData,
 } from '#pki';
 import { EncryptedOptions } from '../admit/encrypted-options.js';
+import { ExtensionWork } from '../extend/extension-work.js';
+import { isExtension } from '../records/signature-row.js';
 import type { StoredDocument } from '../sign/stored-document.js';
 import type { BulkyTurn } from './bulky-turn.js';
 import type { KeptTimestamps } from './kept-timestamps.js';
@@ -31,11 +33,18 @@ export class LevelRaiser {
     private readonly sources: CertificateSources,
     private readonly roots: KnownRoots,
     private readonly options: EncryptedOptions,
+    private readonly extensions: ExtensionWork,
   ) {}
 
   /** Returns the format's result at that level. */
   async raise(attempt: Attempt): Promise<Buffer> {
     const { lease, document, timestamps, turn } = attempt;
+    if (isExtension(lease)) {
+      return this.extensions.raise(attempt, {
+        ownData: (token, known) => this.dataOf(attempt, token, [], known),
+        waitsForOcsp: lease.failures < FAILURES_AWAITING_OCSP,
+      });
+    }
     const {
       format,
       level,

@@ -4,6 +4,8 @@ export interface Progress {
   authorities: string;
   /** The signature's own timestamp, in base64. */
   token: string;
+  /** An extension's further timestamps, in base64. */
+  others?: string[];
   /** From the format's last `checkpoint`. */
   state?: object;
 }
@@ -12,7 +14,7 @@ export interface Progress {
 export interface Signed {
   /** From the format's `keep`. Only that format reads it. */
   state: object;
-  /** DER, the signer's certificate first. */
+  /** DER, the signer's certificate first. Empty for an extension. */
   chain: Buffer[];
   progress?: Progress;
 }

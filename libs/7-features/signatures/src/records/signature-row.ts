@@ -5,6 +5,14 @@ import { WORKER_SILENCE_SECONDS } from '../schedule/queue-policy.js';
 
 export const LEVELS = ['B', 'T', 'LT', 'LTA'] as const;
 
+/** An extension's `credentialId`. It is not empty, since the queue's searches start after ''. */
+export const NO_CREDENTIAL = 'none';
+
+/** Whether it raises the signatures that its document has, and adds none. */
+export function isExtension({ credentialId }: { credentialId: string }): boolean {
+  return credentialId === NO_CREDENTIAL;
+}
+
 export type Level = (typeof LEVELS)[number];
 export type Metadata = Record<string, string>;
 

@@ -1,7 +1,7 @@
 import type { ErrorReport } from '#errors';
 import { packagingOf } from '#formats';
 import { algorithmOf, type DigestAlgorithm } from '#pki';
-import type { SignatureRow } from './signature-row.js';
+import { isExtension, type SignatureRow } from './signature-row.js';
 
 type Shown =
   | 'id'
@@ -21,6 +21,7 @@ type Shown =
 
 /** The one signature object, as the POST, the GET, lists and events show it. */
 export interface Signature extends Pick<SignatureRow, Shown> {
+  kind: 'signature' | 'extension';
   certificate: { subject: string; notAfter: Date; sha256: string } | null;
   document: {
     name: string | null;
@@ -47,11 +48,12 @@ export interface Signature extends Pick<SignatureRow, Shown> {
 export function presentSignature(row: SignatureRow, content?: Buffer): Signature {
   return {
     id: row.id,
+    kind: isExtension(row) ? 'extension' : 'signature',
     status: row.status,
     format: row.format,
     level: row.level,
     priority: row.priority,
-    credentialId: row.credentialId,
+    credentialId: isExtension(row) ? '' : row.credentialId,
     certificate: row.certificate && {
       subject: row.certificate.subject,
       notAfter: new Date(row.certificate.notAfter),

@@ -1,13 +1,16 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '#accounts';
 import { newId } from '#data';
-import { CredentialRejected, DocumentRejected, NotFound } from '#errors';
+import { Blobs } from '#documents';
+import { CredentialRejected, DocumentRejected, InvalidField, NotFound } from '#errors';
 import type { Deadline } from '#lifecycle';
 import type { Admitted } from '../admit/admission-store.js';
 import { Admissions } from '../admit/admissions.js';
 import { type Intake, takesPdfOptions } from '../admit/document-intake.js';
 import { EncryptedOptions } from '../admit/encrypted-options.js';
 import { MIN_EXPIRES_SECONDS, type SignatureOptions } from '../admit/signature-request.js';
+import { ExtensionAdmissions } from '../extend/extension-admissions.js';
+import { isExtension } from '../records/signature-row.js';
 import type { ExpiredSignature } from './expired-signatures.js';
 import { earlierRetryOf, type RetryRequest } from './retry-request.js';
 
@@ -27,10 +30,14 @@ export interface Retry {
 export class Readmission {
   constructor(
     private readonly admissions: Admissions,
+    private readonly extensions: ExtensionAdmissions,
     private readonly options: EncryptedOptions,
+    private readonly blobs: Blobs,
   ) {}
 
   async admit(caller: Caller, { of, expired, request, received, batch }: Retry): Promise<Admitted> {
+    if (isExtension(expired[0]!))
+      return this.admitExtension(caller, expired[0]!, request, received);
     const fresh = expired.filter((signature) => !earlierRetryOf(signature, request));
     // A reused member was sent with its own priority and expiry, which must not become the batch's.
     // It agrees in the other options, or it could not have repeated a reference.
@@ -62,6 +69,30 @@ export class Readmission {
         const message = 'The credential was deleted. Send the document again with another.';
         throw new CredentialRejected('deleted', message);
       });
+  }
+
+  /** An extension is never a member of a batch. */
+  private async admitExtension(
+    caller: Caller,
+    expired: ExpiredSignature,
+    request: RetryRequest,
+    received: Deadline,
+  ): Promise<Admitted> {
+    const { id, level, priority, organizationId, imageBlobId } = expired;
+    if (request.certificateOtp !== undefined) {
+      throw new InvalidField('certificateOtp', 'is only for a credential that demands a code');
+    }
+    const options = {
+      ...(await this.formatOptionsOf({ ...expired, imageBlobId: null }, request)),
+      level,
+      priority,
+      expiresInSeconds: request.expiresInSeconds ?? secondsGivenTo(expired),
+    };
+    const documents = [intakeOf(expired, request)];
+    const retry = { of: id, earlierBatches: 0 };
+    const detached = imageBlobId ? await this.blobs.read(organizationId, imageBlobId) : undefined;
+    const admission = { options, documents, claim: undefined, received, retry };
+    return this.extensions.admit(caller, admission, detached);
   }
 
   /** The appearances that differ from the first signature's. Each is read once. */

@@ -18,8 +18,12 @@ export interface Assignment extends FormatChoice {
   id: string;
   organizationId: string;
   workspaceId: string;
+  credentialId: string;
   level: Level;
   encryptedOptions: Buffer | null;
+  /** The appearance's image, or an extension's detached signature. */
+  imageBlobId: string | null;
+  documentName: string | null;
   documentSize: number | null;
   documentBlobId: string | null;
   traceparent: string | null;
@@ -29,14 +33,12 @@ export interface Assignment extends FormatChoice {
 export const ASSIGNMENT_COLUMNS = `
   s.id, s.organization_id AS "organizationId", s.workspace_id AS "workspaceId", s.format, s.level,
   s.packaging, s.encrypted_options AS "encryptedOptions", s.document_size AS "documentSize",
-  s.document_blob_id AS "documentBlobId", s.traceparent`;
+  s.document_blob_id AS "documentBlobId", s.traceparent, s.credential_id AS "credentialId",
+  s.document_name AS "documentName", s.image_blob_id AS "imageBlobId"`;
 
 export interface Claim extends Hold, Assignment {
-  credentialId: string;
-  documentName: string | null;
   documentSha256: Buffer | null;
   documentDigest: Buffer | null;
-  imageBlobId: string | null;
   /** It came with a one-time code. */
   hasCode: boolean;
   /** Its slot was granted as a costly one. */
@@ -62,7 +64,8 @@ export interface Kept {
 
 export interface Success {
   result: SignedFile;
-  certificate: SigningCertificate;
+  /** An extension has none. */
+  certificate?: SigningCertificate;
 }
 
 export type Outcome = { error: ErrorReport; kept?: Kept } | Success;

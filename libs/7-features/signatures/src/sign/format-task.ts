@@ -1,5 +1,5 @@
 import { readPackageFile } from '#data';
-import { type FormatName, formatNamed } from '#formats';
+import { examineSigned, type FormatName, formatNamed } from '#formats';
 import type { Renderer } from '#pdf';
 import { loadPdfium } from '#pdfium';
 import type { Content } from '#pki';
@@ -15,7 +15,7 @@ const loadRenderer = (): Promise<Renderer> => loadPdfium({ timeLimitMs: SEARCH_M
 
 export interface TaskOrder {
   format: FormatName;
-  /** Its name among the format's `tasks`. */
+  /** Its name among the format's `tasks`, or `examineSigned`. */
   task: string;
   input: unknown;
   /** As in `TaskContext`. */
@@ -39,7 +39,7 @@ export function runOnChunks(fetch: FetchParts, order: TaskOrder & ChunkLayout): 
 }
 
 function runTask(content: Content, { format, task, input, quick }: TaskOrder): unknown {
-  const run = formatNamed(format).tasks![task]!;
+  const run = task === examineSigned.name ? examineSigned : formatNamed(format).tasks![task]!;
   const context = { quick, font: readPackageFile, loadRenderer };
   return run(content, input as never, context);
 }

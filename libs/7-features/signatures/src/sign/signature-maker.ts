@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { OpenCredential } from '#credentials';
 import { Blobs } from '#documents';
 import { CredentialRejected, DocumentRejected } from '#errors';
-import { formatNamed, packagingOf } from '#formats';
+import { type FormatChoice, formatNamed, packagingOf } from '#formats';
 import {
   type AlgorithmChoice,
   algorithmOf,
@@ -21,7 +21,14 @@ import { certificateOf } from './signing-certificate.js';
 import { StoredDocument } from './stored-document.js';
 
 /** The signed file at level B. For a higher level, what is needed to reach that level. */
-export type Made = Success | { signed: Signed; document: StoredDocument };
+export type Made =
+  | Success
+  | {
+      signed: Signed;
+      document?: StoredDocument;
+      /** What an extension's file turned out to be. */
+      choice?: FormatChoice;
+    };
 
 /** Makes the signature in the format asked for, with one use of the key. */
 @Injectable()

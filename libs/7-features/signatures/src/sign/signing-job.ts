@@ -12,8 +12,10 @@ import { Lifecycle, pause } from '#lifecycle';
 import { Log } from '#log';
 import type { SignFunction } from '#pki';
 import { CompletionNotices, type SigningJobHandler } from '#queue';
+import { ExtensionWork } from '../extend/extension-work.js';
 import { LevelWork } from '../levels/level-work.js';
 import { SignedValues } from '../levels/signed-values.js';
+import { isExtension } from '../records/signature-row.js';
 import type { Claim, Outcome } from '../schedule/claim.js';
 import { Scheduler } from '../schedule/scheduler.js';
 import { SignerStates } from '../schedule/signer-states.js';
@@ -38,6 +40,7 @@ export class SigningJob implements SigningJobHandler {
     private readonly keyRing: KeyRing,
     private readonly keyUse: KeyUse,
     private readonly maker: SignatureMaker,
+    private readonly extensions: ExtensionWork,
     private readonly values: SignedValues,
     private readonly levels: LevelWork,
     private readonly scheduler: Scheduler,
@@ -80,7 +83,8 @@ export class SigningJob implements SigningJobHandler {
       this.scheduler.fillSlots(signer);
       if (!counts) return;
       if (outcome && 'signed' in outcome) {
-        this.levels.begin({ ...claim, failures: 0, signed: outcome.signed }, outcome.document);
+        const { signed, choice, document } = outcome;
+        this.levels.begin({ ...claim, ...choice, failures: 0, signed }, document);
         return;
       }
       this.notices.announce([signatureId]);
@@ -102,6 +106,7 @@ export class SigningJob implements SigningJobHandler {
     beforeKey: (isRemote: boolean) => void,
   ): Promise<Made | Outcome | undefined> {
     try {
+      if (isExtension(claim)) return await this.examine(claim, beforeThread, beforeKey);
       const standing = await this.standings.of(claim.workspaceId, claim.credentialId);
       // The credential was put on hold or stopped after the slot was granted.
       if (standing.isHeld || isStopped(standing)) return undefined;
@@ -130,6 +135,22 @@ export class SigningJob implements SigningJobHandler {
       this.log.error({ err: error, signatureId: claim.id }, 'signing failed');
       return { error: new Internal(error).report };
     }
+  }
+
+  private async examine(
+    claim: Claim,
+    beforeThread: () => Promise<AbortSignal>,
+    beforeKey: (isRemote: boolean) => void,
+  ): Promise<Made> {
+    const examined = await this.extensions
+      .examine(claim, await beforeThread())
+      .catch(async (error: unknown) => {
+        // It has no credential to postpone, and would be granted again at once.
+        if (error instanceof StorageUnavailable) await pause(STORAGE_RETRY_SECONDS * 1000);
+        throw error;
+      });
+    beforeKey(false);
+    return examined;
   }
 
   /**

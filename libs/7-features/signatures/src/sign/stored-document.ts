@@ -97,10 +97,11 @@ export class StoredDocument implements DocumentAccess {
   async runAside<Input, Output>(
     task: DocumentTask<Input, Output>,
     input: Input,
-    signal: AbortSignal,
+    signal?: AbortSignal,
+    tail: Buffer = NO_BYTES,
   ): Promise<Output> {
     const order = { format: this.source.format, task: task.name, input, quick: false };
-    return (await this.runInThread(order, NO_BYTES, signal).catch(rethrowRejection)) as Output;
+    return (await this.runInThread(order, tail, signal).catch(rethrowRejection)) as Output;
   }
 
   async digestWith(algorithm: DigestAlgorithm, appended: Buffer[] = []): Promise<Buffer> {
@@ -203,7 +204,7 @@ export class StoredDocument implements DocumentAccess {
   }
 }
 
-function rethrowRejection(error: unknown): never {
+export function rethrowRejection(error: unknown): never {
   throw isRejection(error) ? new DocumentRejected(error.reason, error.message) : error;
 }
 

@@ -1,0 +1,63 @@
+import {
+  type Content,
+  type ReasonCode,
+  type SignatureEntry,
+  Trust,
+  type TrustContext,
+  type VerificationSubject,
+} from '#pki';
+import { type FormatChoice, formatOfSigned, isRejection } from '../registry.js';
+import { ExtensionRefused } from './extension-refused.js';
+
+/** What a workspace trusts. */
+export type Anchors = Omit<TrustContext, 'now' | 'sources'>;
+
+export interface Examination extends Omit<VerificationSubject, 'document'> {
+  anchors: Anchors;
+  /** Stands in for the content. */
+  document?: Buffer;
+}
+
+export interface ExaminedEntry extends Pick<SignatureEntry, 'kind' | 'intact' | 'level'> {
+  /** The SHA-256 of its certificate, in hex. */
+  signer?: string;
+  reasons: ReasonCode[];
+}
+
+/** Plain JSON, which is stored while the extension waits. */
+export interface Examined extends FormatChoice {
+  /** Those that an extension reaches. */
+  entries: ExaminedEntry[];
+}
+
+/** Verifies a file without asking any server. Run it in a thread. */
+export async function examineSigned(
+  content: Content,
+  { anchors, document = content.whole(), ...rest }: Examination,
+): Promise<Examined> {
+  const subject = { ...rest, document };
+  const { name, verification, fileExtension } = formatOfSigned(subject);
+  const trust = new Trust({ ...anchors, now: new Date() });
+  const { signatures } = await verification!.verify(subject, trust, {}).catch((error: unknown) => {
+    if (!isRejection(error) || error.reason !== 'not-pdf') throw error;
+    throw new ExtensionRefused(
+      'unsigned',
+      'The file is in none of the formats that hold signatures.',
+    );
+  });
+  if (!fileExtension) {
+    throw new ExtensionRefused('signature-unsupported', `A ${name} signature cannot be extended.`);
+  }
+  const reached = fileExtension.reachable?.(signatures) ?? signatures;
+  return {
+    format: name,
+    packaging: fileExtension.packagingOf(subject).name,
+    entries: reached.map(({ kind, intact, level, signer, reasons }) => ({
+      kind,
+      intact,
+      level,
+      signer: signer?.sha256,
+      reasons: reasons.map(({ code }) => code),
+    })),
+  };
+}

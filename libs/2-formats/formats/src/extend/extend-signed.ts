@@ -1,0 +1,77 @@
+import { type ExtendingFile, unitedData, type ValidationData, type ValidationSources } from '#pki';
+import { formatNamed, packagingOf } from '../registry.js';
+import { checkExtended } from './check-extension.js';
+import type { Anchors, Examination, Examined } from './examine-signed.js';
+import { ForeignData, type Stamp, stampOf } from './foreign-data.js';
+
+export interface Extension extends Omit<
+  ExtendingFile,
+  'packaging' | 'signatureData' | 'timestampData'
+> {
+  anchors: Anchors;
+  sources: ValidationSources;
+  /** Fails rather than take a large CRL in place of an OCSP responder that may soon be back. */
+  waitsForOcsp: boolean;
+  /** For a token from `timestamp`. The operator chose its authority, so it needs no anchor. */
+  ownData: ExtendingFile['timestampData'];
+  /** Awaited before the data is embedded. */
+  beforeEmbedding: (data: ValidationData) => Promise<void>;
+  /** Runs `examineSigned` on the document followed by these bytes. */
+  examine: (examination: Examination, appended?: Buffer) => Promise<Examined>;
+}
+
+/**
+ * Takes a file that passed `checkExtensible` to the level, and verifies the result. Returns the
+ * bytes that its packaging describes.
+ */
+export async function extendSigned(before: Examined, extension: Extension): Promise<Buffer> {
+  const { level, document, signature, name, password, anchors, examine } = extension;
+  const packaging = packagingOf(before);
+  const foreign = new ForeignData(
+    before.entries,
+    anchors,
+    extension.sources,
+    extension.waitsForOcsp,
+  );
+  const ownAuthorities: Buffer[] = [];
+  const tokenData = (token: Buffer, { authority }: Stamp, known?: ValidationData) =>
+    ownAuthorities.some((it) => authority?.raw.equals(it))
+      ? extension.ownData(token, known)
+      : foreign.ofAuthority(stampOf(token, known), known);
+  const united = async (all: ValidationData[]): Promise<ValidationData> => {
+    const data = unitedData(all);
+    await extension.beforeEmbedding(data);
+    return data;
+  };
+
+  const result = await formatNamed(before.format).fileExtension!.extend({
+    level,
+    document,
+    signature,
+    name,
+    password,
+    packaging,
+    async timestamp(digest) {
+      const stamp = await extension.timestamp(digest);
+      ownAuthorities.push(stamp.certificates[0]!);
+      return stamp;
+    },
+    async signatureData(token, signers, known) {
+      const stamp = stampOf(token, known);
+      const ofSigners = await foreign.ofSigners(signers, stamp);
+      // The file's answers may be older than a new timestamp, and would then miss a revocation.
+      const { certificates } = known;
+      const ofToken = await tokenData(token, stamp, { certificates, ocspResponses: [], crls: [] });
+      return united([...ofSigners, ofToken]);
+    },
+    timestampData: async (token, known) =>
+      united([await tokenData(token, stampOf(token, known), known)]),
+  });
+
+  const terms = { anchors, name, password, signature };
+  const after = await (packaging.result === 'appended'
+    ? examine(terms, result)
+    : examine({ ...terms, [packaging.result === 'whole' ? 'document' : 'signature']: result }));
+  checkExtended(before, after, level, foreign.obstacle);
+  return result;
+}
