@@ -5,6 +5,7 @@ import { StartupError } from '#errors';
 import { addAdminCommands } from './admin/admin-commands.js';
 import { CommandError } from './command-error.js';
 import { addCredentialCommands } from './credentials/credential-commands.js';
+import { addExtendCommand } from './extend/extend-command.js';
 import { addHistoryCommands } from './history/history-commands.js';
 import { addRequestCommands } from './request/request-commands.js';
 import { addSignCommand } from './sign/sign-command.js';
@@ -71,6 +72,7 @@ for (const [role, job] of [
 addSignCommand(program);
 addRequestCommands(program);
 addVerifyCommand(program);
+addExtendCommand(program);
 addHistoryCommands(program);
 addCredentialCommands(program);
 addAdminCommands(program);

@@ -1114,6 +1114,47 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/v1/signature-extensions': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post: {
+      parameters: {
+        query?: {
+          /** @description Adds the signed file as `result.content`. */
+          include?: 'content';
+        };
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody: {
+        content: {
+          'application/json': components['schemas']['NewSignatureExtension'];
+        };
+      };
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['Signature'];
+          };
+        };
+      };
+    };
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/v1/signatures': {
     parameters: {
       query?: never;
@@ -3262,6 +3303,18 @@ export interface components {
       data: components['schemas']['Document'][];
       nextCursor: string | null;
     };
+    DocumentToExtend: {
+      name?: string;
+      /**
+       * Format: byte
+       * @description The file. Give exactly one of content and id.
+       */
+      content?: Bytes;
+      /** @description An uploaded document. */
+      id?: string;
+      /** @description Your own id for it. A repeat gives the existing signature, unless that failed. */
+      reference?: string;
+    };
     DocumentToSend: {
       name?: string;
       /**
@@ -3711,6 +3764,35 @@ export interface components {
       reference?: string;
       /** @description One-time code, for a credential that demands one. */
       certificateOtp?: string;
+    };
+    NewSignatureExtension: {
+      /** @description A signed file; or any file, with `signature`. */
+      document: components['schemas']['DocumentToExtend'];
+      /**
+       * @description What every signature in it must reach. `LTA` always adds an archive timestamp.
+       * @enum {string}
+       */
+      level: 'T' | 'LT' | 'LTA';
+      /**
+       * Format: byte
+       * @description A detached signature over the document.
+       */
+      signature?: Bytes;
+      /** @description An encrypted PDF's user or owner password. Wiped when the extension ends. */
+      documentPassword?: string;
+      /** @description How long it may wait to start, or for its level. Default: the key's own, else 900, or 86,400 for bulk. */
+      expiresInSeconds?: number;
+      /**
+       * @description Only lowers the key's priority.
+       * @enum {string}
+       */
+      priority?: 'interactive' | 'bulk';
+      /** @description Up to 20 pairs of text, echoed back. */
+      metadata?: {
+        [key: string]: string;
+      };
+      /** @description Gets the request's final event, signed with the workspace's `callbackSecret`. */
+      callback?: components['schemas']['Callback'];
     };
     NewSigningRequest: {
       /** @description Recipients see it. Default: the first document's name. */
@@ -4186,6 +4268,11 @@ export interface components {
     };
     Signature: {
       id: string;
+      /**
+       * @description An extension raises the signatures that its document has, and adds none.
+       * @enum {string}
+       */
+      kind: 'signature' | 'extension';
       /** @enum {string} */
       status: 'WAIT_SIGN' | 'DONE' | 'ERROR';
       /** @enum {string} */
@@ -4194,8 +4281,9 @@ export interface components {
       level: 'B' | 'T' | 'LT' | 'LTA';
       /** @enum {string} */
       priority: 'interactive' | 'bulk';
+      /** @description Empty for an extension. */
       credentialId: string;
-      /** @description The one that signed, whatever the credential holds later. Set with `DONE`. */
+      /** @description The one that signed, whatever the credential holds later. Set with `DONE`, except for an extension. */
       certificate: {
         subject: string;
         /** Format: date-time */
@@ -5211,6 +5299,7 @@ export type CscCredential = components['schemas']['CscCredential'];
 export type Document = components['schemas']['Document'];
 export type DocumentFields = components['schemas']['DocumentFields'];
 export type DocumentPage = components['schemas']['DocumentPage'];
+export type DocumentToExtend = components['schemas']['DocumentToExtend'];
 export type DocumentToSend = components['schemas']['DocumentToSend'];
 export type DocumentToSign = components['schemas']['DocumentToSign'];
 export type DocumentToVerify = components['schemas']['DocumentToVerify'];
@@ -5226,6 +5315,7 @@ export type NewDocument = components['schemas']['NewDocument'];
 export type NewRecipient = components['schemas']['NewRecipient'];
 export type NewRecipientField = components['schemas']['NewRecipientField'];
 export type NewSignature = components['schemas']['NewSignature'];
+export type NewSignatureExtension = components['schemas']['NewSignatureExtension'];
 export type NewSigningRequest = components['schemas']['NewSigningRequest'];
 export type NewSigningRequestTemplate = components['schemas']['NewSigningRequestTemplate'];
 export type NewTemplate = components['schemas']['NewTemplate'];
@@ -5327,6 +5417,7 @@ export const ROUTES = {
   'POST /v1/signature-batches/{id}/cancel': { class: 'write' },
   'GET /v1/signature-batches/{id}/content': { class: 'read', file: true },
   'POST /v1/signature-batches/{id}/retry': { class: 'sign', body: true },
+  'POST /v1/signature-extensions': { class: 'sign', body: true, keyed: true },
   'POST /v1/signatures': { class: 'sign', body: true, keyed: true },
   'GET /v1/signatures': { class: 'read' },
   'GET /v1/signatures/{id}': { class: 'read' },

@@ -4,6 +4,7 @@ export type { Destination } from './files/destination.js';
 export { openFile } from './files/open-file.js';
 export type { CallOptions, ClientOptions, Retry } from './options.js';
 export { Quillgate } from './quillgate.js';
+export type { ExtendOptions, ExtendSource } from './signing/extend.js';
 export type { Signed } from './signing/outcomes.js';
 export type {
   BatchOptions,

@@ -14,6 +14,13 @@ import {
   signingRequestTemplatesOf,
 } from './signing-requests.js';
 import { Batches } from './signing/batches.js';
+import {
+  extend,
+  type ExtendOptions,
+  type ExtendSource,
+  extendTo,
+  submitExtension,
+} from './signing/extend.js';
 import type { Signed } from './signing/outcomes.js';
 import { sign, signTo, submit } from './signing/sign.js';
 import { Signatures } from './signing/signatures.js';
@@ -78,6 +85,21 @@ export class Quillgate {
   /** Returns as soon as the signature is stored. Its outcome arrives as a webhook or callback. */
   submit(source: SignSource, options?: SignOptions): Promise<Signature> {
     return submit(this.transport, source, options);
+  }
+
+  /** Raises the signatures in anyone's file to a level, and returns the extended file. */
+  extend(source: ExtendSource, options: ExtendOptions): Promise<Signed> {
+    return extend(this.transport, source, options);
+  }
+
+  /** Like `extend`, but streams the extended file to a path or a stream. */
+  extendTo(source: ExtendSource, to: Destination, options: ExtendOptions): Promise<Signature> {
+    return extendTo(this.transport, source, to, options);
+  }
+
+  /** Returns as soon as the extension is stored, as `submit` does for a signature. */
+  submitExtension(source: ExtendSource, options: ExtendOptions): Promise<Signature> {
+    return submitExtension(this.transport, source, options);
   }
 
   /** Returns the report, whatever its verdict. With `signature`, the source may be any file. */

@@ -45,7 +45,8 @@ export async function runDownload(
   return missing.length > 0 ? 1 : 0;
 }
 
-function describe({ id, createdAt, status, error, erasedAt, document }: Signature): string {
-  const outcome = error?.name ?? (erasedAt ? 'ERASED' : status);
+function describe({ id, kind, createdAt, status, error, erasedAt, document }: Signature): string {
+  const shown = kind === 'extension' && status === 'DONE' ? 'EXTENDED' : status;
+  const outcome = error?.name ?? (erasedAt ? 'ERASED' : shown);
   return lineOf([id, createdAt, outcome, document.reference, document.name]);
 }

@@ -101,7 +101,7 @@ export function addSignCommand(program: Command): void {
 }
 
 /** A rerun must find the same options however they are spelled, or it would sign again. */
-function inAnyCase(option: Option, choices: string[]): Option {
+export function inAnyCase(option: Option, choices: string[]): Option {
   const bare = (name: string): string => name.replaceAll('-', '').toLowerCase();
   return option.choices(choices).argParser((text) => {
     const choice = choices.find((it) => bare(it) === bare(text));

@@ -23,16 +23,19 @@ export async function verifyDocument(
   subject: VerificationSubject,
   context: VerificationContext,
 ): Promise<VerificationReport & { contents?: EnclosedContent[] }> {
-  const { trustedLists = [], now } = context;
-  const listed = trustedLists.length > 0 ? new ListedServices(trustedLists, now) : undefined;
-  const trust = new Trust({ ...context, listed });
-  const { signatures, contents = [] } = await examine(subject, trust, context);
+  const { signatures, contents = [] } = await examine(subject, trustOf(context), context);
   const verdicts = signatures.map(({ verdict }) => verdict);
   return {
     verdict: verdicts.length > 0 ? worstOf(verdicts) : 'UNSIGNED',
     signatures,
     ...(context.includeContent && { contents }),
   };
+}
+
+export function trustOf(context: VerificationContext): Trust {
+  const { trustedLists = [], now } = context;
+  const listed = trustedLists.length > 0 ? new ListedServices(trustedLists, now) : undefined;
+  return new Trust({ ...context, listed });
 }
 
 async function examine(

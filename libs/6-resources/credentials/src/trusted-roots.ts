@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import { WorkspaceSettings } from '#accounts';
 import { Config } from '#config';
 import { SandboxCa } from './sandbox-ca.js';
 
@@ -8,13 +7,11 @@ import { SandboxCa } from './sandbox-ca.js';
 export class TrustedRoots {
   constructor(
     private readonly config: Config,
-    private readonly settings: WorkspaceSettings,
     private readonly sandbox: SandboxCa,
   ) {}
 
-  /** In DER. */
-  async of(workspaceId: string): Promise<Buffer[]> {
-    const { trustedRoots } = await this.settings.of(workspaceId);
+  /** In DER, from the workspace's setting. */
+  async from(trustedRoots: string[]): Promise<Buffer[]> {
     const roots = trustedRoots.map((pem) => Buffer.from(pem.replace(/-----.*/g, ''), 'base64'));
     return this.config.sandbox ? [...roots, await this.sandbox.root()] : roots;
   }

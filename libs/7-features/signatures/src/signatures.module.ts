@@ -6,6 +6,7 @@ import { IdempotencyModule } from '#idempotency';
 import { LeasesModule } from '#leases';
 import { PicturesModule } from '#pictures';
 import { SignersModule } from '#signers';
+import { TrustModule } from '#trust';
 import { AdmissionStore } from './admit/admission-store.js';
 import { Admissions } from './admit/admissions.js';
 import { CodeAdmissions } from './admit/code-admissions.js';
@@ -91,6 +92,7 @@ const forWorker = [
     LeasesModule,
     PicturesModule,
     SignersModule,
+    TrustModule,
   ],
   providers: [
     ...forApi,

@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { type Caller, WorkspaceSettings } from '#accounts';
-import { Config } from '#config';
-import { SandboxCa } from '#credentials';
+import { TrustedRoots } from '#credentials';
 import { MIB, newId, sha256 } from '#data';
 import { CommitInDoubt, Database } from '#database';
 import { Blobs, Documents, StorageFull } from '#documents';
@@ -31,10 +30,9 @@ interface Subject {
 @Injectable()
 export class Verifier {
   constructor(
-    private readonly config: Config,
     private readonly database: Database,
     private readonly settings: WorkspaceSettings,
-    private readonly sandbox: SandboxCa,
+    private readonly roots: TrustedRoots,
     private readonly lists: HeldLists,
     private readonly documents: Documents,
     private readonly blobs: Blobs,
@@ -130,9 +128,8 @@ export class Verifier {
     workspaceId: string,
   ): Promise<Pick<Terms, 'trustedRoots' | 'trustedLists'>> {
     const { trustedRoots, trustedLists } = await this.settings.of(workspaceId);
-    const roots = trustedRoots.map((pem) => Buffer.from(pem.replace(/-----.*/g, ''), 'base64'));
     return {
-      trustedRoots: this.config.sandbox ? [...roots, await this.sandbox.root()] : roots,
+      trustedRoots: await this.roots.from(trustedRoots),
       trustedLists: this.lists.named(trustedLists),
     };
   }

@@ -42,7 +42,7 @@ export default function SignatureDetail(): ReactNode {
         {(signature) => (
           <Stack>
             {signature.status === 'WAIT_SIGN' && <WaitingNotice signature={signature} />}
-            {signature.error && <FailureNotice error={signature.error} />}
+            {signature.error && <FailureNotice error={signature.error} kind={signature.kind} />}
             <div className="columns">
               <TitledCard title="Timeline">
                 <SignatureTimeline signature={signature} />

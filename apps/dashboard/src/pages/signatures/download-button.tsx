@@ -6,10 +6,11 @@ import { download } from '../../api/call.js';
 import { useAction } from '../../api/hooks.js';
 import { EXTENSIONS } from './wording.js';
 
-function fileNameOf({ id, format, document, result }: Signature): string {
+function fileNameOf({ id, kind, format, document, result }: Signature): string {
   const name = document.name ?? id;
-  if (format === 'pades') return `${name.replace(/\.pdf$/i, '')}-signed.pdf`;
-  if (format === 'xades') return `${name.replace(/\.xml$/i, '')}-signed.xml`;
+  const done = kind === 'extension' ? 'extended' : 'signed';
+  if (format === 'pades') return `${name.replace(/\.pdf$/i, '')}-${done}.pdf`;
+  if (format === 'xades') return `${name.replace(/\.xml$/i, '')}-${done}.xml`;
   if (result?.contentType === 'application/pkcs7-mime') return `${name.replace(/\.p7m$/i, '')}.p7m`;
   if (result?.contentType === 'application/jose') return `${name}.jws`;
   if (format === 'jades') return name.replace(/\.jades\.json$/i, '') + EXTENSIONS.jades;

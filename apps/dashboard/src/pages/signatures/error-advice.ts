@@ -1,4 +1,4 @@
-import type { ErrorReport } from '#api-types';
+import type { ErrorReport, Signature } from '#api-types';
 
 type ErrorName = ErrorReport['name'];
 
@@ -85,12 +85,34 @@ const ADVICE: Partial<Record<ErrorName, Advice>> = {
   },
 };
 
+const LOWER = 'Extend it to level T, which needs no revocation data.';
+
+const NOT_EXTENDED: Advice = {
+  title: 'The file cannot be extended',
+  remedy: 'Verify the file to see what is wrong with it.',
+  byReason: {
+    unsigned: 'Sign the file first.',
+    'signature-broken': 'Ask the sender for the file as it was signed.',
+    'content-missing': 'Send it again, together with the file that it signs.',
+    'password-required': 'Send it again with its password.',
+    'chain-untrusted': 'If you trust its issuer, add that root under Settings, and send it again.',
+    'certificate-expired': LOWER,
+    'no-validation-data': LOWER,
+  },
+};
+
 const OTHERWISE: Advice = {
   title: 'The service could not finish it',
   remedy: "Send it again. If it fails the same way, give the signature's id to your operator.",
 };
 
-export function adviceOn({ name, details }: ErrorReport): { title: string; remedy: string } {
-  const { title, remedy, byReason } = ADVICE[name] ?? OTHERWISE;
+export function adviceOn(
+  { name, details }: ErrorReport,
+  kind?: Signature['kind'],
+): { title: string; remedy: string } {
+  const { title, remedy, byReason } =
+    kind === 'extension' && name === 'DOCUMENT_REJECTED'
+      ? NOT_EXTENDED
+      : (ADVICE[name] ?? OTHERWISE);
   return { title, remedy: byReason?.[details.reason as string] ?? remedy };
 }

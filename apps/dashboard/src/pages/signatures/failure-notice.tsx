@@ -1,12 +1,18 @@
 import { Alert, Stack, Text } from '@mantine/core';
 import { IconAlertCircle } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import type { ErrorReport } from '#api-types';
+import type { ErrorReport, Signature } from '#api-types';
 import { Mono } from '../../components/fine-print.js';
 import { adviceOn } from './error-advice.js';
 
-export function FailureNotice({ error }: { error: ErrorReport }): ReactNode {
-  const { title, remedy } = adviceOn(error);
+export function FailureNotice({
+  error,
+  kind,
+}: {
+  error: ErrorReport;
+  kind?: Signature['kind'];
+}): ReactNode {
+  const { title, remedy } = adviceOn(error, kind);
   return (
     <Alert
       color={error.name === 'CANCELLED' ? 'gray' : 'red'}

@@ -12,7 +12,7 @@ import { useSenderName } from './use-sender-name.js';
 import { FORMATS, LANES, LEVELS } from './wording.js';
 
 export function RequestFacts({ signature }: { signature: Signature }): ReactNode {
-  const { format, level, priority, credentialId, apiKeyId, batchId } = signature;
+  const { kind, format, level, priority, credentialId, apiKeyId, batchId } = signature;
   const credential = useWholeList('GET /v1/credentials').data?.find(
     ({ id }) => id === credentialId,
   );
@@ -21,10 +21,13 @@ export function RequestFacts({ signature }: { signature: Signature }): ReactNode
     <TitledCard title="Request">
       <Facts
         of={{
+          Kind: kind === 'extension' && 'Extension: it adds no signature',
           Format: FORMATS[format],
           Level: LEVELS[level],
           Lane: LANES[priority],
-          Credential: credential ? commonNameOf(credential.subject) : <Mono>{credentialId}</Mono>,
+          Credential:
+            kind === 'signature' &&
+            (credential ? commonNameOf(credential.subject) : <Mono>{credentialId}</Mono>),
           'Sent by': (
             <TextLink to={`/signatures?apiKeyId=${apiKeyId}`}>{senderName(apiKeyId)}</TextLink>
           ),

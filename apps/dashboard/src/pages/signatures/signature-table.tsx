@@ -32,7 +32,11 @@ export function SignatureTable({ query, empty }: Props): ReactNode {
       ),
     },
     { header: 'Status', cell: (row) => <SignatureStatus signature={row} /> },
-    { header: 'Format', cell: ({ format, level }) => `${FORMATS[format]}\u00a0${level}` },
+    {
+      header: 'Format',
+      cell: ({ kind, format, level }) =>
+        `${FORMATS[format]}${kind === 'extension' ? ', extension to' : ''}\u00a0${level}`,
+    },
     { header: 'Lane', cell: ({ priority }) => LANES[priority] },
     { header: 'Sent by', cell: ({ apiKeyId }) => senderName(apiKeyId) },
     { header: 'Accepted', cell: ({ createdAt }) => <Time value={createdAt} /> },

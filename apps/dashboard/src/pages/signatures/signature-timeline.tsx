@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import type { Signature } from '#api-types';
 import { FinePrint } from '../../components/fine-print.js';
 import { formatDuration, Time } from '../../components/time.js';
+import { DONE } from './wording.js';
 
 function between(from: string, to: string): string {
   const ms = Math.max(0, Date.parse(to) - Date.parse(from));
@@ -11,9 +12,9 @@ function between(from: string, to: string): string {
 }
 
 export function SignatureTimeline({ signature }: { signature: Signature }): ReactNode {
-  const { createdAt, startedAt, completedAt, expiresAt, priority, error } = signature;
+  const { kind, createdAt, startedAt, completedAt, expiresAt, priority, error } = signature;
   const passed = <IconCheck size={13} stroke={3} aria-hidden />;
-  const ending = error ? (error.name === 'CANCELLED' ? 'Cancelled' : 'Failed') : 'Signed';
+  const ending = error ? (error.name === 'CANCELLED' ? 'Cancelled' : 'Failed') : DONE[kind];
   return (
     <Timeline
       active={[startedAt, completedAt].filter(Boolean).length}

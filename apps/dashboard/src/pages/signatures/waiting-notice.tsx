@@ -40,6 +40,15 @@ const REASONS: Record<Reason, [title: string, explanation: string]> = {
   suspended: ['The organization is suspended', 'Nothing starts until your operator lifts that.'],
 };
 
+const EXTENSION_REASONS: typeof REASONS = {
+  ...REASONS,
+  signing: ['It is being checked', 'Its signatures are verified before anything is added.'],
+  timestamping: [
+    'It waits for its timestamp',
+    'The timestamps and validation data that its level needs are asked for until they come.',
+  ],
+};
+
 const NORMAL: Reason[] = ['turn', 'signing', 'timestamping'];
 
 function placeOf(ahead: number): string {
@@ -49,6 +58,7 @@ function placeOf(ahead: number): string {
 
 export function WaitingNotice({ signature }: { signature: Signature }): ReactNode {
   const { id, estimatedWaitSeconds: estimate, lastFailure } = signature;
+  const reasons = signature.kind === 'extension' ? EXTENSION_REASONS : REASONS;
   const query = useApi('GET /dashboard/api/signatures/{id}/waiting', { id }, { refresh: 2000 });
   return (
     <QueryState query={query}>
@@ -57,11 +67,11 @@ export function WaitingNotice({ signature }: { signature: Signature }): ReactNod
           <Alert
             role="status"
             color={NORMAL.includes(reason) && !lastFailure ? 'blue' : 'yellow'}
-            title={REASONS[reason][0]}
+            title={reasons[reason][0]}
             icon={<IconClock aria-hidden />}
           >
             <Text size="sm">
-              {REASONS[reason][1]} {lastFailure} {ahead !== null && placeOf(ahead)}{' '}
+              {reasons[reason][1]} {lastFailure} {ahead !== null && placeOf(ahead)}{' '}
               {reason === 'turn' && !!estimate && `About ${formatDuration(estimate)} to go.`}
             </Text>
           </Alert>

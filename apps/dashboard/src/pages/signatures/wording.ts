@@ -6,6 +6,11 @@ export const STATUSES: Record<Signature['status'], string> = {
   ERROR: 'Failed',
 };
 
+export const DONE: Record<Signature['kind'], string> = {
+  signature: STATUSES.DONE,
+  extension: 'Extended',
+};
+
 export const FORMATS: Record<Signature['format'], string> = {
   pades: 'PAdES',
   cades: 'CAdES',

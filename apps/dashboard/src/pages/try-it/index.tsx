@@ -1,4 +1,4 @@
-import { Button } from '@mantine/core';
+import { Button, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { useWholeList } from '../../api/use-whole-list.js';
@@ -6,6 +6,7 @@ import { PageHeader } from '../../components/page-header.js';
 import { EmptyState, QueryState } from '../../components/query-state.js';
 import { TitledCard } from '../../components/titled-card.js';
 import { useSession } from '../../session/use-session.js';
+import { ExtendPanel } from './extend-panel.js';
 import { SignPanel } from './sign-panel.js';
 import { VerifyPanel } from './verify-panel.js';
 
@@ -43,9 +44,16 @@ export default function TryIt(): ReactNode {
             </EmptyState>
           )}
         </TitledCard>
-        <TitledCard title="Verify a PDF">
-          <VerifyPanel />
-        </TitledCard>
+        <Stack>
+          <TitledCard title="Verify a PDF">
+            <VerifyPanel />
+          </TitledCard>
+          {canEdit && (
+            <TitledCard title="Extend a signed file">
+              <ExtendPanel />
+            </TitledCard>
+          )}
+        </Stack>
       </div>
     </>
   );

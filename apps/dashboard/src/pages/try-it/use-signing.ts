@@ -5,6 +5,7 @@ import { useAction, useApi } from '../../api/hooks.js';
 import type { Options } from './curl-line.js';
 
 export interface Signing {
+  kind: Signature['kind'];
   send: (upload: FormData) => void;
   reset: () => void;
   /** True until the signature has finished, including while it is polled after a 202. */
@@ -20,11 +21,11 @@ export interface Signing {
  * Sends a document and, after a 202, polls until the signature finishes.
  * @param options As the form has them now. An outcome of other options is not given.
  */
-export function useSigning(options: Options): Signing {
+export function useSigning(options: Options, route: 'POST /v1/signatures' | 'POST /v1/signature-extensions' = 'POST /v1/signatures'): Signing {
   const { documentPassword, certificateOtp, ...lasting } = options;
   const asked = JSON.stringify(lasting);
   const post = useAction(
-    ({ body }: { body: FormData; asked: string }) => api('POST /v1/signatures', { body }),
+    ({ body }: { body: FormData; asked: string }) => api(route, { body }),
     {
       // Errors are shown beside the form.
       onError: () => undefined,
@@ -40,6 +41,7 @@ export function useSigning(options: Options): Signing {
   const latest = followed.data ?? post.data;
   const signature = isCurrent ? latest : undefined;
   return {
+    kind: route === 'POST /v1/signatures' ? 'signature' : 'extension',
     send: (body) => post.mutate({ body, asked }),
     reset: post.reset,
     isBusy: post.isPending || (signature?.status === 'WAIT_SIGN' && !followed.error),

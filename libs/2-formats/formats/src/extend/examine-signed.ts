@@ -2,15 +2,14 @@ import {
   type Content,
   type ReasonCode,
   type SignatureEntry,
-  Trust,
-  type TrustContext,
   type VerificationSubject,
 } from '#pki';
 import { type FormatChoice, formatOfSigned, isRejection } from '../registry.js';
+import { trustOf, type VerificationContext } from '../verify-document.js';
 import { ExtensionRefused } from './extension-refused.js';
 
 /** What a workspace trusts. */
-export type Anchors = Omit<TrustContext, 'now' | 'sources'>;
+export type Anchors = Pick<VerificationContext, 'trustedRoots' | 'trustedLists'>;
 
 export interface Examination extends Omit<VerificationSubject, 'document'> {
   anchors: Anchors;
@@ -37,9 +36,9 @@ export async function examineSigned(
 ): Promise<Examined> {
   const subject = { ...rest, document };
   const { name, verification, fileExtension } = formatOfSigned(subject);
-  const trust = new Trust({ ...anchors, now: new Date() });
+  const trust = trustOf({ ...anchors, now: new Date() });
   const { signatures } = await verification!.verify(subject, trust, {}).catch((error: unknown) => {
-    if (!isRejection(error) || error.reason !== 'not-pdf') throw error;
+    if (!isRejection(error) || error.reason !== 'not-a-pdf') throw error;
     throw new ExtensionRefused(
       'unsigned',
       'The file is in none of the formats that hold signatures.',

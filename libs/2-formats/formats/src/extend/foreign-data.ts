@@ -10,10 +10,11 @@ import {
   readSoleSigner,
   readTstInfo,
   type Standing,
-  Trust,
+  type Trust,
   type ValidationData,
   type ValidationSources,
 } from '#pki';
+import { trustOf } from '../verify-document.js';
 import { reaches } from './check-extension.js';
 import type { Anchors, ExaminedEntry } from './examine-signed.js';
 import { ExtensionRefused, refusalFor } from './extension-refused.js';
@@ -52,7 +53,7 @@ export class ForeignData {
     private readonly sources: ValidationSources,
     private readonly waitsForOcsp: boolean,
   ) {
-    this.trust = new Trust({ ...anchors, now: new Date() });
+    this.trust = trustOf({ ...anchors, now: new Date() });
   }
 
   /** For those among `candidates` that made a signature which lacks its data. */

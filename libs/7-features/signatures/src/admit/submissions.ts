@@ -108,16 +108,16 @@ export class Submissions {
 
     return this.idempotency.once<Submitted, Memo>(caller.workspace.id, delivery, {
       content: [
-        'signature',
+        ...identity,
         options,
         'members' in intake ? [intake.members.map(identityOf), reference] : identityOf(intake),
       ],
       create: async (claim) => {
-        const admit = (one: Intake): Promise<Admitted> =>
-          this.admissions.admit(caller, { options, documents: [one], code, claim, received });
+        const admitOne = (one: Intake): Promise<Admitted> =>
+          admit({ options, documents: [one], code, claim, received });
         const admitted = await ('members' in intake
-          ? this.bundles.pack(caller, intake, admit)
-          : admit(intake));
+          ? this.bundles.pack(caller, intake, admitOne)
+          : admitOne(intake));
         if (!includeFile) freeBytes(bytes);
         const sent = { hasCode: code !== undefined, content: bytes };
         const outcome = await this.outcomeOf(caller, admitted, delivery, sent);

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { WorkspaceSettings } from '#accounts';
 import { CertificateSources, TrustedRoots } from '#credentials';
 import { Database } from '#database';
 import { Blobs } from '#documents';
@@ -11,6 +12,7 @@ import {
   type Extension,
 } from '#formats';
 import { Threads } from '#threads';
+import { HeldLists } from '#trust';
 import { EncryptedOptions } from '../admit/encrypted-options.js';
 import type { Attempt } from '../levels/level-raiser.js';
 import type { Assignment, Claim } from '../schedule/claim.js';
@@ -24,7 +26,9 @@ import { rethrowRejection, StoredDocument } from '../sign/stored-document.js';
 @Injectable()
 export class ExtensionWork {
   constructor(
+    private readonly settings: WorkspaceSettings,
     private readonly roots: TrustedRoots,
+    private readonly lists: HeldLists,
     private readonly sources: CertificateSources,
     private readonly options: EncryptedOptions,
     private readonly blobs: Blobs,
@@ -70,8 +74,9 @@ export class ExtensionWork {
 
   private async termsOf(assignment: Assignment): Promise<Omit<Examination, 'document'>> {
     const { organizationId, workspaceId, imageBlobId, documentName } = assignment;
+    const { trustedRoots, trustedLists } = await this.settings.of(workspaceId);
     return {
-      anchors: { trustedRoots: await this.roots.of(workspaceId) },
+      anchors: { trustedRoots: await this.roots.from(trustedRoots), trustedLists: this.lists.named(trustedLists) },
       name: documentName ?? undefined,
       password: this.options.withoutImage(assignment).password,
       signature: imageBlobId ? await this.blobs.read(organizationId, imageBlobId) : undefined,

@@ -61,10 +61,8 @@ export class Slots {
    */
   async take(signer: string, ids: string[]): Promise<Claim[]> {
     const claims = await this.database.query<Claim>(
-      `SELECT ${ASSIGNMENT_COLUMNS}, signer, token, credential_id AS "credentialId",
-         document_name AS "documentName",
+      `SELECT ${ASSIGNMENT_COLUMNS}, signer, token,
          document_sha256 AS "documentSha256", document_digest AS "documentDigest",
-         image_blob_id AS "imageBlobId",
          lane_id IS NULL AS "hasCode", costly AS "isCostly", priority,
          greatest(0, extract(epoch FROM queue_now() - created_at))::float AS "waitedSeconds"
        FROM (SELECT token, costly, (signature).* FROM take_slots($1, $2, $3)) s`,
