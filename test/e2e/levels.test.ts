@@ -1,13 +1,21 @@
 import { X509Certificate } from 'node:crypto';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { Vault } from '#vault';
-import { ApiClient, ASYNC, createTenant, newHash, operatorOf } from '../support/api-client.js';
+import {
+  ApiClient,
+  ASYNC,
+  createTenant,
+  form,
+  newHash,
+  operatorOf,
+} from '../support/api-client.js';
 import { withoutBackgroundChecks } from '../support/background-checks.js';
-import { Command } from '../support/command.js';
+import { Command, runCommand } from '../support/command.js';
 import { type CscStandIn, startCscStandIn } from '../support/csc-stand-in.js';
+import { expireNow } from '../support/expire-now.js';
 import { openssl, opensslVerifiesCms } from '../support/openssl-pki.js';
 import { RevocationStandIn } from '../support/openssl-revocation.js';
 import {
@@ -168,6 +176,157 @@ it("logs in at the authority with its URL's user and password", async () => {
   await (await createTenant(stack)).sign(samplePdf(), { level: 'T' });
   const [request] = await asked;
   expect(request.headers.authorization).toBe(`Basic ${btoa('operator:hunter@2')}`);
+});
+
+describe('an extension', () => {
+  const ROUTE = '/v1/signature-extensions';
+  const extend = (client: ApiClient, file: Buffer, options: object, headers = {}) =>
+    client.post(ROUTE, { document: { content: file.toString('base64') }, ...options }, headers);
+  let signer: ApiClient;
+  /** Another organization, which has no credential. */
+  let keeper: ApiClient;
+  let basic: Buffer;
+
+  beforeAll(async () => {
+    [signer, keeper] = await Promise.all([
+      certifiedTenant(),
+      createTenant(stack, { credential: null }),
+    ]);
+    await keeper.patch('/v1/settings', { trustedRoots: [pki.rootPem] });
+    basic = await signedFile(signer, samplePdf(), { level: 'B' });
+  });
+
+  it('takes an encrypted, certified and large PDF to LTA for other validators', async () => {
+    const encryption = ['--encrypt', PASSWORD, 'owner', '256', '--'];
+    const pdf = await qpdfRewrite(samplePdf({ size: 1_500_000 }), encryption);
+    const options = { documentPassword: PASSWORD, certify: 'no-changes', level: 'B' };
+    const file = await signedFile(signer, pdf, options);
+    const locked = await extend(keeper, file, { level: 'LTA' });
+    expect(locked.body).toMatchObject({ code: 9005, details: { reason: 'password-required' } });
+    const { body } = await extend(keeper, file, { level: 'LTA', documentPassword: PASSWORD });
+    expect(body).toMatchObject({
+      kind: 'extension',
+      status: 'DONE',
+      format: 'pades',
+      level: 'LTA',
+      credentialId: '',
+      certificate: null,
+    });
+    const content = await keeper.download(body.id);
+    expect((await pdfsig(content, PASSWORD))[0]!.valid).toBe(true);
+    if (condaValidatorsMissing) return;
+    const judged = { roots: [pki.rootPem], retroactive: true, longTerm: 'pades-lta' as const };
+    const [report] = await pyhankoValidate([{ content, password: PASSWORD }], judged);
+    expect(report!.signatures).toMatchObject(Array(3).fill({ bottomLine: true }));
+  });
+
+  it('returns a file that already has the level unchanged', async () => {
+    const stamped = await signedFile(signer, samplePdf(), { level: 'T' });
+    const { body, bytes } = await extend(
+      keeper,
+      stamped,
+      { level: 'T' },
+      { Accept: 'application/pdf' },
+    );
+    expect(bytes.equals(stamped), body?.message).toBe(true);
+  });
+
+  it('names what is wrong with a file or a request', async () => {
+    const broken = Buffer.from(basic).fill('3', '%PDF-1.'.length, '%PDF-1.3'.length);
+    const stranger = await createTenant(stack, { credential: null });
+    const answers = [
+      await extend(keeper, broken, { level: 'T' }),
+      await extend(keeper, samplePdf(), { level: 'T' }),
+      await extend(stranger, basic, { level: 'LT' }),
+    ];
+    expect(answers.map(({ status, body }) => [status, body.code, body.details.reason])).toEqual(
+      ['signature-broken', 'unsigned', 'chain-untrusted'].map((reason) => [422, 9005, reason]),
+    );
+    for (const options of [
+      {},
+      { level: 'B' },
+      { level: 'T', document: {} },
+      { level: 'T', document: { content: '' } },
+    ]) {
+      expect((await extend(keeper, basic, options)).status).toBe(400);
+    }
+  });
+
+  it('is repeated by its Idempotency-Key and its reference, and is erased', async () => {
+    const upload = await keeper.create('/v1/documents', form({ file: new File([basic], 'a.pdf') }));
+    const request = { document: { id: upload.id, reference: 'a' }, level: 'T' };
+    const key = { 'Idempotency-Key': 'extend-a' };
+    const { body } = await keeper.post(ROUTE, request, key);
+    expect(body).toMatchObject({ status: 'DONE', document: { name: 'a.pdf' } });
+    for (const headers of [key, {}]) {
+      expect((await keeper.post(ROUTE, request, headers)).body.id).toBe(body.id);
+      expect((await keeper.post(ROUTE, { ...request, level: 'LT' }, headers)).body.name).toBe(
+        'IDEMPOTENCY_CONFLICT',
+      );
+    }
+    await keeper.delete(`/v1/signatures/${body.id}`);
+    expect((await keeper.get(`/v1/signatures/${body.id}/content`)).status).toBe(410);
+  });
+
+  it('waits in the queue, where it is cancelled, expires and is retried', async () => {
+    const cms = await signedFile(signer, basic, { format: 'cades', level: 'B' });
+    const parts = {
+      file: new File([basic], 'a.pdf'),
+      signature: new File([cms], 'a.p7s'),
+      level: 'LTA',
+    };
+    const resume = () => operatorOf(stack).post('/admin/v1/signers/software/resume');
+    onTestFinished(async () => void (await resume()));
+    await operatorOf(stack).post('/admin/v1/signers/software/pause');
+    const [first, second] = [
+      await keeper.post(ROUTE, form(parts)),
+      await keeper.post(ROUTE, form(parts)),
+    ];
+    expect(first).toMatchObject({ status: 202, body: { kind: 'extension', format: 'cades' } });
+    const cancelled = await keeper.post(`/v1/signatures/${first.body.id}/cancel`);
+    expect(cancelled.body.error.name).toBe('CANCELLED');
+    await expireNow(stack, [second.body.id]);
+    await resume();
+    const { body } = await keeper.post(`/v1/signatures/${second.body.id}/retry`);
+    expect(body).toMatchObject({ kind: 'extension', status: 'DONE', level: 'LTA' });
+    await expectTimestampedCades(Buffer.from(body.result.content, 'base64'), basic, pki.rootPem);
+  });
+
+  it('outwaits the revocation sources, and buys no timestamp twice', async () => {
+    const bought = authority.requests.length;
+    pki.failing = () => true;
+    const { id } = (await extend(keeper, basic, { level: 'LTA' }, ASYNC)).body;
+    await expect.poll(() => failuresOf(id), SLOWLY).toBeGreaterThan(0);
+    pki.failing = () => false;
+    expect(await keeper.ended(id)).toMatchObject({ status: 'DONE' });
+    expect(authority.requests).toHaveLength(bought + 2);
+  });
+
+  it('of a folder is made once by `quillgate extend`', async () => {
+    const folder = await temporaryFolder();
+    onTestFinished(() => folder.remove());
+    const [given, out] = ['in', 'out'].map((name) => join(folder.path, name)) as [string, string];
+    mkdirSync(given);
+    const xml = await signedFile(signer, Buffer.from('<a/>'), { format: 'xades', level: 'B' });
+    const cms = await signedFile(signer, basic, {
+      format: 'cades',
+      packaging: 'enveloping',
+      level: 'B',
+    });
+    const files = { 'a.xml': xml, 'b.p7m': cms, 'unsigned.pdf': samplePdf() };
+    for (const [name, file] of Object.entries(files)) writeFileSync(join(given, name), file);
+    const env = { QGW_URL: keeper.url, QGW_API_KEY: keeper.secret };
+    const run = () => runCommand(['extend', given, '--level', 'lta', '--out', out], env);
+    const first = await run();
+    expect(first.output).toContain('2 extended, 0 skipped, 1 failed.');
+    expect(first.code).toBe(1);
+    expect((await run()).output).toContain('0 extended, 2 skipped, 1 failed.');
+    for (const name of ['a.xml', 'b.p7m']) {
+      const file = new File([readFileSync(join(out, name))], name);
+      const { body } = await keeper.post('/v1/verifications', form({ file }));
+      expect(body.signatures.at(-1)).toMatchObject({ level: 'LTA', verdict: 'VALID' });
+    }
+  });
 });
 
 describe('a level that cannot be had', () => {

@@ -1,6 +1,6 @@
 import { type ExtendingFile, unitedData, type ValidationData, type ValidationSources } from '#pki';
 import { formatNamed, packagingOf } from '../registry.js';
-import { checkExtended } from './check-extension.js';
+import { checkExtended, reaches } from './check-extension.js';
 import type { Anchors, Examination, Examined } from './examine-signed.js';
 import { ForeignData, type Stamp, stampOf } from './foreign-data.js';
 
@@ -33,6 +33,8 @@ export async function extendSigned(before: Examined, extension: Extension): Prom
     extension.sources,
     extension.waitsForOcsp,
   );
+  const isComplete =
+    level === 'LT' && before.entries.every((it) => it.kind !== 'signature' || reaches(it, level));
   const ownAuthorities: Buffer[] = [];
   const tokenData = (token: Buffer, { authority }: Stamp, known?: ValidationData) =>
     ownAuthorities.some((it) => authority?.raw.equals(it))
@@ -57,6 +59,7 @@ export async function extendSigned(before: Examined, extension: Extension): Prom
       return stamp;
     },
     async signatureData(token, signers, known) {
+      if (isComplete) return unitedData([]);
       const stamp = stampOf(token, known);
       const ofSigners = await foreign.ofSigners(signers, stamp);
       // The file's answers may be older than a new timestamp, and would then miss a revocation.
