@@ -1,9 +1,4 @@
-import {
-  type Content,
-  type ReasonCode,
-  type SignatureEntry,
-  type VerificationSubject,
-} from '#pki';
+import { type Content, type ReasonCode, type SignatureEntry, type VerificationSubject } from '#pki';
 import { type FormatChoice, formatOfSigned, isRejection } from '../registry.js';
 import { trustOf, type VerificationContext } from '../verify-document.js';
 import { ExtensionRefused } from './extension-refused.js';

@@ -76,7 +76,10 @@ export class ExtensionWork {
     const { organizationId, workspaceId, imageBlobId, documentName } = assignment;
     const { trustedRoots, trustedLists } = await this.settings.of(workspaceId);
     return {
-      anchors: { trustedRoots: await this.roots.from(trustedRoots), trustedLists: this.lists.named(trustedLists) },
+      anchors: {
+        trustedRoots: await this.roots.from(trustedRoots),
+        trustedLists: this.lists.named(trustedLists),
+      },
       name: documentName ?? undefined,
       password: this.options.withoutImage(assignment).password,
       signature: imageBlobId ? await this.blobs.read(organizationId, imageBlobId) : undefined,
