@@ -17,6 +17,7 @@ import { type CscStandIn, startCscStandIn } from '../support/csc-stand-in.js';
 import { expireNow } from '../support/expire-now.js';
 import { MemberClient, PASSWORD } from '../support/member-client.js';
 import { createAuthorities, createTestIdentity, openssl } from '../support/openssl-pki.js';
+import { TimestampStandIn } from '../support/openssl-tsa.js';
 import { expectSoundSignature, qpdfRewrite } from '../support/pdf-validators.js';
 import { textLines } from '../support/rendered-page.js';
 import { samplePdf } from '../support/sample-pdfs.js';
@@ -29,6 +30,7 @@ const MARKUP = '<img src=x onerror=alert(1)>';
 let stack: Stack;
 let browser: Browser;
 let provider: CscStandIn;
+let authority: TimestampStandIn;
 let url: string;
 let admin: ApiClient;
 let owner: MemberClient;
@@ -36,11 +38,11 @@ let member: MemberClient;
 let sandbox: any;
 
 beforeAll(async () => {
-  provider = await startCscStandIn();
+  [provider, authority] = await Promise.all([startCscStandIn(), TimestampStandIn.start()]);
   const signers = [{ name: 'remote', kind: 'csc', url: provider.url, capacity: 1 }];
   const QGW_TRUSTED_LISTS = JSON.stringify([{ name: 'eu', signers: ['0'.repeat(64)] }]);
   stack = await startStack({
-    env: { ...ALLOW_RECEIVER, QGW_SIGNERS: JSON.stringify(signers), QGW_TRUSTED_LISTS },
+    env: { ...ALLOW_RECEIVER, QGW_TSA_URL: authority.url, QGW_SIGNERS: JSON.stringify(signers), QGW_TRUSTED_LISTS },
   });
   url = stack.apis[0]!.url;
   browser = await startBrowser(url);
@@ -56,7 +58,7 @@ beforeAll(async () => {
 });
 
 afterAll(async () => {
-  await Promise.all([browser?.stop(), stack?.stop(), provider?.close()]);
+  await Promise.all([browser?.stop(), stack?.stop(), provider?.close(), authority?.stop()]);
 });
 
 async function invite(role: string): Promise<string> {
@@ -224,6 +226,26 @@ describe('API keys', () => {
 });
 
 describe('Try it', () => {
+  it('extends a dropped PDF, and lists that as an extension', async () => {
+    const signed = await admin.download((await admin.sign()).body.id);
+    const page = await open('/try-it', { refusals: [422] });
+    const panel = page.getByRole('region', { name: 'Extend a signed file' });
+    const extend = async (file: Buffer) => {
+      await drop(page, panel.getByRole('button', { name: /Drop/ }), 'archive.pdf', file);
+      await button(panel, 'Extend').click();
+    };
+    await field(panel, 'Raise to').selectOption('T');
+    await extend(samplePdf());
+    await sees(panel, 'The file cannot be extended');
+    await extend(signed);
+    const { name, bytes } = await download(page);
+    expect(name).toBe('archive-extended.pdf');
+    expect(bytes.subarray(signed.length).includes('/DocTimeStamp')).toBe(true);
+    await sees(panel, `signature=${url}/v1/signatures/`);
+    await page.getByRole('link', { name: 'Signatures', exact: true }).click();
+    await sees(row(page, 'archive.pdf'), /^Extended$/);
+  });
+
   it('signs a dropped PDF, following its 202 up, and shows its verification', async () => {
     const input = samplePdf();
     const resume = await pauseSigner();

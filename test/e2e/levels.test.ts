@@ -217,6 +217,7 @@ describe('an extension', () => {
     if (condaValidatorsMissing) return;
     const judged = { roots: [pki.rootPem], retroactive: true, longTerm: 'pades-lta' as const };
     const [report] = await pyhankoValidate([{ content, password: PASSWORD }], judged);
+    console.log(JSON.stringify(report));
     expect(report!.signatures).toMatchObject(Array(3).fill({ bottomLine: true }));
   });
 

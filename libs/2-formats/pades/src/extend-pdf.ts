@@ -24,6 +24,13 @@ interface Standing {
   known: ValidationData;
 }
 
+/** The revisions up to a new timestamp, and its token, in base64. No revision comes out the same twice. */
+interface State {
+  tail: string;
+  token: string;
+  isArchived: boolean;
+}
+
 /**
  * Returns the revisions that take a PDF's signatures to the level. A signature's own bytes cannot
  * change, so one without a timestamp gets a document timestamp (ETSI EN 319 142-1, table 1).
@@ -31,21 +38,33 @@ interface Standing {
 export async function extendPdf(extending: ExtendingFile): Promise<Buffer> {
   const { level, document, password } = extending;
   const { signatures, newestToken, known } = await document.run(standingOfPdf, { password });
-  let tail = Buffer.alloc(0);
+  const state = extending.state as State | undefined;
+  const keptToken = state && Buffer.from(state.token, 'base64');
+  let tail = Buffer.from(state?.tail ?? '', 'base64');
   const addData = async (data: ValidationData): Promise<void> => {
     const input = { password, data, isSigned: tail.length > 0 };
     tail = Buffer.concat([tail, await document.run(addDataRevision, input, tail)]);
   };
-  const addTimestamp = async (): Promise<Buffer> => {
+  const addTimestamp = async (isArchived: boolean): Promise<Buffer> => {
     const input = { password, isSigned: tail.length > 0 };
     const prepared = await document.run(addTimestampRevision, input, tail);
     const digest = await document.digestWith('SHA-256', [tail, ...coveredParts(prepared)]);
     const { token } = await extending.timestamp(digest);
-    tail = Buffer.concat([tail, embedCms(prepared, token)]);
+    const stamped = (tail = Buffer.concat([tail, embedCms(prepared, token)]));
+    extending.checkpoint?.((): State => ({
+      tail: stamped.toString('base64'),
+      token: token.toString('base64'),
+      isArchived,
+    }));
     return token;
   };
 
-  const added = signatures.some(({ token }) => !token) ? await addTimestamp() : undefined;
+  if (state?.isArchived) {
+    await addData(await extending.timestampData(keptToken!));
+    return tail;
+  }
+  const isLacking = signatures.some(({ token }) => !token);
+  const added = keptToken ?? (isLacking ? await addTimestamp(false) : undefined);
   if (level === 'T') return tail;
 
   const all: ValidationData[] = [];
@@ -58,7 +77,7 @@ export async function extendPdf(extending: ExtendingFile): Promise<Buffer> {
   if (level === 'LT') return tail;
 
   // An authority may sign each timestamp with a different one of its certificates.
-  await addData(await extending.timestampData(await addTimestamp(), data));
+  await addData(await extending.timestampData(await addTimestamp(true), data));
   return tail;
 }
 

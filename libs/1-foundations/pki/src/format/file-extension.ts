@@ -12,6 +12,10 @@ export interface ExtendingFile extends Omit<VerificationSubject, 'document'> {
   document: DocumentAccess;
   /** A later attempt gets the same timestamp for the same digest. */
   timestamp: TimestampFunction;
+  /** Keeps JSON for later attempts. Call it after a timestamp whose digest they could not repeat. */
+  checkpoint?: (state: () => object) => void;
+  /** From the last `checkpoint` that was stored. */
+  state?: object;
   /**
    * For the chains of these signers, as of this timestamp, and for the timestamp's own chain.
    *
@@ -41,7 +45,7 @@ export interface FileExtension {
   /**
    * Takes every signature to the level. What a signature has is kept, except that LTA always adds an
    * archive timestamp. It runs on the event loop, so it reads the document only in `tasks`. After a
-   * failure it is called again, from the start.
+   * failure it is called again.
    */
   extend(extending: ExtendingFile): Promise<Buffer>;
 }

@@ -4,9 +4,16 @@ import { checkExtended, reaches } from './check-extension.js';
 import type { Anchors, Examination, Examined } from './examine-signed.js';
 import { ForeignData, type Stamp, stampOf } from './foreign-data.js';
 
+/** What a `checkpoint` keeps. Pass it to the next attempt in place of the `Examined`. */
+interface Resumed extends Examined {
+  state?: object;
+  /** The certificates of the authorities that gave timestamps so far, in base64. */
+  authorities?: string[];
+}
+
 export interface Extension extends Omit<
   ExtendingFile,
-  'packaging' | 'signatureData' | 'timestampData'
+  'packaging' | 'signatureData' | 'timestampData' | 'state'
 > {
   anchors: Anchors;
   sources: ValidationSources;
@@ -24,7 +31,7 @@ export interface Extension extends Omit<
  * Takes a file that passed `checkExtensible` to the level, and verifies the result. Returns the
  * bytes that its packaging describes.
  */
-export async function extendSigned(before: Examined, extension: Extension): Promise<Buffer> {
+export async function extendSigned(before: Resumed, extension: Extension): Promise<Buffer> {
   const { level, document, signature, name, password, anchors, examine } = extension;
   const packaging = packagingOf(before);
   const foreign = new ForeignData(
@@ -35,11 +42,11 @@ export async function extendSigned(before: Examined, extension: Extension): Prom
   );
   const isComplete =
     level === 'LT' && before.entries.every((it) => it.kind !== 'signature' || reaches(it, level));
-  const ownAuthorities: Buffer[] = [];
-  const tokenData = (token: Buffer, { authority }: Stamp, known?: ValidationData) =>
-    ownAuthorities.some((it) => authority?.raw.equals(it))
+  const ownAuthorities = new Set(before.authorities);
+  const tokenData = (token: Buffer, stamp: Stamp, known?: ValidationData) =>
+    stamp.authority && ownAuthorities.has(stamp.authority.raw.toString('base64'))
       ? extension.ownData(token, known)
-      : foreign.ofAuthority(stampOf(token, known), known);
+      : foreign.ofAuthority(stamp, known);
   const united = async (all: ValidationData[]): Promise<ValidationData> => {
     const data = unitedData(all);
     await extension.beforeEmbedding(data);
@@ -53,9 +60,16 @@ export async function extendSigned(before: Examined, extension: Extension): Prom
     name,
     password,
     packaging,
+    state: before.state,
+    checkpoint: (state) =>
+      extension.checkpoint?.((): Resumed => ({
+        ...before,
+        state: state(),
+        authorities: [...ownAuthorities],
+      })),
     async timestamp(digest) {
       const stamp = await extension.timestamp(digest);
-      ownAuthorities.push(stamp.certificates[0]!);
+      ownAuthorities.add(stamp.certificates[0]!.toString('base64'));
       return stamp;
     },
     async signatureData(token, signers, known) {

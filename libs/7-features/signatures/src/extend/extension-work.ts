@@ -57,7 +57,7 @@ export class ExtensionWork {
   /** Returns the format's result at the level. */
   async raise(
     { lease, document, timestamps, turn }: Attempt,
-    means: Pick<Extension, 'ownData' | 'waitsForOcsp'>,
+    means: Pick<Extension, 'ownData' | 'waitsForOcsp' | 'checkpoint'>,
   ): Promise<Buffer> {
     return extendSigned(timestamps.state as Examined, {
       ...(await this.termsOf(lease)),

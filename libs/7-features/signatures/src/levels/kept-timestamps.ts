@@ -48,7 +48,7 @@ export class KeptTimestamps {
     return stamp;
   }
 
-  /** For an extension, which has no checkpoints, and so keeps every timestamp by its digest. */
+  /** For an extension, which may need many timestamps. Each is kept by its digest. */
   async stampAny(digest: Buffer): Promise<Timestamp> {
     const tokens = this.progress ? [this.progress.token, ...(this.progress.others ?? [])] : [];
     this.byDigest ??= new Map(
@@ -61,7 +61,12 @@ export class KeptTimestamps {
     const stamp = await this.authority.stamp(digest);
     const [token, ...others] = [...tokens, stamp.token.toString('base64')];
     const authorities = this.authority.choice;
-    this.progress = { authorities, token: token!, others: others.slice(-MAX_OTHERS) };
+    this.progress = {
+      ...this.progress,
+      authorities,
+      token: token!,
+      others: others.slice(-MAX_OTHERS),
+    };
     this.storeSoon();
     return stamp;
   }

@@ -39,8 +39,13 @@ export class LevelRaiser {
   /** Returns the format's result at that level. */
   async raise(attempt: Attempt): Promise<Buffer> {
     const { lease, document, timestamps, turn } = attempt;
+    const checkpoint = (state: () => object): void => {
+      // A state with large CRLs in it would cost more to store than another timestamp does.
+      if (!turn.isHeld) timestamps.checkpoint(state);
+    };
     if (isExtension(lease)) {
       return this.extensions.raise(attempt, {
+        checkpoint,
         ownData: (token, known) => this.dataOf(attempt, token, [], known),
         waitsForOcsp: lease.failures < FAILURES_AWAITING_OCSP,
       });
@@ -57,10 +62,7 @@ export class LevelRaiser {
       options: this.options.withoutImage(lease),
       document,
       timestamp: (digest) => timestamps.stamp(digest),
-      checkpoint: (state) => {
-        // A state with large CRLs in it would cost more to store than another timestamp does.
-        if (!turn.isHeld) timestamps.checkpoint(state);
-      },
+      checkpoint,
       signatureData: (token) => this.dataOf(attempt, { chain, token }, signerCertificates),
       timestampData: (token, known) => this.dataOf(attempt, token, [], known),
     });
