@@ -42,7 +42,12 @@ beforeAll(async () => {
   const signers = [{ name: 'remote', kind: 'csc', url: provider.url, capacity: 1 }];
   const QGW_TRUSTED_LISTS = JSON.stringify([{ name: 'eu', signers: ['0'.repeat(64)] }]);
   stack = await startStack({
-    env: { ...ALLOW_RECEIVER, QGW_TSA_URL: authority.url, QGW_SIGNERS: JSON.stringify(signers), QGW_TRUSTED_LISTS },
+    env: {
+      ...ALLOW_RECEIVER,
+      QGW_TSA_URL: authority.url,
+      QGW_SIGNERS: JSON.stringify(signers),
+      QGW_TRUSTED_LISTS,
+    },
   });
   url = stack.apis[0]!.url;
   browser = await startBrowser(url);

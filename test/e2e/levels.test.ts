@@ -217,7 +217,6 @@ describe('an extension', () => {
     if (condaValidatorsMissing) return;
     const judged = { roots: [pki.rootPem], retroactive: true, longTerm: 'pades-lta' as const };
     const [report] = await pyhankoValidate([{ content, password: PASSWORD }], judged);
-    console.log(JSON.stringify(report));
     expect(report!.signatures).toMatchObject(Array(3).fill({ bottomLine: true }));
   });
 
@@ -295,7 +294,7 @@ describe('an extension', () => {
 
   it('outwaits the revocation sources, and buys no timestamp twice', async () => {
     const bought = authority.requests.length;
-    pki.failing = () => true;
+    pki.failing = () => authority.requests.length > bought;
     const { id } = (await extend(keeper, basic, { level: 'LTA' }, ASYNC)).body;
     await expect.poll(() => failuresOf(id), SLOWLY).toBeGreaterThan(0);
     pki.failing = () => false;
@@ -309,7 +308,7 @@ describe('an extension', () => {
     const [given, out] = ['in', 'out'].map((name) => join(folder.path, name)) as [string, string];
     mkdirSync(given);
     const xml = await signedFile(signer, Buffer.from('<a/>'), { format: 'xades', level: 'B' });
-    const cms = await signedFile(signer, basic, {
+    const cms = await signedFile(signer, Buffer.alloc(1_500_000, 'a'), {
       format: 'cades',
       packaging: 'enveloping',
       level: 'B',

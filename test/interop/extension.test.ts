@@ -142,6 +142,15 @@ it('raises each signature of an XML file, and keeps every other byte', async () 
   for (const position of [1, 2]) await xmlsecVerify(renewed, ca.rootPem, { position });
 });
 
+it.each([
+  { format: 'jades' },
+  { format: 'asice' },
+  { format: 'asics', signatureFormat: 'cades' },
+] as const)('takes $format through the same checks', async (options) => {
+  const archived = await extend(await sign(content, { ...options, name: 'a.txt' }), 'LTA');
+  expect(await levelsOf(await extend(archived, 'LTA'))).toEqual(['LTA VALID']);
+});
+
 it.each(['cades', 'xades'] as const)('raises a detached %s signature', async (format) => {
   const basic = await sign(content, { format, packaging: 'detached' });
   const signature = await extend(content, 'LTA', { signature: basic });
@@ -243,7 +252,7 @@ const PUBLIC = [
   ...corpus
     .filter(({ verify }) => /^(intact|invalid)/.test(verify))
     .map((it) => ({ ...it, intact: it.verify !== 'invalid' })),
-  ...(['xades', 'cades'] as const).flatMap(formatCorpus),
+  ...(['xades', 'cades', 'jades', 'asic'] as const).flatMap(formatCorpus),
 ];
 
 it.each(PUBLIC)('extends the public file $file, and fetches nothing', async (given) => {

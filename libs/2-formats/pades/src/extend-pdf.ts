@@ -63,8 +63,16 @@ export async function extendPdf(extending: ExtendingFile): Promise<Buffer> {
     await addData(await extending.timestampData(keptToken!));
     return tail;
   }
-  const isLacking = signatures.some(({ token }) => !token);
-  const added = keptToken ?? (isLacking ? await addTimestamp(false) : undefined);
+  let added: Buffer | undefined = keptToken;
+  if (!added && signatures.some(({ token }) => !token)) {
+    if (level !== 'T') {
+      // pyHanko looks for a signer's data only under the first document timestamp. Validators that
+      // want it to be newer than that timestamp get it again below.
+      const signers = signatures.flatMap((it) => it.signers);
+      await addData(await extending.signerData!(signers, known));
+    }
+    added = await addTimestamp(false);
+  }
   if (level === 'T') return tail;
 
   const all: ValidationData[] = [];

@@ -44,7 +44,7 @@ export function signingLines(
   const curl = `curl -sS --retry 9 ${AUTHORIZATION}`;
   return [
     `${curlLine(url, fileNames, options)} >answer.json`,
-    `signature=${shellWord(url)}/$(cut -d'"' -f4 answer.json)`,
+    `signature=${shellWord(url.replace(/[^/]*$/, 'signatures'))}/$(cut -d'"' -f4 answer.json)`,
     `while grep -q '"WAIT_SIGN"' answer.json; do`,
     `  ${curl} -H "Prefer: wait=25" "$signature" >answer.json`,
     'done',

@@ -28,6 +28,8 @@ export interface ExtendingFile extends Omit<VerificationSubject, 'document'> {
     signers: Buffer[],
     known: ValidationData,
   ) => Promise<ValidationData>;
+  /** For the signers' chains alone, as of now. For a format that wants it before a timestamp. */
+  signerData?: (signers: Buffer[], known: ValidationData) => Promise<ValidationData>;
   /** For the chain of an archive timestamp. `known` is used before any server is asked. */
   timestampData: (token: Buffer, known?: ValidationData) => Promise<ValidationData>;
 }

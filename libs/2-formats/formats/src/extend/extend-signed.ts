@@ -13,7 +13,7 @@ interface Resumed extends Examined {
 
 export interface Extension extends Omit<
   ExtendingFile,
-  'packaging' | 'signatureData' | 'timestampData' | 'state'
+  'packaging' | 'signatureData' | 'signerData' | 'timestampData' | 'state'
 > {
   anchors: Anchors;
   sources: ValidationSources;
@@ -75,12 +75,13 @@ export async function extendSigned(before: Resumed, extension: Extension): Promi
     async signatureData(token, signers, known) {
       if (isComplete) return unitedData([]);
       const stamp = stampOf(token, known);
-      const ofSigners = await foreign.ofSigners(signers, stamp);
+      const ofSigners = await foreign.ofSigners(signers, known, stamp.time);
       // The file's answers may be older than a new timestamp, and would then miss a revocation.
       const { certificates } = known;
       const ofToken = await tokenData(token, stamp, { certificates, ocspResponses: [], crls: [] });
       return united([...ofSigners, ofToken]);
     },
+    signerData: async (signers, known) => united(await foreign.ofSigners(signers, known)),
     timestampData: async (token, known) =>
       united([await tokenData(token, stampOf(token, known), known)]),
   });

@@ -57,16 +57,21 @@ export class ForeignData {
   }
 
   /** For those among `candidates` that made a signature which lacks its data. */
-  async ofSigners(candidates: Buffer[], { time, material }: Stamp): Promise<ValidationData[]> {
+  async ofSigners(
+    candidates: Buffer[],
+    known: ValidationData,
+    stampedAt?: Date,
+  ): Promise<ValidationData[]> {
     const lacking = new Set(this.entries.filter((it) => !reaches(it, 'LT')).map((it) => it.signer));
     const certificates = candidates.filter((it) =>
       lacking.delete(createHash('sha256').update(it).digest('hex')),
     );
+    const material = materialOf({ ...NO_DATA, certificates: known.certificates });
     const all: ValidationData[] = [];
     for (const signer of materialOf({ ...NO_DATA, certificates }).certificates) {
       const standing = await this.trust.judgeSigner(signer, material, this.trust.now);
       // The file's own answers are older than the timestamp, or the signature would not lack any.
-      const when = { stampedAt: time, proven: { certificate: signer, at: time } };
+      const when = { stampedAt, proven: stampedAt && { certificate: signer, at: stampedAt } };
       all.push(await this.collect("A signer's", standing, material, {}, when));
     }
     return all;
