@@ -33,6 +33,7 @@ describe('signing', () => {
     expect(status).toBe(200);
     expect(body).toEqual({
       id: expect.stringMatching(/^sig_/),
+      kind: 'signature',
       status: 'DONE',
       format: 'pades',
       level: 'B',

@@ -25,6 +25,7 @@ export type * from './format/bundling.js';
 export type * from './format/document-access.js';
 export type * from './format/file-extension.js';
 export { OptionRefused } from './format/option-refused.js';
+export type * from './format/packaging.js';
 export type * from './format/signature-format.js';
 export * from './format/signed-claims.js';
 export { asPem, certificatesIn, holdsCertificates } from './import/certificate-files.js';

@@ -21,16 +21,16 @@ export interface Signing {
  * Sends a document and, after a 202, polls until the signature finishes.
  * @param options As the form has them now. An outcome of other options is not given.
  */
-export function useSigning(options: Options, route: 'POST /v1/signatures' | 'POST /v1/signature-extensions' = 'POST /v1/signatures'): Signing {
+export function useSigning(
+  options: Options,
+  route: 'POST /v1/signatures' | 'POST /v1/signature-extensions' = 'POST /v1/signatures',
+): Signing {
   const { documentPassword, certificateOtp, ...lasting } = options;
   const asked = JSON.stringify(lasting);
-  const post = useAction(
-    ({ body }: { body: FormData; asked: string }) => api(route, { body }),
-    {
-      // Errors are shown beside the form.
-      onError: () => undefined,
-    },
-  );
+  const post = useAction(({ body }: { body: FormData; asked: string }) => api(route, { body }), {
+    // Errors are shown beside the form.
+    onError: () => undefined,
+  });
   const isDeferred = post.data?.status === 'WAIT_SIGN';
   const followed = useApi(
     'GET /v1/signatures/{id}',

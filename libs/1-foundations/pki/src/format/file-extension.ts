@@ -2,7 +2,7 @@ import type { ValidationData } from '../long-term/validation-data.js';
 import type { TimestampFunction } from '../timestamps/timestamp.js';
 import type { SignatureEntry, SignatureLevel, VerificationSubject } from '../verify/report.js';
 import type { DocumentAccess } from './document-access.js';
-import type { Packaging } from './signature-format.js';
+import type { Packaging } from './packaging.js';
 
 /** A signed file from anyone, and the means to raise its signatures. There is no key in it. */
 export interface ExtendingFile extends Omit<VerificationSubject, 'document'> {

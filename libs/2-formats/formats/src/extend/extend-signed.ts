@@ -43,7 +43,11 @@ export async function extendSigned(before: Resumed, extension: Extension): Promi
   const isComplete =
     level === 'LT' && before.entries.every((it) => it.kind !== 'signature' || reaches(it, level));
   const ownAuthorities = new Set(before.authorities);
-  const tokenData = (token: Buffer, stamp: Stamp, known?: ValidationData) =>
+  const tokenData = (
+    token: Buffer,
+    stamp: Stamp,
+    known?: ValidationData,
+  ): Promise<ValidationData> =>
     stamp.authority && ownAuthorities.has(stamp.authority.raw.toString('base64'))
       ? extension.ownData(token, known)
       : foreign.ofAuthority(stamp, known);

@@ -14,7 +14,7 @@ import {
 import { Threads } from '#threads';
 import { HeldLists } from '#trust';
 import { EncryptedOptions } from '../admit/encrypted-options.js';
-import type { Attempt } from '../levels/level-raiser.js';
+import type { Attempt } from '../levels/attempt.js';
 import type { Assignment, Claim } from '../schedule/claim.js';
 import type { Made } from '../sign/signature-maker.js';
 import { rethrowRejection, StoredDocument } from '../sign/stored-document.js';

@@ -64,7 +64,7 @@ export class KeptTimestamps {
     this.progress = {
       ...this.progress,
       authorities,
-      token: token!,
+      token,
       others: others.slice(-MAX_OTHERS),
     };
     this.storeSoon();

@@ -17,10 +17,11 @@ import { isExtension } from '../records/signature-row.js';
 import type { Outcome } from '../schedule/claim.js';
 import { certificateOf } from '../sign/signing-certificate.js';
 import { StoredDocument } from '../sign/stored-document.js';
+import type { Attempt } from './attempt.js';
 import { AuthorityBusy } from './authority-client.js';
 import { BulkyTurn } from './bulky-turn.js';
 import { KeptTimestamps } from './kept-timestamps.js';
-import { type Attempt, LevelRaiser } from './level-raiser.js';
+import { LevelRaiser } from './level-raiser.js';
 import { type SignedLease, SignedValues } from './signed-values.js';
 import { TimestampAuthority } from './timestamp-authority.js';
 

@@ -11,20 +11,10 @@ import {
 import { EncryptedOptions } from '../admit/encrypted-options.js';
 import { ExtensionWork } from '../extend/extension-work.js';
 import { isExtension } from '../records/signature-row.js';
-import type { StoredDocument } from '../sign/stored-document.js';
-import type { BulkyTurn } from './bulky-turn.js';
-import type { KeptTimestamps } from './kept-timestamps.js';
-import type { SignedLease } from './signed-values.js';
+import type { Attempt } from './attempt.js';
 
 /** For this many failures, about ten seconds, an OCSP responder is preferred to a large CRL. */
 const FAILURES_AWAITING_OCSP = 4;
-
-export interface Attempt {
-  lease: SignedLease;
-  document: StoredDocument;
-  timestamps: KeptTimestamps;
-  turn: BulkyTurn;
-}
 
 /** Takes a signed value from level B to the one asked for. It uses no key, so it can be repeated. */
 @Injectable()
