@@ -48,14 +48,17 @@ async function examine(
     signatures,
     contents,
     inner,
-    innerTrust = trust,
+    innerExistedAt = trust.existedAt,
   } = await verification!.verify(subject, trust, tools);
   const reports = signatures.map((entry) => ({ format: name, ...entry, ...etsiStatusOf(entry) }));
   if (!inner) return { signatures: reports, contents };
   try {
     const enclosed = { ...subject, document: inner.content, name: inner.name ?? undefined };
     return {
-      signatures: [...(await examine(enclosed, innerTrust, tools)).signatures, ...reports],
+      signatures: [
+        ...(await examine(enclosed, trust.provenAt(innerExistedAt), tools)).signatures,
+        ...reports,
+      ],
       contents,
     };
   } catch (error) {

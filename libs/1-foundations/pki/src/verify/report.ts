@@ -2,7 +2,6 @@ import type { ValidationSources } from '../long-term/validation-data.js';
 import type { EtsiStatus } from './indication.js';
 import type { ListedTrust, Qualification, TrustService } from './listed-trust.js';
 import type { Reason, Verdict } from './reasons.js';
-import type { Trust } from './trust.js';
 
 export interface VerificationSubject {
   /** A signed file; or any file, when `signature` is given. */
@@ -46,8 +45,8 @@ export interface Findings {
   contents?: EnclosedContent[];
   /** A signed file of another format, which may have signatures of its own. */
   inner?: EnclosedContent;
-  /** For `inner`, if timestamps around it prove when it existed. */
-  innerTrust?: Trust;
+  /** The earliest time at which `inner` is known to have existed. */
+  innerExistedAt?: Date;
 }
 
 export interface SignedDataEntry {

@@ -1,3 +1,4 @@
+// oxlint-disable-next-line no-restricted-imports -- it does no I/O, and nothing else stops a call
 import { type Context, createContext, Script } from 'node:vm';
 
 const CALL = new Script('call()');

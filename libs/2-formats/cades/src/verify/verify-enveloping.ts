@@ -40,7 +40,7 @@ export async function verifyEnveloping(
         trust = trust.provenAt(new Date(provenTime));
     }
   }
-  return { signatures, contents: [file], inner: file, innerTrust: trust };
+  return { signatures, contents: [file], inner: file, innerExistedAt: trust.existedAt };
 }
 
 async function open(
