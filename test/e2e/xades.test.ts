@@ -268,6 +268,16 @@ describe('containers', () => {
     ]);
   });
 
+  it('extends a container, and renews its archive timestamp', async () => {
+    let { content } = await client.sign(files, { format: 'asice', signatureFormat: 'cades' });
+    for (const stamps of [[null], [null, null]]) {
+      const extended = await client.extend(content, { level: 'LTA' });
+      expect(extended.signature).toMatchObject({ format: 'asice', level: 'LTA' });
+      ({ content } = extended);
+      expect(await contentsOf(content, 'LTA', ...stamps)).toEqual(inBase64);
+    }
+  });
+
   const named = (...names: (string | undefined)[]) =>
     names.map((name) => ({ name, content: 'AA==' }));
   it.each([
