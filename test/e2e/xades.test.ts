@@ -135,6 +135,16 @@ it('signs detached JAdES for a hash, and at level LTA for a file', async () => {
   }
 });
 
+it('extends a compact JAdES signature, and a detached one', async () => {
+  const options = { format: 'jades', serialization: 'compact' } as const;
+  const entries = [{ format: 'jades', verdict: 'VALID', level: 'LTA' }];
+  const whole = await client.extend((await client.sign(SMALL, options)).content, { level: 'LTA' });
+  expect((await client.verify(whole.content)).signatures).toMatchObject(entries);
+  const { content: signature } = await client.sign(SMALL, { ...options, packaging: 'detached' });
+  const { content } = await client.extend(SMALL, { level: 'LTA', signature });
+  expect((await client.verify(SMALL, { signature: content })).signatures).toMatchObject(entries);
+});
+
 it('refuses what JAdES cannot do, and names the cause', async () => {
   const document = { content: btoa('{"a":'.repeat(50_000)) };
   for (const options of [
