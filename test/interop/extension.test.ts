@@ -43,7 +43,7 @@ beforeAll(async () => {
   const sandbox = await createSandboxAuthority();
   const key = await issueSandboxTimestampAuthority(sandbox);
   authorityRoot = sandbox.certificate;
-  const localCrl = async (it: Buffer, asOf?: Date) => sandboxCrlFor(sandbox, it, asOf);
+  const localCrl = (it: Buffer, asOf?: Date) => Promise.resolve(sandboxCrlFor(sandbox, it, asOf));
   parties = {
     timestamp(digest) {
       timestamps++;
