@@ -1,7 +1,8 @@
-import { Button, FileInput, NativeSelect, PasswordInput, Stack } from '@mantine/core';
+import { Button, FileInput, NativeSelect, Stack } from '@mantine/core';
 import { useInputState } from '@mantine/hooks';
 import { type ReactNode, useState } from 'react';
 import { DropZone } from '../../components/drop-zone.js';
+import { PasswordField } from '../../components/password-field.js';
 import { LEVELS } from '../signatures/wording.js';
 import { CurlExample } from './curl-example.js';
 import { uploadOf } from './curl-line.js';
@@ -40,7 +41,7 @@ export function ExtendPanel(): ReactNode {
         if (file) send(file);
       }}
     >
-      <DropZone prompt="Drop a signed file to extend" file={file} onFile={choose} />
+      <DropZone prompt="Drop a file to extend" file={file} onFile={choose} />
       <NativeSelect
         label="Raise to"
         description="LTA also renews an archive timestamp."
@@ -52,7 +53,7 @@ export function ExtendPanel(): ReactNode {
         <FileInput label="The file that it signs" value={signedData} onChange={setSignedData} />
       )}
       {needsPassword && (
-        <PasswordInput
+        <PasswordField
           label="The signed PDF's password"
           autoComplete="new-password"
           autoFocus
