@@ -142,6 +142,11 @@ it('rotates under load, so that the old key can be dropped and everything opens'
      VALUES ('mail', $1, 'mailbox', $2, false, now())`,
     [resting.organizationId, vaultOf(OLD).encryptJson({}, 'mail')],
   );
+  await stack.sql(
+    `INSERT INTO members (id, organization_id, email, name, role, encrypted_totp_secret)
+     VALUES ('member', $1, '', '', 'owner', $2)`,
+    [resting.organizationId, vaultOf(OLD).encryptJson({}, 'member')],
+  );
   expect(await tablesUnder(OLD)).toEqual(ENCRYPTED_COLUMNS.map(({ table }) => table));
 
   const tooEarly = await rekey(SWAPPED);

@@ -4040,6 +4040,8 @@ export interface components {
       limits: {
         [key: string]: number;
       };
+      /** @description For members. An owner sets it in the dashboard. */
+      requireSecondFactor: boolean;
       /** Format: date-time */
       createdAt: string;
     };
@@ -4055,6 +4057,8 @@ export interface components {
       limits?: {
         [key: string]: number;
       };
+      /** @description Read-only: accepted with its current value alone. */
+      requireSecondFactor?: boolean;
       /**
        * Format: date-time
        * @description Read-only: accepted with its current value alone.
@@ -4074,6 +4078,8 @@ export interface components {
       limits?: {
         [key: string]: number;
       };
+      /** @description Read-only: accepted with its current value alone. */
+      requireSecondFactor?: boolean;
       /**
        * Format: date-time
        * @description Read-only: accepted with its current value alone.

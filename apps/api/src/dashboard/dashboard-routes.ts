@@ -16,6 +16,9 @@ export interface Page<Item> {
 export interface Session {
   member: { id: string; email: string; name: string; role: Role };
   organization: { id: string; name: string; tier: string };
+  /** With either of these, the session can do little but end. */
+  isSuspended: boolean;
+  lacksSecondFactor: boolean;
   workspaces: { id: string; name: string }[];
   csrfToken: string;
   publicUrl: string;
@@ -42,6 +45,24 @@ export interface Member<Time = string> {
   role: Role;
   createdAt: Time;
   lastSignInAt: Time | null;
+  secondFactorSince: Time | null;
+}
+
+export interface SecondFactor<Time = string> {
+  /** Null if the member has none. */
+  since: Time | null;
+  recoveryCodesLeft: number;
+  isRequired: boolean;
+  hasPassword: boolean;
+}
+
+export interface TotpSetup {
+  secret: string;
+  uri: string;
+}
+
+export interface RecoveryCodes {
+  recoveryCodes: string[];
 }
 
 export interface Invitation<Time = string> {
@@ -55,6 +76,8 @@ export interface Invitation<Time = string> {
 export interface OpenInvitation<Time = string> extends Invitation<Time> {
   /** Why its mail has not gone out. */
   deliveryError: string | null;
+  /** What happened to its maker, if that has ended it. */
+  revokedBecause: 'password-changed' | 'role-changed' | 'removed' | null;
 }
 
 export interface InboxMail<Time = string> {
@@ -95,6 +118,10 @@ interface Route<Answer, Body = never, Query = unknown> {
   answer: Answer;
 }
 
+interface Confirmed {
+  password: string;
+}
+
 type List<Item> = Route<Page<Item>, never, { limit?: number; after?: string }>;
 
 /** The routes that only the dashboard has, in the form of the API's generated `Routes`. */
@@ -102,7 +129,7 @@ export interface DashboardRoutes {
   'GET /dashboard/api/session': Route<Session>;
   'POST /dashboard/api/session': Route<
     Session,
-    { email: string; password: string; organizationId?: string }
+    { email: string; password: string; organizationId?: string; code?: string }
   >;
   'DELETE /dashboard/api/session': Route<void>;
   'POST /dashboard/api/password': Route<void, { currentPassword: string; newPassword: string }>;
@@ -111,8 +138,18 @@ export interface DashboardRoutes {
   'POST /dashboard/api/links/inspect': Route<Link, { token: string }>;
   'POST /dashboard/api/links/accept': Route<
     Session,
-    { token: string; name?: string; password?: string }
+    { token: string; name?: string; password?: string; code?: string }
   >;
+  'GET /dashboard/api/second-factor': Route<SecondFactor>;
+  'POST /dashboard/api/second-factor/setup': Route<TotpSetup>;
+  'POST /dashboard/api/second-factor/enable': Route<
+    RecoveryCodes,
+    Confirmed & { secret: string; code: string }
+  >;
+  'POST /dashboard/api/second-factor/recovery-codes': Route<RecoveryCodes, Confirmed>;
+  'POST /dashboard/api/second-factor/disable': Route<void, Confirmed>;
+  'POST /dashboard/api/second-factor/demand': Route<void, Confirmed & { isRequired: boolean }>;
+  'POST /dashboard/api/members/{id}/second-factor-reset': Route<void, Confirmed>;
   'GET /dashboard/api/members': List<Member>;
   'PATCH /dashboard/api/members/{id}': Route<Member, { role: Role }>;
   'DELETE /dashboard/api/members/{id}': Route<void>;

@@ -1,11 +1,12 @@
 import { isEmail } from 'class-validator';
-import type { Acceptance, SignIn } from '#accounts';
+import { type Acceptance, type Enrolment, type SignIn, TOTP_SECRET } from '#accounts';
 import { MAX_EMAIL_LENGTH } from '#data';
 import { MemberRole } from '#database';
 import { Check, Field, type FieldOptions } from '../input/field.js';
-import { Choice, Text, textFault } from '../input/fields.js';
+import { Choice, Flag, Text, textFault } from '../input/fields.js';
 
 const PASSWORD = { min: 12, max: 256 };
+const MAX_CODE_LENGTH = 64;
 
 /** A member's address is first a name to sign in with, so it need not be one that takes mail. */
 function isMemberAddress(value: unknown): boolean {
@@ -43,6 +44,9 @@ export class SignInInput implements SignIn {
 
   @Text({ optional: true })
   organizationId?: string;
+
+  @Text({ optional: true, max: MAX_CODE_LENGTH })
+  code?: string;
 }
 
 export class PasswordChangeInput {
@@ -51,6 +55,36 @@ export class PasswordChangeInput {
 
   @NewPassword()
   newPassword!: string;
+}
+
+export class ConfirmationInput {
+  @Text({ min: 0, max: PASSWORD.max })
+  password!: string;
+}
+
+export class EnrolmentInput extends ConfirmationInput implements Enrolment {
+  @Field(
+    {},
+    {
+      schema: { type: String },
+      checks: [
+        Check((value) =>
+          typeof value === 'string' && TOTP_SECRET.test(value)
+            ? undefined
+            : 'must be 32 characters of base 32',
+        ),
+      ],
+    },
+  )
+  secret!: string;
+
+  @Text({ max: MAX_CODE_LENGTH })
+  code!: string;
+}
+
+export class DemandInput extends ConfirmationInput {
+  @Flag()
+  isRequired!: boolean;
 }
 
 export class PasswordResetInput {
@@ -69,6 +103,9 @@ export class AcceptanceInput extends LinkInput implements Acceptance {
 
   @NewPassword({ optional: true })
   password?: string;
+
+  @Text({ optional: true, max: MAX_CODE_LENGTH })
+  code?: string;
 }
 
 export class RoleInput {

@@ -11,6 +11,7 @@ import { MembersController } from './members.controller.js';
 import { OverviewController } from './overview.controller.js';
 import { PasswordResetController } from './password-reset.controller.js';
 import { SandboxLinkController } from './sandbox-link.controller.js';
+import { SecondFactorController } from './second-factor.controller.js';
 import { SessionController } from './session.controller.js';
 import { TrustedRootsController } from './trusted-roots.controller.js';
 
@@ -26,6 +27,7 @@ import { TrustedRootsController } from './trusted-roots.controller.js';
   controllers: [
     AppFilesController,
     SessionController,
+    SecondFactorController,
     PasswordResetController,
     InboxController,
     MembersController,

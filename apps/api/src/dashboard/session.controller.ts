@@ -42,13 +42,20 @@ export class SessionController {
     return this.get(await this.browser.begin(reply, token));
   }
 
+  /** Open to every member, because signing out needs its `csrfToken`. */
   @Get('session')
-  @DashboardEndpoint(200, { access: 'member', class: 'read' })
+  @DashboardEndpoint(200, {
+    access: 'member',
+    class: 'read',
+    despite: ['suspended', 'second-factor-required'],
+  })
   async get(@TheCaller() caller: MemberCaller): Promise<Session> {
     const { id, email, name, role } = caller.actor;
     return {
       member: { id, email, name, role },
       organization: caller.organization,
+      isSuspended: caller.suspended,
+      lacksSecondFactor: caller.lacksSecondFactor ?? false,
       workspaces: await this.workspaces.names(caller),
       csrfToken: this.browser.csrfTokenOf(caller),
       publicUrl: this.address.origin,

@@ -32,10 +32,14 @@ interface KeyAccess {
   class: EndpointClass;
 }
 
+export type Hindrance = 'suspended' | 'second-factor-required';
+
 interface SessionAccess {
   /** `member` admits anyone signed in, and `manager` an owner or admin. API keys are refused. */
   access: 'member' | 'manager';
   class: RequestClass;
+  /** What keeps a member out of every other route, but not out of this one. */
+  despite?: Hindrance[];
 }
 
 export type CallerAccess = KeyAccess | SessionAccess;

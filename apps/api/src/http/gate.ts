@@ -166,7 +166,12 @@ function classOf(endpoint: CallerAccess, { actor }: Caller): EndpointClass {
 }
 
 function whyForbidden(endpoint: CallerAccess, caller: Caller): Forbidden | undefined {
-  if (caller.suspended) return new Suspended();
+  const despite = 'despite' in endpoint ? endpoint.despite : undefined;
+  if (caller.suspended && !despite?.includes('suspended')) return new Suspended();
+  if (caller.lacksSecondFactor && !despite?.includes('second-factor-required')) {
+    const message = 'Your organization requires a second factor. Set one up first.';
+    return new Forbidden('second-factor-required', message);
+  }
   if (caller.actor.role === 'member' && !isOpenToMembers(endpoint)) {
     return new Forbidden('role', 'This needs the role owner or admin.');
   }

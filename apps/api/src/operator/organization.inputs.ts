@@ -61,6 +61,9 @@ export class OrganizationChangesInput implements OrganizationChanges {
   @Flag({ optional: true, description: 'Refuses its calls, and starts none of its signatures.' })
   suspended?: boolean;
 
+  @Flag({ optional: true, description: 'Members must have a second factor to use the dashboard.' })
+  requireSecondFactor?: boolean;
+
   @Pairs(LIMITS, {
     optional: true,
     nullable: true,

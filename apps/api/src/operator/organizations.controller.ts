@@ -1,7 +1,13 @@
 import { Body, Controller, Delete, Get, Param, Patch, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
-import { Links, type NewOrganization, type Organization, Organizations } from '#accounts';
+import {
+  Links,
+  type NewOrganization,
+  type Organization,
+  Organizations,
+  SecondFactors,
+} from '#accounts';
 import { type Page, Tier } from '#database';
 import { StorageUse } from '#documents';
 import { Endpoint } from '../http/endpoint.js';
@@ -21,6 +27,7 @@ const organizationFields = {
   name: z.string(),
   tier: z.enum(Tier),
   suspended: z.boolean(),
+  requireSecondFactor: z.boolean(),
   limits: z.record(z.string(), z.int()).describe("The operator's overrides."),
   effectiveLimits: z.record(z.string(), z.int()),
   storageBytes: z.int().describe('What counts against the limit `storage-bytes` now.'),
@@ -54,6 +61,7 @@ export class OrganizationsController {
   constructor(
     private readonly organizations: Organizations,
     private readonly links: Links,
+    private readonly factors: SecondFactors,
     private readonly address: PublicAddress,
     private readonly storage: StorageUse,
   ) {}
@@ -82,6 +90,16 @@ export class OrganizationsController {
   ): Promise<{ kind: string; url: string; expiresAt: Date }> {
     const { kind, token, expiresAt } = await this.links.forOwner(id, email);
     return { kind, url: this.address.linkTo(token), expiresAt };
+  }
+
+  @Post(':id/second-factor-resets')
+  @Endpoint("Remove an owner's second factor", {
+    description: 'For an owner who has lost the app and the recovery codes. Ends their sessions.',
+    access: 'operator',
+    answers: { 204: null },
+  })
+  resetSecondFactor(@Param('id') id: string, @Body() { email }: OwnerLinkInput): Promise<void> {
+    return this.factors.resetOwner(id, email);
   }
 
   @Get()

@@ -13,6 +13,7 @@ const OrganizationSchema = component<OwnOrganization>(
     name: z.string(),
     tier: z.enum(Tier),
     limits: z.record(z.string(), z.int()).describe('Those in effect. The operator sets them.'),
+    requireSecondFactor: z.boolean().describe('For members. An owner sets it in the dashboard.'),
     createdAt: z.date(),
   }),
 );

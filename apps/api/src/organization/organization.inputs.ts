@@ -14,6 +14,9 @@ class ReadOnlyFields implements Partial<OwnOrganization> {
   @ReadOnly({ type: 'object', additionalProperties: { type: 'integer' } })
   limits?: OwnOrganization['limits'];
 
+  @ReadOnly({ type: Boolean })
+  requireSecondFactor?: boolean;
+
   @ReadOnly({ type: String, format: 'date-time' })
   createdAt?: Date;
 }

@@ -62,6 +62,13 @@ export function addAdminCommands(program: Command): void {
     'invite an owner to the dashboard, or let one set a new password',
     (api, [id, email]) => api.call('POST', ['organizations', id!, 'owner-links'], { email }),
   );
+  add(
+    organizations,
+    'reset-second-factor <id> <email>',
+    'remove the second factor of an owner who has lost it',
+    (api, [id, email]) =>
+      api.call('POST', ['organizations', id!, 'second-factor-resets'], { email }),
+  );
   add(organizations, 'list', 'list them', (api) => api.list(['organizations']));
   add(organizations, 'get <id>', 'show one', (api, args) =>
     api.call('GET', ['organizations', ...args]),
@@ -69,10 +76,12 @@ export function addAdminCommands(program: Command): void {
   add(
     organizations,
     'update <id>',
-    'change its name, tier or limits',
+    'change its name, tier, limits or demand for a second factor',
     (api, args, { limit, ...options }) => change(api, args, { ...options, limits: limit }),
   )
     .option('--name <name>', 'its new name')
+    .option('--require-second-factor', 'demand a second factor of its members')
+    .option('--no-require-second-factor', 'end that demand')
     .option(...TIER)
     .option(...LIMIT);
   add(

@@ -26,6 +26,7 @@ const encrypted = (
 export const ENCRYPTED_COLUMNS = [
   encrypted('installation_secrets', 'encrypted', { key: 'name', context: 'name' }),
   encrypted('workspaces', 'encrypted_callback_secret'),
+  encrypted('members', 'encrypted_totp_secret'),
   encrypted('credentials', 'encrypted_secret'),
   encrypted('webhooks', 'encrypted_secrets'),
   encrypted('mails', 'encrypted_content', { step: 50 }),

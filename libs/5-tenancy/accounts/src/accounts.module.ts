@@ -12,6 +12,8 @@ import { LinkAcceptance } from './members/link-acceptance.js';
 import { Links } from './members/links.js';
 import { Members } from './members/members.js';
 import { Passwords } from './members/passwords.js';
+import { CodeCheck } from './members/second-factor/code-check.js';
+import { SecondFactors } from './members/second-factor/second-factors.js';
 import { Sessions } from './members/sessions.js';
 import { Tokens } from './members/tokens.js';
 import { Organizations } from './organizations.js';
@@ -30,6 +32,7 @@ const shared = [
   Links,
   Members,
   Organizations,
+  SecondFactors,
   Sessions,
   SettingsEditor,
   Tokens,
@@ -39,7 +42,7 @@ const shared = [
 
 @Module({
   imports: [PicturesModule],
-  providers: [...shared, AccountTables, KeySecrets, Passwords],
+  providers: [...shared, AccountTables, CodeCheck, KeySecrets, Passwords],
   exports: shared,
 })
 export class AccountsModule {}

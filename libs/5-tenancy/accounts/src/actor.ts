@@ -14,6 +14,8 @@ export interface KeyActor extends DeliveryDefaults {
   role: KeyRole;
 }
 
+export type SignInMethod = 'password' | 'invitation' | 'reset-link' | 'sign-in-link' | 'sso';
+
 export interface MemberActor {
   type: 'member';
   id: string;
@@ -22,6 +24,7 @@ export interface MemberActor {
   role: MemberRole;
   /** Absent while the member is still signing in. */
   sessionHash?: string;
+  signInMethod?: SignInMethod;
 }
 
 /** Whoever runs the installation: the holder of the admin token, or the command line. */

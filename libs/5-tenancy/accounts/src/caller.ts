@@ -25,6 +25,8 @@ export interface Caller extends Author {
   workspace: { id: string; name: string };
   limits: Limits;
   suspended: boolean;
+  /** The organization demands one, so the member can do nothing but set it up. */
+  lacksSecondFactor?: boolean;
 }
 
 export interface MemberCaller extends Caller {

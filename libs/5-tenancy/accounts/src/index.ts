@@ -20,6 +20,8 @@ export * from './members/forgotten-passwords.js';
 export * from './members/link-acceptance.js';
 export * from './members/links.js';
 export * from './members/members.js';
+export { newTotpSetup, TOTP_SECRET } from './members/second-factor/codes.js';
+export * from './members/second-factor/second-factors.js';
 export * from './members/sessions.js';
 export * from './members/tokens.js';
 export type * from './organization.js';

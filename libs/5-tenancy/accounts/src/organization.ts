@@ -10,6 +10,7 @@ export interface Organization {
   name: string;
   tier: Tier;
   suspended: boolean;
+  requireSecondFactor: boolean;
   /** The operator's overrides. */
   limits: LimitOverrides;
   effectiveLimits: Limits;
@@ -17,7 +18,10 @@ export interface Organization {
 }
 
 /** An organization as its own callers see it, with the limits that are in effect. */
-export type OwnOrganization = Pick<Organization, 'id' | 'name' | 'tier' | 'limits' | 'createdAt'>;
+export type OwnOrganization = Pick<
+  Organization,
+  'id' | 'name' | 'tier' | 'limits' | 'requireSecondFactor' | 'createdAt'
+>;
 
 export interface NewOrganization extends Organization {
   workspaceId: string;
@@ -29,6 +33,7 @@ export interface OrganizationChanges {
   name?: string;
   tier?: Tier;
   suspended?: boolean;
+  requireSecondFactor?: boolean;
   /** `null` drops every override. */
   limits?: LimitChanges | null;
 }
@@ -42,12 +47,21 @@ export function applyLimitChanges(
 }
 
 export function presentOrganization(row: Rows.Organization): Organization {
-  const { id, name, tier, suspended, createdAt } = row;
+  const { id, name, tier, suspended, requireSecondFactor, createdAt } = row;
   const limits = row.limits as LimitOverrides;
-  return { id, name, tier, suspended, limits, effectiveLimits: limitsOf(tier, limits), createdAt };
+  return {
+    id,
+    name,
+    tier,
+    suspended,
+    requireSecondFactor,
+    limits,
+    effectiveLimits: limitsOf(tier, limits),
+    createdAt,
+  };
 }
 
 export function ownView(organization: Organization): OwnOrganization {
-  const { id, name, tier, effectiveLimits, createdAt } = organization;
-  return { id, name, tier, limits: effectiveLimits, createdAt };
+  const { id, name, tier, effectiveLimits, requireSecondFactor, createdAt } = organization;
+  return { id, name, tier, limits: effectiveLimits, requireSecondFactor, createdAt };
 }

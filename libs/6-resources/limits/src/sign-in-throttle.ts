@@ -17,6 +17,7 @@ const ATTEMPTS = {
   'sign-in-browser': 10,
   'link-client': 120,
   'password-change': 5,
+  'second-factor-change': 10,
   'password-reset-client': 10,
   'password-reset-account': 3,
 };
@@ -47,6 +48,11 @@ export class SignInThrottle {
 
   async passwordChange(memberId: string): Promise<void> {
     const refusal = await this.count(memberId, ['password-change', '']);
+    if (refusal) throw refusal;
+  }
+
+  async secondFactorChange(memberId: string): Promise<void> {
+    const refusal = await this.count(memberId, ['second-factor-change', '']);
     if (refusal) throw refusal;
   }
 

@@ -6,7 +6,9 @@ import { AccountChanges } from '../account-changes.js';
 import { AuditLog } from '../audit-log.js';
 import { asMember, asService } from '../caller.js';
 import { Suspended } from '../suspended.js';
+import { Links } from './links.js';
 import { Passwords } from './passwords.js';
+import { CodeCheck, CodeRequired } from './second-factor/code-check.js';
 import { Sessions } from './sessions.js';
 import { Tokens } from './tokens.js';
 
@@ -25,6 +27,8 @@ export interface Acceptance {
   token: string;
   name?: string;
   password?: string;
+  /** No link stands in for a member's second factor. */
+  code?: string;
 }
 
 @Injectable()
@@ -33,6 +37,8 @@ export class LinkAcceptance {
     private readonly database: Database,
     private readonly changes: AccountChanges,
     private readonly passwords: Passwords,
+    private readonly codes: CodeCheck,
+    private readonly links: Links,
     private readonly sessions: Sessions,
     private readonly tokens: Tokens,
     private readonly audit: AuditLog,
@@ -44,13 +50,15 @@ export class LinkAcceptance {
   }
 
   /** Consumes the link, and returns the token of a new session. */
-  async accept({ token, name, password }: Acceptance): Promise<string> {
+  async accept({ token, name, password, code }: Acceptance): Promise<string> {
     const { id, kind, email, role, organizationId } = await this.find(this.database.prisma, token);
     let passwordHash: string | undefined;
     if (kind !== 'signIn') {
       if (password === undefined) throw new InvalidField('password', 'is required');
       passwordHash = await this.passwords.hash(email, password, organizationId);
     }
+    const known = await this.database.prisma.member.findFirst({ where: { organizationId, email } });
+    if (known) await this.codes.pass(known, code);
 
     return this.changes.run(asService(organizationId), async (tx) => {
       // Check the link again, now that the organization is locked.
@@ -68,10 +76,11 @@ export class LinkAcceptance {
         },
         update: { name, passwordHash },
       });
+      if (member.secondFactorSince && !known?.secondFactorSince) throw new CodeRequired();
       if (kind !== 'signIn') {
         await tx.session.deleteMany({ where: { memberId: member.id } });
         // Whoever held one of those sessions may have made links with it.
-        await tx.link.deleteMany({ where: { organizationId, issuerId: member.id } });
+        await this.links.revokeAround(tx, asMember(member), member, 'password-changed');
         const entry = { action: ACTIONS[kind], targetId: member.id, changes: { email, role } };
         await this.audit.record(tx, asMember(member), entry);
       }
@@ -87,7 +96,12 @@ export class LinkAcceptance {
     const link =
       hash &&
       (await tx.link.findFirst({
-        where: { hash, expiresAt: { gt: new Date() }, organization: { deletedAt: null } },
+        where: {
+          hash,
+          revokedBecause: null,
+          expiresAt: { gt: new Date() },
+          organization: { deletedAt: null },
+        },
         include: { organization: true },
       }));
     if (!link) {

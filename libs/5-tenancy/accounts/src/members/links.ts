@@ -28,7 +28,11 @@ const SANDBOX_OWNER = { email: 'owner@sandbox.invalid', role: 'owner' } as const
 
 const select = { id: true, email: true, role: true, createdAt: true, expiresAt: true } as const;
 
+/** What happened to the member who made a link. */
+export type Revocation = 'password-changed' | 'role-changed' | 'removed';
+
 export type Invitation = Pick<Rows.Link, keyof typeof select>;
+export type ListedInvitation = Invitation & { revokedBecause: Revocation | null };
 /** The token is returned once, and is not stored. */
 export type IssuedLink = Invitation & { kind: LinkKind; organizationId: string; token: string };
 
@@ -81,14 +85,18 @@ export class Links {
     });
   }
 
-  listInvitations(caller: MemberCaller, request: PageRequest): Promise<Page<Invitation>> {
-    return readPage(request, ({ where, order }) =>
+  async listInvitations(
+    caller: MemberCaller,
+    request: PageRequest,
+  ): Promise<Page<ListedInvitation>> {
+    const page = await readPage(request, ({ where, order }) =>
       this.database.prisma.link.findMany({
         where: { ...where, ...openInvitations(caller) },
-        select,
+        select: { ...select, revokedBecause: true },
         ...order,
       }),
     );
+    return page as Page<ListedInvitation>;
   }
 
   withdrawInvitation(caller: MemberCaller, id: string): Promise<void> {
@@ -131,6 +139,33 @@ export class Links {
       });
       return this.issue(tx, by, { ...SANDBOX_OWNER, kind: 'signIn', memberId });
     });
+  }
+
+  /**
+   * Ends the link for a member, and those made by them except for the roles in `keep`. Each of the
+   * latter gets an audit event, and an invitation stays listed, so that someone can send it again.
+   */
+  async revokeAround(
+    tx: Transaction,
+    by: Author,
+    member: { id: string; email: string },
+    reason: Revocation,
+    keep: MemberRole[] = [],
+  ): Promise<void> {
+    const organizationId = by.organization.id;
+    await tx.link.deleteMany({ where: { organizationId, email: member.email } });
+    const made = { organizationId, issuerId: member.id, role: { notIn: keep } };
+    const revoked = await tx.link.updateManyAndReturn({
+      where: { ...made, revokedBecause: null, expiresAt: { gt: new Date() } },
+      data: { revokedBecause: reason },
+    });
+    await tx.link.deleteMany({ where: { ...made, kind: { not: 'invitation' } } });
+    for (const { id, kind, email } of revoked) {
+      const action = kind === 'invitation' ? 'invitation.revoked' : 'member.reset_link_revoked';
+      const target = await tx.member.findFirst({ where: { organizationId, email } });
+      const entry = { targetId: target?.id ?? id, workspaceId: null, changes: { email, reason } };
+      await this.audit.record(tx, by, { action, ...entry });
+    }
   }
 
   /** Replaces the address's earlier link. */

@@ -22,7 +22,15 @@ const select = {
   role: true,
   createdAt: true,
   lastSignInAt: true,
+  secondFactorSince: true,
 } as const;
+
+/** The roles for which each role can make links. */
+const LINK_ROLES: Record<MemberRole, MemberRole[]> = {
+  owner: ['owner', 'admin', 'member'],
+  admin: ['admin', 'member'],
+  member: [],
+};
 
 export type Member = Pick<Rows.Member, keyof typeof select>;
 
@@ -49,7 +57,9 @@ export class Members {
     return this.urgently(caller, id, async (tx, member) => {
       assertMayHandle(caller, role);
       if (role === member.role) return member;
-      await this.leaveRole(tx, caller, member);
+      await this.keepAnOwner(tx, caller, member);
+      // A link kept by an admin must not open the account of someone who has since become an owner.
+      await this.links.revokeAround(tx, caller, member, 'role-changed', LINK_ROLES[role]);
       await this.record(tx, caller, 'changed', member, { role });
       return tx.member.update({ where: { id }, data: { role }, select });
     });
@@ -57,7 +67,8 @@ export class Members {
 
   remove(caller: MemberCaller, id: string): Promise<void> {
     return this.urgently(caller, id, async (tx, member) => {
-      await this.leaveRole(tx, caller, member);
+      await this.keepAnOwner(tx, caller, member);
+      await this.links.revokeAround(tx, caller, member, 'removed');
       await this.record(tx, caller, 'removed', member);
       await tx.member.delete({ where: { id } });
     });
@@ -88,21 +99,16 @@ export class Members {
     return this.changes.run(caller, change, 'urgent');
   }
 
-  /**
-   * Revokes links issued by or for the member, so that a link kept by an admin cannot open the
-   * account of someone who has since become an owner.
-   */
-  private async leaveRole(
+  private async keepAnOwner(
     tx: Transaction,
     { organization: { id: organizationId } }: MemberCaller,
-    { id, email, role }: Member,
+    { role }: Member,
   ): Promise<void> {
     if (role === 'owner' && (await tx.member.count({ where: { organizationId, role } })) === 1) {
       throw new WrongState(
         'An organization keeps its last owner. Make someone else an owner first.',
       );
     }
-    await tx.link.deleteMany({ where: { organizationId, OR: [{ email }, { issuerId: id }] } });
   }
 
   private record(

@@ -3,7 +3,9 @@ import type { Caller, MemberCaller } from '../caller.js';
 import { type LimitOverrides, limitsOf } from '../tiers.js';
 
 type Row = Omit<MemberCaller['actor'], 'type' | 'sessionHash'> &
-  Pick<Caller, 'organization' | 'workspace' | 'suspended'> & { limits: LimitOverrides };
+  Pick<Caller, 'organization' | 'workspace' | 'suspended' | 'lacksSecondFactor'> & {
+    limits: LimitOverrides;
+  };
 
 /** A session's member, in the organization's oldest workspace. */
 export async function loadSessionCaller(
@@ -11,7 +13,10 @@ export async function loadSessionCaller(
   sessionHash: string,
 ): Promise<MemberCaller | undefined> {
   const [row] = await database.query<Row>(
-    `SELECT m.id, m.email, m.name, m.role, o.limits, o.suspended,
+    `SELECT m.id, m.email, m.name, m.role, s.method AS "signInMethod", o.limits, o.suspended,
+            -- After single sign-on, the second factor is the provider's business.
+            o.require_second_factor AND m.second_factor_since IS NULL AND s.method <> 'sso'
+              AS "lacksSecondFactor",
             json_build_object('id', w.id, 'name', w.name) AS workspace,
             json_build_object('id', o.id, 'name', o.name, 'tier', o.tier) AS organization
      FROM sessions s
@@ -23,12 +28,13 @@ export async function loadSessionCaller(
     [sessionHash],
   );
   if (!row) return undefined;
-  const { organization, workspace, limits, suspended, ...member } = row;
+  const { organization, workspace, limits, suspended, lacksSecondFactor, ...member } = row;
   return {
     organization,
     workspace,
     actor: { type: 'member', ...member, sessionHash },
     limits: limitsOf(organization.tier, limits),
     suspended,
+    lacksSecondFactor,
   };
 }

@@ -2,11 +2,14 @@ import { Injectable } from '@nestjs/common';
 import { Database, type Rows, type Transaction } from '#database';
 import { InvalidField, Unauthenticated } from '#errors';
 import { AccountChanges } from '../account-changes.js';
+import type { SignInMethod } from '../actor.js';
 import { AuditLog } from '../audit-log.js';
 import { Authenticator } from '../authenticator.js';
 import { asMember, type MemberCaller } from '../caller.js';
 import { Suspended } from '../suspended.js';
+import { Links } from './links.js';
 import { Passwords } from './passwords.js';
+import { CodeCheck } from './second-factor/code-check.js';
 import { Tokens } from './tokens.js';
 
 export const SESSION_SECONDS = 12 * 3600;
@@ -18,9 +21,9 @@ export interface SignIn {
   password: string;
   /** Chooses among the organizations where the address has this password. Default: the first joined. */
   organizationId?: string;
+  /** From a member who has a second factor. */
+  code?: string;
 }
-
-export type SignInMethod = 'password' | 'invitation' | 'reset-link' | 'sign-in-link';
 
 @Injectable()
 export class Sessions {
@@ -29,13 +32,15 @@ export class Sessions {
     private readonly changes: AccountChanges,
     private readonly authenticator: Authenticator,
     private readonly passwords: Passwords,
+    private readonly codes: CodeCheck,
+    private readonly links: Links,
     private readonly tokens: Tokens,
     private readonly audit: AuditLog,
   ) {}
 
   /** Returns the session's token. With `memberId`, the password is tried on that member alone. */
   async signIn(
-    { email, password, organizationId }: SignIn,
+    { email, password, organizationId, code }: SignIn,
     { client, memberId }: { client: string; memberId?: string },
   ): Promise<string> {
     const passwordHash = await this.passwords.hash(email, password, client);
@@ -51,21 +56,22 @@ export class Sessions {
     });
     if (!member) throw new Unauthenticated(WRONG);
     if (member.organization.suspended) throw new Suspended();
+    await this.codes.pass(member, code);
     return this.database.transaction((tx) => this.start(tx, member, 'password'));
   }
 
   /** Every sign-in method starts its session here. */
   async start(tx: Transaction, member: Rows.Member, method: SignInMethod): Promise<string> {
-    const { id: memberId, passwordHash } = member;
-    // Locks the member, so that the old password cannot start a session after it has been changed.
+    const { id: memberId, passwordHash, secondFactorSince } = member;
+    // Locks the member, so that no session starts on a password or factor that has been changed.
     const { count } = await tx.member.updateMany({
-      where: { id: memberId, passwordHash },
+      where: { id: memberId, passwordHash, secondFactorSince },
       data: { lastSignInAt: new Date() },
     });
     if (count === 0) throw new Unauthenticated(WRONG);
     const { token, hash } = this.tokens.make('session');
     const expiresAt = new Date(Date.now() + SESSION_SECONDS * 1000);
-    await tx.session.create({ data: { hash, memberId, expiresAt } });
+    await tx.session.create({ data: { hash, memberId, method, expiresAt } });
     await tx.query(
       `DELETE FROM sessions WHERE hash IN (
         SELECT hash FROM sessions WHERE member_id = $1
@@ -100,7 +106,7 @@ export class Sessions {
       });
       if (count === 0) throw new InvalidField('currentPassword', 'is wrong');
       await tx.session.deleteMany({ where: { memberId: id, hash: { not: sessionHash } } });
-      await tx.link.deleteMany({ where: { organizationId, OR: [{ email }, { issuerId: id }] } });
+      await this.links.revokeAround(tx, caller, { id, email }, 'password-changed');
       const action = 'member.password_changed';
       await this.audit.record(tx, caller, { action, targetId: id, workspaceId: null });
     };
