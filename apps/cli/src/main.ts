@@ -8,6 +8,7 @@ import { addCredentialCommands } from './credentials/credential-commands.js';
 import { addExtendCommand } from './extend/extend-command.js';
 import { addHistoryCommands } from './history/history-commands.js';
 import { addRequestCommands } from './request/request-commands.js';
+import { readSettingFiles } from './setting-files.js';
 import { addSignCommand } from './sign/sign-command.js';
 import { addVerifyCommand } from './verify/verify-command.js';
 
@@ -22,10 +23,12 @@ const program = new Command('quillgate')
   .description(description)
   .version(version)
   .showHelpAfterError()
+  .hook('preAction', () => readSettingFiles(process.env))
   .addHelpText(
     'after',
     '\nSettings come from the environment. api and worker need DATABASE_URL, REDIS_URL and\n' +
-      'QGW_MASTER_KEY (openssl rand -base64 32). migrate needs DATABASE_URL, and dev needs none.',
+      'QGW_MASTER_KEY (openssl rand -base64 32). migrate needs DATABASE_URL, and dev needs none.\n' +
+      'NAME_FILE gives any setting from a file.',
   );
 
 program

@@ -39,7 +39,7 @@ export function readSettings(given: NodeJS.ProcessEnv): Settings {
       if (unusable.size === before.size) throw error;
       for (const name of unusable) {
         env[name] = PLACEHOLDERS[name];
-        env[name.toLowerCase()] = env[`${name}_FILE`] = undefined;
+        env[name.toLowerCase()] = undefined;
       }
     }
   }
