@@ -7,6 +7,7 @@ const TOOLS = {
   // The tests' script is written for this pyHanko's interface.
   validators: ['pyhanko=0.17', 'verapdf'],
   compose: ['docker-compose'],
+  helm: ['kubernetes-helm'],
   seaweedfs: ['seaweedfs'],
   vault: ['vault'],
   valkey: ['valkey-server'],
