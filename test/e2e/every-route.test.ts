@@ -48,13 +48,16 @@ let ids: Record<string, string>;
 const nameOf = ({ method, path }: Route) => `${method} ${path}`;
 const tenantRoutes = () => routes.filter(({ path }) => path.startsWith('/v1/'));
 
-function send(client: ApiClient, route: Route, body?: unknown, query = '') {
-  const path = route.path.replace(/([\w-]+)\/\{\w+\}/g, (_, collection) => {
+function pathOf(template: string) {
+  return template.replace(/([\w-]+)\/\{\w+\}/g, (_, collection) => {
     expect(ids, 'an id for each collection').toHaveProperty([collection]);
     return `${collection}/${ids[collection]}`;
   });
+}
+
+function send(client: ApiClient, route: Route, body?: unknown, query = '') {
   const fallback = route.operation.requestBody && (GOOD_BODIES[nameOf(route)] ?? {});
-  return client.call(route.method, path + query, body ?? fallback);
+  return client.call(route.method, pathOf(route.path) + query, body ?? fallback);
 }
 
 async function clientFor({ path }: Route) {
@@ -71,7 +74,7 @@ async function unlimitedTenant() {
 
 beforeAll(async () => {
   const QGW_TRUSTED_LISTS = JSON.stringify([{ name: 'eu', signers: [newHash()] }]);
-  stack = await startStack({ env: { ...ALLOW_RECEIVER, QGW_TRUSTED_LISTS } });
+  stack = await startStack({ apis: 2, env: { ...ALLOW_RECEIVER, QGW_TRUSTED_LISTS } });
   owner = await unlimitedTenant();
   document = (await owner.get('/openapi.json')).body;
   routes = Object.entries<any>(document.paths)
@@ -152,6 +155,61 @@ it('answers 403 on every admin-only route to an integration key', async () => {
   for (const route of adminOnly) {
     expect((await send(integration, route)).body?.code, nameOf(route)).toBe(9003);
   }
+});
+
+/** A body that changes something, for the paths where a new name does not. */
+const EDITS: Record<string, (name: string) => object> = {
+  '/v1/credentials/{id}': () => GOOD_BODIES['PUT /v1/credentials/{id}']!,
+  '/v1/settings': (name) => ({ branding: { name } }),
+  '/v1/signatures/{id}': (name) => ({ metadata: { name } }),
+  '/v1/webhooks/{id}': (name) => ({ url: `${receiver.url}?${name}` }),
+};
+
+it('lets exactly one of concurrent saves with one ETag win, on every PUT and PATCH', async () => {
+  const saves = routes.filter(({ method }) => ['PUT', 'PATCH'].includes(method));
+  expect(saves.length).toBeGreaterThan(15);
+  const draft = await createRequest(owner, { draft: true });
+  let count = 0;
+  // An attached credential needs a key service, and is tested with one.
+  for (const route of saves.filter(({ path }) => !path.endsWith('{credentialId}'))) {
+    const client = await clientFor(route);
+    const path = pathOf(
+      route.path.replace(/signing-requests\/\{id\}$/, `signing-requests/${draft.id}`),
+    );
+    const read = (headers = {}) => client.get(path.replace(/\/recipients\/.*/, ''), headers);
+    const save = (etag: string, api = 0) => {
+      const name = `n${count++}`;
+      const body = EDITS[route.path]?.(name) ?? { ...GOOD_BODIES[nameOf(route)], name };
+      return client.at(stack.apis[api]!).call(route.method, path, body, { 'If-Match': etag });
+    };
+    const etag = (await read()).headers.get('etag')!;
+    const answers = await Promise.all([0, 1, 0, 1].map((api) => save(etag, api)));
+    const outcomes = answers.map(({ status, body }) => `${status} ${body.code ?? ''}`.trim());
+    expect(outcomes.sort(), nameOf(route)).toEqual(['200', '412 9013', '412 9013', '412 9013']);
+
+    const winner = answers.find(({ status }) => status === 200)!;
+    const after = await read({ 'If-None-Match': etag });
+    expect(after.body, nameOf(route)).toEqual(winner.body);
+    expect(after.headers.get('etag'), nameOf(route)).toBe(winner.headers.get('etag'));
+    expect((await save(winner.headers.get('etag')!)).status, nameOf(route)).toBe(200);
+    expect(route.operation.responses).toHaveProperty('412');
+  }
+});
+
+it('fails no save for a field that moved by itself, but does for a new secret', async () => {
+  const operator = operatorOf(stack);
+  const organization = pathOf('/admin/v1/organizations/{id}');
+  const etag = (await operator.get(organization)).headers.get('etag')!;
+  await owner.create('/v1/documents', { content: samplePdf().toString('base64') });
+  expect((await operator.get(organization, { 'If-None-Match': etag })).status).toBe(200);
+  expect((await operator.patch(organization, { name: 'b' }, { 'If-Match': etag })).status).toBe(
+    200,
+  );
+
+  const webhook = pathOf('/v1/webhooks/{id}');
+  const before = { 'If-Match': (await owner.get(webhook)).headers.get('etag')! };
+  await owner.post(`${webhook}/rotate-secret`);
+  expect((await owner.patch(webhook, { enabled: false }, before)).status).toBe(412);
 });
 
 const odd = fc.oneof(

@@ -80,12 +80,10 @@ describe.skipIf(vaultMissing)('key services', () => {
     await vault.call('transit/keys/seal/rotate', {});
     await expectSigns(tenant);
     const renewal = { signer: 'vault', keyId: 'seal', certificates: await vault.certify('seal') };
-    const renewed = await operatorOf(stack).call(
-      'PUT',
-      `${pathOf(tenant)}/${credential.id}`,
-      renewal,
-    );
-    expect(renewed.status).toBe(200);
+    const path = `${pathOf(tenant)}/${credential.id}`;
+    const read = { 'If-Match': (await operatorOf(stack).get(path)).headers.get('etag')! };
+    expect((await operatorOf(stack).call('PUT', path, renewal, read)).status).toBe(200);
+    expect((await operatorOf(stack).call('PUT', path, renewal, read)).status).toBe(412);
     await vault.call('transit/keys/seal/config', { min_encryption_version: 2 });
     await expectSigns(tenant);
     await expectSignsXmlAndP7m(tenant);

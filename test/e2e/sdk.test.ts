@@ -520,3 +520,32 @@ it('verifies a webhook, and refuses one that is changed, old or signed by anothe
   }
   expect(() => sdk.verifyWebhook(JSON.parse(body), headersOf(), secret)).toThrow(/not parsed/);
 });
+
+describe('ifMatch', () => {
+  it('saves from what was read, and refuses a save from an older state', async () => {
+    const read = await client.organization.get();
+    const saved = await client.organization.update({ name: 'First' }, { ifMatch: read });
+    const error = await failureOf(client.organization.update({ name: 'Second' }, { ifMatch: read }));
+    expect([error.name, error.status]).toEqual(['WrongState', 412]);
+    await client.organization.update({ name: 'Third' }, { ifMatch: sdk.etagOf(saved) });
+    const copy = await failureOf(client.organization.update({}, { ifMatch: { ...saved } }));
+    expect(copy).toBeInstanceOf(TypeError);
+  });
+
+  it('works behind a proxy that weakens ETags', async () => {
+    const { body, headers } = await tenant.get('/v1/organization');
+    const { client } = await steered(({ index, answer, pass }) =>
+      index === 0 ? answer(200, { ETag: `W/${headers.get('etag')}` }, body) : pass(),
+    );
+    const ifMatch = await client.organization.get();
+    expect((await client.organization.update({ name: 'Weak' }, { ifMatch })).name).toBe('Weak');
+  });
+
+  it('says that the save may have succeeded, if its answer was lost', async () => {
+    const ifMatch = await client.organization.get();
+    const lossy = await steered(({ index, pass }) => pass(index === 0 ? () => null : undefined));
+    const error = await failureOf(lossy.client.organization.update({ name: 'Lost' }, { ifMatch }));
+    expect(error).toBeInstanceOf(sdk.SaveUnconfirmed);
+    expect((await client.organization.get()).name).toBe('Lost');
+  });
+});

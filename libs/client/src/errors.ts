@@ -45,6 +45,19 @@ export class DeadlineExceeded extends QuillgateError {
   }
 }
 
+/**
+ * A change with `ifMatch` got no answer, and its retry found the resource changed. That may well be
+ * the first attempt's own change: get the resource to see. Its `cause` is the 412.
+ */
+export class SaveUnconfirmed extends QuillgateError {
+  constructor(cause: Error) {
+    super(
+      'The change may have been saved: its answer was lost, and the retry found a newer version. Get the resource to see.',
+      { cause },
+    );
+  }
+}
+
 export class ChecksumMismatch extends QuillgateError {}
 
 /** A `Blob` could not be read for an attempt. That attempt created nothing. */

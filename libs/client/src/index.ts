@@ -1,8 +1,9 @@
 export type * from './api-types.js';
 export * from './errors.js';
+export { etagOf } from './etags.js';
 export type { Destination } from './files/destination.js';
 export { openFile } from './files/open-file.js';
-export type { CallOptions, ClientOptions, Retry } from './options.js';
+export type { CallOptions, ClientOptions, Retry, SaveOptions } from './options.js';
 export { Quillgate } from './quillgate.js';
 export type { ExtendOptions, ExtendSource } from './signing/extend.js';
 export type { Signed } from './signing/outcomes.js';

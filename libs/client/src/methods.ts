@@ -1,7 +1,8 @@
 import { ROUTES, type Routes } from './api-types.js';
+import { etagOf } from './etags.js';
 import type { Deadline } from './http/deadline.js';
 import type { Request, Route, RouteFacts, Transport } from './http/transport.js';
-import { type CallOptions, splitOptions } from './options.js';
+import { type CallOptions, type SaveOptions, splitOptions } from './options.js';
 
 /** The largest page size, since each page counts against the read limit. */
 const PAGE_SIZE = 200;
@@ -13,7 +14,9 @@ interface Page<Item> {
 
 type Arguments<R extends Route> = [
   ...Routes[R]['args'],
-  options?: Routes[R]['query'] & CallOptions,
+  options?: Routes[R]['query'] &
+    CallOptions &
+    (R extends `${'PUT' | 'PATCH'} ${string}` ? SaveOptions : unknown),
 ];
 type ListRoute = { [R in Route]: Routes[R]['answer'] extends Page<unknown> ? R : never }[Route];
 type Item<R extends Route> = Routes[R]['answer'] extends Page<infer Each> ? Each : never;
@@ -88,6 +91,10 @@ function requestOf<R extends Route>(route: R, given: unknown[]): [CallOptions, R
   const facts: RouteFacts = ROUTES[route];
   const count = route.split('{').length - 1 + (facts.body ? 1 : 0);
   const args = Array.from({ length: count }, (_, index) => given[index]) as Routes[R]['args'];
-  const [call, query] = splitOptions<object>(given[count] as object | undefined);
-  return [call, { args, query, idempotencyKey: call.idempotencyKey }];
+  const [call, { ifMatch, ...query }] = splitOptions(given[count] as SaveOptions | undefined);
+  const headers =
+    ifMatch === undefined
+      ? undefined
+      : { 'If-Match': typeof ifMatch === 'string' ? ifMatch : etagOf(ifMatch) };
+  return [call, { args, query, headers, idempotencyKey: call.idempotencyKey }];
 }

@@ -32,6 +32,14 @@ export interface CallOptions {
   idempotencyKey?: string;
 }
 
+export interface SaveOptions {
+  /**
+   * What `get` returned, or its ETag. If someone has edited the resource since, nothing is saved,
+   * and the call throws `WrongState` with the status 412.
+   */
+  ifMatch?: string | object;
+}
+
 /** A method's last argument holds both these and the request's own fields. */
 export function splitOptions<Fields>(
   options: (Fields & CallOptions) | undefined,

@@ -1,7 +1,8 @@
 import { Body, Controller, Delete, Get, Param, Patch, Post, Query } from '@nestjs/common';
 import { type ApiKey, ApiKeys, type Caller, type IssuedApiKey } from '#accounts';
-import type { Page } from '#database';
+import { type Page, type Precondition } from '#database';
 import { Endpoint, TheCaller } from '../http/endpoint.js';
+import { IfMatch } from '../http/if-match.js';
 import { PageQuery } from '../input/page.query.js';
 import { ApiKeyChangesInput, NewApiKeyInput, RevocationQuery } from './api-key.inputs.js';
 import { ApiKeyPageSchema, ApiKeySchema, IssuedApiKeySchema } from './api-key.schemas.js';
@@ -46,8 +47,9 @@ export class ApiKeysController {
     @TheCaller() caller: Caller,
     @Param('id') id: string,
     @Body() changes: ApiKeyChangesInput,
+    @IfMatch() precondition: Precondition,
   ): Promise<ApiKey> {
-    return this.keys.change(caller, id, changes);
+    return this.keys.change(caller, id, changes, precondition);
   }
 
   @Post(':id/regenerate')

@@ -2,9 +2,10 @@ import { Body, Controller, Delete, Get, Param, Post, Put, Query } from '@nestjs/
 import { z } from 'zod';
 import type { Caller } from '#accounts';
 import { Credentials, type CredentialSource } from '#credentials';
-import type { Page } from '#database';
+import { type Page, type Precondition } from '#database';
 import { CertificateQualifier } from '#trust';
 import { Endpoint, TheCaller } from '../http/endpoint.js';
+import { IfMatch } from '../http/if-match.js';
 import { PageQuery } from '../input/page.query.js';
 import { component } from '../openapi/answers.js';
 import { CredentialBody, NewCredential, RenewedCredential } from './credential.inputs.js';
@@ -77,8 +78,11 @@ export class CredentialsController {
     @TheCaller() caller: Caller,
     @Param('id') id: string,
     @Body() source: RenewedCredential,
+    @IfMatch() precondition: Precondition,
   ): Promise<ShownCredential> {
-    return this.qualifier.one(await this.credentials.renew(caller, id, source as CredentialSource));
+    return this.qualifier.one(
+      await this.credentials.renew(caller, id, source as CredentialSource, precondition),
+    );
   }
 
   @Delete(':id')

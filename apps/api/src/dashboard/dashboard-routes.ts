@@ -151,6 +151,7 @@ export interface DashboardRoutes {
   'POST /dashboard/api/second-factor/demand': Route<void, Confirmed & { isRequired: boolean }>;
   'POST /dashboard/api/members/{id}/second-factor-reset': Route<void, Confirmed>;
   'GET /dashboard/api/members': List<Member>;
+  'GET /dashboard/api/members/{id}': Route<Member>;
   'PATCH /dashboard/api/members/{id}': Route<Member, { role: Role }>;
   'DELETE /dashboard/api/members/{id}': Route<void>;
   'POST /dashboard/api/members/{id}/reset-link': Route<IssuedLink>;

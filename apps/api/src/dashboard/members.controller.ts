@@ -1,9 +1,10 @@
 import { Body, Controller, Delete, Get, Param, Patch, Post, Query } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
 import { Links, type MemberCaller, Members } from '#accounts';
-import { mapPage, type Page } from '#database';
+import { mapPage, type Page, type Precondition } from '#database';
 import { Mail } from '#mail';
 import { DashboardEndpoint, TheCaller } from '../http/endpoint.js';
+import { IfMatch } from '../http/if-match.js';
 import { PublicAddress } from '../http/public-address.js';
 import { PageQuery } from '../input/page.query.js';
 import type { Invitation, IssuedLink, Member, OpenInvitation } from './dashboard-routes.js';
@@ -28,14 +29,21 @@ export class MembersController {
     return this.members.list(caller, page);
   }
 
+  @Get('members/:id')
+  @DashboardEndpoint(200, LOOK)
+  get(@TheCaller() caller: MemberCaller, @Param('id') id: string): Promise<Member<Date>> {
+    return this.members.get(caller, id);
+  }
+
   @Patch('members/:id')
   @DashboardEndpoint(200, MANAGE)
   changeRole(
     @TheCaller() caller: MemberCaller,
     @Param('id') id: string,
     @Body() { role }: RoleInput,
+    @IfMatch() precondition: Precondition,
   ): Promise<Member<Date>> {
-    return this.members.changeRole(caller, id, role);
+    return this.members.changeRole(caller, id, role, precondition);
   }
 
   @Delete('members/:id')

@@ -6,7 +6,7 @@ import contentDisposition from 'content-disposition';
 import type { FastifyReply } from 'fastify';
 import { joinSlices, KIB } from '#data';
 import type { StoredFile } from '#documents';
-import { isNotModified, isRead } from './etags.js';
+import { etagOf, isNotModified, isRead } from './etags.js';
 import { pacedBody } from './paced-body.js';
 
 /** Roughly how much of a response stays in memory while its client is not reading. */
@@ -70,7 +70,7 @@ export function asJsonWithContent(
 async function asBody(reply: FastifyReply, file: Omit<Download, 'name'>): Promise<FileBody> {
   const { request } = reply;
   const { size = Infinity } = file;
-  const etag = `"${file.sha256}"`;
+  const etag = etagOf(request, file.sha256);
   const needsBody = request.method !== 'HEAD' && !isNotModified(request, etag);
   // A POST has been accepted by now, and must not be refused.
   if (needsBody && isRead(request)) request.hold?.growTo(Math.min(size, BUFFERED_BYTES));

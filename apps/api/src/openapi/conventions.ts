@@ -21,6 +21,14 @@ const isFile: Applies = ({ operation }, status) =>
   operation.responses[status]?.content?.['*/*'] !== undefined;
 const isRead: Applies = (route, status) =>
   route.method === 'get' && status === '200' && hasBearer(route, status);
+const isSave: Applies = ({ method }) => method === 'put' || method === 'patch';
+
+const IF_MATCH = {
+  name: 'If-Match',
+  in: 'header',
+  description: 'The `ETag` that you read. If someone has edited it since, the answer is 412.',
+  schema: { type: 'string' },
+};
 
 /** Each header's type and meaning, and the successful responses that can have it. */
 const HEADERS = {
@@ -32,7 +40,11 @@ const HEADERS = {
   'X-RateLimit-Limit': ['integer', 'The same as `RateLimit-Limit`.', hasKey],
   'X-RateLimit-Remaining': ['integer', 'The same as `RateLimit-Remaining`.', hasKey],
   'X-RateLimit-Reset': ['integer', '`RateLimit-Reset` as Unix time.', hasKey],
-  ETag: ['string', 'Send it as `If-None-Match` to get a 304 if nothing changed.', isRead],
+  ETag: [
+    'string',
+    'Send it as `If-None-Match` to get a 304 if nothing changed, or as `If-Match` with a change.',
+    (route, status) => isRead(route, status) || isSave(route, status),
+  ],
   'Content-Disposition': ['string', "The file's name.", isFile],
   Location: ['string', 'Where to ask for the outcome.', (_, status) => status === '202'],
   'Retry-After': ['integer', 'The seconds to wait before the next request.', waits],
@@ -62,6 +74,7 @@ const ERRORS: Record<string, [ErrorName, string, Applies, Header[]?]> = {
     takes('Idempotency-Key'),
     RETRY_HEADERS,
   ],
+  412: ['WRONG_STATE', 'It was changed since you read it, so nothing was saved.', isSave],
   413: ['TOO_LARGE', 'The request is too large.', hasBody],
   422: [
     'DOCUMENT_REJECTED',
@@ -84,6 +97,7 @@ export function describeConventions(document: OpenAPIObject): void {
   for (const route of routesOf(document)) {
     const { operation } = route;
     operation.security ??= [];
+    if (isSave(route, '200')) (operation.parameters ??= []).push(IF_MATCH);
     for (const parameter of operation.parameters ?? []) {
       if (parameter.in !== 'query' || parameter.schema?.type !== 'object') continue;
       Object.assign(parameter, { style: 'deepObject', explode: true });

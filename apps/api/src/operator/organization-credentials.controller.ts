@@ -1,7 +1,7 @@
 import { Body, Controller, Get, Param, Post, Put, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { OperatorCredentials } from '#credentials';
-import type { Page } from '#database';
+import { type Page, type Precondition } from '#database';
 import { CertificateQualifier } from '#trust';
 import {
   CredentialPageSchema,
@@ -10,6 +10,7 @@ import {
 } from '../credentials/credential.schemas.js';
 import { NewTokenKeyInput, TokenKeyInput } from '../credentials/token-key.inputs.js';
 import { Endpoint } from '../http/endpoint.js';
+import { IfMatch } from '../http/if-match.js';
 import { PageQuery } from '../input/page.query.js';
 
 @ApiTags('Operator')
@@ -38,6 +39,18 @@ export class OrganizationCredentialsController {
     return this.qualifier.page(await this.credentials.list(id, page));
   }
 
+  @Get(':credentialId')
+  @Endpoint('Get an attached credential', {
+    access: 'operator',
+    answers: { 200: CredentialSchema },
+  })
+  async get(
+    @Param('id') id: string,
+    @Param('credentialId') credentialId: string,
+  ): Promise<ShownCredential> {
+    return this.qualifier.one(await this.credentials.get(id, credentialId));
+  }
+
   @Put(':credentialId')
   @Endpoint('Renew an attached credential in place', {
     access: 'operator',
@@ -47,7 +60,8 @@ export class OrganizationCredentialsController {
     @Param('id') id: string,
     @Param('credentialId') credentialId: string,
     @Body() key: TokenKeyInput,
+    @IfMatch() precondition: Precondition,
   ): Promise<ShownCredential> {
-    return this.qualifier.one(await this.credentials.renew(id, credentialId, key));
+    return this.qualifier.one(await this.credentials.renew(id, credentialId, key, precondition));
   }
 }

@@ -8,9 +8,10 @@ import {
   Organizations,
   SecondFactors,
 } from '#accounts';
-import { type Page, Tier } from '#database';
+import { type Page, type Precondition, Tier } from '#database';
 import { StorageUse } from '#documents';
 import { Endpoint } from '../http/endpoint.js';
+import { IfMatch } from '../http/if-match.js';
 import { PublicAddress } from '../http/public-address.js';
 import { PageQuery } from '../input/page.query.js';
 import { component, pageOf } from '../openapi/answers.js';
@@ -123,8 +124,9 @@ export class OrganizationsController {
   async change(
     @Param('id') id: string,
     @Body() changes: OrganizationChangesInput,
+    @IfMatch() precondition: Precondition,
   ): Promise<WithUse<Organization>> {
-    return this.withUse(await this.organizations.change(id, changes));
+    return this.withUse(await this.organizations.change(id, changes, precondition));
   }
 
   @Delete(':id')

@@ -1,8 +1,9 @@
 import { Body, Controller, Get, Patch, Put } from '@nestjs/common';
 import { z } from 'zod';
 import { type Caller, Organizations, type OwnOrganization, ownView } from '#accounts';
-import { Tier } from '#database';
+import { type Precondition, Tier } from '#database';
 import { Endpoint, TheCaller } from '../http/endpoint.js';
+import { IfMatch } from '../http/if-match.js';
 import { component } from '../openapi/answers.js';
 import { OwnOrganizationChangesInput, OwnOrganizationInput } from './organization.inputs.js';
 
@@ -34,8 +35,9 @@ export class OrganizationController {
   replace(
     @TheCaller() caller: Caller,
     @Body() organization: OwnOrganizationInput,
+    @IfMatch() precondition: Precondition,
   ): Promise<OwnOrganization> {
-    return this.organizations.changeOwn(caller, organization);
+    return this.organizations.changeOwn(caller, organization, precondition);
   }
 
   @Patch()
@@ -43,7 +45,8 @@ export class OrganizationController {
   change(
     @TheCaller() caller: Caller,
     @Body() changes: OwnOrganizationChangesInput,
+    @IfMatch() precondition: Precondition,
   ): Promise<OwnOrganization> {
-    return this.organizations.changeOwn(caller, changes);
+    return this.organizations.changeOwn(caller, changes, precondition);
   }
 }

@@ -1,7 +1,9 @@
 import { Body, Controller, Get, Patch, Put } from '@nestjs/common';
 import { z } from 'zod';
 import { type AllSettings, type Caller, seesSecrets, SettingsEditor } from '#accounts';
+import type { Precondition } from '#database';
 import { Endpoint, TheCaller } from '../http/endpoint.js';
+import { IfMatch } from '../http/if-match.js';
 import { component } from '../openapi/answers.js';
 import { SettingsChangesInput, SettingsInput } from './settings.inputs.js';
 
@@ -62,8 +64,9 @@ export class SettingsController {
       signingRequestRetentionEffectiveAt: _too,
       ...settings
     }: SettingsInput,
+    @IfMatch() precondition: Precondition,
   ): Promise<AllSettings> {
-    return this.editor.replace(caller, settings);
+    return this.editor.replace(caller, settings, precondition);
   }
 
   @Patch()
@@ -81,7 +84,8 @@ export class SettingsController {
       signingRequestRetentionEffectiveAt: _too,
       ...changes
     }: SettingsChangesInput,
+    @IfMatch() precondition: Precondition,
   ): Promise<AllSettings> {
-    return this.editor.change(caller, changes);
+    return this.editor.change(caller, changes, precondition);
   }
 }

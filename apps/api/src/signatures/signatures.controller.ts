@@ -2,7 +2,7 @@ import { Body, Controller, Delete, Get, Param, Patch, Post, Query, Res } from '@
 import { ApiBody, ApiHeader } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import type { Caller } from '#accounts';
-import { mapPage, type Page } from '#database';
+import { mapPage, type Page, type Precondition } from '#database';
 import {
   type Delivery,
   type Patience,
@@ -14,6 +14,7 @@ import {
 } from '#signatures';
 import { Endpoint, TheCaller } from '../http/endpoint.js';
 import { Idempotent, markReplay } from '../http/idempotent-call.js';
+import { IfMatch } from '../http/if-match.js';
 import { asDownload, type FileBody } from '../http/send-file.js';
 import { pageOf } from '../openapi/answers.js';
 import { PREFER, TheDelivery, ThePatience } from './delivery.js';
@@ -25,7 +26,7 @@ import {
   SignatureChanges,
   SignatureQuery,
 } from './signature.inputs.js';
-import { withFiles } from './signature-answer.js';
+import { withFiles, withVersion } from './signature-answer.js';
 import { SignatureSchema } from './signature.schemas.js';
 import { answerSubmission, POLL_AFTER } from './submission-answer.js';
 
@@ -92,7 +93,7 @@ export class SignaturesController {
   ): Promise<Signature | FileBody> {
     const shown = await this.signatures.show(caller, id, include === 'content', patience);
     if (shown.signature.status === 'WAIT_SIGN') void reply.headers(POLL_AFTER);
-    return withFiles(reply, shown.signature, [shown]);
+    return withVersion(reply, shown);
   }
 
   @Get(':id/content')
@@ -149,9 +150,10 @@ export class SignaturesController {
     @Param('id') id: string,
     @Body() changes: SignatureChanges,
     @Res({ passthrough: true }) reply: FastifyReply,
+    @IfMatch() precondition: Precondition,
   ): Promise<Signature | FileBody> {
-    const shown = await this.signatures.change(caller, id, changes);
-    return withFiles(reply, shown.signature, [shown]);
+    const shown = await this.signatures.change(caller, id, changes, precondition);
+    return withVersion(reply, shown);
   }
 
   @Delete(':id')

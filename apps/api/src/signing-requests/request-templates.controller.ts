@@ -2,7 +2,7 @@ import { Body, Controller, Delete, Get, Param, Patch, Post, Put, Query, Res } fr
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import type { Caller } from '#accounts';
-import type { Page } from '#database';
+import { type Page, type Precondition } from '#database';
 import { CORNERS, FIELD_TYPES } from '#pdf';
 import { LEVELS } from '#signatures';
 import {
@@ -14,6 +14,7 @@ import {
   VERIFICATIONS,
 } from '#signing-requests';
 import { Endpoint, TheCaller } from '../http/endpoint.js';
+import { IfMatch } from '../http/if-match.js';
 import { asDownload, type FileBody } from '../http/send-file.js';
 import { PageQuery } from '../input/page.query.js';
 import { component, pageOf } from '../openapi/answers.js';
@@ -128,8 +129,9 @@ export class RequestTemplatesController {
     @TheCaller() caller: Caller,
     @Param('id') id: string,
     @Body() input: WholeSigningRequestTemplate,
+    @IfMatch() precondition: Precondition,
   ): Promise<RequestTemplate> {
-    return this.templates.change(caller, id, input, 'replace');
+    return this.templates.change(caller, id, input, 'replace', precondition);
   }
 
   @Patch(':id')
@@ -138,8 +140,9 @@ export class RequestTemplatesController {
     @TheCaller() caller: Caller,
     @Param('id') id: string,
     @Body() changes: SigningRequestTemplateChanges,
+    @IfMatch() precondition: Precondition,
   ): Promise<RequestTemplate> {
-    return this.templates.change(caller, id, changes, 'merge');
+    return this.templates.change(caller, id, changes, 'merge', precondition);
   }
 
   @Delete(':id')

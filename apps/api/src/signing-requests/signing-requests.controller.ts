@@ -2,7 +2,7 @@ import { Body, Controller, Delete, Get, Param, Patch, Post, Query, Res } from '@
 import { ApiBody } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import type { Caller } from '#accounts';
-import type { Page } from '#database';
+import { type Page, type Precondition } from '#database';
 import type { IdempotentCall } from '#idempotency';
 import {
   RequestFiles,
@@ -15,6 +15,7 @@ import {
 } from '#signing-requests';
 import { Endpoint, TheCaller } from '../http/endpoint.js';
 import { Idempotent, markReplay, TheCall } from '../http/idempotent-call.js';
+import { IfMatch } from '../http/if-match.js';
 import { PublicAddress } from '../http/public-address.js';
 import { asDownload, type FileBody } from '../http/send-file.js';
 import { PageQuery } from '../input/page.query.js';
@@ -100,8 +101,9 @@ export class SigningRequestsController {
     @TheCaller() caller: Caller,
     @Param('id') id: string,
     @Body() changes: SigningRequestChanges,
+    @IfMatch() precondition: Precondition,
   ): Promise<SigningRequest> {
-    return this.requests.change(caller, id, changes);
+    return this.requests.change(caller, id, changes, precondition);
   }
 
   @Delete(':id')
@@ -210,8 +212,9 @@ export class SigningRequestsController {
     @Param('id') id: string,
     @Param('recipientId') recipientId: string,
     @Body() changes: RecipientChanges,
+    @IfMatch() precondition: Precondition,
   ): Promise<SigningRequest> {
-    return this.recipients.correct(caller, id, recipientId, changes);
+    return this.recipients.correct(caller, id, recipientId, changes, precondition);
   }
 
   @Post(':id/recipients/:recipientId/link')

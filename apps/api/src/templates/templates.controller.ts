@@ -1,9 +1,10 @@
 import { Body, Controller, Delete, Get, Param, Patch, Post, Put, Query } from '@nestjs/common';
 import { z } from 'zod';
 import type { Caller } from '#accounts';
-import type { Page } from '#database';
+import { type Page, type Precondition } from '#database';
 import { type Template, Templates } from '#signatures';
 import { Endpoint, TheCaller } from '../http/endpoint.js';
+import { IfMatch } from '../http/if-match.js';
 import { PageQuery } from '../input/page.query.js';
 import { component, pageOf } from '../openapi/answers.js';
 import { NewTemplate, TemplateChanges, WholeTemplate } from './template.inputs.js';
@@ -58,8 +59,9 @@ export class TemplatesController {
     @TheCaller() caller: Caller,
     @Param('id') id: string,
     @Body() { id: _id, createdAt: _createdAt, ...template }: WholeTemplate,
+    @IfMatch() precondition: Precondition,
   ): Promise<Template> {
-    return this.templates.change(caller, id, template, 'replace');
+    return this.templates.change(caller, id, template, 'replace', precondition);
   }
 
   @Patch(':id')
@@ -74,8 +76,9 @@ export class TemplatesController {
     @TheCaller() caller: Caller,
     @Param('id') id: string,
     @Body() changes: TemplateChanges,
+    @IfMatch() precondition: Precondition,
   ): Promise<Template> {
-    return this.templates.change(caller, id, changes, 'merge');
+    return this.templates.change(caller, id, changes, 'merge', precondition);
   }
 
   @Delete(':id')

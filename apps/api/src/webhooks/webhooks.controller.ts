@@ -1,8 +1,9 @@
 import { Body, Controller, Delete, Get, Param, Patch, Post, Put, Query } from '@nestjs/common';
 import type { Caller } from '#accounts';
-import type { Page } from '#database';
+import { type Page, type Precondition } from '#database';
 import { MAX_WEBHOOKS, type Webhook, Webhooks, type WebhookWithSecret } from '#webhooks';
 import { Endpoint, TheCaller } from '../http/endpoint.js';
+import { IfMatch } from '../http/if-match.js';
 import { PageQuery } from '../input/page.query.js';
 import { NewWebhook, WebhookChanges, WholeWebhook } from './webhook.inputs.js';
 import { WebhookPageSchema, WebhookSchema, WebhookWithSecretSchema } from './webhook.schemas.js';
@@ -48,8 +49,9 @@ export class WebhooksController {
     @TheCaller() caller: Caller,
     @Param('id') id: string,
     @Body() webhook: WholeWebhook,
+    @IfMatch() precondition: Precondition,
   ): Promise<Webhook> {
-    return this.webhooks.replace(caller, id, webhook);
+    return this.webhooks.replace(caller, id, webhook, precondition);
   }
 
   @Patch(':id')
@@ -58,8 +60,9 @@ export class WebhooksController {
     @TheCaller() caller: Caller,
     @Param('id') id: string,
     @Body() changes: WebhookChanges,
+    @IfMatch() precondition: Precondition,
   ): Promise<Webhook> {
-    return this.webhooks.change(caller, id, changes);
+    return this.webhooks.change(caller, id, changes, precondition);
   }
 
   @Post(':id/rotate-secret')

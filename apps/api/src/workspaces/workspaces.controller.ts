@@ -1,9 +1,10 @@
 import { Body, Controller, Delete, Get, Param, Patch, Post, Put, Query } from '@nestjs/common';
 import { z } from 'zod';
 import { type Caller, type NewWorkspace, type Workspace, Workspaces } from '#accounts';
-import type { Page } from '#database';
+import { type Page, type Precondition } from '#database';
 import { IssuedApiKeySchema } from '../api-keys/api-key.schemas.js';
 import { Endpoint, TheCaller } from '../http/endpoint.js';
+import { IfMatch } from '../http/if-match.js';
 import { PageQuery } from '../input/page.query.js';
 import { component, pageOf } from '../openapi/answers.js';
 import { NewWorkspaceInput, WorkspaceChangesInput, WorkspaceInput } from './workspace.inputs.js';
@@ -53,8 +54,9 @@ export class WorkspacesController {
     @TheCaller() caller: Caller,
     @Param('id') id: string,
     @Body() workspace: WorkspaceInput,
+    @IfMatch() precondition: Precondition,
   ): Promise<Workspace> {
-    return this.workspaces.change(caller, id, workspace);
+    return this.workspaces.change(caller, id, workspace, precondition);
   }
 
   @Patch(':id')
@@ -63,8 +65,9 @@ export class WorkspacesController {
     @TheCaller() caller: Caller,
     @Param('id') id: string,
     @Body() changes: WorkspaceChangesInput,
+    @IfMatch() precondition: Precondition,
   ): Promise<Workspace> {
-    return this.workspaces.change(caller, id, changes);
+    return this.workspaces.change(caller, id, changes, precondition);
   }
 
   @Delete(':id')

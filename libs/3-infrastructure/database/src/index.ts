@@ -23,6 +23,7 @@ export type { Transaction } from './prisma-bridge.js';
 export { PoolShare } from './shared-pool.js';
 export { checkPostgres } from './start/check-postgres.js';
 export { checkPrivileges } from './start/check-privileges.js';
+export { type Precondition, versioned, versionOf } from './versions.js';
 export type * as Rows from './generated/client.js';
 export * from './generated/enums.js';
 export * from './owns-tables.js';

@@ -86,6 +86,16 @@ export class WrongState extends QuillgateError {
   }
 }
 
+/** `If-Match` does not name the current version. */
+export class VersionChanged extends QuillgateError {
+  constructor(
+    reason = 'changed',
+    message = 'It was changed since you read it, so nothing was saved. Get it, and try again.',
+  ) {
+    super('WRONG_STATE', message, { status: 412, details: { reason } });
+  }
+}
+
 export class QuotaExceeded extends QuillgateError {
   constructor(quota: string, limit: number, message: string) {
     super('QUOTA_EXCEEDED', message, { details: { quota, limit } });

@@ -13,6 +13,7 @@ export {
   TooLarge,
   Unauthenticated,
   Unavailable,
+  VersionChanged,
   WrongState,
 } from './errors.js';
 export { type ErrorReport, QuillgateError } from './quillgate-error.js';

@@ -1,4 +1,4 @@
-import type { KeyRole, Priority, Rows } from '#database';
+import { type KeyRole, type Priority, type Rows, versioned } from '#database';
 
 export type ApiKey = Omit<Rows.ApiKey, 'deletedAt'>;
 export type IssuedApiKey = ApiKey & { secret: string };
@@ -18,7 +18,7 @@ export interface NewApiKey extends ApiKeyChanges {
 
 export function presentApiKey(row: Rows.ApiKey): ApiKey {
   const { oldSecretExpiresAt: until } = row;
-  return {
+  const key = {
     id: row.id,
     workspaceId: row.workspaceId,
     name: row.name,
@@ -30,4 +30,5 @@ export function presentApiKey(row: Rows.ApiKey): ApiKey {
     oldSecretExpiresAt: until && until > new Date() ? until : null,
     createdAt: row.createdAt,
   };
+  return versioned(key, ({ oldSecretExpiresAt: _moves, ...state }) => state);
 }

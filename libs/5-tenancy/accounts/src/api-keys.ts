@@ -5,6 +5,7 @@ import {
   mapPage,
   type Page,
   type PageRequest,
+  type Precondition,
   readPage,
   type Rows,
   type Transaction,
@@ -91,9 +92,15 @@ export class ApiKeys {
     return presentApiKey(await liveKey(this.database.prisma, caller, id));
   }
 
-  change(caller: Caller, id: string, changes: ApiKeyChanges): Promise<ApiKey> {
+  change(
+    caller: Caller,
+    id: string,
+    changes: ApiKeyChanges,
+    precondition: Precondition,
+  ): Promise<ApiKey> {
     return this.changes.run(caller, async (tx) => {
       const key = await liveKey(tx, caller, id);
+      precondition.check(presentApiKey(key));
       const data = differences(key, changes);
       if (!data) return presentApiKey(key);
       await this.record(tx, caller, 'changed', key, data);

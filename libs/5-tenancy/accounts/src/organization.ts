@@ -1,4 +1,4 @@
-import type { Rows, Tier } from '#database';
+import { type Rows, type Tier, versioned } from '#database';
 import { type LimitName, type LimitOverrides, type Limits, limitsOf } from './tiers.js';
 
 /** `null` restores the tier's value. */
@@ -49,7 +49,7 @@ export function applyLimitChanges(
 export function presentOrganization(row: Rows.Organization): Organization {
   const { id, name, tier, suspended, requireSecondFactor, createdAt } = row;
   const limits = row.limits as LimitOverrides;
-  return {
+  const organization = {
     id,
     name,
     tier,
@@ -59,9 +59,11 @@ export function presentOrganization(row: Rows.Organization): Organization {
     effectiveLimits: limitsOf(tier, limits),
     createdAt,
   };
+  return versioned(organization, () => [id, name, tier, suspended, requireSecondFactor, limits]);
 }
 
 export function ownView(organization: Organization): OwnOrganization {
   const { id, name, tier, effectiveLimits, requireSecondFactor, createdAt } = organization;
-  return { id, name, tier, limits: effectiveLimits, requireSecondFactor, createdAt };
+  const own = { id, name, tier, limits: effectiveLimits, requireSecondFactor, createdAt };
+  return versioned(own, () => [id, name, requireSecondFactor]);
 }

@@ -5,6 +5,7 @@ import {
   mapPage,
   type Page,
   type PageRequest,
+  type Precondition,
   readPage,
   type Tier,
   type Transaction,
@@ -82,10 +83,15 @@ export class Organizations {
     return presentOrganization(row);
   }
 
-  change(id: string, { limits, ...changes }: OrganizationChanges): Promise<Organization> {
+  change(
+    id: string,
+    { limits, ...changes }: OrganizationChanges,
+    precondition: Precondition,
+  ): Promise<Organization> {
     const by = asOperator(id);
     return this.changes.run(by, async (tx) => {
       const current = await this.get(id, tx);
+      precondition.check(current);
       const overrides = applyLimitChanges(current.limits, limits);
       return this.update(tx, by, current, { ...changes, limits: overrides });
     });
@@ -95,9 +101,11 @@ export class Organizations {
   changeOwn(
     caller: Caller,
     { name, ...readOnly }: Partial<OwnOrganization>,
+    precondition: Precondition,
   ): Promise<OwnOrganization> {
     return this.changes.run(caller, async (tx) => {
       const current = await this.get(caller.organization.id, tx);
+      precondition.check(ownView(current));
       assertUnchanged(ownView(current), readOnly);
       return ownView(await this.update(tx, caller, current, { name }));
     });

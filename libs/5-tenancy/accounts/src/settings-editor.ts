@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { Config } from '#config';
-import type { Transaction } from '#database';
+import { type Precondition, type Transaction, versioned } from '#database';
 import { InvalidField, NotFound } from '#errors';
 import { AccountChanges } from './account-changes.js';
 import { AuditLog } from './audit-log.js';
@@ -48,7 +48,14 @@ export class SettingsEditor {
 
   async read(workspaceId: string, tx?: Transaction): Promise<AllSettings> {
     const settings = await this.settings.of(workspaceId, tx);
-    return { ...settings, branding: await this.brandings.of(workspaceId, tx) };
+    const branding = await this.brandings.of(workspaceId, tx);
+    return versioned(
+      { ...settings, branding },
+      ({ retentionEffectiveAt: _moves, signingRequestRetentionEffectiveAt: _too, ...state }) => [
+        workspaceId,
+        state,
+      ],
+    );
   }
 
   /**
@@ -58,17 +65,23 @@ export class SettingsEditor {
   replace(
     caller: Caller,
     { defaultCredentialId = null, defaultTemplateId = null, ...rest }: SettingsChanges,
+    precondition: Precondition,
   ): Promise<AllSettings> {
     const branding = rest.branding && {
       ...NO_BRANDING,
       ...differences(NO_BRANDING, rest.branding),
     };
-    return this.change(caller, { ...rest, branding, defaultCredentialId, defaultTemplateId });
+    return this.change(
+      caller,
+      { ...rest, branding, defaultCredentialId, defaultTemplateId },
+      precondition,
+    );
   }
 
   async change(
     caller: Caller,
     { addTrustedRoots = [], removeTrustedRoots = [], branding = {}, ...given }: SettingsChanges,
+    precondition: Precondition,
   ): Promise<AllSettings> {
     const workspaceId = caller.workspace.id;
     const whole =
@@ -78,6 +91,7 @@ export class SettingsEditor {
     const prepared = await this.brandings.prepare(caller, branding ?? NO_BRANDING);
     return this.changes.run(caller, async (tx) => {
       const current = await this.settings.lock(tx, workspaceId);
+      precondition.check(await this.read(workspaceId, tx));
       await this.rebrand(tx, caller, prepared);
       const trustedRoots = editTrustedRoots(whole ?? current.trustedRoots, added, removed);
       const trustedLists = given.trustedLists && [...new Set(given.trustedLists)];

@@ -3,11 +3,14 @@ import { newId } from '#data';
 import {
   Database,
   type KeyRole,
+  mapPage,
   type Page,
   type PageRequest,
+  type Precondition,
   readPage,
   type Rows,
   type Transaction,
+  versioned,
 } from '#database';
 import { NotFound, WrongState } from '#errors';
 import { AccountChanges } from './account-changes.js';
@@ -54,14 +57,15 @@ export class Workspaces {
     return { ...workspace, apiKey };
   }
 
-  list(caller: Caller, request: PageRequest): Promise<Page<Workspace>> {
-    return readPage(request, ({ where, order }) =>
+  async list(caller: Caller, request: PageRequest): Promise<Page<Workspace>> {
+    const page = await readPage(request, ({ where, order }) =>
       this.database.prisma.workspace.findMany({
         where: { AND: [where, reachOf(caller)] },
         select,
         ...order,
       }),
     );
+    return mapPage(page, present);
   }
 
   /** Every workspace that the caller can access, oldest first. */
@@ -80,20 +84,22 @@ export class Workspaces {
   ): Promise<Workspace> {
     const workspace = await tx.workspace.findFirst({ where: { id, AND: reachOf(caller) }, select });
     if (!workspace) throw new NotFound('workspace');
-    return workspace;
+    return present(workspace);
   }
 
   change(
     caller: Caller,
     id: string,
     { name, ...readOnly }: Partial<Workspace>,
+    precondition: Precondition,
   ): Promise<Workspace> {
     return this.changes.run(caller, async (tx) => {
       const workspace = await this.get(caller, id, tx);
+      precondition.check(workspace);
       assertUnchanged(workspace, readOnly);
       if (name === undefined || name === workspace.name) return workspace;
       await this.record(tx, caller, 'changed', id, { name });
-      return tx.workspace.update({ where: { id }, data: { name }, select });
+      return present(await tx.workspace.update({ where: { id }, data: { name }, select }));
     });
   }
 
@@ -145,6 +151,10 @@ export class Workspaces {
     const entry = { action: `workspace.${verb}`, targetId: id, workspaceId: id, changes };
     return this.audit.record(tx, by, entry);
   }
+}
+
+function present(workspace: Workspace): Workspace {
+  return versioned(workspace, ({ id, name }) => [id, name]);
 }
 
 /** An integration key learns nothing of the organization's other workspaces. */

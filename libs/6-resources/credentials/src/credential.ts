@@ -1,4 +1,4 @@
-import type { CredentialKind, Rows } from '#database';
+import { type CredentialKind, type Rows, versioned } from '#database';
 import { describeCertificate } from '#pki';
 import type { TenantKeySource } from '#signers';
 import { type CredentialStatus, statusOf } from './credential-status.js';
@@ -28,7 +28,7 @@ export interface Credential {
 export function presentCredential(row: Rows.Credential): Credential {
   const { id, kind, signer, subject, notAfter, revokedAt, requiresOtp, csr, createdAt } = row;
   const certificates = row.certificates.map((der) => describeCertificate(Buffer.from(der)).pem);
-  return {
+  const credential = {
     id,
     kind,
     signer,
@@ -41,4 +41,6 @@ export function presentCredential(row: Rows.Credential): Credential {
     csr,
     createdAt,
   };
+  // Each renewal counts, also one that changes only a PIN.
+  return versioned(credential, () => [id, row.version]);
 }

@@ -15,6 +15,7 @@ import {
   mapPage,
   type Page,
   type PageRequest,
+  type Precondition,
   readPage,
   type Rows,
   type Transaction,
@@ -95,15 +96,22 @@ export class Credentials {
     });
   }
 
-  async renew(caller: Caller, id: string, source: CredentialSource): Promise<Credential> {
+  async renew(
+    caller: Caller,
+    id: string,
+    source: CredentialSource,
+    precondition: Precondition,
+  ): Promise<Credential> {
     const row = await this.row(caller, id);
     if (isOperatorKind(row.kind)) throw new OperatorOnly(row.kind);
+    // Also checked here, so that a stale renewal tries no PIN.
+    precondition.check(presentCredential(row));
     const stored = source.kind === row.kind ? this.storedKeyOf(row) : undefined;
     const imported = await this.importer.import(caller, source, stored);
     // A generated key stays, so its request also serves for the next certificate.
     const request =
       source.kind === 'generated' ? { csr: row.csr!, subject: row.subject } : undefined;
-    return this.replace(caller, row, { ...imported, request });
+    return this.replace(caller, row, { ...imported, request }, precondition);
   }
 
   /** Waiting signatures continue with the new key, so the credential must stay on its signer. */
@@ -111,6 +119,7 @@ export class Credentials {
     by: Author,
     { id, workspaceId, signer, notAfter }: Rows.Credential,
     imported: ImportedCredential,
+    precondition: Precondition,
   ): Promise<Credential> {
     const { nextWarningAt, ...columns } = this.columnsOf(id, imported);
     if (columns.signer !== signer) {
@@ -129,6 +138,7 @@ export class Credentials {
       // Read under the row's lock, so that a revocation found at this moment is not overwritten.
       const old = await tx.credential.findUnique({ where: { id } });
       if (!old) throw new NotFound('credential');
+      precondition.check(presentCredential(old));
       if (keepsRevocation(old, imported.certificates)) throw faultOf(old)!;
       const row = await tx.credential.update({
         where: { id },

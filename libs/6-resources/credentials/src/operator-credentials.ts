@@ -6,6 +6,7 @@ import {
   mapPage,
   type Page,
   type PageRequest,
+  type Precondition,
   readPage,
   type Rows,
 } from '#database';
@@ -54,13 +55,16 @@ export class OperatorCredentials {
     organizationId: string,
     id: string,
     source: OperatorCredentialSource,
+    precondition: Precondition,
   ): Promise<Credential> {
-    const row = await this.database.prisma.credential.findFirst({
-      where: { id, ...(await this.keysOf(organizationId)) },
-    });
-    if (!row) throw new NotFound('credential in an HSM or a key service');
+    const row = await this.row(organizationId, id);
+    precondition.check(presentCredential(row));
     const by = asOperator(organizationId);
-    return this.credentials.replace(by, row, await this.import(source));
+    return this.credentials.replace(by, row, await this.import(source), precondition);
+  }
+
+  async get(organizationId: string, id: string): Promise<Credential> {
+    return presentCredential(await this.row(organizationId, id));
   }
 
   async list(organizationId: string, request: PageRequest): Promise<Page<Credential>> {
@@ -82,6 +86,14 @@ export class OperatorCredentials {
       throw new InvalidField('name', `must name ${SHARED_SIGNER}`);
     }
     return { csr: await signer.createCsr(key, subject) };
+  }
+
+  private async row(organizationId: string, id: string): Promise<Rows.Credential> {
+    const row = await this.database.prisma.credential.findFirst({
+      where: { id, ...(await this.keysOf(organizationId)) },
+    });
+    if (!row) throw new NotFound('credential in an HSM or a key service');
+    return row;
   }
 
   private async keysOf(organizationId: string): Promise<Rows.Prisma.CredentialWhereInput> {

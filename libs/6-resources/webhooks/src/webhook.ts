@@ -1,5 +1,5 @@
 import { type Caller, urlShownTo } from '#accounts';
-import type { Rows } from '#database';
+import { type Rows, versioned } from '#database';
 import type { EventType } from '#events';
 
 /** Sent only when it is asked for. */
@@ -25,7 +25,7 @@ export interface Webhook extends WebhookSettings {
 export type WebhookWithSecret = Webhook & { secret: string };
 
 export function presentWebhook(caller: Caller, row: Rows.Webhook): Webhook {
-  return {
+  const webhook = {
     id: row.id,
     url: urlShownTo(caller, row.url),
     events: row.events as EventType[],
@@ -34,4 +34,10 @@ export function presentWebhook(caller: Caller, row: Rows.Webhook): Webhook {
     failingSince: row.failingSince,
     createdAt: row.createdAt,
   };
+  return versioned(webhook, ({ url, events, enabled }) => [
+    url,
+    events,
+    enabled,
+    Buffer.from(row.encryptedSecrets).toString('base64'),
+  ]);
 }

@@ -6,6 +6,7 @@ import {
   mapPage,
   type Page,
   type PageRequest,
+  type Precondition,
   readPage,
   type Rows,
   type Transaction,
@@ -73,15 +74,26 @@ export class Webhooks {
     return mapPage(page, (row) => presentWebhook(caller, row));
   }
 
-  replace(caller: Caller, id: string, input: WebhookInput): Promise<Webhook> {
-    return this.change(caller, id, withDefaults(input));
+  replace(
+    caller: Caller,
+    id: string,
+    input: WebhookInput,
+    precondition: Precondition,
+  ): Promise<Webhook> {
+    return this.change(caller, id, withDefaults(input), precondition);
   }
 
-  change(caller: Caller, id: string, changes: Partial<WebhookSettings>): Promise<Webhook> {
+  change(
+    caller: Caller,
+    id: string,
+    changes: Partial<WebhookSettings>,
+    precondition: Precondition,
+  ): Promise<Webhook> {
     const { events, enabled } = changes;
     const url = changes.url && this.outbound.checkUrl('url', changes.url);
     return this.changes.inWorkspace(caller, caller.workspace.id, async (tx) => {
       const current = presentWebhook(caller, await find(tx, caller, id));
+      precondition.check(current);
       const isSwitched = enabled !== undefined && enabled !== current.enabled;
       const startsAfresh = (isSwitched && enabled) || (url !== undefined && url !== current.url);
       const row = await tx.webhook.update({

@@ -35,3 +35,4 @@ export * from './signer-controls.js';
 export * from './templates.js';
 export * from './usage.js';
 export { AuthorityClient } from './levels/authority-client.js';
+export { editablePartOf } from './records/editable-part.js';

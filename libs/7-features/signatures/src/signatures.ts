@@ -1,13 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import type { Author, Caller, Reader } from '#accounts';
 import { MIB } from '#data';
-import { cutPage, type Page } from '#database';
+import { cutPage, type Page, type Precondition } from '#database';
 import type { StoredFile } from '#documents';
 import { Gone, WrongState } from '#errors';
 import { Deadline } from '#lifecycle';
 import { MAX_WAIT_SECONDS } from './admit/admissions.js';
 import { OutcomeWaiter } from './admit/outcome-waiter.js';
 import { SignedValues } from './levels/signed-values.js';
+import { editablePartOf } from './records/editable-part.js';
 import type { SignatureFilter } from './records/list-indexes.js';
 import { SignatureLists } from './records/signature-lists.js';
 import { SignatureRecords } from './records/signature-records.js';
@@ -105,10 +106,14 @@ export class Signatures {
     caller: Caller,
     id: string,
     { metadata }: { metadata?: Metadata | null },
+    precondition: Precondition,
   ): Promise<Shown> {
-    const { erasedAt } = await this.records.get(caller.workspace.id, id);
-    if (erasedAt) throw new Gone("signature's metadata");
-    if (metadata !== undefined) await this.records.setMetadata(caller, id, metadata ?? {});
+    const row = await this.records.get(caller.workspace.id, id);
+    if (row.erasedAt) throw new Gone("signature's metadata");
+    precondition.check(editablePartOf(row));
+    const expected = precondition.isOpen ? undefined : row.metadata;
+    if (metadata !== undefined)
+      await this.records.setMetadata(caller, id, metadata ?? {}, expected);
     return this.show(caller, id);
   }
 

@@ -15,9 +15,11 @@ import {
   mapPage,
   type Page,
   type PageRequest,
+  type Precondition,
   readPage,
   type Rows,
   type Transaction,
+  versioned,
 } from '#database';
 import { Forbidden, NotFound } from '#errors';
 import { Outbound } from '#outbound';
@@ -97,7 +99,7 @@ export class Templates {
         [caller.workspace.id, after?.createdAt, after?.id, order.take],
       ),
     );
-    return mapPage(page, (row) => present(caller, row));
+    return mapPage(page, (row) => viewOf(caller, row));
   }
 
   async change(
@@ -105,6 +107,7 @@ export class Templates {
     id: string,
     { name, ...given }: TemplateInput,
     how: 'replace' | 'merge',
+    precondition: Precondition,
   ): Promise<Template> {
     const { input, columns = how === 'replace' ? NO_PICTURES : {} } = await this.withPictures(
       caller,
@@ -116,6 +119,7 @@ export class Templates {
       async (tx, { defaultTemplateId, defaultCredentialId }) => {
         if (defaultTemplateId === id) assertMayChangeDefault(caller);
         const before = await find(tx, caller, id);
+        precondition.check(present(caller, before));
         const current = before.options as SavedOptions;
         const options = await this.checked(tx, caller, input, how === 'merge' ? current : {});
         if (defaultTemplateId === id) {
@@ -202,7 +206,11 @@ async function find(tx: Transaction, caller: Caller, id: string): Promise<Row> {
   return row;
 }
 
-function present(caller: Caller, { id, name, options, createdAt }: Row): Template {
+function present(caller: Caller, row: Row): Template {
+  return versioned(viewOf(caller, row), (template) => template);
+}
+
+function viewOf(caller: Caller, { id, name, options, createdAt }: Row): Template {
   const template: Template = { id, name, ...(options as SavedOptions), createdAt };
   template.callback &&= { url: urlShownTo(caller, template.callback.url) };
   return template;

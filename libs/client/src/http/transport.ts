@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { ROUTES, type Routes } from '../api-types.js';
-import { ConnectionFailed, NotFound, QuillgateError } from '../errors.js';
+import { ConnectionFailed, NotFound, QuillgateError, SaveUnconfirmed } from '../errors.js';
+import { rememberEtag } from '../etags.js';
 import type { CallOptions, ClientOptions } from '../options.js';
 import { jsonOf, refusalOf } from './answers.js';
 import type { Body } from './body.js';
@@ -98,6 +99,7 @@ export class Transport {
     try {
       const answer = await this.persist(outgoing, facts.class, isRepeatable, deadline);
       const value = answer && (facts.file ? answer.bytes : jsonOf(answer));
+      rememberEtag(value, answer?.headers.etag);
       return { value: value as Routes[R]['answer'], retryAfterMs: retryAfterMs(answer) };
     } catch (error) {
       if (error instanceof QuillgateError) error.idempotencyKey = key;
@@ -120,6 +122,7 @@ export class Transport {
 
       const { error, answer } = outcome;
       if (isInDoubt && outgoing.method === 'DELETE' && error instanceof NotFound) return undefined;
+      if (isInDoubt && answer?.status === 412) throw new SaveUnconfirmed(error);
       isInDoubt ||= mayHaveActed(outcome);
       if (!mayPassLater(outcome) || (isInDoubt && !isRepeatable)) throw error;
 

@@ -1,12 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import {
   Database,
+  mapPage,
   type MemberRole,
   type Page,
   type PageRequest,
+  type Precondition,
   readPage,
   type Rows,
   type Transaction,
+  versioned,
 } from '#database';
 import { NotFound, WrongState } from '#errors';
 import { AccountChanges } from '../account-changes.js';
@@ -43,25 +46,45 @@ export class Members {
     private readonly audit: AuditLog,
   ) {}
 
-  list({ organization }: MemberCaller, request: PageRequest): Promise<Page<Member>> {
-    return readPage(request, ({ where, order }) =>
+  async list({ organization }: MemberCaller, request: PageRequest): Promise<Page<Member>> {
+    const page = await readPage(request, ({ where, order }) =>
       this.database.prisma.member.findMany({
         where: { ...where, organizationId: organization.id },
         select,
         ...order,
       }),
     );
+    return mapPage(page, present);
   }
 
-  changeRole(caller: MemberCaller, id: string, role: MemberRole): Promise<Member> {
+  async get(
+    { organization }: MemberCaller,
+    id: string,
+    tx: Transaction = this.database.prisma,
+  ): Promise<Member> {
+    const member = await tx.member.findFirst({
+      where: { id, organizationId: organization.id },
+      select,
+    });
+    if (!member) throw new NotFound('member');
+    return present(member);
+  }
+
+  changeRole(
+    caller: MemberCaller,
+    id: string,
+    role: MemberRole,
+    precondition: Precondition,
+  ): Promise<Member> {
     return this.urgently(caller, id, async (tx, member) => {
       assertMayHandle(caller, role);
+      precondition.check(member);
       if (role === member.role) return member;
       await this.keepAnOwner(tx, caller, member);
       // A link kept by an admin must not open the account of someone who has since become an owner.
       await this.links.revokeAround(tx, caller, member, 'role-changed', LINK_ROLES[role]);
       await this.record(tx, caller, 'changed', member, { role });
-      return tx.member.update({ where: { id }, data: { role }, select });
+      return present(await tx.member.update({ where: { id }, data: { role }, select }));
     });
   }
 
@@ -89,10 +112,8 @@ export class Members {
     id: string,
     work: (tx: Transaction, member: Member) => Promise<Result>,
   ): Promise<Result> {
-    const where = { id, organizationId: caller.organization.id };
     const change = async (tx: Transaction): Promise<Result> => {
-      const member = await tx.member.findFirst({ where, select });
-      if (!member) throw new NotFound('member');
+      const member = await this.get(caller, id, tx);
       assertMayHandle(caller, member.role);
       return work(tx, member);
     };
@@ -121,4 +142,8 @@ export class Members {
     const entry = { targetId, workspaceId: null, changes: { email, ...changes } };
     return this.audit.record(tx, caller, { action: `member.${verb}`, ...entry });
   }
+}
+
+function present(member: Member): Member {
+  return versioned(member, ({ id, role }) => [id, role]);
 }

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { AuditLog, type Caller } from '#accounts';
-import { Batcher, Database, inOrderOf } from '#database';
+import { Batcher, Database, inOrderOf, StatementRefused } from '#database';
 import { StorageFull } from '#documents';
-import { NotFound } from '#errors';
+import { NotFound, VersionChanged } from '#errors';
 import { type Metadata, SIGNATURE_COLUMNS, type SignatureRow } from './signature-row.js';
 
 /**
@@ -46,16 +46,27 @@ export class SignatureRecords {
   }
 
   /** The audit event omits the metadata's values, since erasure must be able to remove them all. */
-  async setMetadata(by: Caller, id: string, metadata: Metadata): Promise<void> {
+  /** @param expected What the metadata must still be. */
+  async setMetadata(
+    by: Caller,
+    id: string,
+    metadata: Metadata,
+    expected?: Metadata,
+  ): Promise<void> {
     const entry = { action: 'signature.changed', targetId: id, changes: { metadata: '[hidden]' } };
     await this.audit
       .recording(by, [entry])
-      .query('SELECT id FROM set_metadata($1, $2, $3, $4) id', [
+      .query('SELECT id FROM set_metadata($1, $2, $3, $4, $5) id', [
         by.organization.id,
         id,
         JSON.stringify(metadata),
         by.limits['storage-bytes'],
+        expected ? JSON.stringify(expected) : null,
       ])
+      .catch((error: unknown) => {
+        const isStale = error instanceof StatementRefused && error.reason === 'metadata-changed';
+        throw isStale ? new VersionChanged() : error;
+      })
       .catch(StorageFull.rethrow);
   }
 

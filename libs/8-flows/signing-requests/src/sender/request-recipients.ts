@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { AuditLog, type Caller } from '#accounts';
-import { Database, type Transaction } from '#database';
+import { Database, type Precondition, type Transaction } from '#database';
 import { NotFound, WrongState } from '#errors';
 import { Mail } from '#mail';
 import { RequestSteps } from '../progress/request-steps.js';
@@ -15,7 +15,7 @@ import { lineFault, listed, refuseAny } from './input-checks.js';
 import type { RecipientCorrection } from './request-input.js';
 import { RequestReader } from './request-reader.js';
 import { senderOf } from './sender-of.js';
-import type { SigningRequest } from './signing-request.js';
+import { type SigningRequest, withRevision } from './signing-request.js';
 
 /** What was known of whoever held the old links. */
 const FORGOTTEN = {
@@ -68,6 +68,7 @@ export class RequestRecipients {
     id: string,
     recipientId: string,
     changes: RecipientCorrection,
+    precondition: Precondition,
   ): Promise<SigningRequest> {
     refuseAny(listed('', { name: lineFault(changes.name) }));
     return this.change(caller, id, async (tx, request) => {
@@ -75,6 +76,7 @@ export class RequestRecipients {
       if (hasEnded(request)) throw new WrongState(`The signing request is ${request.status}.`);
       if (recipient.actedAt)
         throw new WrongState('The recipient has already acted, and cannot be corrected.');
+      precondition.check(withRevision({}, request));
       const previous = recipient.person;
       const {
         name = previous.name,

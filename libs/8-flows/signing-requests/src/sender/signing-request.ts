@@ -1,4 +1,4 @@
-import type { RecipientStatus, SigningRequestStatus } from '#database';
+import { type RecipientStatus, type SigningRequestStatus, versioned } from '#database';
 import type { FieldType } from '#pdf';
 import type { Level, Metadata } from '#signatures';
 import type {
@@ -80,7 +80,7 @@ export function presentRequest(
 ): SigningRequest {
   const { id, content, stalledReason, sentAt, endedAt } = request;
   const path = `/v1/signing-requests/${id}`;
-  return {
+  const shown = {
     id,
     status: request.status,
     stalled: stalledReason === null ? null : { reason: stalledReason },
@@ -109,6 +109,15 @@ export function presentRequest(
     evidence: sentAt && endedAt ? { url: `${path}/evidence` } : null,
     recipients: request.recipients.map((it) => presentRecipient(it, deliveryErrors.get(it.id))),
   };
+  return withRevision(shown, request);
+}
+
+/** The version follows the sender's edits, and not what recipients do. */
+export function withRevision<View extends object>(
+  view: View,
+  { id, revision }: StoredRequest,
+): View {
+  return versioned(view, () => [id, revision]);
 }
 
 function presentRecipient(recipient: StoredRecipient, deliveryError?: string): Recipient {

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { AuditLog, type Caller } from '#accounts';
 import { newId } from '#data';
-import { Database, type Transaction } from '#database';
+import { Database, type Precondition, type Transaction } from '#database';
 import { NotFound, WrongState } from '#errors';
 import { Idempotency, type IdempotentCall, type KeyClaim, type Once } from '#idempotency';
 import { Fingerprints } from '#vault';
@@ -11,6 +11,7 @@ import { hasEnded } from '../store/states.js';
 import type { StoredRequest } from '../store/stored-request.js';
 import { Timeline } from '../store/timeline.js';
 import { optionsOfDraft } from './draft-options.js';
+import { editUnlocked } from './edit-unlocked.js';
 import { type AnswerMemo, FirstAnswer } from './first-answer.js';
 import { PlanWriter } from './plan-writer.js';
 import type { RequestInput, RequestOptions } from './request-input.js';
@@ -19,7 +20,7 @@ import { RequestReader } from './request-reader.js';
 import { identityOf, ReferenceRepeated, RequestReferences } from './request-references.js';
 import { senderOf } from './sender-of.js';
 import { SendingChecks } from './sending-checks.js';
-import { presentRequest, type SigningRequest } from './signing-request.js';
+import { presentRequest, type SigningRequest, withRevision } from './signing-request.js';
 
 const HOUR_MS = 3600_000;
 
@@ -68,9 +69,27 @@ export class SigningRequests {
     });
   }
 
-  async change(caller: Caller, id: string, changes: RequestOptions): Promise<SigningRequest> {
+  async change(
+    caller: Caller,
+    id: string,
+    changes: RequestOptions,
+    precondition: Precondition,
+  ): Promise<SigningRequest> {
     const where = { id, workspaceId: caller.workspace.id };
-    const before = assertDraft(await this.store.get(where));
+    const read = async (): Promise<StoredRequest> => {
+      const draft = assertDraft(await this.store.get(where));
+      precondition.check(withRevision({}, draft));
+      return draft;
+    };
+    return editUnlocked(read, (before) => this.replaceDraft(caller, before, changes));
+  }
+
+  private async replaceDraft(
+    caller: Caller,
+    before: StoredRequest,
+    changes: RequestOptions,
+  ): Promise<SigningRequest> {
+    const where = { id: before.id, workspaceId: caller.workspace.id };
     const kept = changes.recipients ? undefined : before.recipients;
     const plan = await this.planner.plan(caller, optionsOfDraft(before, changes), kept);
     const request = await this.writer.transaction(caller, plan, async (tx) => {

@@ -1,3 +1,4 @@
+import { versioned } from '#database';
 import type { Level } from '#signatures';
 import type {
   RecipientInput,
@@ -60,6 +61,7 @@ export interface RequestTemplate extends Omit<TemplateContent, 'documents'> {
 
 export function presentTemplate({
   id,
+  revision,
   content,
   createdAt,
   updatedAt,
@@ -70,7 +72,7 @@ export function presentTemplate({
     size,
     sha256,
   }));
-  return { id, ...content, documents, createdAt, updatedAt };
+  return versioned({ id, ...content, documents, createdAt, updatedAt }, () => [id, revision]);
 }
 
 /** `base`, with each field that `changes` gives in place of its own. */

@@ -7,6 +7,7 @@ import {
   OwnsTables,
   type Page,
   type PageRequest,
+  type Precondition,
   readPage,
   type Rows,
   type Transaction,
@@ -14,6 +15,7 @@ import {
 import { Blobs, type StoredFile } from '#documents';
 import { NotFound, WrongState } from '#errors';
 import { Vault } from '#vault';
+import { editUnlocked } from '../sender/edit-unlocked.js';
 import { PlanWriter } from '../sender/plan-writer.js';
 import type { RequestInput } from '../sender/request-input.js';
 import { RequestStore } from '../store/request-store.js';
@@ -86,8 +88,22 @@ export class RequestTemplates {
     id: string,
     changes: RequestTemplateInput,
     how: 'merge' | 'replace',
+    precondition: Precondition,
   ): Promise<RequestTemplate> {
-    const { content, revision } = await this.stored(caller, id);
+    const read = async (): Promise<StoredTemplate> => {
+      const template = await this.stored(caller, id);
+      precondition.check(presentTemplate(template));
+      return template;
+    };
+    return editUnlocked(read, (before) => this.rewrite(caller, before, changes, how));
+  }
+
+  private async rewrite(
+    caller: Caller,
+    { id, content, revision }: StoredTemplate,
+    changes: RequestTemplateInput,
+    how: 'merge' | 'replace',
+  ): Promise<RequestTemplate> {
     const { documents } = content;
     const input = overlay(how === 'merge' ? content : { documents }, changes);
     const plan = await this.planner.plan(caller, input, documents);
