@@ -107,6 +107,7 @@ beforeAll(async () => {
     signers: 'software',
     'trusted-lists': 'eu',
   };
+  GOOD_BODIES['PUT /v1/settings'] = { defaultCredentialId: owner.credential.id };
   receiver = await startReceiver();
   const hook = (GOOD_BODIES['PUT /v1/webhooks/{id}'] = { url: receiver.url });
   ids.webhooks = (await owner.create('/v1/webhooks', hook)).id;

@@ -525,7 +525,9 @@ describe('ifMatch', () => {
   it('saves from what was read, and refuses a save from an older state', async () => {
     const read = await client.organization.get();
     const saved = await client.organization.update({ name: 'First' }, { ifMatch: read });
-    const error = await failureOf(client.organization.update({ name: 'Second' }, { ifMatch: read }));
+    const error = await failureOf(
+      client.organization.update({ name: 'Second' }, { ifMatch: read }),
+    );
     expect([error.name, error.status]).toEqual(['WrongState', 412]);
     await client.organization.update({ name: 'Third' }, { ifMatch: sdk.etagOf(saved) });
     const copy = await failureOf(client.organization.update({}, { ifMatch: { ...saved } }));
