@@ -414,3 +414,32 @@ describe('the audit log', () => {
     ]);
   });
 });
+
+it.each([
+  ['workspaces', 'workspaces'],
+  ['api-keys', 'api_keys'],
+  ['templates', 'templates'],
+  ['organization', 'organizations'],
+])(
+  'refuses a blank name in /v1/%s, but for one that is already stored',
+  async (resource, table) => {
+    const tenant = await createTenant(stack, { credential: null });
+    const isOwn = resource === 'organization';
+    const id = isOwn
+      ? tenant.organizationId
+      : (await tenant.create(`/v1/${resource}`, { name: 'A' })).id;
+    const path = isOwn ? '/v1/organization' : `/v1/${resource}/${id}`;
+    const name = ' \u00a0\u200b';
+    const answers = [
+      await tenant.patch(path, { name }),
+      isOwn
+        ? await operatorOf(stack).post('/admin/v1/organizations', { name, tier: 'free' })
+        : await tenant.post(`/v1/${resource}`, { name }),
+    ];
+    for (const { body } of answers) {
+      expect(body.details.fields).toEqual([{ field: 'name', message: 'must not be blank' }]);
+    }
+    await stack.sql(`UPDATE ${table} SET name = $2 WHERE id = $1`, [id, name]);
+    expect((await tenant.patch(path, { name })).status).toBe(200);
+  },
+);

@@ -21,6 +21,7 @@ import {
 } from './api-key.js';
 import { AuditLog } from './audit-log.js';
 import type { Author, Caller } from './caller.js';
+import { checkName } from './check-name.js';
 import { differences } from './differences.js';
 import { KeySecrets } from './key-secrets.js';
 import { assertRoomFor } from './resource-quotas.js';
@@ -59,6 +60,7 @@ export class ApiKeys {
     by: Author,
     { workspaceId, ...given }: NewApiKey & { workspaceId: string },
   ): Promise<IssuedApiKey> {
+    checkName(given.name);
     const { secret, secretHint, hash } = this.secrets.make();
     const key = { ...given, role: given.role ?? 'integration', secretHint };
     const row = await tx.apiKey.create({
@@ -101,6 +103,7 @@ export class ApiKeys {
     return this.changes.run(caller, async (tx) => {
       const key = await liveKey(tx, caller, id);
       precondition.check(presentApiKey(key));
+      checkName(changes.name, key.name);
       const data = differences(key, changes);
       if (!data) return presentApiKey(key);
       await this.record(tx, caller, 'changed', key, data);

@@ -15,6 +15,7 @@ export {
   type Reader,
   type Submitter,
 } from './caller.js';
+export { checkName } from './check-name.js';
 export { differences } from './differences.js';
 export * from './members/forgotten-passwords.js';
 export * from './members/link-acceptance.js';

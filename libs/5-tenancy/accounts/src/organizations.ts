@@ -14,6 +14,7 @@ import { NotFound } from '#errors';
 import { AccountChanges } from './account-changes.js';
 import { AuditLog } from './audit-log.js';
 import { asOperator, type Author, type Caller } from './caller.js';
+import { checkName } from './check-name.js';
 import { assertUnchanged, differences } from './differences.js';
 import { Links } from './members/links.js';
 import {
@@ -50,6 +51,7 @@ export class Organizations {
     ownerEmail?: string;
   }): Promise<NewOrganization> {
     return this.database.transaction(async (tx) => {
+      checkName(input.name);
       const by = asOperator(newId('org'));
       const data = { ...input, limits: applyLimitChanges({}, input.limits) };
       const row = await tx.organization.create({ data: { ...data, id: by.organization.id } });
@@ -144,6 +146,7 @@ export class Organizations {
     current: Organization,
     changes: Partial<Pick<Organization, keyof OrganizationChanges>>,
   ): Promise<Organization> {
+    checkName(changes.name, current.name);
     const data = differences(current, changes);
     if (!data) return current;
     await this.record(tx, by, 'changed', data);

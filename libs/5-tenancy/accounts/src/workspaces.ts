@@ -18,6 +18,7 @@ import type { IssuedApiKey } from './api-key.js';
 import { ApiKeys } from './api-keys.js';
 import { AuditLog } from './audit-log.js';
 import { type Author, type Caller, seesEveryWorkspace } from './caller.js';
+import { checkName } from './check-name.js';
 import { assertUnchanged } from './differences.js';
 import { assertRoomFor } from './resource-quotas.js';
 import { WorkspaceSettings } from './workspace-settings.js';
@@ -48,6 +49,7 @@ export class Workspaces {
   }
 
   async add(tx: Transaction, by: Author, name: string, role: KeyRole): Promise<NewWorkspace> {
+    checkName(name);
     const id = newId('ws');
     const data = { id, name, organizationId: by.organization.id };
     const workspace = await tx.workspace.create({ data, select });
@@ -97,6 +99,7 @@ export class Workspaces {
       const workspace = await this.get(caller, id, tx);
       precondition.check(workspace);
       assertUnchanged(workspace, readOnly);
+      checkName(name, workspace.name);
       if (name === undefined || name === workspace.name) return workspace;
       await this.record(tx, caller, 'changed', id, { name });
       return present(await tx.workspace.update({ where: { id }, data: { name }, select }));

@@ -4,6 +4,7 @@ import {
   assertRoomFor,
   AuditLog,
   type Caller,
+  checkName,
   differences,
   isAdmin,
   SettingsEditor,
@@ -61,6 +62,7 @@ export class Templates {
     caller: Caller,
     { name, ...given }: TemplateInput & { name: string },
   ): Promise<Template> {
+    checkName(name);
     const { input, columns } = await this.withPictures(caller, given);
     return this.changes.inWorkspace(caller, caller.workspace.id, async (tx) => {
       const options = await this.checked(tx, caller, input);
@@ -120,6 +122,7 @@ export class Templates {
         if (defaultTemplateId === id) assertMayChangeDefault(caller);
         const before = await find(tx, caller, id);
         precondition.check(present(caller, before));
+        checkName(name, before.name);
         const current = before.options as SavedOptions;
         const options = await this.checked(tx, caller, input, how === 'merge' ? current : {});
         if (defaultTemplateId === id) {

@@ -5,6 +5,7 @@ import { InvalidField, QuillgateError } from '#errors';
 import { AccountChanges } from '../account-changes.js';
 import { AuditLog } from '../audit-log.js';
 import { asMember, asService } from '../caller.js';
+import { checkName } from '../check-name.js';
 import { Suspended } from '../suspended.js';
 import { Links } from './links.js';
 import { Passwords } from './passwords.js';
@@ -51,6 +52,7 @@ export class LinkAcceptance {
 
   /** Consumes the link, and returns the token of a new session. */
   async accept({ token, name, password, code }: Acceptance): Promise<string> {
+    checkName(name);
     const { id, kind, email, role, organizationId } = await this.find(this.database.prisma, token);
     let passwordHash: string | undefined;
     if (kind !== 'signIn') {
