@@ -21,6 +21,7 @@ import { TimestampStandIn } from '../support/openssl-tsa.js';
 import { expectSoundSignature, qpdfRewrite } from '../support/pdf-validators.js';
 import { textLines } from '../support/rendered-page.js';
 import { samplePdf } from '../support/sample-pdfs.js';
+import { createSoftHsm, type SoftHsm } from '../support/softhsm.js';
 import { type Stack, startStack } from '../support/stack.js';
 import { temporaryFolder } from '../support/temporary-folder.js';
 import { ALLOW_RECEIVER, startReceiver, verified } from '../support/webhook-receiver.js';
@@ -31,19 +32,29 @@ let stack: Stack;
 let browser: Browser;
 let provider: CscStandIn;
 let authority: TimestampStandIn;
+let hsm: SoftHsm;
 let url: string;
+let organizationId: string;
 let admin: ApiClient;
 let owner: MemberClient;
 let member: MemberClient;
 let sandbox: any;
 
 beforeAll(async () => {
-  [provider, authority] = await Promise.all([startCscStandIn(), TimestampStandIn.start()]);
-  const signers = [{ name: 'remote', kind: 'csc', url: provider.url, capacity: 1 }];
+  [provider, authority, hsm] = await Promise.all([
+    startCscStandIn(),
+    TimestampStandIn.start(),
+    createSoftHsm(),
+  ]);
+  const signers = [
+    { name: 'remote', kind: 'csc', url: provider.url, capacity: 1 },
+    { ...hsm.signer, pin: hsm.pin },
+  ];
   const QGW_TRUSTED_LISTS = JSON.stringify([{ name: 'eu', signers: ['0'.repeat(64)] }]);
   stack = await startStack({
     env: {
       ...ALLOW_RECEIVER,
+      ...hsm.env,
       QGW_TSA_URL: authority.url,
       QGW_SIGNERS: JSON.stringify(signers),
       QGW_TRUSTED_LISTS,
@@ -56,6 +67,7 @@ beforeAll(async () => {
     tier: 'platform',
     ownerEmail: 'owner@example.com',
   });
+  organizationId = organization.id;
   admin = new ApiClient(url, organization.apiKey.secret);
   owner = await new MemberClient(url).accept(organization.ownerInviteUrl);
   member = await new MemberClient(url).accept(await invite('member'));
@@ -64,6 +76,7 @@ beforeAll(async () => {
 
 afterAll(async () => {
   await Promise.all([browser?.stop(), stack?.stop(), provider?.close(), authority?.stop()]);
+  await hsm?.remove();
 });
 
 async function invite(role: string): Promise<string> {
@@ -131,6 +144,19 @@ async function drop(page: Page, zone: Locator, name: string, bytes: Buffer) {
 async function download(page: Page, trigger = button(page, 'Download')) {
   const [saved] = await Promise.all([page.waitForEvent('download'), trigger.click()]);
   return { name: saved.suggestedFilename(), bytes: await readFile(await saved.path()) };
+}
+
+/** The service acts on the next POST to `path`, but its answer never arrives. */
+async function loseAnswer(page: Page, path: string) {
+  await page.evaluate(`{
+    const real = fetch;
+    window.fetch = async (url, init) => {
+      const response = await real(url, init);
+      if (init.method !== 'POST' || url.pathname !== '${path}') return response;
+      window.fetch = real;
+      throw new TypeError('Failed to fetch');
+    };
+  }`);
 }
 
 describe('API keys', () => {
@@ -379,6 +405,141 @@ describe('Try it', () => {
   });
 });
 
+describe('slips', () => {
+  const count = async (path: string) => (await read(`${path}?limit=100`)).data.length;
+
+  it('sign and verify once, and leave no result beside other input', async () => {
+    const counts = () => Promise.all(['/v1/signatures', '/v1/verifications'].map(count));
+    const before = await counts();
+    const page = await open('/try-it');
+    const zones = page.getByRole('button', { name: /Drop/ });
+    await drop(page, zones.first(), 'once.pdf', samplePdf());
+    await loseAnswer(page, '/v1/signatures');
+    await button(page, 'Sign').click();
+    await sees(page, 'could not be reached');
+    await button(page, 'Sign').dblclick();
+    const signed = await download(page);
+    expect(await button(page, 'Sign').isDisabled()).toBe(true);
+    await loseAnswer(page, '/v1/verifications');
+    await drop(page, zones.last(), signed.name, signed.bytes);
+    await button(page, 'Try again').click();
+    await button(page, 'Download the report').waitFor();
+    expect(await counts()).toEqual(before.map((each) => each + 1));
+
+    await field(page, 'Reason').fill('Another');
+    expect(await button(page, 'Download').count()).toBe(0);
+    await field(page, 'Reason').fill('');
+    await button(page, 'Download').waitFor();
+    const dataTransfer = await page.evaluateHandle(`{
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([new ArrayBuffer(2 ** 28 + 1)], 'huge.pdf'));
+      transfer;
+    }`);
+    for (const zone of await zones.all()) await zone.dispatchEvent('drop', { dataTransfer });
+    await page.getByText('huge.pdf is larger').nth(1).waitFor();
+    expect(await page.getByRole('button', { name: /^Download/ }).count()).toBe(0);
+  });
+
+  it('start an action once, even if it is over before the second click', async () => {
+    const { id } = await admin.create('/v1/credentials', {
+      kind: 'sandbox',
+      keyType: 'ec',
+      otp: true,
+    });
+    const page = await open('/try-it');
+    let codes = 0;
+    await page.route('**/otp', (route) => (codes++, route.continue()));
+    await field(page, 'Credential').selectOption(id);
+    await button(page, 'Send a code').click();
+    await sees(page, "The sandbox's code is");
+    await page.mouse.down({ clickCount: 2 });
+    await page.mouse.up({ clickCount: 2 });
+    await button(page, 'Send a code').and(page.locator(':enabled')).waitFor();
+    expect(codes).toBe(1);
+  });
+
+  it('lose no secret, and make no key with a blank or taken name', async () => {
+    await admin.create('/v1/api-keys', { name: 'Taken name' });
+    const page = await open('/templates');
+    await page.getByRole('link', { name: 'API keys' }).click();
+    await button(page, 'Create key').click();
+    const save = async (name: string) => {
+      await field(page, 'Name').fill(name);
+      await page.keyboard.press('Enter');
+    };
+    await save('  ');
+    await sees(page, 'This must not be blank.');
+    await save(' taken  NAME');
+    await sees(page, 'This is already the name of another key.');
+
+    let release!: () => void;
+    const held = new Promise<void>((resolve) => (release = resolve));
+    await page.route('**/v1/api-keys', (route) => held.then(() => route.continue()));
+    const tryToLeave = async () => {
+      for (const key of ['Enter', 'Escape', 'Enter']) await page.keyboard.press(key);
+      await page.mouse.click(5, 5);
+      await page.evaluate('history.back()');
+    };
+    await save('Kept');
+    await button(page, 'Cancel').and(page.locator(':disabled')).waitFor();
+    await tryToLeave();
+    release();
+    await page.locator('button:focus', { hasText: 'Copy' }).waitFor();
+    await tryToLeave();
+    const key = new ApiClient(url, await takeSecret(page));
+    expect((await key.get('/v1/me')).body.apiKey.name).toBe('Kept');
+    await row(page, 'Kept').waitFor();
+    expect(await row(page, 'Kept').count()).toBe(1);
+  });
+
+  it('save the number meant, also after signing in again here or in another tab', async () => {
+    const own = new MemberClient(url);
+    await own.signIn('owner@example.com');
+    const page = await open('/templates', { refusals: [401] }, own);
+    const signIn = async (tab: Page) => {
+      await field(tab, 'Email').fill('owner@example.com');
+      await field(tab, 'Password').fill(PASSWORD);
+      await tab.keyboard.press('Enter');
+    };
+    await button(page, 'Create template').click();
+    await field(page, 'Name').fill('Typed');
+    await field(page, 'Seconds in the queue').pressSequentially('600.5');
+    await page.keyboard.press('Enter');
+    await sees(page, 'Give a whole number.');
+    await field(page, 'Seconds in the queue').clear();
+    await field(page, 'Seconds in the queue').pressSequentially('60,000');
+    await field(page, 'Show the signature on the page').check();
+    await field(page, 'From left').fill('1,5');
+
+    await own.delete('/dashboard/api/session');
+    await button(page, 'Save').click();
+    await sees(page, 'Your session has ended');
+    await page.keyboard.press('Escape');
+    await page.keyboard.press('Tab');
+    await field(page, 'Password').and(page.locator(':focus')).waitFor();
+    await expectAccessible(page);
+    await signIn(page);
+    await button(page, 'Save').waitFor();
+
+    await page.context().clearCookies();
+    await button(page, 'Save').click();
+    const opening = page.context().waitForEvent('page');
+    await page.getByRole('link', { name: 'sign in from another tab' }).click();
+    const tab = await opening;
+    await signIn(tab);
+    await button(page, 'Save').waitFor();
+    await tab.close();
+    await confirm(page, 'Save');
+    const [saved] = (await read('/v1/templates')).data;
+    await admin.delete(`/v1/templates/${saved.id}`);
+    expect(saved).toMatchObject({
+      name: 'Typed',
+      expiresInSeconds: 60_000,
+      appearance: { x: 1.5 },
+    });
+  });
+});
+
 describe('signatures', () => {
   it('keeps its filters in the address, explains a failure, and downloads and erases', async () => {
     const { id } = (await admin.post('/v1/signatures', { document: pdf('lease.pdf', 'L 1&2') }))
@@ -478,6 +639,11 @@ describe('webhooks', () => {
     await field(page, 'URL').fill(receiver.url);
     await confirm(page, 'Add');
     const secret = await takeSecret(page);
+    await button(page, 'Add endpoint').click();
+    await field(page, 'URL').fill(receiver.url);
+    await button(page, 'Add').click();
+    await sees(page, 'This is already the URL of another endpoint.');
+    await confirm(page, 'Cancel');
     await page.getByRole('link', { name: receiver.url }).click();
     await button(page, 'Send a test').click();
     expect(verified((await receiver.got(1))[0]!, secret).type).toBe('webhook.test');
@@ -558,6 +724,7 @@ describe('what a workspace signs with', () => {
     const remote = await provider.addCredential({ keyType: 'ec' });
     await begin('csc');
     await field(page, 'Signer').fill('remote');
+    await expectAccessible(page);
     await field(page, 'Credential ID at the provider').fill(remote.remoteId);
     await field(page, 'Access token').fill(remote.accessToken);
     await confirm(page, 'Add');
@@ -569,6 +736,10 @@ describe('what a workspace signs with', () => {
       { kind: 'pem' },
       { kind: 'pkcs12' },
     ]);
+    await button(row(page, added[1].id), 'Renew').click();
+    expect(await field(page, 'Key type').inputValue()).toBe('ec');
+    await confirm(page, 'Renew');
+    expect(await read(`/v1/credentials/${added[1].id}`)).toMatchObject({ keyType: 'ec' });
     await button(row(page, 'Sales, North'), 'Renew').click();
     await pick(page, field(page, 'File'), 'sales.p12', await renewal.pkcs12(''));
     await confirm(page, 'Renew');
@@ -694,5 +865,61 @@ describe('what a workspace signs with', () => {
     await row(page, 'Staging').waitFor({ state: 'detached' });
     await sees(page.getByRole('table', { name: 'Workspaces' }), 'Current');
     expect((await read('/v1/workspaces')).data).toHaveLength(1);
+  });
+});
+
+describe('keys that are kept elsewhere', () => {
+  const send = async (credentialId: string): Promise<string> =>
+    (await admin.signHash({ credentialId }, ASYNC)).body.id;
+  const hold = (id: string, time: string) =>
+    stack.sql('UPDATE credentials SET held_until = now() + $2::interval WHERE id = $1', [id, time]);
+
+  it('says that a remote key waits for its provider and its PIN, and signs once renewed', async () => {
+    const remote = await provider.addCredential({ keyType: 'ec', pin: '4711' });
+    const { id } = await admin.create('/v1/credentials', { ...remote.body('remote'), pin: '0000' });
+    await hold(id, '1 hour');
+    // The first of them meets the wrong PIN, and fails.
+    const [, waiting] = [await send(id), await send(id)];
+    const page = await open(`/signatures/${waiting}`);
+    await sees(page, 'the access may have ended: renew the credential');
+    provider.behave('all', 503);
+    await hold(id, '0');
+    await sees(page, 'The signer is not answering');
+    provider.behave('all', 'ok');
+    await sees(page, "Its credential's PIN is wrong");
+
+    await page.getByRole('link', { name: 'Credentials' }).click();
+    await sees(row(page, id), 'Wrong PIN');
+    await button(row(page, id), 'Renew').click();
+    await field(page, 'Credential ID at the provider').fill(remote.remoteId);
+    await field(page, 'Access token').fill(remote.accessToken);
+    await field(page, 'PIN').fill('4711');
+    await confirm(page, 'Renew');
+    await row(page, id).getByText('Wrong PIN').waitFor({ state: 'detached' });
+    expect([(await admin.ended(waiting)).status, remote.wrongPins]).toEqual(['DONE', 1]);
+  });
+
+  it('says that an HSM key waits for the operator, who alone can renew it', async () => {
+    const { privateKeyPem, chainPem } = await createTestIdentity({ keyType: 'ec' });
+    await hsm.importKey('seal', '01', privateKeyPem);
+    const { id } = await operatorOf(stack).create(
+      `/admin/v1/organizations/${organizationId}/credentials`,
+      { signer: 'hsm', keyLabel: 'seal', certificates: chainPem },
+    );
+    await hold(id, '1 hour');
+    const waiting = await send(id);
+    const page = await open(`/signatures/${waiting}`);
+    await sees(page, 'If this lasts, ask your operator');
+    await hsm.unplug();
+    await hold(id, '0');
+    await sees(page, 'The signer is not answering');
+    await hsm.plugIn();
+    await button(page, 'Download').waitFor();
+
+    await stack.sql('UPDATE credentials SET revoked_at = now() WHERE id = $1', [id]);
+    await page.getByRole('link', { name: 'Credentials' }).click();
+    await sees(row(page, id), 'HSM key');
+    await sees(row(page, id), 'Ask your operator to renew it');
+    expect(await button(row(page, id), 'Renew').count()).toBe(0);
   });
 });

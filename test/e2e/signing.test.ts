@@ -246,6 +246,7 @@ describe('credentials', () => {
       revokedAt: null,
       signer: 'software',
       subject: expect.stringMatching(`^CN=Seal ${keyType}`),
+      keyType,
       notAfter: TIME,
       createdAt: TIME,
       requiresOtp: false,

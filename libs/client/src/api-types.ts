@@ -3204,6 +3204,11 @@ export interface components {
       signer: string;
       subject: string;
       /**
+       * @description `null` until a generated key has its certificate.
+       * @enum {string|null}
+       */
+      keyType: 'rsa' | 'ec' | null;
+      /**
        * Format: date-time
        * @description `null` until a generated key has its certificate.
        */

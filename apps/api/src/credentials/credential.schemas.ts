@@ -15,6 +15,10 @@ export const CredentialSchema = component<ShownCredential>(
     kind: z.enum(CredentialKind),
     signer: z.string(),
     subject: z.string(),
+    keyType: z
+      .enum(['rsa', 'ec'])
+      .nullable()
+      .describe('`null` until a generated key has its certificate.'),
     notAfter: z.date().nullable().describe('`null` until a generated key has its certificate.'),
     status: z.enum(CREDENTIAL_STATUSES).describe('Only an `active` credential signs.'),
     revokedAt: z.date().nullable().describe("When its certificate, or an issuer's, was revoked."),

@@ -87,7 +87,8 @@ async function send<R extends Route>(route: R, request?: Request<R>): Promise<Re
       ...headers,
     },
   }).catch(() => {
-    throw new ApiError(0, 'The service could not be reached. Check your connection.');
+    const doubt = method === 'GET' ? '' : ' If only its answer was lost, this is already done.';
+    throw new ApiError(0, `The service could not be reached. Check your connection.${doubt}`);
   });
 
   if (response.ok) return response;

@@ -3,6 +3,7 @@ import type { UseFormReturnType } from '@mantine/form';
 import { IconAlertCircle } from '@tabler/icons-react';
 import { type ReactNode, type SubmitEventHandler, useRef, useState } from 'react';
 import { useAction } from '../api/hooks.js';
+import { queryClient } from '../api/query-client.js';
 
 export interface Submit {
   onSubmit: SubmitEventHandler<HTMLFormElement>;
@@ -47,6 +48,8 @@ export function useSubmit<Values extends Record<string, unknown>, Result>(
   const action = useAction(send, {
     ...options,
     onError: (failure) => {
+      // The answer may only have been lost. The lists then show what was created.
+      if (failure.status === 0) void queryClient.invalidateQueries();
       const faults = (failure.fields ?? []).map(({ field, message }) => ({
         field: within ? field.replace(`${within}.`, '') : field,
         message,
@@ -55,6 +58,8 @@ export function useSubmit<Values extends Record<string, unknown>, Result>(
       form.setErrors(
         Object.fromEntries(own.map(({ field, message }) => [field, `This ${message}.`])),
       );
+      // In a long form, the field may be out of sight.
+      if (own[0]) form.getInputNode(own[0].field)?.focus();
       if (own.length === 0 || own.length < faults.length) setError(failure);
     },
   });
@@ -64,7 +69,7 @@ export function useSubmit<Values extends Record<string, unknown>, Result>(
     setError(null);
     const blanks = blanksIn(event!.target as HTMLFormElement);
     for (const path of blanks) form.setFieldError(path, 'This must not be blank.');
-    if (blanks.length > 0) return;
+    if (blanks[0]) return form.getInputNode(blanks[0])?.focus();
     isBusy.current = true;
     action.mutate(form.getValues(), { onSettled: () => (isBusy.current = false) });
   });

@@ -1,5 +1,5 @@
 import { TextInput, type TextInputProps } from '@mantine/core';
-import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { type ReactNode, type SyntheticEvent, useEffect, useRef, useState } from 'react';
 import { type NumberRules, readNumber } from './read-number.js';
 
 interface Props extends NumberRules, Omit<TextInputProps, keyof NumberRules | 'onChange'> {
@@ -41,6 +41,14 @@ export function NumberField(props: Props): ReactNode {
     setTyped(undefined);
   }
 
+  /** In place of the browser's bubble, which would cover the message. */
+  function showFault(event: SyntheticEvent): void {
+    if (!reading?.fault) return;
+    event.preventDefault();
+    setTyping(false);
+    input.current!.focus();
+  }
+
   return (
     <TextInput
       // A phone's number pads have no minus sign.
@@ -53,6 +61,7 @@ export function NumberField(props: Props): ReactNode {
       error={(!isTyping && reading?.fault) || error}
       onChange={({ currentTarget }) => type(currentTarget.value)}
       onBlur={finish}
+      onInvalid={showFault}
       onKeyDown={({ key }) => key === 'Enter' && finish()}
     />
   );

@@ -51,6 +51,8 @@ export function DeclineDialog({
       className="card"
       aria-labelledby="decline-title"
       aria-describedby="decline-effect"
+      // While it sends, closing would hide a failure.
+      onCancel={(event) => isBusy && event.preventDefault()}
       onClose={onClose}
     >
       <form className="stack" noValidate onSubmit={decline}>
@@ -70,7 +72,7 @@ export function DeclineDialog({
         </label>
         <Problem>{isMissing ? texts.form.missing : problem}</Problem>
         <div className="actions">
-          <button type="button" className="button" onClick={onClose}>
+          <button type="button" className="button" disabled={isBusy} onClick={onClose}>
             {texts.back}
           </button>
           <button className="button danger" aria-disabled={isBusy}>

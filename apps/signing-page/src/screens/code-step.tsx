@@ -1,4 +1,4 @@
-import { type ReactElement, type SyntheticEvent, useState } from 'react';
+import { type MouseEvent, type ReactElement, type SyntheticEvent, useState } from 'react';
 import { confirmCode, linkMark, post, Refusal } from '../session/api.js';
 import type { Session } from '../session/session.js';
 import { readStored, store } from '../session/storage.js';
@@ -31,7 +31,9 @@ export function CodeStep({ session: { recipient }, reload }: Props): ReactElemen
     return undefined;
   }
 
-  function send(): void {
+  function send(event: MouseEvent): void {
+    // The second click of a double click would end the code that the first has sent.
+    if (event.detail > 1) return;
     run(async () => {
       await post('code');
       store('sessionStorage', SENT_KEY, 'yes');

@@ -1,4 +1,4 @@
-import { useState } from 'react';
+import { useRef, useState } from 'react';
 import { useTexts } from '../texts/texts.js';
 import { statusOf } from './api.js';
 
@@ -15,9 +15,12 @@ export function useAction(): Action {
   const { problems } = useTexts();
   const [isBusy, setBusy] = useState(false);
   const [problem, setProblem] = useState<string>();
+  // A second press can come before React has rendered `isBusy`.
+  const isRunning = useRef(false);
 
   const run: Action['run'] = (work, explain) => {
-    if (isBusy) return;
+    if (isRunning.current) return;
+    isRunning.current = true;
     setBusy(true);
     setProblem(undefined);
     void work()
@@ -27,7 +30,10 @@ export function useAction(): Action {
           status === 429 ? problems.tooOften : status ? problems.service : problems.network;
         setProblem(explain?.(error) ?? usual);
       })
-      .finally(() => setBusy(false));
+      .finally(() => {
+        isRunning.current = false;
+        setBusy(false);
+      });
   };
   return { isBusy, problem, run };
 }

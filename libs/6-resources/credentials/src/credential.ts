@@ -14,6 +14,8 @@ export interface Credential {
   signer: string;
   subject: string;
   /** Null until a generated key has its certificate. */
+  keyType: 'rsa' | 'ec' | null;
+  /** Null until a generated key has its certificate. */
   notAfter: Date | null;
   status: CredentialStatus;
   revokedAt: Date | null;
@@ -27,17 +29,18 @@ export interface Credential {
 
 export function presentCredential(row: Rows.Credential): Credential {
   const { id, kind, signer, subject, notAfter, revokedAt, requiresOtp, csr, createdAt } = row;
-  const certificates = row.certificates.map((der) => describeCertificate(Buffer.from(der)).pem);
+  const chain = row.certificates.map((der) => describeCertificate(Buffer.from(der)));
   const credential = {
     id,
     kind,
     signer,
     subject,
+    keyType: chain[0]?.keyType ?? null,
     notAfter,
     status: statusOf(row),
     revokedAt,
     requiresOtp,
-    certificates,
+    certificates: chain.map(({ pem }) => pem),
     csr,
     createdAt,
   };

@@ -20,9 +20,12 @@ function kindsFor(renewed?: Credential): Source['kind'][] {
 /** Renews the credential `renewed` if it is given, and otherwise adds a new one. */
 export function CredentialDialog(props: { renewed?: Credential; onClose: () => void }): ReactNode {
   const { renewed, onClose } = props;
+  // RSA is the service's default, which the form holds as no value.
+  const keyType = renewed?.keyType === 'ec' ? 'ec' : '';
   const form: UseFormReturnType<Source> = useForm<Source>({
     initialValues: {
       ...EMPTY_SOURCE,
+      keyType,
       ...(renewed && {
         kind: renewed.kind as Source['kind'],
         signer: renewed.signer,
@@ -31,7 +34,7 @@ export function CredentialDialog(props: { renewed?: Credential; onClose: () => v
     },
     // Each kind has key types of its own.
     onValuesChange: ({ kind }, before) => {
-      if (kind !== before.kind) form.setFieldValue('keyType', '');
+      if (kind !== before.kind) form.setFieldValue('keyType', keyType);
     },
     validate: { file: (file, { kind }) => (kind === 'pkcs12' && !file ? 'Choose a file.' : null) },
   });

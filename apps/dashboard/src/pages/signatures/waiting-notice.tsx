@@ -4,8 +4,10 @@ import type { ReactNode } from 'react';
 import type { Signature } from '#api-types';
 import type { Waiting } from '#dashboard-routes';
 import { useApi } from '../../api/hooks.js';
+import { useWholeList } from '../../api/use-whole-list.js';
 import { QueryState } from '../../components/query-state.js';
 import { formatDuration } from '../../components/time.js';
+import { OPERATOR_KINDS } from '../credentials/credential-source.js';
 
 type Reason = NonNullable<Waiting['reason']>;
 
@@ -49,6 +51,13 @@ const EXTENSION_REASONS: typeof REASONS = {
   ],
 };
 
+/** For a key in an HSM or a key service, which the organization cannot renew by itself. */
+const FOR_OPERATOR: Partial<Record<Reason, string>> = {
+  'credential-held':
+    'It is tried again by itself. If this lasts, ask your operator to check the key.',
+  revoked: 'Ask your operator to renew the credential with a new certificate, and it goes on.',
+};
+
 const NORMAL: Reason[] = ['turn', 'signing', 'timestamping'];
 
 function placeOf(ahead: number): string {
@@ -60,6 +69,10 @@ export function WaitingNotice({ signature }: { signature: Signature }): ReactNod
   const { id, estimatedWaitSeconds: estimate, lastFailure } = signature;
   const reasons = signature.kind === 'extension' ? EXTENSION_REASONS : REASONS;
   const query = useApi('GET /dashboard/api/signatures/{id}/waiting', { id }, { refresh: 2000 });
+  const credential = useWholeList('GET /v1/credentials').data?.find(
+    (each) => each.id === signature.credentialId,
+  );
+  const remedies = credential && OPERATOR_KINDS.includes(credential.kind) ? FOR_OPERATOR : {};
   return (
     <QueryState query={query}>
       {({ reason, ahead }) =>
@@ -71,7 +84,8 @@ export function WaitingNotice({ signature }: { signature: Signature }): ReactNod
             icon={<IconClock aria-hidden />}
           >
             <Text size="sm">
-              {reasons[reason][1]} {lastFailure} {ahead !== null && placeOf(ahead)}{' '}
+              {remedies[reason] ?? reasons[reason][1]} {lastFailure}{' '}
+              {ahead !== null && placeOf(ahead)}{' '}
               {reason === 'turn' && !!estimate && `About ${formatDuration(estimate)} to go.`}
             </Text>
           </Alert>

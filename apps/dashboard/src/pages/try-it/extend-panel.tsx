@@ -20,10 +20,15 @@ export function ExtendPanel(): ReactNode {
   const needsPassword = signing.reason === 'password-required' || documentPassword !== '';
   const needsData = signing.reason === 'content-missing' || signedData !== null;
 
-  function choose(chosen: File): void {
+  function choose(chosen?: File): void {
     setFile(chosen);
     setSignedData(null);
     setPassword('');
+    signing.reset();
+  }
+
+  function chooseData(chosen: File | null): void {
+    setSignedData(chosen);
     signing.reset();
   }
 
@@ -38,10 +43,15 @@ export function ExtendPanel(): ReactNode {
       component="form"
       onSubmit={(event) => {
         event.preventDefault();
-        if (file) send(file);
+        if (file && signing.canSend) send(file);
       }}
     >
-      <DropZone prompt="Drop a file to extend" file={file} onFile={choose} />
+      <DropZone
+        prompt="Drop a file to extend"
+        file={file}
+        onFile={choose}
+        onRefused={choose}
+      />
       <NativeSelect
         label="Raise to"
         description="LTA also renews an archive timestamp."
@@ -50,7 +60,7 @@ export function ExtendPanel(): ReactNode {
         onChange={setLevel}
       />
       {needsData && (
-        <FileInput label="The file that it signs" value={signedData} onChange={setSignedData} />
+        <FileInput label="The file that it signs" value={signedData} onChange={chooseData} />
       )}
       {needsPassword && (
         <PasswordField
@@ -62,7 +72,7 @@ export function ExtendPanel(): ReactNode {
         />
       )}
       <div>
-        <Button type="submit" disabled={!file} loading={signing.isBusy}>
+        <Button type="submit" disabled={!file || !signing.canSend} loading={signing.isBusy}>
           Extend
         </Button>
       </div>

@@ -94,8 +94,6 @@ function SignForm({ credentials, settings, templates }: Props): ReactNode {
     ...(!(form.values.packaging in packagings) && { packaging: '' }),
   };
   const signing = useSigning(values);
-  // To sign the same again, the file must be chosen again.
-  const canSign = file && (signing.signature?.status ?? 'ERROR') === 'ERROR';
   const isP7m = format === 'cades' && (values.packaging || template?.packaging) === 'enveloping';
   const isJws = isJson && (values.serialization || template?.serialization) === 'compact';
   const defaultId = template?.credentialId ?? settings.defaultCredentialId ?? '';
@@ -126,7 +124,7 @@ function SignForm({ credentials, settings, templates }: Props): ReactNode {
   }
 
   function sign(): void {
-    if (!canSign || signing.isBusy) return;
+    if (!file || !signing.canSend) return;
     signing.send(
       uploadOf(files, { ...values, certificateOtp: needsCode ? values.certificateOtp : '' }),
     );
@@ -211,7 +209,7 @@ function SignForm({ credentials, settings, templates }: Props): ReactNode {
       {needsCode && (
         <CodeInput key={credential.id} credentialId={credential.id} {...field('certificateOtp')} />
       )}
-      <Button type="submit" disabled={!canSign} loading={signing.isBusy}>
+      <Button type="submit" disabled={!file || !signing.canSend} loading={signing.isBusy}>
         Sign
       </Button>
       <SigningOutcome signing={signing} />

@@ -10,6 +10,8 @@ export interface Signing {
   reset: () => void;
   /** True until the signature has finished, including while it is polled after a 202. */
   isBusy: boolean;
+  /** False once this input has a signature. To make another, the file must be chosen again. */
+  canSend: boolean;
   signature: Signature | undefined;
   /** From the POST, or from the latest poll of the signature. */
   callError: ApiError | null;
@@ -45,6 +47,7 @@ export function useSigning(
     send: (body) => post.mutate({ body, asked }),
     reset: post.reset,
     isBusy: post.isPending || (signature?.status === 'WAIT_SIGN' && !followed.error),
+    canSend: !post.isPending && (signature?.status ?? 'ERROR') === 'ERROR',
     signature,
     callError: isCurrent ? (post.error ?? followed.error) : null,
     reason: (post.error?.report ?? latest?.error)?.details?.reason,

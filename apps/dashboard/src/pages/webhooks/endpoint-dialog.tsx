@@ -3,6 +3,7 @@ import { useForm } from '@mantine/form';
 import type { ReactNode } from 'react';
 import type { Webhook } from '#api-types';
 import { api } from '../../api/call.js';
+import { requireFreeUrl } from '../../api/free-name.js';
 import { FormDialog } from '../../components/form-dialog.js';
 import { useSubmit } from '../../components/form-submit.js';
 import { SecretDialog } from '../../components/secret-dialog.js';
@@ -49,10 +50,12 @@ export function EndpointDialog(props: { webhook?: Webhook; dialog: DialogSlot })
   });
   const submit = useSubmit(
     form,
-    (body): Promise<Webhook & { secret?: string }> =>
-      webhook
+    async (body): Promise<Webhook & { secret?: string }> => {
+      await requireFreeUrl(body.url, webhook?.url);
+      return webhook
         ? api('PATCH /v1/webhooks/{id}', { id: webhook.id, body })
-        : api('POST /v1/webhooks', { body }),
+        : api('POST /v1/webhooks', { body });
+    },
     {
       done: webhook && 'The endpoint is changed.',
       onSuccess: ({ secret }) =>
