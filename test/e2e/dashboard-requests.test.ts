@@ -5,7 +5,13 @@ import { PNG } from 'pngjs';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { ApiClient, operatorOf } from '../support/api-client.js';
 import { expectKeyboardReach } from '../support/browser-keyboard.js';
-import { type Browser, expectAccessible, startBrowser } from '../support/browser.js';
+import {
+  type Browser,
+  expectAccessible,
+  expectWholeTables,
+  LAPTOP,
+  startBrowser,
+} from '../support/browser.js';
 import { Command } from '../support/command.js';
 import { formPdf } from '../support/form-pdf.js';
 import { MailServer } from '../support/mail-server.js';
@@ -34,8 +40,6 @@ import {
 } from '../support/signing-request-rig.js';
 import { type Stack, startStack } from '../support/stack.js';
 import { temporaryFolder } from '../support/temporary-folder.js';
-
-const LAPTOP = { width: 1024, height: 768 };
 
 let stack: Stack;
 let browser: Browser;
@@ -122,6 +126,11 @@ describe('placing fields', () => {
     const page = await open('/requests/new');
     await addPdf(page, samplePdf({ pages: 3 }));
     await addPerson(page, 1, 'Signer', newAddress());
+    await input(page, 'Order').fill('1.5');
+    await button(page, 'Save draft').click();
+    await step(page, 'Review');
+    await shows(page, 'Give a whole number.');
+    await input(page, 'Order').fill('1 000');
     await openFields(page);
     await button(page, 'Add Date').press('Enter');
     await press(page, 'Delete');
@@ -136,9 +145,13 @@ describe('placing fields', () => {
     await page.getByRole('link', { name: 'Batches' }).click();
     await button(dialog(page), 'Stay').click();
 
-    const town = { label: 'Town', page: 2, x: x! - 5, y: y! + 1, width: 155, height: 25 };
+    expect(await input(page, 'Width').inputValue()).toBe('155');
+    await input(page, 'Width').fill('160');
+    await press(page, 'Enter');
+
+    const town = { label: 'Town', page: 2, x: x! - 5, y: y! + 1, width: 160, height: 25 };
     const draft = await saveDraft(page);
-    expect(draft).toMatchObject({ status: 'DRAFT', recipients: [{ fields: [town] }] });
+    expect(draft).toMatchObject({ status: 'DRAFT', recipients: [{ order: 1000, fields: [town] }] });
 
     await page.getByRole('link', { name: 'Edit and send' }).click();
     await addPdf(page, samplePdf(), 'Annex.pdf');
@@ -405,6 +418,7 @@ it('lets a newcomer to `quillgate dev` send, read the mail and sign, with no set
   await button(page, 'Send').click();
   await page.getByRole('link', { name: 'Open the inbox' }).click();
   await page.getByRole('button', { name: /Lease/ }).click();
+  await expectWholeTables(page);
 
   await step(page, 'Text');
   const text = await dialog(page).getByRole('tabpanel', { name: 'Text' }).innerText();
