@@ -331,7 +331,7 @@ describe('Try it', () => {
 
     await drop(
       page,
-      page.getByRole('button', { name: /Drop a signed/ }),
+      page.getByRole('button', { name: 'Drop a signed file to verify' }),
       signed.name,
       signed.bytes,
     );
@@ -413,7 +413,7 @@ describe('slips', () => {
     const before = await counts();
     const page = await open('/try-it');
     const zones = page.getByRole('button', { name: /Drop/ });
-    await drop(page, zones.first(), 'once.pdf', samplePdf());
+    await drop(page, zones.filter({ hasText: 'to sign' }), 'once.pdf', samplePdf());
     await loseAnswer(page, '/v1/signatures');
     await button(page, 'Sign').click();
     await sees(page, 'could not be reached');
@@ -421,7 +421,7 @@ describe('slips', () => {
     const signed = await download(page);
     expect(await button(page, 'Sign').isDisabled()).toBe(true);
     await loseAnswer(page, '/v1/verifications');
-    await drop(page, zones.last(), signed.name, signed.bytes);
+    await drop(page, zones.filter({ hasText: 'to verify' }), signed.name, signed.bytes);
     await button(page, 'Try again').click();
     await button(page, 'Download the report').waitFor();
     expect(await counts()).toEqual(before.map((each) => each + 1));
@@ -436,7 +436,7 @@ describe('slips', () => {
       transfer;
     }`);
     for (const zone of await zones.all()) await zone.dispatchEvent('drop', { dataTransfer });
-    await page.getByText('huge.pdf is larger').nth(1).waitFor();
+    await page.getByText('huge.pdf is larger').nth(2).waitFor();
     expect(await page.getByRole('button', { name: /^Download/ }).count()).toBe(0);
   });
 

@@ -46,12 +46,7 @@ export function ExtendPanel(): ReactNode {
         if (file && signing.canSend) send(file);
       }}
     >
-      <DropZone
-        prompt="Drop a file to extend"
-        file={file}
-        onFile={choose}
-        onRefused={choose}
-      />
+      <DropZone prompt="Drop a file to extend" file={file} onFile={choose} onRefused={choose} />
       <NativeSelect
         label="Raise to"
         description="LTA also renews an archive timestamp."
