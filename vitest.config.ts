@@ -38,8 +38,8 @@ class LongFilesFirst extends BaseSequencer {
 const EACH_PROJECT = {
   // Code under test must not use this machine's proxy.
   env: { HTTPS_PROXY: '', https_proxy: '', HTTP_PROXY: '', http_proxy: '' },
-  // Most test code has finished before optimizing it would pay. The service runs without these.
-  execArgv: ['--interrupt-budget=2000000', '--min-semi-space-size=16'],
+  // Less optimizing and garbage collection, in the test runner's processes alone.
+  execArgv: ['--interrupt-budget=500000', '--heap-growing-percent=100', '--min-semi-space-size=16'],
   testTimeout: 60_000,
   hookTimeout: 120_000,
 };
