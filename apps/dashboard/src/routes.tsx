@@ -29,6 +29,7 @@ const PAGES = {
   '/workspaces': () => import('./pages/workspaces/index.js'),
   '/audit': () => import('./pages/audit/index.js'),
   '/password': () => import('./pages/password/index.js'),
+  '/second-factor': () => import('./pages/second-factor/index.js'),
   '*': () => import('./pages/not-found/index.js'),
 };
 

@@ -71,9 +71,8 @@ async function send<R extends Route>(route: R, request?: Request<R>): Promise<Re
   }
 
   const session = currentSession();
-  // Reading the session must still work after its workspace is deleted, since the session lists the
-  // remaining ones.
-  const isInWorkspace = path !== '/dashboard/api/session';
+  // These must still work after the chosen workspace is deleted.
+  const isInWorkspace = !/^\/dashboard\/api\/(session|second-factor)/.test(path);
   const isJson = body !== undefined && !(body instanceof FormData);
   const response = await fetch(url, {
     method,
@@ -96,8 +95,8 @@ async function send<R extends Route>(route: R, request?: Request<R>): Promise<Re
     endSession(session);
     throw new ApiError(401, 'Your session had ended, so this was not done. Try it again.');
   }
-  // A colleague may have deleted the workspace. Reloading the session then selects another one.
-  if (response.status === 404 && session && isInWorkspace) {
+  // The session tells of a new role, a suspension, a demand for a second factor or a deleted workspace.
+  if ([403, 404].includes(response.status) && session && isInWorkspace) {
     void queryClient.invalidateQueries({ queryKey: SESSION_KEY });
   }
   throw await ApiError.of(response);

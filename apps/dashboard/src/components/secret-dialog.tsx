@@ -17,7 +17,12 @@ export function SecretDialog({ title, secret, onClose, children }: Props): React
     <Dialog title={title} onClose={onClose} isHeld withCloseButton={false} size="lg">
       <Stack>
         {children && <div>{children}</div>}
-        <Code fz="sm" p="sm" data-secret style={{ userSelect: 'all', overflowWrap: 'anywhere' }}>
+        <Code
+          fz="sm"
+          p="sm"
+          data-secret
+          style={{ userSelect: 'all', overflowWrap: 'anywhere', whiteSpace: 'pre-wrap' }}
+        >
           {secret}
         </Code>
         <Alert color="yellow" p="sm">

@@ -9,6 +9,7 @@ import { FormError, useSubmit } from '../components/form-submit.js';
 import { PasswordField } from '../components/password-field.js';
 import { QueryState } from '../components/query-state.js';
 import { DoorLayout } from '../shell/door-layout.js';
+import { CodeInput, useCodeStep } from './code-step.js';
 import { NEW_PASSWORD } from './new-password.js';
 import { replaceSession } from './session-store.js';
 
@@ -35,8 +36,8 @@ export function Join(): ReactNode {
     return (
       <DoorLayout title="This link no longer works">
         <Text mb="md">
-          It has been used, has expired, or was not copied whole. An owner or admin of your
-          organization can give you a new one.
+          It has been used or withdrawn, has expired, or was not copied whole. An owner or admin of
+          your organization can give you a new one.
         </Text>
         <Button component={RouterLink} to="/" variant="default">
           Go to sign-in
@@ -56,12 +57,17 @@ export function Join(): ReactNode {
 function Accept({ link, token }: { link: Link; token: string }): ReactNode {
   const { kind, email, role, organization } = link;
   const navigate = useNavigate();
-  const form = useForm({ initialValues: { name: '', password: '' } });
+  const form = useForm({ initialValues: { name: '', password: '', code: '' } });
   const submit = useSubmit(
     form,
-    ({ name, password }) =>
+    ({ name, password, code }) =>
       api('POST /dashboard/api/links/accept', {
-        body: { token, name: name.trim() || undefined, password: password || undefined },
+        body: {
+          token,
+          name: name.trim() || undefined,
+          password: password || undefined,
+          code: code || undefined,
+        },
       }),
     {
       onSuccess: (session) => {
@@ -70,6 +76,7 @@ function Accept({ link, token }: { link: Link; token: string }): ReactNode {
       },
     },
   );
+  const codeStep = useCodeStep(submit);
 
   return (
     <form onSubmit={submit.onSubmit}>
@@ -78,7 +85,7 @@ function Accept({ link, token }: { link: Link; token: string }): ReactNode {
           You will be signed in to <b>{organization.name}</b> as {role === 'member' ? 'a' : 'an'}{' '}
           {role}.
         </Text>
-        <FormError error={submit.error} />
+        <FormError error={codeStep.error} />
         <TextInput label="Email" autoComplete="username" value={email} readOnly variant="filled" />
         {kind === 'invitation' && (
           <TextInput
@@ -91,6 +98,7 @@ function Accept({ link, token }: { link: Link; token: string }): ReactNode {
         {kind !== 'sign-in' && (
           <PasswordField label="Password" {...NEW_PASSWORD} {...form.getInputProps('password')} />
         )}
+        {codeStep.isAsked && <CodeInput {...form.getInputProps('code')} />}
         <Button type="submit" loading={submit.isPending} autoFocus={kind === 'sign-in'}>
           {WORDING[kind].submit}
         </Button>

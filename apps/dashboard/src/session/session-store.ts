@@ -3,7 +3,6 @@ import { queryClient } from '../api/query-client.js';
 
 /** The session's query key. A value of `null` means signed out. */
 export const SESSION_KEY = ['session'];
-const WORKSPACE_ITEM = 'quillgate.workspace';
 
 /** Tells the other tabs that this one has a session, which they share. */
 export const signIns = new BroadcastChannel('quillgate.sign-ins');
@@ -29,15 +28,25 @@ export function replaceSession(session: KeptSession | null): void {
   if (!isSameMember) queryClient.removeQueries({ queryKey: ['api'] });
 }
 
-// Read only once, so that switching workspace in another tab does not affect this tab's calls.
-let chosenWorkspaceId = localStorage.getItem(WORKSPACE_ITEM);
+type Workspace = Session['workspaces'][number];
 
-export function chooseWorkspace(id: string): void {
-  chosenWorkspaceId = id;
-  localStorage.setItem(WORKSPACE_ITEM, id);
+/** Storage is read only once, so that switching workspace in another tab does not affect this one. */
+const chosenWorkspaces = new Map<string, Workspace>();
+const itemOf = ({ organization }: Session): string => `quillgate.workspace.${organization.id}`;
+
+export function chooseWorkspace(session: Session, workspace: Workspace): Workspace {
+  chosenWorkspaces.set(itemOf(session), workspace);
+  localStorage.setItem(itemOf(session), JSON.stringify(workspace));
+  return workspace;
 }
 
-/** The chosen workspace, or the first one if that is gone. An organization always has one. */
-export function workspaceOf({ workspaces }: Session): Session['workspaces'][number] {
-  return workspaces.find(({ id }) => id === chosenWorkspaceId) ?? workspaces[0]!;
+/** The chosen workspace, even a deleted one: a call must never go to another in its place. */
+export function workspaceOf(session: Session): Workspace {
+  const chosen = chosenWorkspaces.get(itemOf(session)) ?? firstChoice(session);
+  return session.workspaces.find(({ id }) => id === chosen.id) ?? chosen;
+}
+
+function firstChoice(session: Session): Workspace {
+  const stored = JSON.parse(localStorage.getItem(itemOf(session)) ?? 'null') as Workspace | null;
+  return chooseWorkspace(session, stored ?? session.workspaces[0]!);
 }

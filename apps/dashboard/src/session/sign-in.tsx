@@ -7,22 +7,29 @@ import { FormError, useSubmit } from '../components/form-submit.js';
 import { PasswordField } from '../components/password-field.js';
 import { TextLink } from '../components/text-link.js';
 import { DoorLayout } from '../shell/door-layout.js';
+import { CodeInput, useCodeStep } from './code-step.js';
 import { replaceSession } from './session-store.js';
 
 export function SignIn(): ReactNode {
   // For someone whose address and password fit more than one organization.
   const organizationId = useSearchParams()[0].get('organization') ?? undefined;
-  const form = useForm({ initialValues: { email: '', password: '', organizationId } });
-  const submit = useSubmit(form, (body) => api('POST /dashboard/api/session', { body }), {
-    onSuccess: replaceSession,
-  });
+  const form = useForm({ initialValues: { email: '', password: '', code: '', organizationId } });
+  const submit = useSubmit(
+    form,
+    ({ code, ...rest }) =>
+      api('POST /dashboard/api/session', { body: { ...rest, code: code || undefined } }),
+    {
+      onSuccess: replaceSession,
+    },
+  );
+  const codeStep = useCodeStep(submit);
 
   return (
     <DoorLayout title="Sign in">
       {/* Browsers refuse some addresses that members have, such as zoë@example.com. */}
       <form onSubmit={submit.onSubmit} noValidate>
         <Stack>
-          <FormError error={submit.error} />
+          <FormError error={codeStep.error} />
           <TextInput
             label="Email"
             type="email"
@@ -37,6 +44,7 @@ export function SignIn(): ReactNode {
             required
             {...form.getInputProps('password')}
           />
+          {codeStep.isAsked && <CodeInput {...form.getInputProps('code')} />}
           <Button type="submit" loading={submit.isPending}>
             Sign in
           </Button>

@@ -1,17 +1,13 @@
 import { Avatar, Button, Menu, Text } from '@mantine/core';
-import { IconChevronDown, IconLock, IconLogout } from '@tabler/icons-react';
+import { IconChevronDown, IconLock, IconLogout, IconShieldLock } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { api } from '../api/call.js';
-import { useAction } from '../api/hooks.js';
-import { replaceSession } from '../session/session-store.js';
 import { useSession } from '../session/use-session.js';
+import { useSignOut } from '../session/use-sign-out.js';
 
 export function UserMenu(): ReactNode {
   const { member } = useSession();
-  const signOut = useAction(() => api('DELETE /dashboard/api/session'), {
-    onSuccess: () => replaceSession(null),
-  });
+  const signOut = useSignOut();
   return (
     <Menu width={250}>
       <Menu.Target>
@@ -36,9 +32,13 @@ export function UserMenu(): ReactNode {
           Change password
         </Menu.Item>
         <Menu.Item
-          onClick={() => signOut.mutate()}
-          leftSection={<IconLogout size={16} aria-hidden />}
+          component={Link}
+          to="/second-factor"
+          leftSection={<IconShieldLock size={16} aria-hidden />}
         >
+          Second factor
+        </Menu.Item>
+        <Menu.Item onClick={signOut} leftSection={<IconLogout size={16} aria-hidden />}>
           Sign out
         </Menu.Item>
       </Menu.Dropdown>

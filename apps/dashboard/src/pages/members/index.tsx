@@ -6,6 +6,7 @@ import { Section } from '../../components/section.js';
 import { InvitationTable } from './invitation-table.js';
 import { InviteDialog } from './invite-dialog.js';
 import { MemberTable } from './member-table.js';
+import { SecondFactorDemand } from './second-factor-demand.js';
 
 export default function Members(): ReactNode {
   const [isInviting, invite] = useDisclosure();
@@ -18,9 +19,10 @@ export default function Members(): ReactNode {
         <CreateButton onClick={invite.open}>Invite</CreateButton>
       </PageHeader>
       <MemberTable />
-      <Section title="Invitations" description="For a lost link, invite the same address again.">
+      <Section title="Invitations" description="Inviting an address again replaces its link.">
         <InvitationTable />
       </Section>
+      <SecondFactorDemand />
       {isInviting && <InviteDialog onClose={invite.close} />}
     </>
   );

@@ -8,10 +8,16 @@ import { useSubmit } from '../../components/form-submit.js';
 import { LinkDialog } from './link-dialog.js';
 import { RoleInput } from './roles.js';
 
-export function InviteDialog({ onClose }: { onClose: () => void }): ReactNode {
+interface Props {
+  /** Whom to invite again. */
+  invitee?: Invitation;
+  onClose: () => void;
+}
+
+export function InviteDialog({ invitee, onClose }: Props): ReactNode {
   const [issued, setIssued] = useState<Invitation & IssuedLink>();
   const form = useForm<{ email: string; role: Role }>({
-    initialValues: { email: '', role: 'member' },
+    initialValues: { email: invitee?.email ?? '', role: invitee?.role ?? 'member' },
   });
   const submit = useSubmit(form, (body) => api('POST /dashboard/api/invitations', { body }), {
     onSuccess: setIssued,

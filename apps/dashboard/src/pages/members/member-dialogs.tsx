@@ -5,6 +5,7 @@ import { api } from '../../api/call.js';
 import { ConfirmDialog } from '../../components/confirm-dialog.js';
 import { FormDialog } from '../../components/form-dialog.js';
 import { useSubmit } from '../../components/form-submit.js';
+import { PasswordDialog } from '../../session/second-factor/password-dialog.js';
 import { LinkDialog } from './link-dialog.js';
 import { RoleInput } from './roles.js';
 
@@ -24,6 +25,9 @@ export function RoleDialog({ member, onClose }: Props): ReactNode {
       onClose={onClose}
     >
       <RoleInput value={role} onChange={(chosen) => setRole(chosen as Role)} />
+      {role !== 'owner' && role !== member.role && member.role !== 'member' && (
+        <p>Open invitations from them stop working if their new role could not make them.</p>
+      )}
       {role === 'owner' && member.role !== 'owner' && (
         <p>
           Whoever made this account&apos;s last link could have used it. First check that the right
@@ -47,9 +51,25 @@ export function ResetDialog({ member: { id, email }, onClose }: Props): ReactNod
     <FormDialog title="Reset a password" confirm="Create link" submit={submit} onClose={onClose}>
       <div>
         Whoever opens the link chooses a new password for <b>{email}</b>. Until then the current one
-        still works.
+        still works. Then their open invitations stop working. A second factor stays on.
       </div>
     </FormDialog>
+  );
+}
+
+export function FactorResetDialog({ member: { id, name, email }, onClose }: Props): ReactNode {
+  return (
+    <PasswordDialog
+      title={`Reset the second factor of ${name}?`}
+      confirm="Reset"
+      danger
+      action={(body) => api('POST /dashboard/api/members/{id}/second-factor-reset', { id, body })}
+      done="The second factor is removed."
+      onClose={onClose}
+    >
+      <b>{email}</b> is signed out, and can then sign in with the password alone. First make sure
+      that it is really they who asked.
+    </PasswordDialog>
   );
 }
 
@@ -63,7 +83,8 @@ export function RemoveDialog({ member: { id, name, email }, onClose }: Props): R
       done="The member is removed."
       onClose={onClose}
     >
-      <b>{email}</b> is signed out and loses access. API keys that they made keep working.
+      <b>{email}</b> is signed out and loses access, and their open invitations stop working. API
+      keys that they made keep working.
     </ConfirmDialog>
   );
 }

@@ -1,12 +1,13 @@
-import { Button, Text } from '@mantine/core';
+import { Button, Group, Text } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import type { Member } from '#dashboard-routes';
 import { useList } from '../../api/hooks.js';
 import { type Column, PagedTable } from '../../components/data-table.js';
 import { EmptyState } from '../../components/query-state.js';
+import { StatusBadge } from '../../components/status-badge.js';
 import { Time } from '../../components/time.js';
 import { useSession } from '../../session/use-session.js';
-import { RemoveDialog, ResetDialog, RoleDialog } from './member-dialogs.js';
+import { FactorResetDialog, RemoveDialog, ResetDialog, RoleDialog } from './member-dialogs.js';
 import { RoleBadge, useMayHandle } from './roles.js';
 
 const ACTIONS = [
@@ -18,7 +19,7 @@ const ACTIONS = [
 export function MemberTable(): ReactNode {
   const { member: me } = useSession();
   const mayHandle = useMayHandle();
-  const members = useList('GET /dashboard/api/members');
+  const members = useList('GET /dashboard/api/members', undefined, { refresh: 10_000 });
   const [open, setOpen] = useState<{ Dialog: typeof RoleDialog; member: Member }>();
 
   const columns: Column<Member>[] = [
@@ -43,6 +44,27 @@ export function MemberTable(): ReactNode {
       ),
     },
     { header: 'Role', cell: ({ role }) => <RoleBadge role={role} /> },
+    {
+      header: 'Second factor',
+      cell: (member) =>
+        member.secondFactorSince ? (
+          <Group gap="xs">
+            <StatusBadge tone="good">On</StatusBadge>
+            {me.role === 'owner' && member.id !== me.id && (
+              <Button
+                size="xs"
+                variant="default"
+                aria-label={`Reset second factor: ${member.email}`}
+                onClick={() => setOpen({ Dialog: FactorResetDialog, member })}
+              >
+                Reset
+              </Button>
+            )}
+          </Group>
+        ) : (
+          <StatusBadge tone="neutral">Off</StatusBadge>
+        ),
+    },
     {
       header: 'Last sign-in',
       cell: ({ lastSignInAt }) => (lastSignInAt ? <Time value={lastSignInAt} /> : 'Never'),

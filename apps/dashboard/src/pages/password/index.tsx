@@ -22,7 +22,10 @@ export default function ChangePassword(): ReactNode {
 
   return (
     <>
-      <PageHeader title="Change password" description={`For ${member.email}.`} />
+      <PageHeader
+        title="Change password"
+        description={`For ${member.email}. This ends your other sessions, and the open invitations and reset links that you made.`}
+      />
       <Card maw="30rem">
         <form onSubmit={submit.onSubmit}>
           {/* Tells a password manager which entry to update. */}
