@@ -61,6 +61,9 @@ describe('a certificate', () => {
     typeOnly: qcStatements('esign'),
     // QcCompliance, and QcCClegislation for "CH".
     foreign: '1.3.6.1.5.5.7.1.3=DER:301a3008060604008e460101300e060604008e460107300413024348',
+    // QcCompliance, QcSSCD, and QcQSCDlegislation for "CH".
+    foreignDevice:
+      '1.3.6.1.5.5.7.1.3=DER:30243008060604008e4601013008060604008e460104300e060604008e460109300413024348',
     malformed: '1.3.6.1.5.5.7.1.3=DER:0500',
     oldPolicy: 'certificatePolicies=0.4.0.1456.1.1',
   };
@@ -90,6 +93,7 @@ describe('a certificate', () => {
     ['typeOnly', {}, null],
     ['twoTypes', {}, null],
     ['foreign', {}, null],
+    ['foreignDevice', {}, 'AdESig-QC'],
     ['malformed', {}, null],
     ['oldPolicy', {}, null],
     ['web', { uses: ['ForWebSiteAuthentication'] }, null],
@@ -301,9 +305,40 @@ describe('a verification', () => {
     ]);
   });
 
-  it('trusts a service only for its own use', async () => {
-    const [underCa] = await verify(stamped!, [{ services: [ca()] }]);
-    expect(underCa).toMatchObject({ qualification: 'QESig', provenTime: null });
+  it('trusts the list of a country outside the EU, but calls nothing on it qualified', async () => {
+    const services = [
+      { certificatePem: standIn.authorities.intermediate.certificate },
+      { ...qtst(), certificatePem: onlineTsa.certificatePem },
+    ];
+    const entry = { verdict: 'VALID', qualification: null, trustService: { territory: 'CH' } };
+    const lists = [{ territory: 'CH', type: 'CHlist', services }];
+    expect(await verify(archived!, lists)).toMatchObject([entry, entry]);
+  });
+
+  it("takes a listed issuer's timestamps as proof, unless their own service is withdrawn", async () => {
+    const issuer = { certificatePem: standIn.authorities.intermediate.certificate };
+    expect(await verify(archived!, [{ services: [issuer] }])).toMatchObject([
+      { qualification: 'QESig', provenTime: expect.any(String) },
+      { verdict: 'VALID', qualification: null },
+    ]);
+    expect(
+      await verify(stamped!, [{ services: [ca(), qtst({ status: 'withdrawn' })] }]),
+    ).toMatchObject([{ qualification: 'QESig', provenTime: null }]);
+  });
+
+  it("blames a timestamp's stale list, and not the signer, if the verdict rests on it", async () => {
+    const stale = { territory: 'BE', nextUpdate: inDays(-8), services: [qtst()] };
+    const now = inDays(2);
+    const withdrawn = { services: [ca({ ...withdrawnTomorrow, history: [{}] })] };
+    const [entry] = await verify(stamped!, [withdrawn, stale], { now });
+    expect(codesOf(entry!)).toEqual(['trusted-list-stale', 'timestamp-untrusted']);
+    expect(entry).toMatchObject({ trusted: false, qualification: null, provenTime: null });
+    expect(await verify(stamped!, [{ services: [ca()] }, stale], { now })).toMatchObject([
+      { verdict: 'VALID', validationTime: now.toISOString() },
+    ]);
+  });
+
+  it('trusts no signer through a timestamp service', async () => {
     const [underTsa] = await verify(stamped!, [{ services: [ca({ type: 'TSA/QTST' })] }]);
     expect(underTsa).toMatchObject({ trustService: null, provenTime: expect.any(String) });
     expect(codesOf(underTsa!)).toEqual(['chain-untrusted']);

@@ -160,11 +160,21 @@ describe.skipIf(!formatsFolder)('the real lists', () => {
   it.each([
     ['signed/dss-X-HU_POL-3.xml', 'AdESig-QC', 'undersupervision'],
     ['signed/dss-C-HU_POL-3.p7m', 'QESig', 'undersupervision'],
+    ['../pdfs/dss-Signature-P-SK-6.pdf', 'QESig', 'accredited'],
     // The certificate is older than its service's history.
     ['signed/dss-1987-lta.xml', null, 'granted'],
   ])('finds %s valid, with the qualification %s', async (file, qualification, status) => {
     const [entry] = await verify(file, '2019-09-10');
     expect(entry).toMatchObject({ verdict: 'VALID', qualification, trustService: { status } });
+  });
+
+  it('asks for newer lists, and not for a new signature, once they are stale', async () => {
+    expect(await verify('signed/dss-C-HU_POL-3.p7m', '2026-01-01')).toMatchObject([
+      {
+        subIndication: 'TRY_LATER',
+        reasons: [{ code: 'trusted-list-stale' }, { code: 'timestamp-untrusted' }],
+      },
+    ]);
   });
 
   it('finds the service of each signer in the table of pairs', async () => {

@@ -40,6 +40,16 @@ describe('the ETSI indication', () => {
     expect(of(good, revoked).subIndication).toBe('REVOKED_CA_NO_POE');
     expect(of(revoked, good).subIndication).toBe('REVOKED_NO_POE');
   });
+
+  it("fails a signature that is older than its own certificate, but not than an issuer's", () => {
+    const [early, late] = [certificateOf('A'), certificateOf('B', { notBefore: '2999-01-01' })];
+    const of = (...chain: (typeof early)[]) =>
+      entryOf(['certificate-not-yet-valid'], { chain, validationTime: TIME });
+    expect([of(late, early), of(early, late)]).toMatchObject([
+      { indication: 'TOTAL-FAILED', subIndication: 'NOT_YET_VALID' },
+      { indication: 'INDETERMINATE', subIndication: 'OUT_OF_BOUNDS_NO_POE' },
+    ]);
+  });
 });
 
 describe('the wording', () => {
@@ -89,6 +99,14 @@ describe('the wording', () => {
     const changes = (...codes: ReasonCode[]) =>
       accountOf(entryOf(codes, { laterChanges })).entries[0]!.facts['Changed later'];
     expect([changes(), changes('content-covered')]).toEqual(['Allowed: A.', 'A.']);
+  });
+
+  it.each([
+    ['pades', 'PAdES'],
+    ['asice', 'ASiC-E'],
+  ])('spells the format %s as %s', (format, name) => {
+    const { evidence } = accountOf(entryOf([], { format })).entries[0]!;
+    expect(evidence.at(-1)!.facts.Format).toBe(name);
   });
 
   it('does not advise trusting an issuer that its list has withdrawn', () => {

@@ -24,6 +24,8 @@ export interface TestService extends TestPeriod {
 export interface TestList {
   /** The default is `EU` for a list of lists, and `LU` for any other. */
   territory?: string;
+  /** The end of its TSLType, if it is not of the EU. */
+  type?: string;
   version?: number;
   sequence?: number;
   /** In 30 days by default. Null closes the list. */
@@ -108,7 +110,7 @@ function schemeOf(list: TestList) {
   return `<SchemeInformation Id="scheme">${[
     tag('TSLVersionIdentifier', version),
     tag('TSLSequenceNumber', sequence),
-    type(pointers !== undefined),
+    list.type ? tag('TSLType', `${ETSI}/TrustedList/TSLType/${list.type}`) : type(!!pointers),
     tag('SchemeInformationURI', ...[...pivots, notice].map(uri)),
     tag('SchemeTerritory', territory),
     tag('PointersToOtherTSL', ...others),

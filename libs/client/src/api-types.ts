@@ -4815,6 +4815,7 @@ export interface components {
         | 'TRY_LATER'
         | 'TIMESTAMP_ORDER_FAILURE'
         | 'REVOKED_CA_NO_POE'
+        | 'NOT_YET_VALID'
         | null;
       /** @description Whether the signed bytes are unchanged. Null if that cannot be checked. Rely on `verdict` alone. */
       intact: boolean | null;

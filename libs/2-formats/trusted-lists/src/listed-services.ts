@@ -18,10 +18,9 @@ import {
 import { qualify } from './qualify/qualification.js';
 import { isInForce } from './qualify/statuses.js';
 import { keyOfName, servicesWithKey } from './service-index.js';
-import { periodAt, type Service } from './service.js';
+import { type Period, periodAt, type Service } from './service.js';
 import { type HeldList, isStale } from './trusted-list.js';
 
-/** A service is a trust anchor only for what it is listed to do. */
 const TYPES_FOR = {
   signing: ['CA/QC', 'CA/PKC', 'NationalRootCA-QC'],
   timestamping: ['TSA/QTST', 'TSA', 'TSA/TSS-QC', 'TSA/TSS-AdESQCandQES'],
@@ -54,17 +53,16 @@ export class ListedServices implements ListedTrust {
         .map((found) => ({ ...found, anchor })),
     );
     const qualified = qualify(question, [...new Set(reached.map(({ service }) => service))]);
-    const listings = reached.flatMap(({ list, service, anchor }): Listing[] => {
-      // Its first status also vouches for the key's earlier use, though that is not qualified.
-      const period = periodAt(service, question.at) ?? service.periods.at(-1);
-      if (!period || !TYPES_FOR[question.use].includes(period.type)) return [];
-      const { name, status } = period;
-      const ended = `The service "${name}" has the status ${status} on its trusted list.`;
-      const reasons = isInForce(period) ? this.staleness(list) : [reason('chain-untrusted', ended)];
-      const isQualified = reasons.length === 0 && qualified?.by.includes(service);
-      const { territory, sequence } = list;
-      return [
-        {
+    const listings = vouching(reached, question).map(
+      ({ list, service, anchor, period }): Listing => {
+        const { name, status } = period;
+        const ended = `The service "${name}" has the status ${status} on its trusted list.`;
+        const reasons = isInForce(period)
+          ? this.staleness(list)
+          : [reason('chain-untrusted', ended)];
+        const isQualified = reasons.length === 0 && qualified?.by.includes(service);
+        const { territory, sequence } = list;
+        return {
           anchor,
           service: { list: list.name, territory, provider: service.provider, name, status },
           sequence,
@@ -72,9 +70,9 @@ export class ListedServices implements ListedTrust {
           reasons,
           mayAnswer: (outsider) => this.isResponderOf(list, service.provider, outsider),
           qualification: isQualified ? qualified!.qualification : null,
-        },
-      ];
-    });
+        };
+      },
+    );
     return listings.sort((a, b) => rankOf(b) - rankOf(a));
   }
 
@@ -120,6 +118,25 @@ export class ListedServices implements ListedTrust {
     this.bySubject.set(subject, found);
     return found;
   }
+}
+
+/**
+ * The services that have a say about this use, each with its period. A certificate authority also
+ * vouches for the timestamp authorities that it certifies, but never against a timestamp service's
+ * own status.
+ */
+function vouching<Item extends Found>(
+  reached: Item[],
+  { use, at }: ListingQuestion,
+): (Item & { period: Period })[] {
+  const ofTypes = (types: string[]): (Item & { period: Period })[] =>
+    reached.flatMap((item) => {
+      // Its first status also vouches for the key's earlier use, though that is not qualified.
+      const period = periodAt(item.service, at) ?? item.service.periods.at(-1)!;
+      return types.includes(period.type) ? [{ ...item, period }] : [];
+    });
+  const own = ofTypes(TYPES_FOR[use]);
+  return own.length > 0 ? own : ofTypes(TYPES_FOR.signing);
 }
 
 function rankOf({ isInForce, reasons, qualification }: Listing): number {

@@ -5,6 +5,8 @@ export interface Service {
   certificates: string[];
   /** The newest first. Each lasts until the one before it starts. */
   periods: Period[];
+  /** Its list is not a member state's. Other countries use the same types and statuses. */
+  isOutsideEu?: true;
 }
 
 export interface Period {

@@ -1,5 +1,4 @@
-import type { ReasonCode, VERIFICATION_REASONS } from './reasons.js';
-import type { SignatureEntry } from './report.js';
+import type { Reason, ReasonCode, VERIFICATION_REASONS } from './reasons.js';
 
 export const INDICATIONS = ['TOTAL-PASSED', 'TOTAL-FAILED', 'INDETERMINATE'] as const;
 
@@ -44,11 +43,10 @@ export const ETSI_STATUSES = {
   'change-unrecognised': ['INDETERMINATE', 'SIG_CONSTRAINTS_FAILURE'],
 } as const satisfies Record<FaultCode, readonly [Indication, string]>;
 
-const CA_REVOKED = 'REVOKED_CA_NO_POE';
-
 export const SUB_INDICATIONS = [
   ...new Set(Object.values(ETSI_STATUSES).map(([, subIndication]) => subIndication)),
-  CA_REVOKED,
+  'REVOKED_CA_NO_POE',
+  'NOT_YET_VALID',
 ] as const;
 
 type Indication = (typeof INDICATIONS)[number];
@@ -59,15 +57,25 @@ export interface EtsiStatus {
   subIndication: (typeof SUB_INDICATIONS)[number] | null;
 }
 
-export function etsiStatusOf({
-  reasons,
-  chain,
-}: Pick<SignatureEntry, 'reasons' | 'chain'>): EtsiStatus {
+/** What the status depends on, of a verification's entry. */
+interface Outcome {
+  reasons: Reason[];
+  chain: { notBefore: string; revocation: { revokedAt: string | null } | null }[];
+  validationTime: string;
+}
+
+export function etsiStatusOf({ reasons, chain: [own], validationTime }: Outcome): EtsiStatus {
   const fault = (Object.keys(ETSI_STATUSES) as FaultCode[]).find((code) =>
     reasons.some((reason) => reason.code === code),
   );
   if (!fault) return { indication: 'TOTAL-PASSED', subIndication: null };
   const [indication, subIndication] = ETSI_STATUSES[fault];
-  const isAboutCa = fault === 'certificate-revoked' && chain[0] && !chain[0].revocation?.revokedAt;
-  return { indication, subIndication: isAboutCa ? CA_REVOKED : subIndication };
+  if (fault === 'certificate-revoked' && own && !own.revocation?.revokedAt) {
+    return { indication, subIndication: 'REVOKED_CA_NO_POE' };
+  }
+  // By 5.5.4, no later proof can help a signature that is older than its own certificate.
+  if (fault === 'certificate-not-yet-valid' && own && validationTime < own.notBefore) {
+    return { indication: 'TOTAL-FAILED', subIndication: 'NOT_YET_VALID' };
+  }
+  return { indication, subIndication };
 }

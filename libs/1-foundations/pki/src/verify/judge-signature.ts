@@ -62,13 +62,20 @@ export async function judgeSignature(signature: AnySignature, outer: Setting): P
   const provenTime = earliestOf(timestamps, 'provenTime');
   const timestampTime = earliestOf(timestamps, 'timestampTime');
   const telling = timestamps.find((it) => it.timestampTime === (provenTime ?? timestampTime));
-  const validationTime = earliest([provenTime, trust.existedAt])!;
+  let validationTime = earliest([provenTime, trust.existedAt])!;
 
   const inTokens = joined(...own.map(({ material }) => material));
   const material = joined(setting.material, inTokens);
   const pool = [...material.certificates, ...trust.anchors];
   const { certificate, reasons } = signature.check(pool);
-  const standing = certificate && (await trust.judgeSigner(certificate, material, validationTime));
+  let standing = certificate && (await trust.judgeSigner(certificate, material, validationTime));
+  // A list that is out of date must not make a signer look expired, revoked or withdrawn.
+  const doubted = earliestOnStaleList(timestamps, validationTime);
+  if (certificate && doubted && verdictOf(standing!.reasons) !== 'VALID') {
+    validationTime = doubted.timestampTime!;
+    const then = await trust.judgeSigner(certificate, material, validationTime);
+    standing = { ...then, reasons: [...then.reasons, ...doubted.reasons.filter(isStaleList)] };
+  }
   const intact = isIntact(reasons);
   const broken = otherTimestamps.filter(
     ({ token, stamped }) => isIntact(checkToken(token, stamped, pool).reasons) === false,
@@ -123,6 +130,23 @@ export async function underArchiveTimestamps(
     };
   }
   return { setting, archives };
+}
+
+/** Of the timestamps that would prove an earlier time if their trusted list were current. */
+function earliestOnStaleList(
+  timestamps: JudgedTimestamp[],
+  before: Date,
+): JudgedTimestamp | undefined {
+  const doubted = timestamps.filter(
+    ({ reasons }) =>
+      reasons.some(isStaleList) && verdictOf(reasons.filter((it) => !isStaleList(it))) === 'VALID',
+  );
+  const time = earliestOf(doubted, 'timestampTime');
+  return time && time < before ? doubted.find((it) => it.timestampTime === time) : undefined;
+}
+
+function isStaleList({ code }: Reason): boolean {
+  return code === 'trusted-list-stale';
 }
 
 function checkCount(stamps: Stamp[], max: number, what: string): void {

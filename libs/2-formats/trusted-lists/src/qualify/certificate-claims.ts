@@ -14,6 +14,7 @@ const Statement = {
   device: '0.4.0.1862.1.4',
   type: '0.4.0.1862.1.6',
   otherLegislation: '0.4.0.1862.1.7',
+  deviceOfOtherLegislation: '0.4.0.1862.1.9',
 };
 const TYPES = new Map<string, CertificateType>([
   ['0.4.0.1862.1.6.1', 'signature'],
@@ -68,13 +69,14 @@ function readClaims(certificate: X509Certificate): Claims {
   const hasOld = (policy: string): boolean => isOld && policies.includes(policy);
 
   const complies = statements.has(Statement.compliance) || Object.values(OldPolicy).some(hasOld);
+  const hasDevice = statements.has(Statement.device) || hasOld(OldPolicy.withDevice);
   const stated = isOld ? [] : (statements.get(Statement.type)?.at(1).children ?? []);
   const types = [...new Set(stated.flatMap(({ oid }) => TYPES.get(oid) ?? []))];
   if (types.length === 0 && complies) types.push('signature');
   return {
     issuedAt,
     isQualified: complies && !statements.has(Statement.otherLegislation),
-    hasDevice: statements.has(Statement.device) || hasOld(OldPolicy.withDevice),
+    hasDevice: hasDevice && !statements.has(Statement.deviceOfOtherLegislation),
     type: types.length === 1 ? types[0] : undefined,
     keyUsages: KEY_USAGES.filter((_, bit) => (usage?.[bit >> 3] ?? 0) & (0x80 >> (bit % 8))),
     policies,

@@ -29,8 +29,9 @@ interface Ruling {
  */
 export function qualify(
   question: ListingQuestion,
-  services: Service[],
+  reached: Service[],
 ): { qualification: Qualification; by: Service[] } | undefined {
+  const services = reached.filter(({ isOutsideEu }) => !isOutsideEu);
   if (question.use === 'timestamping') {
     const by = services.filter((service) => isQualifiedTsa(service, question));
     return by.length > 0 ? { qualification: 'QTSA', by } : undefined;

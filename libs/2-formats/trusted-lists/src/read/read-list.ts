@@ -21,6 +21,8 @@ import { readServices } from './read-services.js';
 
 const VERSIONS = ['5', '6'];
 const LIST_OF_LISTS = /listofthelists\/?$/i;
+/** ETSI TS 119 612, 5.3.3, keeps this type for the states that eIDAS applies in. */
+const OF_MEMBER_STATE = /\/TSLType\/EUgeneric\/?$/;
 const XML_LIST = 'application/vnd.etsi.tsl+xml';
 
 /**
@@ -51,7 +53,7 @@ function readDocument(document: XmlDocument): TrustedList {
   if (!/^[\w-]{1,32}$/.test(territory)) throw malformed('its territory is not a code');
   const nextUpdate = scheme.one('NextUpdate').optional('dateTime');
   const isListOfLists = LIST_OF_LISTS.test(field('TSLType'));
-  const services = readServices(root);
+  const services = readServices(root, OF_MEMBER_STATE.test(field('TSLType')));
   return {
     territory,
     isListOfLists,

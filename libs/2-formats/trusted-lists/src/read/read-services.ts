@@ -1,6 +1,6 @@
 import type { XmlElement } from '#xml';
 import type { IndexedService } from '../service-index.js';
-import type { Criterion, Period, QualifierRule } from '../service.js';
+import type { Criterion, Period, QualifierRule, Service } from '../service.js';
 import { below, certificatesBelow, englishName, shortUri, textsBelow, timeIn } from './elements.js';
 
 const KNOWN_EXTENSIONS = new Set([
@@ -10,22 +10,25 @@ const KNOWN_EXTENSIONS = new Set([
   'TakenOverBy',
 ]);
 
-export function readServices(list: XmlElement): IndexedService[] {
+type Origin = Pick<Service, 'provider' | 'isOutsideEu'>;
+
+export function readServices(list: XmlElement, isOfEu: boolean): IndexedService[] {
   return below(list, 'TrustServiceProviderList', 'TrustServiceProvider').flatMap((element) => {
     const about = element.one('TSPInformation');
     const provider = englishName(about.one('TSPName'));
-    return below(element, 'TSPServices', 'TSPService').map((it) => readService(it, provider));
+    const origin: Origin = isOfEu ? { provider } : { provider, isOutsideEu: true };
+    return below(element, 'TSPServices', 'TSPService').map((it) => readService(it, origin));
   });
 }
 
-function readService(element: XmlElement, provider: string): IndexedService {
+function readService(element: XmlElement, origin: Origin): IndexedService {
   const current = element.one('ServiceInformation');
   const certificates = certificatesBelow(current);
   const history = below(element, 'ServiceHistory', 'ServiceHistoryInstance').map(readPeriod);
   return {
     subjects: certificates.map(({ subject }) => subject),
     service: {
-      provider,
+      ...origin,
       certificates: certificates.map(({ raw }) => raw.toString('base64')),
       periods: [readPeriod(current), ...history.sort((a, b) => b.since - a.since)],
     },

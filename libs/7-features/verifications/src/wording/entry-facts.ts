@@ -54,7 +54,7 @@ function qualificationOf({ verdict, qualification, trustService }: Entry): strin
   if (verdict !== 'VALID') return undefined;
   if (qualification) return QUALIFICATIONS[qualification];
   return trustService
-    ? 'No. Its issuer is on a trusted list, but that list does not make it qualified.'
+    ? 'No. Its issuer is on a trusted list, but that list does not make it qualified in the EU.'
     : 'Not established. Its issuer was not found on a trusted list that the workspace uses.';
 }
 

@@ -95,7 +95,7 @@ function technicalFacts(entry: Entry): Facts {
         : ''),
     Findings: linesOf(details, (detail) => shown(detail)),
     'Judged as of': timeOf(entry.validationTime),
-    Format: entry.format.toUpperCase().replace('ADES', 'AdES').replace('ASIC', 'ASiC'),
+    Format: entry.format.toUpperCase().replace('ADES', 'AdES').replace('ASIC', 'ASiC-'),
     Level: level ? LEVELS[level] : undefined,
     'Form field': fieldName ? shown(fieldName) : undefined,
     'SHA-256 of what it covers': entry.intact

@@ -103,7 +103,7 @@ const FAULTS: Record<FaultCode, Fault> = {
     advice: 'Check the file again later.',
   },
   'trusted-list-stale': {
-    because: 'the trusted list that vouches for its issuer is out of date',
+    because: 'a trusted list that it depends on is out of date',
     advice: 'Ask whoever runs this service to refresh the trusted lists, and check the file again.',
   },
   'timestamp-in-future': {
