@@ -16,7 +16,12 @@ import {
 import { type CscStandIn, startCscStandIn } from '../support/csc-stand-in.js';
 import { expireNow } from '../support/expire-now.js';
 import { MemberClient, PASSWORD } from '../support/member-client.js';
-import { createAuthorities, createTestIdentity, openssl } from '../support/openssl-pki.js';
+import {
+  createAuthorities,
+  createTestIdentity,
+  openssl,
+  type TestIdentity,
+} from '../support/openssl-pki.js';
 import { TimestampStandIn } from '../support/openssl-tsa.js';
 import { expectSoundSignature, qpdfRewrite } from '../support/pdf-validators.js';
 import { textLines } from '../support/rendered-page.js';
@@ -24,6 +29,7 @@ import { samplePdf } from '../support/sample-pdfs.js';
 import { createSoftHsm, type SoftHsm } from '../support/softhsm.js';
 import { type Stack, startStack } from '../support/stack.js';
 import { temporaryFolder } from '../support/temporary-folder.js';
+import { qcStatements, signedList, signerHash } from '../support/trusted-list.js';
 import { ALLOW_RECEIVER, startReceiver, verified } from '../support/webhook-receiver.js';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
@@ -39,6 +45,7 @@ let admin: ApiClient;
 let owner: MemberClient;
 let member: MemberClient;
 let sandbox: any;
+let listSigner: TestIdentity;
 
 beforeAll(async () => {
   [provider, authority, hsm] = await Promise.all([
@@ -50,7 +57,8 @@ beforeAll(async () => {
     { name: 'remote', kind: 'csc', url: provider.url, capacity: 1 },
     { ...hsm.signer, pin: hsm.pin },
   ];
-  const QGW_TRUSTED_LISTS = JSON.stringify([{ name: 'eu', signers: ['0'.repeat(64)] }]);
+  listSigner = await createTestIdentity({ keyType: 'ec' });
+  const QGW_TRUSTED_LISTS = JSON.stringify([{ name: 'eu', signers: [signerHash(listSigner)] }]);
   stack = await startStack({
     env: {
       ...ALLOW_RECEIVER,
@@ -316,6 +324,15 @@ describe('Try it', () => {
     expect(textLines(report.bytes)).toContain('Signature 1 of 2: Not confirmed');
     await page.setViewportSize(PHONE);
     await expectAccessible(page);
+
+    const enveloped = await admin.sign(await admin.download(body.id), {
+      format: 'cades',
+      packaging: 'enveloping',
+    });
+    await drop(page, zone, 'contract.pdf.p7m', await admin.download(enveloped.body.id));
+    const inside = panel.getByRole('region', { name: 'Signature 1 of 3' });
+    const enclosed = await download(page, button(inside, 'Download the PDF as it was then'));
+    expect(enclosed.bytes.equals(signed.bytes)).toBe(true);
   });
 
   it('signs several files as one container, and gives each back', async () => {
@@ -771,6 +788,26 @@ describe('what a workspace signs with', () => {
     await expectAccessible(page);
     await confirm(page, 'Add');
     await sees(row(page, 'Made here'), '90 days left');
+  });
+
+  it('shows which credentials the trusted lists make qualified', async () => {
+    const authorities = await createAuthorities();
+    const services = [{ certificatePem: authorities.intermediate.certificate }];
+    const content = (await signedList({ services }, listSigner)).toString('base64');
+    await operatorOf(stack).post('/admin/v1/trusted-lists/eu/import', { content });
+    const kinds = { Sealing: qcStatements('qualified', 'qscd', 'eseal'), Ordinary: '' };
+    for (const [commonName, extensions] of Object.entries(kinds)) {
+      const issued = await createTestIdentity(
+        { keyType: 'ec', commonName, extensions },
+        authorities,
+      );
+      const key = { privateKey: issued.privateKeyPem, certificates: issued.chainPem };
+      const { id } = await admin.create('/v1/credentials', { kind: 'pem', ...key });
+      onTestFinished(async () => void (await admin.delete(`/v1/credentials/${id}`)));
+    }
+    const page = await open('/credentials');
+    await sees(row(page, 'Sealing'), 'Makes qualified seals.');
+    await sees(row(page, 'Ordinary'), 'Not qualified');
   });
 
   it('makes a default hold against the default template, and shows a revocation', async () => {

@@ -29,7 +29,7 @@ describe('a thread', () => {
     return { module: `data:text/javascript,${encodeURIComponent(source)}`, run };
   };
 
-  function startThreads(limits: { threads?: number; deadlineMs?: number; heapMib?: number } = {}) {
+  function startThreads(limits: { threads?: number; deadlineMs?: number; idleMs?: number } = {}) {
     // The built one, since a thread loads JavaScript.
     const entry = new URL('../../dist/apps/cli/src/thread-entry.js', import.meta.url);
     const threads = new Threads({ threads: 1, deadlineMs: 30_000, heapMib: 32, ...limits }, entry);
@@ -57,6 +57,13 @@ describe('a thread', () => {
   it('fails with the very error that kept a part from loading', async () => {
     const outage = new RangeError();
     await expect(startThreads()('a', twoParts, () => Promise.reject(outage))).rejects.toBe(outage);
+  });
+
+  it('ends once it has been idle, and takes what it held with it', async () => {
+    const count = () => ((globalThis as any).calls = ((globalThis as any).calls ?? 0) + 1);
+    const run = startThreads({ idleMs: 50 });
+    expect(await Promise.all([run('a', count), run('a', count)])).toEqual([1, 2]);
+    await expect.poll(() => run('a', count), { interval: 200, timeout: 10_000 }).toBe(1);
   });
 
   it('is ended at its heap cap, and another takes its place', async () => {

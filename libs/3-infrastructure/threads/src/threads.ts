@@ -9,7 +9,15 @@ import type { ThreadAnswer, ThreadOrder } from './thread-entry.js';
 import { ThreadTurns, type Turn, type TurnOptions } from './thread-turns.js';
 import { WorkClock } from './work-clock.js';
 
-const DEFAULT_LIMITS = {
+interface Limits {
+  threads: number;
+  deadlineMs: number;
+  heapMib: number;
+  /** A thread ends after this long without a task. Only then is all of its memory given back. */
+  idleMs?: number;
+}
+
+const DEFAULT_LIMITS: Limits = {
   /** The spare, and at least two more, so that one organization's long task holds up no other's. */
   threads: 1 + Math.min(8, Math.max(2, availableParallelism() - 1)),
   deadlineMs: 20_000,
@@ -120,7 +128,7 @@ export class Threads implements OnApplicationShutdown {
       filename: this.entry.href,
       minThreads: 0,
       maxThreads: this.limits.threads,
-      idleTimeout: IDLE_MS,
+      idleTimeout: this.limits.idleMs ?? IDLE_MS,
       niceIncrement: NICENESS,
       recordTiming: false,
       resourceLimits: { maxOldGenerationSizeMb: this.limits.heapMib },

@@ -1,4 +1,4 @@
-import { Injectable } from '@nestjs/common';
+import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import type { TrustedListConfig } from '#config';
 import { sha256 } from '#data';
 import { Database, type Sql } from '#database';
@@ -12,17 +12,25 @@ import { READ_TASK, readList } from './read-task.js';
 import { CONFIGURED_URL, replaceNationalSources } from './source-store.js';
 import type { StoredList } from './stored-list.js';
 
-/** In the threads, all lists together get one organization's turn. */
-const TURN = 'trusted-lists';
+/**
+ * Reading takes many times a list's size, and a thread keeps that memory until it ends. So lists do
+ * not use the threads that documents keep alive.
+ */
+const READER = { threads: 1, deadlineMs: 60_000, heapMib: 512, idleMs: 2000 };
 
 /** The one way in for a list, whether it was fetched or imported. */
 @Injectable()
-export class ListIntake {
+export class ListIntake implements OnApplicationShutdown {
+  private readonly threads = new Threads(READER);
+
   constructor(
     private readonly database: Database,
     private readonly outbound: Outbound,
-    private readonly threads: Threads,
   ) {}
+
+  onApplicationShutdown(): Promise<void> {
+    return this.threads.onApplicationShutdown();
+  }
 
   /**
    * Takes the file over, and stores the list or throws why not. Returns its territory.
@@ -57,7 +65,7 @@ export class ListIntake {
 
   private read(file: Buffer): Promise<TrustedList> {
     const task = { module: READ_TASK, run: readList };
-    return this.threads.inTurn(TURN, (run) => run(task, file, undefined), { isLong: true });
+    return this.threads.inTurn('lists', (run) => run(task, file, undefined));
   }
 }
 
