@@ -899,7 +899,7 @@ describe('what a workspace signs with', () => {
     await choose(page, row(page, 'Staging'), 'Delete');
     await field(page, 'Type its name to confirm').fill('Staging');
     await confirm(page, 'Delete for good');
-    await row(page, 'Staging').waitFor({ state: 'detached' });
+    await page.getByRole('button', { name: 'Open workspace' }).click();
     await sees(page.getByRole('table', { name: 'Workspaces' }), 'Current');
     expect((await read('/v1/workspaces')).data).toHaveLength(1);
   });

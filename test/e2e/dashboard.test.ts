@@ -1,6 +1,7 @@
 import type { Page, Route } from 'playwright-core';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { ApiClient, newHash, operatorOf } from '../support/api-client.js';
+import { codeOf, enrol } from '../support/authenticator-app.js';
 import { expectKeyboardReach } from '../support/browser-keyboard.js';
 import {
   type Browser,
@@ -12,6 +13,7 @@ import {
   PHONE,
   startBrowser,
 } from '../support/browser.js';
+import { startHttpsProxy } from '../support/https-proxy.js';
 import { MemberClient, PASSWORD } from '../support/member-client.js';
 import { samplePdf } from '../support/sample-pdfs.js';
 import { createRequest, signer } from '../support/signing-request-rig.js';
@@ -68,6 +70,13 @@ async function join(email: string, role?: string) {
   return new MemberClient(owner.url).accept(await invite(email, role));
 }
 
+async function newOrganization() {
+  const email = `${crypto.randomUUID().slice(0, 8)}@example.com`;
+  const body = { name: 'Acme', tier: 'team', ownerEmail: email };
+  const { id, ownerInviteUrl } = await operatorOf(stack).create('/admin/v1/organizations', body);
+  return { id, email, first: await new MemberClient(owner.url).accept(ownerInviteUrl) };
+}
+
 function openAs({ cookies, url }: MemberClient, path: string, options?: PageOptions) {
   const jar = [...cookies].map(([name, value]) => ({ name, value, url }));
   return browser.open(`/dashboard${path}`, { ...options, cookies: jar });
@@ -89,6 +98,11 @@ async function signIn(page: Page, email: string, password: string) {
 
 async function chooseInUserMenu(page: Page, name: string) {
   await page.getByRole('button', { name: 'Account:' }).click();
+  await page.getByRole('menuitem', { name }).click();
+}
+
+async function chooseFor(page: Page, email: string, name: string) {
+  await button(page, `Actions for ${email}`).click();
   await page.getByRole('menuitem', { name }).click();
 }
 
@@ -149,18 +163,18 @@ describe('people', () => {
     expect(await theirs.getByRole('link', { name: 'Audit log' }).count()).toBe(0);
 
     await page.reload();
-    await button(page, 'Change role: invited@example.com').click();
+    await chooseFor(page, 'invited@example.com', 'Change role');
     await page.getByRole('radio', { name: 'Admin' }).check();
     await confirm(page, 'Save');
     await page.getByText('The role is changed.').waitFor();
-    await theirs.reload();
+    await theirs.getByText('Your role is now admin.').waitFor();
     await button(theirs, 'Invite').waitFor();
   });
 
   it('set a password by a reset link, and are sent to sign-in once removed', async () => {
     await join('leaving@example.com');
     const page = await openAs(owner, '/members');
-    await button(page, 'Reset password: leaving@example.com').click();
+    await chooseFor(page, 'leaving@example.com', 'Reset password');
     await confirm(page, 'Create link');
     const link = await page.locator('[data-secret]').innerText();
     await confirm(page, 'Done');
@@ -170,14 +184,117 @@ describe('people', () => {
     await button(theirs, 'Set password').click();
     await heading(theirs, 'Overview');
 
-    await button(page, 'Remove: leaving@example.com').click();
+    await chooseFor(page, 'leaving@example.com', 'Remove');
     await confirm(page, 'Remove');
     await heading(theirs, 'Sign in');
   });
 
+  it('set up a second factor once it is required, and sign in with it', async () => {
+    const { email, first } = await newOrganization();
+    const page = await openAs(first, '/members', { refusals: [400, 401, 403] });
+    await button(page, 'Require it').click();
+    await field(page, 'Your password').fill(PASSWORD);
+    await confirm(page, 'Require it');
+    await heading(page, 'Set up a second factor');
+    const secret = (await page.locator('[data-key]').innerText()).replaceAll(' ', '');
+    await expectAccessible(page);
+    await field(page, 'Code').fill(codeOf(secret));
+    await field(page, 'Your password').fill(PASSWORD);
+    await button(page, 'Turn on').click();
+    const codes = (await page.locator('[data-secret]').innerText()).split('\n');
+    expect(codes).toHaveLength(10);
+    await confirm(page, 'Done');
+    await page.getByText('Required of everyone').waitFor();
+
+    await chooseInUserMenu(page, 'Sign out');
+    await signIn(page, email, PASSWORD);
+    await field(page, 'Code').fill(codeOf(secret, 100));
+    expect(await page.getByRole('main').getByRole('alert').count()).toBe(0);
+    await page.keyboard.press('Enter');
+    await page.getByText('This is wrong, or has been used.').waitFor();
+    await field(page, 'Code').fill(codes[0]!);
+    await page.keyboard.press('Enter');
+    await chooseInUserMenu(page, 'Second factor');
+    await page.getByText('You have 9 recovery codes left.').waitFor();
+    await expectAccessible(page);
+  });
+
+  it("see an invitation that has ended, and reset a colleague's second factor", async () => {
+    const sender = await join('sender@example.com', 'admin');
+    await sender.create('/dashboard/api/invitations', {
+      email: 'late@example.com',
+      role: 'member',
+    });
+    await enrol(sender);
+    await owner.patch(`/dashboard/api/members/${sender.session.member.id}`, { role: 'member' });
+    const page = await openAs(owner, '/members');
+    const ended = page.getByText('No longer works. The role of the person who sent it');
+    await ended.waitFor();
+    await button(page, 'Invite again: late@example.com').click();
+    await confirm(page, 'Create link');
+    await confirm(page, 'Done');
+    await ended.waitFor({ state: 'detached' });
+
+    await chooseFor(page, 'sender@example.com', 'Reset second factor');
+    await field(page, 'Your password').fill(PASSWORD);
+    await confirm(page, 'Reset');
+    await page.getByText('The second factor is removed.').waitFor();
+  });
+
+  it('are told of a deleted workspace and of a suspension, and can sign out', async () => {
+    const { id, first } = await newOrganization();
+    await first.create('/v1/workspaces', { name: 'Other' });
+    const page = await openAs(first, '/templates', { refusals: [401, 403, 404] });
+    await state(page, 'empty').waitFor();
+    await first.delete(`/v1/workspaces/${first.session.workspaces[0].id}`);
+    await page.getByRole('link', { name: 'Webhooks' }).click();
+    await page.getByText('You were in Default, which no longer exists.').waitFor();
+    await page.reload();
+    await heading(page, 'This workspace was deleted');
+    await button(page, 'Open workspace').click();
+    await heading(page, 'Webhooks');
+
+    await operatorOf(stack).patch(`/admin/v1/organizations/${id}`, { suspended: true });
+    await page.reload();
+    await heading(page, 'This organization is suspended');
+    await button(page, 'Sign out').click();
+    await heading(page, 'Sign in');
+    expect((await first.get('/v1/me')).status).toBe(401);
+  });
+
+  it('keep a session behind an HTTPS proxy, until another process removes them', async () => {
+    const proxy = await startHttpsProxy(() => api.url);
+    const [api, secure] = await Promise.all([
+      stack.startApi({ QGW_PUBLIC_URL: proxy.url, QGW_TRUST_PROXY: '127.0.0.1' }),
+      startBrowser(proxy.url),
+    ]);
+    onTestFinished(async () => {
+      await secure.stop();
+      proxy.close();
+    });
+    const { session } = await join('proxied@example.com', 'admin');
+    const page = await secure.open('/dashboard/members', { refusals: [401] });
+    await signIn(page, 'proxied@example.com', PASSWORD);
+    await button(page, 'Invite').click();
+    await field(page, 'Email').fill('by-proxy@example.com');
+    await confirm(page, 'Create link');
+    expect(await page.locator('[data-secret]').innerText()).toContain(`${proxy.url}/dashboard/`);
+    const guarded = { secure: true, httpOnly: true, sameSite: 'Strict' };
+    expect(
+      (await page.context().cookies()).sort((a, b) => a.name.localeCompare(b.name)),
+    ).toMatchObject([
+      { name: '__Host-qgw_browser', ...guarded },
+      { name: '__Host-qgw_session', ...guarded },
+    ]);
+    await confirm(page, 'Done');
+
+    await owner.delete(`/dashboard/api/members/${session.member.id}`);
+    await heading(page, 'Sign in');
+  });
+
   it('are told why the last owner stays', async () => {
     const page = await openAs(owner, '/members', { refusals: [409] });
-    await button(page, 'Remove: owner@example.com').click();
+    await chooseFor(page, 'owner@example.com', 'Remove');
     await confirm(page, 'Remove');
     await page.getByRole('dialog').getByText('keeps its last owner').waitFor();
   });

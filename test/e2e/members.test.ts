@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import pg from 'pg';
-import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { ApiClient, ASYNC, newHash, operatorOf } from '../support/api-client.js';
+import { codeOf, enrol } from '../support/authenticator-app.js';
+import { runCommand } from '../support/command.js';
 import { MemberClient, PASSWORD, tokenOf } from '../support/member-client.js';
 import { type Stack, startStack } from '../support/stack.js';
 import { ALLOW_RECEIVER, startReceiver } from '../support/webhook-receiver.js';
@@ -88,6 +90,8 @@ it('refuses a member every changing route but verifying, the audit log, and secr
     'PATCH members/a',
     'DELETE members/a',
     'POST members/a/reset-link',
+    'POST members/a/second-factor-reset',
+    'POST second-factor/demand',
     'POST invitations',
     'DELETE invitations/a',
   ].map((route) => route.replace(' ', ` ${API}/`));
@@ -229,6 +233,46 @@ it('lets a link work once, until it expires or is withdrawn, and stores no token
   await database.query('UPDATE links SET expires_at = now() WHERE id = $1', [before.id]);
   for (const each of [link, expiring, withdrawn, `${link}x`])
     expect((await inspect(each)).status).toBe(410);
+});
+
+it('ends an invitation after 7 days, and a reset link after 24 hours', async () => {
+  const reset = await admin.create(`${pathOf(member)}/reset-link`, undefined);
+  for (const [link, almost] of [
+    [await invite(admin, 'member'), '167 hours 58 minutes'],
+    [reset.url, '23 hours 58 minutes'],
+  ]) {
+    const statusAfter = async (time: string) => {
+      await database.query(
+        `UPDATE links SET expires_at = expires_at - $2::interval WHERE hash = encode(sha256($1), 'hex')`,
+        [tokenOf(link), time],
+      );
+      return (await inspect(link)).status;
+    };
+    expect([await statusAfter(almost), await statusAfter('2 minutes')]).toEqual([200, 410]);
+  }
+});
+
+it("lists and audits the invitations that end with their maker's password, role or removal", async () => {
+  const { owner } = await newOrganization();
+  const maker = await join(owner, 'owner');
+  const reasons = async () =>
+    (await owner.get(`${API}/invitations`)).body.data.map((each: any) => each.revokedBecause);
+  const [high, low] = [await invite(maker, 'owner'), await invite(maker, 'admin', 'a@example.com')];
+  await owner.patch(pathOf(maker), { role: 'admin' });
+  expect(await reasons()).toEqual([null, 'role-changed']);
+  expect([(await inspect(high)).status, (await inspect(low)).status]).toEqual([410, 200]);
+
+  await maker.post(`${API}/password`, { currentPassword: PASSWORD, newPassword: OTHER_PASSWORD });
+  expect(await reasons()).toEqual(['password-changed', 'role-changed']);
+  expect((await inspect(await invite(maker, 'admin', 'a@example.com'))).status).toBe(200);
+  await owner.delete(pathOf(maker));
+  expect(await reasons()).toEqual(['removed', 'role-changed']);
+  const events = (await owner.get('/v1/audit-events?action=invitation.revoked')).body.data;
+  expect(events.map(({ changes }: any) => changes.reason)).toEqual([
+    'removed',
+    'password-changed',
+    'role-changed',
+  ]);
 });
 
 it('takes addresses from the settings, never from the request', async () => {
@@ -434,6 +478,129 @@ it("lets the operator reset an owner's password, and erases people with their or
   const isErased = async () =>
     !(await database.query(left, [id, owner.session.member.id])).rowCount;
   await vi.waitUntil(isErased, { timeout: 15_000, interval: 200 });
+});
+
+describe('a second factor', () => {
+  const FACTOR = `${API}/second-factor`;
+  const password = PASSWORD;
+  const signIn = (email: string, code?: string, api = 0) =>
+    browser(api).post(`${API}/session`, { email, password, code });
+  const actionsOn = async (key: ApiClient, { session }: MemberClient) =>
+    (await key.get(`/v1/audit-events?targetId=${session.member.id}`)).body.data.map(
+      ({ action }: any) => action,
+    );
+
+  it('takes each code once, also on two processes, and stores none of them', async () => {
+    const { owner, email, key } = await newOrganization();
+    const earlier = browser();
+    await earlier.signIn(email);
+    expect((await enrol(owner, 'wrong')).answer.body.message).toBe('password is wrong.');
+    const { secret, code, recoveryCodes } = await enrol(owner);
+    expect([await statusOf(owner), await statusOf(earlier)]).toEqual([200, 401]);
+
+    const without = await signIn(email);
+    expect([without.body.details, without.headers.getSetCookie()]).toEqual([
+      { reason: 'code-required' },
+      [],
+    ]);
+    expect((await signIn(email, code)).body.message).toBe('code is wrong, or has been used.');
+    for (const once of [codeOf(secret, 1), recoveryCodes[0]!.toUpperCase()]) {
+      const answers = await Promise.all([0, 1].map((api) => signIn(email, once, api)));
+      expect(answers.map(({ status }) => status).sort()).toEqual([200, 400]);
+    }
+    expect((await owner.get(FACTOR)).body.recoveryCodesLeft).toBe(9);
+
+    const { rows } = await database.query(
+      `SELECT m::text || encode(encrypted_totp_secret, 'escape') FROM members m UNION SELECT a::text FROM audit_events a`,
+    );
+    const kept = (JSON.stringify(rows) + stack.apis[0]!.logs()).replaceAll('-', '').toUpperCase();
+    for (const text of [secret, ...recoveryCodes]) {
+      expect(kept).not.toContain(text.replaceAll('-', '').toUpperCase());
+    }
+
+    await owner.post(`${FACTOR}/recovery-codes`, { password });
+    expect((await signIn(email, recoveryCodes[1])).status).toBe(400);
+    expect((await owner.post(`${FACTOR}/disable`, { password: '' })).status).toBe(400);
+    await owner.post(`${FACTOR}/disable`, { password });
+    expect((await signIn(email)).status).toBe(200);
+    expect(await actionsOn(key, owner)).toEqual(
+      expect.arrayContaining(
+        [
+          'second_factor_enabled',
+          'recovery_code_used',
+          'recovery_codes_replaced',
+          'second_factor_disabled',
+        ].map((verb) => `member.${verb}`),
+      ),
+    );
+  });
+
+  it('is asked for by a reset link too, which gives no more guesses', async () => {
+    const { id, owner, email, key } = await newOrganization();
+    const { secret, recoveryCodes } = await enrol(owner);
+    const { url } = await operatorOf(stack).create(`/admin/v1/organizations/${id}/owner-links`, {
+      email,
+    });
+    const accept = (code?: string, api = 0) =>
+      browser(api).post(`${API}/links/accept`, { token: tokenOf(url), password, code });
+    expect((await accept()).body.details).toEqual({ reason: 'code-required' });
+
+    const wrong = codeOf(secret, 100);
+    const guesses = await Promise.all([0, 1, 0, 1, 0, 1].map((api) => accept(wrong, api)));
+    expect(guesses.map(({ status }) => status).sort()).toEqual([400, 400, 400, 400, 400, 429]);
+    expect((await signIn(email, codeOf(secret, 1))).body.message).toBe(
+      'Too many wrong codes. Try again in a minute, or use a recovery code.',
+    );
+    expect(await actionsOn(key, owner)).toContain('member.second_factor_paused');
+    expect((await accept(recoveryCodes[0])).status).toBe(200);
+    expect((await signIn(email)).status).toBe(403);
+    expect((await signIn(email, codeOf(secret, 1))).status).toBe(200);
+  });
+
+  it('can be demanded and reset by an owner alone, or by the operator', async () => {
+    const { id, owner, email, key } = await newOrganization();
+    const other = await browser(1).accept(await invite(owner, 'admin'));
+    const demand = (by: MemberClient, isRequired: boolean) =>
+      by.post(`${FACTOR}/demand`, { password, isRequired });
+    await enrol(owner);
+    expect((await demand(owner, true)).status).toBe(204);
+    expect((await key.patch('/v1/organization', { requireSecondFactor: false })).status).toBe(400);
+    expect((await key.get('/v1/organization')).body.requireSecondFactor).toBe(true);
+
+    await expect.poll(() => statusOf(other), { timeout: 2000 }).toBe(403);
+    for (const path of [
+      '/v1/api-keys',
+      `${API}/invitations`,
+      `${API}/password`,
+      `${FACTOR}/demand`,
+    ]) {
+      expect((await other.post(path, {})).body.details).toEqual({
+        reason: 'second-factor-required',
+      });
+    }
+    expect((await other.get(`${API}/session`)).body.lacksSecondFactor).toBe(true);
+    await enrol(other);
+    expect(await statusOf(other)).toBe(200);
+    expect((await other.post(`${FACTOR}/disable`, { password })).status).toBe(409);
+    expect((await demand(other, false)).body.details).toEqual({ reason: 'role' });
+
+    const reset = (by: MemberClient, whose: MemberClient) =>
+      by.post(`${pathOf(whose)}/second-factor-reset`, { password });
+    expect((await reset(other, owner)).status).toBe(403);
+    expect((await reset(team.owner, other)).status).toBe(404);
+    expect((await reset(owner, other)).status).toBe(204);
+    await expect.poll(() => statusOf(other), { timeout: 2000 }).toBe(401);
+    const members = (await owner.get(`${API}/members`)).body.data;
+    expect(members.map((each: any) => each.secondFactorSince)).toEqual([null, expect.any(String)]);
+
+    const env = { QGW_URL: owner.url, QGW_ADMIN_TOKEN: stack.env.QGW_ADMIN_TOKEN };
+    const command = (...args: string[]) => runCommand(['admin', 'organizations', ...args], env);
+    expect(await command('reset-second-factor', id, email)).toEqual({ code: 0, output: '' });
+    expect((await signIn(email)).body.lacksSecondFactor).toBe(true);
+    const { output } = await command('update', id, '--no-require-second-factor');
+    expect(JSON.parse(output).requireSecondFactor).toBe(false);
+    expect(await actionsOn(key, owner)).toContain('member.second_factor_reset');
+  });
 });
 
 it("serves the app's page for its routes, under a strict policy, and no file beside it", async () => {

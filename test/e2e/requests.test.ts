@@ -147,9 +147,13 @@ describe('Idempotency-Key', () => {
     expect((await tenant.signHash({ credentialId: 'cred_none' }, keyed('k'))).status).toBe(404);
     expect((await tenant.signHash({}, keyed('k'))).status).toBe(200);
     expect((await tenant.signHash({}, keyed('k'))).status).toBe(422);
-    await rig.stack.sql(
-      `UPDATE idempotency_records SET expires_at = expires_at - interval '24 hours'`,
-    );
+    const pass = (time: string) =>
+      rig.stack.sql('UPDATE idempotency_records SET expires_at = expires_at - $1::interval', [
+        time,
+      ]);
+    await pass('23 hours 58 minutes');
+    expect((await tenant.signHash({}, keyed('k'))).status).toBe(422);
+    await pass('2 minutes');
     expect((await tenant.signHash({}, keyed('k'))).status).toBe(200);
     await expect
       .poll(() => rig.stack.sql('SELECT FROM idempotency_records'), { timeout: 10_000 })

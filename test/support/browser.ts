@@ -104,6 +104,7 @@ export async function startBrowser(origin: string) {
 async function openWatched(browser: Chromium, origin: string): Promise<WatchedPage> {
   const context = await browser.newContext({
     baseURL: origin,
+    ignoreHTTPSErrors: true,
     viewport: DESKTOP,
     reducedMotion: 'reduce',
   });

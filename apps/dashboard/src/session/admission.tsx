@@ -60,7 +60,7 @@ function WorkspaceGone(): ReactNode {
         You were in <b>{workspace.name}</b>, which no longer exists.
       </Text>
       <NativeSelect
-        label="Go on in"
+        label="Choose another"
         data={workspaces.map((each) => ({ value: each.id, label: each.name }))}
         value={id}
         onChange={({ currentTarget }) => setId(currentTarget.value)}

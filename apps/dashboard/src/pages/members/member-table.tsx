@@ -1,7 +1,8 @@
-import { Button, Group, Text } from '@mantine/core';
+import { Text } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import type { Member } from '#dashboard-routes';
 import { useList } from '../../api/hooks.js';
+import { ActionsMenu } from '../../components/actions-menu.js';
 import { type Column, PagedTable } from '../../components/data-table.js';
 import { EmptyState } from '../../components/query-state.js';
 import { StatusBadge } from '../../components/status-badge.js';
@@ -10,17 +11,28 @@ import { useSession } from '../../session/use-session.js';
 import { FactorResetDialog, RemoveDialog, ResetDialog, RoleDialog } from './member-dialogs.js';
 import { RoleBadge, useMayHandle } from './roles.js';
 
-const ACTIONS = [
-  { label: 'Reset password', Dialog: ResetDialog, othersOnly: true },
-  { label: 'Change role', Dialog: RoleDialog },
-  { label: 'Remove', Dialog: RemoveDialog, color: 'red' },
-];
-
 export function MemberTable(): ReactNode {
   const { member: me } = useSession();
   const mayHandle = useMayHandle();
   const members = useList('GET /dashboard/api/members', undefined, { refresh: 10_000 });
   const [open, setOpen] = useState<{ Dialog: typeof RoleDialog; member: Member }>();
+
+  function actionsOn(member: Member): ReactNode {
+    const show = (Dialog: typeof RoleDialog) => (): void => setOpen({ Dialog, member });
+    const isOther = member.id !== me.id;
+    const mayResetFactor = isOther && me.role === 'owner' && member.secondFactorSince !== null;
+    return (
+      <ActionsMenu
+        of={member.email}
+        actions={[
+          { label: 'Change role', run: show(RoleDialog) },
+          isOther && { label: 'Reset password', run: show(ResetDialog) },
+          mayResetFactor && { label: 'Reset second factor', run: show(FactorResetDialog) },
+          { label: 'Remove', run: show(RemoveDialog), danger: true },
+        ]}
+      />
+    );
+  }
 
   const columns: Column<Member>[] = [
     {
@@ -46,24 +58,9 @@ export function MemberTable(): ReactNode {
     { header: 'Role', cell: ({ role }) => <RoleBadge role={role} /> },
     {
       header: 'Second factor',
-      cell: (member) =>
-        member.secondFactorSince ? (
-          <Group gap="xs">
-            <StatusBadge tone="good">On</StatusBadge>
-            {me.role === 'owner' && member.id !== me.id && (
-              <Button
-                size="xs"
-                variant="default"
-                aria-label={`Reset second factor: ${member.email}`}
-                onClick={() => setOpen({ Dialog: FactorResetDialog, member })}
-              >
-                Reset
-              </Button>
-            )}
-          </Group>
-        ) : (
-          <StatusBadge tone="neutral">Off</StatusBadge>
-        ),
+      cell: ({ secondFactorSince: since }) => (
+        <StatusBadge tone={since ? 'good' : 'neutral'}>{since ? 'On' : 'Off'}</StatusBadge>
+      ),
     },
     {
       header: 'Last sign-in',
@@ -72,22 +69,7 @@ export function MemberTable(): ReactNode {
     {
       header: 'Actions',
       actions: true,
-      cell: (member) =>
-        mayHandle(member.role) &&
-        ACTIONS.filter(({ othersOnly }) => !othersOnly || member.id !== me.id).map(
-          ({ label, Dialog, color }) => (
-            <Button
-              key={label}
-              size="xs"
-              variant="default"
-              c={color}
-              aria-label={`${label}: ${member.email}`}
-              onClick={() => setOpen({ Dialog, member })}
-            >
-              {label}
-            </Button>
-          ),
-        ),
+      cell: (member) => mayHandle(member.role) && actionsOn(member),
     },
   ];
 
