@@ -123,7 +123,7 @@ describe('placing fields', () => {
   });
 
   it('works by keyboard alone, and a saved draft goes on where it was', async () => {
-    const page = await open('/requests/new');
+    const page = await open('/requests/new', [412]);
     await addPdf(page, samplePdf({ pages: 3 }));
     await addPerson(page, 1, 'Signer', newAddress());
     await input(page, 'Order').fill('1.5');
@@ -158,7 +158,10 @@ describe('placing fields', () => {
     await button(page, 'Move up: Annex.pdf').click();
     await step(page, 'Review');
     await input(page, 'Remind every').selectOption('Never');
+    await key.patch(`/v1/signing-requests/${draft.id}`, { message: 'From a colleague' });
     await button(page, 'Send').dblclick();
+    await shows(page, 'Message: From a colleague (was Not set)');
+    await button(page, 'Save mine').click();
     expect(await stored(await shownId(page))).toMatchObject({
       id: draft.id,
       status: 'SENT',

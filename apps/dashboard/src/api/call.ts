@@ -2,6 +2,7 @@ import type { Routes as ApiRoutes } from '#api-types';
 import type { DashboardRoutes } from '#dashboard-routes';
 import { currentSession, endSession, SESSION_KEY, workspaceOf } from '../session/session-store.js';
 import { ApiError } from './api-error.js';
+import { editsIn, saveFrom } from './conflicts.js';
 import { queryClient } from './query-client.js';
 import { postOnce } from './repeats.js';
 
@@ -15,23 +16,49 @@ type Ids<R> = R extends `${string}{${infer Name}}${infer Rest}`
   ? Record<Name, string> & Ids<Rest>
   : unknown;
 
+/** What a PUT or PATCH needs. */
+interface Edit {
+  /** The resource, as the service gave it when the person began to edit. */
+  seen: object;
+}
+
 /** The path parameters, such as `id`, and the call's other options. */
-export type Request<R extends Route> = Ids<R> & {
-  body?: Exclude<Routes[R]['args'][number], string> | FormData;
-  /** An empty value is left out. */
-  query?: Routes[R]['query'];
-  headers?: Record<string, string>;
-  signal?: AbortSignal;
-};
+export type Request<R extends Route> = Ids<R> &
+  (R extends `${'PUT' | 'PATCH'} ${string}` ? Edit : unknown) & {
+    body?: Exclude<Routes[R]['args'][number], string> | FormData;
+    /** An empty value is left out. */
+    query?: Routes[R]['query'];
+    headers?: Record<string, string>;
+    signal?: AbortSignal;
+  };
 
 /** Calls a route as the signed-in member, in the chosen workspace. Throws an `ApiError`. */
 export function api<R extends Route>(route: R, request?: Request<R>): Promise<Answer<R>> {
+  if (/^(PUT|PATCH) /.test(route)) return save(route, request as Request<R> & Edit);
   const session = currentSession();
   if (!session || !route.startsWith('POST /v1/')) return answerOf(route, request);
   return postOnce(`${workspaceOf(session).id} ${route}`, request, (key) => {
     const headers = { 'Idempotency-Key': key, ...request?.headers };
     return answerOf(route, { ...request, headers } as Request<R>);
   });
+}
+
+function save<R extends Route>(route: R, request: Request<R> & Edit): Promise<Answer<R>> {
+  const { seen, body, headers, id } = request as Request<R> & Edit & { id?: string };
+  // A recipient is read with its request.
+  const source = route.replace(/^\w+/, 'GET').replace('/recipients/{recipientId}', '') as R;
+  const canMerge = route === source.replace('GET', 'PATCH') && !(body instanceof FormData);
+  return saveFrom({
+    target: `${source} ${id}`,
+    seen,
+    read: () => answerOf(source, { ...request, body: undefined }) as Promise<object>,
+    write: (condition, isForced) =>
+      answerOf(route, {
+        ...request,
+        body: isForced && canMerge ? editsIn(body as object, seen) : body,
+        headers: { ...headers, ...condition },
+      }) as Promise<object>,
+  }) as Promise<Answer<R>>;
 }
 
 async function answerOf<R extends Route>(route: R, request?: Request<R>): Promise<Answer<R>> {
@@ -83,6 +110,7 @@ async function send<R extends Route>(route: R, request?: Request<R>): Promise<Re
       ...(isJson && { 'Content-Type': 'application/json' }),
       ...(session && isInWorkspace && { 'QGW-Workspace': workspaceOf(session).id }),
       ...(session && method !== 'GET' && { 'QGW-CSRF': session.csrfToken }),
+      'QGW-Inline-ETags': 'true',
       ...headers,
     },
   }).catch(() => {

@@ -11,6 +11,7 @@ import type { Page } from '#dashboard-routes';
 import { useSession } from '../session/use-session.js';
 import type { ApiError } from './api-error.js';
 import { type Answer, api, type Request, type Route } from './call.js';
+import { TheirsKept } from './conflicts.js';
 import { queryClient } from './query-client.js';
 
 type ListRoute = { [R in Route]: Answer<R> extends Page<unknown> ? R : never }[Route];
@@ -69,6 +70,8 @@ interface ActionOptions<Result> {
   /** The notification to show on success. */
   done?: string;
   onSuccess?: (result: Result) => void;
+  /** Runs in place of `onSuccess` if the person gives up their edit for someone else's. */
+  onTheirsKept?: (current: Result) => void;
   /** Handles a failure, in place of the default notification. */
   onError?: (error: ApiError) => void;
 }
@@ -76,7 +79,7 @@ interface ActionOptions<Result> {
 /** A mutation. Afterwards, all the page's queries are fetched again. */
 export function useAction<Result, Input = void>(
   change: (input: Input) => Promise<Result>,
-  { done, onSuccess, onError }: ActionOptions<Result> = {},
+  { done, onSuccess, onTheirsKept, onError }: ActionOptions<Result> = {},
 ): UseMutationResult<Result, ApiError, Input> {
   return useMutation({
     mutationFn: change,
@@ -85,7 +88,15 @@ export function useAction<Result, Input = void>(
       onSuccess?.(result);
       void queryClient.invalidateQueries();
     },
-    onError:
-      onError ?? (({ message }) => notifications.show({ message, color: 'red', autoClose: false })),
+    onError: (error) => {
+      const { message } = error;
+      if (error instanceof TheirsKept) {
+        // The edit ends as if it had saved their values.
+        notifications.show({ message });
+        (onTheirsKept ?? onSuccess)?.(error.current as Result);
+        void queryClient.invalidateQueries();
+      } else if (onError) onError(error);
+      else notifications.show({ message, color: 'red', autoClose: false });
+    },
   });
 }

@@ -2,6 +2,7 @@ import { Badge, Burger, Drawer, Group, Text } from '@mantine/core';
 import { useDidUpdate, useDisclosure } from '@mantine/hooks';
 import { type ReactNode, Suspense, useRef } from 'react';
 import { Outlet, ScrollRestoration, useLocation } from 'react-router';
+import { ConflictDialog } from '../components/conflict-dialog.js';
 import { Loading } from '../components/query-state.js';
 import { useSession } from '../session/use-session.js';
 import { Brand } from './brand.js';
@@ -53,6 +54,7 @@ export function Shell(): ReactNode {
           <Outlet />
         </Suspense>
       </main>
+      <ConflictDialog />
       <ScrollRestoration />
     </div>
   );

@@ -13,6 +13,7 @@ import { useForm } from '@mantine/form';
 import type { ReactNode } from 'react';
 import type { Settings } from '#api-types';
 import { api } from '../../api/call.js';
+import { useSeen } from '../../api/use-seen.js';
 import { FormError, useSubmit } from '../../components/form-submit.js';
 import { useSession } from '../../session/use-session.js';
 import {
@@ -40,6 +41,7 @@ export function BrandingForm({ settings }: { settings: Settings }): ReactNode {
   const { canEdit, organization } = useSession();
   // Holds only the edited fields, so that saving one does not undo someone else's change.
   const form = useForm<Edits>({ initialValues: {} });
+  const seen = useSeen(settings, Object.keys(form.values).length > 0);
   const stored = { ...settings.branding, embedOrigins: settings.embedOrigins.join('\n') };
   const field = (name: keyof Edits): object => ({
     ...form.getInputProps(name),
@@ -50,6 +52,7 @@ export function BrandingForm({ settings }: { settings: Settings }): ReactNode {
     form,
     (edits) =>
       api('PATCH /v1/settings', {
+        seen,
         body: {
           branding: brandingOf(edits),
           embedOrigins: edits.embedOrigins?.split(/[\s,]+/).filter(Boolean),

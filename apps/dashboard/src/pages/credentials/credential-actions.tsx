@@ -22,9 +22,17 @@ export function CredentialActions(props: {
   const isPending = credential.status === 'certificate-pending';
   const { current, show, close } = useDialog();
   const setDefault = async (): Promise<void> => {
-    await api('PATCH /v1/settings', { body: { defaultCredentialId: id } });
+    const seen = defaults.settings ?? (await api('GET /v1/settings'));
+    await api('PATCH /v1/settings', {
+      seen,
+      body: { defaultCredentialId: id },
+    });
     if (!overriding) return;
-    await api('PATCH /v1/templates/{id}', { id: overriding.id, body: { credentialId: null } });
+    await api('PATCH /v1/templates/{id}', {
+      id: overriding.id,
+      seen: overriding,
+      body: { credentialId: null },
+    });
   };
   const done = 'It is now the default credential.';
   const makeDefault = useAction(setDefault, { done });

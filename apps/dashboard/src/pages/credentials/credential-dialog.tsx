@@ -44,7 +44,11 @@ export function CredentialDialog(props: { renewed?: Credential; onClose: () => v
     form,
     (source) =>
       renewed
-        ? api('PUT /v1/credentials/{id}', { id: renewed.id, body: formOf(source, true) })
+        ? api('PUT /v1/credentials/{id}', {
+            id: renewed.id,
+            seen: renewed,
+            body: formOf(source, true),
+          })
         : api('POST /v1/credentials', { body: formOf(source) }),
     {
       done: `The credential is ${isFirst ? 'ready to sign' : renewed ? 'renewed' : 'added'}.`,

@@ -1,3 +1,4 @@
+import type { Settings } from '#api-types';
 import { useApi } from '../../api/hooks.js';
 import type { StoredTemplate } from '../templates/template-values.js';
 
@@ -9,6 +10,7 @@ export interface Defaults {
    * setting.
    */
   overriding?: StoredTemplate;
+  settings?: Settings;
   isLoading: boolean;
 }
 
@@ -21,6 +23,7 @@ export function useDefaults(): Defaults {
   return {
     credentialId: template?.credentialId ?? settings.data?.defaultCredentialId,
     overriding: template?.credentialId ? template : undefined,
+    settings: settings.data,
     isLoading: false,
   };
 }

@@ -20,6 +20,7 @@ export function DeliveryDialog(props: { apiKey: ApiKey; onClose: () => void }): 
     ({ priority, asyncDefault, ...time }) =>
       api('PATCH /v1/api-keys/{id}', {
         id,
+        seen: apiKey,
         body: { priority, asyncDefault, expiresSecondsDefault: toSeconds(time) },
       }),
     { done: 'Delivery is changed.', onSuccess: onClose },

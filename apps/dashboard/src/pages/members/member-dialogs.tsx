@@ -20,7 +20,9 @@ export function RoleDialog({ member, onClose }: Props): ReactNode {
     <ConfirmDialog
       title={`Change the role of ${member.name}`}
       confirm="Save"
-      action={() => api('PATCH /dashboard/api/members/{id}', { id: member.id, body: { role } })}
+      action={() =>
+        api('PATCH /dashboard/api/members/{id}', { id: member.id, seen: member, body: { role } })
+      }
       done="The role is changed."
       onClose={onClose}
     >

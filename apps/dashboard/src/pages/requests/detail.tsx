@@ -29,7 +29,7 @@ export default function RequestDetail(): ReactNode {
   );
   const { data } = query;
   const { canEdit } = useSession();
-  const actions = usePersonActions({ id });
+  const actions = usePersonActions(id, data);
   return (
     <>
       <PageHeader

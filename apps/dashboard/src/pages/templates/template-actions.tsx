@@ -2,7 +2,7 @@ import { Button } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Template } from '#api-types';
 import { api } from '../../api/call.js';
-import { useAction } from '../../api/hooks.js';
+import { useAction, useApi } from '../../api/hooks.js';
 import { ActionsMenu } from '../../components/actions-menu.js';
 import { ConfirmDialog } from '../../components/confirm-dialog.js';
 import { useDialog } from '../../components/use-dialog.js';
@@ -18,9 +18,13 @@ export function TemplateActions(props: { template: Template; isDefault: boolean 
   const change = useAction(() => api('GET /v1/templates/{id}', { id }), {
     onSuccess: (whole) => show(<TemplateDialog template={whole} onClose={close} />),
   });
+  const settings = useApi('GET /v1/settings', undefined, { enabled: false }).data;
   const setDefault = useAction(
-    (defaultTemplateId: string | null) =>
-      api('PATCH /v1/settings', { body: { defaultTemplateId } }),
+    async (defaultTemplateId: string | null) =>
+      api('PATCH /v1/settings', {
+        seen: settings ?? (await api('GET /v1/settings')),
+        body: { defaultTemplateId },
+      }),
     { done: 'The default template is changed.' },
   );
   const remove = (

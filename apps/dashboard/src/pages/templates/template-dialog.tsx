@@ -45,7 +45,11 @@ export function TemplateDialog(props: {
     async (values) => {
       await requireFreeName('GET /v1/templates', values.name, template?.name);
       return template
-        ? api('PATCH /v1/templates/{id}', { id: template.id, body: changesOf(values) })
+        ? api('PATCH /v1/templates/{id}', {
+            id: template.id,
+            seen: template,
+            body: changesOf(values),
+          })
         : api('POST /v1/templates', { body: changesOf(values) as NewTemplate });
     },
     { done: 'The template is saved.', onSuccess: onClose },

@@ -17,15 +17,18 @@ export function EndpointActions({ webhook }: { webhook: Webhook }): ReactNode {
   const test = useAction(() => api('POST /v1/webhooks/{id}/test', { id }), {
     done: 'A test event is on its way.',
   });
-  const enable = useAction(() => api('PATCH /v1/webhooks/{id}', { id, body: { enabled: true } }), {
-    done: 'The endpoint is enabled.',
-  });
+  const enable = useAction(
+    () => api('PATCH /v1/webhooks/{id}', { id, seen: webhook, body: { enabled: true } }),
+    {
+      done: 'The endpoint is enabled.',
+    },
+  );
 
   const disable = (
     <ConfirmDialog
       title="Disable this endpoint?"
       confirm="Disable"
-      action={() => api('PATCH /v1/webhooks/{id}', { id, body: { enabled: false } })}
+      action={() => api('PATCH /v1/webhooks/{id}', { id, seen: webhook, body: { enabled: false } })}
       done="The endpoint is disabled."
       onClose={close}
     >

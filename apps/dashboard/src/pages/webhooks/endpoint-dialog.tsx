@@ -53,7 +53,7 @@ export function EndpointDialog(props: { webhook?: Webhook; dialog: DialogSlot })
     async (body): Promise<Webhook & { secret?: string }> => {
       await requireFreeUrl(body.url, webhook?.url);
       return webhook
-        ? api('PATCH /v1/webhooks/{id}', { id: webhook.id, body })
+        ? api('PATCH /v1/webhooks/{id}', { id: webhook.id, seen: webhook, body })
         : api('POST /v1/webhooks', { body });
     },
     {

@@ -81,7 +81,7 @@ export default function Workspaces(): ReactNode {
         </QueryState>
       </Section>
       {settings.data && <TrustedLists chosen={settings.data.trustedLists} />}
-      <TrustedRoots />
+      {settings.data && <TrustedRoots settings={settings.data} />}
       {dialog.current}
     </>
   );

@@ -3,6 +3,7 @@ import { useForm } from '@mantine/form';
 import type { ReactNode } from 'react';
 import type { Settings } from '#api-types';
 import { api } from '../../api/call.js';
+import { useSeen } from '../../api/use-seen.js';
 import { useWholeList } from '../../api/use-whole-list.js';
 import { choices, namesById } from '../../components/choices.js';
 import { FormError, useSubmit } from '../../components/form-submit.js';
@@ -25,6 +26,7 @@ export function SettingsForm({ settings }: { settings: Settings }): ReactNode {
   // Holds only the edited fields, so that saving one does not undo someone else's change to
   // another.
   const form = useForm<Edits>({ initialValues: {} });
+  const seen = useSeen(settings, Object.keys(form.values).length > 0);
   const field = (name: keyof Edits): object => ({
     ...form.getInputProps(name),
     value: form.values[name] ?? settings[name] ?? '',
@@ -39,6 +41,7 @@ export function SettingsForm({ settings }: { settings: Settings }): ReactNode {
       signingRequestRetentionDays: days,
     }) =>
       api('PATCH /v1/settings', {
+        seen,
         body: {
           defaultCredentialId: defaultCredentialId === '' ? null : defaultCredentialId,
           defaultTemplateId: defaultTemplateId === '' ? null : defaultTemplateId,

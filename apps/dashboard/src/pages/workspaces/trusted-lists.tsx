@@ -19,9 +19,10 @@ export function TrustedLists({ chosen }: { chosen: string[] }): ReactNode {
   const choose = useAction(
     async ({ name, isTrusted }: { name: string; isTrusted: boolean }) => {
       // Read again, so that this does not undo someone else's choice of another list.
-      const others = (await api('GET /v1/settings')).trustedLists.filter((each) => each !== name);
+      const seen = await api('GET /v1/settings');
+      const others = seen.trustedLists.filter((each) => each !== name);
       const trustedLists = isTrusted ? [...others, name] : others;
-      return api('PATCH /v1/settings', { body: { trustedLists } });
+      return api('PATCH /v1/settings', { seen, body: { trustedLists } });
     },
     { done: 'The trusted lists are changed.' },
   );

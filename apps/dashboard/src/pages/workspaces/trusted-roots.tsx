@@ -1,6 +1,7 @@
 import { Button } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import type { ReactNode } from 'react';
+import type { Settings } from '#api-types';
 import type { TrustedRoot } from '#dashboard-routes';
 import { api } from '../../api/call.js';
 import { useApi } from '../../api/hooks.js';
@@ -20,11 +21,11 @@ import { commonNameOf } from '../credentials/subject.js';
 
 type Row = TrustedRoot & { id: string };
 
-function AddRootsDialog({ onClose }: { onClose: () => void }): ReactNode {
+function AddRootsDialog({ seen, onClose }: { seen: Settings; onClose: () => void }): ReactNode {
   const form = useForm({ initialValues: { pem: '' } });
   const submit = useSubmit(
     form,
-    ({ pem }) => api('PATCH /v1/settings', { body: { addTrustedRoots: [pem] } }),
+    ({ pem }) => api('PATCH /v1/settings', { seen, body: { addTrustedRoots: [pem] } }),
     { done: 'The trusted roots are changed.', onSuccess: onClose },
   );
   return (
@@ -38,7 +39,7 @@ function AddRootsDialog({ onClose }: { onClose: () => void }): ReactNode {
   );
 }
 
-export function TrustedRoots(): ReactNode {
+export function TrustedRoots({ settings: seen }: { settings: Settings }): ReactNode {
   const { canEdit } = useSession();
   const { current, show, close } = useDialog();
   const roots = useApi('GET /dashboard/api/trusted-roots');
@@ -48,7 +49,7 @@ export function TrustedRoots(): ReactNode {
       title="Stop trusting this root?"
       confirm="Remove"
       danger
-      action={() => api('PATCH /v1/settings', { body: { removeTrustedRoots: [pem] } })}
+      action={() => api('PATCH /v1/settings', { seen, body: { removeTrustedRoots: [pem] } })}
       done="The root is removed."
       onClose={close}
     >
@@ -100,7 +101,11 @@ export function TrustedRoots(): ReactNode {
         }
       </QueryState>
       {canEdit && (
-        <Button variant="default" mt="sm" onClick={() => show(<AddRootsDialog onClose={close} />)}>
+        <Button
+          variant="default"
+          mt="sm"
+          onClick={() => show(<AddRootsDialog seen={seen} onClose={close} />)}
+        >
           Add roots
         </Button>
       )}

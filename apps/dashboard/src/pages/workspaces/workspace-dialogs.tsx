@@ -20,7 +20,7 @@ export function WorkspaceDialog(props: { workspace?: Workspace; dialog: DialogSl
     async (body): Promise<Partial<NewWorkspace>> => {
       await requireFreeName('GET /v1/workspaces', body.name, workspace?.name);
       return workspace
-        ? api('PATCH /v1/workspaces/{id}', { id: workspace.id, body })
+        ? api('PATCH /v1/workspaces/{id}', { id: workspace.id, seen: workspace, body })
         : api('POST /v1/workspaces', { body });
     },
     {

@@ -3,6 +3,7 @@ import { useRef, useState } from 'react';
 import type { SigningRequest } from '#api-types';
 import type { ApiError } from '../../../api/api-error.js';
 import { api } from '../../../api/call.js';
+import { etagOf } from '../../../api/conflicts.js';
 import { useAction } from '../../../api/hooks.js';
 import { checkNumberFields } from '../../../components/number-field.js';
 import { formOf, optionsInput, recipientInputs } from '../draft/draft-input.js';
@@ -27,17 +28,21 @@ interface Options {
 }
 
 async function update(id: string, draft: Draft, stored: Draft): Promise<SigningRequest> {
-  if (draft.documents !== stored.documents) {
+  let seen = stored.source!;
+  // Someone else may have replaced the documents, on which these fields were not placed.
+  const isStale = async (): Promise<boolean> =>
+    etagOf(await api('GET /v1/signing-requests/{id}', { id })) !== etagOf(seen);
+  if (draft.documents !== stored.documents || (await isStale())) {
     const body = formOf(
       { ...optionsInput(draft), recipients: recipientInputs(draft) },
       draft.documents,
     );
-    await api('PATCH /v1/signing-requests/{id}', { id, body });
+    seen = await api('PATCH /v1/signing-requests/{id}', { id, seen, body });
   }
   // As JSON, since a form cannot say that a value is removed.
   const { message = null, redirectUrl = null, ...options } = optionsInput(draft);
   const body = { ...options, message, redirectUrl, recipients: recipientInputs(draft) };
-  return api('PATCH /v1/signing-requests/{id}', { id, body });
+  return api('PATCH /v1/signing-requests/{id}', { id, seen, body });
 }
 
 /** Saves or sends the draft, once however often it is asked to. */
@@ -70,6 +75,7 @@ export function useSaving(draft: Draft, { id, stored, onDone, onRefused }: Optio
       notifications.show({ message, color: 'green' });
       onDone(request);
     },
+    onTheirsKept: onDone,
     onError: (error: ApiError) => refuse(faultsOf(draft, error)),
   });
 

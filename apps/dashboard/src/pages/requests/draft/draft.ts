@@ -41,6 +41,8 @@ export interface Field extends Box {
 
 /** A request as it is edited. Parts refer to each other by key, so that any can be removed. */
 export interface Draft extends Pick<SigningRequest, 'name' | 'level' | 'expiresInHours'> {
+  /** The stored request that it was read from. */
+  source?: SigningRequest;
   message: string;
   remindEveryHours: number | null;
   /** Empty for the workspace's default. */

@@ -27,6 +27,7 @@ export async function loadDraft(request: SigningRequest): Promise<Draft> {
     documents.push(await readDocument(new File([content], document.name)));
   }
   return {
+    source: request,
     name,
     level,
     expiresInHours,

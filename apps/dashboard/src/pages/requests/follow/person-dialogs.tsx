@@ -21,7 +21,7 @@ export interface PersonActions {
   isReminding: boolean;
 }
 
-export function usePersonActions({ id }: Pick<SigningRequest, 'id'>): PersonActions {
+export function usePersonActions(id: string, request: SigningRequest | undefined): PersonActions {
   const { current, show, close } = useDialog();
   const link = useAction(async ({ id: recipientId, name }: Recipient) => {
     const route = 'POST /v1/signing-requests/{id}/recipients/{recipientId}/link';
@@ -40,15 +40,19 @@ export function usePersonActions({ id }: Pick<SigningRequest, 'id'>): PersonActi
   );
   return {
     dialog: current,
-    correct: (person) => show(<CorrectDialog id={id} person={person} onClose={close} />),
+    correct: (person) => show(<CorrectDialog request={request!} person={person} onClose={close} />),
     showLink: link.mutate,
     remind: (person) => remind.mutate(person?.id),
     isReminding: remind.isPending,
   };
 }
 
-function CorrectDialog(props: { id: string; person: Recipient; onClose: () => void }): ReactNode {
-  const { id, person, onClose } = props;
+function CorrectDialog(props: {
+  request: SigningRequest;
+  person: Recipient;
+  onClose: () => void;
+}): ReactNode {
+  const { request, person, onClose } = props;
   const form = useForm({
     initialValues: {
       name: person.name,
@@ -60,7 +64,8 @@ function CorrectDialog(props: { id: string; person: Recipient; onClose: () => vo
     form,
     ({ name, email, language }) =>
       api('PATCH /v1/signing-requests/{id}/recipients/{recipientId}', {
-        id,
+        id: request.id,
+        seen: request,
         recipientId: person.id,
         body: {
           name: name.trim(),

@@ -1,0 +1,84 @@
+/** What differs between two states of a resource, in a person's words. */
+export interface ChangedField {
+  label: string;
+  /** Both are absent for a value that is secret, or that says nothing to a person. */
+  before?: string;
+  now?: string;
+}
+
+/** These move by themselves, or follow from other fields. */
+const NOT_EDITED =
+  /^(id|etag|status|stalled|evidence|effectiveLimits|disabledReason|failingSince|deliveryError|declineReason|trustService|qualification|csr)$|At$/;
+const NOT_SHOWN = /secret|Id$|^(logo|image|certificates|trustedRoots)$/i;
+const MAX_SHOWN = 120;
+
+/** Any other field is named by the words of its name. */
+const LABELS: Record<string, string> = {
+  asyncDefault: 'Answer at once',
+  'branding.name': 'Sender name',
+  'branding.color': 'Colour',
+  'branding.replyTo': 'Reply address',
+  'callback.url': 'Callback URL',
+  callback: 'Callback URL',
+  appearance: 'Stamp',
+  'appearance.x': 'Stamp position across',
+  'appearance.y': 'Stamp position down',
+  embedOrigins: 'Sites that may embed the signing page',
+  expiresInHours: 'Hours until it expires',
+  expiresInSeconds: 'Seconds in the queue',
+  expiresSecondsDefault: 'Seconds in the queue',
+  notAfter: 'Valid until',
+  recipients: 'People or their fields',
+  remindEveryHours: 'Hours between reminders',
+  requiresOtp: 'Needs a one-time code',
+  retentionDays: 'Retention in days',
+  secretHint: 'Secret',
+  signingRequestRetentionDays: 'Days to keep ended requests',
+};
+
+type Fields = Record<string, unknown>;
+
+export function changedFields(seen: object, current: object, parent = ''): ChangedField[] {
+  const names = Object.keys({ ...seen, ...current }).filter((name) => !NOT_EDITED.test(name));
+  return names.flatMap((name) => {
+    const [old, value] = [(seen as Fields)[name], (current as Fields)[name]];
+    if (isGroup(old) && isGroup(value)) return changedFields(old, value, `${parent}${name}.`);
+    if (editedPartOf(old) === editedPartOf(value)) return [];
+    const label = labelOf(parent + name);
+    const [before, now] = [textOf(old), textOf(value)];
+    const isTelling = before && now && before !== now && !NOT_SHOWN.test(name);
+    return isTelling ? { label, before, now } : { label };
+  });
+}
+
+function isGroup(value: unknown): value is Fields {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+function editedPartOf(value: unknown): string {
+  return JSON.stringify(value ?? null, (name, each: unknown) =>
+    NOT_EDITED.test(name) ? undefined : each,
+  );
+}
+
+function labelOf(path: string): string {
+  const words = path
+    .replace(/^appearance\./, 'stamp.')
+    .replace(/Id$/, '')
+    .replace(/\.|(?=[A-Z])/g, ' ')
+    .toLowerCase()
+    .replace(/\burl\b/, 'URL');
+  return LABELS[path] ?? words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+function textOf(value: unknown): string | undefined {
+  if (typeof value === 'boolean') return value ? 'Yes' : 'No';
+  if (isGroup(value)) {
+    const { name, email } = value as { name?: string; email?: string };
+    return email ? `${name} (${email})` : name;
+  }
+  const parts = Array.isArray(value) ? value.map(textOf) : [`${(value as string | null) ?? ''}`];
+  if (parts.includes(undefined)) return undefined;
+  const text = parts.join(', ') || 'Not set';
+  return text.length > MAX_SHOWN ? undefined : text;
+}
