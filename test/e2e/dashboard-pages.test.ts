@@ -965,15 +965,15 @@ describe('two people who edit the same thing', () => {
   const notice = (page: Page) =>
     page.getByRole('dialog', { name: /changed while you were editing/ });
 
-  it("says what changed since a list's row was read, and saves only the edit", async () => {
+  it('says what changed, keeps the edit, and then saves only the edit', async () => {
     const receiver = await startReceiver();
     onTestFinished(() => receiver.close());
     const theirs = `${receiver.url}?theirs`;
     const hook = await admin.create('/v1/webhooks', { url: receiver.url });
     const path = `/v1/webhooks/${hook.id}`;
     onTestFinished(async () => void (await admin.delete(path)));
-    const page = await open('/webhooks', { refusals: [412] });
-    await choose(page, row(page, hook.url), 'Change');
+    const page = await open(`/webhooks/${hook.id}`, { refusals: [412] });
+    await choose(page, page, 'Change');
     await admin.patch(path, { url: theirs });
     await field(page, 'signature.completed').uncheck();
     await button(page, 'Save').click();
@@ -1007,6 +1007,20 @@ describe('two people who edit the same thing', () => {
     await button(page, 'Save settings').click();
     await sees(page, 'The settings are saved.');
     expect(await read('/v1/settings')).toMatchObject({ retentionDays: 600, trustedLists: ['eu'] });
+  });
+
+  it("starts from what a list's row showed", async () => {
+    const page = await open('/workspaces', { refusals: [412] });
+    const { id, name } = (await read('/v1/me')).workspace;
+    await row(page, id).waitFor();
+    await admin.patch(`/v1/workspaces/${id}`, { name: 'Theirs' });
+    await choose(page, row(page, id), 'Rename');
+    await field(page, 'Name').fill('Mine');
+    await page.keyboard.press('Enter');
+    await sees(notice(page), `Name: Theirs (was ${name})`);
+    await button(notice(page), 'Keep theirs').click();
+    await sees(row(page, id), 'Theirs');
+    expect(await page.getByRole('dialog').count()).toBe(0);
   });
 
   it("refuses a member's role from an older state", async () => {
