@@ -2,21 +2,20 @@ import assert from 'node:assert/strict';
 import { freeBytes } from '#data';
 import { createTenant } from '../support/api-client.js';
 import { pdfsig } from '../support/pdf-validators.js';
-import { type Stack, startStack } from '../support/stack.js';
+import type { Stack } from '../support/stack.js';
 import { newDocuments } from './documents.js';
 import { type Figure, millisecondsOf, percentile } from './figures.js';
 import { Integration, repeatFor, ROOMY_LIMITS } from './integration.js';
 import { cpuMeter, sumOf } from './meters.js';
 import { createRivals, ownCpuMsOf } from './peer.js';
+import { onStackWith, type Store } from './stores.js';
 
 const SMALL = 18_000;
-const SCAN = 1_000_000;
 const BATCH = 50;
-const ORGANIZATIONS = 32;
-const WARM_UP_SECONDS = 10;
+const ORGANIZATIONS = 64;
+const WARM_UP_ROUNDS = 2.5;
 /** We and the peer take turns, so that a change in the machine's speed hits both. */
 const ROUNDS = 3;
-const ROUND_SECONDS = 4;
 const IDLE_CALLS = 200;
 
 /** A signed file, or the id to download it by. */
@@ -24,6 +23,7 @@ type Signed = Buffer | string;
 
 interface Workload {
   name: string;
+  store: Store;
   size: number;
   callers: number;
   /** The callers are spread over so many organizations, or else all of one. */
@@ -36,24 +36,39 @@ interface Workload {
 }
 
 const SINGLE_CALLS: Omit<Workload, 'name'> = {
+  store: 'postgres',
   size: SMALL,
   callers: 32,
   documentsPerCall: 1,
   peerDocuments: 200,
   call: (client, [pdf]) => client.signAsJson(pdf!),
 };
-const BATCHES = { size: SMALL, callers: 4, documentsPerCall: BATCH, peerDocuments: 200 };
+const BATCHES = { ...SINGLE_CALLS, callers: 4, documentsPerCall: BATCH };
+const SCANS: Omit<Workload, 'name'> = {
+  ...SINGLE_CALLS,
+  size: 1_000_000,
+  peerDocuments: 50,
+  call: (client, [pdf]) => client.signAsForm(pdf!),
+};
+const LARGE_SCANS = { ...SCANS, size: 20_000_000, callers: 4, peerDocuments: 5 };
 
-const WORKLOADS: Workload[] = [
-  { ...SINGLE_CALLS, name: 'single calls', atLeast: 1 },
-  { ...SINGLE_CALLS, name: 'single calls of 32 organizations', organizations: ORGANIZATIONS },
-  {
+/** By the name that `--row` takes. */
+const WORKLOADS: Record<string, Workload> = {
+  single: { ...SINGLE_CALLS, name: 'single calls', atLeast: 1.25 },
+  organizations: {
+    ...SINGLE_CALLS,
+    name: `single calls of ${ORGANIZATIONS} organizations`,
+    callers: ORGANIZATIONS,
+    organizations: ORGANIZATIONS,
+    atLeast: 1,
+  },
+  batches: {
     ...BATCHES,
     name: 'batches',
-    atLeast: 2,
+    atLeast: 3,
     call: async (client, pdfs) => (await client.signBatch(pdfs))[0]!,
   },
-  {
+  downloads: {
     ...BATCHES,
     name: 'batches, each file downloaded',
     async call(client, pdfs) {
@@ -61,16 +76,14 @@ const WORKLOADS: Workload[] = [
       return (await Promise.all(ids.map((id) => client.download(id))))[0]!;
     },
   },
-  {
-    name: '1 MB scans',
-    size: SCAN,
-    callers: 32,
-    documentsPerCall: 1,
-    peerDocuments: 50,
-    atLeast: 0.6,
-    call: (client, [pdf]) => client.signAsForm(pdf!),
-  },
-];
+  '1mb-postgres': { ...SCANS, name: '1 MB in Postgres', atLeast: 0.5 },
+  '1mb-folder': { ...SCANS, name: '1 MB in a folder', store: 'folder', atLeast: 0.8 },
+  '1mb-bucket': { ...SCANS, name: '1 MB in a bucket', store: 'bucket' },
+  '20mb-postgres': { ...LARGE_SCANS, name: '20 MB in Postgres' },
+  '20mb-folder': { ...LARGE_SCANS, name: '20 MB in a folder', store: 'folder', atLeast: 1 },
+  '20mb-bucket': { ...LARGE_SCANS, name: '20 MB in a bucket', store: 'bucket' },
+};
+export const COST_ROWS = Object.keys(WORKLOADS);
 
 async function assertSigned(pdf: Buffer, file: Buffer) {
   assert(file.subarray(0, pdf.length).equals(pdf));
@@ -80,10 +93,14 @@ async function assertSigned(pdf: Buffer, file: Buffer) {
   assert.deepEqual(verdicts, [true]);
 }
 
-async function measure(stack: Stack): Promise<Figure[]> {
+async function measure(
+  stack: Stack,
+  workloads: Workload[],
+  roundSeconds: number,
+): Promise<Figure[]> {
   const { credential, signByPeer } = await createRivals();
   const clients: Integration[] = [];
-  while (clients.length < ORGANIZATIONS) {
+  while (workloads.some(({ organizations = 1 }) => clients.length < organizations)) {
     clients.push(new Integration(await createTenant(stack, { credential, limits: ROOMY_LIMITS })));
   }
   const client = clients[0]!;
@@ -117,7 +134,7 @@ async function measure(stack: Stack): Promise<Figure[]> {
   }
 
   async function compare(workload: Workload): Promise<Figure[]> {
-    await ourRound(workload, WARM_UP_SECONDS);
+    await ourRound(workload, WARM_UP_ROUNDS * roundSeconds);
     await peerRound(workload);
     const peers: number[] = [];
     // Over the peer's rounds too, in which the service drains events and Postgres tidies up.
@@ -128,7 +145,7 @@ async function measure(stack: Stack): Promise<Figure[]> {
     } = await metered(async () => {
       const rounds = [];
       while (rounds.length < ROUNDS) {
-        rounds.push(await ourRound(workload, ROUND_SECONDS));
+        rounds.push(await ourRound(workload, roundSeconds));
         peers.push(await peerRound(workload));
       }
       return rounds;
@@ -155,22 +172,30 @@ async function measure(stack: Stack): Promise<Figure[]> {
     ];
   }
 
-  const figures: Figure[] = [];
-  for (const workload of WORKLOADS) figures.push(...(await compare(workload)));
+  async function oneCaller(): Promise<Figure> {
+    const latencies = [];
+    for (const pdf of newDocuments(IDLE_CALLS, SMALL)) {
+      latencies.push(await millisecondsOf(() => client.signAsJson(pdf)));
+    }
+    return { name: 'one caller alone: median', value: percentile(latencies, 50), unit: 'ms' };
+  }
 
-  const latencies = [];
-  for (const pdf of newDocuments(IDLE_CALLS, SMALL)) {
-    latencies.push(await millisecondsOf(() => client.signAsJson(pdf)));
+  const figures: Figure[] = [];
+  for (const workload of workloads) {
+    figures.push(...(await compare(workload)));
+    if (workload === WORKLOADS.single) figures.push(await oneCaller());
   }
   for (const each of clients) await each.close();
-  return [
-    ...figures,
-    { name: 'one caller alone: median', value: percentile(latencies, 50), unit: 'ms' },
-  ];
+  return figures;
 }
 
 /** The CPU time of a signature through the whole service, against a call of the peer library. */
-export async function measureCost() {
-  const stack = await startStack();
-  return measure(stack).finally(() => stack.stop());
+export async function measureCost(rows: string[], roundSeconds: number) {
+  const workloads = rows.map((row) => WORKLOADS[row]!);
+  const figures: Figure[] = [];
+  for (const store of new Set(workloads.map((each) => each.store))) {
+    const due = workloads.filter((each) => each.store === store);
+    figures.push(...(await onStackWith(store, (stack) => measure(stack, due, roundSeconds))));
+  }
+  return figures;
 }

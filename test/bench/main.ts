@@ -4,7 +4,7 @@ import { Argument, InvalidArgumentError, Option, program } from 'commander';
 import { measureBacklogCost } from './backlog-cost.js';
 import { measureCore } from './core.js';
 import { measureCores } from './cores.js';
-import { measureCost } from './cost.js';
+import { COST_ROWS, measureCost } from './cost.js';
 import { measureFairness } from './fairness.js';
 import { type Figure, isMet, printFigures } from './figures.js';
 import { measureHistory } from './history.js';
@@ -19,7 +19,7 @@ import { measureXmlCost } from './xml-cost.js';
 
 const SECTIONS: Record<string, () => Promise<Figure[]>> = {
   core: measureCore,
-  cost: measureCost,
+  cost: () => measureCost(program.opts().row, program.opts().seconds),
   xml: measureXml,
   'xml-cost': measureXmlCost,
   cores: measureCores,
@@ -35,15 +35,18 @@ const SECTIONS: Record<string, () => Promise<Figure[]>> = {
 };
 const ONLY_WHEN_NAMED = ['soak'];
 const SOAK_MINUTES = 20;
+const ROUND_SECONDS = 4;
 
-function minutesOf(text: string) {
-  const minutes = Number(text);
-  if (minutes >= 1 && minutes <= SOAK_MINUTES) return minutes;
-  throw new InvalidArgumentError(`It must be from 1 to ${SOAK_MINUTES}.`);
+function numberUpTo(most: number) {
+  return (text: string) => {
+    const number = Number(text);
+    if (number >= 1 && number <= most) return number;
+    throw new InvalidArgumentError(`It must be from 1 to ${most}.`);
+  };
 }
 
-function someOf(flags: string, names: string[]) {
-  return new Option(flags, 'narrows `neighbours`').choices(names).default(names, 'all');
+function someOf(flags: string, names: string[], section = 'neighbours') {
+  return new Option(flags, `narrows \`${section}\``).choices(names).default(names, 'all');
 }
 
 const all = Object.keys(SECTIONS);
@@ -51,7 +54,9 @@ const usual = all.filter((name) => !ONLY_WHEN_NAMED.includes(name));
 program
   .name('npm run bench --')
   .addArgument(new Argument('[section...]').choices(all))
-  .option('--minutes <number>', 'how long the soak runs', minutesOf, SOAK_MINUTES)
+  .option('--minutes <number>', 'how long the soak runs', numberUpTo(SOAK_MINUTES), SOAK_MINUTES)
+  .option('--seconds <number>', 'how long a round of `cost` lasts', numberUpTo(60), ROUND_SECONDS)
+  .addOption(someOf('--row <name...>', COST_ROWS, 'cost'))
   .addOption(someOf('--scenario <name...>', SCENARIO_NAMES))
   .addOption(someOf('--store <name...>', STORES))
   .parse();

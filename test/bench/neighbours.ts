@@ -1,21 +1,19 @@
 import assert from 'node:assert/strict';
 import { fork } from 'node:child_process';
 import { on } from 'node:events';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createTenant, type Tenant } from '../support/api-client.js';
 import { samplePdf } from '../support/sample-pdfs.js';
-import { type Stack, startStack } from '../support/stack.js';
+import type { Stack } from '../support/stack.js';
 import { ALLOW_RECEIVER } from '../support/webhook-receiver.js';
 import { besideDueDeliveries } from './due-deliveries.js';
 import { type Figure, millisecondsOf, percentile } from './figures.js';
 import type { Flood, Statuses } from './flood-client.js';
 import { watchPeakMib } from './meters.js';
 import { type Scenario, SCENARIOS } from './neighbour-floods.js';
+import { onStackWith, type Store } from './stores.js';
 
-export const STORES = ['postgres', 'folder'];
+export const STORES: Store[] = ['postgres', 'folder'];
 export const SCENARIO_NAMES = [...Object.keys(SCENARIOS), 'deliveries'];
 
 const WARM_UP_SIGNATURES = 3000;
@@ -140,20 +138,14 @@ function under(heading: string, figures: Figure[]) {
 }
 
 /** What the heaviest things that a few organizations can do cost a quiet one. */
-export async function measureNeighbours(stores: string[], names: string[]) {
+export async function measureNeighbours(stores: Store[], names: string[]) {
   const figures: Figure[] = [];
   for (const store of stores) {
     // Deliveries have no content, so one store is enough for them.
     const due = names.filter((name) => name !== 'deliveries' || store === stores.at(-1));
     if (due.length === 0) continue;
-    const folder = await mkdtemp(join(tmpdir(), 'quillgate-bench-'));
-    try {
-      const env = { ...ALLOW_RECEIVER, ...(store === 'folder' && { QGW_CONTENT_DIR: folder }) };
-      const stack = await startStack({ env });
-      figures.push(...under(store, await measure(stack, due).finally(() => stack.stop())));
-    } finally {
-      await rm(folder, { recursive: true });
-    }
+    const measured = await onStackWith(store, (stack) => measure(stack, due), ALLOW_RECEIVER);
+    figures.push(...under(store, measured));
   }
   return figures;
 }

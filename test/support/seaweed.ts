@@ -4,9 +4,10 @@ import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { AwsClient } from 'aws4fetch';
-import { expect, vi } from 'vitest';
+import { expect } from 'vitest';
 import { holdPort, LOOPBACK } from '../../apps/cli/src/servers/loopback.js';
 import { TetheredProcess } from '../../apps/cli/src/servers/tethered-process.js';
 import { temporaryFolder } from './temporary-folder.js';
@@ -23,6 +24,17 @@ const PORTS = ['s3', 'master', 'volume', 'filer'].flatMap((part) => [
 export const seaweedMissing = !existsSync(WEED) && !process.env.QGW_TEST_ALL_VALIDATORS;
 
 export type Seaweed = Awaited<ReturnType<typeof startSeaweed>>;
+
+/** For up to a minute. The benchmark runs outside Vitest, and so has no `vi.waitFor`. */
+async function retry(attempt: () => Promise<unknown>) {
+  for (const end = performance.now() + 60_000; ; await sleep(200)) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (performance.now() > end) throw error;
+    }
+  }
+}
 
 /** A real S3-compatible store with one bucket. The service reaches it by a line that can be cut. */
 export async function startSeaweed() {
@@ -44,7 +56,7 @@ export async function startSeaweed() {
     `-dir=${folder.path}`,
     '-master.telemetry=false',
     '-master.volumeSizeLimitMB=64',
-    '-volume.max=32',
+    '-volume.max=256',
     '-volume.minFreeSpace=0',
     '-s3',
     '-s3.config=s3.json',
@@ -104,17 +116,16 @@ export async function startSeaweed() {
     },
   };
   try {
-    const patience = { timeout: 60_000, interval: 200 };
-    await vi.waitFor(() => call('', { method: 'PUT' }), patience);
-    await vi.waitFor(() => call('/ready', { method: 'PUT', body: 'yes' }), patience);
+    await retry(() => call('', { method: 'PUT' }));
+    await retry(() => call('/ready', { method: 'PUT', body: 'yes' }));
     // A new master makes one volume at once, and stalls writes for 15 seconds before the rest.
     await call('/ready', { method: 'PUT', body: 'yes' });
-    await vi.waitFor(async () => {
+    await retry(async () => {
       const master = held[PORTS.indexOf('master.port')]!.port;
       const status: any = await (await fetch(`http://${LOOPBACK}:${master}/dir/status`)).json();
       const layout = status.Topology.Layouts.find((each: any) => each.collection === 'content');
       expect(layout.writables.length).toBeGreaterThan(1);
-    }, patience);
+    });
   } catch (error) {
     await store.stop();
     throw error;
