@@ -14,6 +14,7 @@ import {
   startBrowser,
 } from '../support/browser.js';
 import { startHttpsProxy } from '../support/https-proxy.js';
+import { CLIENT_SECRET, startIdentityProvider } from '../support/identity-provider.js';
 import { MemberClient, PASSWORD } from '../support/member-client.js';
 import { samplePdf } from '../support/sample-pdfs.js';
 import { createRequest, signer } from '../support/signing-request-rig.js';
@@ -298,6 +299,72 @@ describe('people', () => {
     await confirm(page, 'Remove');
     await page.getByRole('dialog').getByText('keeps its last owner').waitFor();
   });
+});
+
+it('lets an owner set up, test and require single sign-on, and a colleague join by it', async () => {
+  const provider = await startIdentityProvider(owner.url);
+  onTestFinished(provider.stop);
+  const { id, ownerInviteUrl } = await operatorOf(stack).create('/admin/v1/organizations', {
+    name: LONG,
+    tier: 'team',
+    ownerEmail: 'chief@example.com',
+  });
+  const chief = await new MemberClient(owner.url).accept(ownerInviteUrl);
+  const invitee = { email: 'clerk@example.com', role: 'admin' };
+  const invitation = await chief.create('/dashboard/api/invitations', invitee);
+  const page = await openAs(chief, '/single-sign-on', {
+    viewport: PHONE,
+    refusals: [400, 401, 403, 404],
+    elsewhere: provider.issuer,
+  });
+  const atProvider = async (account: string) => {
+    await field(page, 'Account').fill(account);
+    await page.keyboard.press('Enter');
+  };
+  const save = async (outcome: string | RegExp) => {
+    await button(page, 'Save settings').click();
+    await page.getByText(outcome).waitFor();
+  };
+
+  expect(await field(page, 'Redirect address').inputValue()).toBe(
+    `${owner.url}/dashboard/sso/${id}/callback`,
+  );
+  await field(page, 'Issuer').fill(provider.issuer);
+  await field(page, 'Client id').fill(id);
+  await field(page, 'Client secret').fill('wrong');
+  await field(page, 'Email domains').fill('example.com, example.net');
+  await save('This was refused by the provider');
+  await field(page, 'Client secret').fill(CLIENT_SECRET);
+  await save('Single sign-on is on');
+  await field(page, 'Require single sign-on').check();
+  await save(/can be on only once you and an owner/);
+  await expectAccessible(page);
+  await button(page, 'Test the sign-in').click();
+  await atProvider('chief@example.com');
+  await page.getByText('You are signed in through single sign-on.').waitFor();
+  await field(page, 'Require single sign-on').check();
+  await save('Single sign-on is required');
+
+  await page.context().clearCookies();
+  await page.evaluate('localStorage.clear()');
+  await page.goto('/dashboard/members');
+  await signIn(page, 'chief@example.com', PASSWORD);
+  await page.getByText('Your organization requires single sign-on').waitFor();
+  await page.getByRole('link', { name: 'Use single sign-on' }).click();
+  await button(page, 'Continue').waitFor();
+  await expectAccessible(page);
+  await button(page, 'Continue').click();
+  await atProvider('stranger@example.org');
+  await page.getByText('stranger@example.org is not in a domain').waitFor();
+
+  await page.context().clearCookies();
+  await page.goto(invitation.url);
+  await button(page, 'Continue').click();
+  await atProvider(invitee.email);
+  await heading(page, 'Members');
+  expect((await (await page.request.get('/dashboard/api/session')).json()).member).toMatchObject(
+    invitee,
+  );
 });
 
 describe('the shell', () => {

@@ -7,6 +7,7 @@ import {
   operatorOf,
   type Tenant,
 } from '../support/api-client.js';
+import { type IdentityProvider, startIdentityProvider } from '../support/identity-provider.js';
 import { samplePdf } from '../support/sample-pdfs.js';
 import { createRequest, holderOf, inline, linkOf } from '../support/signing-request-rig.js';
 import { type Stack, startStack } from '../support/stack.js';
@@ -39,6 +40,7 @@ const GOOD_BODIES: Record<string, object> = {
 
 let stack: Stack;
 let receiver: Receiver;
+let provider: IdentityProvider;
 let document: any;
 let routes: Route[];
 let owner: Tenant;
@@ -108,6 +110,8 @@ beforeAll(async () => {
     'trusted-lists': 'eu',
   };
   GOOD_BODIES['PUT /v1/settings'] = { defaultCredentialId: owner.credential.id };
+  provider = await startIdentityProvider(owner.url);
+  await provider.setUp(owner, owner.organizationId);
   receiver = await startReceiver();
   const hook = (GOOD_BODIES['PUT /v1/webhooks/{id}'] = { url: receiver.url });
   ids.webhooks = (await owner.create('/v1/webhooks', hook)).id;
@@ -119,6 +123,7 @@ beforeAll(async () => {
 afterAll(async () => {
   await stack?.stop();
   receiver?.close();
+  provider?.stop();
 });
 
 it('answers 401 on every route to a call without its own kind of bearer', async () => {
@@ -161,6 +166,11 @@ it('answers 403 on every admin-only route to an integration key', async () => {
 /** A body that changes something, for the paths where a new name does not. */
 const EDITS: Record<string, (name: string) => object> = {
   '/v1/credentials/{id}': () => GOOD_BODIES['PUT /v1/credentials/{id}']!,
+  '/v1/organization/sso': (name) => ({
+    issuer: provider.issuer,
+    clientId: owner.organizationId,
+    domains: [name],
+  }),
   '/v1/settings': (name) => ({ branding: { name } }),
   '/v1/signatures/{id}': (name) => ({ metadata: { name } }),
   '/v1/webhooks/{id}': (name) => ({ url: `${receiver.url}?${name}` }),

@@ -7,6 +7,7 @@ import { runCommand } from '../support/command.js';
 import { MemberClient, PASSWORD, tokenOf } from '../support/member-client.js';
 import { type Stack, startStack } from '../support/stack.js';
 import { ALLOW_RECEIVER, startReceiver } from '../support/webhook-receiver.js';
+import { describeSingleSignOn } from './sso-cases.js';
 
 const API = '/dashboard/api';
 const OTHER_PASSWORD = 'another long password';
@@ -602,6 +603,8 @@ describe('a second factor', () => {
     expect(await actionsOn(key, owner)).toContain('member.second_factor_reset');
   });
 });
+
+describeSingleSignOn({ stack: () => stack, browser, newOrganization, invite });
 
 it("serves the app's page for its routes, under a strict policy, and no file beside it", async () => {
   const page = await browser().get('/dashboard/developers/api-keys');

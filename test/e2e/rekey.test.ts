@@ -147,6 +147,10 @@ it('rotates under load, so that the old key can be dropped and everything opens'
      VALUES ('member', $1, '', '', 'owner', $2)`,
     [resting.organizationId, vaultOf(OLD).encryptJson({}, 'member')],
   );
+  await stack.sql(
+    `INSERT INTO sso_settings VALUES ($1, '', '', '', $2, '{}', 'member', false, false)`,
+    [resting.organizationId, vaultOf(OLD).encryptJson({}, resting.organizationId)],
+  );
   expect(await tablesUnder(OLD)).toEqual(ENCRYPTED_COLUMNS.map(({ table }) => table));
 
   const tooEarly = await rekey(SWAPPED);

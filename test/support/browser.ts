@@ -27,6 +27,8 @@ export interface PageOptions {
   refusals?: number[];
   /** Other faults that the test provokes, such as a lost connection. */
   provoked?: RegExp;
+  /** Another origin that the page may visit. */
+  elsewhere?: string;
   /** Runs before the page loads. */
   prepare?: (page: Page) => Promise<unknown>;
 }
@@ -35,6 +37,7 @@ interface WatchedPage {
   page: Page;
   faults: string[];
   refusals: number[];
+  elsewhere?: string;
 }
 
 function findChromium() {
@@ -80,11 +83,18 @@ export async function startBrowser(origin: string) {
    */
   async function open(
     path: string,
-    { viewport = DESKTOP, cookies = [], refusals = [], provoked, prepare }: PageOptions = {},
+    {
+      viewport = DESKTOP,
+      cookies = [],
+      refusals = [],
+      provoked,
+      elsewhere,
+      prepare,
+    }: PageOptions = {},
   ) {
     const watched = idle.pop() ?? (await openWatched(browser, origin));
     const { page, faults } = watched;
-    watched.refusals = refusals;
+    Object.assign(watched, { refusals, elsewhere });
     onTestFinished(async () => {
       await empty(page);
       idle.push(watched);
@@ -115,7 +125,8 @@ async function openWatched(browser: Chromium, origin: string): Promise<WatchedPa
   const { faults } = watched;
 
   context.on('request', (request) => {
-    if (new URL(request.url()).origin !== origin) faults.push(`Request to ${request.url()}`);
+    const isAllowed = [origin, watched.elsewhere].includes(new URL(request.url()).origin);
+    if (!isAllowed) faults.push(`Request to ${request.url()}`);
   });
   context.on('weberror', (error) => faults.push(`Uncaught: ${error.error().stack}`));
   context.on('dialog', (dialog) => {

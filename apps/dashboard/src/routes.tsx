@@ -3,6 +3,8 @@ import { createBrowserRouter } from 'react-router';
 import { ForgotPassword } from './session/forgot-password.js';
 import { Join } from './session/join.js';
 import { SessionGate } from './session/session-gate.js';
+import { SsoCallback } from './session/sso/sso-callback.js';
+import { SsoStart } from './session/sso/sso-start.js';
 import { Crash } from './shell/crash.js';
 import { Shell } from './shell/shell.js';
 
@@ -26,6 +28,7 @@ const PAGES = {
   '/try-it': () => import('./pages/try-it/index.js'),
   '/inbox': () => import('./pages/inbox/index.js'),
   '/members': () => import('./pages/members/index.js'),
+  '/single-sign-on': () => import('./pages/sso/index.js'),
   '/workspaces': () => import('./pages/workspaces/index.js'),
   '/audit': () => import('./pages/audit/index.js'),
   '/password': () => import('./pages/password/index.js'),
@@ -36,6 +39,8 @@ const PAGES = {
 export const router = createBrowserRouter(
   [
     { path: '/forgot-password', element: <ForgotPassword />, errorElement: <Crash /> },
+    { path: '/sso/:organizationId?', element: <SsoStart />, errorElement: <Crash /> },
+    { path: '/sso/:organizationId/callback', element: <SsoCallback />, errorElement: <Crash /> },
     { path: '/join', element: <Join />, errorElement: <Crash /> },
     {
       element: (

@@ -827,6 +827,78 @@ export interface paths {
     };
     trace?: never;
   };
+  '/v1/organization/sso': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['Sso'];
+          };
+        };
+      };
+    };
+    put: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody: {
+        content: {
+          'application/json': components['schemas']['SsoInput'];
+        };
+      };
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['Sso'];
+          };
+        };
+      };
+    };
+    post?: never;
+    delete: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        204: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content?: never;
+        };
+      };
+    };
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/v1/settings': {
     parameters: {
       query?: never;
@@ -4608,6 +4680,42 @@ export interface components {
       data: components['schemas']['SigningRequestTemplate'][];
       nextCursor: string | null;
     };
+    Sso: {
+      issuer: string;
+      clientId: string;
+      domains: string[];
+      /** @enum {string} */
+      defaultRole: 'member' | 'admin';
+      required: boolean;
+      /** @description Owners can use the provider only once one has approved it. */
+      approved: boolean;
+      /** @description Register it with the provider. */
+      redirectUri: string;
+      /** @description Where your people sign in. */
+      signInUrl: string;
+    };
+    SsoInput: {
+      /** @description The provider's issuer URL, exactly as the provider gives it. */
+      issuer: string;
+      clientId: string;
+      /** @description Required at first, and with a new `issuer`. Left out, it stays as it is. */
+      clientSecret?: string;
+      /** @description Only verified addresses in these domains sign in. Subdomains do not count. */
+      domains: string[];
+      /**
+       * @description The role of someone who joins without an invitation. Default: `member`.
+       * @enum {string}
+       */
+      defaultRole?: 'member' | 'admin';
+      /** @description Ends password sign-in. Default: `false`. */
+      required?: boolean;
+      /** @description Read-only: accepted with its current value alone. */
+      approved?: boolean;
+      /** @description Read-only: accepted with its current value alone. */
+      redirectUri?: string;
+      /** @description Read-only: accepted with its current value alone. */
+      signInUrl?: string;
+    };
     /** @description With the options that it sets, as in NewTemplate. */
     Template: {
       id: string;
@@ -5366,6 +5474,8 @@ export type SigningRequestPage = components['schemas']['SigningRequestPage'];
 export type SigningRequestTemplate = components['schemas']['SigningRequestTemplate'];
 export type SigningRequestTemplateChanges = components['schemas']['SigningRequestTemplateChanges'];
 export type SigningRequestTemplatePage = components['schemas']['SigningRequestTemplatePage'];
+export type Sso = components['schemas']['Sso'];
+export type SsoInput = components['schemas']['SsoInput'];
 export type Template = components['schemas']['Template'];
 export type TemplateChanges = components['schemas']['TemplateChanges'];
 export type TemplatePage = components['schemas']['TemplatePage'];
@@ -5420,6 +5530,9 @@ export const ROUTES = {
   'GET /v1/organization': { class: 'read' },
   'PUT /v1/organization': { class: 'write', body: true },
   'PATCH /v1/organization': { class: 'write', body: true },
+  'GET /v1/organization/sso': { class: 'read' },
+  'PUT /v1/organization/sso': { class: 'write', body: true },
+  'DELETE /v1/organization/sso': { class: 'write' },
   'GET /v1/settings': { class: 'read' },
   'PUT /v1/settings': { class: 'write', body: true },
   'PATCH /v1/settings': { class: 'write', body: true },

@@ -43,6 +43,7 @@ export class Quillgate {
   readonly apiKeys: Plain<'apiKeys'>;
   readonly workspaces: Plain<'workspaces'>;
   readonly organization: Plain<'organization'>;
+  readonly sso: Plain<'sso'>;
   readonly settings: Plain<'settings'>;
   readonly trustedLists: Plain<'trustedLists'>;
   readonly auditEvents: Plain<'auditEvents'>;
@@ -65,6 +66,7 @@ export class Quillgate {
     this.apiKeys = resourceOf(transport, RESOURCES.apiKeys);
     this.workspaces = resourceOf(transport, RESOURCES.workspaces);
     this.organization = resourceOf(transport, RESOURCES.organization);
+    this.sso = resourceOf(transport, RESOURCES.sso);
     this.settings = resourceOf(transport, RESOURCES.settings);
     this.trustedLists = resourceOf(transport, RESOURCES.trustedLists);
     this.auditEvents = resourceOf(transport, RESOURCES.auditEvents);

@@ -86,6 +86,11 @@ export const RESOURCES = {
     replace: 'PUT /v1/organization',
     update: 'PATCH /v1/organization',
   },
+  sso: {
+    get: 'GET /v1/organization/sso',
+    replace: 'PUT /v1/organization/sso',
+    delete: 'DELETE /v1/organization/sso',
+  },
   settings: { get: 'GET /v1/settings', replace: 'PUT /v1/settings', update: 'PATCH /v1/settings' },
   trustedLists: { list: 'GET /v1/trusted-lists' },
   auditEvents: { list: 'GET /v1/audit-events' },

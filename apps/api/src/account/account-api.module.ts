@@ -13,6 +13,7 @@ import { OrganizationsController } from '../operator/organizations.controller.js
 import { SignersController } from '../operator/signers.controller.js';
 import { OrganizationController } from '../organization/organization.controller.js';
 import { SettingsController } from '../settings/settings.controller.js';
+import { SsoController } from '../sso/sso.controller.js';
 import { WorkspacesController } from '../workspaces/workspaces.controller.js';
 
 @Module({
@@ -20,6 +21,7 @@ import { WorkspacesController } from '../workspaces/workspaces.controller.js';
   controllers: [
     MeController,
     OrganizationController,
+    SsoController,
     WorkspacesController,
     SettingsController,
     ApiKeysController,

@@ -20,6 +20,7 @@ export interface Session {
   isSuspended: boolean;
   lacksSecondFactor: boolean;
   workspaces: { id: string; name: string }[];
+  signInMethod: 'password' | 'invitation' | 'reset-link' | 'sign-in-link' | 'sso';
   csrfToken: string;
   publicUrl: string;
   /** Where mail goes. Only `quillgate dev` has an inbox. */
@@ -31,6 +32,13 @@ export interface Link {
   email: string;
   role: Role;
   organization: { name: string };
+}
+
+export interface SsoOffer {
+  /** Its name. */
+  organization: string;
+  /** The issuer's host. */
+  provider: string;
 }
 
 export interface IssuedLink<Time = string> {
@@ -150,6 +158,10 @@ export interface DashboardRoutes {
   'POST /dashboard/api/second-factor/disable': Route<void, Confirmed>;
   'POST /dashboard/api/second-factor/demand': Route<void, Confirmed & { isRequired: boolean }>;
   'POST /dashboard/api/members/{id}/second-factor-reset': Route<void, Confirmed>;
+  'GET /dashboard/api/sso': Route<SsoOffer, never, { organizationId: string }>;
+  'POST /dashboard/api/sso/start': Route<{ url: string }, { organizationId: string }>;
+  'POST /dashboard/api/sso/test': Route<{ url: string }>;
+  'POST /dashboard/api/sso/finish': Route<void, { organizationId: string; query: string }>;
   'GET /dashboard/api/members': List<Member>;
   'GET /dashboard/api/members/{id}': Route<Member>;
   'PATCH /dashboard/api/members/{id}': Route<Member, { role: Role }>;

@@ -5,6 +5,7 @@ import { LimitsModule } from '#limits';
 import { MailModule } from '#mail';
 import { SignaturesModule } from '#signatures';
 import { GateModule } from '../http/gate.module.js';
+import { SsoSignInController } from '../sso/sso-sign-in.controller.js';
 import { AppFilesController } from './app-files.controller.js';
 import { InboxController } from './inbox.controller.js';
 import { MembersController } from './members.controller.js';
@@ -27,6 +28,7 @@ import { TrustedRootsController } from './trusted-roots.controller.js';
   controllers: [
     AppFilesController,
     SessionController,
+    SsoSignInController,
     SecondFactorController,
     PasswordResetController,
     InboxController,

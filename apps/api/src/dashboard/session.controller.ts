@@ -57,6 +57,7 @@ export class SessionController {
       isSuspended: caller.suspended,
       lacksSecondFactor: caller.lacksSecondFactor ?? false,
       workspaces: await this.workspaces.names(caller),
+      signInMethod: caller.actor.signInMethod,
       csrfToken: this.browser.csrfTokenOf(caller),
       publicUrl: this.address.origin,
       mail: this.mail.destination,

@@ -1,14 +1,20 @@
 import fastifyCookie from '@fastify/cookie';
 import { Injectable } from '@nestjs/common';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { Authenticator, type MemberCaller, SESSION_SECONDS, Tokens } from '#accounts';
+import {
+  Authenticator,
+  type MemberCaller,
+  SESSION_SECONDS,
+  SSO_ATTEMPT_SECONDS,
+  Tokens,
+} from '#accounts';
 import { Forbidden, Unauthenticated } from '#errors';
 import { isRead } from './etags.js';
 import { PublicAddress } from './public-address.js';
 
 const KNOWN_BROWSER_SECONDS = 365 * 24 * 3600;
 
-type Cookie = 'session' | 'browser';
+type Cookie = 'session' | 'browser' | 'sso';
 
 /** Cookies are parsed on demand, so that requests with an API key do not pay for it. */
 export async function addCookies(fastify: FastifyInstance): Promise<void> {
@@ -70,6 +76,15 @@ export class BrowserSessions {
 
   end(reply: FastifyReply): void {
     this.write(reply, 'session', '', 0);
+  }
+
+  ssoAttemptOf(request: FastifyRequest): string {
+    return this.read(request, 'sso') ?? '';
+  }
+
+  /** An empty one deletes the cookie. */
+  keepSsoAttempt(reply: FastifyReply, attempt: string): void {
+    this.write(reply, 'sso', attempt, attempt ? SSO_ATTEMPT_SECONDS : 0);
   }
 
   private get isSecure(): boolean {

@@ -2,7 +2,7 @@ import { Button, Stack, Text, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { Link as RouterLink, useLocation, useNavigate } from 'react-router';
+import { Link as RouterLink, Navigate, useLocation, useNavigate } from 'react-router';
 import type { Link } from '#dashboard-routes';
 import { api } from '../api/call.js';
 import { FormError, useSubmit } from '../components/form-submit.js';
@@ -12,6 +12,7 @@ import { DoorLayout } from '../shell/door-layout.js';
 import { CodeInput, useCodeStep } from './code-step.js';
 import { NEW_PASSWORD } from './new-password.js';
 import { replaceSession } from './session-store.js';
+import { requiringOrganizationId } from './sso/memory.js';
 
 const WORDING = {
   invitation: { title: 'Accept your invitation', submit: 'Join' },
@@ -32,6 +33,8 @@ export function Join(): ReactNode {
     gcTime: 0,
   });
 
+  const organizationId = requiringOrganizationId(link.error);
+  if (organizationId) return <Navigate to={`/sso/${organizationId}`} replace />;
   if (link.error && [400, 404, 410].includes(link.error.status)) {
     return (
       <DoorLayout title="This link no longer works">

@@ -9,6 +9,7 @@ import { TextLink } from '../components/text-link.js';
 import { DoorLayout } from '../shell/door-layout.js';
 import { CodeInput, useCodeStep } from './code-step.js';
 import { replaceSession } from './session-store.js';
+import { SsoButton } from './sso/sso-button.js';
 
 export function SignIn(): ReactNode {
   // For someone whose address and password fit more than one organization.
@@ -51,6 +52,7 @@ export function SignIn(): ReactNode {
           <TextLink to="/forgot-password">Forgot password?</TextLink>
         </Stack>
       </form>
+      <SsoButton error={submit.error} />
     </DoorLayout>
   );
 }

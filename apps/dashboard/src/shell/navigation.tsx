@@ -6,6 +6,7 @@ import {
   IconHistory,
   IconInbox,
   IconKey,
+  IconLogin2,
   IconPalette,
   IconPlayerPlay,
   IconSend,
@@ -51,6 +52,7 @@ const GROUPS = [
     name: 'Organization',
     links: [
       { to: '/members', label: 'Members', Icon: IconUsers },
+      { to: '/single-sign-on', label: 'Single sign-on', Icon: IconLogin2, forEditors: true },
       { to: '/workspaces', label: 'Workspaces', Icon: IconFolders },
       { to: '/audit', label: 'Audit log', Icon: IconHistory, forEditors: true },
     ],

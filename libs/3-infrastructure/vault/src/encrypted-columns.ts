@@ -27,6 +27,10 @@ export const ENCRYPTED_COLUMNS = [
   encrypted('installation_secrets', 'encrypted', { key: 'name', context: 'name' }),
   encrypted('workspaces', 'encrypted_callback_secret'),
   encrypted('members', 'encrypted_totp_secret'),
+  encrypted('sso_settings', 'encrypted_client_secret', {
+    key: 'organization_id',
+    context: 'organization_id',
+  }),
   encrypted('credentials', 'encrypted_secret'),
   encrypted('webhooks', 'encrypted_secrets'),
   encrypted('mails', 'encrypted_content', { step: 50 }),

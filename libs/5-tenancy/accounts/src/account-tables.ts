@@ -10,6 +10,9 @@ import { OwnsTables } from '#database';
   links: { erasedWith: 'organization' },
   members: { erasedWith: 'organization' },
   sessions: { goesWith: 'members' },
+  sso_settings: { erasedWith: 'organization' },
+  sso_identities: { erasedWith: 'organization' },
+  removed_members: { erasedWith: 'organization' },
 
   // The tables of the libraries below this one, which know no tenants.
   _prisma_migrations: { notTenantData: 'The migrations that have been applied.' },

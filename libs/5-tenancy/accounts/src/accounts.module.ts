@@ -18,6 +18,10 @@ import { Sessions } from './members/sessions.js';
 import { Tokens } from './members/tokens.js';
 import { Organizations } from './organizations.js';
 import { SettingsEditor } from './settings-editor.js';
+import { Providers } from './sso/providers.js';
+import { SsoMembers } from './sso/sso-members.js';
+import { SsoSettings } from './sso/sso-settings.js';
+import { SsoSignIns } from './sso/sso-sign-ins.js';
 import { WorkspaceSettings } from './workspace-settings.js';
 import { Workspaces } from './workspaces.js';
 
@@ -35,6 +39,8 @@ const shared = [
   SecondFactors,
   Sessions,
   SettingsEditor,
+  SsoSettings,
+  SsoSignIns,
   Tokens,
   Workspaces,
   WorkspaceSettings,
@@ -42,7 +48,7 @@ const shared = [
 
 @Module({
   imports: [PicturesModule],
-  providers: [...shared, AccountTables, CodeCheck, KeySecrets, Passwords],
+  providers: [...shared, AccountTables, CodeCheck, KeySecrets, Passwords, Providers, SsoMembers],
   exports: shared,
 })
 export class AccountsModule {}

@@ -32,6 +32,9 @@ export { MAX_RETENTION_DAYS, postponeRetention, RETENTION_GRACE_DAYS } from './r
 export * from './secrets-in-view.js';
 export * from './resource-quotas.js';
 export * from './settings-editor.js';
+export { normalDomain } from './sso/domains.js';
+export * from './sso/sso-settings.js';
+export * from './sso/sso-sign-ins.js';
 export * from './suspended.js';
 export * from './tiers.js';
 export { describeTrustedRoots, MAX_ROOT_BYTES, MAX_TRUSTED_ROOTS } from './trusted-roots.js';

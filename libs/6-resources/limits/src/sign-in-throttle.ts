@@ -16,6 +16,8 @@ const ATTEMPTS = {
   'sign-in-account': 30,
   'sign-in-browser': 10,
   'link-client': 120,
+  // A sign-in takes three, and a whole office may share one address.
+  'sso-client': 300,
   'password-change': 5,
   'second-factor-change': 10,
   'password-reset-client': 10,
@@ -43,6 +45,11 @@ export class SignInThrottle {
 
   async link(client: string): Promise<void> {
     const refusal = await this.count(client, ['link-client', '']);
+    if (refusal) throw refusal;
+  }
+
+  async sso(client: string): Promise<void> {
+    const refusal = await this.count(client, ['sso-client', '']);
     if (refusal) throw refusal;
   }
 

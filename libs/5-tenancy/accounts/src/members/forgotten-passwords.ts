@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Database } from '#database';
 import { AccountChanges } from '../account-changes.js';
 import { asService } from '../caller.js';
+import { requiresSso, TAKES_PASSWORDS } from '../sso/requirement.js';
 import { Links } from './links.js';
 
 /** A younger link is not replaced, so that strangers can neither flood a member nor void it. */
@@ -20,7 +21,7 @@ export class ForgottenPasswords {
   /** Issues a link in each organization that the address is a member of. */
   async issueLinks(email: string): Promise<void> {
     const members = await this.database.prisma.member.findMany({
-      where: { email, organization: { deletedAt: null, suspended: false } },
+      where: { email, organization: { deletedAt: null, suspended: false, ...TAKES_PASSWORDS } },
       orderBy: { lastSignInAt: { sort: 'desc', nulls: 'last' } },
       take: MAX_ORGANIZATIONS,
     });
@@ -33,6 +34,7 @@ export class ForgottenPasswords {
       const member = await tx.member.findFirst({ where });
       const recent = { ...where, createdAt: { gt: new Date(Date.now() - QUIET_MS) } };
       if (!member || (await tx.link.count({ where: recent }))) return;
+      if (await requiresSso(tx, organizationId)) return;
       await tx.link.deleteMany({ where });
       await this.links.create(tx, { ...where, kind: 'reset', role: member.role });
     });

@@ -6,6 +6,7 @@ import { AccountChanges } from '../account-changes.js';
 import { AuditLog } from '../audit-log.js';
 import { asMember, asService } from '../caller.js';
 import { checkName } from '../check-name.js';
+import { assertTakesPasswords } from '../sso/requirement.js';
 import { Suspended } from '../suspended.js';
 import { Links } from './links.js';
 import { Passwords } from './passwords.js';
@@ -112,6 +113,7 @@ export class LinkAcceptance {
       throw new QuillgateError('NOT_FOUND', message, { status: 410 });
     }
     if (link.organization.suspended) throw new Suspended();
+    if (!link.byOperator) await assertTakesPasswords(tx, link.organizationId);
     return link;
   }
 }

@@ -14,6 +14,7 @@ import { NotFound, WrongState } from '#errors';
 import { AccountChanges } from '../account-changes.js';
 import { AuditLog } from '../audit-log.js';
 import { asOperator, type Author, type MemberCaller } from '../caller.js';
+import { assertRoomForOneMore } from './headcount.js';
 import { assertMayHandle } from './owners-only.js';
 import { Tokens } from './tokens.js';
 
@@ -22,8 +23,6 @@ const KINDS = {
   reset: { hours: 24, action: 'member.reset_link_issued' },
   signIn: { hours: 24, action: 'member.sign_in_link_issued' },
 };
-/** Members and open invitations together. */
-const MAX_PEOPLE = 1000;
 const SANDBOX_OWNER = { email: 'owner@sandbox.invalid', role: 'owner' } as const;
 
 const select = { id: true, email: true, role: true, createdAt: true, expiresAt: true } as const;
@@ -39,7 +38,12 @@ export type IssuedLink = Invitation & { kind: LinkKind; organizationId: string; 
 /** Runs in the transaction that issues the link. */
 type Subscriber = (tx: Transaction, link: IssuedLink) => Promise<void>;
 
-type NewLink = Invitee & { kind: LinkKind; organizationId: string; issuerId?: string };
+type NewLink = Invitee & {
+  kind: LinkKind;
+  organizationId: string;
+  issuerId?: string;
+  byOperator?: boolean;
+};
 
 /** The token goes in the URL's fragment, which reaches no log and no `Referer`. */
 export function linkUrl(origin: string, token: string): string {
@@ -77,10 +81,7 @@ export class Links {
       if (await tx.member.count({ where: { organizationId, email } })) {
         throw new WrongState('Someone with this email address is a member already.');
       }
-      const members = await tx.member.count({ where: { organizationId } });
-      if (members + (await tx.link.count({ where: openInvitations(caller) })) >= MAX_PEOPLE) {
-        throw new WrongState(`An organization has at most ${MAX_PEOPLE} members and invitations.`);
-      }
+      await assertRoomForOneMore(tx, organizationId);
       return this.issue(tx, caller, { kind: 'invitation', email, role });
     });
   }
@@ -183,7 +184,8 @@ export class Links {
     }
 
     const issuerId = by.actor.type === 'member' ? by.actor.id : undefined;
-    const link = await this.create(tx, { organizationId, kind, email, role, issuerId });
+    const byOperator = by.actor.type === 'operator';
+    const link = await this.create(tx, { organizationId, kind, email, role, issuerId, byOperator });
     const targetId = memberId ?? link.id;
     await this.audit.record(tx, by, {
       action: KINDS[kind].action,

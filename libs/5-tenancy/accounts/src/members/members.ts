@@ -15,6 +15,7 @@ import { NotFound, WrongState } from '#errors';
 import { AccountChanges } from '../account-changes.js';
 import { AuditLog } from '../audit-log.js';
 import type { MemberCaller } from '../caller.js';
+import { assertTakesPasswords } from '../sso/requirement.js';
 import { type IssuedLink, Links } from './links.js';
 import { assertMayHandle } from './owners-only.js';
 
@@ -83,6 +84,8 @@ export class Members {
       await this.keepAnOwner(tx, caller, member);
       // A link kept by an admin must not open the account of someone who has since become an owner.
       await this.links.revokeAround(tx, caller, member, 'role-changed', LINK_ROLES[role]);
+      // Nor may a session from a provider that an admin chose.
+      if (role === 'owner') await tx.session.deleteMany({ where: { memberId: id, method: 'sso' } });
       await this.record(tx, caller, 'changed', member, { role });
       return present(await tx.member.update({ where: { id }, data: { role }, select }));
     });
@@ -94,11 +97,14 @@ export class Members {
       await this.links.revokeAround(tx, caller, member, 'removed');
       await this.record(tx, caller, 'removed', member);
       await tx.member.delete({ where: { id } });
+      const data = { organizationId: caller.organization.id, email: member.email };
+      await tx.removedMember.createMany({ data, skipDuplicates: true });
     });
   }
 
   issueResetLink(caller: MemberCaller, id: string): Promise<IssuedLink> {
-    return this.urgently(caller, id, (tx, { email, role }) => {
+    return this.urgently(caller, id, async (tx, { email, role }) => {
+      await assertTakesPasswords(tx, caller.organization.id);
       // Otherwise a session left open would be enough to take over the account.
       if (id === caller.actor.id) {
         throw new WrongState('Change your own password by giving the current one.');

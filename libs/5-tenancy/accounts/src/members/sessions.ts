@@ -1,11 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { Database, type Rows, type Transaction } from '#database';
-import { InvalidField, Unauthenticated } from '#errors';
+import { InvalidField, Unauthenticated, WrongState } from '#errors';
 import { AccountChanges } from '../account-changes.js';
 import type { SignInMethod } from '../actor.js';
 import { AuditLog } from '../audit-log.js';
 import { Authenticator } from '../authenticator.js';
 import { asMember, type MemberCaller } from '../caller.js';
+import { SsoRequired } from '../sso/refusals.js';
+import { assertTakesPasswords } from '../sso/requirement.js';
 import { Suspended } from '../suspended.js';
 import { Links } from './links.js';
 import { Passwords } from './passwords.js';
@@ -14,6 +16,7 @@ import { Tokens } from './tokens.js';
 
 export const SESSION_SECONDS = 12 * 3600;
 const MAX_SESSIONS = 20;
+const MAX_ORGANIZATIONS = 100;
 const WRONG = 'The email address or the password is wrong.';
 
 export interface SignIn {
@@ -44,7 +47,7 @@ export class Sessions {
     { client, memberId }: { client: string; memberId?: string },
   ): Promise<string> {
     const passwordHash = await this.passwords.hash(email, password, client);
-    const member = await this.database.prisma.member.findFirst({
+    const members = await this.database.prisma.member.findMany({
       where: {
         id: memberId,
         email,
@@ -52,9 +55,16 @@ export class Sessions {
         organization: { id: organizationId, deletedAt: null },
       },
       orderBy: [{ organization: { suspended: 'asc' } }, { createdAt: 'asc' }],
-      include: { organization: { select: { suspended: true } } },
+      include: {
+        organization: { select: { suspended: true, sso: { select: { required: true } } } },
+      },
+      take: MAX_ORGANIZATIONS,
     });
-    if (!member) throw new Unauthenticated(WRONG);
+    // One organization's requirement must not keep the same password out of another.
+    const member = members.find(({ organization }) => !organization.sso?.required);
+    if (!member) {
+      throw members[0] ? new SsoRequired(members[0].organizationId) : new Unauthenticated(WRONG);
+    }
     if (member.organization.suspended) throw new Suspended();
     await this.codes.pass(member, code);
     return this.database.transaction((tx) => this.start(tx, member, 'password'));
@@ -69,6 +79,7 @@ export class Sessions {
       data: { lastSignInAt: new Date() },
     });
     if (count === 0) throw new Unauthenticated(WRONG);
+    if (method === 'password') await assertTakesPasswords(tx, member.organizationId);
     const { token, hash } = this.tokens.make('session');
     const expiresAt = new Date(Date.now() + SESSION_SECONDS * 1000);
     await tx.session.create({ data: { hash, memberId, method, expiresAt } });
@@ -95,11 +106,19 @@ export class Sessions {
 
   /** Also ends the member's other sessions, and revokes unused links issued by or for them. */
   async changePassword(caller: MemberCaller, current: string, next: string): Promise<void> {
-    const { id, email, sessionHash } = caller.actor;
+    const { id, email, sessionHash, signInMethod } = caller.actor;
     const organizationId = caller.organization.id;
     const currentHash = await this.passwords.hash(email, current, organizationId);
     const passwordHash = await this.passwords.hash(email, next, organizationId);
     const change = async (tx: Transaction): Promise<void> => {
+      await assertTakesPasswords(tx, organizationId);
+      // Otherwise a session would be enough to make a way in that the provider cannot close.
+      if (
+        signInMethod === 'sso' &&
+        (await tx.member.count({ where: { id, passwordHash: null } }))
+      ) {
+        throw new WrongState('You sign in by single sign-on. To get a password, use a reset link.');
+      }
       const { count } = await tx.member.updateMany({
         where: { id, OR: [{ passwordHash: currentHash }, { passwordHash: null }] },
         data: { passwordHash },

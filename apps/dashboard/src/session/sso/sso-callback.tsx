@@ -1,0 +1,48 @@
+import { Button, Stack } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { Link, useLocation, useParams } from 'react-router';
+import { api } from '../../api/call.js';
+import { FormError } from '../../components/form-submit.js';
+import { Loading } from '../../components/query-state.js';
+import { TextLink } from '../../components/text-link.js';
+import { DoorLayout } from '../../shell/door-layout.js';
+import { enterDashboard } from './memory.js';
+
+/** The page to which a provider sends the browser back. */
+export function SsoCallback(): ReactNode {
+  const organizationId = useParams().organizationId!;
+  const query = useLocation().search;
+  // The answer works once, so it is never sent again.
+  const { error } = useQuery({
+    queryKey: ['sso-answer', query],
+    queryFn: async () => {
+      await api('POST /dashboard/api/sso/finish', { body: { organizationId, query } });
+      enterDashboard(organizationId);
+      return null;
+    },
+    refetchOnWindowFocus: false,
+    refetchOnReconnect: false,
+    retryOnMount: false,
+    staleTime: 'static',
+  });
+
+  if (!error) {
+    return (
+      <DoorLayout title="Signing you in">
+        <Loading />
+      </DoorLayout>
+    );
+  }
+  return (
+    <DoorLayout title="Single sign-on failed">
+      <Stack>
+        <FormError error={error} />
+        <Button component={Link} to={`/sso/${encodeURIComponent(organizationId)}`} replace>
+          Start again
+        </Button>
+        <TextLink to="/">Go to the dashboard</TextLink>
+      </Stack>
+    </DoorLayout>
+  );
+}
