@@ -34,6 +34,11 @@ export interface Link {
   organization: { name: string };
 }
 
+export interface SsoAddresses {
+  redirectUri: string;
+  signInUrl: string;
+}
+
 export interface SsoOffer {
   /** Its name. */
   organization: string;
@@ -159,6 +164,7 @@ export interface DashboardRoutes {
   'POST /dashboard/api/second-factor/demand': Route<void, Confirmed & { isRequired: boolean }>;
   'POST /dashboard/api/members/{id}/second-factor-reset': Route<void, Confirmed>;
   'GET /dashboard/api/sso': Route<SsoOffer, never, { organizationId: string }>;
+  'GET /dashboard/api/sso/addresses': Route<SsoAddresses>;
   'POST /dashboard/api/sso/start': Route<{ url: string }, { organizationId: string }>;
   'POST /dashboard/api/sso/test': Route<{ url: string }>;
   'POST /dashboard/api/sso/finish': Route<void, { organizationId: string; query: string }>;

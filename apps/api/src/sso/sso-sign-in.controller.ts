@@ -1,10 +1,10 @@
 import { Body, Controller, Get, Post, Query, Req, Res } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { type MemberCaller, SsoSignIns } from '#accounts';
+import { type MemberCaller, SsoSignIns, ssoUrls } from '#accounts';
 import { SignInThrottle } from '#limits';
 import { clientOf } from '../dashboard/client-address.js';
-import type { SsoOffer } from '../dashboard/dashboard-routes.js';
+import type { SsoAddresses, SsoOffer } from '../dashboard/dashboard-routes.js';
 import { BrowserSessions } from '../http/browser-sessions.js';
 import { DashboardEndpoint, TheCaller } from '../http/endpoint.js';
 import { PublicAddress } from '../http/public-address.js';
@@ -29,6 +29,13 @@ export class SsoSignInController {
   async describe(@Query() query: SsoStartInput, @Req() request: FastifyRequest): Promise<SsoOffer> {
     await this.throttle.sso(clientOf(request));
     return this.signIns.describe(query.organizationId);
+  }
+
+  /** The provider asks for the redirect address before there is a setting to hold it. */
+  @Get('addresses')
+  @DashboardEndpoint(200, { access: 'member', class: 'read' })
+  addresses(@TheCaller() { organization }: MemberCaller): SsoAddresses {
+    return ssoUrls(this.address.origin, organization.id);
   }
 
   @Post('start')

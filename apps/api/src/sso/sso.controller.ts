@@ -31,7 +31,7 @@ export class SsoController {
   ) {}
 
   @Get()
-  @Endpoint('Get the single sign-on setting', { access: 'admin', class: 'read', answers })
+  @Endpoint('Get the single sign-on setting', { access: 'key', class: 'read', answers })
   get(@TheCaller() caller: Caller): Promise<Sso> {
     return this.settings.get(caller, this.address.origin);
   }
