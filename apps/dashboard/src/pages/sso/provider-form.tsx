@@ -3,6 +3,7 @@ import { useForm } from '@mantine/form';
 import type { ReactNode } from 'react';
 import type { Sso } from '#api-types';
 import { api } from '../../api/call.js';
+import { useSeen } from '../../api/use-seen.js';
 import { FormError, useSubmit } from '../../components/form-submit.js';
 import { PasswordField } from '../../components/password-field.js';
 import { useSession } from '../../session/use-session.js';
@@ -30,7 +31,8 @@ export function ProviderForm({ sso }: { sso: Sso | null }): ReactNode {
   const { canEdit } = useSession();
   // Holds only the edited fields. The others show what is stored.
   const form = useForm<Partial<Values>>({ initialValues: {} });
-  const values = { ...valuesOf(sso), ...form.values };
+  const seen = useSeen(sso, Object.keys(form.values).length > 0);
+  const values = { ...valuesOf(seen), ...form.values };
   const field = (name: Exclude<keyof Values, 'required'>): object => ({
     ...form.getInputProps(name),
     value: values[name],
@@ -40,6 +42,7 @@ export function ProviderForm({ sso }: { sso: Sso | null }): ReactNode {
     form,
     () =>
       api('PUT /v1/organization/sso', {
+        seen: seen ?? {},
         body: {
           ...values,
           issuer: values.issuer.trim(),
