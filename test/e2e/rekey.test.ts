@@ -96,6 +96,7 @@ it('covers every column of bytes that is not known to be independent of the mast
     'signatures.document_digest',
     'templates.box_picture',
     'templates.field_picture',
+    'trusted_lists.content',
   ];
   const covered = ENCRYPTED_COLUMNS.map(({ table, column }) => `${table}.${column}`);
   expect(columns.map(({ name }) => name).sort()).toEqual([...covered, ...independent].sort());
