@@ -318,7 +318,7 @@ describe('a verification', () => {
   it("takes a listed issuer's timestamps as proof, unless their own service is withdrawn", async () => {
     const issuer = { certificatePem: standIn.authorities.intermediate.certificate };
     expect(await verify(archived!, [{ services: [issuer] }])).toMatchObject([
-      { qualification: 'QESig', provenTime: expect.any(String) },
+      { qualification: 'QESig', provenTime: expect.any(String), qualifiedTime: false },
       { verdict: 'VALID', qualification: null },
     ]);
     expect(
@@ -367,7 +367,7 @@ describe('a verification', () => {
       { ...qtst(), certificatePem: onlineTsa.certificatePem },
     ];
     expect(await verify(archived!, [{ services }])).toMatchObject([
-      { level: 'LTA', qualification: 'QESig' },
+      { level: 'LTA', qualification: 'QESig', qualifiedTime: true },
       { qualification: 'QTSA' },
     ]);
   });

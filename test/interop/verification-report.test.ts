@@ -136,6 +136,7 @@ it('makes a PDF with the verdict first and every fact as text, the same each tim
       trustService: { ...SERVICE, provider: names[2]!, status: 'granted' },
       trustedListSequence: 4711,
       qualification: 'QESeal',
+      qualifiedTime: true,
     }),
   );
   const file = drawReport(verification, appearanceFont);
@@ -144,7 +145,7 @@ it('makes a PDF with the verdict first and every fact as text, the same each tim
   for (const fact of [
     `This document was signed by “${names[0]}”`,
     'a qualified electronic seal',
-    'No later than 2030-01-01 10:00:00 UTC',
+    'No later than 2030-01-01 10:00:00 UTC, as a qualified timestamp',
     'Paid) Tj Signature 2: Valid[U+202E]',
     'its first 9,876 bytes',
     'Allowed: A title was set.',

@@ -4945,6 +4945,8 @@ export interface components {
        * @enum {string|null}
        */
       qualification: 'QESig' | 'QESeal' | 'AdESig-QC' | 'AdESeal-QC' | 'QTSA' | null;
+      /** @description An intact signature's `provenTime` comes from a qualified timestamp. */
+      qualifiedTime: boolean;
       /** @description What it signs. */
       signedData: {
         name: string | null;

@@ -95,6 +95,9 @@ const VerifiedSignatureSchema = component<SignatureReport>(
       .enum(QUALIFICATIONS)
       .nullable()
       .describe('By ETSI TS 119 615. Only a `VALID` entry has one.'),
+    qualifiedTime: z
+      .boolean()
+      .describe("An intact signature's `provenTime` comes from a qualified timestamp."),
     signedData: z
       .array(z.object({ name: text.nullable(), sha256: text }))
       .describe('What it signs.'),

@@ -56,8 +56,9 @@ function verdictOf({ verification }: FileOutcome): string {
 
 function linesOf(entry: VerifiedSignature, index: number): string[] {
   const { signer, provenTime, timestampTime, claimedTime } = entry;
+  const proof = entry.qualifiedTime ? 'qualified' : 'trusted';
   const time =
-    (provenTime && `${provenTime}, by a trusted timestamp`) ??
+    (provenTime && `${provenTime}, by a ${proof} timestamp`) ??
     (timestampTime && `${timestampTime}, by an untrusted timestamp`) ??
     (claimedTime && `${claimedTime}, by the signer's own word`);
   const service = serviceOf(entry);

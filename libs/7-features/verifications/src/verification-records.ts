@@ -19,6 +19,7 @@ const NOT_RECORDED = {
   trustService: null,
   trustedListSequence: null,
   qualification: null,
+  qualifiedTime: false,
   signedData: [],
   chain: [],
   timestampChain: [],

@@ -50,6 +50,7 @@ export function reportOn(judgement: Judgement, now: Date, found?: Surroundings):
     trustService: listing?.service ?? null,
     trustedListSequence: listing?.sequence ?? null,
     qualification: verdict === 'VALID' ? (listing?.qualification ?? null) : null,
+    qualifiedTime: hasQualifiedTime(judgement),
     signedData: found?.signedData ?? [],
     coversWholeDocument: found?.coversWholeDocument ?? true,
     laterChanges: found?.laterChanges ?? [],
@@ -69,6 +70,10 @@ export function reportOn(judgement: Judgement, now: Date, found?: Surroundings):
     certification: found?.certification ?? null,
     reasons: worstFirst(reasons),
   };
+}
+
+function hasQualifiedTime({ intact, provenTime, timestampStanding }: Judgement): boolean {
+  return Boolean(intact && provenTime) && timestampStanding?.listing?.qualification === 'QTSA';
 }
 
 /** For a fault that shows only in what lies around the signature's own file. */

@@ -81,6 +81,8 @@ export interface SignatureEntry {
   trustedListSequence: number | null;
   /** By ETSI TS 119 615. Only a valid entry has one. */
   qualification: Qualification | null;
+  /** An intact signature's `provenTime` comes from a qualified timestamp. */
+  qualifiedTime: boolean;
   /** What it signs, as that stands in the file now. */
   signedData: SignedDataEntry[];
   coversWholeDocument: boolean;

@@ -58,12 +58,14 @@ function qualificationOf({ verdict, qualification, trustService }: Entry): strin
     : 'Not established. Its issuer was not found on a trusted list that the workspace uses.';
 }
 
-function whenOf({ kind, intact, provenTime, timestampTime, claimedTime }: Entry): string {
+function whenOf(entry: Entry): string {
+  const { kind, intact, provenTime, timestampTime, claimedTime } = entry;
+  const proof = entry.qualifiedTime ? 'qualified' : 'trusted';
   // A sound timestamp on a broken signature proves nothing about this content.
   const proven = intact ? provenTime : null;
   const bound = kind === 'document-timestamp' ? '' : 'No later than ';
   const lines = [
-    proven && `${bound}${timeOf(proven)}, as a trusted timestamp proves.`,
+    proven && `${bound}${timeOf(proven)}, as a ${proof} timestamp proves.`,
     !proven && timestampTime && `A timestamp states ${timeOf(timestampTime)}, which is not proven.`,
     claimedTime &&
       kind !== 'document-timestamp' &&
