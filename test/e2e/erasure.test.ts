@@ -10,7 +10,10 @@ import { ALLOW_RECEIVER, type Receiver, startReceiver } from '../support/webhook
 
 const PATIENCE = { timeout: 30_000 };
 const registered = registeredTables();
-const tenantTables = registered.filter(([, table]) => !('notTenantData' in table));
+const tenantTables = registered.filter(
+  ([, table]) => !('notTenantData' in table || 'keptForBilling' in table),
+);
+const KEPT_COUNTS = ['usage_counts', 'verification_counts', 'signing_request_counts'];
 const content = samplePdf().toString('base64');
 const appearance = { x: 10, y: 10, width: 100, height: 50, image: samplePng().toString('base64') };
 
@@ -107,7 +110,8 @@ it('has every table of the schema registered once, as tenant data or as not', as
     `SELECT table_name FROM information_schema.columns
      WHERE table_schema = 'public' AND column_name IN ('workspace_id', 'organization_id')`,
   );
-  for (const { table_name } of namingTenants) expect(tenantNames).toContain(table_name);
+  for (const { table_name } of namingTenants)
+    expect([...tenantNames, ...KEPT_COUNTS]).toContain(table_name);
   for (const [, table] of registered) {
     if ('goesWith' in table) expect(tenantNames).toContain(table.goesWith);
   }

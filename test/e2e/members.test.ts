@@ -440,7 +440,6 @@ it("bounds dashboard use with windows of its own, and shows the keys' use and th
   ]);
   expect(limits).toEqual(
     expect.arrayContaining([
-      { name: 'storage-bytes', limit: 2 * 2 ** 40, used: expect.any(Number) },
       {
         name: 'sign-key',
         limit: 600,

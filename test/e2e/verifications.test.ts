@@ -398,8 +398,7 @@ describe('a verification', () => {
     await operatorOf(stack).delete(`/admin/v1/organizations/${client.organizationId}`);
     const left = () =>
       stack.sql(
-        `SELECT id FROM verifications WHERE id = $1 UNION SELECT id FROM organizations WHERE id = $2
-         UNION SELECT organization_id FROM verification_counts WHERE organization_id = $2`,
+        `SELECT id FROM verifications WHERE id = $1 UNION SELECT id FROM organizations WHERE id = $2`,
         [id, client.organizationId],
       );
     await expect.poll(left, SLOWLY).toEqual([]);

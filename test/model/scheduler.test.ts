@@ -67,7 +67,7 @@ afterAll(async () => {
 
 async function startAfresh(signers: SignerSize[]) {
   const tables = `signatures batches backlog lanes slots slot_requests signers events usage_counts
-    awaited_members signed_values signed_value_counts leased_work blobs credentials workspaces organizations`;
+    month_counts awaited_members signed_values signed_value_counts leased_work blobs credentials workspaces organizations`;
   for (const table of tables.split(/\s+/)) await queue.sql(`DELETE FROM ${table}`);
   await queue.addSigners(signers);
   for (const credential of CREDENTIALS) await queue.addCredential(credential);

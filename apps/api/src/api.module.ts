@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { AccountsModule } from '#accounts';
 import { CredentialsModule } from '#credentials';
 import { DocumentsModule } from '#documents';
 import { IdempotencyModule } from '#idempotency';
@@ -22,6 +23,7 @@ import { RequestTemplatesController } from './signing-requests/request-templates
 import { SigningRequestsController } from './signing-requests/signing-requests.controller.js';
 import { TemplatesController } from './templates/templates.controller.js';
 import { TrustedListsController } from './trusted-lists/trusted-lists.controller.js';
+import { BillingController } from './usage/billing.controller.js';
 import { UsageReport } from './usage/usage-report.js';
 import { UsageController } from './usage/usage.controller.js';
 import { VerificationsController } from './verifications/verifications.controller.js';
@@ -31,6 +33,7 @@ import { WebhooksController } from './webhooks/webhooks.controller.js';
 @Module({
   imports: [
     AccountApiModule,
+    AccountsModule,
     GateModule,
     CredentialsModule,
     DocumentsModule,
@@ -56,6 +59,7 @@ import { WebhooksController } from './webhooks/webhooks.controller.js';
     SigningController,
     TemplatesController,
     UsageController,
+    BillingController,
     WebhooksController,
     DeliveriesController,
   ],

@@ -3548,6 +3548,8 @@ export interface components {
       };
       /** @description What counts against the limit `storage-bytes` now. */
       storageBytes: number;
+      /** @description What counts against the limit `signatures-month` now. */
+      signaturesThisMonth: number;
     };
     NewApiKeyInput: {
       /**
@@ -4846,10 +4848,12 @@ export interface components {
       to: string;
       signatures: number;
       verifications: number;
+      signingRequests: number;
       days: {
         date: string;
         signatures: number;
         verifications: number;
+        signingRequests: number;
       }[];
     };
     Verification: {

@@ -113,6 +113,12 @@ export interface LimitUse {
   apiKey?: { id: string; name: string };
 }
 
+export interface QuotaUse {
+  name: string;
+  limit: number | null;
+  used: number;
+}
+
 export interface Overview {
   lanes: Lane[];
   limits: LimitUse[];
@@ -179,5 +185,6 @@ export interface DashboardRoutes {
   'GET /dashboard/api/inbox': List<InboxMail>;
   'GET /dashboard/api/trusted-roots': Route<{ data: TrustedRoot[] }>;
   'GET /dashboard/api/overview': Route<Overview>;
+  'GET /dashboard/api/quotas': Route<QuotaUse[]>;
   'GET /dashboard/api/signatures/{id}/waiting': Route<Waiting>;
 }

@@ -1,12 +1,13 @@
 import { Controller, Get, Param } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
-import { ApiKeys, type MemberCaller } from '#accounts';
+import { ApiKeys, type MemberCaller, quotaUses } from '#accounts';
+import { Database } from '#database';
 import { StorageUse } from '#documents';
 import { LimitUses } from '#limits';
-import { type BacklogUse, QueueView } from '#signatures';
+import { type BacklogUse, QueueView, SignatureUsage } from '#signatures';
 import { DashboardEndpoint, TheCaller } from '../http/endpoint.js';
 import { unlessRedisIsAway } from '../http/request-limits.js';
-import type { LimitUse, Overview, Waiting } from './dashboard-routes.js';
+import type { LimitUse, Overview, QuotaUse, Waiting } from './dashboard-routes.js';
 
 const LOOK = { access: 'member', class: 'read' } as const;
 /** Limits the Redis work that one overview request causes. */
@@ -21,6 +22,8 @@ export class OverviewController {
     private readonly keys: ApiKeys,
     private readonly uses: LimitUses,
     private readonly storage: StorageUse,
+    private readonly usage: SignatureUsage,
+    private readonly database: Database,
   ) {}
 
   @Get('overview')
@@ -31,9 +34,21 @@ export class OverviewController {
     const windows = await this.uses
       .of(caller, await this.keys.names(caller, MAX_KEYS))
       .catch(unlessRedisIsAway);
-    const used = await this.storage.bytesOf(caller.organization.id);
-    const storage = { name: 'storage-bytes', limit: caller.limits['storage-bytes'], used };
-    return { lanes, limits: [...(windows ?? []), ...backlogUses(caller, backlogs), storage] };
+    return { lanes, limits: [...(windows ?? []), ...backlogUses(caller, backlogs)] };
+  }
+
+  /** Apart from the overview, which is refreshed far more often. */
+  @Get('quotas')
+  @DashboardEndpoint(200, LOOK)
+  async quotas(@TheCaller() caller: MemberCaller): Promise<QuotaUse[]> {
+    const { organization, limits } = caller;
+    const stored = await this.storage.bytesOf(organization.id);
+    const signed = await this.usage.thisMonth(organization.id);
+    return [
+      { name: 'storage-bytes', limit: limits['storage-bytes'], used: stored },
+      { name: 'signatures-month', limit: limits['signatures-month'] ?? null, used: signed },
+      ...(await quotaUses(this.database.prisma, caller)),
+    ];
   }
 
   @Get('signatures/:id/waiting')

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { type Caller, deliveryDefaultsOf, isAdmin, type KeyActor } from '#accounts';
 import { KeyRole, Priority, Tier } from '#database';
 import { StorageUse } from '#documents';
+import { SignatureUsage } from '#signatures';
 import { Endpoint, TheCaller } from '../http/endpoint.js';
 import { component } from '../openapi/answers.js';
 
@@ -10,6 +11,7 @@ type Me = Pick<Caller, 'organization' | 'workspace'> & {
   apiKey: Omit<KeyActor, 'type'>;
   limits: Record<string, number>;
   storageBytes: number;
+  signaturesThisMonth: number;
 };
 
 const MeSchema = component<Me>(
@@ -27,12 +29,16 @@ const MeSchema = component<Me>(
     }),
     limits: z.record(z.string(), z.int()),
     storageBytes: z.int().describe('What counts against the limit `storage-bytes` now.'),
+    signaturesThisMonth: z.int().describe('What counts against the limit `signatures-month` now.'),
   }),
 );
 
 @Controller('v1/me')
 export class MeController {
-  constructor(private readonly storage: StorageUse) {}
+  constructor(
+    private readonly storage: StorageUse,
+    private readonly usage: SignatureUsage,
+  ) {}
 
   @Get()
   @Endpoint('Who this key is, and its limits', {
@@ -42,7 +48,15 @@ export class MeController {
   })
   async get(@TheCaller() { organization, workspace, actor, limits }: Caller): Promise<Me> {
     const storageBytes = await this.storage.bytesOf(organization.id);
-    return { organization, workspace, apiKey: describe(actor), limits, storageBytes };
+    const signaturesThisMonth = await this.usage.thisMonth(organization.id);
+    return {
+      organization,
+      workspace,
+      apiKey: describe(actor),
+      limits,
+      storageBytes,
+      signaturesThisMonth,
+    };
   }
 }
 

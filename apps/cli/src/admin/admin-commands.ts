@@ -158,6 +158,16 @@ export function addAdminCommands(program: Command): void {
     ),
   ).requiredOption('--subject <name>', 'like "CN=Example Seal, O=Example Ltd, C=DE"');
 
+  add(admin, 'usage', "show every organization's usage, for billing", async (api, _, options) => {
+    const { csv, ...period } = options;
+    const query = `?${String(new URLSearchParams(period as Record<string, string>))}`;
+    if (!csv) return api.call('GET', ['usage'], undefined, query);
+    process.stdout.write(await api.csv(['usage'], query));
+  })
+    .option('--from <day>', 'the first UTC day, like 2027-01-01 (default: the first of the month)')
+    .option('--to <day>', 'the last UTC day (default: today)')
+    .option('--csv', 'print CSV');
+
   addTrustedListCommands(admin);
   addDatabaseCommands(admin);
 }

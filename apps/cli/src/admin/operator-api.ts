@@ -26,30 +26,13 @@ export class OperatorApi {
 
   /** @param path The path's segments, below `/admin/v1`. */
   async call(method: string, path: string[], body?: object, query = ''): Promise<unknown> {
-    const { url, secret } = this.connection;
-    const response = await fetch(
-      `${url}/admin/v1/${path.map(encodeURIComponent).join('/')}${query}`,
-      {
-        method,
-        headers: {
-          Authorization: `Bearer ${secret}`,
-          ...(body && { 'Content-Type': 'application/json' }),
-        },
-        body: body && JSON.stringify(body),
-        redirect: 'error',
-        signal: AbortSignal.timeout(this.timeoutMs),
-      },
-    ).catch((error: Error & { cause?: { code?: string } }) => {
-      throw new CommandError(
-        `${new URL(url).origin} did not answer (${error.cause?.code ?? error.name}).`,
-      );
-    });
-    if (response.status === 204) return undefined;
+    return answerOf(await this.send(method, path, query, 'application/json', body));
+  }
 
-    const answer = (await response.json().catch(() => undefined)) as
-      { message?: string } | undefined;
-    if (response.ok && answer) return answer;
-    throw new Refused(response.status, answer?.message ?? 'This is no Quillgate API.');
+  async csv(path: string[], query: string): Promise<string> {
+    const response = await this.send('GET', path, query, 'text/csv');
+    if (!response.ok) await answerOf(response);
+    return response.text();
   }
 
   /** Every page of a list. */
@@ -67,4 +50,37 @@ export class OperatorApi {
     }
     return items;
   }
+
+  private send(
+    method: string,
+    path: string[],
+    query: string,
+    accept: string,
+    body?: object,
+  ): Promise<Response> {
+    const { url, secret } = this.connection;
+    return fetch(`${url}/admin/v1/${path.map(encodeURIComponent).join('/')}${query}`, {
+      method,
+      headers: {
+        Authorization: `Bearer ${secret}`,
+        Accept: accept,
+        ...(body && { 'Content-Type': 'application/json' }),
+      },
+      body: body && JSON.stringify(body),
+      redirect: 'error',
+      signal: AbortSignal.timeout(this.timeoutMs),
+    }).catch((error: Error & { cause?: { code?: string } }) => {
+      throw new CommandError(
+        `${new URL(url).origin} did not answer (${error.cause?.code ?? error.name}).`,
+      );
+    });
+  }
+}
+
+async function answerOf(response: Response): Promise<unknown> {
+  if (response.status === 204) return undefined;
+
+  const answer = (await response.json().catch(() => undefined)) as { message?: string } | undefined;
+  if (response.ok && answer) return answer;
+  throw new Refused(response.status, answer?.message ?? 'This is no Quillgate API.');
 }

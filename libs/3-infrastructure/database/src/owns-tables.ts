@@ -35,13 +35,21 @@ export interface RootTable {
   isTenant: true;
 }
 
+/** What the operator still needs of a deleted organization: counts, and whose they are. */
+export interface BillingTable {
+  keptForBilling: true;
+}
+
 /** A table that needs no erasure, with the reason. */
 export interface OtherTable {
   notTenantData: string;
 }
 
 /** By name. A library's tables are emptied in this order, each before the next is begun. */
-export type Tables = Record<string, TenantTable | DependentTable | RootTable | OtherTable>;
+export type Tables = Record<
+  string,
+  TenantTable | DependentTable | RootTable | BillingTable | OtherTable
+>;
 
 /** What a provider with `@OwnsTables` may do besides. */
 export interface TableOwner {

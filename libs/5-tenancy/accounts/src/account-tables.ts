@@ -3,6 +3,7 @@ import { OwnsTables } from '#database';
 @OwnsTables({
   workspaces: { isTenant: true },
   organizations: { isTenant: true },
+  deleted_organizations: { keptForBilling: true },
   api_keys: { goesWith: 'workspaces' },
   brandings: { goesWith: 'workspaces' },
   api_key_secrets: { goesWith: 'api_keys' },

@@ -45,7 +45,8 @@ export interface Submitter {
   actor: Caller['actor'] | (ServiceActor & { id: string });
   organization: { id: string };
   workspace: { id: string };
-  limits: Record<`${'' | 'bulk-'}backlog${'' | '-age'}` | 'storage-bytes', number>;
+  limits: Record<`${'' | 'bulk-'}backlog${'' | '-age'}` | 'storage-bytes', number> &
+    Pick<Limits, 'signatures-month'>;
 }
 
 /** All that a read needs to know of its caller. */

@@ -40,3 +40,4 @@ export * from './tiers.js';
 export { describeTrustedRoots, MAX_ROOT_BYTES, MAX_TRUSTED_ROOTS } from './trusted-roots.js';
 export * from './workspace-settings.js';
 export * from './workspaces.js';
+export * from './daily-counts.js';

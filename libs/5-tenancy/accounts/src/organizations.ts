@@ -136,8 +136,25 @@ export class Organizations {
   }
 
   /** Removes one of those. Its other data must be gone already. */
-  async purge(id: string): Promise<void> {
-    await this.database.prisma.organization.deleteMany({ where: { id, ...DELETED_AND_EMPTY } });
+  purge(id: string): Promise<void> {
+    return this.database.transaction(async (tx) => {
+      const where = { id, ...DELETED_AND_EMPTY };
+      const data = await tx.organization.findMany({
+        where,
+        select: { id: true, name: true, tier: true },
+      });
+      await tx.deletedOrganization.createMany({ data, skipDuplicates: true });
+      await tx.organization.deleteMany({ where });
+    });
+  }
+
+  /** For billing, so with the deleted ones. Oldest first. */
+  everCreated(): Promise<{ id: string; name: string; tier: Tier; deleted: boolean }[]> {
+    return this.database.queryUnprepared(
+      `SELECT id, name, tier, deleted_at IS NOT NULL AS deleted FROM organizations
+       UNION ALL SELECT id, name, tier, true FROM deleted_organizations ORDER BY id`,
+      [],
+    );
   }
 
   private async update(

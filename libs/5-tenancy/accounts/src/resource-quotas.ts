@@ -1,6 +1,6 @@
 import type { Transaction } from '#database';
 import { QuotaExceeded } from '#errors';
-import type { Author } from './caller.js';
+import type { Author, Caller } from './caller.js';
 
 type Count = (tx: Transaction, workspace: LiveWorkspaces) => Promise<number>;
 interface LiveWorkspaces {
@@ -33,4 +33,16 @@ export async function assertRoomFor(
     `The organization has reached its ${quota} quota of ${limit.toLocaleString('en-US')}. ` +
       'Delete one, or ask the operator for more.',
   );
+}
+
+export async function quotaUses(
+  tx: Transaction,
+  { organization, limits }: Caller,
+): Promise<{ name: string; limit: number; used: number }[]> {
+  const uses = [];
+  for (const name of Object.keys(COUNTS) as (keyof typeof COUNTS)[]) {
+    const used = await COUNTS[name](tx, { organizationId: organization.id, deletedAt: null });
+    uses.push({ name, limit: limits[name], used });
+  }
+  return uses;
 }

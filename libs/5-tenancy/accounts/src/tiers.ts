@@ -50,7 +50,7 @@ export const REQUEST_CLASSES = Object.keys(RATES) as RequestClass[];
 type Scope = (typeof SCOPES)[number];
 
 export type Limits = Record<`${RequestClass}-${Scope}` | keyof typeof QUOTAS, number> &
-  Partial<Record<`${RequestClass}-${Scope}-burst`, number>>;
+  Partial<Record<`${RequestClass}-${Scope}-burst` | 'signatures-month', number>>;
 export type LimitName = keyof Limits;
 export type LimitOverrides = Partial<Limits>;
 
@@ -70,4 +70,8 @@ export function limitsOf(tier: Tier, overrides: LimitOverrides): Limits {
   return { ...limits, ...overrides } as Limits;
 }
 
-export const LIMIT_NAMES = Object.keys(limitsOf('platform', {})) as LimitName[];
+/** No tier has `signatures-month`: only an override sets it. */
+export const LIMIT_NAMES = [
+  ...Object.keys(limitsOf('platform', {})),
+  'signatures-month',
+] as LimitName[];

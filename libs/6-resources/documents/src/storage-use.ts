@@ -33,6 +33,14 @@ export class StorageUse {
     return this.reads.add(organizationId, { owner: organizationId });
   }
 
+  async byOrganization(): Promise<Map<string, number>> {
+    const sums = await this.database.prisma.storageCount.groupBy({
+      by: 'organizationId',
+      _sum: { bytes: true },
+    });
+    return new Map(sums.map(({ organizationId, _sum }) => [organizationId, Number(_sum.bytes)]));
+  }
+
   private async readAll(ids: string[]): Promise<number[]> {
     const rows = await this.database.query<{ id: string; bytes: number }>(
       `SELECT organization_id AS id, sum(bytes)::float8 AS bytes FROM storage_counts

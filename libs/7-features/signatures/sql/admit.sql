@@ -112,6 +112,15 @@ BEGIN
     "waitingBefore" := "waitingBefore" + admitted;
   END LOOP;
 
+  IF v_count > 0 THEN
+    INSERT INTO month_counts AS m VALUES (v_organization_id, month_of("admittedAt"), 0, v_count)
+    ON CONFLICT (organization_id, month, shard) DO UPDATE SET signatures = m.signatures + v_count;
+    IF v_first ? 'monthQuota' THEN
+      IF used_in_month(v_organization_id, "admittedAt") > (v_first ->> 'monthQuota')::integer THEN
+        PERFORM refuse('month-quota');
+      END IF;
+    END IF;
+  END IF;
   -- The storage quota does not apply to a request that adds no content: one that only repeats
   -- references, or a retry, whose documents are already stored. A retry is always admitted alone.
   IF v_count > 0 AND NOT v_first ? 'retry' THEN

@@ -13,6 +13,7 @@ DECLARE
   v_ended ended_signature[];
   v_has_images boolean;
   v_has_batches boolean;
+  v_has_failures boolean;
 BEGIN
   PERFORM store_blobs(jsonb_path_query_array(p_outcomes, '$.*.blob'), p_ciphertexts);
   WITH ended AS (
@@ -38,8 +39,8 @@ BEGIN
     FROM ended
   )
   SELECT coalesce(array_agg(ended::ended_signature), '{}'), count(image_blob_id) > 0,
-    count(coalesce(batch_id, reference, retry_of)) > 0
-  INTO v_ended, v_has_images, v_has_batches FROM ended;
+    count(coalesce(batch_id, reference, retry_of)) > 0, bool_or(outcome <> 'DONE')
+  INTO v_ended, v_has_images, v_has_batches, v_has_failures FROM ended;
   IF cardinality(v_ended) < cardinality(v_ids) THEN RAISE 'A signature has ended already.'; END IF;
 
   IF v_has_images THEN
@@ -52,5 +53,11 @@ BEGIN
   SELECT organization_id, (v_now AT TIME ZONE 'UTC')::date, pg_backend_pid() % 16, count(*)
   FROM unnest(v_ended) WHERE outcome = 'DONE' GROUP BY 1 ORDER BY 1
   ON CONFLICT (organization_id, day, shard) DO UPDATE SET signatures = u.signatures + excluded.signatures;
+  IF v_has_failures THEN
+    INSERT INTO month_counts AS m
+    SELECT organization_id, month_of(created_at), 1 + pg_backend_pid() % 16, -count(*)
+    FROM signatures WHERE id = ANY (v_ids) AND (status = 'ERROR') IS TRUE GROUP BY 1, 2 ORDER BY 1, 2
+    ON CONFLICT (organization_id, month, shard) DO UPDATE SET signatures = m.signatures + excluded.signatures;
+  END IF;
   PERFORM count_outcomes(signer, outcome, count(*)) FROM unnest(v_ended) GROUP BY signer, outcome;
 END $$;

@@ -1,5 +1,5 @@
 import type { Priority } from '#database';
-import { type ErrorReport, QuillgateError, Unavailable } from '#errors';
+import { type ErrorReport, QuillgateError, QuotaExceeded, Unavailable } from '#errors';
 
 /** Ends a signature that waited past its `expiresAt`. */
 export class Expired extends QuillgateError {
@@ -112,5 +112,16 @@ export class SignatureFailed extends QuillgateError {
       details: { ...details, signatureId },
       headers: { 'QGW-Should-Retry': 'false' },
     });
+  }
+}
+
+export class MonthUsedUp extends QuotaExceeded {
+  constructor(limit: number) {
+    super(
+      'signatures-month',
+      limit,
+      `The organization's signatures-month quota of ${limit} has no room for this. ` +
+        'It starts afresh with each UTC month, or the operator can raise it.',
+    );
   }
 }

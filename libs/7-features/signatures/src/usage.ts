@@ -1,25 +1,29 @@
 import { Injectable } from '@nestjs/common';
-import { Database } from '#database';
+import { type Caller, DailyCounts } from '#accounts';
+import { Database, type Sql } from '#database';
+import { MonthUsedUp } from './signature-errors.js';
 
-/** Days are in UTC, and the range includes both ends. */
-export interface Period {
-  from: Date;
-  to: Date;
-}
-
+/** One unit for each `DONE` signature, on the day that it ended. */
 @Injectable()
-export class SignatureUsage {
-  constructor(private readonly database: Database) {}
+export class SignatureUsage extends DailyCounts {
+  constructor(database: Database) {
+    super(database, 'usage_counts', 'signatures');
+  }
 
-  /** One unit for each `DONE` signature, by `YYYY-MM-DD`. */
-  async byDay(organizationId: string, { from, to }: Period): Promise<Map<string, number>> {
-    const days = await this.database.prisma.usageCount.groupBy({
-      by: 'day',
-      where: { organizationId, day: { gte: from, lte: to } },
-      _sum: { signatures: true },
-    });
-    return new Map(
-      days.map(({ day, _sum }) => [day.toISOString().slice(0, 10), _sum.signatures ?? 0]),
+  /** What counts against `signatures-month` now. */
+  async thisMonth(organizationId: string, sql: Sql = this.database): Promise<number> {
+    const [row] = await sql.query<{ used: number }>(
+      'SELECT used_in_month($1, queue_now()) AS used',
+      [organizationId],
     );
+    return row!.used;
+  }
+
+  /** For work whose signatures no limit will refuse later. It reserves nothing. */
+  async assertRoom(sql: Sql, { organization, limits }: Caller): Promise<void> {
+    const limit = limits['signatures-month'];
+    if (limit !== undefined && (await this.thisMonth(organization.id, sql)) >= limit) {
+      throw new MonthUsedUp(limit);
+    }
   }
 }

@@ -6,6 +6,6 @@ import { OwnsTables } from '#database';
     retention: { oldest: 'oldest_verification', eraser: 'erase_old_verifications' },
     storageBytes: 'octet_length(encrypted_report)',
   },
-  verification_counts: { erasedWith: 'organization' },
+  verification_counts: { keptForBilling: true },
 })
 export class VerificationTables {}

@@ -1,34 +1,15 @@
 import { Injectable } from '@nestjs/common';
+import { DailyCounts } from '#accounts';
 import { Database, type Sql } from '#database';
 
-/**
- * Each verification counts as one unit, whatever its verdict. Erasing it does not reduce the count.
- */
+/** One unit for each verification, whatever its verdict. */
 @Injectable()
-export class VerificationUsage {
-  constructor(private readonly database: Database) {}
-
-  async count(tx: Sql, organizationId: string, at: Date): Promise<void> {
-    await tx.query(
-      `INSERT INTO verification_counts AS c (organization_id, day, verifications)
-       VALUES ($1, $2, 1)
-       ON CONFLICT (organization_id, day) DO UPDATE SET verifications = c.verifications + 1`,
-      [organizationId, dayOf(at)],
-    );
+export class VerificationUsage extends DailyCounts {
+  constructor(database: Database) {
+    super(database, 'verification_counts', 'verifications');
   }
 
-  /** Keyed by `YYYY-MM-DD`. Days are in UTC, and the range includes both ends. */
-  async byDay(
-    organizationId: string,
-    { from, to }: { from: Date; to: Date },
-  ): Promise<Map<string, number>> {
-    const days = await this.database.prisma.verificationCount.findMany({
-      where: { organizationId, day: { gte: from, lte: to } },
-    });
-    return new Map(days.map(({ day, verifications }) => [dayOf(day), verifications]));
+  count(tx: Sql, organizationId: string, at: Date): Promise<void> {
+    return this.addOne(tx, organizationId, at);
   }
-}
-
-function dayOf(time: Date): string {
-  return time.toISOString().slice(0, 10);
 }

@@ -11,6 +11,7 @@ export * from './sender/request-input.js';
 export * from './sender/request-reader.js';
 export * from './sender/request-files.js';
 export * from './sender/request-recipients.js';
+export * from './sender/request-usage.js';
 export * from './sender/pdf-tasks.js';
 export * from './sender/signing-requests.js';
 export type * from './sender/signing-request.js';

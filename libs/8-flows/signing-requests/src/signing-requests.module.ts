@@ -35,6 +35,7 @@ import { RequestStore } from './store/request-store.js';
 import { Timeline } from './store/timeline.js';
 import { RecipientTokens } from './store/tokens.js';
 import { RequestReader } from './sender/request-reader.js';
+import { RequestUsage } from './sender/request-usage.js';
 import { RequestTemplates } from './templates/request-templates.js';
 import { TemplatePlanner } from './templates/template-planner.js';
 
@@ -45,6 +46,7 @@ const forSenders = [
   RequestFiles,
   RequestRecipients,
   RequestTemplates,
+  RequestUsage,
   SigningRequests,
   RequestReader,
 ];

@@ -12,7 +12,7 @@ const inFull = (count: number): string => count.toLocaleString('en');
 
 export function DailyUsage({ usage }: { usage: Usage }): ReactNode {
   const days = usage.days.map((day) => ({ ...day, label: DAY.format(new Date(day.date)) }));
-  if (usage.signatures + usage.verifications === 0) {
+  if (usage.signatures + usage.verifications + usage.signingRequests === 0) {
     return (
       <EmptyState
         title={`Nothing was signed in the last ${days.length} days`}
@@ -31,6 +31,7 @@ export function DailyUsage({ usage }: { usage: Usage }): ReactNode {
     'Signed today': days.at(-1)?.signatures ?? 0,
     [`Signed in ${days.length} days`]: usage.signatures,
     [`Verified in ${days.length} days`]: usage.verifications,
+    [`Requests sent in ${days.length} days`]: usage.signingRequests,
   };
   return (
     <Card component="section" aria-label="Signatures per day">

@@ -8,6 +8,7 @@ import { Section } from '../../components/section.js';
 import { DailyUsage } from './daily-usage.js';
 import { Lanes } from './lanes.js';
 import { Limits } from './limits.js';
+import { Quotas } from './quotas.js';
 
 const DAYS = 30;
 const DAY_MS = 86_400_000;
@@ -36,6 +37,7 @@ export default function Overview(): ReactNode {
       >
         <QueryState query={overview}>{({ lanes }) => <Lanes lanes={lanes} />}</QueryState>
       </Section>
+      <Quotas />
       {overview.data && (
         <Section
           title="Limits"

@@ -17,6 +17,7 @@ import {
 import { COSTLY_BYTES, GRANT_SECONDS } from '../schedule/queue-policy.js';
 import {
   BacklogFull,
+  MonthUsedUp,
   type ReferenceConflict,
   ReferenceTaken,
   SignatureErased,
@@ -80,6 +81,7 @@ export interface Admission {
   quota: number;
   maxAgeSeconds: number;
   storageQuota: number;
+  monthQuota?: number;
   batchId?: string;
   /**
    * `most` limits how many callbacks one signature may collect through repeats of its reference.
@@ -126,8 +128,8 @@ export class AdmissionStore {
   async commit(admission: Admission, deadline: Deadline): Promise<Admitted> {
     if (deadline.hasPassed) throw tooSlow();
     const pending: Pending = { admission, state: 'waiting' };
-    const { organizationId, priority, signer, quota, maxAgeSeconds } = admission;
-    const partition = [organizationId, priority, signer, quota, maxAgeSeconds].join();
+    const { organizationId, priority, signer, quota, maxAgeSeconds, monthQuota } = admission;
+    const partition = [organizationId, priority, signer, quota, maxAgeSeconds, monthQuota].join();
     const bytes = ciphertextsOf(admission).reduce((sum, { length }) => sum + length, 0);
     const committed =
       bytes > SHARED_BYTES || needsOwnLocks(admission)
@@ -238,6 +240,8 @@ function explain(refusal: StatementRefused, admission: Admission): Error {
       );
     case 'content-gone':
       return new Gone('document');
+    case 'month-quota':
+      return new MonthUsedUp(admission.monthQuota!);
     case 'storage-quota':
       return new StorageFull(admission.storageQuota);
     default:

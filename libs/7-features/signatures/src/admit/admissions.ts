@@ -195,6 +195,7 @@ export class Admissions {
       quota: caller.limits[`${lanePrefix}backlog`],
       maxAgeSeconds: caller.limits[`${lanePrefix}backlog-age`],
       storageQuota: caller.limits['storage-bytes'],
+      monthQuota: caller.limits['signatures-month'],
       callback: callbackUrl ? { url: callbackUrl, most: CALLBACKS_PER_SIGNATURE } : undefined,
       idempotency: claim,
       retry: retry && { ...retry, mostCallbacks: CALLBACKS_PER_SIGNATURE },

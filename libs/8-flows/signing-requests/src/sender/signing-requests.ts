@@ -18,6 +18,7 @@ import type { RequestInput, RequestOptions } from './request-input.js';
 import { RequestPlanner } from './request-planner.js';
 import { RequestReader } from './request-reader.js';
 import { identityOf, ReferenceRepeated, RequestReferences } from './request-references.js';
+import { RequestUsage } from './request-usage.js';
 import { senderOf } from './sender-of.js';
 import { SendingChecks } from './sending-checks.js';
 import { presentRequest, type SigningRequest, withRevision } from './signing-request.js';
@@ -41,6 +42,7 @@ export class SigningRequests {
     private readonly timeline: Timeline,
     private readonly steps: RequestSteps,
     private readonly reader: RequestReader,
+    private readonly usage: RequestUsage,
     private readonly audit: AuditLog,
     private readonly fingerprints: Fingerprints,
   ) {}
@@ -189,6 +191,7 @@ export class SigningRequests {
     if (url) await tx.callback.createMany({ data: { subjectId: request.id, url } });
     await this.timeline.record(tx, request, 'sent', senderOf(caller));
     await this.steps.begin(tx, request);
+    await this.usage.count(tx, caller, sentAt);
   }
 }
 

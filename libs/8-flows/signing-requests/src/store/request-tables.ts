@@ -18,6 +18,7 @@ import { OwnsTables } from '#database';
     goesWith: 'signing_requests',
     storageBytes: 'octet_length(encrypted_details)',
   },
+  signing_request_counts: { keptForBilling: true },
   signing_request_terms: { goesWith: 'signing_requests' },
 })
 export class RequestTables {}

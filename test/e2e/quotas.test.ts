@@ -6,13 +6,16 @@ import {
   type ApiClient,
   ASYNC,
   createTenant,
+  newHash,
   operatorOf,
   type Tenant,
 } from '../support/api-client.js';
+import { runCommand } from '../support/command.js';
 import { whileLocked } from '../support/held-lock.js';
 import { withScaledImage } from '../support/pades-signer.js';
 import { samplePng } from '../support/sample-images.js';
 import { samplePdf } from '../support/sample-pdfs.js';
+import { createRequest } from '../support/signing-request-rig.js';
 import { type Stack, startStack } from '../support/stack.js';
 
 const PATIENCE = { timeout: 20_000 };
@@ -189,6 +192,95 @@ it.each<[string, object]>([
   expectFull(await tenant.post(path, body), quota);
   await tenant.delete(`${path}/${last.id}`);
   await tenant.create(path, body);
+});
+
+const thisMonth = async (client: ApiClient) =>
+  (await client.get('/v1/me')).body.signaturesThisMonth;
+const hashes = (length: number) => Array.from({ length }, () => ({ hash: newHash() }));
+
+it('accepts exactly signatures-month, over two processes and both lanes', async () => {
+  const tenant = await createTenant(stack, {
+    tier: 'platform',
+    limits: { 'signatures-month': 25 },
+  });
+  const answers = await Promise.all(
+    hashes(60).map((document, index) =>
+      tenant
+        .at(stack.apis[index % 2]!)
+        .post('/v1/signatures', { document, priority: index % 3 ? 'interactive' : 'bulk' }, ASYNC),
+    ),
+  );
+  const refused = answers.filter(({ status }) => status !== 202);
+  expect(refused).toHaveLength(35);
+  for (const answer of refused) expectFull(answer, 'signatures-month');
+  expect(await thisMonth(tenant)).toBe(25);
+  await expect(createRequest(tenant)).rejects.toThrow('signatures-month');
+  expect((await tenant.get('/v1/signing-requests')).body.data).toEqual([]);
+});
+
+it("gives a failed signature's place back, in its own month, and counts a repeat once", async () => {
+  const tenant = await createTenant(stack, { limits: { 'signatures-month': 3 } });
+  const batch = (length: number) =>
+    tenant.post('/v1/signature-batches', { documents: hashes(length) }, { 'Idempotency-Key': 'k' });
+  const document = { hash: newHash(), reference: 'a' };
+  await signer('pause');
+  const first = (await tenant.post('/v1/signatures', { document })).body;
+  expectFull(await batch(3), 'signatures-month');
+  const [second] = (await batch(2)).body.signatureIds;
+  expect((await tenant.post('/v1/signatures', { document })).body.id).toBe(first.id);
+  await tenant.post(`/v1/signatures/${second}/cancel`);
+  expect(await thisMonth(tenant)).toBe(2);
+
+  await stack.sql(
+    `WITH counts AS (UPDATE month_counts SET month = month - interval '1 month' WHERE organization_id = $1)
+     UPDATE signatures SET created_at = created_at - interval '1 month' WHERE organization_id = $1`,
+    [tenant.organizationId],
+  );
+  await tenant.post(`/v1/signatures/${first.id}/cancel`);
+  expect(await thisMonth(tenant)).toBe(0);
+  await signer('resume');
+  const { id } = (await tenant.sign()).body;
+  await tenant.delete(`/v1/signatures/${id}`);
+  expect(await thisMonth(tenant)).toBe(1);
+});
+
+it("reports usage for billing as JSON and CSV, and keeps a deleted organization's", async () => {
+  const name = '=1+1, "Ltd"';
+  const [tenant, idle] = [await createTenant(stack), await createTenant(stack)];
+  await operatorOf(stack).patch(pathOf(tenant), { name });
+  await tenant.ended((await tenant.sign()).body.id);
+  await tenant.post('/v1/verifications', { document: { content } });
+  await createRequest(tenant);
+  await createRequest(tenant, { draft: true });
+  const { organizationId } = tenant;
+  const rowOf = async (id: string, query = '') =>
+    (await operatorOf(stack).get(`/admin/v1/usage${query}`)).body.data.find(
+      (row: any) => row.organizationId === id,
+    );
+  const counts = { signatures: 1, verifications: 1, signingRequests: 1 };
+  const row = { organizationId, name, tier: expect.any(String), ...counts };
+  expect(await rowOf(organizationId)).toEqual({ ...row, storageBytes: await used(tenant) });
+  expect((await tenant.get('/v1/usage')).body).toMatchObject(counts);
+  expect(await rowOf(idle.organizationId)).toMatchObject({ signatures: 0 });
+  expect(await rowOf(organizationId, '?from=2020-01-01&to=2020-01-31')).toMatchObject({
+    signatures: 0,
+  });
+
+  for (const each of [tenant, idle]) await operatorOf(stack).delete(pathOf(each));
+  const left = () => stack.sql('SELECT FROM organizations WHERE deleted_at IS NOT NULL');
+  await expect.poll(left, PATIENCE).toEqual([]);
+  expect(await rowOf(organizationId)).toEqual({ ...row, storageBytes: 0 });
+  expect(await rowOf(idle.organizationId)).toBeUndefined();
+
+  const env = { QGW_URL: stack.apis[0]!.url, QGW_ADMIN_TOKEN: stack.adminToken };
+  const { output } = await runCommand(
+    ['admin', 'usage', '--csv', '--from', new Date().toISOString().slice(0, 10)],
+    env,
+  );
+  expect(output).toMatch(
+    /^organizationId,name,tier,signatures,verifications,signingRequests,storageBytes\n/,
+  );
+  expect(output).toMatch(new RegExp(`^${organizationId},"'=1\\+1, ""Ltd""",\\w+,1,1,1,0$`, 'm'));
 });
 
 it('has the migration count what is stored as the service does', async () => {
