@@ -65,7 +65,10 @@ function send(client: ApiClient, route: Route, body?: unknown, query = '') {
 async function clientFor({ path }: Route) {
   if (path.startsWith('/admin/')) return operatorOf(stack);
   if (!path.startsWith('/signing/')) return owner;
-  return holderOf(await linkOf(owner, await createRequest(owner)), owner);
+  return holderOf(
+    await linkOf(owner, await createRequest(owner, { credentialId: ids.credentials })),
+    owner,
+  );
 }
 
 async function unlimitedTenant() {
