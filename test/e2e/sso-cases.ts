@@ -67,12 +67,19 @@ export function describeSingleSignOn({ stack, browser, newOrganization, invite }
         redirectUri: `${key.url}/dashboard/sso/${id}/callback`,
         signInUrl: `${key.url}/dashboard/sso/${id}`,
       });
+      const down = await startIdentityProvider(key.url);
+      await down.setUp(key, id, { required: true });
+      down.stop();
+      const start = await browser().post(`${API}/sso/start`, { organizationId: id });
+      expect(start.body.message).toBe('The provider could not be reached: the connection failed.');
+      expect((await down.setUp(key, id, { clientSecret: undefined })).body.required).toBe(false);
+      await provider.setUp(key, id, { domains: body.domains });
       const moved = await key.call('PUT', SSO, { ...body, issuer: key.url });
       expect(moved.body.message).toBe('clientSecret is required when the issuer changes.');
       await key.call('PUT', SSO, { ...body, defaultRole: 'admin' });
       const { client, member } = await provider.signIn(id, 'Zoë@Bücher.example');
       expect(member).toMatchObject({ email: 'zoë@bücher.example', role: 'admin' });
-      expect(await eventsOf(key, 'sso.changed')).toEqual([{ defaultRole: 'admin' }]);
+      expect((await eventsOf(key, 'sso.changed'))[0]).toEqual({ defaultRole: 'admin' });
       const traces = (await storedText(stack())) + stack().apis[0]!.logs();
       expect(traces).not.toContain(CLIENT_SECRET);
       expect(traces).not.toContain(Buffer.from(CLIENT_SECRET).toString('hex'));
@@ -166,6 +173,23 @@ export function describeSingleSignOn({ stack, browser, newOrganization, invite }
       await provider.setUp(key, id, { clientId: `${id}-2` });
       expect(await statusOf(owner)).toBe(401);
       expect(await refusalOf(id, email)).toBe('sso-not-approved');
+
+      expect(await refusalOf(id, 'c@example.com')).toBeUndefined();
+      await stack().sql('UPDATE organizations SET require_second_factor = true WHERE id = $1', [
+        id,
+      ]);
+      expect(await refusalOf(id, 'c@example.com')).toBe('sso-not-approved');
+    });
+
+    it('reaches nobody in another organization that has the same issuer and domain', async () => {
+      const [first, second] = [await newOrganization(), await newOrganization()];
+      await provider.setUp(first.owner, first.id);
+      await provider.setUp(second.owner, second.id);
+      const { member: owner } = await provider.signIn(first.id, first.email);
+      const { member: namesake } = await provider.signIn(second.id, first.email);
+      expect([owner.role, namesake.role]).toEqual(['owner', 'member']);
+      await second.owner.delete(`${API}/members/${namesake.id}`);
+      expect((await provider.signIn(first.id, first.email)).member).toEqual(owner);
     });
 
     it("ends passwords when required, in that organization alone, but for the operator's link", async () => {
@@ -194,6 +218,8 @@ export function describeSingleSignOn({ stack, browser, newOrganization, invite }
       const link = await operator.create(`/admin/v1/organizations/${id}/owner-links`, { email });
       const back = await browser().accept(link.url);
       expect((await back.post(resetPath, {})).body.details).toEqual(details);
+      const outsider = { email: 'a@example.org', role: 'member' };
+      expect((await back.post(`${API}/invitations`, outsider)).body.message).toMatch(/^email must/);
       expect(await refusalOf(id, email, back)).toBeUndefined();
       const narrowed = await provider.setUp(back, id, { ...required, domains: ['example.org'] });
       expect(narrowed.body.message).toMatch(/^domains must include your own/);

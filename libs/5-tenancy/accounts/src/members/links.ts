@@ -14,6 +14,7 @@ import { NotFound, WrongState } from '#errors';
 import { AccountChanges } from '../account-changes.js';
 import { AuditLog } from '../audit-log.js';
 import { asOperator, type Author, type MemberCaller } from '../caller.js';
+import { assertCanSignIn } from '../sso/requirement.js';
 import { assertRoomForOneMore } from './headcount.js';
 import { assertMayHandle } from './owners-only.js';
 import { Tokens } from './tokens.js';
@@ -81,6 +82,7 @@ export class Links {
       if (await tx.member.count({ where: { organizationId, email } })) {
         throw new WrongState('Someone with this email address is a member already.');
       }
+      await assertCanSignIn(tx, organizationId, email);
       await assertRoomForOneMore(tx, organizationId);
       return this.issue(tx, caller, { kind: 'invitation', email, role });
     });

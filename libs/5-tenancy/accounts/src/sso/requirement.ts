@@ -1,4 +1,6 @@
 import type { Rows, Transaction } from '#database';
+import { InvalidField } from '#errors';
+import { isInDomains } from './domains.js';
 import { SsoRequired } from './refusals.js';
 
 /** Matches the organizations in which a password still opens a session. */
@@ -12,6 +14,18 @@ export async function requiresSso(tx: Transaction, organizationId: string): Prom
 
 export async function assertTakesPasswords(tx: Transaction, organizationId: string): Promise<void> {
   if (await requiresSso(tx, organizationId)) throw new SsoRequired(organizationId);
+}
+
+/** Refuses an invitation that nobody could accept. */
+export async function assertCanSignIn(
+  tx: Transaction,
+  organizationId: string,
+  email: string,
+): Promise<void> {
+  const setting = await tx.ssoSetting.findFirst({ where: { organizationId, required: true } });
+  if (setting && !isInDomains(email, setting.domains)) {
+    throw new InvalidField('email', 'must be in a domain of single sign-on, which is required');
+  }
 }
 
 /** Ends every session and reset link that would get round the provider. */
