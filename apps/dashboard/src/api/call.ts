@@ -2,7 +2,8 @@ import type { Routes as ApiRoutes } from '#api-types';
 import type { DashboardRoutes } from '#dashboard-routes';
 import { currentSession, endSession, SESSION_KEY, workspaceOf } from '../session/session-store.js';
 import { ApiError } from './api-error.js';
-import { editsIn, saveFrom } from './conflicts.js';
+import { editsIn } from './changed-fields.js';
+import { saveFrom } from './conflicts.js';
 import { queryClient } from './query-client.js';
 import { postOnce } from './repeats.js';
 

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { changedFields } from './changed-fields.js';
+import { changedFields, editsIn } from './changed-fields.js';
 
 it('names what was edited in plain words, and shows no secret or id', () => {
   const state = (n: number): object => ({
@@ -17,4 +17,11 @@ it('names what was edited in plain words, and shows no secret or id', () => {
     { label: 'Callback secret' },
     { label: 'Branding consent text', before: 'Not set', now: 'I agree' },
   ]);
+});
+
+it('takes only what differs for an edit, whatever the order of its parts', () => {
+  const seen = { name: 'a', appearance: { x: 1, y: 2 }, policy: { id: '1.2' } };
+  const body = { name: 'a', reason: null, appearance: { y: 2, x: 1 }, policy: { id: '1.3' } };
+  expect(editsIn(body, seen)).toEqual({ policy: { id: '1.3' } });
+  expect(changedFields(seen, body)).toEqual([{ label: 'Policy id', before: '1.2', now: '1.3' }]);
 });

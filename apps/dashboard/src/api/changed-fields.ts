@@ -8,7 +8,7 @@ export interface ChangedField {
 
 /** These move by themselves, or follow from other fields. */
 const NOT_EDITED =
-  /^(id|etag|status|stalled|evidence|effectiveLimits|disabledReason|failingSince|deliveryError|declineReason|trustService|qualification|csr)$|At$/;
+  /^(etag|status|stalled|evidence|effectiveLimits|disabledReason|failingSince|deliveryError|declineReason|trustService|qualification|csr)$|At$/;
 const NOT_SHOWN = /secret|Id$|^(logo|image|certificates|trustedRoots)$/i;
 const MAX_SHOWN = 120;
 
@@ -51,13 +51,31 @@ export function changedFields(seen: object, current: object, parent = ''): Chang
   });
 }
 
+/** Leaves out what the person did not touch, so that someone else's change to it stays. */
+export function editsIn(body: object, seen: object): object {
+  const json = (value: unknown): string =>
+    JSON.stringify(value ?? null, (_, each: unknown) =>
+      isGroup(each)
+        ? Object.fromEntries(
+            Object.keys(each)
+              .sort()
+              .map((key) => [key, each[key]]),
+          )
+        : each,
+    );
+  return Object.fromEntries(
+    Object.entries(body).filter(([name, value]) => json(value) !== json((seen as Fields)[name])),
+  );
+}
+
 function isGroup(value: unknown): value is Fields {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+/** A save gives the parts of a list new ids. */
 function editedPartOf(value: unknown): string {
   return JSON.stringify(value ?? null, (name, each: unknown) =>
-    NOT_EDITED.test(name) ? undefined : each,
+    name === 'id' || NOT_EDITED.test(name) ? undefined : each,
   );
 }
 

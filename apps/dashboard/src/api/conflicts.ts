@@ -70,12 +70,3 @@ function isOwnWork(target: string, from: object, to: object): boolean {
   for (const etag of earlier) earlier.add(ownSaves.get(`${target} ${etag}`));
   return earlier.has(etagOf(from));
 }
-
-/** Leaves out what the person did not touch, so that someone else's change to it stays. */
-export function editsIn(body: object, seen: object): object {
-  const json = (value: unknown): string => JSON.stringify(value ?? null);
-  const before = seen as Record<string, unknown>;
-  return Object.fromEntries(
-    Object.entries(body).filter(([name, value]) => json(value) !== json(before[name])),
-  );
-}
