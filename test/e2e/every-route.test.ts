@@ -193,7 +193,7 @@ it('lets exactly one of concurrent saves with one ETag win, on every PUT and PAT
     const read = (headers = {}) => client.get(path.replace(/\/recipients\/.*/, ''), headers);
     const save = (etag: string, api = 0) => {
       const name = `n${count++}`;
-      const body = EDITS[route.path]?.(name) ?? { ...GOOD_BODIES[nameOf(route)], name };
+      const body = { ...GOOD_BODIES[nameOf(route)], ...(EDITS[route.path]?.(name) ?? { name }) };
       return client.at(stack.apis[api]!).call(route.method, path, body, { 'If-Match': etag });
     };
     const etag = (await read()).headers.get('etag')!;

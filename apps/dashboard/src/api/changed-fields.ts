@@ -9,7 +9,7 @@ export interface ChangedField {
 /** These move by themselves, or follow from other fields. */
 const NOT_EDITED =
   /^(etag|status|stalled|evidence|effectiveLimits|disabledReason|failingSince|deliveryError|declineReason|trustService|qualification|csr)$|At$/;
-const NOT_SHOWN = /secret|Id$|^(logo|image|certificates|trustedRoots)$/i;
+const NOT_SHOWN = /[sS]ecret|Id$|^(logo|image|certificates|trustedRoots)$/;
 const MAX_SHOWN = 120;
 
 /** Any other field is named by the words of its name. */
