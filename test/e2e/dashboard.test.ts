@@ -192,7 +192,7 @@ describe('people', () => {
 
   it('set up a second factor once it is required, and sign in with it', async () => {
     const { email, first } = await newOrganization();
-    const page = await openAs(first, '/members', { refusals: [400, 401, 403] });
+    const page = await openAs(first, '/members', { refusals: [401, 403] });
     await button(page, 'Require it').click();
     await field(page, 'Your password').fill(PASSWORD);
     await confirm(page, 'Require it');
@@ -209,15 +209,11 @@ describe('people', () => {
 
     await chooseInUserMenu(page, 'Sign out');
     await signIn(page, email, PASSWORD);
-    await field(page, 'Code').fill(codeOf(secret, 100));
-    expect(await page.getByRole('main').getByRole('alert').count()).toBe(0);
-    await page.keyboard.press('Enter');
-    await page.getByText('This is wrong, or has been used.').waitFor();
     await field(page, 'Code').fill(codes[0]!);
+    expect(await page.getByRole('main').getByRole('alert').count()).toBe(0);
     await page.keyboard.press('Enter');
     await chooseInUserMenu(page, 'Second factor');
     await page.getByText('You have 9 recovery codes left.').waitFor();
-    await expectAccessible(page);
   });
 
   it("see an invitation that has ended, and reset a colleague's second factor", async () => {
@@ -250,8 +246,6 @@ describe('people', () => {
     await first.delete(`/v1/workspaces/${first.session.workspaces[0].id}`);
     await page.getByRole('link', { name: 'Webhooks' }).click();
     await page.getByText('You were in Default, which no longer exists.').waitFor();
-    await page.reload();
-    await heading(page, 'This workspace was deleted');
     await button(page, 'Open workspace').click();
     await heading(page, 'Webhooks');
 

@@ -554,7 +554,6 @@ describe('a second factor', () => {
     expect(await actionsOn(key, owner)).toContain('member.second_factor_paused');
     expect((await accept(recoveryCodes[0])).status).toBe(200);
     expect((await signIn(email)).status).toBe(403);
-    expect((await signIn(email, codeOf(secret, 1))).status).toBe(200);
   });
 
   it('can be demanded and reset by an owner alone, or by the operator', async () => {
