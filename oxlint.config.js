@@ -133,7 +133,7 @@ function tierRules({ folder, names }, level) {
 
 function libraryRules(name, lower, isPure) {
   const upOrSideways = {
-    group: ['#*', '#*/**', ...lower.map((library) => `!#${library}`)],
+    group: ['#*', '#*/**', ...lower.flatMap((library) => [`!#${library}`, `!#${library}/*`])],
     message: `libs/${name} imports only lower tiers: ${lower.join(', ') || 'there are none'}.`,
   };
   const tiers = [outOfLibrary, upOrSideways, bareBuiltIn];

@@ -1,6 +1,9 @@
 import { randomBytes, X509Certificate } from 'node:crypto';
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import pg from 'pg';
 import sharp from 'sharp';
-import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import {
   ApiClient,
   ASYNC,
@@ -9,9 +12,12 @@ import {
   newHash,
   operatorOf,
 } from '../support/api-client.js';
+import { checkedAuditLog } from '../support/audit-chain.js';
+import { runCommand } from '../support/command.js';
 import { MemberClient } from '../support/member-client.js';
 import { noisePng } from '../support/sample-images.js';
 import { type Stack, startStack } from '../support/stack.js';
+import { temporaryFolder } from '../support/temporary-folder.js';
 
 let stack: Stack;
 beforeAll(async () => void (stack = await startStack({ apis: 2, workers: 0 })));
@@ -336,6 +342,9 @@ describe('the audit log', () => {
         action: 'workspace.changed',
         targetId: id,
         changes: { name: 'Renamed' },
+        description:
+          'The API key “First key” changed the workspace “Second”: renamed it to “Renamed”.',
+        workspaceName: 'Second',
         createdAt: expect.any(String),
       },
     ]);
@@ -390,6 +399,133 @@ describe('the audit log', () => {
       expect([event.actor.id, event.workspaceId]).toEqual([tenant.apiKeyId, tenant.workspaceId]);
     }
     expect(bytes.includes('Private')).toBe(false);
+    expect((await checkedAuditLog(tenant)).text).not.toContain('Private');
+  });
+
+  it('names things as they were called, after they are renamed or deleted', async () => {
+    const tenant = await createTenant(stack);
+    const { id } = await tenant.create('/v1/templates', { name: 'Draft' });
+    await tenant.patch('/v1/settings', { defaultTemplateId: id });
+    await tenant.patch(`/v1/templates/${id}`, { name: 'Final' });
+    await tenant.delete(`/v1/templates/${id}`);
+    const root = new X509Certificate(tenant.credential.certificates.at(-1));
+    await tenant.patch('/v1/settings', { addTrustedRoots: [root.toString()] });
+    // 0.1.0 recorded only the fingerprints.
+    await stack.sql(
+      `UPDATE audit_events SET changes = changes - 'addedRoots' - 'removedRoots' WHERE target_id = $1`,
+      [tenant.workspaceId],
+    );
+    const sentences = async (limit: number) =>
+      (await tenant.get(`/v1/audit-events?limit=${limit}`)).body.data
+        .map(({ description }: any) => description.replace('The API key “First key” ', ''))
+        .reverse();
+    const nameOf = (subject: string) => /CN=([^,\n]+)/.exec(subject)![1];
+    const until = new Date(root.validTo).toISOString().slice(0, 10);
+    const label = `“${nameOf(root.subject)}” (${root.fingerprint256.slice(0, 17)}…, valid until ${until})`;
+    const settings = 'changed the settings of the workspace “Default”:';
+    expect(await sentences(1)).toEqual([`${settings} set the trusted roots to ${label}.`]);
+
+    await tenant.patch('/v1/settings', { trustedRoots: [] });
+    await tenant.delete(`/v1/credentials/${tenant.credential.id}`);
+    expect(await sentences(9)).toEqual([
+      'created the template “Draft”.',
+      `${settings} made “Draft” the default template.`,
+      'changed the template “Draft”: renamed it to “Final”.',
+      `${settings} unset the default template.`,
+      'deleted the template “Final”.',
+      `${settings} set the trusted roots to ${label}.`,
+      `${settings} stopped trusting the root ${label}.`,
+      `${settings} unset the default credential.`,
+      `deleted the credential “${nameOf(tenant.credential.subject)}”.`,
+    ]);
+  });
+
+  it('is searched by who and when, also for a key that is gone', async () => {
+    const tenant = await bareTenant();
+    const key = await tenant.withNewKey({ name: 'Gone' });
+    for (const name of ['a', 'b', 'c']) await key.create('/v1/templates', { name });
+    await tenant.delete(`/v1/api-keys/${key.apiKeyId}`);
+    const found = async (query: string) => (await tenant.get(`/v1/audit-events${query}`)).body;
+
+    const first = await found(`?actorId=${key.apiKeyId}&limit=2`);
+    const rest = await found(`?actorId=${key.apiKeyId}&after=${first.nextCursor}`);
+    const [c, b, a, ...others] = [...first.data, ...rest.data];
+    expect([a.changes.name, b.changes.name, c.changes.name, ...others]).toEqual(['a', 'b', 'c']);
+    expect((await found(`?createdAfter=${a.createdAt}&createdBefore=${c.createdAt}`)).data).toEqual(
+      [b],
+    );
+    expect((await found('?actorId=operator')).data).toHaveLength(3);
+    expect(faultOf(await tenant.get('/v1/audit-events?createdAfter=soon'))).toBe(
+      '400 createdAfter',
+    );
+
+    const two = await found('/actors?limit=2');
+    const last = await found(`/actors?after=${two.nextCursor}`);
+    expect([...two.data, ...last.data].map(({ name }) => name)).toEqual([
+      'Operator',
+      'Gone',
+      'First key',
+    ]);
+    const stranger = await bareTenant();
+    expect((await stranger.get(`/v1/audit-events?actorId=${key.apiKeyId}`)).body.data).toEqual([]);
+  });
+
+  it('is one chain under concurrent writers, readers and a late commit', async () => {
+    const tenant = await bareTenant();
+    const insert = `INSERT INTO audit_events
+      SELECT $2 || n, $1, NULL, '{}', 'signature.erased', 'sig_', '{}', now() - interval '1 day'
+      FROM generate_series(1, $3) n`;
+    const slow = new pg.Client(stack.env.DATABASE_URL);
+    await slow.connect();
+    onTestFinished(() => slow.end());
+    await slow.query('BEGIN');
+    await slow.query(insert, [tenant.organizationId, 'aud_late', 1]);
+    await stack.sql(insert, [tenant.organizationId, 'aud_many', 1100]);
+
+    const seen = await Promise.all(
+      [0, 1, 0, 1, 0, 1].map(async (index, n) => {
+        const client = tenant.at(stack.apis[index]!);
+        const { id } = await client.create('/v1/templates', { name: `T${n}` });
+        const log = await checkedAuditLog(client);
+        expect(log.events.slice(0, log.head.count).some((it) => it.targetId === id)).toBe(true);
+        return log;
+      }),
+    );
+    await slow.query('COMMIT');
+
+    const { text, events, head } = await checkedAuditLog(tenant);
+    expect(seen.filter((log) => !text.startsWith(log.text))).toHaveLength(0);
+    expect(new Set(seen.map((log) => log.head.publicKey)).size).toBe(1);
+    expect([head.count, new Set(events.map(({ id }) => id)).size]).toEqual([1110, 1110]);
+    expect(events.at(-1).id).toBe('aud_late1');
+  });
+
+  it('is exported by the command line, whose check finds a row that was edited', async () => {
+    const tenant = await bareTenant();
+    const folder = await temporaryFolder();
+    onTestFinished(() => folder.remove());
+    const [log, head, key] = ['log', 'head', 'key'].map((name) => join(folder.path, name)) as [
+      string,
+      string,
+      string,
+    ];
+    const env = { QGW_URL: tenant.url, QGW_API_KEY: tenant.secret };
+    const verify = () => runCommand(['audit', 'verify', log, '--head', head, '--key', key]);
+    const [printed] = await Promise.all([
+      runCommand(['audit', 'export', '--head', head], env),
+      runCommand(['audit', 'key', '--out', key], env),
+    ]);
+    expect(printed).toEqual({ code: 0, output: (await checkedAuditLog(tenant)).text });
+    await tenant.patch('/v1/organization', { name: 'Later' });
+    await runCommand(['audit', 'export', '--out', log], env);
+    expect(await readFile(log, 'utf8')).toContain('Later');
+    expect(await verify()).toEqual({ code: 0, output: expect.stringContaining('first 3 of 4') });
+
+    await stack.sql(`UPDATE audit_events SET changes = '{}' WHERE target_id = $1`, [
+      tenant.workspaceId,
+    ]);
+    await writeFile(log, (await tenant.get('/v1/audit-events/export')).bytes);
+    expect(await verify()).toEqual({ code: 1, output: expect.stringMatching(/^Line 2 does not/) });
   });
 
   it('has every sign-in, with its way in', async () => {
@@ -408,7 +544,7 @@ describe('the audit log', () => {
     const sessions = data.filter(({ action }: any) => action.startsWith('member.signed_'));
     expect(sessions.reverse()).toMatchObject([
       { action: 'member.signed_in', changes: { method: 'invitation' }, actor: { name: email } },
-      { action: 'member.signed_out' },
+      { action: 'member.signed_out', description: `${email} signed out.` },
       { action: 'member.signed_in', changes: { method: 'password' } },
       { action: 'member.signed_in', changes: { method: 'reset-link' } },
     ]);

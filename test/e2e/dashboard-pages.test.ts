@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import { X509Certificate } from 'node:crypto';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -17,7 +18,9 @@ import { type CscStandIn, startCscStandIn } from '../support/csc-stand-in.js';
 import { expireNow } from '../support/expire-now.js';
 import { MemberClient, PASSWORD } from '../support/member-client.js';
 import {
+  certify,
   createAuthorities,
+  generateKey,
   createTestIdentity,
   openssl,
   type TestIdentity,
@@ -231,9 +234,44 @@ describe('API keys', () => {
 
     await page.getByRole('link', { name: 'Audit log' }).click();
     await field(page, 'Action').selectOption({ label: 'API key created' });
-    await row(page, 'Credential created').waitFor({ state: 'detached' });
+    await row(page, 'added the credential').first().waitFor({ state: 'detached' });
     await sees(row(page, MARKUP), 'owner@example.com');
     expect(await page.locator('img[src=x]').count()).toBe(0);
+  });
+
+  it('tells roots of one subject apart, and searches and exports the audit log', async () => {
+    const key = await generateKey('ec');
+    const twins = await Promise.all(
+      [1, 2].map(
+        async () =>
+          (await certify({ key, subject: '/O=Acme/CN=Twin Root', extensions: '', days: 99 }))
+            .certificate,
+      ),
+    );
+    await admin.patch('/v1/settings', { addTrustedRoots: twins });
+    const page = await open('/workspaces');
+    for (const pem of twins) await row(page, new X509Certificate(pem).fingerprint256).waitFor();
+    await admin.patch('/v1/settings', { removeTrustedRoots: twins });
+    await page.getByRole('link', { name: 'Audit log' }).click();
+    await row(page, 'stopped trusting the roots').waitFor();
+    await field(page, 'Who').selectOption({ label: 'Operator' });
+    await row(page, 'stopped trusting the roots').waitFor({ state: 'detached' });
+    await row(page, 'The operator created the organization').waitFor();
+    await field(page, 'To').fill('2020-01-31');
+    await sees(page, 'Nothing matches');
+
+    await button(page, 'Export').click();
+    await sees(page.getByRole('dialog'), (await read('/v1/audit-events/key')).fingerprint);
+    await expectAccessible(page);
+    const saved = async (label: string) => {
+      const [file] = await Promise.all([
+        page.waitForEvent('download'),
+        button(page, label).click(),
+      ]);
+      return readFile(await file.path(), 'utf8');
+    };
+    const { hash } = JSON.parse(await saved('1. Download the head'));
+    expect(await saved('2. Download the log')).toContain(`"hash":"${hash}"}\n`);
   });
 
   it('regenerates a key by keyboard, expires its old secret, and deletes it with what waits', async () => {

@@ -5,6 +5,7 @@ import { afterAll, beforeAll, expect, it } from 'vitest';
 import { ENCRYPTED_COLUMNS, Vault } from '#vault';
 import { findPostgresProgram } from '../../apps/cli/src/servers/find-program.js';
 import { ASYNC, createTenant, newHash, operatorOf, type Tenant } from '../support/api-client.js';
+import { checkedAuditLog } from '../support/audit-chain.js';
 import { Command, runCommand } from '../support/command.js';
 import { type CscStandIn, startCscStandIn } from '../support/csc-stand-in.js';
 import { opensslVerifiesCms } from '../support/openssl-pki.js';
@@ -86,6 +87,7 @@ it('covers every column of bytes that is not known to be independent of the mast
   );
   const independent = [
     'api_key_secrets.hash',
+    'audit_events.hash',
     'blobs.ciphertext',
     'content_segments.ciphertext',
     'credentials.certificates',
@@ -113,6 +115,7 @@ it('rotates under load, so that the old key can be dropped and everything opens'
   const receiver = await startReceiver();
   const webhook = await tenant.create('/v1/webhooks', { url: receiver.url });
   const { callbackSecret } = (await tenant.get('/v1/settings')).body;
+  const auditKey = (await checkedAuditLog(tenant)).head.publicKey;
   const keyed = { 'Idempotency-Key': randomUUID() };
   const pdf = samplePdf();
   const first = await tenant.ended((await tenant.sign(pdf, {}, keyed)).body.id);
@@ -229,6 +232,7 @@ it('rotates under load, so that the old key can be dropped and everything opens'
   loaded = false;
   await load;
   await Promise.all([swapped.stop(), worker.stop()]);
+  expect((await checkedAuditLog(tenant.at(apis[0]))).head.publicKey).toBe(auditKey);
   const dump = execFileSync(
     findPostgresProgram('pg_dump'),
     ['-T', 'master_keys', stack.postgres.url],

@@ -50,7 +50,7 @@ export class ApiClient {
       },
     });
     const bytes = Buffer.from(await response.arrayBuffer());
-    const isJson = bytes.length > 0 && response.headers.get('content-type')?.includes('json');
+    const isJson = bytes.length > 0 && /\bjson/.test(response.headers.get('content-type') ?? '');
     const parsed = isJson ? JSON.parse(bytes.toString()) : undefined;
     return { status: response.status, headers: response.headers, body: parsed, bytes } as Answer;
   }

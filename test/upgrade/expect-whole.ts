@@ -1,8 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { expect } from 'vitest';
 import { ApiClient, operatorOf } from '../support/api-client.js';
+import { checkedAuditLog } from '../support/audit-chain.js';
 import { MemberClient } from '../support/member-client.js';
 import { expectSoundSignature, pdfsig } from '../support/pdf-validators.js';
+import { query } from '../support/servers.js';
 import type { Stack } from '../support/stack.js';
 import { textLines } from '../support/rendered-page.js';
 import { type Receiver, verified } from '../support/webhook-receiver.js';
@@ -24,6 +26,11 @@ export async function expectReadsTheSame(stack: Stack, stored: Stored) {
   const tenant = tenantOf(stack, stored);
   for (const [path, answer] of Object.entries(stored.answers)) {
     expect((await tenant.get(path)).body, path).toMatchObject(asCorrected(answer, stored));
+  }
+  const { events } = await checkedAuditLog(tenant);
+  expect(events).toMatchObject(stored.answers['/v1/audit-events'].data.toReversed());
+  for (const { description } of (await tenant.get('/v1/audit-events')).body.data) {
+    expect(description).not.toMatch(/undefined|former root|(key|cred|ws|tpl|wh|mem|inv|org)_/);
   }
   expect(Object.keys(stored.files)).toHaveLength(10);
   for (const [path, hash] of Object.entries(stored.files)) {
@@ -107,6 +114,10 @@ export async function expectWorkGoesOn(stack: Stack, stored: Stored, receiver: R
     const { id } = (await tenant.sign(PDF, { credentialId })).body;
     await expectSoundSignature(PDF, await signed(id));
   }
+
+  // Nobody has asked for an export of these, so it is the worker that links them.
+  const unlinked = `SELECT FROM audit_events WHERE line IS NULL AND action = 'member.joined'`;
+  await expect.poll(() => query(stack.env.DATABASE_URL, unlinked), SLOWLY).toEqual([]);
 
   // An event from before the upgrade, which its receiver had refused, still arrives.
   const eventOf = (id: string) => receiver.received.find(({ body }) => body.includes(id));

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { StartupError } from '#errors';
 import { addAdminCommands } from './admin/admin-commands.js';
+import { addAuditCommands } from './audit/audit-commands.js';
 import { CommandError } from './command-error.js';
 import { addCredentialCommands } from './credentials/credential-commands.js';
 import { addExtendCommand } from './extend/extend-command.js';
@@ -78,6 +79,7 @@ addVerifyCommand(program);
 addExtendCommand(program);
 addHistoryCommands(program);
 addCredentialCommands(program);
+addAuditCommands(program);
 addAdminCommands(program);
 
 try {

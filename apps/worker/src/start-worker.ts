@@ -15,6 +15,7 @@ import { SigningRequestsModule } from '#signing-requests';
 import { TrustModule } from '#trust';
 import { VerificationsModule } from '#verifications';
 import { WebhooksModule } from '#webhooks';
+import { AuditLoop } from './audit-loop.js';
 import { DeliveryLoop } from './delivery-loop.js';
 import { ErasureLoop } from './erasure-loop.js';
 import { LeaseLoop } from './lease-loop.js';
@@ -47,6 +48,7 @@ import { TrustedListLoop } from './trusted-list-loop.js';
     WebhooksModule,
   ],
   providers: [
+    AuditLoop,
     DeliveryLoop,
     ErasureLoop,
     LeaseLoop,

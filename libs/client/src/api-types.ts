@@ -240,6 +240,10 @@ export interface paths {
           action?: string;
           targetId?: string;
           workspaceId?: string;
+          /** @description Who did it: the id of a member or an API key, or `operator`. */
+          actorId?: string;
+          createdAfter?: string;
+          createdBefore?: string;
         };
         header?: never;
         path?: never;
@@ -253,6 +257,147 @@ export interface paths {
           };
           content: {
             'application/json': components['schemas']['AuditEventPage'];
+          };
+        };
+      };
+    };
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/audit-events/actors': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get: {
+      parameters: {
+        query?: {
+          /** @description Default: 50. */
+          limit?: number;
+          /** @description The `nextCursor` of the page before. */
+          after?: string;
+        };
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['AuditActorPage'];
+          };
+        };
+      };
+    };
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/audit-events/export': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            '*/*': string;
+          };
+        };
+      };
+    };
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/audit-events/head': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['AuditHead'];
+          };
+        };
+      };
+    };
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/audit-events/key': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content: {
+            'application/json': components['schemas']['AuditKey'];
           };
         };
       };
@@ -3120,28 +3265,62 @@ export interface components {
       data: components['schemas']['ApiKey'][];
       nextCursor: string | null;
     };
+    AuditActor: {
+      /** @enum {string} */
+      type: 'apiKey' | 'member' | 'operator';
+      id: string | null;
+      name: string;
+    };
+    AuditActorPage: {
+      data: components['schemas']['AuditActor'][];
+      nextCursor: string | null;
+    };
     AuditEvent: {
       id: string;
       /** @description `null` for the organization as a whole. */
       workspaceId: string | null;
-      actor: {
-        /** @enum {string} */
-        type: 'apiKey' | 'member' | 'operator';
-        id: string | null;
-        name: string;
-      };
+      /** @description Its name at the time. */
+      workspaceName: string | null;
+      actor: components['schemas']['AuditActor'];
       action: string;
       targetId: string;
       /** @description The new values, without secrets. */
       changes: {
         [key: string]: unknown;
       };
+      /** @description An English sentence for people. Its wording may change. */
+      description: string;
       /** Format: date-time */
       createdAt: string;
     };
     AuditEventPage: {
       data: components['schemas']['AuditEvent'][];
       nextCursor: string | null;
+    };
+    AuditHead: {
+      organizationId: string;
+      /** @description How many lines of the export it covers. */
+      count: number;
+      /** @description The hash of the last of them. */
+      hash: string;
+      /** Format: date-time */
+      signedAt: string;
+      /** @enum {string} */
+      algorithm: 'Ed25519';
+      /** @description PEM. */
+      publicKey: string;
+      /** @description The hex SHA-256 of the public key's DER. */
+      fingerprint: string;
+      /** @description Base64. It signs five lines, each with a line feed: `quillgate audit head`, `organizationId`, `count`, `hash` and `signedAt`. */
+      signature: string;
+    };
+    AuditKey: {
+      /** @enum {string} */
+      algorithm: 'Ed25519';
+      /** @description PEM. */
+      publicKey: string;
+      /** @description The hex SHA-256 of the public key's DER. */
+      fingerprint: string;
     };
     Batch: {
       id: string;
@@ -5408,8 +5587,12 @@ export interface components {
 export type ApiKey = components['schemas']['ApiKey'];
 export type ApiKeyChangesInput = components['schemas']['ApiKeyChangesInput'];
 export type ApiKeyPage = components['schemas']['ApiKeyPage'];
+export type AuditActor = components['schemas']['AuditActor'];
+export type AuditActorPage = components['schemas']['AuditActorPage'];
 export type AuditEvent = components['schemas']['AuditEvent'];
 export type AuditEventPage = components['schemas']['AuditEventPage'];
+export type AuditHead = components['schemas']['AuditHead'];
+export type AuditKey = components['schemas']['AuditKey'];
 export type Batch = components['schemas']['Batch'];
 export type BatchDocument = components['schemas']['BatchDocument'];
 export type BatchPage = components['schemas']['BatchPage'];
@@ -5518,6 +5701,10 @@ export const ROUTES = {
   'POST /v1/api-keys/{id}/expire': { class: 'key-expire' },
   'POST /v1/api-keys/{id}/regenerate': { class: 'key-regenerate' },
   'GET /v1/audit-events': { class: 'read' },
+  'GET /v1/audit-events/actors': { class: 'read' },
+  'GET /v1/audit-events/export': { class: 'read', file: true },
+  'GET /v1/audit-events/head': { class: 'read' },
+  'GET /v1/audit-events/key': { class: 'read' },
   'GET /v1/callback-deliveries': { class: 'read' },
   'POST /v1/callback-deliveries/{id}/retry': { class: 'write' },
   'POST /v1/credentials': { class: 'write', body: true },

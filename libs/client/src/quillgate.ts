@@ -1,4 +1,5 @@
 import type { Signature, Verification } from './api-types.js';
+import { type AuditEvents, auditEventsOf } from './audit-events.js';
 import { type Documents, documentsOf } from './documents.js';
 import type { Destination } from './files/destination.js';
 import { Transport } from './http/transport.js';
@@ -46,7 +47,7 @@ export class Quillgate {
   readonly sso: Plain<'sso'>;
   readonly settings: Plain<'settings'>;
   readonly trustedLists: Plain<'trustedLists'>;
-  readonly auditEvents: Plain<'auditEvents'>;
+  readonly auditEvents: AuditEvents;
   readonly me: Method<'GET /v1/me'>;
   readonly usage: Method<'GET /v1/usage'>;
   private readonly transport: Transport;
@@ -69,7 +70,7 @@ export class Quillgate {
     this.sso = resourceOf(transport, RESOURCES.sso);
     this.settings = resourceOf(transport, RESOURCES.settings);
     this.trustedLists = resourceOf(transport, RESOURCES.trustedLists);
-    this.auditEvents = resourceOf(transport, RESOURCES.auditEvents);
+    this.auditEvents = auditEventsOf(transport);
     this.me = methodOf(transport, 'GET /v1/me');
     this.usage = methodOf(transport, 'GET /v1/usage');
   }

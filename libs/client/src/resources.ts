@@ -93,5 +93,10 @@ export const RESOURCES = {
   },
   settings: { get: 'GET /v1/settings', replace: 'PUT /v1/settings', update: 'PATCH /v1/settings' },
   trustedLists: { list: 'GET /v1/trusted-lists' },
-  auditEvents: { list: 'GET /v1/audit-events' },
+  auditEvents: {
+    list: 'GET /v1/audit-events',
+    listActors: 'GET /v1/audit-events/actors',
+    head: 'GET /v1/audit-events/head',
+    key: 'GET /v1/audit-events/key',
+  },
 } as const;

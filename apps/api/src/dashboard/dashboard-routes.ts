@@ -128,7 +128,10 @@ export interface TrustedRoot<Time = string> {
   pem: string;
   subject: string;
   /** Null if the certificate's date cannot be read. */
+  notBefore: Time | null;
   notAfter: Time | null;
+  /** SHA-256, in hex. */
+  fingerprint: string;
 }
 
 interface Route<Answer, Body = never, Query = unknown> {

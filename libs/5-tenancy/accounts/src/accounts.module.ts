@@ -3,6 +3,10 @@ import { PicturesModule } from '#pictures';
 import { AccountTables } from './account-tables.js';
 import { AccountChanges } from './account-changes.js';
 import { ApiKeys } from './api-keys.js';
+import { AuditChain } from './audit/audit-chain.js';
+import { AuditHeads } from './audit/audit-heads.js';
+import { AuditNames } from './audit/audit-names.js';
+import { AuditSearch } from './audit/audit-search.js';
 import { AuditLog } from './audit-log.js';
 import { Authenticator } from './authenticator.js';
 import { Brandings } from './brandings.js';
@@ -28,7 +32,11 @@ import { Workspaces } from './workspaces.js';
 const shared = [
   AccountChanges,
   ApiKeys,
+  AuditChain,
+  AuditHeads,
   AuditLog,
+  AuditNames,
+  AuditSearch,
   Authenticator,
   Brandings,
   ForgottenPasswords,

@@ -19,6 +19,7 @@ import {
   type NewApiKey,
   presentApiKey,
 } from './api-key.js';
+import type { AuditVerb } from './audit/actions.js';
 import { AuditLog } from './audit-log.js';
 import type { Author, Caller } from './caller.js';
 import { checkName } from './check-name.js';
@@ -169,7 +170,7 @@ export class ApiKeys {
   private record(
     tx: Transaction,
     by: Author,
-    verb: string,
+    verb: AuditVerb<'api_key'>,
     { id: targetId, workspaceId }: Rows.ApiKey,
     changes?: object,
   ): Promise<void> {

@@ -1,51 +1,48 @@
 import { Injectable } from '@nestjs/common';
 import { newId } from '#data';
-import {
-  Database,
-  mapPage,
-  type Page,
-  type PageRequest,
-  readPage,
-  type Sql,
-  type Transaction,
-} from '#database';
-import type { AuditedActor, Author, Caller } from './caller.js';
+import { Database, type Sql, type Transaction } from '#database';
+import type { AuditAction } from './audit/actions.js';
+import type { AuditedActor, Author } from './caller.js';
 
 export const ACTOR_TYPES = ['apiKey', 'member', 'operator'] as const;
 
 const SECRET_FIELD = /(secret|password|token|privateKey)$|^(pin|otp|certificateOtp)$/i;
 
 /** An actor as an event stores and shows it. */
-interface RecordedActor {
+export interface RecordedActor {
   type: (typeof ACTOR_TYPES)[number];
   id: string | null;
   name: string;
 }
 
 export interface AuditEntry {
-  /** Such as `credential.created`. */
-  action: string;
+  action: AuditAction;
   targetId: string;
-  /** The new values. A field that is named like a secret is recorded without its value. */
+  /**
+   * The new values. A field that is named like a secret is recorded without its value. Nothing that
+   * erasure promises to remove may be here.
+   */
   changes?: object;
   /** Default: the caller's. `null` is the organization as a whole. */
   workspaceId?: string | null;
 }
 
-export interface AuditEvent extends Required<AuditEntry> {
+/** An event as it is stored. */
+export interface RecordedEvent extends Required<AuditEntry> {
   id: string;
   actor: RecordedActor;
+  changes: Record<string, unknown>;
   createdAt: Date;
 }
 
-type NewEvent = Omit<AuditEvent, 'actor'> & { organizationId: string; actor: object };
+type NewEvent = Required<AuditEntry> & {
+  id: string;
+  organizationId: string;
+  actor: object;
+  createdAt: Date;
+};
 
-export interface AuditFilter extends PageRequest {
-  action?: string;
-  targetId?: string;
-  workspaceId?: string;
-}
-
+/** Records events. An event is never changed afterwards, since the chain has its hash. */
 @Injectable()
 export class AuditLog {
   constructor(private readonly database: Database) {}
@@ -70,19 +67,6 @@ export class AuditLog {
       query: (change, values = []) =>
         this.database.query(withEvents(change, values.length + 1), [...values, events]),
     };
-  }
-
-  /** The whole organization's events. */
-  async list(caller: Caller, filter: AuditFilter): Promise<Page<AuditEvent>> {
-    const { action, targetId, workspaceId } = filter;
-    const page = await readPage(filter, ({ where, order }) =>
-      this.database.prisma.auditEvent.findMany({
-        where: { ...where, organizationId: caller.organization.id, action, targetId, workspaceId },
-        omit: { organizationId: true },
-        ...order,
-      }),
-    );
-    return mapPage(page, (row) => row as unknown as AuditEvent);
   }
 }
 

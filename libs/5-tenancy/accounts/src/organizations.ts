@@ -12,6 +12,7 @@ import {
 } from '#database';
 import { NotFound } from '#errors';
 import { AccountChanges } from './account-changes.js';
+import type { AuditVerb } from './audit/actions.js';
 import { AuditLog } from './audit-log.js';
 import { asOperator, type Author, type Caller } from './caller.js';
 import { checkName } from './check-name.js';
@@ -170,9 +171,14 @@ export class Organizations {
     return presentOrganization(await tx.organization.update({ where: { id: current.id }, data }));
   }
 
-  private record(tx: Transaction, by: Author, verb: string, changes?: object): Promise<void> {
+  private record(
+    tx: Transaction,
+    by: Author,
+    verb: AuditVerb<'organization'>,
+    changes?: object,
+  ): Promise<void> {
     const targetId = by.organization.id;
-    const entry = { action: `organization.${verb}`, targetId, workspaceId: null, changes };
+    const entry = { action: `organization.${verb}`, targetId, workspaceId: null, changes } as const;
     return this.audit.record(tx, by, entry);
   }
 }

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { Config } from '#config';
 import { type Precondition, type Transaction, versioned } from '#database';
@@ -8,7 +7,7 @@ import { AuditLog } from './audit-log.js';
 import { type Branding, type BrandingChanges, Brandings, NO_BRANDING } from './brandings.js';
 import type { Author, Caller } from './caller.js';
 import { differences } from './differences.js';
-import { editTrustedRoots, readTrustedRoots } from './trusted-roots.js';
+import { auditedRootChanges, editTrustedRoots, readTrustedRoots } from './trusted-roots.js';
 import { type CurrentSettings, type Settings, WorkspaceSettings } from './workspace-settings.js';
 
 export interface AllSettings extends CurrentSettings {
@@ -100,7 +99,9 @@ export class SettingsEditor {
       if (!changes) return this.read(workspaceId, tx);
       await assertOwnDefaults(tx, workspaceId, changes);
       for (const check of this.checks) await check(tx, { ...current, ...changes }, changes);
-      await this.apply(tx, caller, workspaceId, changes);
+      const roots =
+        changes.trustedRoots && (await auditedRootChanges(current.trustedRoots, trustedRoots));
+      await this.apply(tx, caller, workspaceId, changes, roots);
       return this.read(workspaceId, tx);
     });
   }
@@ -135,13 +136,14 @@ export class SettingsEditor {
     by: Author,
     workspaceId: string,
     changes: Partial<Settings>,
+    roots?: object,
   ): Promise<void> {
     await this.settings.change(tx, workspaceId, changes);
     await this.audit.record(tx, by, {
       action: 'settings.changed',
       targetId: workspaceId,
       workspaceId,
-      changes: { ...changes, trustedRoots: changes.trustedRoots?.map(fingerprintOf) },
+      changes: { ...changes, trustedRoots: undefined, ...roots },
     });
   }
 }
@@ -157,11 +159,4 @@ async function assertOwnDefaults(
   if (template && !(await tx.template.count({ where: { id: template, workspaceId } }))) {
     throw new NotFound('template');
   }
-}
-
-/** The certificate's SHA-256 fingerprint. */
-function fingerprintOf(pem: string): string {
-  return createHash('sha256')
-    .update(pem.replace(/-----[A-Z ]+-----/g, ''), 'base64')
-    .digest('hex');
 }

@@ -1,6 +1,7 @@
-import { X509Certificate } from 'node:crypto';
+import { createHash, X509Certificate } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import { formatBytes, KIB } from '#data';
+import { shown } from '#data/names';
 import { InvalidField } from '#errors';
 import {
   asPem,
@@ -15,6 +16,7 @@ import {
 export const MAX_TRUSTED_ROOTS = 200;
 /** Every verification reads all of a workspace's roots. */
 export const MAX_ROOT_BYTES = 32 * KIB;
+const MAX_AUDITED_SUBJECT = 500;
 
 const DAMAGED = 'holds a certificate that is damaged or cut short';
 
@@ -45,16 +47,53 @@ export function editTrustedRoots(roots: string[], added: string[], removed: stri
   );
 }
 
-export async function describeTrustedRoots(
-  roots: string[],
-): Promise<{ pem: string; subject: string; notAfter: Date }[]> {
+export interface DescribedRoot {
+  pem: string;
+  subject: string;
+  notBefore: Date;
+  notAfter: Date;
+  fingerprint: string;
+}
+
+/** A root as the audit log holds it. The date is null if it cannot be read. */
+export type AuditedRoot = Pick<DescribedRoot, 'subject' | 'fingerprint'> & {
+  notAfter: string | null;
+};
+
+export async function describeTrustedRoots(roots: string[]): Promise<DescribedRoot[]> {
   const described = [];
   for (const pem of roots) {
     const root = new X509Certificate(pem);
-    described.push({ pem, subject: subjectLine(root), notAfter: validityOf(root).notAfter });
+    const { notBefore, notAfter } = validityOf(root);
+    const fingerprint = fingerprintOf(pem);
+    described.push({ pem, subject: subjectLine(root), notBefore, notAfter, fingerprint });
     await setImmediate();
   }
   return described;
+}
+
+export async function auditedRoots(roots: string[]): Promise<AuditedRoot[]> {
+  return (await describeTrustedRoots(roots)).map(({ subject, notAfter, fingerprint }) => ({
+    subject: shown(subject, MAX_AUDITED_SUBJECT),
+    notAfter: notAfter.toJSON(),
+    fingerprint,
+  }));
+}
+
+/** What an audit event says of a new list of roots. */
+export async function auditedRootChanges(before: string[], after: string[]): Promise<object> {
+  return {
+    trustedRoots: after.map(fingerprintOf),
+    addedRoots: await auditedRoots(after.filter((root) => !before.includes(root))),
+    removedRoots: await auditedRoots(before.filter((root) => !after.includes(root))),
+  };
+}
+
+/** The certificate's SHA-256 fingerprint. */
+export function fingerprintOf(pem: string): string {
+  return createHash('sha256')
+    .update(pem.replace(/-----[A-Z ]+-----/g, ''), 'base64')
+    .digest('hex');
 }
 
 function certificatesOf(field: string, text: string): Buffer[] {

@@ -16,6 +16,7 @@ import { NotFound, WrongState } from '#errors';
 import { AccountChanges } from './account-changes.js';
 import type { IssuedApiKey } from './api-key.js';
 import { ApiKeys } from './api-keys.js';
+import type { AuditVerb } from './audit/actions.js';
 import { AuditLog } from './audit-log.js';
 import { type Author, type Caller, seesEveryWorkspace } from './caller.js';
 import { checkName } from './check-name.js';
@@ -147,11 +148,11 @@ export class Workspaces {
   private record(
     tx: Transaction,
     by: Author,
-    verb: string,
+    verb: AuditVerb<'workspace'>,
     id: string,
     changes?: object,
   ): Promise<void> {
-    const entry = { action: `workspace.${verb}`, targetId: id, workspaceId: id, changes };
+    const entry = { action: `workspace.${verb}`, targetId: id, workspaceId: id, changes } as const;
     return this.audit.record(tx, by, entry);
   }
 }

@@ -181,7 +181,7 @@ export class Credentials {
     if (otp === null) {
       await this.signers.of({ signer, kind }).sendOtp(this.vault.decryptJson(encryptedSecret, id));
     }
-    const entry = { action: 'credential.code_sent', targetId: id };
+    const entry = { action: 'credential.code_sent', targetId: id } as const;
     await this.audit.record(this.database.prisma, caller, entry);
     return { otp };
   }
@@ -264,7 +264,7 @@ async function assertNoTemplateNames(
   throw new WrongState(`A template names this credential. First change or delete ${names}.`);
 }
 
-function auditEntry(action: string, row: Rows.Credential): AuditEntry {
+function auditEntry(action: AuditEntry['action'], row: Rows.Credential): AuditEntry {
   const { id, workspaceId, kind, subject, notAfter } = row;
   return { action, targetId: id, workspaceId, changes: { kind, subject, notAfter } };
 }

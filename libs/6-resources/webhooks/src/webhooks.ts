@@ -1,5 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { AccountChanges, AuditLog, type Caller, differences, newSigningSecret } from '#accounts';
+import {
+  AccountChanges,
+  AuditLog,
+  type AuditVerb,
+  type Caller,
+  differences,
+  newSigningSecret,
+} from '#accounts';
 import { newId } from '#data';
 import {
   Database,
@@ -137,7 +144,7 @@ export class Webhooks {
   private record(
     tx: Transaction,
     caller: Caller,
-    verb: string,
+    verb: AuditVerb<'webhook'>,
     targetId: string,
     { url, ...rest }: Partial<WebhookSettings> = {},
   ): Promise<void> {

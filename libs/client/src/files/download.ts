@@ -34,6 +34,11 @@ export class Download {
     if (this.hash.digest('hex') !== sha256) {
       throw new ChecksumMismatch(`The file received for ${this.id} does not have its SHA-256.`);
     }
+    await this.finishUnchecked();
+  }
+
+  /** For a file whose SHA-256 nobody knows beforehand. */
+  async finishUnchecked(): Promise<void> {
     if (this.last) await this.write(this.last);
   }
 }

@@ -3,6 +3,7 @@ import { useForm } from '@mantine/form';
 import type { ReactNode } from 'react';
 import type { Settings } from '#api-types';
 import type { TrustedRoot } from '#dashboard-routes';
+import { fingerprintText, shortFingerprint } from '#data/names';
 import { api } from '../../api/call.js';
 import { useApi } from '../../api/hooks.js';
 import { ConfirmDialog } from '../../components/confirm-dialog.js';
@@ -14,12 +15,18 @@ import { PemInput } from '../../components/pem-input.js';
 import { EmptyState, QueryState } from '../../components/query-state.js';
 import { RowName } from '../../components/row-name.js';
 import { Section } from '../../components/section.js';
+import { Time } from '../../components/time.js';
 import { useDialog } from '../../components/use-dialog.js';
 import { useSession } from '../../session/use-session.js';
 import { Expiry } from '../credentials/expiry.js';
 import { commonNameOf } from '../credentials/subject.js';
 
 type Row = TrustedRoot & { id: string };
+
+/** Several roots may have one subject. */
+function labelOf({ subject, fingerprint }: TrustedRoot): string {
+  return `${commonNameOf(subject)} (${shortFingerprint(fingerprint)})`;
+}
 
 function AddRootsDialog({ seen, onClose }: { seen: Settings; onClose: () => void }): ReactNode {
   const form = useForm({ initialValues: { pem: '' } });
@@ -44,28 +51,30 @@ export function TrustedRoots({ settings: seen }: { settings: Settings }): ReactN
   const { current, show, close } = useDialog();
   const roots = useApi('GET /dashboard/api/trusted-roots');
 
-  const removal = ({ pem, subject }: TrustedRoot): ReactNode => (
+  const removal = (root: TrustedRoot): ReactNode => (
     <ConfirmDialog
       title="Stop trusting this root?"
       confirm="Remove"
       danger
-      action={() => api('PATCH /v1/settings', { seen, body: { removeTrustedRoots: [pem] } })}
+      action={() => api('PATCH /v1/settings', { seen, body: { removeTrustedRoots: [root.pem] } })}
       done="The root is removed."
       onClose={close}
     >
-      Signatures that rest on <b>{commonNameOf(subject)}</b> no longer verify as valid.
+      Signatures that rest on <b>{labelOf(root)}</b> no longer verify as valid.
     </ConfirmDialog>
   );
   const columns: Column<Row>[] = [
     {
       header: 'Certificate',
-      cell: ({ subject }) => (
+      cell: ({ subject, fingerprint }) => (
         <>
           <RowName name={commonNameOf(subject)} />
           <FinePrint>{subject}</FinePrint>
+          <FinePrint>SHA-256: {fingerprintText(fingerprint)}</FinePrint>
         </>
       ),
     },
+    { header: 'Valid from', cell: ({ notBefore }) => notBefore && <Time value={notBefore} /> },
     { header: 'Expiry', cell: ({ notAfter }) => notAfter && <Expiry notAfter={notAfter} /> },
   ];
   if (canEdit) {
@@ -73,7 +82,12 @@ export function TrustedRoots({ settings: seen }: { settings: Settings }): ReactN
       header: 'Actions',
       actions: true,
       cell: (root) => (
-        <Button variant="default" size="xs" onClick={() => show(removal(root))}>
+        <Button
+          variant="default"
+          size="xs"
+          aria-label={`Remove ${labelOf(root)}`}
+          onClick={() => show(removal(root))}
+        >
           Remove
         </Button>
       ),

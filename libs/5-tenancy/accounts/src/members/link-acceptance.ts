@@ -16,7 +16,7 @@ import { Tokens } from './tokens.js';
 
 const SHOWN_KINDS = { invitation: 'invitation', reset: 'reset', signIn: 'sign-in' } as const;
 const METHODS = { invitation: 'invitation', reset: 'reset-link', signIn: 'sign-in-link' } as const;
-const ACTIONS = { invitation: 'member.joined', reset: 'member.password_reset' };
+const ACTIONS = { invitation: 'member.joined', reset: 'member.password_reset' } as const;
 
 export interface LinkPreview {
   kind: (typeof SHOWN_KINDS)[LinkKind];

@@ -23,7 +23,7 @@ const KINDS = {
   invitation: { hours: 7 * 24, action: 'invitation.created' },
   reset: { hours: 24, action: 'member.reset_link_issued' },
   signIn: { hours: 24, action: 'member.sign_in_link_issued' },
-};
+} as const;
 const SANDBOX_OWNER = { email: 'owner@sandbox.invalid', role: 'owner' } as const;
 
 const select = { id: true, email: true, role: true, createdAt: true, expiresAt: true } as const;

@@ -13,6 +13,7 @@ import {
 } from '#database';
 import { NotFound, WrongState } from '#errors';
 import { AccountChanges } from '../account-changes.js';
+import type { AuditVerb } from '../audit/actions.js';
 import { AuditLog } from '../audit-log.js';
 import type { MemberCaller } from '../caller.js';
 import { assertTakesPasswords } from '../sso/requirement.js';
@@ -141,7 +142,7 @@ export class Members {
   private record(
     tx: Transaction,
     caller: MemberCaller,
-    verb: string,
+    verb: AuditVerb<'member'>,
     { id: targetId, email }: Member,
     changes?: object,
   ): Promise<void> {

@@ -89,7 +89,7 @@ export class Sessions {
         ORDER BY expires_at DESC OFFSET $2)`,
       [memberId, MAX_SESSIONS],
     );
-    const entry = { action: 'member.signed_in', targetId: memberId, changes: { method } };
+    const entry = { action: 'member.signed_in', targetId: memberId, changes: { method } } as const;
     await this.audit.record(tx, asMember(member), entry);
     return token;
   }

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { newId } from '#data';
 import type { Rows, Transaction } from '#database';
+import type { AuditVerb } from '../audit/actions.js';
 import { AuditLog } from '../audit-log.js';
 import { asMember } from '../caller.js';
 import { assertRoomForOneMore } from '../members/headcount.js';
@@ -133,7 +134,12 @@ export class SsoMembers {
     await tx.ssoIdentity.upsert({ where, create: { ...key, ...update }, update });
   }
 
-  private record(tx: Transaction, member: Rows.Member, verb: string, more: object): Promise<void> {
+  private record(
+    tx: Transaction,
+    member: Rows.Member,
+    verb: AuditVerb<'member'>,
+    more: object,
+  ): Promise<void> {
     const entry = { targetId: member.id, changes: { email: member.email, ...more } };
     return this.audit.record(tx, asMember(member), { action: `member.${verb}`, ...entry });
   }

@@ -4,6 +4,7 @@ import { Database, type Precondition, type Rows, type Transaction, versioned } f
 import { InvalidField, NotFound } from '#errors';
 import { Vault } from '#vault';
 import { AccountChanges } from '../account-changes.js';
+import type { AuditVerb } from '../audit/actions.js';
 import { AuditLog } from '../audit-log.js';
 import type { Caller } from '../caller.js';
 import { assertUnchanged, differences } from '../differences.js';
@@ -147,7 +148,12 @@ export class SsoSettings {
     return tx.ssoSetting.findUnique({ where: { organizationId: organization.id } });
   }
 
-  private record(tx: Transaction, by: Caller, verb: string, changes?: object): Promise<void> {
+  private record(
+    tx: Transaction,
+    by: Caller,
+    verb: AuditVerb<'sso'>,
+    changes?: object,
+  ): Promise<void> {
     const entry = { targetId: by.organization.id, workspaceId: null, changes };
     return this.audit.record(tx, by, { action: `sso.${verb}`, ...entry });
   }

@@ -53,7 +53,11 @@ export class SignatureRecords {
     metadata: Metadata,
     expected?: Metadata,
   ): Promise<void> {
-    const entry = { action: 'signature.changed', targetId: id, changes: { metadata: '[hidden]' } };
+    const entry = {
+      action: 'signature.changed',
+      targetId: id,
+      changes: { metadata: '[hidden]' },
+    } as const;
     await this.audit
       .recording(by, [entry])
       .query('SELECT id FROM set_metadata($1, $2, $3, $4, $5) id', [

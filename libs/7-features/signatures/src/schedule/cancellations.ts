@@ -25,7 +25,9 @@ export class Cancellations {
 
   /** Those that have started are left alone. */
   async cancel({ workspaceId, signer, ids, by, batchId }: Cancellation): Promise<void> {
-    let ofBatch = batchId ? [{ action: 'signature_batch.cancelled', targetId: batchId }] : [];
+    let ofBatch: AuditEntry[] = batchId
+      ? [{ action: 'signature_batch.cancelled', targetId: batchId }]
+      : [];
     for (let from = 0; from < ids.length; from += END_STEP) {
       const step = ids.slice(from, from + END_STEP);
       const each = step.map((targetId): AuditEntry => {

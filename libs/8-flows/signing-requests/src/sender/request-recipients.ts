@@ -100,7 +100,7 @@ export class RequestRecipients {
         action: 'signing_request.recipient_corrected',
         targetId: id,
         changes: { recipientId },
-      };
+      } as const;
       await this.audit.record(tx, caller, entry);
       if (isAwaited(recipient)) await this.steps.invite(tx, request, recipient);
     });

@@ -1,5 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import { assertRoomFor, AuditLog, type Caller, type Reader, WorkspaceSettings } from '#accounts';
+import {
+  assertRoomFor,
+  AuditLog,
+  AuditNames,
+  type AuditVerb,
+  type Caller,
+  type Reader,
+  WorkspaceSettings,
+} from '#accounts';
 import { newId } from '#data';
 import {
   Database,
@@ -53,7 +61,10 @@ export class RequestTemplates {
     private readonly blobs: Blobs,
     private readonly vault: Vault,
     private readonly audit: AuditLog,
-  ) {}
+    auditNames: AuditNames,
+  ) {
+    auditNames.sources.push((organizationId, ids) => this.names(organizationId, ids));
+  }
 
   async create(
     caller: Caller,
@@ -161,6 +172,14 @@ export class RequestTemplates {
     return applyTemplate((await this.stored(reader, input.templateId)).content, input);
   }
 
+  /** The audit log must not store these: a template may have the name of a request that is erased. */
+  private async names(organizationId: string, ids: string[]): Promise<[string, string][]> {
+    const rows = await this.database.prisma.signingRequestTemplate.findMany({
+      where: { organizationId, id: { in: ids } },
+    });
+    return rows.map((row) => [row.id, this.open(row).content.name]);
+  }
+
   private async stored({ workspace }: Reader, id: string): Promise<StoredTemplate> {
     const row = await this.database.prisma.signingRequestTemplate.findUnique({
       where: { id, workspaceId: workspace.id },
@@ -187,7 +206,12 @@ export class RequestTemplates {
     return this.writer.holdBlobs(tx, plan.newBlobs, blobIdsOf(plan.content), released);
   }
 
-  private record(tx: Transaction, caller: Caller, what: string, targetId: string): Promise<void> {
+  private record(
+    tx: Transaction,
+    caller: Caller,
+    what: AuditVerb<'signing_request_template'>,
+    targetId: string,
+  ): Promise<void> {
     return this.audit.record(tx, caller, { action: `signing_request_template.${what}`, targetId });
   }
 }

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Database, type Rows, type Transaction } from '#database';
 import { Forbidden, InvalidField, QuillgateError } from '#errors';
 import { Fingerprints, Vault } from '#vault';
+import type { AuditVerb } from '../../audit/actions.js';
 import { AuditLog } from '../../audit-log.js';
 import { asMember } from '../../caller.js';
 import { isRecoveryCode, pauseSecondsAfter, plainCode, stepOf } from './codes.js';
@@ -96,10 +97,10 @@ export class CodeCheck {
   private record(
     tx: Transaction,
     member: Rows.Member,
-    verb: string,
+    verb: AuditVerb<'member'>,
     changes: object,
   ): Promise<void> {
-    const entry = { action: `member.${verb}`, targetId: member.id, changes };
+    const entry = { action: `member.${verb}`, targetId: member.id, changes } as const;
     return this.audit.record(tx, asMember(member), entry);
   }
 }

@@ -3,6 +3,7 @@ import { Database, type Rows, type Transaction } from '#database';
 import { Forbidden, InvalidField, NotFound, WrongState } from '#errors';
 import { Vault } from '#vault';
 import { AccountChanges } from '../../account-changes.js';
+import type { AuditVerb } from '../../audit/actions.js';
 import { AuditLog } from '../../audit-log.js';
 import { asOperator, type Author, type MemberCaller } from '../../caller.js';
 import { Passwords } from '../passwords.js';
@@ -155,7 +156,12 @@ export class SecondFactors {
     return codes;
   }
 
-  private record(tx: Transaction, by: Author, verb: string, member: Rows.Member): Promise<void> {
+  private record(
+    tx: Transaction,
+    by: Author,
+    verb: AuditVerb<'member'>,
+    member: Rows.Member,
+  ): Promise<void> {
     const entry = { targetId: member.id, workspaceId: null, changes: { email: member.email } };
     return this.audit.record(tx, by, { action: `member.${verb}`, ...entry });
   }
