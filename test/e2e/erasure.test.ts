@@ -85,6 +85,12 @@ async function storeOneOfEverything(tenant: Tenant) {
      ), link AS (
        INSERT INTO links (id, hash, organization_id, kind, email, role, expires_at)
        VALUES ('link', 'link', $1, 'invitation', 'new@example.com', 'member', 'infinity')
+     ), sso AS (
+       INSERT INTO sso_settings VALUES ($1, '', '', '', '', '{}', 'member', false, false)
+     ), identity AS (
+       INSERT INTO sso_identities VALUES ($1, '', '', '', '', 'member')
+     ), removed AS (
+       INSERT INTO removed_members VALUES ($1, 'gone@example.com')
      ), oauth AS (
        INSERT INTO oauth_grants (id, organization_id, kept_until) VALUES ($1, $1, 'infinity')
      ), mail AS (

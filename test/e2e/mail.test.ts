@@ -261,6 +261,23 @@ describe("members' mail", () => {
     },
   );
 
+  it('mails no reset link for an organization that requires single sign-on', async () => {
+    const { email, owner } = await newOwner();
+    const body = { name: 'Other', tier: 'team', ownerEmail: email };
+    const other = await operatorOf(stack).create('/admin/v1/organizations', body);
+    await browser().accept(other.ownerInviteUrl);
+    // The latest sign-in is served first, so the other's mail shows that this one was passed over.
+    await stack.sql(
+      `INSERT INTO sso_settings VALUES ($1, '', '', '', '', '{}', 'member', true, false)`,
+      [other.id],
+    );
+    await ask(email);
+    await server.next(email, { subject: 'Reset' });
+    const links = await stack.sql('SELECT organization_id FROM links WHERE email = $1', [email]);
+    await stack.sql('DELETE FROM sso_settings');
+    expect(links).toEqual([{ organization_id: owner.session.organization.id }]);
+  });
+
   it('mails one link for a forgotten password, and answers a stranger the same', async () => {
     const [{ email }, stranger] = [await newOwner(), newAddress()];
     for (const address of [stranger, email]) {

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { type ApiClient, operatorOf } from '../support/api-client.js';
 import {
   CLIENT_SECRET,
@@ -225,13 +225,6 @@ export function describeSingleSignOn({ stack, browser, newOrganization, invite }
       expect(narrowed.body.message).toMatch(/^domains must include your own/);
       expect((await provider.setUp(back, id)).body.required).toBe(false);
       expect((await browser().signIn(email, PASSWORD, id)).status).toBe(200);
-
-      await operator.delete(`/admin/v1/organizations/${id}`);
-      const left = () => stack().sql('SELECT FROM sso_settings WHERE organization_id = $1', [id]);
-      await vi.waitUntil(async () => (await left()).length === 0, {
-        timeout: 30_000,
-        interval: 200,
-      });
     });
   });
 }
