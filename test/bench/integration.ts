@@ -16,6 +16,11 @@ export const ROOMY_LIMITS = Object.fromEntries(
 const BOUNDARY = '------------------------d74496d66958873e';
 const POLL_MS = 100;
 
+function asJson(file: Buffer, options?: object) {
+  const fields = options ? JSON.stringify(options).slice(1, -1) : '';
+  return `{${fields && `${fields},`}"document":{"content":"${file.toString('base64')}"}}`;
+}
+
 /**
  * A customer's program, calling as the docs tell it to. It uses undici's own interface, since
  * `fetch` costs as much as the API's part of a signature and shares the cores with it.
@@ -28,10 +33,8 @@ export class Integration {
   }
 
   /** Answers the signed file. */
-  async signAsJson(file: Buffer, format?: string) {
-    const options = format ? `"format":"${format}",` : '';
-    const body = `{${options}"document":{"content":"${file.toString('base64')}"}}`;
-    const answer = await this.call(200, '/v1/signatures?include=content', body);
+  async signAsJson(file: Buffer, options?: object) {
+    const answer = await this.call(200, '/v1/signatures?include=content', asJson(file, options));
     return Buffer.from(JSON.parse(answer.toString()).result.content, 'base64');
   }
 
@@ -63,6 +66,10 @@ export class Integration {
     }
     assert.equal(batch.done, pdfs.length);
     return batch.signatureIds;
+  }
+
+  async verify(file: Buffer) {
+    return JSON.parse((await this.call(200, '/v1/verifications', asJson(file))).toString());
   }
 
   download(id: string) {

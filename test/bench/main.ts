@@ -6,6 +6,7 @@ import { measureCore } from './core.js';
 import { measureCores } from './cores.js';
 import { COST_ROWS, measureCost } from './cost.js';
 import { measureFairness } from './fairness.js';
+import { FEATURES, measureFeatureCost } from './feature-cost.js';
 import { type Figure, isMet, printFigures } from './figures.js';
 import { measureHistory } from './history.js';
 import { measureNeighbours, SCENARIO_NAMES, STORES } from './neighbours.js';
@@ -20,6 +21,7 @@ import { measureXmlCost } from './xml-cost.js';
 const SECTIONS: Record<string, () => Promise<Figure[]>> = {
   core: measureCore,
   cost: () => measureCost(program.opts().row, program.opts().seconds),
+  features: () => measureFeatureCost(program.opts().feature, program.opts().seconds),
   xml: measureXml,
   'xml-cost': measureXmlCost,
   cores: measureCores,
@@ -55,8 +57,9 @@ program
   .name('npm run bench --')
   .addArgument(new Argument('[section...]').choices(all))
   .option('--minutes <number>', 'how long the soak runs', numberUpTo(SOAK_MINUTES), SOAK_MINUTES)
-  .option('--seconds <number>', 'how long a round of `cost` lasts', numberUpTo(60), ROUND_SECONDS)
+  .option('--seconds <number>', 'how long a round lasts', numberUpTo(60), ROUND_SECONDS)
   .addOption(someOf('--row <name...>', COST_ROWS, 'cost'))
+  .addOption(someOf('--feature <name...>', Object.keys(FEATURES), 'features'))
   .addOption(someOf('--scenario <name...>', SCENARIO_NAMES))
   .addOption(someOf('--store <name...>', STORES))
   .parse();

@@ -9,7 +9,7 @@ export type CpuMs = Record<'api' | 'worker' | 'postgres' | 'redis', number>;
 export const sumOf = (values: number[]) => values.reduce((sum, value) => sum + value, 0);
 
 /** User and system time, with that of its children, those that have ended too. */
-function cpuMsOf(pid: number): number {
+export function cpuMsOf(pid: number): number {
   const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1]!.split(' ');
   const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ');
   const own = sumOf(fields.slice(11, 15).map(Number)) * MS_PER_TICK;

@@ -21,7 +21,7 @@ async function measure(stack: Stack): Promise<Figure[]> {
   const client = new Integration(await createTenant(stack, { credential, limits: ROOMY_LIMITS }));
   const metered = await cpuMeter(stack);
   const signPdf = () => client.signAsJson(newDocuments(1, PDF_BYTES)[0]!);
-  const signInvoice = () => client.signAsJson(newInvoice(INVOICE_BYTES), 'xades');
+  const signInvoice = () => client.signAsJson(newInvoice(INVOICE_BYTES), { format: 'xades' });
   const kinds = [
     { name: 'an 18 KB PDF', sign: signPdf },
     { name: 'a 10 KB invoice', sign: signInvoice },
