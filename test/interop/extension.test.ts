@@ -1,4 +1,6 @@
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { createHash } from 'node:crypto';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { addValidationData } from '#cades';
 import { verifyDocument } from '#formats';
 import {
   answerTimestampRequest,
@@ -18,6 +20,7 @@ import { certify, generateKey, openssl, type TestIdentity } from '../support/ope
 import { httpSources, RevocationStandIn } from '../support/openssl-revocation.js';
 import { opensslTimestampReply, TIMESTAMPING } from '../support/openssl-tsa.js';
 import { pdfsig } from '../support/pdf-validators.js';
+import { rawZip } from '../support/raw-zip.js';
 import { samplePdf } from '../support/sample-pdfs.js';
 import { xmlsecVerify } from '../support/xml-validators.js';
 
@@ -174,6 +177,35 @@ it.each(['pades', 'xades', 'cades'] as const)('never lowers a level of %s', asyn
   expect(timestamps).toBe(bought);
 });
 
+it('renews a container that has only a timestamp', async () => {
+  const { token } = await parties.timestamp(createHash('sha256').update(content).digest());
+  const stamped = rawZip([
+    { name: 'mimetype', content: Buffer.from('application/vnd.etsi.asic-s+zip') },
+    { name: 'a.txt', content },
+    { name: 'META-INF/timestamp.tst', content: token },
+  ]);
+  expect(await entriesOf(await extend(stamped, 'LTA'))).toMatchObject(
+    Array(2).fill({ kind: 'document-timestamp', intact: true }),
+  );
+  await expect(extend(stamped, 'LT')).rejects.toMatchObject(refusal('unsigned'));
+});
+
+it.each(['xades', 'jades', 'asice'] as const)(
+  'verifies %s in base64, and says to decode it',
+  async (format) => {
+    const text = (await sign(XML, { format })).toString('base64').replace(/.{64}/g, '$&\r\n');
+    for (const wrapped of [text, `-----BEGIN DATA-----\n${text}\n-----END DATA-----\n`]) {
+      expect(await entriesOf(Buffer.from(wrapped))).toMatchObject([{ format, intact: true }]);
+    }
+    await expect(entriesOf(Buffer.from(`${text}<unsigned/>`))).rejects.toMatchObject(
+      refusal('not-a-pdf'),
+    );
+    await expect(extend(Buffer.from(text), 'T')).rejects.toMatchObject(
+      refusal('signature-unsupported'),
+    );
+  },
+);
+
 it('refuses a file that is unsigned or broken, and buys no timestamp', async () => {
   const signed = await sign(XML, { format: 'xades' });
   const bought = timestamps;
@@ -231,6 +263,34 @@ describe('revocation data', () => {
     );
   });
 
+  it('about the signer alone makes level LT only where no root says what else is needed', async () => {
+    const stamped = await sign(content, { ...options, level: 'T' });
+    const distrusted = async (document: Buffer) =>
+      (await verifyDocument({ document }, { trustedRoots: [], now: new Date() })).signatures;
+    const withCrlOf = async (issuer: string) => {
+      const crl = await (await fetch(`${ca.url}/${issuer}/crl`)).arrayBuffer();
+      const data = { certificates: [], ocspResponses: [], crls: [Buffer.from(crl)] };
+      return addValidationData(stamped, data);
+    };
+    const partial = await withCrlOf('intermediate');
+    expect(await distrusted(partial)).toMatchObject([{ level: 'LT', verdict: 'INDETERMINATE' }]);
+    expect(await distrusted(await withCrlOf('root'))).toMatchObject([{ level: 'T' }]);
+    expect(await levelsOf(partial)).toEqual(['T']);
+    expect(await levelsOf(await extend(partial, 'LT'))).toEqual(['LT VALID']);
+    const archived = await extend(partial, 'LTA', {}, { trustedRoots: [], sources: NO_SOURCES });
+    expect(await distrusted(archived)).toMatchObject([{ level: 'LTA' }]);
+  });
+
+  it('is not added for a signer if the timestamp would stay without', async () => {
+    const other = await RevocationStandIn.start();
+    onTestFinished(() => other.stop());
+    const tsa = await other.issue({ extensions: TIMESTAMPING });
+    const timestamp = (digest: Buffer) =>
+      requestTimestamp(digest, (it) => opensslTimestampReply(tsa, it));
+    const stamped = await extend(await sign(content, options), 'T', {}, { timestamp });
+    await expect(extend(stamped, 'LT')).rejects.toMatchObject(refusal('chain-untrusted'));
+  });
+
   it('refuses a signer who was revoked before the timestamp, and not one revoked after', async () => {
     const carol = await ca.issue();
     const [basic, stamped] = [
@@ -247,6 +307,24 @@ describe('revocation data', () => {
 
 /** Why a public file with intact signatures cannot reach level T. */
 const REFUSED: Record<string, string> = { 'signed/dss-X-AT-1.xml': 'changes-forbidden' };
+
+/** Its label counts the properties, but it has no status for its signer. */
+const BELOW_ITS_LABEL = 'signed/dss-X-UK_ELD-4.xml';
+
+it.each(
+  (['xades', 'cades', 'jades', 'asic'] as const).flatMap(formatCorpus).filter((it) => it.intact),
+)('finds the levels of $file without its roots', async ({ file, read, traits }) => {
+  const { signatures } = await verifyDocument(
+    { document: read() },
+    { trustedRoots: [], now: new Date() },
+  );
+  const found = signatures
+    .filter(({ kind }) => kind === 'signature')
+    .map(({ level }) => `level-${level}`);
+  const labelled =
+    file === BELOW_ITS_LABEL ? ['level-T'] : traits.filter((it) => it.startsWith('level-'));
+  expect(new Set(found)).toEqual(new Set(labelled));
+});
 
 const PUBLIC = [
   ...corpus

@@ -16,10 +16,8 @@ describe.runIf(formatsFolder)("other people's JAdES files", () => {
     expect(codesOf(report)).not.toContain('timestamp-broken');
     expect(report.contents).toHaveLength(intact ? 1 : 0);
     if (intact) {
-      // In the files labelled LT and LTA, the OCSP responder was not certified by the signer's CA.
-      // So its answer does not count (RFC 6960, section 4.2.2.2).
-      const level = traits.includes('level-B') ? 'B' : 'T';
-      expect(report.signatures).toMatchObject(Array(signatures).fill({ level }));
+      const levels = traits.filter((it) => it.startsWith('level-'));
+      expect(report.signatures.map(({ level }) => `level-${level}`)).toEqual(levels);
     }
   });
 

@@ -1,5 +1,6 @@
 export { addValidationData } from './add-validation-data.js';
 export { cades } from './cades.js';
+export { decoded, isPadding, looksLikeCms } from './encodings.js';
 export { takesSigner, withSigner } from './envelope.js';
 export { type Raising, raiseCades } from './raise-cades.js';
 export { judgeCms } from './verify/judge-cms.js';

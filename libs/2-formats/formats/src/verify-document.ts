@@ -10,6 +10,7 @@ import {
 } from '#pki';
 import { type HeldList, ListedServices } from '#trusted-lists';
 import { formatOfSigned, isRejection, type VerificationTools } from './registry.js';
+import { unwrapBase64 } from './unwrap-base64.js';
 
 export type VerificationContext = Omit<TrustContext, 'listed'> &
   VerificationTools & { trustedLists?: HeldList[]; includeContent?: boolean };
@@ -23,7 +24,11 @@ export async function verifyDocument(
   subject: VerificationSubject,
   context: VerificationContext,
 ): Promise<VerificationReport & { contents?: EnclosedContent[] }> {
-  const { signatures, contents = [] } = await examine(subject, trustOf(context), context);
+  const { signatures, contents = [] } = await examine(
+    unwrapBase64(subject),
+    trustOf(context),
+    context,
+  );
   const verdicts = signatures.map(({ verdict }) => verdict);
   return {
     verdict: verdicts.length > 0 ? worstOf(verdicts) : 'UNSIGNED',

@@ -17,6 +17,8 @@ export interface CertificateStatus {
   responder?: X509Certificate;
 }
 
+export type StatusTimes = Pick<CertificateStatus, 'thisUpdate' | 'nextUpdate'>;
+
 /** Returns when the status stops being fresh. */
 export function checkFresh(status: CertificateStatus, now: Date): Date {
   if (status.thisUpdate.getTime() > now.getTime() + CLOCK_SKEW_MS) {
@@ -32,7 +34,7 @@ export function isAsNewAs({ thisUpdate }: CertificateStatus, time: Date): boolea
   return thisUpdate.getTime() >= time.getTime() - time.getUTCMilliseconds();
 }
 
-export function expiryOf({ thisUpdate, nextUpdate }: CertificateStatus): Date {
+export function expiryOf({ thisUpdate, nextUpdate }: StatusTimes): Date {
   return nextUpdate ?? new Date(thisUpdate.getTime() + LIFE_WITHOUT_NEXT_UPDATE_MS);
 }
 

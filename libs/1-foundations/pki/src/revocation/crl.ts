@@ -6,8 +6,12 @@ import { Oid } from '../asn1/oids.js';
 import { allowsUsage } from '../certificates/certificate-checks.js';
 import { certificateFields } from '../certificates/certificate-fields.js';
 import { validityOf } from '../certificates/describe-certificate.js';
-import { type CertificateStatus, checkCriticalExtensions } from './certificate-status.js';
-import { crlParts, entryOf, indexCrl, parsePart } from './crl-index.js';
+import {
+  type CertificateStatus,
+  checkCriticalExtensions,
+  type StatusTimes,
+} from './certificate-status.js';
+import { type CrlParts, crlParts, entryOf, indexCrl, parsePart } from './crl-index.js';
 import { distributionPointsOf, fullNamesOf } from './revocation-sources.js';
 
 /** What a DER CRL (RFC 5280) says of the certificate, if its issuer signed it and it covers it. */
@@ -25,14 +29,27 @@ export function readCrlStatus(
   if (!allowsUsage(issuer, 'crls')) throw new CheckFailed('its issuer may not sign CRLs');
   if (extensions) checkScope(parsePart(extensions).at(0).children, certificate);
 
-  const thisUpdate = parsePart(parts.thisUpdate).date;
+  const times = timesOf(parts);
   const entry = entryOf(crl, index, certificate.raw);
   const revokedAt = entry && parsePart(entry).at(1).date;
-  if (!revokedAt && validityOf(certificate).notAfter < thisUpdate) {
+  if (!revokedAt && validityOf(certificate).notAfter < times.thisUpdate) {
     throw new CheckFailed('it is from after the certificate expired, and need not list it');
   }
-  const nextUpdate = parts.nextUpdate && parsePart(parts.nextUpdate).date;
-  return { source: 'crl', thisUpdate, nextUpdate, revokedAt };
+  return { source: 'crl', ...times, revokedAt };
+}
+
+/** The times of a CRL that names the certificate's issuer. It does not check who signed it. */
+export function statedCrlTimes(crl: Buffer, certificate: X509Certificate): StatusTimes | undefined {
+  const parts = crlParts(crl);
+  const { issuer } = certificateFields(certificate.raw);
+  return parts.name?.equals(issuer.received) ? timesOf(parts) : undefined;
+}
+
+function timesOf({ thisUpdate, nextUpdate }: CrlParts): StatusTimes {
+  return {
+    thisUpdate: parsePart(thisUpdate).date,
+    nextUpdate: nextUpdate && parsePart(nextUpdate).date,
+  };
 }
 
 /** Absence from a CRL proves something only if the CRL would have had to list the certificate. */

@@ -7,7 +7,11 @@ import { hashWith, isSignedBy } from '../certificates/algorithms.js';
 import { hasPurpose, isIssuedBy, isValidAt } from '../certificates/certificate-checks.js';
 import { certificateFields } from '../certificates/certificate-fields.js';
 import { parseCertificate, remembered } from '../certificates/parsed-once.js';
-import { type CertificateStatus, checkCriticalExtensions } from './certificate-status.js';
+import {
+  type CertificateStatus,
+  checkCriticalExtensions,
+  type StatusTimes,
+} from './certificate-status.js';
 
 const GOOD = 0x80;
 const REVOKED = Tag.context1;
@@ -103,12 +107,33 @@ function readStatus(
     outsider: isOutsider ? { certificate: responder, producedAt } : undefined,
     status: {
       source: 'ocsp',
-      thisUpdate: single.at(2).date,
-      nextUpdate: optional.find(({ tag }) => tag === Tag.context0)?.at(0).date,
+      ...timesOf(single),
       revokedAt: status.tag === REVOKED ? status.at(0).date : undefined,
       responder: isOutsider ? undefined : responder,
     },
   };
+}
+
+/** The times that an OCSPResponse states for the certificate. It does not check who signed it. */
+export function statedOcspTimes(
+  answer: Buffer,
+  certificate: X509Certificate,
+): StatusTimes | undefined {
+  const { issuer, serialNumber } = certificateFields(certificate.raw);
+  const data = basicResponseOf(Element.parse(answer)).at(0);
+  const single = data.find(Tag.sequence)?.children.find((response) => {
+    const id = response.at(0);
+    return (
+      id.at(3).der.equals(serialNumber.der) &&
+      id.at(1).bytes.equals(hashWith(id.at(0).at(0).oid, issuer.received))
+    );
+  });
+  return single && [GOOD, REVOKED].includes(single.at(1).tag) ? timesOf(single) : undefined;
+}
+
+function timesOf(single: Element): StatusTimes {
+  const next = single.children.slice(3).find(({ tag }) => tag === Tag.context0);
+  return { thisUpdate: single.at(2).date, nextUpdate: next?.at(0).date };
 }
 
 function basicResponseOf(response: Element): Element {

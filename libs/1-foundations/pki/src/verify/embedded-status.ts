@@ -1,8 +1,8 @@
 import type { X509Certificate } from 'node:crypto';
 import { certificateFields } from '../certificates/certificate-fields.js';
-import type { CertificateStatus } from '../revocation/certificate-status.js';
-import { readCrlStatus } from '../revocation/crl.js';
-import { type MayAnswer, readOcspStatus } from '../revocation/ocsp.js';
+import type { CertificateStatus, StatusTimes } from '../revocation/certificate-status.js';
+import { readCrlStatus, statedCrlTimes } from '../revocation/crl.js';
+import { type MayAnswer, readOcspStatus, statedOcspTimes } from '../revocation/ocsp.js';
 import type { Material } from './material.js';
 
 export interface Link {
@@ -30,13 +30,30 @@ export function embeddedStatuses(link: Link, material: Material): CertificateSta
     const status = statuses.get(key);
     return status ? [status] : [];
   };
-  const serial = certificateFields(certificate.raw).serialNumber.bytes;
   return [
-    ...material.ocspResponses
-      .filter((answer) => answer.includes(serial))
-      .flatMap((answer) => readWith(readOcspStatus, answer)),
+    ...answersNaming(certificate, material).flatMap((answer) => readWith(readOcspStatus, answer)),
     ...material.crls.flatMap((crl) => readWith(readCrlStatus, crl)),
   ];
+}
+
+/** When the file's answers about the certificate claim to hold. Anyone may have written them. */
+export function statedStatuses(certificate: X509Certificate, material: Material): StatusTimes[] {
+  const readWith = (reader: typeof statedCrlTimes, answer: Buffer): StatusTimes | [] => {
+    try {
+      return reader(answer, certificate) ?? [];
+    } catch {
+      return [];
+    }
+  };
+  return [
+    ...answersNaming(certificate, material).flatMap((answer) => readWith(statedOcspTimes, answer)),
+    ...material.crls.flatMap((crl) => readWith(statedCrlTimes, crl)),
+  ];
+}
+
+function answersNaming(certificate: X509Certificate, { ocspResponses }: Material): Buffer[] {
+  const serial = certificateFields(certificate.raw).serialNumber.bytes;
+  return ocspResponses.filter((answer) => answer.includes(serial));
 }
 
 export function keyOf({ certificate, issuer, mayAnswer }: Link): string {

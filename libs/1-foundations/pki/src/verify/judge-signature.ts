@@ -167,14 +167,15 @@ function levelOf(
   { trust, material, covering, archived }: Setting,
 ): SignatureLevel {
   if (!first?.certificate || !first.timestampTime) return 'B';
-  const stamped = first.timestampTime;
-  const leaves = [signer.path[0], first.certificate];
+  const { certificate: authority, timestampTime: stamped } = first;
   const listed = [signer, first.standing].flatMap((it) => it?.listing ?? []);
   const anchors = [...trust.anchors, ...listed.map(({ anchor }) => anchor)];
   const mayAnswer: MayAnswer | undefined =
     listed[0] && ((outsider) => listed.some((listing) => listing.mayAnswer(outsider)));
+  const needsWholeChains = trust.needsWholeChains?.(signer.path[0]) ?? false;
+  const terms = { anchors, stamped, mayAnswer, needsWholeChains };
   const isCompleteWith = (data: Material): boolean =>
-    holdsValidationData(leaves, joined(data, first.material), anchors, stamped, mayAnswer);
+    holdsValidationData(signer.path[0], authority, joined(data, first.material), terms);
   const isArchived = later.some((timestamp) => covering.includes(timestamp));
   if (isArchived && isCompleteWith(archived)) return 'LTA';
   return isCompleteWith(material) ? 'LT' : 'T';

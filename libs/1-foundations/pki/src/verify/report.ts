@@ -1,3 +1,4 @@
+import type { X509Certificate } from 'node:crypto';
 import type { ValidationSources } from '../long-term/validation-data.js';
 import type { EtsiStatus } from './indication.js';
 import type { ListedTrust, Qualification, TrustService } from './listed-trust.js';
@@ -21,6 +22,8 @@ export interface TrustContext {
   now: Date;
   /** Used only for a valid chain to a trusted root, and only if the file has no fresh answer. */
   sources?: ValidationSources;
+  /** For such a signer, levels LT and LTA need all the data of a chain that is not trusted too. */
+  needsWholeChains?: (signer: X509Certificate) => boolean;
 }
 
 /** Plain JSON data. Times are ISO 8601 in UTC. */
@@ -88,7 +91,7 @@ export interface SignatureEntry {
   coversWholeDocument: boolean;
   laterChanges: LaterChange[];
   /**
-   * The level that the file's contents reach, regardless of trust. Null for a timestamp, or if not
+   * The level that the file's contents reach, also if it is not trusted. Null for a timestamp, or if not
    * `intact`.
    */
   level: SignatureLevel | null;

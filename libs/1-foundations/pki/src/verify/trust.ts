@@ -34,10 +34,12 @@ export class Trust {
   /** The earliest time at which the whole file is known to have existed. */
   readonly existedAt: Date;
   readonly anchors: X509Certificate[];
+  readonly needsWholeChains: TrustContext['needsWholeChains'];
   private readonly listed?: ListedTrust;
   private readonly revocation: RevocationChecker;
 
-  constructor({ trustedRoots, listed, now, sources }: TrustContext) {
+  constructor({ trustedRoots, listed, now, sources, needsWholeChains }: TrustContext) {
+    this.needsWholeChains = needsWholeChains;
     this.now = this.existedAt = now;
     this.anchors = trustedRoots.map(parseCertificate);
     this.listed = listed;

@@ -28,8 +28,12 @@ export function checkExtensible({ entries }: Examined, level: SignatureLevel): v
     const code = intact === false ? reasons[0] : reasons.find((it) => DAMAGE.includes(it));
     if (code) throw refusalFor(code, `${name} is broken`, 'signature-broken');
   }
-  if (!entries.some(({ kind }) => kind === 'signature')) {
+  if (entries.length === 0) {
     throw new ExtensionRefused('unsigned', 'The file has no signature to extend. Sign it first.');
+  }
+  if (level !== 'LTA' && !entries.some(({ kind }) => kind === 'signature')) {
+    const message = 'The file has only timestamps. To renew them, extend it to level LTA.';
+    throw new ExtensionRefused('unsigned', message);
   }
   for (const entry of named) {
     const { kind, intact, reasons, name } = entry;

@@ -1,5 +1,7 @@
+import { createHash } from 'node:crypto';
 import { type Content, type ReasonCode, type SignatureEntry, type VerificationSubject } from '#pki';
 import { type FormatChoice, formatOfSigned, isRejection } from '../registry.js';
+import { unwrapBase64 } from '../unwrap-base64.js';
 import { trustOf, type VerificationContext } from '../verify-document.js';
 import { ExtensionRefused } from './extension-refused.js';
 
@@ -10,6 +12,8 @@ export interface Examination extends Omit<VerificationSubject, 'document'> {
   anchors: Anchors;
   /** Stands in for the content. */
   document?: Buffer;
+  /** The signers who have just gained validation data. It must do whatever a validator trusts. */
+  raised?: ExaminedEntry['signer'][];
 }
 
 export interface ExaminedEntry extends Pick<SignatureEntry, 'kind' | 'intact' | 'level'> {
@@ -27,11 +31,18 @@ export interface Examined extends FormatChoice {
 /** Verifies a file without asking any server. Run it in a thread. */
 export async function examineSigned(
   content: Content,
-  { anchors, document = content.whole(), ...rest }: Examination,
+  { anchors, raised = [], document = content.whole(), ...rest }: Examination,
 ): Promise<Examined> {
   const subject = { ...rest, document };
+  if (unwrapBase64(subject) !== subject) {
+    throw new ExtensionRefused('signature-unsupported', 'The file is in base64. Decode it first.');
+  }
   const { name, verification, fileExtension } = formatOfSigned(subject);
-  const trust = trustOf({ ...anchors, now: new Date() });
+  const trust = trustOf({
+    ...anchors,
+    now: new Date(),
+    needsWholeChains: ({ raw }) => raised.includes(createHash('sha256').update(raw).digest('hex')),
+  });
   const { signatures } = await verification!.verify(subject, trust, {}).catch((error: unknown) => {
     if (!isRejection(error) || error.reason !== 'not-a-pdf') throw error;
     throw new ExtensionRefused(

@@ -40,8 +40,8 @@ export async function extendSigned(before: Resumed, extension: Extension): Promi
     extension.sources,
     extension.waitsForOcsp,
   );
-  const isComplete =
-    level === 'LT' && before.entries.every((it) => it.kind !== 'signature' || reaches(it, level));
+  const lacking = before.entries.filter((it) => it.kind === 'signature' && !reaches(it, 'LT'));
+  const isComplete = level === 'LT' && lacking.length === 0;
   const ownAuthorities = new Set(before.authorities);
   const tokenData = (
     token: Buffer,
@@ -90,7 +90,8 @@ export async function extendSigned(before: Resumed, extension: Extension): Promi
       united([await tokenData(token, stampOf(token, known), known)]),
   });
 
-  const terms = { anchors, name, password, signature };
+  const raised = level === 'T' ? [] : lacking.map(({ signer }) => signer);
+  const terms = { anchors, name, password, signature, raised };
   const after = await (packaging.result === 'appended'
     ? examine(terms, result)
     : examine({ ...terms, [packaging.result === 'whole' ? 'document' : 'signature']: result }));
