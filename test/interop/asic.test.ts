@@ -322,6 +322,16 @@ describe('documents', () => {
     });
     expect((await verify(large)).verdict).toBe('VALID');
   });
+
+  it('keeps a large file compressed if it came so', async () => {
+    const zip = new ZipFile();
+    zip.addBuffer(Buffer.from(ASICE), 'mimetype', { compress: false });
+    zip.addBuffer(Buffer.alloc(17 * 2 ** 20), 'a.bin', { compressionLevel: 1 });
+    zip.end();
+    const signed = await sign(await buffer(zip.outputStream));
+    expect(signed.length).toBeLessThan(2 ** 20);
+    expect(await levelsIn(signed)).toEqual(['B']);
+  });
 });
 
 describe('ZIPs', () => {

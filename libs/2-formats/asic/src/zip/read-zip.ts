@@ -9,6 +9,8 @@ export interface ZipEntry {
   /** It may be a view of the ZIP's own buffer. */
   content: Buffer;
   modified?: Date;
+  /** What it took in the ZIP that it came from. */
+  packedBytes?: number;
 }
 
 const LOCAL_HEADER = Buffer.from('PK\x03\x04', 'latin1');
@@ -40,7 +42,12 @@ export function readZip(file: Buffer): Promise<Map<string, ZipEntry>> {
       if (end > startOf(index + 1)) throw notContiguous();
       checkGap(entry, local, file.subarray(end, startOf(index + 1)));
       const content = unpack(entry, file.subarray(local.fileDataStart, end));
-      if (!name.endsWith('/')) files.set(name, { content, modified: entry.getLastModDate() });
+      const found = {
+        content,
+        modified: entry.getLastModDate(),
+        packedBytes: entry.compressedSize,
+      };
+      if (!name.endsWith('/')) files.set(name, found);
       else if (content.length > 0) throw damaged('a folder has content of its own');
     }
     return files;

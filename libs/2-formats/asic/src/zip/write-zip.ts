@@ -1,3 +1,4 @@
+import { Readable } from 'node:stream';
 import { ZipFile } from 'yazl';
 import type { BundledFile } from '#pki';
 import { FREELY_UNPACKED_BYTES } from '../limits.js';
@@ -5,7 +6,7 @@ import type { ZipEntry } from './read-zip.js';
 
 export const MIMETYPE = 'mimetype';
 
-/** The rest is stored. That bounds the time, and nothing that we write counts as a ZIP bomb. */
+/** Further new files are stored. That bounds the time, and they never count as a ZIP bomb. */
 const COMPRESSED_BYTES = FREELY_UNPACKED_BYTES / 4;
 /** yazl compresses all files at once, and each compressor takes memory. */
 const LEAST_COST_BYTES = 2 ** 17;
@@ -23,13 +24,21 @@ export async function writeZip(files: Map<string, ZipEntry>): Promise<Buffer> {
   const now = new Date();
   const zip = zipOfType(files.get(MIMETYPE)!.content, now);
   let room = COMPRESSED_BYTES;
-  for (const [name, { content, modified }] of files) {
+  for (const [name, { content, modified, packedBytes = Infinity }] of files) {
     if (name === MIMETYPE) continue;
     const cost = Math.max(content.length, LEAST_COST_BYTES);
     const compress = cost <= room;
     if (compress) room -= cost;
     const mtime = modified && modified > NO_TIME ? modified : now;
-    zip.addBuffer(content, name, { compress, mtime, forceDosTimestamp: true });
+    const options = { mtime, forceDosTimestamp: true };
+    if (compress || packedBytes > content.length / 2) {
+      zip.addBuffer(content, name, { ...options, compress });
+    } else {
+      // Stored, it could make the container many times larger. Streams are compressed one at a time.
+      zip.addReadStreamLazy(name, { ...options, compressionLevel: 1 }, (give) =>
+        give(null, Readable.from([content])),
+      );
+    }
   }
   zip.end();
   const pieces: Buffer[] = [];
