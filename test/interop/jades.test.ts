@@ -167,7 +167,7 @@ describe('signing', () => {
     made.push(compact, await sign(content, { serialization: 'compact', packaging: 'detached' }));
     for (const [earlier, level] of [
       [compact, 'B'],
-      [unencoded, 'B'],
+      [unencoded, null],
       [LTA, 'LTA'],
     ] as const) {
       const file = await sign(earlier, { level: 'LTA' });
@@ -294,7 +294,7 @@ describe('verifying', () => {
 
   it('checks a timestamp on the content, and those in a clear etsiU', async () => {
     const adoTst = await container(content.toString('base64url'));
-    const jws = handMade({ adoTst });
+    const jws = handMade({ adoTst, iat: 1e9 });
     const sigTst = await container(jws.signature);
     const arcTst = await container(
       `${jws.payload}.${jws.protected}.${jws.signature}.${JSON.stringify({ sigTst })}`,
@@ -306,6 +306,27 @@ describe('verifying', () => {
     expect(await codesOf({ ...handMade(), header: { etsiU: [{ sigTst }] } })).toEqual([
       'timestamp-broken',
     ]);
+  });
+
+  it('checks the timestamps over references', async () => {
+    const jws = handMade();
+    const [sigTst, xRefs] = [{ sigTst: await container(jws.signature) }, { xRefs: [] }].map(
+      encoded,
+    );
+    const stamps = [
+      encoded({ sigRTst: await container(`${jws.signature}.${sigTst}${xRefs}`) }),
+      encoded({ rfsTst: await container(xRefs!) }),
+    ];
+    for (const stamp of stamps) {
+      const withRefs = (refs?: string) => ({ ...jws, header: { etsiU: [sigTst, refs, stamp] } });
+      expect(await codesOf(withRefs(xRefs))).not.toContain('timestamp-broken');
+      expect(await codesOf(withRefs(encoded({ rRefs: {} })))).toContain('timestamp-broken');
+    }
+  });
+
+  it('gives a plain JWS no level', async () => {
+    expect(await verify(fileOf(handMade()))).toMatchObject({ verdict: 'VALID', levels: [null] });
+    expect((await verify(fileOf(handMade({ iat: 1e9 })))).levels).toEqual(['B']);
   });
 
   it('takes a countersignature only for the value that it signs', async () => {
@@ -404,6 +425,11 @@ describe('extending', () => {
       codes: [],
       levels: ['LTA', 'LTA'],
     });
+  });
+
+  it('refuses signatures that are too large for the event loop', async () => {
+    const file = fileOf({ ...handMade(), header: { etsiU: [{ other: 'a'.repeat(2 ** 25) }] } });
+    await expect(extend(file, 'T')).rejects.toMatchObject({ reason: 'too-complex' });
   });
 
   it('raises a detached signature', async () => {

@@ -1,5 +1,5 @@
 import { type Content, type ExtendingFile, materialOf, type TaskContext } from '#pki';
-import { JadesRejected } from '../jades-rejected.js';
+import { JadesRejected, tooComplex } from '../jades-rejected.js';
 import { type Component, validationDataIn } from '../read/components.js';
 import { type JadesSignature, readSignature } from '../read/jades-signature.js';
 import { JsonReader, objectOf } from '../read/json.js';
@@ -8,6 +8,9 @@ import { digestOf, NotQuick } from '../sign/envelope.js';
 import { certificateOf } from '../verify/check-signer.js';
 import { DataSource } from '../verify/data-source.js';
 import { type Raised, raiseJades } from './raise-jades.js';
+
+/** The signatures are raised on the event loop. Their payload is not, and does not count. */
+const MAX_SIGNATURES_MIB = 32;
 
 /** Absent if the document is the JWS itself. */
 type Detached = { signature?: Buffer };
@@ -35,7 +38,10 @@ export function inspectJws(
   context: TaskContext,
 ): (Raised & { signers: Buffer[] })[] {
   const json = new JsonReader();
-  return open(content, detached, context).entries.map((entry) => {
+  const { entries } = open(content, detached, context);
+  if (JSON.stringify(entries).length > MAX_SIGNATURES_MIB * 2 ** 20)
+    throw tooComplex(`${MAX_SIGNATURES_MIB} MiB of signatures and validation data`);
+  return entries.map((entry) => {
     const own = readSignature(entry, json);
     const all = withCountersignatures(own, json);
     const certificates = all.flatMap((it) => it.certificates);

@@ -120,11 +120,15 @@ class JwsJudge {
       this.signed ??= { content, isEncoded };
     }
     const entries = [
-      reportOn(judgement, setting.trust.now, {
-        kind: kindAt(depth),
-        signedData: content ? [this.describe(content, depth)] : [],
-        coversWholeDocument: depth === 0 && content !== undefined,
-      }),
+      reportOn(
+        isJades(signature) ? judgement : { ...judgement, level: undefined },
+        setting.trust.now,
+        {
+          kind: kindAt(depth),
+          signedData: content ? [this.describe(content, depth)] : [],
+          coversWholeDocument: depth === 0 && content !== undefined,
+        },
+      ),
     ];
     for (const [place, component] of components.entries()) {
       if (component.name !== 'cSig') continue;
@@ -178,6 +182,12 @@ async function orUnreadable(
     const found = { kind: kindAt(depth), coversWholeDocument: false };
     return [reportOn({ reasons: [unreadable(error)] }, trust.now, found)];
   }
+}
+
+/** A plain JWS has no level. JAdES signs its certificate and a time (ETSI TS 119 182-1, table 1). */
+function isJades({ signed }: JadesSignature): boolean {
+  const hasAny = (...names: string[]): boolean => names.some((name) => Object.hasOwn(signed, name));
+  return hasAny('x5t#S256', 'x5t#o', 'sigX5ts', 'x5c') && hasAny('iat', 'sigT');
 }
 
 function kindAt(depth: number): SignatureEntry['kind'] {
