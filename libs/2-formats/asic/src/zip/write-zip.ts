@@ -1,4 +1,3 @@
-import { Readable } from 'node:stream';
 import { ZipFile } from 'yazl';
 import type { BundledFile } from '#pki';
 import { FREELY_UNPACKED_BYTES } from '../limits.js';
@@ -10,6 +9,8 @@ export const MIMETYPE = 'mimetype';
 const COMPRESSED_BYTES = FREELY_UNPACKED_BYTES / 4;
 /** yazl compresses all files at once, and each compressor takes memory. */
 const LEAST_COST_BYTES = 2 ** 17;
+/** A container has at most a few hundred files of this size. */
+const LARGE_BYTES = 2 ** 20;
 /** The earliest time that a ZIP can hold, which stands for none. */
 const NO_TIME = new Date(1980, 0, 1);
 
@@ -30,15 +31,10 @@ export async function writeZip(files: Map<string, ZipEntry>): Promise<Buffer> {
     const compress = cost <= room;
     if (compress) room -= cost;
     const mtime = modified && modified > NO_TIME ? modified : now;
-    const options = { mtime, forceDosTimestamp: true };
-    if (compress || packedBytes > content.length / 2) {
-      zip.addBuffer(content, name, { ...options, compress });
-    } else {
-      // Stored, it could make the container many times larger. Streams are compressed one at a time.
-      zip.addReadStreamLazy(name, { ...options, compressionLevel: 1 }, (give) =>
-        give(null, Readable.from([content])),
-      );
-    }
+    // Stored, such a file could make the container many times larger than it came.
+    const staysPacked = content.length >= LARGE_BYTES && packedBytes <= content.length / 2;
+    const packing = !compress && staysPacked ? { compressionLevel: 1 } : { compress };
+    zip.addBuffer(content, name, { ...packing, mtime, forceDosTimestamp: true });
   }
   zip.end();
   const pieces: Buffer[] = [];
