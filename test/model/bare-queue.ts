@@ -4,10 +4,8 @@ import { newId } from '#data';
 import type { Database, Priority } from '#database';
 import { Deadline } from '#lifecycle';
 import { Connections } from '../../libs/3-infrastructure/database/src/connections.js';
-import {
-  type Admission,
-  AdmissionStore,
-} from '../../libs/7-features/signatures/src/admit/admission-store.js';
+import type { Admission } from '../../libs/7-features/signatures/src/admit/admission.js';
+import { AdmissionStore } from '../../libs/7-features/signatures/src/admit/admission-store.js';
 import { SignedValues } from '../../libs/7-features/signatures/src/levels/signed-values.js';
 import { Backlog } from '../../libs/7-features/signatures/src/schedule/backlog.js';
 import type { Hold, Outcome } from '../../libs/7-features/signatures/src/schedule/claim.js';
@@ -52,7 +50,7 @@ export function signed(): Outcome {
 
 /**
  * The product's queue with no API, worker or Redis around it: nothing happens unless it is called.
- * It has one connection, and so one set of cached plans.
+ * By default it has one connection, and so one set of cached plans.
  */
 export class BareQueue {
   readonly slots: Slots;
@@ -60,8 +58,8 @@ export class BareQueue {
   readonly database: Database;
   private readonly store: AdmissionStore;
 
-  constructor(url: string) {
-    const connection = new Connections(url, { max: 1, timeoutMs: 60_000 });
+  constructor(url: string, connections = 1) {
+    const connection = new Connections(url, { max: connections, timeoutMs: 60_000 });
     this.database = Object.assign(connection, { control: connection }) as Database;
     this.slots = new Slots(this.database);
     this.backlog = new Backlog(this.database);

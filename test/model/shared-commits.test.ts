@@ -3,6 +3,7 @@ import { afterAll, beforeAll, expect, it } from 'vitest';
 import { newId } from '#data';
 import { KeyClaim } from '#idempotency';
 import { Deadline } from '#lifecycle';
+import { lockWaiters, whileLocked } from '../support/held-lock.js';
 import { type Servers, startServers } from '../support/stack.js';
 import { BareQueue, type Credential, newIds, signed } from './bare-queue.js';
 
@@ -11,7 +12,7 @@ let queue: BareQueue;
 
 beforeAll(async () => {
   servers = await startServers();
-  queue = new BareQueue(servers.postgres.url);
+  queue = new BareQueue(servers.postgres.url, 4);
 });
 afterAll(async () => {
   await queue?.close();
@@ -144,4 +145,117 @@ it("finishes several organizations' signatures in one commit, but none whose slo
     { organization_id: a.organizationId, signatures: 2 },
     { organization_id: b.organizationId, signatures: 1 },
   ]);
+});
+
+/** Of so many new organizations, on one signer. */
+async function neighbours(count: number) {
+  const all = [await newCredential()];
+  while (all.length < count) all.push(await newCredential(all[0]!.signer));
+  return all;
+}
+
+const withKey = (key: string) => ({
+  idempotency: new KeyClaim(key, 'content', Deadline.in(60_000)),
+});
+const admitOne = async (credential: Credential, request = {}) =>
+  (await admitTogether(credential, [request]))[0];
+const commitsOf = async (credentials: Credential[]) =>
+  new Set((await Promise.all(credentials.map(stored))).map((rows) => rows.at(-1).commit)).size;
+
+it("admits several organizations' requests in one commit, each in its own lane's order", async () => {
+  const all = await neighbours(3);
+  await admitOne(all[1]!);
+  const answers = await Promise.all(all.map((each) => admitTogether(each, [{}, {}])));
+
+  expect(answers.map((own) => own.map(({ waitingBefore }) => waitingBefore))).toEqual([
+    [0, 1],
+    [1, 2],
+    [0, 1],
+  ]);
+  for (const [at, each] of all.entries()) {
+    const contents = (await stored(each)).slice(-2).map(({ content }) => content);
+    expect(contents).toEqual(answers[at]!.map(({ first }) => first.id));
+  }
+  expect(await commitsOf(all)).toBe(1);
+  const counts = await queue.sql(
+    `SELECT waiting, tail::int, used_in_month(organization_id, now()) AS month FROM lanes
+     WHERE signer = $1 ORDER BY array_position($2, organization_id)`,
+    [all[0]!.signer, all.map(({ organizationId }) => organizationId)],
+  );
+  expect(counts).toEqual([2, 3, 2].map((count) => ({ waiting: count, tail: count, month: count })));
+});
+
+it.each([
+  ['backlog', { terms: { quota: 1 } }, { name: 'RATE_LIMITED' }],
+  ['month', { terms: { monthQuota: 1 } }, { details: { quota: 'signatures-month' } }],
+  ['storage', { terms: { storageQuota: 1 } }, { details: { quota: 'storage-bytes' } }],
+  [
+    'reference',
+    { document: { reference: 'a', requestDigest: 'y' } },
+    { name: 'IDEMPOTENCY_CONFLICT' },
+  ],
+  ['idempotency key', { terms: withKey('idempotency key') }, { reason: 'idempotency-key-taken' }],
+])(
+  'keeps a refusal for its %s from the others, who then share again',
+  async (kind, request, error) => {
+    const [refused, ...others] = (await neighbours(3)) as [Credential, ...Credential[]];
+    const document = { reference: 'a', requestDigest: 'x' };
+    expect(await admitOne(refused, { terms: withKey(kind), document })).toMatchObject({
+      admitted: 1,
+    });
+    for (let round = 0; round < 2; round++) {
+      const answers = await Promise.all([
+        admitOne(others[0]!),
+        admitOne(refused, request),
+        admitOne(others[1]!),
+      ]);
+      expect(answers).toMatchObject([{ admitted: 1 }, error, { admitted: 1 }]);
+    }
+    expect(await commitsOf(others)).toBe(1);
+  },
+);
+
+it.each([
+  ['organization', (id: string) => `SELECT lock_organization('${id}')`],
+  ['workspace', (id: string) => `SELECT FROM workspaces WHERE id = '${id}' FOR UPDATE`],
+  ['lane', (id: string) => `SELECT FROM lanes WHERE organization_id = '${id}' FOR UPDATE`],
+])(
+  "admits the others while one's %s is locked, and that one in order afterwards",
+  async (_, lock) => {
+    const [held, ...others] = (await neighbours(3)) as [Credential, ...Credential[]];
+    const answers = [admitOne(held)];
+    await answers[0];
+    await whileLocked(servers, lock(held.organizationId), async () => {
+      for (let round = 0; round < 2; round++) {
+        answers.push(admitOne(held, { terms: withKey(newId('sig')) }));
+        const admitted = await Promise.all(others.map((each) => admitOne(each)));
+        expect(admitted).toMatchObject([{ admitted: 1 }, { admitted: 1 }]);
+      }
+      expect(await commitsOf(others)).toBe(1);
+      expect(await stored(held)).toHaveLength(1);
+    });
+    const ids = (await Promise.all(answers)).map(({ first }) => first.id);
+    expect((await stored(held)).map(({ id }) => id)).toEqual(ids);
+  },
+);
+
+it('holds no lane while it waits for one that a grant has locked', async () => {
+  const all = await neighbours(2);
+  await Promise.all(all.map((each) => admitOne(each)));
+  const { signer } = all[0]!;
+  const lanes = await queue.sql('SELECT id FROM lanes WHERE signer = $1 ORDER BY id', [signer]);
+  const [first, last] = lanes.map(({ id }) => id);
+  const lock = (id: number) => `SELECT FROM lanes WHERE id = ${id} FOR NO KEY UPDATE NOWAIT`;
+
+  const grant = `SELECT lock_signer('${signer}'); ${lock(last)}`;
+  const { lengthened } = await whileLocked(servers, grant, async () => {
+    const lengthened = queue.sql(`SELECT lengthen_lanes_together($1, $2, '{0,0}')`, [
+      signer,
+      [first, last],
+    ]);
+    await expect.poll(() => lockWaiters(servers), { timeout: 20_000 }).toBe(1);
+    expect(await queue.sql(lock(first))).toHaveLength(1);
+    return { lengthened };
+  });
+  await lengthened;
 });

@@ -1,9 +1,9 @@
 import pg from 'pg';
-import type { Stack } from './stack.js';
+import type { Servers } from './stack.js';
 
 /** Runs `work` while a transaction holds the locks that `statement` takes. */
 export async function whileLocked<Result>(
-  stack: Stack,
+  stack: Servers,
   statement: string,
   work: () => Promise<Result>,
 ) {
@@ -18,6 +18,6 @@ export async function whileLocked<Result>(
 }
 
 /** How many connections wait for a lock. */
-export async function lockWaiters(stack: Stack) {
+export async function lockWaiters(stack: Servers) {
   return (await stack.sql('SELECT FROM pg_locks WHERE NOT granted')).length;
 }

@@ -1,8 +1,14 @@
--- Commits a group of requests for one lane, all or none: their content, idempotency records,
--- signatures and backlog entries. Returns a row for each request. `Admission` in admission-store.ts
--- describes a request.
+-- Commits a group of requests for one signer and priority, all or none: their content, idempotency
+-- records, signatures and backlog entries. Returns a row for each request. `Admission` in
+-- admission.ts describes a request, and p_terms maps each organization to its `LaneTerms`.
+-- Without p_lock_wait_ms, the requests are one organization's. With it, they may be of several, so
+-- the statement must not wait for any of them: it leaves out those whose lock is held, and fails if
+-- another lock takes longer than that.
 -- It is a single statement, so that no lock is held while an API process is slow or frozen.
-CREATE OR REPLACE FUNCTION admit(p_requests jsonb, p_ciphertexts bytea[], p_grant_seconds integer)
+CREATE OR REPLACE FUNCTION admit(
+  p_requests jsonb, p_terms jsonb, p_ciphertexts bytea[], p_grant_seconds integer,
+  p_lock_wait_ms integer
+)
 RETURNS TABLE (
   "signatureIds" text[], admitted integer, "waitingBefore" integer, paused boolean,
   "admittedAt" timestamptz
@@ -10,27 +16,38 @@ RETURNS TABLE (
 LANGUAGE plpgsql AS $$
 DECLARE
   v_first jsonb := p_requests -> 0;
-  v_organization_id text := v_first ->> 'organizationId';
   v_signer text := v_first ->> 'signer';
   v_priority priority := v_first ->> 'priority';
   v_token text := v_first ->> 'slotToken';
   v_costly_ids jsonb := jsonb_path_query_array(p_requests, '$[*].costlyIds[*]');
+  v_organization_id text;
   v_count integer;
   v_referenced integer;
   v_upload_ids text[];
   v_holders jsonb := '{}';
-  v_lane lanes;
+  -- These four have an element for each organization that gets a new signature.
+  v_organization_ids text[] := '{}';
+  v_counts integer[] := '{}';
+  v_lanes lanes[] := '{}';
+  v_waiting integer[] := '{}';
+  v_at integer;
   v_request jsonb;
   v_id text;
 BEGIN
+  IF p_lock_wait_ms IS NOT NULL THEN
+    PERFORM set_config('lock_timeout', p_lock_wait_ms::text, true);
+  END IF;
   PERFORM claim_idempotency_keys(jsonb_path_query_array(p_requests, '$[*].idempotency'));
+  IF p_lock_wait_ms IS NOT NULL THEN p_requests := lock_or_leave_out(p_requests, p_terms); END IF;
   IF v_first ? 'retry' THEN v_holders := claim_retry(v_first); END IF;
   SELECT count(*), count(coalesce(document -> 'reference', document -> 'existingId')),
     array_agg(document ->> 'blobId') FILTER (WHERE document ? 'blobId')
   INTO v_count, v_referenced, v_upload_ids FROM documents_of(p_requests);
 
   -- An early check without the lock avoids writing the content when the lane is already full.
-  IF v_token IS NULL THEN PERFORM check_room(p_requests, v_count - v_referenced); END IF;
+  IF v_token IS NULL AND p_lock_wait_ms IS NULL AND v_count > v_referenced THEN
+    PERFORM check_room(p_terms -> (v_first ->> 'organizationId'), v_count - v_referenced);
+  END IF;
   PERFORM store_blobs(jsonb_path_query_array(p_requests, '$[*].documents[*].blob')
     || jsonb_path_query_array(p_requests, '$[*].image')
     || jsonb_path_query_array(p_requests, '$[*].ownImages[*]'), p_ciphertexts);
@@ -40,22 +57,21 @@ BEGIN
   END IF;
 
   -- The lock is held until the commit, so positions become visible in the order they were assigned.
-  PERFORM lock_organization(v_organization_id);
+  IF p_lock_wait_ms IS NULL THEN PERFORM lock_organization(v_first ->> 'organizationId'); END IF;
   "admittedAt" := queue_now();
   IF v_referenced > 0 THEN v_holders := v_holders || settle_repeats(p_requests); END IF;
-  v_count := v_count - jsonb_array_length(jsonb_path_query_array(v_holders, '$.*'));
-
-  IF v_count > 0 AND v_token IS NULL THEN
-    SELECT * INTO v_lane FROM lanes
-    WHERE organization_id = v_organization_id AND priority = v_priority AND signer = v_signer;
-    IF NOT FOUND THEN
-      INSERT INTO lanes (organization_id, priority, signer, turn)
-      VALUES (v_organization_id, v_priority, v_signer, 0) RETURNING * INTO v_lane;
-    END IF;
-  END IF;
 
   SELECT s.paused INTO paused FROM signers s WHERE name = v_signer;
-  "waitingBefore" := CASE WHEN v_token IS NULL THEN check_room(p_requests, v_count) ELSE 0 END;
+  FOR v_organization_id, v_count IN
+    SELECT request ->> 'organizationId', count(*) FROM documents_of(p_requests)
+    WHERE NOT v_holders ? (document ->> 'id') GROUP BY 1
+  LOOP
+    v_organization_ids := v_organization_ids || v_organization_id;
+    v_counts := v_counts || v_count;
+    CONTINUE WHEN v_token IS NOT NULL;
+    v_waiting := v_waiting || check_room(p_terms -> v_organization_id, v_count);
+    v_lanes := v_lanes || lane_of(v_organization_id, v_priority, v_signer);
+  END LOOP;
 
   WITH stored AS (
     INSERT INTO signatures (
@@ -64,7 +80,7 @@ BEGIN
       document_name, document_size, document_sha256, document_digest, document_blob_id,
       reference, reference_key, request_digest, lane_id, position, created_at, expires_at, started_at
     )
-    SELECT d.id, v_organization_id, r."workspaceId", r."apiKeyId", r."credentialId", r."batchId",
+    SELECT d.id, r."organizationId", r."workspaceId", r."apiKeyId", r."credentialId", r."batchId",
       v_signer, v_priority, d.format, d.packaging, r.level, coalesce(d.metadata, r.metadata),
       decode(CASE WHEN d.own IS NULL THEN r."encryptedOptions" ELSE d.own ->> 'encryptedOptions' END,
         'base64'),
@@ -75,19 +91,21 @@ BEGIN
       d.name, d.size, decode(d.sha256, 'hex'), decode(d.digest, 'hex'),
       coalesce(d.blob ->> 'id', d."blobId"),
       d.reference, r."workspaceId" || d.reference, d."requestDigest",
-      v_lane.id, v_lane.tail + row_number() OVER (),
+      v_lanes[at].id,
+      v_lanes[at].tail + row_number() OVER (PARTITION BY at ORDER BY r.ordinality, d.ordinality),
       "admittedAt", "admittedAt" + make_interval(secs => r."expiresInSeconds"),
       CASE WHEN v_token IS NOT NULL THEN "admittedAt" END
-    FROM jsonb_to_recordset(p_requests) AS r (
-      "workspaceId" text, "apiKeyId" text, "credentialId" text, "batchId" text, level text,
-      metadata jsonb, "encryptedOptions" text, image jsonb, traceparent text,
-      "expiresInSeconds" integer, documents jsonb
-    ), jsonb_to_recordset(r.documents) AS d (
+    FROM ROWS FROM (jsonb_to_recordset(p_requests) AS (
+      "organizationId" text, "workspaceId" text, "apiKeyId" text, "credentialId" text,
+      "batchId" text, level text, metadata jsonb, "encryptedOptions" text, image jsonb,
+      traceparent text, "expiresInSeconds" integer, documents jsonb
+    )) WITH ORDINALITY r,
+    array_position(v_organization_ids, r."organizationId") at,
+    ROWS FROM (jsonb_to_recordset(r.documents) AS (
       id text, format text, packaging text, name text, size integer, sha256 text, digest text,
-      blob jsonb,
-      "blobId" text, reference text, "requestDigest" text, metadata jsonb, "retryOf" jsonb,
-      own jsonb
-    )
+      blob jsonb, "blobId" text, reference text, "requestDigest" text, metadata jsonb,
+      "retryOf" jsonb, own jsonb
+    )) WITH ORDINALITY d
     WHERE NOT v_holders ? d.id
     RETURNING lane_id, position, id, credential_id, created_at, expires_at
   )
@@ -108,35 +126,38 @@ BEGIN
       PERFORM record_request(v_request, "signatureIds", admitted, "admittedAt");
     END IF;
     IF v_request ? 'retry' THEN PERFORM record_retry(v_request, "signatureIds"); END IF;
+    v_at := array_position(v_organization_ids, v_request ->> 'organizationId');
+    "waitingBefore" := coalesce(v_waiting[v_at], 0);
+    IF admitted > 0 THEN v_waiting[v_at] := "waitingBefore" + admitted; END IF;
     RETURN NEXT;
-    "waitingBefore" := "waitingBefore" + admitted;
   END LOOP;
 
-  IF v_count > 0 THEN
-    INSERT INTO month_counts AS m VALUES (v_organization_id, month_of("admittedAt"), 0, v_count)
-    ON CONFLICT (organization_id, month, shard) DO UPDATE SET signatures = m.signatures + v_count;
-    IF v_first ? 'monthQuota' THEN
-      IF used_in_month(v_organization_id, "admittedAt") > (v_first ->> 'monthQuota')::integer THEN
-        PERFORM refuse('month-quota');
-      END IF;
+  INSERT INTO month_counts AS m
+  SELECT id, month_of("admittedAt"), 0, added FROM unnest(v_organization_ids, v_counts) new (id, added)
+  ON CONFLICT (organization_id, month, shard) DO UPDATE SET signatures = m.signatures + excluded.signatures;
+  FOREACH v_organization_id IN ARRAY v_organization_ids LOOP
+    IF p_terms -> v_organization_id ? 'monthQuota' AND used_in_month(v_organization_id, "admittedAt")
+      > (p_terms -> v_organization_id ->> 'monthQuota')::integer
+    THEN
+      PERFORM refuse('month-quota');
     END IF;
-  END IF;
-  -- The storage quota does not apply to a request that adds no content: one that only repeats
-  -- references, or a retry, whose documents are already stored. A retry is always admitted alone.
-  IF v_count > 0 AND NOT v_first ? 'retry' THEN
-    PERFORM check_storage(v_organization_id, (v_first ->> 'storageQuota')::bigint);
-  END IF;
+    -- The storage quota does not apply to a request that adds no content: one that only repeats
+    -- references, or a retry, whose documents are already stored. A retry is always admitted alone.
+    CONTINUE WHEN v_first ? 'retry';
+    PERFORM check_storage(v_organization_id, (p_terms -> v_organization_id ->> 'storageQuota')::bigint);
+  END LOOP;
 
-  IF v_count > 0 AND v_token IS NOT NULL THEN
+  -- Done late, because from here until the commit it blocks any grant that needs these lanes.
+  IF cardinality(v_lanes) > 1 THEN
+    PERFORM lengthen_lanes_together(v_signer, ARRAY(SELECT id FROM unnest(v_lanes)), v_counts);
+  ELSIF cardinality(v_lanes) = 1 THEN
+    PERFORM lengthen_lanes(ARRAY[v_lanes[1].id], v_counts);
+  ELSIF v_counts <> '{}' THEN
     UPDATE slots
     SET state = 'granted', signature_id = v_id, token = NULL,
         deadline = "admittedAt" + make_interval(secs => p_grant_seconds)
     WHERE signer = v_signer AND state = 'reserved' AND token = v_token;
     IF NOT FOUND THEN PERFORM refuse('signer-busy'); END IF;
-  ELSIF v_count > 0 THEN
-    -- Done late, because from here until the commit it blocks any grant that needs this lane.
-    UPDATE lanes SET waiting = waiting + v_count, backlogged = true, tail = tail + v_count
-    WHERE id = v_lane.id;
   END IF;
   -- This must stay the last step: see count_reused.
   IF v_holders <> '{}' THEN PERFORM count_reused(p_requests, v_holders, "admittedAt"); END IF;

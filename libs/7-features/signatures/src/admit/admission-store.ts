@@ -1,141 +1,57 @@
 import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
 import { freeBytes, MIB } from '#data';
-import { Batcher, CommitInDoubt, Database, type Priority, StatementRefused } from '#database';
-import { BlobParameters, type NewBlob, StorageFull } from '#documents';
-import { Gone, InvalidField, Unavailable } from '#errors';
-import type { FormatName } from '#formats';
-import type { KeyClaim } from '#idempotency';
+import { Batcher, CommitInDoubt, Database } from '#database';
+import { Unavailable } from '#errors';
 import { type Deadline, KeyedLimit } from '#lifecycle';
-import type { BatchProgress } from '../records/batch.js';
-import {
-  isExtension,
-  type Level,
-  type Metadata,
-  SIGNATURE_COLUMNS,
-  type SignatureRow,
-} from '../records/signature-row.js';
-import { COSTLY_BYTES, GRANT_SECONDS } from '../schedule/queue-policy.js';
-import {
-  BacklogFull,
-  MonthUsedUp,
-  type ReferenceConflict,
-  ReferenceTaken,
-  SignatureErased,
-  SignerBusy,
-  SignerDown,
-} from '../signature-errors.js';
+import type { Admission, Admitted } from './admission.js';
+import { laneKeyOf, sendAdmissions } from './admit-statement.js';
 
 /**
  * A lane's admissions all take the same lock, so running more at once would only exhaust the pool.
  */
 const CONNECTIONS_PER_LANE = 2;
 /** A larger request gains nothing from batching, and would delay the small ones in its batch. */
-const SHARED_BYTES = MIB / 4;
-
-export interface AdmittedDocument {
-  /** The id that its signature gets. */
-  id: string;
-  format: FormatName;
-  /** Absent for the format's default. */
-  packaging?: string | null;
-  name?: string;
-  size?: number;
-  /** Hex. Absent if only a longer hash was sent. */
-  sha256?: string;
-  /** Hex. The SHA-384 or SHA-512 of a document that is not stored. */
-  digest?: string;
-  reference?: string;
-  requestDigest?: string;
-  /** Content to store. */
-  blob?: NewBlob;
-  /** Or content that is stored already. */
-  blobId?: string;
-  /** Overrides the request's metadata. */
-  metadata?: Metadata;
-  /** Replaces the request's options, if the document has an appearance of its own. */
-  own?: Pick<Admission, 'encryptedOptions' | 'isDrawn'> & { imageId?: string };
-  /** The expired signature that it retries, as the caller last read it. */
-  retryOf?: Pick<SignatureRow, 'id' | 'retryId'>;
-  /** The signature that an earlier retry made for it. If set, no new one is made. */
-  existingId?: string;
-}
-
-export interface Admission {
-  organizationId: string;
-  workspaceId: string;
-  apiKeyId: string;
-  credentialId: string;
-  signer: string;
-  priority: Priority;
-  level: Level;
-  metadata: Metadata;
-  /** Base64. */
-  encryptedOptions?: string;
-  /** The image of the signature's appearance, or an extension's detached signature. */
-  image?: NewBlob;
-  /** The images of the documents' own appearances. */
-  ownImages?: NewBlob[];
-  /** The signature's stamp or an anchor is known to need a thread. */
-  isDrawn?: boolean;
-  expiresInSeconds: number;
-  quota: number;
-  maxAgeSeconds: number;
-  storageQuota: number;
-  monthQuota?: number;
-  batchId?: string;
-  /**
-   * `most` limits how many callbacks one signature may collect through repeats of its reference.
-   */
-  callback?: { url: string; most: number };
-  idempotency?: KeyClaim;
-  /** The token of a slot reserved for it. If set, it skips the backlog. */
-  slotToken?: string;
-  /** `of` is the signature or batch that expired, and `earlierBatches` counts that one's retries. */
-  retry?: { of: string; earlierBatches: number; mostCallbacks: number };
-  traceparent?: string;
-  documents: AdmittedDocument[];
-}
-
-export interface Admitted {
-  /** In the order sent. */
-  signatureIds: string[];
-  /** How many of them are new. */
-  admitted: number;
-  admittedAt: Date;
-  /** How many of the organization's signatures already waited at that priority, over all signers. */
-  waitingBefore: number;
-  paused: boolean;
-  /** Of a batch. */
-  progress?: BatchProgress;
-  first: SignatureRow;
-}
+const BATCHED_BYTES = MIB / 4;
+/** An organization that brings more at once has enough for a statement of its own. */
+const SHARED_REQUESTS = 4;
+/** The longest that a shared statement waits for a lock. */
+const SHARED_LOCK_WAIT_MS = 50;
+/** After an admission has failed, its organization's next ones are likely to fail too. */
+const APART_AFTER_FAILURE_MS = 60_000;
 
 interface Pending {
   admission: Admission;
+  bytes: number;
   state: 'waiting' | 'sent' | 'withdrawn';
 }
 
-type AdmittedRow = Omit<Admitted, 'first'> & SignatureRow;
+/** There is none for an admission that was withdrawn or left out. */
+type Answer = Admitted | undefined;
 
-/** Commits admissions. Concurrent ones in the same lane are batched into one statement. */
+/**
+ * Commits admissions. Concurrent ones are batched into one statement, which organizations share.
+ * One that could hold up the others, or make the statement fail, is batched within its own lane.
+ */
 @Injectable()
 export class AdmissionStore {
+  private readonly shared = new Batcher((group: Pending[]) => this.sendShared(group));
+  private readonly byLane = new Batcher((group: Pending[]) => this.sendInTurn(group));
   private readonly lanes = new KeyedLimit(CONNECTIONS_PER_LANE);
-  private readonly batcher = new Batcher((group: Pending[]) => this.sendInTurn(group));
+  /** How many admissions each organization has open outside the shared statements. */
+  private readonly openApart = new Map<string, number>();
+  private readonly failedLately = new LRUCache<string, true>({
+    max: 10_000,
+    ttl: APART_AFTER_FAILURE_MS,
+  });
 
   constructor(private readonly database: Database) {}
 
   async commit(admission: Admission, deadline: Deadline): Promise<Admitted> {
     if (deadline.hasPassed) throw tooSlow();
-    const pending: Pending = { admission, state: 'waiting' };
-    const { organizationId, priority, signer, quota, maxAgeSeconds, monthQuota } = admission;
-    const partition = [organizationId, priority, signer, quota, maxAgeSeconds, monthQuota].join();
     const bytes = ciphertextsOf(admission).reduce((sum, { length }) => sum + length, 0);
-    const committed =
-      bytes > SHARED_BYTES || needsOwnLocks(admission)
-        ? this.sendInTurn([pending]).then(([admitted]) => admitted)
-        : this.batcher.add(pending, { partition, bytes });
-    const settled = committed.finally(() => ciphertextsOf(admission).forEach(freeBytes));
+    const pending: Pending = { admission, bytes, state: 'waiting' };
+    const settled = this.send(pending).finally(() => ciphertextsOf(admission).forEach(freeBytes));
     return deadline.race(settled as Promise<Admitted>, () => {
       if (pending.state === 'sent') throw new CommitInDoubt(undefined);
       pending.state = 'withdrawn';
@@ -143,38 +59,94 @@ export class AdmissionStore {
     });
   }
 
-  private sendInTurn(group: Pending[]): Promise<(Admitted | undefined)[]> {
+  private async send(pending: Pending): Promise<Answer> {
+    const { admission, bytes } = pending;
+    const { organizationId: owner, priority, signer } = admission;
+    if (isPlain(pending) && !this.isApart(owner)) {
+      const partition = `${priority} ${signer}`;
+      const admitted = await this.shared.add(pending, { partition, owner, bytes });
+      if (admitted) return admitted;
+    }
+    return this.sendApart(pending);
+  }
+
+  private isApart(organizationId: string): boolean {
+    return this.openApart.has(organizationId) || this.failedLately.has(organizationId);
+  }
+
+  /** Those that get no answer here are then sent apart, where each learns of its own fault. */
+  private async sendShared(group: Pending[]): Promise<Answer[]> {
+    const sharing = [...byOrganization(group)].flatMap(([id, own]) =>
+      !this.isApart(id) && isFew(own) ? own : [],
+    );
+    const answers = await this.sendDue(sharing, SHARED_LOCK_WAIT_MS).catch((error: unknown) => {
+      if (error instanceof CommitInDoubt) throw error;
+      return new Map<Pending, Answer>();
+    });
+    for (const pending of sharing) {
+      if (pending.state === 'sent' && !answers.get(pending)) pending.state = 'waiting';
+    }
+    return group.map((pending) => answers.get(pending));
+  }
+
+  private async sendApart(pending: Pending): Promise<Answer> {
+    const { admission, bytes } = pending;
+    const id = admission.organizationId;
+    this.openApart.set(id, (this.openApart.get(id) ?? 0) + 1);
+    try {
+      return bytes > BATCHED_BYTES || needsOwnLocks(admission)
+        ? (await this.sendInTurn([pending]))[0]
+        : await this.byLane.add(pending, { partition: laneKeyOf(admission), bytes });
+    } catch (error) {
+      this.failedLately.set(id, true);
+      throw error;
+    } finally {
+      const left = this.openApart.get(id)! - 1;
+      if (left > 0) this.openApart.set(id, left);
+      else this.openApart.delete(id);
+    }
+  }
+
+  private sendInTurn(group: Pending[]): Promise<Answer[]> {
     const { organizationId, priority } = group[0]!.admission;
     return this.lanes.run(`${organizationId} ${priority}`, async () => {
-      const due = group.filter(({ state }) => state !== 'withdrawn');
-      for (const pending of due) pending.state = 'sent';
-      const answers = due.length > 0 ? await this.send(due.map(({ admission }) => admission)) : [];
-      return group.map((pending) => answers[due.indexOf(pending)]);
+      const answers = await this.sendDue(group);
+      return group.map((pending) => answers.get(pending));
     });
   }
 
-  private async send(admissions: Admission[]): Promise<Admitted[]> {
-    const blobs = new BlobParameters();
-    const requests = admissions.map((admission) => requestOf(admission, blobs));
-    try {
-      const rows = await this.database.query<AdmittedRow>(
-        `SELECT a."signatureIds", a.admitted, a."admittedAt", a."waitingBefore", a.paused,
-           batch_progress($1 -> (a.ordinality::integer - 1) ->> 'batchId') AS progress,
-           ${SIGNATURE_COLUMNS}
-         FROM admit($1, ${blobs.arrayAfter(1)}, ${GRANT_SECONDS}) WITH ORDINALITY a,
-           find_signature(a."signatureIds"[1]) s`,
-        [JSON.stringify(requests), ...blobs.ciphertexts],
-      );
-      return rows.map((row) => {
-        const { signatureIds, admitted, admittedAt, waitingBefore, paused, progress, ...first } =
-          row;
-        return { signatureIds, admitted, admittedAt, waitingBefore, paused, progress, first };
-      });
-    } catch (error) {
-      if (error instanceof StatementRefused) throw explain(error, admissions[0]!);
-      return CommitInDoubt.rethrow(error);
-    }
+  private async sendDue(group: Pending[], lockWaitMs?: number): Promise<Map<Pending, Answer>> {
+    const due = group.filter(({ state }) => state !== 'withdrawn');
+    if (due.length === 0) return new Map();
+    for (const pending of due) pending.state = 'sent';
+    const admissions = due.map(({ admission }) => admission);
+    const answers = await sendAdmissions(this.database, admissions, lockWaitMs);
+    return new Map(due.map((pending, index) => [pending, answers[index]]));
   }
+}
+
+function byOrganization(group: Pending[]): Map<string, Pending[]> {
+  const groups = new Map<string, Pending[]>();
+  for (const pending of group) {
+    const { organizationId } = pending.admission;
+    groups.set(organizationId, [...(groups.get(organizationId) ?? []), pending]);
+  }
+  return groups;
+}
+
+/** One small document, which locks neither an upload nor a batch. */
+function isPlain({ admission, bytes }: Pending): boolean {
+  const { batchId, documents } = admission;
+  return bytes <= BATCHED_BYTES && !batchId && !documents[0]!.blobId && !needsOwnLocks(admission);
+}
+
+/** Whether one organization's admissions fit into a shared statement. */
+function isFew(own: Pending[]): boolean {
+  return (
+    own.length <= SHARED_REQUESTS &&
+    own.reduce((sum, { bytes }) => sum + bytes, 0) <= BATCHED_BYTES &&
+    new Set(own.map(({ admission }) => laneKeyOf(admission))).size === 1
+  );
 }
 
 function ciphertextsOf({ image, ownImages = [], documents }: Admission): Buffer[] {
@@ -190,61 +162,6 @@ function needsOwnLocks({ slotToken, retry, callback, documents }: Admission): bo
   return Boolean(slotToken ?? retry ?? (callback && documents.some(({ reference }) => reference)));
 }
 
-/** Whether it is known to need a thread. A worker finds out about the rest. */
-function isCostly(
-  { blob, blobId, size = 0, own }: AdmittedDocument,
-  admission: Admission,
-): boolean {
-  const { isDrawn } = own ?? admission;
-  return (
-    Boolean(blob ?? blobId) && (isDrawn === true || isExtension(admission) || size > COSTLY_BYTES)
-  );
-}
-
-/** As `admit` reads it. */
-function requestOf(admission: Admission, blobs: BlobParameters): object {
-  const { idempotency, image, ownImages, documents, batchId } = admission;
-  return {
-    ...admission,
-    idempotency: idempotency?.entryFor(batchId ?? documents[0]!.id),
-    image: image && blobs.add(image),
-    ownImages: ownImages?.map((each) => blobs.add(each)),
-    costlyIds: documents.filter((each) => isCostly(each, admission)).map(({ id }) => id),
-    documents: documents.map((each) => ({ ...each, blob: each.blob && blobs.add(each.blob) })),
-  };
-}
-
 function tooSlow(): Unavailable {
   return new Unavailable('The request could not be stored in time.', { reason: 'overloaded' });
-}
-
-function explain(refusal: StatementRefused, admission: Admission): Error {
-  const { priority, quota, signer, callback, retry } = admission;
-  switch (refusal.reason) {
-    case 'backlog-quota':
-      return new BacklogFull(priority, quota, 'quota');
-    case 'backlog-age':
-      return new BacklogFull(priority, quota, 'age');
-    case 'signer-down':
-      return new SignerDown(signer);
-    case 'signer-busy':
-      return new SignerBusy();
-    case 'reference-taken':
-      return new ReferenceTaken(JSON.parse(refusal.facts.conflicts!) as ReferenceConflict[]);
-    case 'reference-erased':
-      return new SignatureErased(refusal.facts.signatureId!, refusal.facts.reference);
-    case 'too-many-callbacks':
-      return new InvalidField(
-        'callback.url',
-        `would be one more than the ${callback?.most ?? retry?.mostCallbacks} that a signature can have`,
-      );
-    case 'content-gone':
-      return new Gone('document');
-    case 'month-quota':
-      return new MonthUsedUp(admission.monthQuota!);
-    case 'storage-quota':
-      return new StorageFull(admission.storageQuota);
-    default:
-      return refusal;
-  }
 }

@@ -5,7 +5,8 @@ import type { Hold } from '../schedule/claim.js';
 import { Scheduler } from '../schedule/scheduler.js';
 import { Slots } from '../schedule/slots.js';
 import { SignerBusy, SignerDown } from '../signature-errors.js';
-import { type Admission, AdmissionStore, type Admitted } from './admission-store.js';
+import type { Admission, Admitted } from './admission.js';
+import { AdmissionStore } from './admission-store.js';
 import { CodeHandover } from './code-handover.js';
 
 const ASK_EVERY_MS = 40;

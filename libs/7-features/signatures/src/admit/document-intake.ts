@@ -16,7 +16,7 @@ import { algorithmOf, DIGEST_ALGORITHMS, type DigestAlgorithm, OptionRefused } f
 import { Fingerprints } from '#vault';
 import type { Level } from '../records/signature-row.js';
 import { hashInTurns } from '../sign/hash-in-turns.js';
-import type { AdmittedDocument } from './admission-store.js';
+import type { AdmittedDocument } from './admission.js';
 import { optionsFingerprint } from './options-fingerprint.js';
 import { identityOfOwn } from './own-appearances.js';
 import { type BatchDocumentInput, type SignatureOptions } from './signature-request.js';

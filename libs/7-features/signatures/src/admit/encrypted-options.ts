@@ -8,7 +8,7 @@ import { isPackedPicture } from '#pdf';
 import { PictureFile, type PictureOrder, Pictures } from '#pictures';
 import { Vault } from '#vault';
 import type { Assignment, Claim } from '../schedule/claim.js';
-import type { Admission } from './admission-store.js';
+import type { Admission } from './admission.js';
 import { IMAGE_FIELD, PICTURE_WAIT_MS, pictureBoxOf, ScaledPicture } from './appearance-picture.js';
 import {
   formatOptionsOf,

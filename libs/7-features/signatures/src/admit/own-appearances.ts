@@ -3,7 +3,7 @@ import { MIB } from '#data';
 import type { NewBlob } from '#documents';
 import { TooLarge } from '#errors';
 import { PictureFile } from '#pictures';
-import type { Admission, AdmittedDocument } from './admission-store.js';
+import type { Admission, AdmittedDocument } from './admission.js';
 import type { SignatureOptions } from './signature-request.js';
 
 /** They are committed in one statement. */

@@ -9,7 +9,7 @@ import type { ExtensionRequest } from '../extend/extension-request.js';
 import { SignatureRecords } from '../records/signature-records.js';
 import type { SignatureRow } from '../records/signature-row.js';
 import { SignedFiles } from '../records/signed-files.js';
-import type { Admitted } from './admission-store.js';
+import type { Admitted } from './admission.js';
 import {
   type AdmissionRequest,
   Admissions,

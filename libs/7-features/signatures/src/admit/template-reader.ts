@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
 import type { Submitter } from '#accounts';
 import { Batcher, Database, inOrderOf } from '#database';
 import { NotFound } from '#errors';
@@ -10,8 +11,13 @@ import type { SignatureOptions, TemplateOptions } from './signature-request.js';
 
 /** Used in place of an id, it means the workspace's default template. */
 const DEFAULT = '';
+/** The partition of the reads that workspaces share. */
+const SHARED = '';
+/** A template with an image, or with more stored options than this, is large. */
+const SMALL_BYTES = 8192;
 
 interface Question {
+  workspaceId: string;
   templateId: string;
   /** `none` if the request brings an appearance of its own. */
   picture: 'box' | 'field' | 'none';
@@ -25,15 +31,18 @@ interface Row {
   options: SavedOptions;
   picture: Buffer | null;
   isUnscaled: boolean;
+  /** A shared read found it large, and has read none of it. */
+  isSkipped: boolean;
 }
 
 /** Reads a template for a request, with only as much of its image as the request needs. */
 @Injectable()
 export class TemplateReader {
-  /** Reads are batched separately for each workspace, since a template may hold a large image. */
-  private readonly reads = new Batcher((questions: Question[], workspaceId) =>
-    this.readAll(workspaceId, questions),
+  /** Workspaces share reads, but a large template is read for its workspace alone. */
+  private readonly reads = new Batcher((questions: Question[], partition) =>
+    this.readAll(questions, partition === SHARED),
   );
+  private readonly knownLarge = new LRUCache<string, true>({ max: 10_000, ttl: 60_000 });
   private readonly firstUses = new KeyedLimit(1);
 
   constructor(
@@ -51,11 +60,12 @@ export class TemplateReader {
     willCompare: boolean,
   ): Promise<TemplateOptions> {
     const question: Question = {
+      workspaceId: caller.workspace.id,
       templateId: asked.templateId ?? DEFAULT,
       picture: asked.appearance ? 'none' : asked.fieldName ? 'field' : 'box',
       withOriginal: willCompare && !asked.appearance,
     };
-    const row = await this.reads.add(question, { partition: caller.workspace.id });
+    const row = await this.read(question);
     if (!row) {
       if (asked.templateId) throw new NotFound('template');
       return {};
@@ -70,27 +80,44 @@ export class TemplateReader {
     return { ...options, appearance: { ...appearance, image } };
   }
 
-  private async readAll(workspaceId: string, questions: Question[]): Promise<(Row | undefined)[]> {
+  private async read(question: Question): Promise<Row | undefined> {
+    const { workspaceId, templateId } = question;
+    const key = workspaceId + templateId;
+    if (!this.knownLarge.has(key)) {
+      const row = await this.reads.add(question, { partition: SHARED, owner: workspaceId });
+      if (!row?.isSkipped) return row;
+      this.knownLarge.set(key, true);
+    }
+    return this.reads.add(question, { partition: workspaceId });
+  }
+
+  private async readAll(questions: Question[], isShared: boolean): Promise<(Row | undefined)[]> {
     const ids = questions.map((question) => JSON.stringify(question));
     const rows = await this.database.query<Row>(
-      `SELECT asked.id, template.* FROM unnest($2::text[]) asked (id),
-         jsonb_to_record(asked.id::jsonb) q ("templateId" text, picture text, "withOriginal" bool),
+      `SELECT asked.id, t.id AS "templateId", "isSkipped",
+         CASE WHEN "isSkipped" THEN NULL WHEN q."withOriginal" THEN options
+           ELSE options #- '{appearance,image}' END AS options,
+         CASE WHEN "isSkipped" OR q.picture = 'none' THEN NULL
+           WHEN q.picture = 'field' OR options ? 'fieldName' THEN field_picture
+           ELSE box_picture END AS picture,
+         CASE WHEN "isSkipped" OR box_picture IS NOT NULL THEN false
+           ELSE options #> '{appearance,image}' IS NOT NULL END AS "isUnscaled"
+       -- The subquery hides the list's length. Postgres would plan each short batch afresh.
+       FROM unnest((SELECT $1::text[])) asked (id),
+         jsonb_to_record(asked.id::jsonb)
+           q ("workspaceId" text, "templateId" text, picture text, "withOriginal" bool),
          LATERAL (
-           SELECT id AS "templateId",
-             CASE WHEN q."withOriginal" THEN options
-               ELSE options #- '{appearance,image}' END AS options,
-             CASE WHEN q.picture = 'none' THEN NULL
-               WHEN q.picture = 'field' OR options ? 'fieldName' THEN field_picture
-               ELSE box_picture END AS picture,
-             box_picture IS NULL AND options #> '{appearance,image}' IS NOT NULL AS "isUnscaled"
+           SELECT id, options, box_picture, field_picture,
+             (SELECT $2::bool) AND (box_picture IS NOT NULL OR pg_column_size(options) > ${SMALL_BYTES})
+               AS "isSkipped"
            FROM templates
            WHERE id = coalesce(nullif(q."templateId", '${DEFAULT}'),
-               (SELECT default_template_id FROM workspaces WHERE id = $1))
+               (SELECT default_template_id FROM workspaces WHERE id = q."workspaceId"))
              -- Written so that the primary key is the only index to fit.
-             AND (workspace_id = $1) IS TRUE
+             AND (workspace_id = q."workspaceId") IS TRUE
            LIMIT 1
-         ) template`,
-      [workspaceId, [...new Set(ids)]],
+         ) t`,
+      [[...new Set(ids)], isShared],
     );
     return inOrderOf(ids, rows);
   }

@@ -5,7 +5,7 @@ import { Blobs, Documents, LooseObjects } from '#documents';
 import { InvalidField } from '#errors';
 import { formatOfSigned } from '#formats';
 import { Fingerprints } from '#vault';
-import type { Admitted, AdmittedDocument } from '../admit/admission-store.js';
+import type { Admitted, AdmittedDocument } from '../admit/admission.js';
 import { type AdmissionRequest, Admissions } from '../admit/admissions.js';
 import type { Intake } from '../admit/document-intake.js';
 import { EncryptedOptions } from '../admit/encrypted-options.js';

@@ -4,7 +4,7 @@ import { newId } from '#data';
 import { Blobs } from '#documents';
 import { CredentialRejected, DocumentRejected, InvalidField, NotFound } from '#errors';
 import type { Deadline } from '#lifecycle';
-import type { Admitted } from '../admit/admission-store.js';
+import type { Admitted } from '../admit/admission.js';
 import { Admissions } from '../admit/admissions.js';
 import { type Intake, takesPdfOptions } from '../admit/document-intake.js';
 import { EncryptedOptions } from '../admit/encrypted-options.js';
