@@ -3,7 +3,7 @@ import type { Submitter } from '#accounts';
 import { Config } from '#config';
 import { CredentialStandings, faultOf, type Standing } from '#credentials';
 import { CredentialRejected, InvalidField } from '#errors';
-import { isSlowToDraw } from '#formats';
+import { type FormatChoice, isSlowToDraw } from '#formats';
 import type { KeyClaim } from '#idempotency';
 import type { Deadline } from '#lifecycle';
 import { Outbound } from '#outbound';
@@ -21,7 +21,11 @@ import { IMAGE_FIELD } from './appearance-picture.js';
 import { CodeAdmissions } from './code-admissions.js';
 import { DocumentIntake, formatsOf, type Intake, takesPdfOptions } from './document-intake.js';
 import { EncryptedOptions } from './encrypted-options.js';
-import { encryptOwnAppearances } from './own-appearances.js';
+import {
+  encryptOwnAppearances,
+  type OwnAppearances,
+  type StoredOptions,
+} from './own-appearances.js';
 import {
   formatOptionsOf,
   queueingOf,
@@ -129,27 +133,7 @@ export class Admissions {
       (index) => (request.batchId ? `documents.${index}` : 'document'),
     );
 
-    const stampOrder = {
-      organizationId: caller.organization.id,
-      startBy: received.plus(STAMP_WAIT_MS),
-    };
-    // A template's text and a retry's were checked when they were given.
-    const isTextNew = !retry && Boolean(asked.appearance ?? options.reason ?? options.location);
-    if (isTextNew && choices.some(takesPdfOptions)) await this.stamps.check(stampOrder, options);
-    // A template's image and other PDF options are not stored for a format that ignores them.
-    const kept = choices.some(takesPdfOptions)
-      ? options
-      : formatOptionsOf(options, [...new Set(formats)]);
-    const encrypted = await this.encrypted.encrypt(caller, kept, received);
-    const { owns, images } = await encryptOwnAppearances(request.documents, async (own, index) => {
-      const merged = { ...options, ...own };
-      if (!retry) await this.stamps.check({ ...stampOrder, place: `documents.${index}.` }, merged);
-      const field = `documents.${index}.${IMAGE_FIELD}`;
-      return {
-        ...(await this.encrypted.encrypt(caller, merged, received, field)),
-        isDrawn: isSlowToDraw(merged),
-      };
-    });
+    const { owns, ...stored } = await this.storedOptionsOf(caller, request, options, choices);
     const { documents, dropUnused } = await this.intake.prepare(
       caller,
       request.documents,
@@ -161,9 +145,7 @@ export class Admissions {
       ...queueTerms,
       credentialId: credential.id,
       signer: credential.signer,
-      ...encrypted,
-      ownImages: images,
-      isDrawn: isSlowToDraw(options),
+      ...stored,
       documents: documents.map((document, index) => ({ ...document, own: owns[index] })),
     };
 
@@ -173,6 +155,37 @@ export class Admissions {
     } finally {
       if (admitted?.admitted !== documents.length) dropUnused();
     }
+  }
+
+  /** Checks and encrypts the request's options, and those of each document with its own appearance. */
+  private async storedOptionsOf(
+    caller: Submitter,
+    { options: asked, documents, retry, received }: AdmissionRequest,
+    options: SignatureOptions,
+    choices: FormatChoice[],
+  ): Promise<StoredOptions & OwnAppearances> {
+    const order = { organizationId: caller.organization.id, startBy: received.plus(STAMP_WAIT_MS) };
+    const store = async (
+      given: SignatureOptions,
+      isTextNew: boolean,
+      place = '',
+    ): Promise<StoredOptions> => {
+      // A template's text and a retry's were checked when they were given.
+      if (isTextNew && !retry) await this.stamps.check({ ...order, place }, given);
+      const encrypted = await this.encrypted.encrypt(caller, given, received, place + IMAGE_FIELD);
+      return { ...encrypted, isDrawn: isSlowToDraw(given) };
+    };
+    // A template's image and other PDF options are not stored for a format that ignores them.
+    const shared = choices.some(takesPdfOptions)
+      ? await store(options, Boolean(asked.appearance ?? options.reason ?? options.location))
+      : await store(
+          formatOptionsOf(options, [...new Set(choices.map(({ format }) => format))]),
+          false,
+        );
+    const own = await encryptOwnAppearances(documents, (each, index) =>
+      store({ ...options, ...each }, true, `documents.${index}.`),
+    );
+    return { ...shared, ...own };
   }
 
   /** @param options The request's, merged with its template's. */

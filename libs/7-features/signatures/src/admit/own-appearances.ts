@@ -11,10 +11,12 @@ const MAX_SCALED_BYTES = 64 * MIB;
 
 type Own = Pick<SignatureOptions, 'appearance'>;
 
+export type StoredOptions = Pick<Admission, 'encryptedOptions' | 'image' | 'isDrawn'>;
+
 export interface OwnAppearances {
   /** What each document stores in place of the request's options, if anything. */
   owns: AdmittedDocument['own'][];
-  images?: NewBlob[];
+  ownImages?: NewBlob[];
 }
 
 /** The image's hash stands for it, since a batch may repeat one image a thousand times. */
@@ -28,10 +30,7 @@ export function identityOfOwn(own: Own): object {
 /** Documents that have the same appearance share what is stored for it. */
 export async function encryptOwnAppearances(
   intakes: { own?: Own }[],
-  encrypt: (
-    own: Own,
-    index: number,
-  ) => Promise<Pick<Admission, 'encryptedOptions' | 'image' | 'isDrawn'>>,
+  encrypt: (own: Own, index: number) => Promise<StoredOptions>,
 ): Promise<OwnAppearances> {
   const stored = new Map<Own | string, AdmittedDocument['own']>();
   const owns: OwnAppearances['owns'] = [];
@@ -55,6 +54,6 @@ export async function encryptOwnAppearances(
   }
   return {
     owns,
-    images: images.length > 0 ? images : undefined,
+    ownImages: images.length > 0 ? images : undefined,
   };
 }
