@@ -91,6 +91,29 @@ describe('SIGTERM', () => {
   });
 });
 
+describe('an API of several processes', () => {
+  it('shares one port and one rate limit, sums its metrics, and stops as one', async () => {
+    const api = await stack.startApi({ QGW_API_PROCESSES: '2' });
+    const tenant = (await createTenant(stack, { tier: 'free', limits: { 'read-key': 15 } })).at(
+      api,
+    );
+    const answers = await Promise.all(Array.from({ length: 20 }, () => tenant.get('/v1/me')));
+    expect(answers.filter(({ status }) => status === 200)).toHaveLength(15);
+
+    const scraper = new ApiClient(api.url, stack.env.QGW_METRICS_TOKEN);
+    expect((await scraper.get('/metrics')).bytes.toString()).toContain(
+      'quillgate_requests_total{method="GET",route="/v1/me",status="200"} 15',
+    );
+    expect(await api.stop()).toBe(0);
+    const served = api
+      .logs()
+      .split('\n')
+      .filter((line) => line.includes('/v1/me'));
+    expect(new Set(served.map((line) => JSON.parse(line).pid)).size).toBe(2);
+    expect(api.logs().match(/"msg":"stopped"/g)).toHaveLength(2);
+  });
+});
+
 describe('a worker of several processes', () => {
   it('is one worker to its operator: one set of metrics, and one stop', async () => {
     await stack.workers[0]!.stop();

@@ -3,7 +3,7 @@ import { loadConfig, type Role } from '#config';
 import type { RunningService } from '#http-server';
 import { SIGNER_LIST } from '#signers';
 import { listenForStop } from './stop-signal.js';
-import { passFaultToPrimary, runPrimary } from './worker-processes.js';
+import { passFaultToPrimary, runPrimary } from './role-processes.js';
 
 /** A process loads the code of its own role alone. */
 const STARTERS = {
@@ -24,8 +24,9 @@ export async function startRole(
 /** Serves until a signal comes, then drains. */
 export async function runRole(role: Role, env: NodeJS.ProcessEnv): Promise<void> {
   const stop = listenForStop();
-  const { processes } = loadConfig(env, role, { signerList: SIGNER_LIST });
-  if (processes > 1 && cluster.isPrimary) return runPrimary(processes, stop);
+  const config = loadConfig(env, role, { signerList: SIGNER_LIST });
+  const { processes } = config;
+  if (processes > 1 && cluster.isPrimary) return runPrimary(config, stop);
   const starting = startRole(role, env);
   const service = await (processes > 1 ? starting.catch(passFaultToPrimary) : starting);
   await stop.received;

@@ -80,7 +80,9 @@ export function loadConfig(
   const settings = parse(SETTINGS.extend({ QGW_SIGNERS }), env);
   return {
     role,
-    processes: role === 'worker' && !sandbox ? settings.QGW_WORKER_PROCESSES : 1,
+    processes: sandbox
+      ? 1
+      : settings[role === 'api' ? 'QGW_API_PROCESSES' : 'QGW_WORKER_PROCESSES'],
     databaseUrl: settings.DATABASE_URL,
     redisUrl: settings.REDIS_URL,
     redisCa: redisCaOf(settings),

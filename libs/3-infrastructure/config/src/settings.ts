@@ -71,6 +71,12 @@ const timestampAuthority = z.strictObject({
 
 const port = 'must be a port number';
 const processes = 'must be auto, or a whole number from 1 to 1024';
+const processCount = z
+  .string()
+  .trim()
+  .transform((text) => (text === 'auto' ? availableParallelism() : Number(text)))
+  .pipe(z.int(processes).min(1, processes).max(1024, processes))
+  .default(1);
 const share = 'must be a number above 0, and at most 1';
 
 /** The one definition of every setting. An empty variable counts as unset. */
@@ -95,12 +101,9 @@ export const SETTINGS = z.object({
   /** A PEM file of that certificate's key. */
   QGW_TLS_KEY: z.string().optional(),
   /** How many processes `quillgate worker` runs; `auto` is one for each core. */
-  QGW_WORKER_PROCESSES: z
-    .string()
-    .trim()
-    .transform((text) => (text === 'auto' ? availableParallelism() : Number(text)))
-    .pipe(z.int(processes).min(1, processes).max(1024, processes))
-    .default(1),
+  QGW_WORKER_PROCESSES: processCount,
+  /** The same for `quillgate api`. */
+  QGW_API_PROCESSES: processCount,
   /** A list. Each kind of signer has its own schema for its entries: see `loadConfig`. */
   QGW_SIGNERS: json.default([]),
   /** The share of a signer's capacity that bulk signatures may use. */

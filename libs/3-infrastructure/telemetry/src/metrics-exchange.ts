@@ -1,4 +1,4 @@
-// How the processes of one worker pool their metrics, through their primary.
+// How the processes of one API or worker pool their metrics, through their primary.
 import type { Worker } from 'node:cluster';
 import { type EventEmitter, on } from 'node:events';
 import type { Registry } from 'prom-client';

@@ -87,7 +87,7 @@ export class Metrics implements OnModuleInit {
   }
 
   /**
-   * A worker's processes take no jobs, and answer no probes, until all of them have reached this
+   * A role's processes take no work, and answer no probes, until all of them have reached this
    * point.
    */
   async onModuleInit(): Promise<void> {

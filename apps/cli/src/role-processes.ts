@@ -1,4 +1,5 @@
 import cluster, { type Worker } from 'node:cluster';
+import type { Config } from '#config';
 import { StartupError } from '#errors';
 import { hostExchange } from '#telemetry';
 import { CommandError } from './command-error.js';
@@ -11,11 +12,14 @@ interface Ending {
 
 /**
  * Runs this command in `count` child processes, which share its port and exit if it is killed. When
- * one child ends, the others drain and the worker fails, so that its supervisor restarts them all.
+ * one child ends, the others drain and the command fails, so that its supervisor restarts them all.
  */
-export async function runPrimary(count: number, stop: StopSignal): Promise<void> {
+export async function runPrimary(
+  { role, processes: count }: Config,
+  stop: StopSignal,
+): Promise<void> {
   cluster.setupPrimary({ serialization: 'advanced' });
-  const env = { QGW_WORKER_PROCESSES: String(count) };
+  const env = { [`QGW_${role.toUpperCase()}_PROCESSES`]: String(count) };
   const children = Array.from({ length: count }, () => cluster.fork(env));
   const endings = children.map(endingOf);
   const firstEnding = Promise.race(endings);
@@ -49,7 +53,7 @@ function endingOf(child: Worker): Promise<Ending> {
   return new Promise((resolve) => {
     child.process.on('close', (code, signal) => {
       const how = signal ?? `exit code ${code}`;
-      const message = fault ?? `The worker stopped, since one of its processes ended (${how}).`;
+      const message = fault ?? `All processes stopped, since one of them ended (${how}).`;
       resolve({ isClean: code === 0, message });
     });
   });
