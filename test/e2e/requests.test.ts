@@ -281,7 +281,7 @@ describe('batches', () => {
     expect((await list(await createTenant(rig.stack))).body.data).toEqual([]);
 
     const cancelled = await tenant.post(`/v1/signature-batches/${body.id}/cancel`);
-    expect(cancelled.body).toMatchObject({ status: 'WAIT_SIGN', done: 1, failed: 2 });
+    expect(cancelled.body).toMatchObject({ status: 'WAIT_SIGN', done: 1, failed: 2, cancelled: 2 });
     const events = () => rig.stack.sql('SELECT FROM events WHERE subject_id = $1', [body.id]);
     expect(await events()).toHaveLength(0);
 

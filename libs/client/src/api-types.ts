@@ -1395,6 +1395,8 @@ export interface paths {
           apiKeyId?: string;
           /** @description The `error.code` with which it failed. */
           errorCode?: number;
+          /** @description The kind of `ERROR`. `other` is any but a cancellation or an expiry. */
+          failure?: 'cancelled' | 'expired' | 'other';
           /** @description `metadata[key]=value`. Every pair must match. */
           metadata?: {
             [key: string]: string;
@@ -3332,7 +3334,10 @@ export interface components {
       /** @description Its members: one for each document, reused or not. */
       total: number;
       done: number;
+      /** @description Every member that ended unsigned, also the cancelled and expired. */
       failed: number;
+      cancelled: number;
+      expired: number;
       /** @description The members whose reference already had a signature. */
       reused: number;
       /** @description One for each document, in the order sent. */

@@ -23,7 +23,9 @@ export const BatchSchema = component<Batch>(
     status: z.enum(['WAIT_SIGN', 'DONE']).describe('`DONE` once every member has ended.'),
     total: z.int().describe('Its members: one for each document, reused or not.'),
     done: z.int(),
-    failed: z.int(),
+    failed: z.int().describe('Every member that ended unsigned, also the cancelled and expired.'),
+    cancelled: z.int(),
+    expired: z.int(),
     reused: z.int().describe('The members whose reference already had a signature.'),
     signatureIds: z.array(z.string()).describe('One for each document, in the order sent.'),
     createdAt: z.date(),
@@ -96,7 +98,7 @@ export class BatchesController {
   @Post(':id/cancel')
   @Endpoint("Cancel a batch's signatures that have not started", {
     description:
-      'Reused members belong to an earlier request, and go on. The batch waits for them.',
+      'Reused members belong to an earlier request, and go on. The batch waits for them. A batch that has ended stays as it is: `cancelled` says how many members were cancelled.',
     access: 'key',
     class: 'write',
     answers: { 200: BatchSchema },

@@ -50,7 +50,7 @@ const FIELDS: Record<string, object> = {
   NewSignatureExtension: { document: DOCUMENT, level: 'LTA' },
   NewVerification: { document: { content: PDF } },
   SignatureChanges: { metadata: { order: '1042' } },
-  Batch: { status: 'DONE', failed: 0, reused: 0, completedAt: TIME },
+  Batch: { status: 'DONE', failed: 0, cancelled: 0, expired: 0, reused: 0, completedAt: TIME },
   Signature: {
     status: 'DONE',
     metadata: { order: '1042' },

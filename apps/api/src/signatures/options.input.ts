@@ -34,7 +34,7 @@ import { SignaturePolicy } from './policy.input.js';
 
 const optional = true;
 const MAX_METADATA_PAIRS = 20;
-const MAX_EMPTY_FIELDS = 100;
+export const MAX_EMPTY_FIELDS = 100;
 const CERTIFICATIONS: Certification[] = ['no-changes', 'form-filling', 'annotations'];
 
 export const METADATA = {

@@ -3,6 +3,8 @@ import { SignatureStatus } from '#database';
 import { InvalidField } from '#errors';
 import {
   type BatchRequest,
+  type Failure,
+  FAILURES,
   MAX_BUNDLED_DOCUMENTS,
   type Metadata,
   type SignatureFilter,
@@ -112,6 +114,12 @@ export class SignatureQuery extends PageQuery implements SignatureFilter {
 
   @Integer(9000, 9999, { optional, description: 'The `error.code` with which it failed.' })
   errorCode?: number;
+
+  @Choice(FAILURES, {
+    optional,
+    description: 'The kind of `ERROR`. `other` is any but a cancellation or an expiry.',
+  })
+  failure?: Failure;
 
   @Pairs(METADATA, { optional, description: '`metadata[key]=value`. Every pair must match.' })
   metadata?: Metadata;

@@ -10,6 +10,7 @@ export function addHistoryCommands(program: Command): void {
     .option('--search <text>', "a signature's id, or the start of its reference")
     .option('--reference <reference>', 'the whole reference')
     .option('--status <status>', 'WAIT_SIGN, DONE or ERROR')
+    .option('--failure <kind>', 'the kind of ERROR: cancelled, expired or other')
     .option('--error-code <code>', 'like 9005', wholeNumber)
     .option('--metadata <name=value>', 'repeatable; every pair must match', addPair)
     .option('--batch-id <id>', "the batch's members")

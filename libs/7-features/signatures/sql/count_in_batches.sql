@@ -18,13 +18,13 @@ BEGIN
     SELECT array_agg(a) INTO v_awaited FROM awaited;
   END IF;
 
-  PERFORM count_in_batch(batch_id, done, ended - done, p_now) FROM (
-    SELECT batch_id, sum(times) AS ended, sum(times * (outcome = 'DONE')::integer) AS done
+  PERFORM count_in_batch(batch_id, outcomes, p_now) FROM (
+    SELECT batch_id, array_agg(outcome) AS outcomes
     FROM (
       SELECT batch_id, 1 AS times, outcome FROM unnest(p_ended) WHERE batch_id IS NOT NULL
       UNION ALL
       SELECT a.batch_id, a.times, e.outcome
       FROM unnest(v_awaited) a JOIN unnest(p_ended) e ON e.id = a.signature_id
-    ) members GROUP BY 1 ORDER BY 1
+    ) members, generate_series(1, times) GROUP BY 1 ORDER BY 1
   ) counts;
 END $$;

@@ -23,15 +23,17 @@ BEGIN
   FOR v_batch IN
     -- Both use one snapshot, so that no member is both counted and awaited.
     WITH members AS MATERIALIZED (
-      SELECT m.*, (SELECT status FROM signatures WHERE id = m.signature_id)
+      SELECT m.*,
+        (SELECT coalesce(error ->> 'name', status::text) FROM signatures WHERE id = m.signature_id)
+          AS outcome
       FROM unnest(v_ids, v_batch_ids) m (signature_id, batch_id)
     ), awaited AS (
       INSERT INTO awaited_members (signature_id, batch_id, times)
-      SELECT signature_id, batch_id, count(*) FROM members WHERE status = 'WAIT_SIGN' GROUP BY 1, 2
+      SELECT signature_id, batch_id, count(*) FROM members WHERE outcome = 'WAIT_SIGN' GROUP BY 1, 2
     )
-    SELECT batch_id AS id, count(*) AS ended, count(*) FILTER (WHERE status = 'DONE') AS done
-    FROM members WHERE status <> 'WAIT_SIGN' GROUP BY 1
+    SELECT batch_id AS id, array_agg(outcome) AS outcomes
+    FROM members WHERE outcome <> 'WAIT_SIGN' GROUP BY 1
   LOOP
-    PERFORM count_in_batch(v_batch.id, v_batch.done, v_batch.ended - v_batch.done, p_now);
+    PERFORM count_in_batch(v_batch.id, v_batch.outcomes, p_now);
   END LOOP;
 END $$;

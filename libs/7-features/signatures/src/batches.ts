@@ -7,7 +7,13 @@ import { Idempotency, type IdempotentCall, type Once } from '#idempotency';
 import { Admissions } from './admit/admissions.js';
 import { identityOf, takeIn } from './admit/document-intake.js';
 import type { BatchRequest } from './admit/signature-request.js';
-import { type Batch, type BatchProgress, presentAccepted, presentBatch } from './records/batch.js';
+import {
+  type Batch,
+  type BatchProgress,
+  presentAccepted,
+  presentBatch,
+  progressOf,
+} from './records/batch.js';
 import { Cancellations } from './schedule/cancellations.js';
 
 @Injectable()
@@ -44,7 +50,7 @@ export class Batches {
         const reused = signatureIds.length - admitted;
         return presentAccepted({ id, signatureIds, reused, createdAt: admittedAt }, progress);
       },
-      memoOf: ({ done, failed }) => ({ done, failed }),
+      memoOf: progressOf,
       recall: async (id, memo) => {
         const row = await this.row(caller, id);
         return memo ? presentAccepted(row, memo) : presentBatch(row);

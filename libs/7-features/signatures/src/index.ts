@@ -12,6 +12,7 @@ export * from './levels/level-checks.js';
 export * from './levels/level-work.js';
 export * from './queue-view.js';
 export type { Batch } from './records/batch.js';
+export { type Failure, FAILURES } from './records/failures.js';
 export type { SignatureFilter } from './records/list-indexes.js';
 export { type Level, LEVELS, type Metadata } from './records/signature-row.js';
 export { presentSignature, type Signature } from './records/signature.js';

@@ -8,20 +8,26 @@ export interface Batch extends BatchRow {
 }
 
 export function presentBatch(row: BatchRow): Batch {
-  const { id, total, done, failed, reused, signatureIds, createdAt, completedAt } = row;
+  const { id, total, reused, signatureIds, createdAt, completedAt } = row;
   const status = completedAt ? 'DONE' : 'WAIT_SIGN';
-  return { id, status, total, done, failed, reused, signatureIds, createdAt, completedAt };
+  return { id, status, total, ...progressOf(row), reused, signatureIds, createdAt, completedAt };
 }
 
 /** How many members have ended. Reused ones may have done so before the batch was accepted. */
-export type BatchProgress = Pick<Batch, 'done' | 'failed'>;
+export type BatchProgress = Pick<Batch, 'done' | 'failed' | 'cancelled' | 'expired'>;
+
+export function progressOf(counts: Partial<BatchProgress>): BatchProgress {
+  const { done = 0, failed = 0, cancelled = 0, expired = 0 } = counts;
+  return { done, failed, cancelled, expired };
+}
 
 /** A batch, as the response to its POST shows it. */
 export function presentAccepted(
   row: Pick<BatchRow, 'id' | 'signatureIds' | 'reused' | 'createdAt'>,
-  { done = 0, failed = 0 }: Partial<BatchProgress> = {},
+  counts: Partial<BatchProgress> = {},
 ): Batch {
   const total = row.signatureIds.length;
-  const completedAt = done + failed === total ? row.createdAt : null;
-  return presentBatch({ ...row, total, done, failed, completedAt });
+  const progress = progressOf(counts);
+  const completedAt = progress.done + progress.failed === total ? row.createdAt : null;
+  return presentBatch({ ...row, ...progress, total, completedAt });
 }

@@ -1,4 +1,5 @@
 import { type PageRequest, SignatureStatus } from '#database';
+import { type Failure, FAILURE_CODES, FAILURE_CONDITIONS } from './failures.js';
 import type { Metadata } from './signature-row.js';
 
 export interface SignatureFilter extends PageRequest {
@@ -9,6 +10,7 @@ export interface SignatureFilter extends PageRequest {
   search?: string;
   apiKeyId?: string;
   errorCode?: number;
+  failure?: Failure;
   metadata?: Metadata;
   createdAfter?: Date;
   createdBefore?: Date;
@@ -33,7 +35,8 @@ const SIGNATURES = 'SELECT id, created_at FROM signatures';
 
 /** The indexes that serve a filter in the order of time. The likeliest to be short come first. */
 export function orderedIndexesOf(wanted: Wanted): ListIndex[] {
-  const { workspaceId, memberIds, reference, errorCode, metadata = {}, status, apiKeyId } = wanted;
+  const { workspaceId, memberIds, reference, failure, metadata = {}, status, apiKeyId } = wanted;
+  const errorCode = wanted.errorCode ?? (failure && FAILURE_CODES[failure]);
   // A batch is small. OFFSET 0 keeps the planner from reading another index for its order.
   if (memberIds) return [(bind) => [`${SIGNATURES} WHERE id = ANY (${bind(memberIds)}) OFFSET 0`]];
 
@@ -54,7 +57,7 @@ export function orderedIndexesOf(wanted: Wanted): ListIndex[] {
     ]);
   }
   if (status !== undefined || apiKeyId !== undefined || indexes.length === 0) {
-    const only = status ?? (errorCode === undefined ? undefined : 'ERROR');
+    const only = status ?? ((errorCode ?? failure) ? 'ERROR' : undefined);
     indexes.push((bind) =>
       (only ? [only] : Object.values(SignatureStatus)).map((each) => {
         const ofKey = apiKeyId === undefined ? '' : `AND api_key_id = ${bind(apiKeyId)}`;
@@ -80,7 +83,7 @@ export function searchIndexOf(workspaceId: string, search: string, most?: number
 
 /** The whole filter but for its times, as a condition on a signature named `s`. */
 export function conditionOf(wanted: Wanted, bind: Bind): string {
-  const { workspaceId, status, reference, search, apiKeyId, errorCode, metadata } = wanted;
+  const { workspaceId, status, reference, search, apiKeyId, errorCode, failure, metadata } = wanted;
   return [
     `s.workspace_id = ${bind(workspaceId)}`,
     status !== undefined && `s.status = ${bind(status)}`,
@@ -89,6 +92,7 @@ export function conditionOf(wanted: Wanted, bind: Bind): string {
       `(s.id = ${bind(search)} OR s.reference LIKE ${bind(patternOf(search))})`,
     apiKeyId !== undefined && `s.api_key_id = ${bind(apiKeyId)}`,
     errorCode !== undefined && `s.error ->> 'code' = ${bind(String(errorCode))}`,
+    failure !== undefined && FAILURE_CONDITIONS[failure],
     metadata !== undefined && `s.metadata @> ${bind(JSON.stringify(metadata))}`,
   ]
     .filter(Boolean)

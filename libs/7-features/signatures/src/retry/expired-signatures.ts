@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Database, inOrderOf } from '#database';
+import { FAILURE_CONDITIONS } from '../records/failures.js';
 import { SIGNATURE_COLUMNS, type SignatureRow } from '../records/signature-row.js';
 
 export interface ExpiredSignature extends SignatureRow {
@@ -25,8 +26,7 @@ export class ExpiredSignatures {
          request_digest AS "requestDigest",
          (SELECT error #>> '{details,reason}' FROM signatures WHERE id = s.retry_id) AS "retryFault"
        FROM signatures s
-       -- A credential's certificate can be "expired" too.
-       WHERE id = ANY ($1) AND error @> '{"name": "RATE_LIMITED", "details": {"reason": "expired"}}'`,
+       WHERE id = ANY ($1) AND ${FAILURE_CONDITIONS.expired}`,
       [distinct],
     );
     return inOrderOf(distinct, rows).filter((row) => row !== undefined);
