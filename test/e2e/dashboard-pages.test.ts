@@ -626,12 +626,17 @@ describe('signatures', () => {
     await confirm(page, 'Erase for good');
     await page.reload();
     await page.getByText('Its content has been erased.').waitFor();
+    await sees(
+      page,
+      `Content erased by ${(await owner.get('/dashboard/api/session')).body.member.name}`,
+    );
     expect((await admin.get(`/v1/signatures/${id}/content`)).status).toBe(410);
 
     const repeat = () => admin.post('/v1/signatures', { document: pdf('lease.pdf', 'L 1&2') });
     expect((await repeat()).status).toBe(410);
     await button(page, 'Free its reference').click();
     await confirm(page, 'Free the reference');
+    await sees(page, 'Reference freed by');
     await page.goto(`/dashboard/signatures/${(await repeat()).body.id}`);
     await button(page, 'Erase content').click();
     await page.getByLabel('Also free its reference').check();
@@ -647,7 +652,9 @@ describe('signatures', () => {
     const page = await open(`/batches/${dropped.id}`);
     await button(page, 'Cancel batch').click();
     await confirm(page, 'Cancel the batch');
+    await sees(page, '1 signature was cancelled.');
     await sees(row(page, 'c.pdf'), 'Cancelled');
+    expect(await button(page, 'Retry expired').count()).toBe(0);
 
     await page.goto(`/dashboard/signatures/${kept.signatureIds[1]}`);
     await sees(page, 'The signer is paused');
@@ -655,11 +662,26 @@ describe('signatures', () => {
     await button(page, 'Cancel signature').click();
     await confirm(page, 'Cancel the signature');
     await sees(page, 'It was cancelled');
+    await sees(page, 'Cancelled by');
+
+    await page.getByRole('link', { name: 'Signatures' }).first().click();
+    await field(page, 'Status').selectOption('Cancelled');
+    await row(page, 'a.pdf').waitFor({ state: 'detached' });
+    await row(page, 'b.pdf').waitFor();
+    await field(page, 'Status').selectOption('Failed');
+    await row(page, 'b.pdf').waitFor({ state: 'detached' });
 
     await page.getByRole('link', { name: 'Batches' }).click();
-    await sees(row(page, kept.id), '0 of 2 signed, 1 failed, 1 waiting');
+    await sees(row(page, kept.id), '0 of 2 signed, 1 cancelled, 1 waiting');
+    await row(page, kept.id).getByRole('link').click();
+    await button(page, 'Cancel batch').click();
     await resume();
-    await sees(row(page, kept.id), '1 of 2 signed, 1 failed');
+    await sees(page, '1 of 2 signed, 1 cancelled');
+    await button(page, 'Cancel the batch').click();
+    await sees(
+      page.getByRole('dialog'),
+      'Nothing was cancelled, because the batch has already ended',
+    );
   });
 
   it('retries an expired one and its batch, and shows the certificate that signed', async () => {
@@ -676,12 +698,55 @@ describe('signatures', () => {
     await sees(page, (await admin.ended(retryId)).certificate.sha256);
 
     await page.goto(`/dashboard/batches/${id}`);
+    await sees(page, '0 of 2 signed, 2 expired');
+    const listed = async (failure: string) =>
+      (await read(`/v1/signatures?batchId=${id}&failure=${failure}`)).data.length;
+    expect([await listed('expired'), await listed('other')]).toEqual([2, 0]);
     await button(page, 'Retry expired').click();
     await confirm(page, 'Retry');
     await sees(page, '2 of 2 signed');
     const saved = page.waitForEvent('download');
     await button(page, 'Download ZIP').click();
     expect((await saved).suggestedFilename()).toMatch(/^batch_\w+\.zip$/);
+  });
+
+  it("follows a link into another of the organization's workspaces, and no further", async () => {
+    const branch = await admin.create('/v1/workspaces', { name: 'Branch' });
+    onTestFinished(async () => void (await admin.delete(`/v1/workspaces/${branch.id}`)));
+    const key = new ApiClient(url, branch.apiKey.secret);
+    const receiver = await startReceiver(200);
+    onTestFinished(() => receiver.close());
+    const webhook = await key.create('/v1/webhooks', { url: receiver.url, enabled: false });
+    const batch = (await admin.post('/v1/signature-batches', { documents: [pdf('home.pdf')] }))
+      .body;
+
+    const page = await open(`/webhooks/${webhook.id}`, { refusals: [404] }, member);
+    await sees(page, 'You are now in Branch');
+    await sees(page, 'This endpoint gets no events');
+    await page.goto(`/dashboard/signatures/${batch.signatureIds[0]}`);
+    await page.getByRole('heading', { name: 'home.pdf' }).waitFor();
+    await field(page, 'Workspace').selectOption('Branch');
+    await sees(page, 'No signatures yet');
+    await page.goto(`/dashboard/batches/${batch.id}`);
+    await row(page, 'home.pdf').waitFor();
+    await page.goto('/dashboard/signatures/sig_none');
+    await sees(page, 'There is no such signature.');
+
+    expect((await admin.get(`/v1/webhooks/${webhook.id}`)).status).toBe(404);
+    const other = await operatorOf(stack).create('/admin/v1/organizations', {
+      name: 'Other',
+      tier: 'platform',
+      ownerEmail: 'other@example.com',
+    });
+    const stranger = await new MemberClient(url).accept(other.ownerInviteUrl);
+    await admin.ended(batch.signatureIds[0]);
+    await admin.delete(`/v1/signatures/${batch.signatureIds[0]}`);
+    const path = `/dashboard/api/resources/${batch.signatureIds[0]}`;
+    expect((await stranger.get(`${path}/workspace`)).status).toBe(404);
+    expect((await stranger.get(`${path}/deeds`)).body.data).toEqual([]);
+    expect((await member.get(`${path}/deeds`)).body.data).toMatchObject([
+      { action: 'signature.erased', actor: { type: 'apiKey' } },
+    ]);
   });
 });
 
@@ -715,6 +780,10 @@ describe('webhooks', () => {
     await button(page, 'Attempts (2)').click();
     expect(await page.getByRole('dialog').innerText()).toMatch(/Answered 200.*Answered 410/s);
     await page.keyboard.press('Escape');
+
+    await choose(page, page, 'Disable');
+    await sees(page.getByRole('dialog'), 'fails unsent when its next attempt is due');
+    await confirm(page, 'Cancel');
 
     await choose(page, page, 'Change');
     await field(page, 'signature.completed').uncheck();
@@ -907,6 +976,62 @@ describe('what a workspace signs with', () => {
     expect(await read(path)).toEqual({ ...rest, location: 'Lisbon', policy });
   });
 
+  it('shows a stamp while it is edited, and each fault in view on its input', async () => {
+    const page = await open('/templates', { refusals: [400, 422] });
+    await button(page, 'Create template').click();
+    await field(page, 'Name').fill('Stamped');
+    await field(page, 'Reason').fill('Seen');
+    await field(page, 'Show the signature on the page').check();
+    await field(page, 'Text').fill('Because: {reason}');
+    const preview = page.getByRole('group', { name: 'Preview of the stamp' });
+    await preview.locator('canvas').first().waitFor();
+    await button(page, 'Add a field for a later signer').click();
+    await field(page, 'Name of the empty field').fill('Buyer');
+    await field(page, 'From left').first().fill('500');
+    await sees(preview, 'The stamp must');
+
+    const inView = (text: string) =>
+      expect
+        .poll(async () => {
+          const { y, height } = (await page.getByText(text).first().boundingBox())!;
+          return y >= 0 && y + height <= page.viewportSize()!.height;
+        })
+        .toBe(true);
+    await field(page, 'Callback URL').fill('ftp://callback.invalid/');
+    await button(page, 'Save').click();
+    await inView('This must');
+    expect(await field(page, 'Callback URL').getAttribute('aria-invalid')).toBe('true');
+    await field(page, 'Page').last().fill('0');
+    await button(page, 'Save').click();
+    await inView('This must be a page number');
+    expect(await field(page, 'Page').last().getAttribute('aria-invalid')).toBe('true');
+  });
+
+  it('draws a preview as signing does, and signs and bills nothing for it', async () => {
+    const options = {
+      credentialId: sandbox.id,
+      reason: 'Seen',
+      appearance: { x: 50, y: 100, width: 300, height: 60, text: '{signer}\nBecause: {reason}' },
+    };
+    const counted = async () => [await read('/v1/usage'), await read('/v1/signatures?limit=1')];
+    const before = await counted();
+    const order = { ...options, pageWidth: 595, pageHeight: 842 };
+    const { body } = await owner.post('/dashboard/api/stamp-preview', order);
+    expect(await counted()).toEqual(before);
+
+    const drawn = Buffer.from(body.pdf, 'base64');
+    const blank = drawn.subarray(0, drawn.indexOf('%%EOF\n') + 6).toString('base64');
+    const signed = await admin.post('/v1/signatures', { ...options, document: { content: blank } });
+    const lines = textLines(drawn);
+    expect(JSON.stringify(lines)).toContain('Because: Seen');
+    expect(lines).toEqual(textLines(await admin.download(signed.body.id)));
+
+    const anchor = { text: 'For the seller:', occurrence: 3 };
+    const appearance = { ...options.appearance, anchor, x: -200, y: 20 };
+    const anchored = await owner.post('/dashboard/api/stamp-preview', { ...order, appearance });
+    expect(textLines(Buffer.from(anchored.body.pdf, 'base64'))).toEqual([anchor.text, ...lines]);
+  });
+
   it('creates a workspace, changes its settings alone, and deletes it', async () => {
     const before = await read('/v1/settings');
     const { rootPem } = await createTestIdentity({ keyType: 'ec' });
@@ -917,8 +1042,25 @@ describe('what a workspace signs with', () => {
     const key = new ApiClient(url, await takeSecret(page));
     await button(row(page, 'Staging'), 'Switch to it').click();
     await sees(page, 'Settings of Staging');
+    const [old] = [
+      await key.create('/v1/documents', { content: btoa('Old') }),
+      await key.create('/v1/documents', { content: btoa('New') }),
+    ];
+    // It is old enough only by the time that the shorter retention starts.
+    await stack.sql(`UPDATE documents SET created_at = now() - interval '4 days' WHERE id = $1`, [
+      old.id,
+    ]);
+    await field(page, 'Retention in days').fill('10');
+    await field(page, 'Days to keep ended requests').fill('90');
+    await button(page, 'Save settings').click();
+    await sees(page.getByRole('dialog'), '1 upload');
+    await sees(page.getByRole('dialog'), 'requests that have been over for 90 days');
+    await confirm(page, 'Cancel');
+    expect((await key.get('/v1/settings')).body.retentionDays).toBe(30);
     await field(page, 'Retention in days').fill('7');
     await button(page, 'Save settings').click();
+    await sees(page.getByRole('dialog'), '2 uploads');
+    await confirm(page, 'Shorten it');
     await sees(page, /documents older than 7 days are erased/);
     await sees(page, 'The settings are saved.');
     await button(page, 'Add roots').click();
@@ -1032,7 +1174,7 @@ describe('two people who edit the same thing', () => {
   it("keeps the other's settings if asked to, and does not take one's own save for another's", async () => {
     const page = await open('/workspaces', { refusals: [412] });
     const days = field(page, 'Retention in days');
-    await days.fill('400');
+    await days.fill('550');
     await admin.patch('/v1/settings', { retentionDays: 500 });
     await button(page, 'Save settings').click();
     await sees(notice(page), 'Retention in days: 500 (was 30)');

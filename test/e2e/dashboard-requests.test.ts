@@ -382,6 +382,7 @@ it('previews and saves the branding, the embedding sites and the retention', asy
   await page.getByRole('link', { name: 'Workspaces' }).click();
   await input(page, 'Days to keep ended requests').fill('90');
   await press(page, 'Enter');
+  await page.getByRole('button', { name: 'Shorten it' }).click();
   await shows(page, 'requests that ended longer ago than this are erased');
   expect((await key.get('/v1/settings')).body).toMatchObject({
     branding: { name: 'Harbour Lettings', color: '#ffdd00', logo: expect.stringMatching(/^data:/) },

@@ -134,6 +134,40 @@ export interface TrustedRoot<Time = string> {
   fingerprint: string;
 }
 
+/** Something that a member, a key or the operator did to a signature or a batch. */
+export interface Deed<Time = string> {
+  action:
+    | 'signature.cancelled'
+    | 'signature.erased'
+    | 'signature.reference_released'
+    | 'signature_batch.cancelled';
+  actor: { type: string; name: string };
+  createdAt: Time;
+}
+
+export interface Erasure {
+  kind: 'signatures' | 'uploads' | 'verifications' | 'signingRequests';
+  count: number;
+  /** Counting stopped at `count`. */
+  isMore: boolean;
+}
+
+/** Each is null unless its retention would become shorter. */
+export type RetentionForecast<Time = string> = Record<
+  'documents' | 'requests',
+  { days: number; effectiveAt: Time; erasures: Erasure[] } | null
+>;
+
+/** In points, from the top left of the page. */
+type Box = Record<'x' | 'y' | 'width' | 'height', number>;
+
+export interface StampPreview {
+  /** One page, in base64. */
+  pdf: string;
+  stamp: Box;
+  emptyFields: Box[];
+}
+
 interface Route<Answer, Body = never, Query = unknown> {
   args: [Body];
   query: Query;
@@ -187,6 +221,25 @@ export interface DashboardRoutes {
   'DELETE /dashboard/api/invitations/{id}': Route<void>;
   'GET /dashboard/api/inbox': List<InboxMail>;
   'GET /dashboard/api/trusted-roots': Route<{ data: TrustedRoot[] }>;
+  'GET /dashboard/api/resources/{id}/workspace': Route<Session['workspaces'][number]>;
+  'GET /dashboard/api/resources/{id}/deeds': Route<{ data: Deed[] }>;
+  'GET /dashboard/api/retention-forecast': Route<
+    RetentionForecast,
+    never,
+    { retentionDays?: number; signingRequestRetentionDays?: number }
+  >;
+  'POST /dashboard/api/stamp-preview': Route<
+    StampPreview,
+    {
+      pageWidth: number;
+      pageHeight: number;
+      credentialId?: string;
+      reason?: string;
+      location?: string;
+      appearance: object;
+      emptyFields: object[];
+    }
+  >;
   'GET /dashboard/api/overview': Route<Overview>;
   'GET /dashboard/api/quotas': Route<QuotaUse[]>;
   'GET /dashboard/api/signatures/{id}/waiting': Route<Waiting>;

@@ -11,9 +11,12 @@ import { InboxController } from './inbox.controller.js';
 import { MembersController } from './members.controller.js';
 import { OverviewController } from './overview.controller.js';
 import { PasswordResetController } from './password-reset.controller.js';
+import { ResourcesController } from './resources.controller.js';
+import { RetentionForecastController } from './retention-forecast.controller.js';
 import { SandboxLinkController } from './sandbox-link.controller.js';
 import { SecondFactorController } from './second-factor.controller.js';
 import { SessionController } from './session.controller.js';
+import { StampPreviewController } from './stamp-preview.controller.js';
 import { TrustedRootsController } from './trusted-roots.controller.js';
 
 @Module({
@@ -34,6 +37,9 @@ import { TrustedRootsController } from './trusted-roots.controller.js';
     InboxController,
     MembersController,
     OverviewController,
+    ResourcesController,
+    RetentionForecastController,
+    StampPreviewController,
     TrustedRootsController,
     SandboxLinkController,
   ],

@@ -112,7 +112,7 @@ export function Endpoint(
 /** Like `Endpoint`, for a route that only the dashboard uses. It is left out of OpenAPI. */
 export function DashboardEndpoint(
   status: number,
-  endpoint: SessionAccess | VisitorAccess | OperatorAccess,
+  endpoint: (SessionAccess | VisitorAccess | OperatorAccess) & Pick<EndpointConfig, 'upload'>,
 ): MethodDecorator {
   return applyDecorators(RouteConfig({ endpoint }), HttpCode(status));
 }

@@ -1,9 +1,5 @@
 import type { ErrorReport } from '#api-types';
-
-export interface FieldFault {
-  field: string;
-  message: string;
-}
+import { type FieldFault, sentencesOf } from './field-labels.js';
 
 /** A call that failed. `status` is 0 if no answer came. */
 export class ApiError extends Error {
@@ -23,6 +19,7 @@ export class ApiError extends Error {
     // A proxy's error page is not JSON.
     const report = (await response.json().catch(() => undefined)) as ErrorReport | undefined;
     const message = report?.message ?? `The service answered with status ${response.status}.`;
-    return new ApiError(response.status, message, report);
+    const faults = report?.details?.fields as FieldFault[] | undefined;
+    return new ApiError(response.status, faults ? sentencesOf(faults) : message, report);
   }
 }

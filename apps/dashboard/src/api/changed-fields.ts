@@ -1,3 +1,5 @@
+import { labelOf } from './field-labels.js';
+
 /** What differs between two states of a resource, in a person's words. */
 export interface ChangedField {
   label: string;
@@ -11,30 +13,6 @@ const NOT_EDITED =
   /^(etag|status|stalled|evidence|effectiveLimits|disabledReason|failingSince|deliveryError|declineReason|trustService|qualification|csr)$|At$/;
 const NOT_SHOWN = /[sS]ecret|Id$|^(logo|image|certificates|trustedRoots)$/;
 const MAX_SHOWN = 120;
-
-/** Any other field is named by the words of its name. */
-const LABELS: Record<string, string> = {
-  asyncDefault: 'Answer at once',
-  'branding.name': 'Sender name',
-  'branding.color': 'Colour',
-  'branding.replyTo': 'Reply address',
-  'callback.url': 'Callback URL',
-  callback: 'Callback URL',
-  appearance: 'Stamp',
-  'appearance.x': 'Stamp position across',
-  'appearance.y': 'Stamp position down',
-  embedOrigins: 'Sites that may embed the signing page',
-  expiresInHours: 'Hours until it expires',
-  expiresInSeconds: 'Seconds in the queue',
-  expiresSecondsDefault: 'Seconds in the queue',
-  notAfter: 'Valid until',
-  recipients: 'People or their fields',
-  remindEveryHours: 'Hours between reminders',
-  requiresOtp: 'Needs a one-time code',
-  retentionDays: 'Retention in days',
-  secretHint: 'Secret',
-  signingRequestRetentionDays: 'Days to keep ended requests',
-};
 
 type Fields = Record<string, unknown>;
 
@@ -77,16 +55,6 @@ function editedPartOf(value: unknown): string {
   return JSON.stringify(value ?? null, (name, each: unknown) =>
     name === 'id' || NOT_EDITED.test(name) ? undefined : each,
   );
-}
-
-function labelOf(path: string): string {
-  const words = path
-    .replace(/^appearance\./, 'stamp.')
-    .replace(/Id$/, '')
-    .replace(/\.|(?=[A-Z])/g, ' ')
-    .toLowerCase()
-    .replace(/\burl\b/, 'URL');
-  return LABELS[path] ?? words.charAt(0).toUpperCase() + words.slice(1);
 }
 
 function textOf(value: unknown): string | undefined {

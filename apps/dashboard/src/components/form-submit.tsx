@@ -1,7 +1,8 @@
 import { Alert } from '@mantine/core';
 import type { UseFormReturnType } from '@mantine/form';
 import { IconAlertCircle } from '@tabler/icons-react';
-import { type ReactNode, type SubmitEventHandler, useRef, useState } from 'react';
+import { type ReactNode, type SubmitEventHandler, useEffect, useRef, useState } from 'react';
+import { inWords, sentencesOf } from '../api/field-labels.js';
 import { useAction } from '../api/hooks.js';
 import { queryClient } from '../api/query-client.js';
 
@@ -12,11 +13,10 @@ export interface Submit {
   error: Error | null;
 }
 
-/** A path is a name, or names and indexes with dots between them. */
-function hasPath(values: unknown, path: string): boolean {
-  const [name = '', ...rest] = path.split('.');
-  if (typeof values !== 'object' || values === null || !(name in values)) return false;
-  return rest.length === 0 || hasPath(values[name as keyof typeof values], rest.join('.'));
+/** In a long form it may be out of sight, and the browser would show it without its message. */
+function reveal(input: HTMLElement | null): void {
+  input?.focus({ preventScroll: true });
+  input?.scrollIntoView({ block: 'center' });
 }
 
 /** The browser takes spaces for an answer to a required input. */
@@ -30,8 +30,8 @@ function blanksIn(form: HTMLFormElement): string[] {
 interface SubmitOptions<Result> {
   done?: string;
   onSuccess?: (result: Result) => void;
-  /** The part of the body that holds some of the form's values. */
-  within?: string;
+  /** The path of the input for a field of the API, where their names differ. */
+  pathOf?: (field: string) => string;
 }
 
 /**
@@ -41,45 +41,61 @@ interface SubmitOptions<Result> {
 export function useSubmit<Values extends Record<string, unknown>, Result>(
   form: UseFormReturnType<Values>,
   send: (values: Values) => Promise<Result>,
-  { within, ...options }: SubmitOptions<Result> = {},
+  { pathOf = (field) => field, ...options }: SubmitOptions<Result> = {},
 ): Submit {
   const [error, setError] = useState<Error | null>(null);
   const isBusy = useRef(false);
+  const element = useRef<HTMLFormElement>(null);
+  // Only its own: the page behind a dialog may have an input of the same name.
+  const inputAt = (path: string): HTMLElement | null =>
+    element.current!.querySelector(`[data-path="${CSS.escape(path)}"]`);
   const action = useAction(send, {
     ...options,
     onError: (failure) => {
       // The answer may only have been lost. The lists then show what was created.
       if (failure.status === 0) void queryClient.invalidateQueries();
-      const faults = (failure.fields ?? []).map(({ field, message }) => ({
-        field: within ? field.replace(`${within}.`, '') : field,
-        message,
+      const faults = (failure.fields ?? []).map((fault) => ({
+        ...fault,
+        path: pathOf(fault.field),
       }));
-      const own = faults.filter(({ field }) => hasPath(form.getValues(), field));
+      const own = faults.filter(({ path }) => inputAt(path));
+      const others = faults.filter((fault) => !own.includes(fault));
       form.setErrors(
-        Object.fromEntries(own.map(({ field, message }) => [field, `This ${message}.`])),
+        Object.fromEntries(own.map(({ path, message }) => [path, `This ${inWords(message)}.`])),
       );
-      // In a long form, the field may be out of sight.
-      if (own[0]) form.getInputNode(own[0].field)?.focus();
-      if (own.length === 0 || own.length < faults.length) setError(failure);
+      if (own[0]) reveal(inputAt(own[0].path));
+      if (own.length === 0) setError(failure);
+      else if (others.length > 0) setError(new Error(sentencesOf(others)));
     },
   });
   const onSubmit = form.onSubmit((_, event) => {
     // A second Enter can come before React has disabled the button.
     if (isBusy.current) return;
     setError(null);
-    const blanks = blanksIn(event!.target as HTMLFormElement);
+    element.current = event!.target as HTMLFormElement;
+    const blanks = blanksIn(element.current);
     for (const path of blanks) form.setFieldError(path, 'This must not be blank.');
-    if (blanks[0]) return form.getInputNode(blanks[0])?.focus();
+    if (blanks[0]) return reveal(inputAt(blanks[0]));
     isBusy.current = true;
     action.mutate(form.getValues(), { onSettled: () => (isBusy.current = false) });
   });
   return { onSubmit, isPending: action.isPending, error };
 }
 
+/** It scrolls into view when it appears. */
 export function FormError({ error }: { error: Error | null }): ReactNode {
+  const alert = useRef<HTMLDivElement>(null);
+  useEffect(() => void alert.current?.scrollIntoView({ block: 'nearest' }), [error?.message]);
   return (
     error && (
-      <Alert color="red" icon={<IconAlertCircle size={18} aria-hidden />} p="sm">
+      <Alert
+        ref={alert}
+        color="red"
+        icon={<IconAlertCircle size={18} aria-hidden />}
+        p="sm"
+        // Clear of the header above, and with the form's buttons below.
+        style={{ scrollMarginBlock: '5rem' }}
+      >
         {error.message}
       </Alert>
     )

@@ -45,3 +45,4 @@ export { checkUncovered } from './forms/plan/check-uncovered.js';
 export { listForm } from './forms/list-form.js';
 export { planForm } from './forms/plan/plan-form.js';
 export { PageFlow } from './page-flow/page-flow.js';
+export { samplePage } from './page-flow/sample-page.js';

@@ -1,5 +1,6 @@
 export type { Appearance } from '#pdf';
 export type { Stamp, StampFault } from './check-stamp.js';
+export { drawSample, type Sample, type SampleOrder } from './draw-sample.js';
 export { coveredParts, embedCms } from './embed-cms.js';
 export type { PadesOptions, RequestedOptions } from './pades-options.js';
 export { prepareDocumentTimestamp, preparePades } from './prepare-pades.js';

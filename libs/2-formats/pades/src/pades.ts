@@ -13,6 +13,7 @@ import {
 } from '#pki';
 import { checkEmptyFields, checkPlacement, checkReason } from './check-options.js';
 import { isLightStamp, stampFault } from './check-stamp.js';
+import { drawSample } from './draw-sample.js';
 import { coveredParts, embedCms } from './embed-cms.js';
 import { extendPades, type PadesState, stateOf } from './extend-pades.js';
 import { extendPdf, standingOfPdf } from './extend-pdf.js';
@@ -120,6 +121,7 @@ export const pades = {
 
   tasks: {
     checkValues,
+    drawSample,
     evidencePdf,
     planFields,
     listFields,

@@ -101,6 +101,14 @@ export class WorkspaceSettings {
     });
   }
 
+  /** When each retention would start to erase, if it were changed now. Not set unless it is shorter. */
+  async effectiveTimes(
+    workspaceId: string,
+    changes: Partial<Settings>,
+  ): Promise<Partial<Omit<CurrentSettings, keyof Settings>>> {
+    return gracePeriods(this.database.prisma, workspaceId, changes);
+  }
+
   initialize(tx: Transaction, workspaceId: string): Promise<void> {
     const callbackSecret = newSigningSecret();
     return this.change(tx, workspaceId, { ...DEFAULT_SETTINGS, callbackSecret });

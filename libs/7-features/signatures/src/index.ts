@@ -33,6 +33,7 @@ export * from './service-signatures.js';
 export * from './signatures.js';
 export * from './signatures.module.js';
 export * from './signer-controls.js';
+export * from './stamp-previews.js';
 export * from './templates.js';
 export * from './usage.js';
 export { AuthorityClient } from './levels/authority-client.js';

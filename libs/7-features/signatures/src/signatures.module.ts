@@ -55,6 +55,7 @@ import { ServiceSignatures } from './service-signatures.js';
 import { SignatureTables } from './signature-tables.js';
 import { Signatures } from './signatures.js';
 import { SignerControls } from './signer-controls.js';
+import { StampPreviews } from './stamp-previews.js';
 import { TemplatePictures } from './template-pictures.js';
 import { Templates } from './templates.js';
 import { SignatureUsage } from './usage.js';
@@ -70,6 +71,7 @@ const forApi = [
   SignatureUsage,
   SignedFiles,
   SignerControls,
+  StampPreviews,
   Submissions,
   Templates,
 ];

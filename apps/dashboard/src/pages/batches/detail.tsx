@@ -3,8 +3,14 @@ import type { ReactNode } from 'react';
 import { useNavigate, useParams } from 'react-router';
 import { api, download } from '../../api/call.js';
 import { useAction, useApi } from '../../api/hooks.js';
-import { ConfirmDialog } from '../../components/confirm-dialog.js';
 import { Facts } from '../../components/facts.js';
+import {
+  FilterBar,
+  NoMatches,
+  SearchFilter,
+  SelectFilter,
+  useFilters,
+} from '../../components/filters.js';
 import { Mono } from '../../components/fine-print.js';
 import { PageHeader } from '../../components/page-header.js';
 import { EmptyState, QueryState } from '../../components/query-state.js';
@@ -12,37 +18,35 @@ import { Time } from '../../components/time.js';
 import { Section } from '../../components/section.js';
 import { TitledCard } from '../../components/titled-card.js';
 import { useDialog } from '../../components/use-dialog.js';
+import { useItsWorkspace } from '../../session/use-its-workspace.js';
 import { useSession } from '../../session/use-session.js';
 import { RetryDialog } from '../signatures/retry-dialog.js';
+import { queryOf, STATES } from '../signatures/signature-state.js';
 import { SignatureTable } from '../signatures/signature-table.js';
+import { useDeeds } from '../signatures/use-deeds.js';
 import { BatchProgress, BatchStatus } from './batch-progress.js';
+import { CancelDialog } from './cancel-dialog.js';
 
 export default function BatchDetail(): ReactNode {
   const id = useParams().id!;
   const { canEdit } = useSession();
   const dialog = useDialog();
   const navigate = useNavigate();
-  const query = useApi(
-    'GET /v1/signature-batches/{id}',
-    { id },
-    { refresh: ({ status }) => status === 'WAIT_SIGN' && 2000 },
+  const query = useItsWorkspace(
+    id,
+    useApi(
+      'GET /v1/signature-batches/{id}',
+      { id },
+      { refresh: ({ status }) => status === 'WAIT_SIGN' && 2000 },
+    ),
   );
   const save = useAction(() =>
     download('GET /v1/signature-batches/{id}/content', { id }, `${id}.zip`),
   );
-  const cancel = (
-    <ConfirmDialog
-      title="Cancel this batch?"
-      confirm="Cancel the batch"
-      danger
-      action={() => api('POST /v1/signature-batches/{id}/cancel', { id })}
-      done="What had not started is cancelled."
-      onClose={dialog.close}
-    >
-      Its signatures that have not started end without being signed or billed. The others go on, and
-      so do those that it reuses from an earlier request.
-    </ConfirmDialog>
-  );
+  const { get, isFiltered } = useFilters();
+  const deeds = useDeeds(id, query.data?.cancelled ? `${query.data.cancelled}` : undefined);
+  const cancelled = deeds.of('signature_batch.cancelled');
+  const cancel = <CancelDialog id={id} onClose={dialog.close} />;
   const retry = (
     <RetryDialog
       title="Retry what expired?"
@@ -72,7 +76,7 @@ export default function BatchDetail(): ReactNode {
             Cancel batch
           </Button>
         )}
-        {canEdit && query.data && query.data.failed > 0 && (
+        {canEdit && query.data && query.data.expired > 0 && (
           <Button variant="default" onClick={() => dialog.show(retry)}>
             Retry expired
           </Button>
@@ -92,15 +96,34 @@ export default function BatchDetail(): ReactNode {
                 <Facts
                   of={{
                     Accepted: <Time value={batch.createdAt} seconds />,
+                    Cancelled: cancelled && (
+                      <>
+                        <Time value={cancelled.at} seconds />, {cancelled.by}
+                      </>
+                    ),
                     Ended: batch.completedAt && <Time value={batch.completedAt} seconds />,
                   }}
                 />
               </Stack>
             </TitledCard>
             <Section title="Its signatures">
+              <FilterBar>
+                <SearchFilter
+                  name="search"
+                  label="Reference or id"
+                  placeholder="Or a reference's start"
+                />
+                <SelectFilter name="status" label="Status" labels={STATES} />
+              </FilterBar>
               <SignatureTable
-                query={{ batchId: id }}
-                empty={<EmptyState title="No signatures">They have been deleted.</EmptyState>}
+                query={{ batchId: id, search: get('search'), ...queryOf(get('status')) }}
+                empty={
+                  isFiltered ? (
+                    <NoMatches />
+                  ) : (
+                    <EmptyState title="No signatures">They have been deleted.</EmptyState>
+                  )
+                }
               />
             </Section>
           </>

@@ -58,7 +58,11 @@ export function BrandingForm({ settings }: { settings: Settings }): ReactNode {
           embedOrigins: edits.embedOrigins?.split(/[\s,]+/).filter(Boolean),
         },
       }),
-    { done: 'The branding is saved.', onSuccess: form.reset, within: 'branding' },
+    {
+      done: 'The branding is saved.',
+      onSuccess: form.reset,
+      pathOf: (field) => field.replace('branding.', ''),
+    },
   );
   const edited = { ...settings.branding, ...brandingOf(form.values) };
   const shown = { ...edited, color: COLOR.test(edited.color ?? '') ? edited.color : null };

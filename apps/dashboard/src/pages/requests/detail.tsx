@@ -9,6 +9,7 @@ import { PageHeader } from '../../components/page-header.js';
 import { QueryState } from '../../components/query-state.js';
 import { Time } from '../../components/time.js';
 import { TitledCard } from '../../components/titled-card.js';
+import { useItsWorkspace } from '../../session/use-its-workspace.js';
 import { useSession } from '../../session/use-session.js';
 import { Notices } from './follow/notices.js';
 import { PeopleTable } from './follow/people-table.js';
@@ -22,10 +23,13 @@ import { formatHours } from './wording.js';
 
 export default function RequestDetail(): ReactNode {
   const id = useParams().id!;
-  const query = useApi(
-    'GET /v1/signing-requests/{id}',
-    { id },
-    { refresh: ({ status }) => (status === 'SENT' ? 2000 : 15_000) },
+  const query = useItsWorkspace(
+    id,
+    useApi(
+      'GET /v1/signing-requests/{id}',
+      { id },
+      { refresh: ({ status }) => (status === 'SENT' ? 2000 : 15_000) },
+    ),
   );
   const { data } = query;
   const { canEdit } = useSession();

@@ -7,6 +7,7 @@ import { Mono } from '../../components/fine-print.js';
 import { PageHeader } from '../../components/page-header.js';
 import { QueryState } from '../../components/query-state.js';
 import { TitledCard } from '../../components/titled-card.js';
+import { useItsWorkspace } from '../../session/use-its-workspace.js';
 import { FailureNotice } from './failure-notice.js';
 import { RetryButton } from './retry-button.js';
 import { SignatureActions } from './signature-actions.js';
@@ -17,10 +18,13 @@ import { WaitingNotice } from './waiting-notice.js';
 
 export default function SignatureDetail(): ReactNode {
   const id = useParams().id!;
-  const query = useApi(
-    'GET /v1/signatures/{id}',
-    { id },
-    { refresh: ({ status }) => status === 'WAIT_SIGN' && 2000 },
+  const query = useItsWorkspace(
+    id,
+    useApi(
+      'GET /v1/signatures/{id}',
+      { id },
+      { refresh: ({ status }) => status === 'WAIT_SIGN' && 2000 },
+    ),
   );
   const { data } = query;
   return (

@@ -1,7 +1,6 @@
 import { Button, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import type { Signature } from '#api-types';
 import { useWholeList } from '../../api/use-whole-list.js';
 import { namesById } from '../../components/choices.js';
 import {
@@ -15,19 +14,17 @@ import {
 import { PageHeader } from '../../components/page-header.js';
 import { EmptyState } from '../../components/query-state.js';
 import { useSession } from '../../session/use-session.js';
+import { queryOf, STATES } from './signature-state.js';
 import { SignatureTable } from './signature-table.js';
-import { STATUSES } from './wording.js';
 
-/** The codes with which a signature can end. */
+/** The codes with which a signature can fail. */
 const FAILURES = {
   9000: 'Internal error',
   9001: 'Invalid request',
   9005: 'Document rejected',
   9006: 'Credential rejected',
-  9009: 'Expired',
   9010: 'Service unavailable',
   9011: 'Outcome unknown',
-  9012: 'Cancelled',
 };
 
 /** Reads `key=value`. The value may hold more equals signs. */
@@ -45,7 +42,7 @@ export default function Signatures(): ReactNode {
     reference: get('reference'),
     metadata: pairOf(get('metadata')),
     errorCode: Number(get('errorCode')) || undefined,
-    status: get('status') as Signature['status'],
+    ...queryOf(get('status')),
     apiKeyId: get('apiKeyId'),
     createdAfter: momentOf(get('from'), '00:00:00'),
     createdBefore: momentOf(get('to'), '24:00:00'),
@@ -74,8 +71,8 @@ export default function Signatures(): ReactNode {
       <FilterBar>
         <SearchFilter name="search" label="Reference or id" placeholder="Or a reference's start" />
         <SearchFilter name="metadata" label="Metadata" placeholder="key=value" />
-        <SelectFilter name="status" label="Status" labels={STATUSES} />
-        <SelectFilter name="errorCode" label="Failure" labels={FAILURES} />
+        <SelectFilter name="status" label="Status" labels={STATES} />
+        <SelectFilter name="errorCode" label="Cause of failure" labels={FAILURES} />
         <SelectFilter name="apiKeyId" label="API key" labels={namesById(keys)} />
         <TextInput type="date" label="From" max="9999-12-31" {...inputProps('from')} />
         <TextInput type="date" label="To" max="9999-12-31" {...inputProps('to')} />

@@ -6,14 +6,15 @@ import { api } from '../../api/call.js';
 import { useDialog } from '../../components/use-dialog.js';
 import { useSession } from '../../session/use-session.js';
 import { RetryDialog } from './retry-dialog.js';
+import { stateOf } from './signature-state.js';
 
 /** Shows nothing unless the signature expired. */
 export function RetryButton({ signature }: { signature: Signature }): ReactNode {
-  const { id, error, erasedAt, retryId } = signature;
+  const { id, erasedAt, retryId } = signature;
   const { canEdit } = useSession();
   const navigate = useNavigate();
   const dialog = useDialog();
-  if (error?.name !== 'RATE_LIMITED' || error.details.reason !== 'expired') return null;
+  if (stateOf(signature) !== 'expired') return null;
 
   const retry = (
     <RetryDialog

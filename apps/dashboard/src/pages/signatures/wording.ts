@@ -1,13 +1,8 @@
 import type { Signature } from '#api-types';
-
-export const STATUSES: Record<Signature['status'], string> = {
-  WAIT_SIGN: 'Waiting',
-  DONE: 'Signed',
-  ERROR: 'Failed',
-};
+import { STATES, stateOf } from './signature-state.js';
 
 export const DONE: Record<Signature['kind'], string> = {
-  signature: STATUSES.DONE,
+  signature: STATES.DONE,
   extension: 'Extended',
 };
 
@@ -60,6 +55,10 @@ export const CERTIFICATIONS = {
   'form-filling': 'Form filling allowed',
   annotations: 'Forms and comments allowed',
 };
+
+export function stateLabelOf(signature: Signature): string {
+  return signature.status === 'DONE' ? DONE[signature.kind] : STATES[stateOf(signature)];
+}
 
 export function titleOf({ id, document }: Signature): string {
   return document.name ?? document.reference ?? id;

@@ -1,13 +1,24 @@
-import { Autocomplete, Button, Checkbox, FileButton, Group, Text, Textarea } from '@mantine/core';
+import {
+  Autocomplete,
+  Button,
+  Checkbox,
+  FileButton,
+  Group,
+  Input,
+  Text,
+  Textarea,
+} from '@mantine/core';
 import type { UseFormReturnType } from '@mantine/form';
 import type { ReactNode } from 'react';
 import { PlacementFields } from './placement-fields.js';
-import type { TemplateValues } from './template-values.js';
+import { StampPreview } from './stamp-preview.js';
+import { groupProps } from './template-faults.js';
+import { appearanceOf, type TemplateValues } from './template-values.js';
 
 const TIME_ZONES = Intl.supportedValuesOf('timeZone');
 
 export function AppearanceFields({ form }: { form: UseFormReturnType<TemplateValues> }): ReactNode {
-  const { isVisible, image } = form.values;
+  const { isVisible, image, emptyFields, credentialId, reason, location } = form.values;
 
   function readImage(file: File | null): void {
     if (!file) return;
@@ -27,9 +38,11 @@ export function AppearanceFields({ form }: { form: UseFormReturnType<TemplateVal
       />
       {isVisible && (
         <>
-          <PlacementFields
-            values={form.values.place}
-            onChange={(place) => form.setFieldValue('place', place)}
+          <PlacementFields values={form.values.place} mayBeEmpty {...groupProps(form, 'place')} />
+          <StampPreview
+            appearance={appearanceOf(form.values)}
+            emptyFields={emptyFields}
+            options={{ credentialId, reason, location }}
           />
           <Textarea
             label="Text"
@@ -47,7 +60,7 @@ export function AppearanceFields({ form }: { form: UseFormReturnType<TemplateVal
           <Group gap="xs">
             <FileButton key={image.length} accept="image/png,image/jpeg" onChange={readImage}>
               {(picker) => (
-                <Button {...picker} variant="default" size="xs">
+                <Button {...picker} variant="default" size="xs" data-path="image">
                   {image ? 'Replace the image' : 'Add an image'}
                 </Button>
               )}
@@ -61,6 +74,7 @@ export function AppearanceFields({ form }: { form: UseFormReturnType<TemplateVal
               A PNG or JPEG of at most 20 MiB and 50 megapixels.
             </Text>
           </Group>
+          {form.errors.image && <Input.Error role="alert">{form.errors.image}</Input.Error>}
         </>
       )}
     </>

@@ -1,15 +1,16 @@
 import { Button, Fieldset, Group, Stack, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { PlacementFields } from './placement-fields.js';
+import { type FaultProps, PlacementFields } from './placement-fields.js';
 import { type EmptyFieldValues, emptyFieldValuesOf, PROPOSED_PLACE } from './placement-values.js';
 
 interface Props {
   fields: EmptyFieldValues[];
   onChange: (fields: EmptyFieldValues[]) => void;
+  faultProps?: (path: string) => FaultProps;
 }
 
 /** The signature fields that are left for later signers. */
-export function EmptyFields({ fields, onChange }: Props): ReactNode {
+export function EmptyFields({ fields, onChange, faultProps }: Props): ReactNode {
   function add(): void {
     // Above the proposed stamp, and above each other.
     const y = Math.max(0, PROPOSED_PLACE.y - 70 * (fields.length + 1));
@@ -28,6 +29,7 @@ export function EmptyFields({ fields, onChange }: Props): ReactNode {
                   label="Name of the empty field"
                   required
                   flex={1}
+                  {...faultProps?.(`${index}.fieldName`)}
                   value={field.fieldName}
                   onChange={(event) => change({ ...field, fieldName: event.currentTarget.value })}
                 />
@@ -39,7 +41,11 @@ export function EmptyFields({ fields, onChange }: Props): ReactNode {
                   Remove
                 </Button>
               </Group>
-              <PlacementFields values={field} onChange={change} />
+              <PlacementFields
+                values={field}
+                onChange={change}
+                faultProps={faultProps && ((part) => faultProps(`${index}.${part}`))}
+              />
             </Stack>
           </Fieldset>
         );

@@ -15,11 +15,22 @@ const ORIGINS: Record<PlacementValues['origin'], string> = {
 interface Props<Values> {
   values: Values;
   onChange: (values: Values) => void;
+  /** Ties each part's input to a form, so that the service's faults show on it. */
+  faultProps?: (part: string) => FaultProps;
+  /** The whole rectangle may be left out, for a named field that has its own. */
+  mayBeEmpty?: boolean;
+}
+
+export interface FaultProps {
+  'data-path': string;
+  error: ReactNode;
 }
 
 export function PlacementFields<Values extends PlacementValues>({
   values,
   onChange,
+  faultProps,
+  mayBeEmpty,
 }: Props<Values>): ReactNode {
   const { origin } = values;
   const labels = {
@@ -30,6 +41,9 @@ export function PlacementFields<Values extends PlacementValues>({
     width: 'Width',
     height: 'Height',
   };
+  const isEmpty = origin === 'top-left' && RECTANGLE.every((part) => values[part] === '');
+  const offset = origin === 'anchor' ? undefined : 0;
+  const least = { x: offset, y: offset, width: 1, height: 1 };
   const set = (part: keyof PlacementValues, value: number | string): void =>
     onChange({ ...values, [part]: value });
   return (
@@ -45,6 +59,7 @@ export function PlacementFields<Values extends PlacementValues>({
           <TextInput
             label="Words to find"
             required
+            {...faultProps?.('anchor')}
             value={values.anchor}
             onChange={(event) => set('anchor', event.currentTarget.value)}
           />
@@ -55,7 +70,14 @@ export function PlacementFields<Values extends PlacementValues>({
           <NumberField
             key={part}
             label={labels[part]}
-            decimal={part !== 'page' && part !== 'occurrence'}
+            {...(part !== 'page' &&
+              part !== 'occurrence' && {
+                decimal: true,
+                min: least[part],
+                required: !(mayBeEmpty && isEmpty),
+                withAsterisk: false,
+              })}
+            {...faultProps?.(part)}
             value={values[part]}
             onChange={(value) => set(part, value)}
           />

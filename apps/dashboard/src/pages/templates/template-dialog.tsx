@@ -25,6 +25,7 @@ import {
 } from '../signatures/wording.js';
 import { AppearanceFields } from './appearance-fields.js';
 import { EmptyFields } from './empty-fields.js';
+import { groupProps, pathOf } from './template-faults.js';
 import { changesOf, type StoredTemplate, valuesOf } from './template-values.js';
 
 const PAIRS = { className: 'columns', style: { '--column-width': '14rem' } as object };
@@ -52,7 +53,7 @@ export function TemplateDialog(props: {
           })
         : api('POST /v1/templates', { body: changesOf(values) as NewTemplate });
     },
-    { done: 'The template is saved.', onSuccess: onClose },
+    { done: 'The template is saved.', onSuccess: onClose, pathOf },
   );
   return (
     <FormDialog
@@ -133,10 +134,7 @@ export function TemplateDialog(props: {
         <NativeSelect label="Certify" data={choices(CERTIFICATIONS, 'No')} {...field('certify')} />
       </div>
       <AppearanceFields form={form} />
-      <EmptyFields
-        fields={form.values.laterFields}
-        onChange={(fields) => form.setFieldValue('laterFields', fields)}
-      />
+      <EmptyFields fields={form.values.emptyFields} {...groupProps(form, 'emptyFields')} />
     </FormDialog>
   );
 }

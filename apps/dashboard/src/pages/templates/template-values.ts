@@ -46,8 +46,7 @@ export type TemplateValues = Record<
   policy: Record<keyof SignaturePolicy, string>;
   isVisible: boolean;
   place: PlacementValues;
-  /** Not named as in the API, so that its faults are shown for the whole form. */
-  laterFields: EmptyFieldValues[];
+  emptyFields: EmptyFieldValues[];
 };
 
 export function valuesOf(template?: StoredTemplate): TemplateValues {
@@ -55,7 +54,7 @@ export function valuesOf(template?: StoredTemplate): TemplateValues {
   return {
     ...Object.fromEntries(TEXTS.map((name) => [name, template?.[name] ?? ''])),
     place: placementValuesOf(appearance),
-    laterFields: (template?.emptyFields ?? []).map(emptyFieldValuesOf),
+    emptyFields: (template?.emptyFields ?? []).map(emptyFieldValuesOf),
     policy: { id: '', hash: '', hashAlgorithm: 'SHA-256', url: '', ...template?.policy },
     name: template?.name ?? '',
     expiresInSeconds: template?.expiresInSeconds ?? '',
@@ -74,21 +73,28 @@ function policyOf({ url, ...policy }: TemplateValues['policy']): SignaturePolicy
 
 /** `null` unsets an option. The form does not show `metadata`, which is left unchanged. */
 export function changesOf(values: TemplateValues): TemplateChanges {
-  const { name, expiresInSeconds, callbackUrl, isVisible, text, timeZone, image } = values;
+  const { name, expiresInSeconds, callbackUrl, isVisible } = values;
   return {
     ...Object.fromEntries(TEXTS.map((option) => [option, values[option] || null])),
     name,
     expiresInSeconds: expiresInSeconds === '' ? null : Number(expiresInSeconds),
     policy: policyOf(values.policy),
     callback: callbackUrl ? { url: callbackUrl } : null,
-    emptyFields: values.laterFields.length > 0 ? values.laterFields.map(emptyFieldOf) : null,
-    appearance: isVisible
-      ? {
-          ...placementOf(values.place),
-          text: text || undefined,
-          timeZone: timeZone || undefined,
-          image: image || undefined,
-        }
-      : null,
+    emptyFields: values.emptyFields.length > 0 ? values.emptyFields.map(emptyFieldOf) : null,
+    appearance: isVisible ? appearanceOf(values) : null,
+  };
+}
+
+export function appearanceOf({
+  place,
+  text,
+  timeZone,
+  image,
+}: TemplateValues): SignatureAppearance {
+  return {
+    ...placementOf(place),
+    text: text || undefined,
+    timeZone: timeZone || undefined,
+    image: image || undefined,
   };
 }

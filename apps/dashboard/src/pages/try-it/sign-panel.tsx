@@ -197,7 +197,7 @@ function SignForm({ credentials, settings, templates }: Props): ReactNode {
           />
         )}
       </div>
-      {isPdf && placements.inputs}
+      {isPdf && placements.inputsWith({ credentialId: credential?.id })}
       {needsPassword && (
         <PasswordField
           label="The PDF's password"

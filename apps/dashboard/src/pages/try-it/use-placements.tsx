@@ -9,10 +9,14 @@ import {
   placementValuesOf,
   PROPOSED_PLACE,
 } from '../templates/placement-values.js';
+import { type StampOptions, StampPreview } from '../templates/stamp-preview.js';
 import type { Options } from './curl-line.js';
 
 /** The inputs for a stamp and for empty fields, and the request's options that they give. */
-export function usePlacements(): { inputs: ReactNode; options: Options } {
+export function usePlacements(): {
+  inputsWith: (stamp: StampOptions) => ReactNode;
+  options: Options;
+} {
   const [isVisible, setVisible] = useState(false);
   const [place, setPlace] = useState(placementValuesOf(PROPOSED_PLACE));
   const [fields, setFields] = useState<EmptyFieldValues[]>([]);
@@ -21,7 +25,7 @@ export function usePlacements(): { inputs: ReactNode; options: Options } {
       appearance: isVisible ? JSON.stringify(placementOf(place)) : '',
       emptyFields: fields.length > 0 ? JSON.stringify(fields.map(emptyFieldOf)) : '',
     },
-    inputs: (
+    inputsWith: (stamp) => (
       <>
         <Checkbox
           label="Place a stamp on the page"
@@ -33,6 +37,9 @@ export function usePlacements(): { inputs: ReactNode; options: Options } {
           onChange={(event) => setVisible(event.currentTarget.checked)}
         />
         {isVisible && <PlacementFields values={place} onChange={setPlace} />}
+        {isVisible && (
+          <StampPreview appearance={placementOf(place)} emptyFields={fields} options={stamp} />
+        )}
         <EmptyFields fields={fields} onChange={setFields} />
       </>
     ),

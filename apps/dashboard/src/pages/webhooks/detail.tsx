@@ -7,6 +7,7 @@ import { Mono } from '../../components/fine-print.js';
 import { PageHeader } from '../../components/page-header.js';
 import { EmptyState, QueryState } from '../../components/query-state.js';
 import { Section } from '../../components/section.js';
+import { useItsWorkspace } from '../../session/use-its-workspace.js';
 import { useSession } from '../../session/use-session.js';
 import { DeliveryLog } from './delivery-log.js';
 import { EndpointActions } from './endpoint-actions.js';
@@ -16,7 +17,7 @@ import { EndpointStatus, EndpointTrouble } from './endpoint-status.js';
 export default function WebhookDetail(): ReactNode {
   const id = useParams().id!;
   const { canEdit } = useSession();
-  const query = useApi('GET /v1/webhooks/{id}', { id }, { refresh: 3000 });
+  const query = useItsWorkspace(id, useApi('GET /v1/webhooks/{id}', { id }, { refresh: 3000 }));
   return (
     <>
       <PageHeader

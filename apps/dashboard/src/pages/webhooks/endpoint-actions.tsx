@@ -1,4 +1,4 @@
-import { Button } from '@mantine/core';
+import { Button, List } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import type { Webhook } from '#api-types';
@@ -32,7 +32,19 @@ export function EndpointActions({ webhook }: { webhook: Webhook }): ReactNode {
       done="The endpoint is disabled."
       onClose={close}
     >
-      Events that happen while it is disabled are never sent to it, and its pending deliveries fail.
+      <List size="sm" spacing="xs">
+        <List.Item>
+          Events that happen while it is disabled are never sent to it, even after you enable it
+          again. They leave no delivery to retry.
+        </List.Item>
+        <List.Item>
+          A pending delivery fails unsent when its next attempt is due, unless you have enabled the
+          endpoint again by then. You can retry a failed one by hand for 30 days.
+        </List.Item>
+        <List.Item>
+          A test or a retry by hand is still sent, once. Callbacks and other endpoints go on.
+        </List.Item>
+      </List>
     </ConfirmDialog>
   );
   const rotate = (

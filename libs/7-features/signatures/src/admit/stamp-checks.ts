@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { InvalidField, Unavailable } from '#errors';
 import { isLightStamp, type Stamp, type StampFault } from '#formats';
 import { Deadline } from '#lifecycle';
-import { Threads } from '#threads';
+import { type RunInThread, Threads } from '#threads';
 import { findStampFault, STAMP_TASK } from './stamp-task.js';
 
 /** How long a check may wait for a thread. The rest of a request's time is for its commit. */
@@ -45,11 +45,18 @@ export class StampChecks {
     const input = { stamp, mustFit };
     if (isLightStamp(stamp)) return findStampFault(Buffer.alloc(0), input);
     const task = { module: STAMP_TASK, run: findStampFault };
+    return this.inThread(organizationId, startBy, (run) => run(task, Buffer.alloc(0), input));
+  }
+
+  /** If no thread is free by `startBy`, it fails with `Unavailable`. */
+  async inThread<Result>(
+    organizationId: string,
+    startBy: Deadline,
+    work: (run: RunInThread) => Promise<Result>,
+  ): Promise<Result> {
     const signal = AbortSignal.timeout(Math.ceil(startBy.leftMs));
     try {
-      return await this.threads.inTurn(organizationId, (run) => run(task, Buffer.alloc(0), input), {
-        signal,
-      });
+      return await this.threads.inTurn(organizationId, work, { signal });
     } catch (error) {
       if (error !== signal.reason) throw error;
       const message = "Too much work is waiting for the stamp's text to be checked. Please retry.";

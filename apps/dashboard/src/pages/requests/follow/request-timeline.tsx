@@ -9,7 +9,9 @@ import { Time } from '../../../components/time.js';
 import { sentenceOf } from './event-sentences.js';
 
 function colorOf(type: string): string {
-  if (/stalled|declined|expired|cancelled/.test(type)) return 'red';
+  if (/stalled|declined/.test(type)) return 'red';
+  if (/expired/.test(type)) return 'yellow';
+  if (/cancelled/.test(type)) return 'gray';
   return /signed|completed/.test(type) ? 'green' : 'blue';
 }
 

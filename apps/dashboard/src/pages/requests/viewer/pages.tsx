@@ -1,7 +1,8 @@
 import { Alert } from '@mantine/core';
-import { type ReactNode, type Ref, useEffect, useState } from 'react';
-import { type OpenPdf, openPdf, PdfPage } from '#pdf-view';
+import type { ReactNode, Ref } from 'react';
+import { PdfPage } from '#pdf-view';
 import { Loading } from '../../../components/query-state.js';
+import { useOpenPdf } from '../../../components/use-open-pdf.js';
 import type { DraftDocument } from '../draft/draft.js';
 import classes from './pages.module.css';
 
@@ -32,20 +33,6 @@ export function Pages({ ref, documents, zoom = 1, children }: Props): ReactNode 
       </div>
     </div>
   );
-}
-
-function useOpenPdf(file: File): OpenPdf | Error | undefined {
-  const [opened, setOpened] = useState<OpenPdf | Error>();
-  useEffect(() => {
-    let isCurrent = true;
-    const opening = file.arrayBuffer().then(openPdf);
-    void opening.catch((error: Error) => error).then((pdf) => isCurrent && setOpened(pdf));
-    return () => {
-      isCurrent = false;
-      opening.then((pdf) => pdf.close()).catch(() => undefined);
-    };
-  }, [file]);
-  return opened;
 }
 
 function DocumentPages(props: { document: DraftDocument; overlay: Props['children'] }): ReactNode {

@@ -1,0 +1,13 @@
+-- Counts a workspace's reports that a retention with this cutoff would erase, up to a limit.
+CREATE OR REPLACE FUNCTION count_old_verifications(p_workspace_id text, p_since timestamptz, p_limit integer)
+RETURNS integer
+LANGUAGE plpgsql STRICT AS $$
+BEGIN
+  RETURN (SELECT count(*) FROM (
+    SELECT FROM verifications
+    WHERE workspace_id = p_workspace_id AND created_at < p_since AND encrypted_report IS NOT NULL
+    ORDER BY created_at LIMIT p_limit
+  ) old_rows);
+END $$;
+
+CALL pin_plans('count_old_verifications');
