@@ -159,6 +159,35 @@ it('stores nothing of a digest-only document, a replay, a reused reference or a 
   expect((await client.get('/v1/me')).body.storageBytes).toBeLessThan(pdf.length + MIB);
 });
 
+it('admits scans that come at once in shared commits, and stores nothing of their repeats', async () => {
+  const client = await createTenant(stack);
+  const scans = Array.from({ length: 6 }, () => samplePdf({ size: 400_000 }));
+  const signAll = () =>
+    scans.map((scan, index) =>
+      client.post(
+        '/v1/signatures',
+        form({ file: new File([new Uint8Array(scan)], 'a'), reference: `${index}` }),
+      ),
+    );
+  const noted = () => stack.sql('SELECT FROM loose_objects');
+  const open = await whileLocked(stack, 'LOCK signatures, content_segments', async () => {
+    const calls = signAll();
+    // The first came alone, and goes into its own row.
+    await expect.poll(noted, { timeout: 10_000 }).toHaveLength(scans.length - 1);
+    return calls;
+  });
+  const ids = (await Promise.all(open)).map(({ body }) => body.id);
+  for (const [index, id] of ids.entries()) {
+    const { bytes } = await client.get(`/v1/signatures/${id}/content`);
+    expect(sha256(bytes.subarray(0, scans[index]!.length))).toBe(sha256(scans[index]!));
+  }
+  const commits = 'SELECT DISTINCT created_at FROM signatures WHERE id = ANY ($1)';
+  expect((await stack.sql(commits, [ids])).length).toBeLessThan(scans.length);
+
+  expect((await Promise.all(signAll())).map(({ body }) => body.id)).toEqual(ids);
+  await expectNothingLoose();
+});
+
 it('holds a sender back while the store is slow, on one connection', async () => {
   const file = new File([Buffer.alloc(8 * MIB)], 'a');
   const uploads = await whileLocked(stack, 'LOCK content_segments', async () => {

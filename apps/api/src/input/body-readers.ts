@@ -5,7 +5,7 @@ import { InvalidField } from '#errors';
 import { Deadline, type Lifecycle } from '#lifecycle';
 import type { EndpointConfig } from '../http/endpoint.js';
 import { STREAMING_BYTES } from '../overload/byte-budget.js';
-import { watchUpload } from '../overload/watch-upload.js';
+import { STEP_BYTES, watchUpload } from '../overload/watch-upload.js';
 import { bareFileReader } from './bare-file.js';
 import { BodyTargets } from './body-targets.js';
 import { decoderFor } from './content-encoding.js';
@@ -42,7 +42,7 @@ export function addBodyReaders(fastify: FastifyInstance, blobs: Blobs, lifecycle
     );
     request.targets = targets;
     const reader = readerFor(targets);
-    let bytes = 0;
+    let [bytes, allowed] = [0, UNTURNED_BYTES];
     const { headers, routeOptions } = request;
     const decoder = decoderFor(
       headers['content-encoding'],
@@ -51,7 +51,10 @@ export function addBodyReaders(fastify: FastifyInstance, blobs: Blobs, lifecycle
         bytes += piece.length;
         request.transit?.growTo(bytes);
         request.hold?.growTo(Math.min(bytes, STREAMING_BYTES + targets.heldBytes));
-        if (bytes > UNTURNED_BYTES) await bulkTurns.next(organizationId);
+        if (bytes > allowed) {
+          allowed = bytes - piece.length + STEP_BYTES;
+          await bulkTurns.next(organizationId);
+        }
         await reader.write(piece);
       },
     );

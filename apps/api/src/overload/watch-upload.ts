@@ -11,13 +11,21 @@ const MIN_KIB_PER_SECOND = 16;
  * fast start from paying for a long, slow upload.
  */
 const LEAD_SECONDS = { first: 15, most: 30 };
-/** Reading pauses while this much waits to be taken. One read from a socket is up to 64 KiB. */
-const WAITING_BYTES = 32 * KIB;
+/** Reading pauses while this much waits to be taken, which is then taken in one go. */
+export const STEP_BYTES = 256 * KIB;
+/** Smaller chunks are joined. One read from a socket is up to 64 KiB. */
+const PIECE_BYTES = 32 * KIB;
 
 function tooSlow(message: string): InvalidField {
   const error = new InvalidField('body', message, 408);
   error.headers.Connection = 'close';
   return error;
+}
+
+function takePiece(chunks: Buffer[]): Buffer {
+  let [count, bytes] = [0, 0];
+  while (count < chunks.length && bytes < PIECE_BYTES) bytes += chunks[count++]!.length;
+  return count === 1 ? chunks.shift()! : Buffer.concat(chunks.splice(0, count));
 }
 
 /**
@@ -49,7 +57,7 @@ export async function watchUpload(
       return fail(new InvalidField('body', `must come in chunks of ${least} bytes or more`));
     }
     waiting.push(chunk);
-    if (bytes - takenBytes >= WAITING_BYTES) raw.pause();
+    if (bytes - takenBytes >= STEP_BYTES) raw.pause();
     wake?.();
   };
   // Counts timer ticks instead of elapsed time, and none while the body waits for the store or for
@@ -73,8 +81,8 @@ export async function watchUpload(
         await new Promise<void>((resolve) => (wake = resolve));
         continue;
       }
-      const piece = waiting.length === 1 ? waiting.pop()! : Buffer.concat(waiting.splice(0));
-      takenBytes = bytes;
+      const piece = takePiece(waiting);
+      takenBytes += piece.length;
       raw.resume();
       await take(piece);
     }

@@ -11,9 +11,10 @@ import { DocumentTables } from './document-tables.js';
 import { Documents } from './documents.js';
 import { StorageUse } from './storage-use.js';
 import { LooseObjects } from './stores/loose-objects.js';
+import { SharedOffloads } from './stores/shared-offloads.js';
 import { Stores } from './stores/stores.js';
 
-const exported = [Blobs, Documents, LooseObjects, StorageUse];
+const exported = [Blobs, Documents, LooseObjects, SharedOffloads, StorageUse];
 
 @Module({
   imports: [AccountsModule],

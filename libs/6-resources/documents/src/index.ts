@@ -11,6 +11,7 @@ export * from './documents.module.js';
 export { checkFolder } from './stores/check-folder.js';
 export * from './stores/content-places.js';
 export * from './stores/loose-objects.js';
+export * from './stores/shared-offloads.js';
 export * from './size-limits.js';
 export * from './storage-use.js';
 export type * from './stored-file.js';

@@ -1,6 +1,6 @@
 import type { PdfDocument } from '../document.js';
 import { orDamage } from '../pdf-rejected.js';
-import { bufferOf, byteAt } from '../syntax/bytes.js';
+import { byteAt } from '../syntax/bytes.js';
 import { endsAsStated, readObjectBody } from '../syntax/read-object.js';
 import { CR, LF } from '../syntax/scanner.js';
 import { nameOf, type PdfRef, PdfStream } from '../syntax/values.js';
@@ -17,6 +17,9 @@ const MAX_PARSED = 5000;
 const HEAD_BYTES = 512;
 const USUAL_HEAD = /\/Length (\d+)(?=\s*[/>]).*?>>\s*stream\r?\n/s;
 const END = 'endstream';
+const USUAL_END = /^[\r\n]{0,2}endstream/;
+/** Looking where such a stream says that it ends is cheaper than searching it. */
+const LARGE_OBJECT_BYTES = 4096;
 
 export interface Remeasured {
   ref: PdfRef;
@@ -36,10 +39,12 @@ export function findWrongLengths(document: PdfDocument): Remeasured[] {
   let [room, parsed, end] = [MAX_COPIED_BYTES, 0, -1];
   const offsets = offsetsInUse(document);
   for (const [index, offset] of offsets.entries()) {
+    const next = offsets[index + 1] ?? body.length;
+    if (next - offset > LARGE_OBJECT_BYTES && isPlainlyRight(document, offset, next)) continue;
     if (end < offset) end = body.indexOf(END, offset);
     if (end < 0) break;
-    if (end > (offsets[index + 1] ?? end) || end - offset > room) continue;
-    if (isPlainlyRight(document, offset, end)) continue;
+    if (end > next || end - offset > room) continue;
+    if (isPlainlyRight(document, offset, next)) continue;
     if (++parsed > MAX_PARSED) break;
     const one = orDamage(() => remeasure(document, offset, end));
     if (!one || one instanceof Error) continue;
@@ -64,19 +69,13 @@ function offsetsInUse({ sections, budget }: PdfDocument): Float64Array {
 }
 
 /** Spares most streams the parser, which takes ten times as long. */
-function isPlainlyRight({ body }: PdfDocument, offset: number, end: number): boolean {
-  const match = USUAL_HEAD.exec(
-    body.toString('latin1', offset, Math.min(end, offset + HEAD_BYTES)),
-  );
+function isPlainlyRight({ body }: PdfDocument, offset: number, next: number): boolean {
+  const textAt = (at: number, most: number): string =>
+    at < next ? body.toString('latin1', at, Math.min(next, at + most)) : '';
+  const match = USUAL_HEAD.exec(textAt(offset, HEAD_BYTES));
   if (!match) return false;
-  const lineEnd = end - (offset + match.index + match[0].length + Number(match[1]));
-  return (
-    lineEnd === 0 || (lineEnd <= 2 && lineEnd > 0 && isLineEnd(bufferOf(body, end - lineEnd, end)))
-  );
-}
-
-function isLineEnd(bytes: Buffer): boolean {
-  return bytes.every((byte) => byte === CR || byte === LF);
+  const end = offset + match.index + match[0].length + Number(match[1]);
+  return USUAL_END.test(textAt(end, 2 + END.length));
 }
 
 function remeasure(document: PdfDocument, offset: number, end: number): Remeasured | undefined {

@@ -1,17 +1,21 @@
 import { randomUUID } from 'node:crypto';
 import { constants } from 'node:fs';
-import { access, type FileHandle, link, mkdir, open, readFile, rm } from 'node:fs/promises';
+import { access, type FileHandle, link, mkdir, readFile, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { newId } from '#data';
 import { StartupError } from '#errors';
 import type { InstallationSecrets } from '#vault';
 import { STORED_SEGMENT_BYTES } from '../content/encoding.js';
 import { type ContentStore, type Range, StoreFailed } from './content-store.js';
+import { OpenFiles } from './open-files.js';
 
 /** Holds a random id that Postgres also has, so that a process cannot start on another folder. */
 const MARK = 'quillgate';
 export const MARK_SECRET = 'content folder';
 const SUBFOLDERS = Array.from({ length: 256 }, (_, number) => Buffer.of(number).toString('hex'));
+
+const forReading = new OpenFiles('r');
+const forWriting = new OpenFiles(constants.O_WRONLY | constants.O_CREAT);
 
 /** One file for each blob, in the subfolder that the end of its id names. */
 export class FolderStore implements ContentStore {
@@ -42,7 +46,11 @@ export class FolderStore implements ContentStore {
     const bytes = Buffer.allocUnsafe(length);
     const read = async (file: FileHandle): Promise<Buffer> =>
       bytes.subarray(0, (await file.read(bytes, 0, length, offset)).bytesRead);
-    const found = await withFile(this.pathOf(id), 'r', read).catch(unlessMissing).catch(fail);
+    const endsSegment = (offset + length) % STORED_SEGMENT_BYTES === 0;
+    const found = await forReading
+      .use(this.pathOf(id), endsSegment, read)
+      .catch(unlessMissing)
+      .catch(fail);
     if (!found) await this.assertMounted();
     return found;
   }
@@ -92,7 +100,7 @@ export async function checkMark(folder: string, expected: string): Promise<void>
 }
 
 async function writeDurably(path: string, position: number, bytes: Buffer): Promise<void> {
-  await withFile(path, constants.O_WRONLY | constants.O_CREAT, async (file) => {
+  await forWriting.use(path, bytes.length === STORED_SEGMENT_BYTES, async (file) => {
     // A disk that is nearly full takes a part of the bytes, and refuses only the next write.
     for (let done = 0; done < bytes.length;) {
       done += (await file.write(bytes, done, undefined, position + done)).bytesWritten;
@@ -104,16 +112,7 @@ async function writeDurably(path: string, position: number, bytes: Buffer): Prom
 }
 
 function syncFolder(path: string): Promise<void> {
-  return withFile(path, 'r', (folder) => folder.sync());
-}
-
-async function withFile<Result>(
-  path: string,
-  flags: string | number,
-  use: (file: FileHandle) => Promise<Result>,
-): Promise<Result> {
-  const file = await open(path, flags, 0o600);
-  return use(file).finally(() => file.close());
+  return forReading.use(path, false, (folder) => folder.sync());
 }
 
 function unlessMissing(error: NodeJS.ErrnoException): null {

@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { Injectable } from '@nestjs/common';
 import pLimit from 'p-limit';
+import { freeBytes } from '#data';
 import { Batcher, type ContentPlace, Database, inOrderOf } from '#database';
 import { Deadline, KeyedLimit, Lifecycle } from '#lifecycle';
 import { segmentsOf, STORED_SEGMENT_BYTES } from '../content/encoding.js';
@@ -40,6 +41,8 @@ interface LooseObject {
 
 interface Note extends LooseObject {
   isFirst: boolean;
+  /** Until it is swept. */
+  seconds: number;
 }
 
 /**
@@ -53,8 +56,8 @@ export class LooseObjects {
     folder: turnsAt('folder'),
     bucket: turnsAt('bucket'),
   };
-  private readonly notes = new Batcher(async (notes: Note[]) => {
-    await this.note(notes, UPLOAD_SECONDS + ADOPT_WITHIN_SECONDS);
+  private readonly notes = new Batcher(async (notes: Note[][]) => {
+    await this.note(notes.flat());
     return notes.map((): void => undefined);
   });
   private readonly dooms = new Batcher((ids: string[]) => this.doomAll(ids));
@@ -67,9 +70,10 @@ export class LooseObjects {
 
   /** For content that is still arriving. `store_blobs` adopts it. */
   create(organizationId: string, id: string): ObjectWriter {
+    const seconds = UPLOAD_SECONDS + ADOPT_WITHIN_SECONDS;
     return new ObjectWriter({
       note: (segments, isFirst) =>
-        this.notes.add({ id, segments, isFirst }, { owner: organizationId }),
+        this.notes.add([{ id, segments, isFirst, seconds }], { owner: organizationId }),
       put: (segment, bytes) => this.stores.put(organizationId, id, segment, bytes),
       doom: () => this.discard(organizationId, id),
     });
@@ -98,11 +102,17 @@ export class LooseObjects {
   async offload(blobs: NewBlob[]): Promise<() => void> {
     const moving = blobs.filter(({ ciphertext }) => ciphertext);
     if (this.stores.current === 'postgres' || moving.length === 0) return () => undefined;
+    return this.moveToStore(moving);
+  }
+
+  /** The same into any store, for blobs that are all in memory. */
+  async moveToStore(moving: NewBlob[]): Promise<() => void> {
     const signal = AbortSignal.timeout(PUT_WITHIN_MS);
     setMaxListeners(0, signal);
-    await this.note(
-      moving.map(({ id, size }) => ({ id, segments: segmentsOf(size), isFirst: true })),
-      ADOPT_WITHIN_SECONDS,
+    const seconds = ADOPT_WITHIN_SECONDS;
+    await this.notes.add(
+      moving.map(({ id, size }) => ({ id, segments: segmentsOf(size), isFirst: true, seconds })),
+      { owner: moving[0]!.organizationId },
     );
     const move = async (blob: NewBlob): Promise<void> => {
       for (let segment = 0; segment < segmentsOf(blob.size); segment++) {
@@ -110,6 +120,7 @@ export class LooseObjects {
         const bytes = blob.ciphertext!.subarray(start, start + STORED_SEGMENT_BYTES);
         await this.stores.put(blob.organizationId, blob.id, segment, bytes, signal);
       }
+      freeBytes(blob.ciphertext);
       blob.ciphertext = null;
     };
     await Promise.all(moving.map(move));
@@ -151,13 +162,14 @@ export class LooseObjects {
   }
 
   /** If a later note finds no row, the object's start has been swept, and it must not be adopted. */
-  private async note(notes: Note[], forSeconds: number): Promise<void> {
+  private async note(notes: Note[]): Promise<void> {
     await this.database.query(
       `INSERT INTO loose_objects (id, segments, doomed, store, sweep_at)
-       SELECT id, segments, NOT "isFirst", $2, queue_now() + make_interval(secs => $3)
-       FROM jsonb_to_recordset($1) AS note (id text, segments integer, "isFirst" boolean)
+       SELECT id, segments, NOT "isFirst", $2, queue_now() + make_interval(secs => seconds)
+       FROM jsonb_to_recordset($1)
+         AS note (id text, segments integer, "isFirst" boolean, seconds integer)
        ON CONFLICT (id) DO UPDATE SET segments = excluded.segments`,
-      [JSON.stringify(notes), this.stores.current, forSeconds],
+      [JSON.stringify(notes), this.stores.current],
     );
   }
 

@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { freeBytes, MIB } from '#data';
+import { freeBytes } from '#data';
 import { Batcher, CommitInDoubt, Database } from '#database';
+import { BATCHED_BYTES } from '#documents';
 import { Unavailable } from '#errors';
 import { type Deadline, KeyedLimit } from '#lifecycle';
 import type { Admission, Admitted } from './admission.js';
@@ -11,8 +12,6 @@ import { laneKeyOf, sendAdmissions } from './admit-statement.js';
  * A lane's admissions all take the same lock, so running more at once would only exhaust the pool.
  */
 const CONNECTIONS_PER_LANE = 2;
-/** A larger request gains nothing from batching, and would delay the small ones in its batch. */
-const BATCHED_BYTES = MIB / 4;
 /** An organization that brings more at once has enough for a statement of its own. */
 const SHARED_REQUESTS = 4;
 /** The longest that a shared statement waits for a lock. */

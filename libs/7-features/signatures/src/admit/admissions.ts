@@ -153,7 +153,7 @@ export class Admissions {
     try {
       return (admitted = await this.commit(admission, request, refusal));
     } finally {
-      if (admitted?.admitted !== documents.length) dropUnused();
+      dropUnused(admitted?.admitted === documents.length);
     }
   }
 

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { Submitter } from '#accounts';
 import { bulkTurns, freeBytes, newId } from '#data';
-import { Blobs, type Content, Documents, LooseObjects } from '#documents';
+import { Blobs, type Content, Documents, type DropUnused, SharedOffloads } from '#documents';
 import { InvalidField, InvalidRequest } from '#errors';
 import {
   BUNDLING_FORMAT,
@@ -15,8 +15,8 @@ import {
 import { algorithmOf, DIGEST_ALGORITHMS, type DigestAlgorithm, OptionRefused } from '#pki';
 import { Fingerprints } from '#vault';
 import type { Level } from '../records/signature-row.js';
-import { hashInTurns } from '../sign/hash-in-turns.js';
 import type { AdmittedDocument } from './admission.js';
+import { hashInTurns } from './hash-in-turns.js';
 import { optionsFingerprint } from './options-fingerprint.js';
 import { identityOfOwn } from './own-appearances.js';
 import { type BatchDocumentInput, type SignatureOptions } from './signature-request.js';
@@ -146,7 +146,7 @@ export function checkingOptions<Result>(check: () => Result, appearancePlace = '
 export interface Prepared {
   documents: AdmittedDocument[];
   /** Deletes what was stored for documents that were then not admitted. */
-  dropUnused: () => void;
+  dropUnused: DropUnused;
 }
 
 /** Makes documents ready to be stored. The content is kept only if the packaging needs it. */
@@ -154,7 +154,7 @@ export interface Prepared {
 export class DocumentIntake {
   constructor(
     private readonly blobs: Blobs,
-    private readonly objects: LooseObjects,
+    private readonly offloads: SharedOffloads,
     private readonly uploads: Documents,
     private readonly fingerprints: Fingerprints,
   ) {}
@@ -222,7 +222,7 @@ export class DocumentIntake {
     }
     checkRepeatedReferences(documents);
     const blobs = documents.flatMap(({ blob }) => blob ?? []);
-    return { documents, dropUnused: await this.objects.offload(blobs) };
+    return { documents, dropUnused: await this.offloads.offload(blobs) };
   }
 
   private async digestOf(

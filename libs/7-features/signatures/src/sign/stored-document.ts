@@ -15,7 +15,6 @@ import type { Threads } from '#threads';
 import type { Assignment, SignedFile } from '../schedule/claim.js';
 import { NeedsWholeDocument } from './chunk-cache.js';
 import { FORMAT_TASK, runOnChunks, runOnWhole, type TaskOrder } from './format-task.js';
-import { hashInTurns } from './hash-in-turns.js';
 
 /** Hashing more than this takes longer than the event loop can spare. */
 const SMALL_BYTES = MIB;
@@ -194,10 +193,8 @@ export class StoredDocument implements DocumentAccess {
     );
     const hashes = missing.map(newHash);
     for await (const slice of this.source.documentBlobId ? (await this.open()).slices() : []) {
-      for (const hash of hashes) {
-        if (this.size <= SMALL_BYTES) hash.update(slice);
-        else await hashInTurns(this.source.organizationId, hash, slice);
-      }
+      // A large document's slice comes in a turn of its own, which this is a part of.
+      for (const hash of hashes) hash.update(slice);
       yield slice;
     }
     missing.forEach((name, index) => this.hashes.set(name, hashes[index]!));
