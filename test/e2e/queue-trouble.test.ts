@@ -527,6 +527,22 @@ describe('a PIN that the provider does not take', () => {
     expect(await tenant.count('DONE')).toBe(4);
   });
 
+  it.each(['new', 'accepted before'])(
+    'is not sent again while the provider loses all its answers: %s',
+    async (history) => {
+      const tenant = await tenantWithPin();
+      if (history !== 'new') expect((await tenant.signHash()).status).toBe(200);
+      tenant.change();
+      rig.provider.behave('all', 'drop');
+      await rig.enqueue(tenant, 1);
+      await expect.poll(() => rig.status('four'), PATIENT).toMatchObject({ health: 'down' });
+      expect(tenant.remote.wrongPins).toBe(1);
+      rig.provider.behave('all', 'ok');
+      await tenant.stopped();
+      expect(tenant.remote.wrongPins).toBe(2);
+    },
+  );
+
   it('is not what an outage makes of a new PIN', async () => {
     const tenant = await tenantWithPin();
     rig.provider.behave('all', 'drop');

@@ -4,7 +4,7 @@ import { CredentialRejected } from '#errors';
 import { Deadline, KeyedLimit, pause } from '#lifecycle';
 import { Signers, SignerUnreachable, type SigningCall } from '#signers';
 import type { Standing } from './credential-standings.js';
-import { updateVersion } from './credential-updates.js';
+import { type Updated, updateVersion } from './credential-updates.js';
 
 const CODES_BEFORE_LOCK = 5;
 const LOCK_SECONDS = 15 * 60;
@@ -33,6 +33,9 @@ type Verdict = 'accepted' | 'wrong-pin' | 'otp-invalid' | 'unanswered' | 'not-ju
  * that a slow provider's capacity is still used: signatures that have waited long, while the PIN
  * was accepted for another, may authorize concurrently.
  *
+ * A provider that loses its answers may still count wrong PINs. So after a lost answer, the PIN is
+ * sent again only once the provider has answered a probe.
+ *
  * For a credential with codes and no PIN, concurrent attempts are limited to the number of wrong
  * codes that are left before the lock.
  */
@@ -52,35 +55,42 @@ export class AuthorizationTurns {
     authorize: () => Promise<SigningCall>,
   ): Promise<SigningCall | undefined> {
     if (standing.pinState === null && !standing.requiresOtp) return authorize();
-    if (!(await this.awaitTurn(standing))) return undefined;
+    const turn = await this.awaitTurn(standing);
+    if (!turn) return undefined;
 
     let verdict: Verdict = 'accepted';
     try {
+      // A new PIN's count already includes this attempt.
+      const wasLost = turn.unansweredPins > (standing.pinState === 'untried' ? 1 : 0);
+      if (wasLost && !(await this.signers.of({ signer: standing.signer }).probe())) {
+        throw new SignerUnreachable('The provider still gives no answer, so the PIN was not sent.');
+      }
       return await authorize();
     } catch (error) {
-      verdict = await this.verdictOf(error, standing);
+      verdict = verdictOf(error);
       throw error;
     } finally {
       await this.record(standing, verdict);
     }
   }
 
-  private async awaitTurn(standing: Standing): Promise<boolean> {
+  private async awaitTurn(standing: Standing): Promise<Updated | undefined> {
     if (standing.pinState === 'untried') await this.stopIfUnanswered(standing);
     if (holdsOthers(standing)) return this.takeTurn(standing);
     const deadline = Deadline.in(TURN.waitMs);
     const since = performance.now();
     return this.askers.run(standing.id, async () => {
       while (!deadline.hasPassed) {
-        if (await this.takeTurn(standing, performance.now() - since)) return true;
+        const turn = await this.takeTurn(standing, performance.now() - since);
+        if (turn) return turn;
         await pause(TURN.askEveryMs);
       }
-      return false;
+      return undefined;
     });
   }
 
   /** An attempt with a new PIN is counted as unanswered in advance, in case the worker dies. */
-  private takeTurn(standing: Standing, waitedMs = 0): Promise<boolean> {
+  private takeTurn(standing: Standing, waitedMs = 0): Promise<Updated | undefined> {
     const mayShare = waitedMs >= SHARE_AFTER_MS && !standing.requiresOtp;
     return updateVersion(this.database, standing, {
       set: `open_codes = ${OPEN} + 1, open_codes_until = queue_now() + make_interval(secs => $3),
@@ -115,25 +125,14 @@ export class AuthorizationTurns {
     );
   }
 
-  private async verdictOf(error: unknown, { signer, pinState }: Standing): Promise<Verdict> {
-    if (error instanceof CredentialRejected) {
-      if (error.reason === 'wrong-pin' || error.reason === 'otp-invalid') return error.reason;
-      if (error.reason === 'unsupported-authorization') return 'unanswered';
-    }
-    const isLost = error instanceof SignerUnreachable && error.mayHaveJudged;
-    // If the probe fails too, the provider has an outage, which must not stop a credential.
-    return isLost && pinState === 'untried' && (await this.signers.of({ signer }).probe())
-      ? 'unanswered'
-      : 'not-judged';
-  }
-
   private async record(standing: Standing, verdict: Verdict): Promise<void> {
     await updateVersion(this.database, standing, {
       set: `pin_state = CASE WHEN $3 = 'wrong-pin' THEN 'wrong'
           WHEN $3 = 'accepted' AND pin_state = 'untried' THEN 'accepted' ELSE pin_state END,
         pin_accepted_at = CASE WHEN $3 = 'accepted' THEN queue_now() ELSE pin_accepted_at END,
-        unanswered_pins = CASE $3 WHEN 'accepted' THEN 0 WHEN 'unanswered' THEN unanswered_pins
-          ELSE greatest(0, unanswered_pins - 1) END,
+        unanswered_pins = CASE WHEN $3 = 'accepted' OR pin_state IS NULL THEN 0
+          WHEN $3 = 'unanswered' THEN greatest(1, unanswered_pins)
+          ELSE greatest(0, unanswered_pins - (pin_state = 'untried')::integer) END,
         held_until = CASE WHEN $4 THEN queue_now() ELSE held_until END,
         open_codes = greatest(0, open_codes - 1),
         rejected_codes = CASE $3 WHEN 'accepted' THEN 0
@@ -143,6 +142,14 @@ export class AuthorizationTurns {
       values: [verdict, holdsOthers(standing), CODES_BEFORE_LOCK, LOCK_SECONDS],
     });
   }
+}
+
+function verdictOf(error: unknown): Verdict {
+  if (error instanceof CredentialRejected) {
+    if (error.reason === 'wrong-pin' || error.reason === 'otp-invalid') return error.reason;
+    if (error.reason === 'unsupported-authorization') return 'unanswered';
+  }
+  return error instanceof SignerUnreachable && error.mayHaveJudged ? 'unanswered' : 'not-judged';
 }
 
 /**
