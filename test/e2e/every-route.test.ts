@@ -210,6 +210,52 @@ it('lets exactly one of concurrent saves with one ETag win, on every PUT and PAT
   }
 });
 
+/** These versions cover the whole resource, or count its edits. */
+const VERSIONED_WHOLE = /\/(api-keys|credentials|settings|templates|signing-request)/;
+
+it('changes the version with each editable field, where the version names its fields', async () => {
+  const tenant = await createTenant(stack);
+  const operator = operatorOf(stack);
+  const { id } = await tenant.create('/v1/webhooks', { url: receiver.url });
+  const edits: Record<string, [id: string, fields: object]> = {
+    '/v1/webhooks/{id}': [
+      id,
+      { url: `${receiver.url}?b`, events: ['signature.failed'], enabled: false },
+    ],
+    '/v1/workspaces/{id}': [tenant.workspaceId, { name: 'b' }],
+    '/v1/signatures/{id}': [(await tenant.signHash()).body.id, { metadata: { a: 'b' } }],
+    '/v1/organization': ['', { name: 'b' }],
+    '/admin/v1/organizations/{id}': [
+      tenant.organizationId,
+      {
+        name: 'c',
+        tier: 'starter',
+        requireSecondFactor: true,
+        limits: { backlog: 7 },
+        suspended: true,
+      },
+    ],
+  };
+  const patches = routes.filter(
+    ({ method, path }) => method === 'PATCH' && !VERSIONED_WHOLE.test(path),
+  );
+  expect(patches.map(({ path }) => path).sort()).toEqual(Object.keys(edits).sort());
+  for (const [template, [id, fields]] of Object.entries(edits)) {
+    const { $ref } = document.paths[template].patch.requestBody.content['application/json'].schema;
+    const { properties } = document.components.schemas[$ref.split('/').pop()];
+    const editable = Object.keys(properties).filter((name) => !properties[name].readOnly);
+    expect(editable.sort(), template).toEqual(Object.keys(fields).sort());
+
+    const client = template.startsWith('/admin/') ? operator : tenant;
+    const path = template.replace('{id}', id);
+    for (const [name, value] of Object.entries(fields)) {
+      const seen = { 'If-Match': (await client.get(path)).headers.get('etag')! };
+      const save = async () => (await client.patch(path, { [name]: value }, seen)).status;
+      expect([await save(), await save()], `${template} ${name}`).toEqual([200, 412]);
+    }
+  }
+});
+
 it('fails no save for a field that moved by itself, but does for a new secret', async () => {
   const operator = operatorOf(stack);
   const organization = pathOf('/admin/v1/organizations/{id}');

@@ -1,8 +1,7 @@
 const etags = new WeakMap<object, string>();
 
 export function rememberEtag(value: unknown, etag: string | undefined): void {
-  // The service's tags are strong. A proxy that compresses marks them weak, which never matches.
-  if (etag && typeof value === 'object' && value) etags.set(value, etag.replace(/^W\//, ''));
+  if (etag && typeof value === 'object' && value) etags.set(value, etag);
 }
 
 /** The ETag of what a `get`, `update` or `replace` returned. Store it to pass as `ifMatch` later. */

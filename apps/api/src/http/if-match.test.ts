@@ -11,7 +11,7 @@ it.each([
   '*',
   tag,
   `"a,b", W/"c" ,${tag}`,
-  `W/${tag}, ${tag}`,
+  `W/${tag}`,
   tag.replace('body', 'body-gzip'),
 ])('accepts If-Match: %s, although a field that nobody edits has moved', (header) => {
   expect(() => preconditionOf(header).check({ ...view, lastUsed: 2 })).not.toThrow();
@@ -20,7 +20,7 @@ it.each([
 it.each([
   ['"other"', 'changed'],
   ['"*"', 'changed'],
-  [`W/${tag}`, 'weak-etag'],
+  ['W/"other"', 'changed'],
   [tag.slice(1, -1), 'malformed-etag'],
   ['', 'malformed-etag'],
 ])('refuses If-Match: %s as %s', (header, reason) => {
