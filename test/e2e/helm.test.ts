@@ -72,10 +72,24 @@ describe.skipIf(!existsSync(HELM) && !process.env.QGW_TEST_ALL_VALIDATORS)('the 
   });
 
   it.each([
+    'settings: {QGW_TLS_CERT: /tls/tls.crt}',
+    'settings: {QGW_TLS_CERT_FILE: /tls/tls.crt}',
+    'secret: {keys: [DATABASE_URL, QGW_MASTER_KEY, QGW_TLS_CERT, QGW_TLS_KEY]}',
+  ])('probes the API alone by HTTPS with %s', (values) => {
+    const [, ...roles] = podsOf(render(values));
+    const schemes = roles.map(({ containers }) => containers[0].readinessProbe.httpGet.scheme);
+    expect(schemes).toEqual(['HTTPS', 'HTTP']);
+  });
+
+  it.each([
     ['workers: {replicas: 3}', /workers/],
     ['settings: {QGW_MASTER_KEY: x}', /QGW_MASTER_KEY/],
     ['worker: {autoscaling: {enabled: true}}', /prometheusUrl/],
     ['podMonitor: {enabled: true}', /QGW_METRICS_TOKEN/],
+    [
+      '{podMonitor: {enabled: true}, secret: {keys: [DATABASE_URL, QGW_MASTER_KEY, QGW_METRICS_TOKEN, QGW_TLS_CERT]}}',
+      /scrapes by HTTP/,
+    ],
   ])('refuses %s', (values, message) => {
     expect(() => render(values)).toThrow(message);
   });

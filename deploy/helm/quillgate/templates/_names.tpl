@@ -4,6 +4,11 @@
 {{- $name | trunc 55 | trimSuffix "-" -}}
 {{- end }}
 
+{{/* Not empty if the API speaks HTTPS itself. */}}
+{{- define "quillgate.hasTls" -}}
+{{- if or .Values.settings.QGW_TLS_CERT .Values.settings.QGW_TLS_CERT_FILE (has "QGW_TLS_CERT" .Values.secret.keys) }}true{{ end -}}
+{{- end }}
+
 {{- define "quillgate.selector" -}}
 app.kubernetes.io/name: quillgate
 app.kubernetes.io/instance: {{ .Release.Name | quote }}

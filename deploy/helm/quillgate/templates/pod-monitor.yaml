@@ -2,6 +2,9 @@
 {{- if not (has "QGW_METRICS_TOKEN" .Values.secret.keys) }}
 {{- fail "podMonitor needs QGW_METRICS_TOKEN in secret.keys" }}
 {{- end }}
+{{- if include "quillgate.hasTls" . }}
+{{- fail "podMonitor scrapes by HTTP. With QGW_TLS_CERT, write a PodMonitor that trusts your certificate" }}
+{{- end }}
 apiVersion: monitoring.coreos.com/v1
 kind: PodMonitor
 metadata:

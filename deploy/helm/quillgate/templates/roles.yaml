@@ -2,7 +2,7 @@
 {{- $role := merge (dict "role" $name "secretKeys" $.Values.secret.keys) (pick $ "Values" "Release" "Chart") }}
 {{- $own := get $.Values $name }}
 {{- $isApi := eq $name "api" }}
-{{- $scheme := and $isApi (not (empty $.Values.settings.QGW_TLS_CERT)) | ternary "HTTPS" "HTTP" }}
+{{- $scheme := and $isApi (not (empty (include "quillgate.hasTls" $))) | ternary "HTTPS" "HTTP" }}
 ---
 apiVersion: apps/v1
 kind: Deployment
