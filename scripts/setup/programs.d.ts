@@ -1,1 +1,2 @@
 export const CHROMIUM: string;
+export function serversNeeded(env: NodeJS.ProcessEnv): { program: string }[];

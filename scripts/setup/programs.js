@@ -11,6 +11,10 @@ export const SERVERS = [
   { program: 'redis-server', apt: 'redis-server', brew: 'redis', unless: 'REDIS_URL' },
 ];
 
+export function serversNeeded(env) {
+  return SERVERS.filter(({ unless }) => !env[unless] && !env[`${unless}_FILE`]);
+}
+
 /** Apache Santuario, and what it needs for `here()` and for RSA-PSS. Homebrew has none of them. */
 const JAVA_LIBRARIES = [
   { program: '/usr/share/java/xmlsec.jar', apt: 'libxml-security-java' },

@@ -2,6 +2,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, it } from 'vitest';
+import { serversNeeded } from '../../../scripts/setup/programs.js';
 import { readSettingFiles } from './setting-files.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'settings-'));
@@ -17,6 +18,10 @@ function read(env: NodeJS.ProcessEnv) {
   readSettingFiles(env);
   return env;
 }
+
+it('has `npm start` install no server whose URL is in a file', () => {
+  expect(serversNeeded({ DATABASE_URL_FILE: 'url' })).toMatchObject([{ program: 'redis-server' }]);
+});
 
 it('reads every setting of the manual, and the secrets of the commands', () => {
   const manual = readFileSync('docs/operator/operations.md', 'utf8');
