@@ -395,16 +395,22 @@ it("follows the queue and the day's count on the overview, with no reload", asyn
   const page = await openAs(owner, '/');
   const today = page.getByRole('table', { name: 'Signatures per day' }).getByRole('cell').last();
   const before = Number(await today.textContent());
+  const { signaturesThisMonth } = (await key.get('/v1/me')).body;
+  const meter = (name: string) => page.getByRole('group', { name, exact: true });
+  await meter('signatures-month').getByText(`${signaturesThisMonth}, no limit`).waitFor();
+  await meter('storage-bytes')
+    .getByText(/ of 20 TiB$/)
+    .waitFor();
+  await meter('credentials')
+    .getByText(/^[1-9]\d* of 200,000$/)
+    .waitFor();
   await key.signHash();
   await operatorOf(stack).post('/admin/v1/signers/software/pause');
   const documents = [newHash(), newHash(), newHash()].map((hash) => ({ hash }));
   const batch = await key.post('/v1/signature-batches', { documents, priority: 'bulk' });
 
   await page.getByRole('row', { name: /^bulk software Paused 3 \d+ s$/i }).waitFor();
-  await page
-    .getByRole('group', { name: 'bulk-backlog', exact: true })
-    .getByText('3 of 1,000,000')
-    .waitFor();
+  await meter('bulk-backlog').getByText('3 of 1,000,000').waitFor();
   await expect.poll(() => today.textContent()).toBe(`${before + 1}`);
   await key.post(`/v1/signature-batches/${batch.body.id}/cancel`);
   await operatorOf(stack).post('/admin/v1/signers/software/resume');

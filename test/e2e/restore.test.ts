@@ -101,7 +101,9 @@ it('sends nothing twice after a dump is restored and `restored` has run', async 
     `SELECT 'backlog' FROM backlog UNION ALL SELECT 'signed value' FROM signed_values
      UNION ALL SELECT 'count of signed values' FROM signed_value_counts HAVING sum(total) <> 0
      UNION ALL SELECT 'slot' FROM slots WHERE state <> 'free'
-     UNION ALL SELECT 'lane' FROM lanes WHERE waiting <> 0 OR backlogged`,
+     UNION ALL SELECT 'lane' FROM lanes WHERE waiting <> 0 OR backlogged
+     UNION ALL SELECT 'use of signatures-month' FROM month_counts
+       HAVING sum(signatures) <> (SELECT count(*) FROM signatures WHERE status = 'DONE')`,
   );
   expect(leftOver).toEqual([]);
   const events = await query(

@@ -37,6 +37,8 @@ export async function expectReadsTheSame(stack: Stack, stored: Stored) {
     expect(sha256((await tenant.get(path)).bytes), path).toBe(hash);
   }
 
+  await expectMonthsCounted(stack);
+
   const verification = `/v1/verifications/${stored.answers['/v1/verifications'].data[0].id}`;
   expect((await tenant.get(verification)).body.signatures).toMatchObject([
     { verdict: 'VALID', indication: 'TOTAL-PASSED', subIndication: null, chain: [] },
@@ -70,6 +72,18 @@ export async function expectReadsTheSame(stack: Stack, stored: Stored) {
   expect(replay.body.id).toBe(stored.ended.replayed);
   const repeat = { document: inline(PDF, { reference: 'signed' }), reason: 'Approved' };
   expect((await tenant.post('/v1/signatures', repeat)).body.id).toBe(stored.ended.referenced);
+}
+
+/** The stored signatures may be of any month, so this does not ask the API for the current one. */
+async function expectMonthsCounted(stack: Stack) {
+  const months = await query(
+    stack.env.DATABASE_URL,
+    `SELECT used_in_month(organization_id, min(created_at)) AS used,
+       (count(*) FILTER (WHERE status <> 'ERROR'))::integer AS unfailed
+     FROM signatures GROUP BY organization_id, month_of(created_at)`,
+  );
+  expect(months.some(({ unfailed }) => unfailed > 0)).toBe(true);
+  expect(months.filter(({ used, unfailed }) => used !== unfailed)).toEqual([]);
 }
 
 /** 0.1.0 called a batch that was sent again empty and done, while its members still waited. */
@@ -139,4 +153,5 @@ export async function expectStorageCounted(stack: Stack, stored: Stored) {
     for (const { id } of (await tenant.get(list)).body.data) await tenant.delete(`${list}/${id}`);
   }
   expect(await storageBytes()).toBe(0);
+  await expectMonthsCounted(stack);
 }

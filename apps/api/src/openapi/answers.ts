@@ -43,7 +43,7 @@ export function describeAnswers(answers: Answers): MethodDecorator[] {
       description: answer === 'file' ? 'The file.' : `${STATUS_CODES[status]}.`,
       ...(answer === 'file'
         ? { content: { '*/*': { schema: { type: 'string', format: 'binary' } } } }
-        : answer && { schema: referenceTo(answer) }),
+        : answer && { content: { 'application/json': { schema: referenceTo(answer) } } }),
     }),
   );
 }

@@ -9,10 +9,10 @@ const REFRESH_MS = 60_000;
 const MEANINGS: Record<string, string> = {
   'storage-bytes': 'Content stored and not yet erased',
   'signatures-month': 'Signatures accepted this month (UTC), less those that failed',
-  workspaces: 'Workspaces',
-  'api-keys': 'API keys',
-  credentials: 'Credentials',
-  templates: 'Templates of both kinds',
+  workspaces: 'Workspaces of the organization',
+  'api-keys': 'API keys, in all workspaces',
+  credentials: 'Credentials, in all workspaces',
+  templates: 'Signature and request templates',
 };
 
 export function Quotas(): ReactNode {

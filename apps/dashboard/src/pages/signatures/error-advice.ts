@@ -4,7 +4,7 @@ type ErrorName = ErrorReport['name'];
 
 interface Advice {
   title: string;
-  /** The general advice, used unless `byReason` has an entry for the error's reason. */
+  /** The general advice, used unless `byReason` has an entry for the error's reason or quota. */
   remedy: string;
   byReason?: Record<string, string>;
 }
@@ -76,8 +76,13 @@ const ADVICE: Partial<Record<ErrorName, Advice>> = {
   },
   QUOTA_EXCEEDED: {
     title: 'The organization has no room for it',
-    remedy:
-      'Erase signatures that you no longer need, or ask your operator for more. The overview shows how much is stored.',
+    remedy: 'Ask your operator for more. The overview shows the use of each quota.',
+    byReason: {
+      'storage-bytes':
+        'Erase signatures that you no longer need, or ask your operator for more. The overview shows how much is stored.',
+      'signatures-month':
+        'Wait for the next month, or ask your operator for more. Erasing signatures makes no room.',
+    },
   },
   CANCELLED: {
     title: 'It was cancelled',
@@ -114,5 +119,5 @@ export function adviceOn(
     kind === 'extension' && name === 'DOCUMENT_REJECTED'
       ? NOT_EXTENDED
       : (ADVICE[name] ?? OTHERWISE);
-  return { title, remedy: byReason?.[details.reason as string] ?? remedy };
+  return { title, remedy: byReason?.[(details.reason ?? details.quota) as string] ?? remedy };
 }
