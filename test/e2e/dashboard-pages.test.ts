@@ -825,8 +825,12 @@ describe('what a workspace signs with', () => {
     await button(page, 'Add').click();
     await sees(page.getByRole('dialog').getByRole('alert'), /password/);
     await field(page, 'Password').fill('secret');
+    await loseAnswer(page, '/v1/credentials');
+    await button(page, 'Add').click();
+    await sees(page.getByRole('dialog').getByRole('alert'), /could not be reached/);
     await confirm(page, 'Add');
     await sees(row(page, 'Sales, North'), '20 days left');
+    expect(await row(page, 'Sales, North').count()).toBe(1);
 
     await begin('pem');
     await field(page, 'Private key').fill(seal.privateKeyPem);

@@ -11,6 +11,7 @@ import {
   type Tenant,
 } from '../support/api-client.js';
 import { runCommand } from '../support/command.js';
+import { expireNow } from '../support/expire-now.js';
 import { whileLocked } from '../support/held-lock.js';
 import { withScaledImage } from '../support/pades-signer.js';
 import { samplePng } from '../support/sample-images.js';
@@ -194,6 +195,22 @@ it.each<[string, object]>([
   await tenant.create(path, body);
 });
 
+it('adds a credential once for an Idempotency-Key, which a refusal leaves unused', async () => {
+  const tenant = await createTenant(stack, { limits: { credentials: 1 } });
+  const add = (fields = {}) =>
+    tenant.post(
+      '/v1/credentials',
+      { kind: 'sandbox', keyType: 'ec', ...fields },
+      { 'Idempotency-Key': 'one' },
+    );
+  expectFull(await add(), 'credentials');
+  await tenant.delete(`/v1/credentials/${tenant.credential.id}`);
+  const [first, again] = [await add(), await add()];
+  expect([again.status, again.headers.get('idempotent-replayed')]).toEqual([201, 'true']);
+  expect(again.body).toEqual(first.body);
+  expect((await add({ otp: true })).body.code).toBe(9008);
+});
+
 const thisMonth = async (client: ApiClient) =>
   (await client.get('/v1/me')).body.signaturesThisMonth;
 const hashes = (length: number) => Array.from({ length }, () => ({ hash: newHash() }));
@@ -244,6 +261,31 @@ it("gives a failed signature's place back, in its own month, and counts a repeat
   expect(await thisMonth(tenant)).toBe(1);
 });
 
+it('counts no rejected code, and holds codes and retries to signatures-month', async () => {
+  const tenant = await createTenant(stack, {
+    limits: { 'signatures-month': 1 },
+    credential: { kind: 'sandbox', keyType: 'ec', otp: true },
+  });
+  const code = async () => (await tenant.post(`/v1/credentials/${tenant.credential.id}/otp`)).body;
+  const plain = await tenant.create('/v1/credentials', { kind: 'sandbox', keyType: 'ec' });
+  await signer('pause');
+  const { id } = (await tenant.signHash({ credentialId: plain.id })).body;
+  await expireNow(stack, [id]);
+  await signer('resume');
+  expect((await tenant.signHash({ certificateOtp: 'wrong' })).body.code).toBe(9006);
+  expect(await thisMonth(tenant)).toBe(0);
+
+  expect((await tenant.signHash({ certificateOtp: (await code()).otp })).status).toBe(200);
+  expectFull(await tenant.signHash({ certificateOtp: (await code()).otp }), 'signatures-month');
+  expectFull(await tenant.post(`/v1/signatures/${id}/retry`), 'signatures-month');
+  const signers = async () => (await operatorOf(stack).get('/admin/v1/signers')).body.data;
+  await expect.poll(signers).toMatchObject([{ slotsInUse: 0 }]);
+  await operatorOf(stack).patch(pathOf(tenant), { limits: { 'signatures-month': 2 } });
+  const retry = async () => (await tenant.post(`/v1/signatures/${id}/retry`)).status;
+  await expect.poll(retry, PATIENCE).toBe(200);
+  expect(await thisMonth(tenant)).toBe(2);
+});
+
 it("reports usage for billing as JSON and CSV, and keeps a deleted organization's", async () => {
   const name = '=1+1, "Ltd"';
   const [tenant, idle] = [await createTenant(stack), await createTenant(stack)];
@@ -262,6 +304,8 @@ it("reports usage for billing as JSON and CSV, and keeps a deleted organization'
   expect(await rowOf(organizationId)).toEqual({ ...row, storageBytes: await used(tenant) });
   expect((await tenant.get('/v1/usage')).body).toMatchObject(counts);
   expect(await rowOf(idle.organizationId)).toMatchObject({ signatures: 0 });
+  const { responses } = (await tenant.get('/openapi.json')).body.paths['/admin/v1/usage'].get;
+  expect(Object.keys(responses[200].content)).toEqual(['application/json', 'text/csv']);
   expect(await rowOf(organizationId, '?from=2020-01-01&to=2020-01-31')).toMatchObject({
     signatures: 0,
   });

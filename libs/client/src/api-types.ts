@@ -5712,7 +5712,7 @@ export const ROUTES = {
   'GET /v1/audit-events/key': { class: 'read' },
   'GET /v1/callback-deliveries': { class: 'read' },
   'POST /v1/callback-deliveries/{id}/retry': { class: 'write' },
-  'POST /v1/credentials': { class: 'write', body: true },
+  'POST /v1/credentials': { class: 'write', body: true, keyed: true },
   'GET /v1/credentials': { class: 'read' },
   'GET /v1/credentials/{id}': { class: 'read' },
   'PUT /v1/credentials/{id}': { class: 'write', body: true },

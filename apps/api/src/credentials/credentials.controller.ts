@@ -1,10 +1,13 @@
-import { Body, Controller, Delete, Get, Param, Post, Put, Query } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Param, Post, Put, Query, Res } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import type { Caller } from '#accounts';
 import { Credentials, type CredentialSource } from '#credentials';
 import { type Page, type Precondition } from '#database';
+import type { IdempotentCall } from '#idempotency';
 import { CertificateQualifier } from '#trust';
 import { Endpoint, TheCaller } from '../http/endpoint.js';
+import { Idempotent, markReplay, TheCall } from '../http/idempotent-call.js';
 import { IfMatch } from '../http/if-match.js';
 import { PageQuery } from '../input/page.query.js';
 import { component } from '../openapi/answers.js';
@@ -35,11 +38,15 @@ export class CredentialsController {
     answers: { 201: CredentialSchema },
   })
   @CredentialBody(NewCredential)
+  @Idempotent()
   async create(
     @TheCaller() caller: Caller,
     @Body() source: NewCredential,
+    @TheCall() call: IdempotentCall,
+    @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<ShownCredential> {
-    return this.qualifier.one(await this.credentials.create(caller, source as CredentialSource));
+    const once = await this.credentials.create(caller, source as CredentialSource, call);
+    return this.qualifier.one(markReplay(reply, once));
   }
 
   @Get()

@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { AccountsModule } from '#accounts';
+import { IdempotencyModule } from '#idempotency';
 import { LeasesModule } from '#leases';
 import { SignersModule } from '#signers';
 import { CredentialTables } from './credential-tables.js';
@@ -42,7 +43,7 @@ const exported = [
 ];
 
 @Module({
-  imports: [AccountsModule, LeasesModule, SignersModule],
+  imports: [AccountsModule, IdempotencyModule, LeasesModule, SignersModule],
   providers: [
     ...exported,
     CredentialImporter,

@@ -20,7 +20,8 @@ import {
   type Rows,
   type Transaction,
 } from '#database';
-import { Forbidden, InvalidField, NotFound, WrongState } from '#errors';
+import { Forbidden, InvalidField, NotFound, QuotaExceeded, WrongState } from '#errors';
+import { Idempotency, type IdempotentCall, type KeyClaim, type Once } from '#idempotency';
 import { describeCertificate } from '#pki';
 import { isOperatorKind, Signers, type StoredKey } from '#signers';
 import { Vault } from '#vault';
@@ -77,17 +78,45 @@ export class Credentials {
     private readonly standings: CredentialStandings,
     private readonly signers: Signers,
     private readonly sandboxCodes: SandboxCodes,
+    private readonly idempotency: Idempotency,
   ) {}
 
-  async create(caller: Caller, source: CredentialSource): Promise<Credential> {
-    return this.add(caller, caller.workspace.id, await this.importer.import(caller, source));
+  create(
+    caller: Caller,
+    source: CredentialSource,
+    call: IdempotentCall,
+  ): Promise<Once<Credential>> {
+    const workspaceId = caller.workspace.id;
+    return this.idempotency.once(workspaceId, call, {
+      content: ['credential', source],
+      create: async (claim) => {
+        const id = newId('cred');
+        // Held meanwhile, so that a repeat does not use a refresh token a second time.
+        const imported = await this.idempotency.holding(claim, id, () =>
+          this.importer.import(caller, source),
+        );
+        return this.add(caller, workspaceId, imported, id, claim).catch(async (error: unknown) => {
+          // Only a refusal is known to have created nothing.
+          if (claim && error instanceof QuotaExceeded) await this.idempotency.free(claim, id);
+          throw error;
+        });
+      },
+      memoOf: () => ({}),
+      recall: (id) => this.get(caller, id),
+    });
   }
 
-  async add(by: Author, workspaceId: string, imported: ImportedCredential): Promise<Credential> {
-    const id = newId('cred');
+  async add(
+    by: Author,
+    workspaceId: string,
+    imported: ImportedCredential,
+    id = newId('cred'),
+    claim?: KeyClaim,
+  ): Promise<Credential> {
     const columns = this.columnsOf(id, imported);
 
     return this.changes.inWorkspace(by, workspaceId, async (tx, settings) => {
+      await claim?.saveHeld(tx, id);
       await assertRoomFor(tx, by, 'credentials');
       const row = await tx.credential.create({ data: { ...columns, id, workspaceId } });
       await this.audit.record(tx, by, auditEntry('credential.created', row));
