@@ -243,7 +243,9 @@ it('changes the version with each editable field, where the version names its fi
   for (const [template, [id, fields]] of Object.entries(edits)) {
     const { $ref } = document.paths[template].patch.requestBody.content['application/json'].schema;
     const { properties } = document.components.schemas[$ref.split('/').pop()];
-    const editable = Object.keys(properties).filter((name) => !properties[name].readOnly);
+    const editable = Object.keys(properties).filter(
+      (name) => !/^Read-only/.test(properties[name].description),
+    );
     expect(editable.sort(), template).toEqual(Object.keys(fields).sort());
 
     const client = template.startsWith('/admin/') ? operator : tenant;
