@@ -173,15 +173,17 @@ describe('people', () => {
   });
 
   it('set a password by a reset link, and are sent to sign-in once removed', async () => {
-    await join('leaving@example.com');
+    const { secret } = await enrol(await join('leaving@example.com'));
     const page = await openAs(owner, '/members');
     await chooseFor(page, 'leaving@example.com', 'Reset password');
     await confirm(page, 'Create link');
     const link = await page.locator('[data-secret]').innerText();
     await confirm(page, 'Done');
 
-    const theirs = await browser.open(link, { refusals: [401] });
+    const theirs = await browser.open(link, { refusals: [401, 403] });
     await field(theirs, 'Password').fill('a password of my own');
+    await button(theirs, 'Set password').click();
+    await field(theirs, 'Code').fill(codeOf(secret, 1));
     await button(theirs, 'Set password').click();
     await heading(theirs, 'Overview');
 
@@ -359,6 +361,41 @@ it('lets an owner set up, test and require single sign-on, and a colleague join 
   expect((await (await page.request.get('/dashboard/api/session')).json()).member).toMatchObject(
     invitee,
   );
+});
+
+it("asks an owner for approval and a code after a key's provider, in a tab beside the ended page", async () => {
+  const provider = await startIdentityProvider(owner.url);
+  onTestFinished(provider.stop);
+  const { id, email, first } = await newOrganization();
+  const { secret } = await enrol(first);
+  const admin = await first.create('/v1/api-keys', { name: 'Setup', role: 'admin' });
+  const options = { refusals: [400, 401, 403], elsewhere: provider.issuer };
+  const page = await openAs(first, '/members', options);
+  await button(page, 'Invite').click();
+  await field(page, 'Email').fill('typed@example.com');
+  await provider.setUp(new ApiClient(owner.url, admin.secret), id, { required: true });
+  await confirm(page, 'Create link');
+
+  const [tab] = await Promise.all([
+    page.context().waitForEvent('page'),
+    page.getByRole('link', { name: 'Use single sign-on' }).click(),
+  ]);
+  onTestFinished(() => tab.close());
+  await button(tab, 'Continue').click();
+  await field(tab, 'Account').fill(email);
+  await tab.keyboard.press('Enter');
+  await tab.getByText(`No owner has approved ${provider.issuer} yet.`).waitFor();
+  await field(tab, 'Your Quillgate password').fill('wrong');
+  await button(tab, 'Approve and sign in').click();
+  await tab.getByText('This is wrong.').waitFor();
+  await field(tab, 'Your Quillgate password').fill(PASSWORD);
+  await button(tab, 'Approve and sign in').click();
+  await field(tab, 'Code').fill(codeOf(secret, 1));
+  await button(tab, 'Approve and sign in').click();
+  await heading(tab, 'Overview');
+
+  await page.getByText('Your session has ended').waitFor({ state: 'detached' });
+  expect(await field(page, 'Email').inputValue()).toBe('typed@example.com');
 });
 
 describe('the shell', () => {

@@ -1,5 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { type ApiClient, operatorOf } from '../support/api-client.js';
+import { checkedAuditLog } from '../support/audit-chain.js';
+import { codeOf, enrol } from '../support/authenticator-app.js';
 import {
   CLIENT_SECRET,
   type IdentityProvider,
@@ -77,6 +79,8 @@ export function describeSingleSignOn({ stack, browser, newOrganization, invite }
       const moved = await key.call('PUT', SSO, { ...body, issuer: key.url });
       expect(moved.body.message).toBe('clientSecret is required when the issuer changes.');
       await key.call('PUT', SSO, { ...body, defaultRole: 'admin' });
+      // Saving the same secret again changes nothing, so it is no event.
+      await key.call('PUT', SSO, { ...body, defaultRole: 'admin', clientSecret: CLIENT_SECRET });
       const { client, member } = await provider.signIn(id, 'Zoë@Bücher.example');
       expect(member).toMatchObject({ email: 'zoë@bücher.example', role: 'admin' });
       expect((await eventsOf(key, 'sso.changed'))[0]).toEqual({ defaultRole: 'admin' });
@@ -158,7 +162,7 @@ export function describeSingleSignOn({ stack, browser, newOrganization, invite }
       const { id, owner, email, key } = await newOrganization();
       await provider.setUp(key, id);
       await invite(owner, 'owner', 'next@example.com');
-      expect(await refusalOf(id, email)).toBe('sso-not-approved');
+      expect(await refusalOf(id, email)).toBe('sso-needs-approval');
       expect(await refusalOf(id, 'next@example.com')).toBe('sso-not-approved');
       const promoted = await provider.signIn(id, 'a@example.com');
       await owner.patch(`${API}/members/${promoted.member.id}`, { role: 'owner' });
@@ -172,13 +176,57 @@ export function describeSingleSignOn({ stack, browser, newOrganization, invite }
       expect(await eventsOf(key, 'sso.approved')).toHaveLength(1);
       await provider.setUp(key, id, { clientId: `${id}-2` });
       expect(await statusOf(owner)).toBe(401);
-      expect(await refusalOf(id, email)).toBe('sso-not-approved');
+      const asked = await provider.signIn(id, email);
+      expect(asked.refusal).toBe('sso-needs-approval');
+      // An approval is for the provider that the owner was asked about.
+      await provider.setUp(key, id, { clientId: `${id}-3` });
+      expect((await asked.finish({ password: PASSWORD })).refusal).toBe('sso-expired');
+    });
 
-      expect(await refusalOf(id, 'c@example.com')).toBeUndefined();
-      await stack().sql('UPDATE organizations SET require_second_factor = true WHERE id = $1', [
-        id,
-      ]);
-      expect(await refusalOf(id, 'c@example.com')).toBe('sso-not-approved');
+    it('lets an owner in with their password and code, where a key has required it at once', async () => {
+      const { id, owner, email, key } = await newOrganization();
+      const { secret, recoveryCodes } = await enrol(owner);
+      await provider.setUp(key, id, { defaultRole: 'member', required: true });
+      const { finish, query } = await provider.signIn(id, email);
+      const code = codeOf(secret, 1);
+      expect((await finish({ password: 'a guess', code })).refusal).toBe('password is wrong.');
+      expect((await finish({ password: PASSWORD })).refusal).toBe('code-required');
+      expect((await key.get(SSO)).body.approved).toBe(false);
+      expect((await finish({ password: PASSWORD, code })).member.role).toBe('owner');
+      expect((await key.get(SSO)).body.approved).toBe(true);
+
+      const next = await provider.signIn(id, email);
+      expect(next).toMatchObject({ refusal: 'code-required', member: undefined });
+      for (let guess = 0; guess < 5; guess++) {
+        expect((await next.finish({ code })).refusal).toMatch(/^code is wrong/);
+      }
+      expect((await next.finish({ code })).status).toBe(429);
+      expect((await next.finish({ code: recoveryCodes[0] })).member.email).toBe(email);
+
+      const providersCode = new URLSearchParams(query).get('code')!;
+      await fetch(`${key.url}/dashboard/sso/${id}/callback${query}`).then((page) => page.text());
+      const traces = (await checkedAuditLog(key)).text + stack().apis[0]!.logs();
+      for (const each of [CLIENT_SECRET, PASSWORD, secret, recoveryCodes[0], providersCode]) {
+        expect(traces).not.toContain(each);
+      }
+    });
+
+    it('is no way round the demand for a second factor, or a suspension', async () => {
+      const { id, key } = await newOrganization();
+      const change = (body: object) =>
+        operatorOf(stack()).patch(`/admin/v1/organizations/${id}`, body);
+      await provider.setUp(key, id);
+      const { client } = await provider.signIn(id, 'a@example.com');
+      await change({ requireSecondFactor: true });
+      const later = await provider.signIn(id, 'b@example.com');
+      expect([await statusOf(client), await statusOf(later.client)]).toEqual([403, 403]);
+      const { secret } = await enrol(client, '');
+      expect(await statusOf(client)).toBe(200);
+
+      const { finish, refusal } = await provider.signIn(id, 'a@example.com');
+      expect(refusal).toBe('code-required');
+      await change({ suspended: true });
+      expect((await finish({ code: codeOf(secret, 1) })).refusal).toBe('suspended');
     });
 
     it('reaches nobody in another organization that has the same issuer and domain', async () => {
@@ -220,6 +268,8 @@ export function describeSingleSignOn({ stack, browser, newOrganization, invite }
       expect((await back.post(resetPath, {})).body.details).toEqual(details);
       const outsider = { email: 'a@example.org', role: 'member' };
       expect((await back.post(`${API}/invitations`, outsider)).body.message).toMatch(/^email must/);
+      // The repair need not open passwords again.
+      expect((await provider.setUp(back, id, required)).body).toMatchObject(required);
       expect(await refusalOf(id, email, back)).toBeUndefined();
       const narrowed = await provider.setUp(back, id, { ...required, domains: ['example.org'] });
       expect(narrowed.body.message).toMatch(/^domains must include your own/);

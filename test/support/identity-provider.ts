@@ -84,9 +84,15 @@ export async function startIdentityProvider(service: string) {
       ? client.post('/dashboard/api/sso/test')
       : client.post('/dashboard/api/sso/start', { organizationId }));
     const query = await visit(body.url, account);
-    const end = await client.post('/dashboard/api/sso/finish', { organizationId, query });
-    const session = await client.get('/dashboard/api/session');
-    return { client, refusal: end.body?.details?.reason, member: session.body.member };
+    /** Can be called again, with the password or code that a refusal asks for. */
+    async function finish(proof = {}) {
+      const answer = { organizationId, query, ...proof };
+      const end = await client.post('/dashboard/api/sso/finish', answer);
+      const session = await client.get('/dashboard/api/session');
+      const refusal = end.body?.details?.reason ?? end.body?.message;
+      return { client, query, refusal, status: end.status, member: session.body.member };
+    }
+    return { ...(await finish()), finish };
   }
 
   function setUp(by: ApiClient, organizationId: string, changes = {}) {

@@ -4873,7 +4873,7 @@ export interface components {
       /** @enum {string} */
       defaultRole: 'member' | 'admin';
       required: boolean;
-      /** @description Owners can use the provider only once one has approved it. */
+      /** @description Until an owner approves the provider, it signs in no owner without their password. */
       approved: boolean;
       /** @description Register it with the provider. */
       redirectUri: string;

@@ -210,7 +210,10 @@ export interface DashboardRoutes {
   'GET /dashboard/api/sso/addresses': Route<SsoAddresses>;
   'POST /dashboard/api/sso/start': Route<{ url: string }, { organizationId: string }>;
   'POST /dashboard/api/sso/test': Route<{ url: string }>;
-  'POST /dashboard/api/sso/finish': Route<void, { organizationId: string; query: string }>;
+  'POST /dashboard/api/sso/finish': Route<
+    void,
+    { organizationId: string; query: string; password?: string; code?: string }
+  >;
   'GET /dashboard/api/members': List<Member>;
   'GET /dashboard/api/members/{id}': Route<Member>;
   'PATCH /dashboard/api/members/{id}': Route<Member, { role: Role }>;

@@ -5,8 +5,8 @@ import { MemberRole } from '#database';
 import { Check, Field, type FieldOptions } from '../input/field.js';
 import { Choice, Flag, Text, textFault } from '../input/fields.js';
 
-const PASSWORD = { min: 12, max: 256 };
-const MAX_CODE_LENGTH = 64;
+export const PASSWORD = { min: 12, max: 256 };
+export const MAX_CODE_LENGTH = 64;
 
 /** A member's address is first a name to sign in with, so it need not be one that takes mail. */
 function isMemberAddress(value: unknown): boolean {

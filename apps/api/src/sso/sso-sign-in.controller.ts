@@ -60,15 +60,16 @@ export class SsoSignInController {
   @Post('finish')
   @DashboardEndpoint(204, { access: 'visitor' })
   async finish(
-    @Body() { organizationId, query }: SsoAnswerInput,
+    @Body() { organizationId, query, ...proof }: SsoAnswerInput,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<void> {
     await this.throttle.sso(clientOf(reply.request));
     const attempt = this.browser.ssoAttemptOf(reply.request);
-    const token = await this.signIns.finish(organizationId, this.address.origin, {
-      query,
-      attempt,
-    });
+    const heard = await this.signIns.hear(organizationId, this.address.origin, { query, attempt });
+    // Goes out with a refusal, so that the browser can come again with a password or a code.
+    this.browser.keepSsoAttempt(reply, heard);
+    if (proof.password) await this.throttle.ssoApproval(organizationId);
+    const token = await this.signIns.finish(organizationId, heard, proof);
     this.browser.keepSsoAttempt(reply, '');
     await this.browser.begin(reply, token);
   }

@@ -16,7 +16,11 @@ const SsoSchema = component<Sso>(
     domains: z.array(z.string()),
     defaultRole: z.enum(SSO_ROLES),
     required: z.boolean(),
-    approved: z.boolean().describe('Owners can use the provider only once one has approved it.'),
+    approved: z
+      .boolean()
+      .describe(
+        'Until an owner approves the provider, it signs in no owner without their password.',
+      ),
     redirectUri: z.string().describe('Register it with the provider.'),
     signInUrl: z.string().describe('Where your people sign in.'),
   }),

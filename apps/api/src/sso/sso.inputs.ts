@@ -1,4 +1,5 @@
 import { normalDomain, SSO_ROLES, type SsoReplacement } from '#accounts';
+import { MAX_CODE_LENGTH, PASSWORD } from '../dashboard/dashboard.inputs.js';
 import { Check, Field } from '../input/field.js';
 import { Choice, Flag, ReadOnly, Text, textFault } from '../input/fields.js';
 
@@ -86,4 +87,10 @@ export class SsoStartInput {
 export class SsoAnswerInput extends SsoStartInput {
   @Text({ min: 0, max: 8192 })
   query!: string;
+
+  @Text({ optional: true, max: PASSWORD.max })
+  password?: string;
+
+  @Text({ optional: true, max: MAX_CODE_LENGTH })
+  code?: string;
 }

@@ -18,6 +18,7 @@ const ATTEMPTS = {
   'link-client': 120,
   // A sign-in takes three, and a whole office may share one address.
   'sso-client': 300,
+  'sso-approval': 10,
   'password-change': 5,
   'second-factor-change': 10,
   'password-reset-client': 10,
@@ -50,6 +51,11 @@ export class SignInThrottle {
 
   async sso(client: string): Promise<void> {
     const refusal = await this.count(client, ['sso-client', '']);
+    if (refusal) throw refusal;
+  }
+
+  async ssoApproval(organizationId: string): Promise<void> {
+    const refusal = await this.count(organizationId, ['sso-approval', '']);
     if (refusal) throw refusal;
   }
 

@@ -13,7 +13,7 @@ const REQUIRE = {
   done: 'A second factor is now required.',
   children:
     'From now on, anyone without one can do nothing but set it up, you included. ' +
-    'API keys and single sign-on are not affected.',
+    'This also applies after single sign-on. API keys are not affected.',
 };
 const RELEASE = {
   title: 'Stop requiring a second factor?',
@@ -45,7 +45,7 @@ export function SecondFactorDemand(): ReactNode {
         <Group justify="space-between">
           <Text size="sm">
             {data.isRequired
-              ? 'Required of everyone who signs in with a password.'
+              ? 'Required of everyone, also after single sign-on.'
               : 'Optional. Each member can set one up from their account menu.'}
           </Text>
           {member.role === 'owner' && (

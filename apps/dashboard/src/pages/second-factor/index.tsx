@@ -40,7 +40,7 @@ export default function SecondFactorPage(): ReactNode {
       done="Your second factor is off."
       onClose={dialog.close}
     >
-      Your password alone will then sign you in.
+      You will then sign in without a code.
     </PasswordDialog>
   );
 
@@ -48,7 +48,7 @@ export default function SecondFactorPage(): ReactNode {
     <>
       <PageHeader
         title="Second factor"
-        description="A code from your phone, asked for after your password."
+        description="A code from your phone, asked for each time you sign in."
       />
       <Card maw="32rem">
         {isSettingUp ? (

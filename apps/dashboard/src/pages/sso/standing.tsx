@@ -25,7 +25,7 @@ export function Standing({ sso }: { sso: Sso }): ReactNode {
         {!sso.approved && (
           <Alert
             color="yellow"
-            title="Owners cannot use it yet"
+            title="No owner has approved it yet"
             style={{ overflowWrap: 'anywhere' }}
           >
             An owner approves <b>{sso.issuer}</b> by testing the sign-in. Do that only if you trust

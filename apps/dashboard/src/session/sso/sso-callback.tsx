@@ -8,19 +8,20 @@ import { Loading } from '../../components/query-state.js';
 import { TextLink } from '../../components/text-link.js';
 import { DoorLayout } from '../../shell/door-layout.js';
 import { enterDashboard } from './memory.js';
+import { type Proof, proofAskedBy, SsoProof } from './sso-proof.js';
 
 /** The page to which a provider sends the browser back. */
 export function SsoCallback(): ReactNode {
   const organizationId = useParams().organizationId!;
   const query = useLocation().search;
-  // The answer works once, so it is never sent again.
+  async function finish(proof?: Proof): Promise<null> {
+    await api('POST /dashboard/api/sso/finish', { body: { organizationId, query, ...proof } });
+    enterDashboard(organizationId);
+    return null;
+  }
   const { error } = useQuery({
     queryKey: ['sso-answer', query],
-    queryFn: async () => {
-      await api('POST /dashboard/api/sso/finish', { body: { organizationId, query } });
-      enterDashboard(organizationId);
-      return null;
-    },
+    queryFn: () => finish(),
     refetchOnWindowFocus: false,
     refetchOnReconnect: false,
     retryOnMount: false,
@@ -34,11 +35,17 @@ export function SsoCallback(): ReactNode {
       </DoorLayout>
     );
   }
+  const isQuestion = proofAskedBy(error) !== undefined;
   return (
-    <DoorLayout title="Single sign-on failed">
+    <DoorLayout title={isQuestion ? 'One more step' : 'Single sign-on failed'}>
       <Stack>
-        <FormError error={error} />
-        <Button component={Link} to={`/sso/${encodeURIComponent(organizationId)}`} replace>
+        {isQuestion ? <SsoProof question={error} finish={finish} /> : <FormError error={error} />}
+        <Button
+          component={Link}
+          to={`/sso/${encodeURIComponent(organizationId)}`}
+          variant={isQuestion ? 'default' : 'filled'}
+          replace
+        >
           Start again
         </Button>
         <TextLink to="/">Go to the dashboard</TextLink>

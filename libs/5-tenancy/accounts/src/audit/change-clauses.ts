@@ -64,6 +64,7 @@ const CLAUSES: Record<string, Clause> = {
   events: set('its events'),
   enabled: either('enabled it', 'disabled it'),
   issuer: set('the identity provider'),
+  approved: either('approved the provider', 'left the provider for an owner to approve'),
   clientSecret: () => 'replaced the client secret',
   required: either('ended sign-in with a password', 'allowed sign-in with a password'),
 };

@@ -14,9 +14,7 @@ export async function loadSessionCaller(
 ): Promise<MemberCaller | undefined> {
   const [row] = await database.query<Row>(
     `SELECT m.id, m.email, m.name, m.role, s.method AS "signInMethod", o.limits, o.suspended,
-            -- After single sign-on, the second factor is the provider's business.
-            o.require_second_factor AND m.second_factor_since IS NULL AND s.method <> 'sso'
-              AS "lacksSecondFactor",
+            o.require_second_factor AND m.second_factor_since IS NULL AS "lacksSecondFactor",
             json_build_object('id', w.id, 'name', w.name) AS workspace,
             json_build_object('id', o.id, 'name', o.name, 'tier', o.tier) AS organization
      FROM sessions s

@@ -13,6 +13,7 @@ export class SsoRefused extends QuillgateError {
       | 'sso-domain'
       | 'sso-removed'
       | 'sso-other-account'
+      | 'sso-needs-approval'
       | 'sso-not-approved',
     message: string,
   ) {
@@ -25,6 +26,25 @@ export class SsoExpired extends SsoRefused {
     super(
       'sso-expired',
       'This sign-in has expired, was replaced by a newer one, or began in another browser. Start again.',
+    );
+  }
+}
+
+/** Asks an owner for their password. */
+export class NeedsApproval extends SsoRefused {
+  constructor(issuer: string) {
+    super(
+      'sso-needs-approval',
+      `No owner has approved ${issuer} yet. Approve it only if you trust whoever runs it, since they can then sign in as any owner.`,
+    );
+  }
+}
+
+export class NotApproved extends SsoRefused {
+  constructor() {
+    super(
+      'sso-not-approved',
+      'This provider signs in no owner until one approves it with their password, and you have none. Ask another owner to sign in through it, or the operator for an owner link.',
     );
   }
 }

@@ -12,29 +12,38 @@ type Setting = Rows.SsoSetting;
 
 /**
  * Says which member a provider's person is. It reads the setting's organization alone, so a provider
- * that lies can reach no other. Call it with the organization locked.
+ * that lies can reach no other. Lock the organization for all but `find`.
  */
 @Injectable()
 export class SsoMembers {
   constructor(private readonly audit: AuditLog) {}
 
-  /** The member who is known by this subject, or who has the address, or else a new one. */
-  async admit(tx: Transaction, setting: Setting, person: Person): Promise<Rows.Member> {
+  /** The member who is known by this subject, or else who has the address. It changes nothing. */
+  async find(tx: Transaction, setting: Setting, person: Person): Promise<Rows.Member | null> {
     const known = await this.identityOf(tx, setting, person);
-    if (known?.member) {
-      await this.remember(tx, setting, person, known.member);
-      return this.followAddress(tx, known.member, person);
-    }
+    if (known?.member) return known.member;
     const { organizationId, issuer, clientId } = setting;
     const namesake = await tx.member.findFirst({ where: { organizationId, email: person.email } });
-    if (!namesake) return this.join(tx, setting, person, { wasRemoved: known !== null });
-    if (await tx.ssoIdentity.count({ where: { memberId: namesake.id, issuer, clientId } })) {
+    if (
+      namesake &&
+      (await tx.ssoIdentity.count({ where: { memberId: namesake.id, issuer, clientId } }))
+    ) {
       throw new SsoRefused(
         'sso-other-account',
         `${person.email} belongs to a member who signs in with another account at the provider. An owner or admin can remove that member, and invite you.`,
       );
     }
-    return this.link(tx, setting, person, namesake);
+    return namesake;
+  }
+
+  /** The member whom `find` gives, from now on known by this subject, or else a new one. */
+  async admit(tx: Transaction, setting: Setting, person: Person): Promise<Rows.Member> {
+    const member = await this.find(tx, setting, person);
+    const known = await this.identityOf(tx, setting, person);
+    if (!member) return this.join(tx, setting, person, { wasRemoved: known !== null });
+    if (!known?.member) return this.link(tx, setting, person, member);
+    await this.remember(tx, setting, person, member);
+    return this.followAddress(tx, member, person);
   }
 
   /** For a member who has a session already, and tries the provider from it. */

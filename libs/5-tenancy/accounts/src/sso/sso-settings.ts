@@ -74,11 +74,12 @@ export class SsoSettings {
       const current = await this.find(tx, caller);
       precondition.check(current ? present(current, origin) : versioned({}, () => null));
       assertUnchanged({ ...urls, approved: current?.approved ?? false }, readOnly);
-      const secret = Buffer.from(this.secretFor(current, input));
+      const secret = this.secretFor(current, input);
+      const before = current && { ...current, ...this.clientOf(current) };
       const same = isSameClient(current, input) ? current : undefined;
       const isOwnersChoice = actor.role === 'owner' && clientSecret !== undefined;
       const approved = isOwnersChoice || (same?.approved ?? false);
-      const changes = differences(current ?? {}, { ...setting, approved, clientSecret });
+      const changes = differences(before ?? {}, { ...setting, approved, clientSecret });
       if (current && !changes) return present(current, origin);
 
       const next = {
@@ -87,11 +88,13 @@ export class SsoSettings {
         approved,
         revision: same?.revision ?? randomUUID(),
         encryptedClientSecret:
-          current && clientSecret === undefined
-            ? current.encryptedClientSecret
-            : this.vault.encrypt(secret, organization.id),
+          before?.clientSecret === secret
+            ? before.encryptedClientSecret
+            : this.vault.encrypt(Buffer.from(secret), organization.id),
       };
-      await assertWayBackIn(tx, caller, next);
+      // A new secret or role locks nobody out, and may be the repair that an owner link was for.
+      const mayLockOut = !same || changes?.required || changes?.domains;
+      if (mayLockOut) await assertWayBackIn(tx, caller, next);
       const where = { organizationId: organization.id };
       await tx.ssoSetting.upsert({ where, create: next, update: next });
       if (!same) await endProviderSessions(tx, caller);
