@@ -109,7 +109,16 @@ it('finds whole all that is in a backup of 0.1.0', { timeout: 120_000 }, async (
     { code: 1, output: expect.stringContaining('set ?schema=public') },
   );
   stack.env.QGW_MASTER_KEY = masterKey;
+  // Another organization has removed one address twice.
+  await sql(`INSERT INTO organizations
+    SELECT (jsonb_populate_record(o, '{"id": "org_other"}')).* FROM organizations o LIMIT 1`);
+  await sql(`INSERT INTO audit_events (id, organization_id, actor, action, target_id, changes, created_at)
+    SELECT 'aud_' || n, 'org_other', '{}', 'member.removed', 'mem_a', '{"email": "gone@example.com"}', now()
+    FROM generate_series(1, 2) n`);
   await upgradeAndCheck(stored);
+  expect(await sql('SELECT * FROM removed_members'), 'whom single sign-on keeps out').toEqual([
+    { organization_id: 'org_other', email: 'gone@example.com' },
+  ]);
 });
 
 it(
