@@ -113,6 +113,7 @@ export function describeSingleSignOn({ stack, browser, newOrganization, invite }
         email: 'b@example.com',
       });
       expect((await as('a', 'b@example.com', {})).refusal).toBe('sso-unverified');
+      await provider.setUp(key, id, { issuer: `${provider.issuer}/` });
       expect((await as('b', 'b@example.com')).refusal).toBe('sso-other-account');
       // A new client may bring new subjects.
       await provider.setUp(key, id, { clientId: `${id}-2` });

@@ -59,16 +59,18 @@ export class SsoSettings {
 
   async replace(
     caller: Caller,
-    input: SsoReplacement,
+    given: SsoReplacement,
     origin: string,
     precondition: Precondition,
   ): Promise<Sso> {
     const { actor, organization } = caller;
+    const stored = await this.find(this.database.prisma, caller);
+    const input = { ...given, issuer: spellingOf(given.issuer, stored) };
     const { issuer, clientId, clientSecret, domains, ...rest } = input;
     const { defaultRole = 'member', required = false, ...readOnly } = rest;
     const setting = { issuer, clientId, domains, defaultRole, required };
     const urls = ssoUrls(origin, organization.id);
-    await this.checkProvider(await this.find(this.database.prisma, caller), input, urls);
+    await this.checkProvider(stored, input, urls);
 
     const change = async (tx: Transaction): Promise<Sso> => {
       const current = await this.find(tx, caller);
@@ -160,6 +162,11 @@ export class SsoSettings {
     const entry = { targetId: by.organization.id, workspaceId: null, changes };
     return this.audit.record(tx, by, { action: `sso.${verb}`, ...entry });
   }
+}
+
+/** People are known by the issuer's text, so a slash after the host must not make it a new one. */
+function spellingOf(issuer: string, stored: Row | null): string {
+  return stored && new URL(stored.issuer).href === new URL(issuer).href ? stored.issuer : issuer;
 }
 
 function isSameClient(current: Row | null, { issuer, clientId }: SsoReplacement): boolean {
