@@ -10,6 +10,7 @@ import { ApiClient, createTenant, operatorOf, type Tenant } from '../support/api
 import { runCommand } from '../support/command.js';
 import { createTestIdentity, type TestIdentity } from '../support/openssl-pki.js';
 import { RevocationStandIn } from '../support/openssl-revocation.js';
+import { TIMESTAMPING, TimestampStandIn } from '../support/openssl-tsa.js';
 import { type Stack, startStack } from '../support/stack.js';
 import { temporaryFolder } from '../support/temporary-folder.js';
 import {
@@ -41,6 +42,7 @@ async function serve({ url, headers }: IncomingMessage, response: ServerResponse
 
 let origin: string;
 let pki: RevocationStandIn;
+let authority: TimestampStandIn;
 let stack: Stack;
 let operator: ApiClient;
 let tenant: Tenant;
@@ -66,9 +68,14 @@ beforeAll(async () => {
   published.set('/LU.xml', await luxembourg(5));
   published.set('/BE.xml', new Promise((resolve) => (answerForBelgium = resolve)));
 
+  authority = await TimestampStandIn.start(await pki.issue({ extensions: TIMESTAMPING }));
   stack = await startStack({
     apis: 2,
-    env: { QGW_OUTBOUND_ALLOW: '127.0.0.1/32', QGW_TRUSTED_LISTS: settingFor(first) },
+    env: {
+      QGW_TSA_URL: authority.url,
+      QGW_OUTBOUND_ALLOW: '127.0.0.1/32',
+      QGW_TRUSTED_LISTS: settingFor(first),
+    },
   });
   operator = operatorOf(stack);
   const identity = await pki.issue({ extensions: qcStatements('qualified', 'qscd', 'esign') });
@@ -83,7 +90,7 @@ beforeAll(async () => {
 });
 afterAll(async () => {
   await stack?.stop();
-  await pki?.stop();
+  await Promise.all([pki?.stop(), authority?.stop()]);
   server.close();
 });
 
@@ -201,6 +208,13 @@ it('finds a signature qualified once its workspace trusts the list', async () =>
   };
   expect(await verify()).toMatchObject({ verdict: 'VALID', ...listed });
   expect((await tenant.get('/v1/credentials')).body.data).toMatchObject([listed]);
+});
+
+it('extends a signature whose issuer only the list trusts', async () => {
+  const sdk = new Quillgate({ url: tenant.url, apiKey: tenant.secret! });
+  const { content } = await sdk.extend(Buffer.from(signed, 'base64'), { level: 'LTA' });
+  const { signatures } = await sdk.verify(content);
+  expect(signatures[0]).toMatchObject({ level: 'LTA', verdict: 'VALID', qualification: 'QESig' });
 });
 
 it.each([

@@ -16,7 +16,13 @@ import { formatCorpus } from '../support/format-corpus.js';
 import { extendInProcess, type ExtensionParties } from '../support/format-extender.js';
 import { type Parties, signInProcess, type SignOptions } from '../support/format-signer.js';
 import { derOf, opensslSignCms } from '../support/openssl-cms.js';
-import { certify, generateKey, openssl, type TestIdentity } from '../support/openssl-pki.js';
+import {
+  certify,
+  generateKey,
+  type Holder,
+  openssl,
+  type TestIdentity,
+} from '../support/openssl-pki.js';
 import { httpSources, RevocationStandIn } from '../support/openssl-revocation.js';
 import { opensslTimestampReply, TIMESTAMPING } from '../support/openssl-tsa.js';
 import { pdfsig } from '../support/pdf-validators.js';
@@ -279,6 +285,27 @@ describe('revocation data', () => {
     expect(await levelsOf(await extend(partial, 'LT'))).toEqual(['LT VALID']);
     const archived = await extend(partial, 'LTA', {}, { trustedRoots: [], sources: NO_SOURCES });
     expect(await distrusted(archived)).toMatchObject([{ level: 'LTA' }]);
+  });
+
+  it("counts an OCSP answer whose responder's certificate is elsewhere in the file", async () => {
+    const stamped = await sign(content, { ...options, level: 'T' });
+    const request = await openssl('ocsp -no_nonce -issuer issuer -cert ann -reqout out', {
+      issuer: ca.authorities.intermediate.certificate,
+      ann: ann.certificatePem,
+    });
+    const crls = [await ca.crl({ issuer: ca.authorities.root })];
+    const verdictsWith = async (signer: Holder, flags: string, ...enclosed: Holder[]) => {
+      const answering = { signer, options: `-ndays 1 -resp_no_certs ${flags}`.trim() };
+      const ocspResponses = [await ca.ocspAnswer(request, answering)];
+      const certificates = enclosed.map((it) => derOf(it.certificate));
+      const file = addValidationData(stamped, { certificates, ocspResponses, crls });
+      return (await entriesOf(file)).map(({ verdict }) => verdict);
+    };
+    const responder = await ca.issueResponder();
+    expect(await verdictsWith(responder, '', responder)).toEqual(['VALID']);
+    expect(await verdictsWith(responder, '-resp_key_id', responder)).toEqual(['VALID']);
+    expect(await verdictsWith(responder, '')).toEqual(['INDETERMINATE']);
+    expect(await verdictsWith(holderOf(bob), '', holderOf(bob))).toEqual(['INDETERMINATE']);
   });
 
   it('is not added for a signer if the timestamp would stay without', async () => {

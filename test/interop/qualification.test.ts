@@ -4,6 +4,7 @@ import { verifyDocument } from '#formats';
 import { importPem, requestTimestamp } from '#pki';
 import { type HeldList, qualifyCertificate, readTrustedList } from '#trusted-lists';
 import { asText, type FileOutcome } from '../../apps/cli/src/verify/report.js';
+import { extendInProcess } from '../support/format-extender.js';
 import { type Parties, signInProcess, type SignOptions } from '../support/format-signer.js';
 import {
   type Authorities,
@@ -11,6 +12,7 @@ import {
   createAuthorities,
   createTestIdentity,
   generateKey,
+  openssl,
   type TestIdentity,
 } from '../support/openssl-pki.js';
 import { httpSources, RevocationStandIn } from '../support/openssl-revocation.js';
@@ -422,6 +424,49 @@ describe('a verification', () => {
     expect(await reasonsUnder({ ...listed, type: 'TSA' }, [listed])).toEqual([
       'revocation-unknown',
     ]);
+  });
+
+  it('finds the certificate that a timestamp leaves out on the list', async () => {
+    const timestamp: Parties['timestamp'] = async (digest) => {
+      const query = await openssl(`ts -query -sha256 -digest ${digest.toString('hex')} -out out`);
+      const reply = await opensslTimestampReply(tsa, query);
+      const token = await openssl('ts -reply -in reply -token_out -out out', { reply });
+      expect(token.includes(der(tsa.certificatePem))).toBe(false);
+      return { token, time: new Date(), certificates: [] };
+    };
+    const key = await importPem(signer.privateKeyPem, signer.chainPem, new Date());
+    const parties = { key, timestamp, sources: httpSources };
+    const file = await signInProcess(xml, { format: 'xades', level: 'T' }, parties);
+    expect(await verify(file, [{ services: [ca(), qtst()] }])).toMatchObject([
+      { level: 'T', qualifiedTime: true, reasons: [] },
+    ]);
+    expect(await verify(file, [{ services: [ca(), qtst({ status: 'withdrawn' })] }])).toMatchObject(
+      [{ provenTime: null }],
+    );
+  });
+
+  it('is extended with what the list trusts: an issuer, a timestamp and a responder', async () => {
+    const holder = await standIn.issue({ extensions, sources: ['ocsp'] });
+    const file = await sign(xml, { format: 'xades', level: 'T' }, holder);
+    const responder = await standIn.issueResponder({ issuer: authorities.root });
+    standIn.responder = responder;
+    onTestFinished(() => void (standIn.responder = undefined));
+    const issuer = { certificatePem: standIn.authorities.intermediate.certificate };
+    const listed = { certificatePem: responder.certificate, type: 'Certstatus/OCSP/QC' };
+    const extendUnder = async (...services: TestService[]) => {
+      const anchors = { trustedRoots: [], trustedLists: [await held({ services })] };
+      const timestamp = () => expect.unreachable('It has its timestamp.');
+      const parties = { ...anchors, timestamp, sources: httpSources, ownSources: httpSources };
+      const document = await extendInProcess(file, { level: 'LT' }, parties);
+      return (await verifyDocument({ document }, { ...anchors, now: new Date() })).signatures;
+    };
+    expect(await extendUnder(issuer, qtst(), listed)).toMatchObject([
+      { level: 'LT', qualification: 'QESig', reasons: [] },
+    ]);
+    await expect(extendUnder(issuer, qtst())).rejects.toThrow('has not authorized');
+    await expect(extendUnder({ ...issuer, status: 'withdrawn' }, qtst())).rejects.toMatchObject({
+      reason: 'chain-untrusted',
+    });
   });
 
   it('checks revocation below a service', async () => {

@@ -6,6 +6,7 @@ import {
   packagingOf,
 } from '#formats';
 import { collectValidationData, type TimestampFunction, type ValidationSources } from '#pki';
+import type { HeldList } from '#trusted-lists';
 import { accessTo } from './format-signer.js';
 
 export interface ExtensionParties {
@@ -15,16 +16,17 @@ export interface ExtensionParties {
   /** For the chains in the file. */
   sources: ValidationSources;
   trustedRoots: Buffer[];
+  trustedLists?: HeldList[];
 }
 
 /** Takes a file through an extension as the service does, in this process. Returns the new file. */
 export async function extendInProcess(
   file: Buffer,
   { level, ...subject }: { level: 'T' | 'LT' | 'LTA'; signature?: Buffer; password?: string },
-  { timestamp, sources, ownSources, trustedRoots }: ExtensionParties,
+  { timestamp, sources, ownSources, trustedRoots, trustedLists }: ExtensionParties,
 ) {
   const document = accessTo(file);
-  const terms = { ...subject, anchors: { trustedRoots } };
+  const terms = { ...subject, anchors: { trustedRoots, trustedLists } };
   const examine = (input: Examination, tail?: Buffer) => document.run(examineSigned, input, tail);
   const before = await examine(terms);
   checkExtensible(before, level);

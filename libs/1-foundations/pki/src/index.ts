@@ -10,6 +10,7 @@ export {
 } from './certificates/describe-certificate.js';
 export { issuerAndSerialOf } from './certificates/issuer-and-serial.js';
 export { hasPurpose, isIssuedBy, isValidAt } from './certificates/certificate-checks.js';
+export { certificateIdsOf } from './cms/signer-info.js';
 export { certificateFields } from './certificates/certificate-fields.js';
 export { parseCertificate } from './certificates/parsed-once.js';
 export { checkCmsClaims, claimAttributes } from './cms/claim-attributes.js';

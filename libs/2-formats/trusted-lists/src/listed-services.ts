@@ -17,7 +17,7 @@ import {
 } from '#pki';
 import { qualify } from './qualify/qualification.js';
 import { isInForce } from './qualify/statuses.js';
-import { keyOfName, servicesWithKey } from './service-index.js';
+import { keyOfName, nameOfId, servicesWithKey } from './service-index.js';
 import { type Period, periodAt, type Service } from './service.js';
 import { type HeldList, isStale } from './trusted-list.js';
 
@@ -44,6 +44,10 @@ export class ListedServices implements ListedTrust {
 
   certificatesOf(subject: string): X509Certificate[] {
     return this.find(subject).flatMap(({ certificates }) => certificates);
+  }
+
+  authoritiesWithId(id: Buffer): X509Certificate[] {
+    return this.certificatesOf(nameOfId(id));
   }
 
   listingsFor(question: ListingQuestion, anchors: X509Certificate[]): Listing[] {

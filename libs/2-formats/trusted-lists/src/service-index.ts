@@ -4,7 +4,7 @@ import type { Service } from './service.js';
 /*
  * A list's services are stored and searched in one buffer, so that a process builds no objects for
  * the thousands that it never needs. It holds the number of rows, the rows sorted by key, and then
- * each service as JSON. A row is the key of a certificate's subject, and where its service starts
+ * each service as JSON. A row is the key of one of a service's names, and where its service starts
  * and ends. All numbers have 32 bits.
  */
 const WORD = 4;
@@ -12,8 +12,13 @@ const ROW = 3 * WORD;
 
 export interface IndexedService {
   service: Service;
-  /** Of its certificates, as node:crypto prints them. */
-  subjects: string[];
+  /** Its certificates' subjects, as node:crypto prints them, and any `nameOfId`. */
+  names: string[];
+}
+
+/** A timestamp may leave out its certificate, and then names it only by a number. */
+export function nameOfId(id: Buffer): string {
+  return `#${id.toString('hex')}`;
 }
 
 /** Names that differ only in case or spacing are equal. Two other names may share a key too. */
@@ -26,9 +31,9 @@ export function indexServices(services: IndexedService[]): Buffer {
   const records: Buffer[] = [];
   const rows: [key: number, start: number, end: number][] = [];
   let start = 0;
-  for (const { service, subjects } of services) {
+  for (const { service, names } of services) {
     const record = Buffer.from(JSON.stringify(service));
-    for (const key of new Set(subjects.map(keyOfName))) {
+    for (const key of new Set(names.map(keyOfName))) {
       rows.push([key, start, start + record.length]);
     }
     records.push(record);

@@ -24,6 +24,8 @@ export interface SignerInfo extends Encapsulated {
    */
   signedAttributes?: Buffer;
   signature: Omit<SignedBytes, 'data'>;
+  /** The serial number or the key identifier by which it names its certificate. */
+  certificateId: () => Buffer;
   identifies: (certificate: X509Certificate) => boolean;
   signedAttribute: (type: string) => Element[];
   unsignedAttribute: (type: string) => Element[];
@@ -45,15 +47,26 @@ export function readSignerInfo(encapsulated: Encapsulated, info: Element): Signe
     digestAlgorithm,
     signedAttributes: signed && der(Tag.set, ...signed.children.map(({ received }) => received)),
     signature: { algorithm: info.at(next), value: info.at(next + 1).bytes, digestAlgorithm },
+    certificateId: () => numberIn(info.at(1)),
     identifies: (certificate) => identifies(info.at(1), certificate),
     signedAttribute: (type) => valuesOf(signed, type),
     unsignedAttribute: (type) => valuesOf(info.find(Tag.context1), type),
   };
 }
 
+/** Each value that a signer's `certificateId` may have for this certificate. */
+export function certificateIdsOf({ raw }: X509Certificate): Buffer[] {
+  const { serialNumber, extension } = certificateFields(raw);
+  return [serialNumber, extension(Oid.subjectKeyIdentifier)].flatMap((it) => it?.bytes ?? []);
+}
+
+function numberIn(id: Element): Buffer {
+  return (id.tag === Tag.sequence ? id.at(1) : id).bytes;
+}
+
 function identifies(id: Element, certificate: X509Certificate): boolean {
   // This rules out nearly every other certificate without parsing it.
-  if (!certificate.raw.includes((id.tag === Tag.sequence ? id.at(1) : id).bytes)) return false;
+  if (!certificate.raw.includes(numberIn(id))) return false;
   const { issuer, serialNumber, extension } = certificateFields(certificate.raw);
   return id.tag === Tag.sequence
     ? id.at(0).der.equals(issuer.der) && id.at(1).der.equals(serialNumber.der)

@@ -3,7 +3,7 @@ import { CheckFailed } from '../asn1/check-failed.js';
 import { findIssuer, isSelfSigned } from '../certificates/certificate-checks.js';
 import { type CertificateStatus, checkFresh, isAsNewAs } from '../revocation/certificate-status.js';
 import { readCrlStatus } from '../revocation/crl.js';
-import { readOcspStatus } from '../revocation/ocsp.js';
+import { type MayAnswer, readOcspStatus } from '../revocation/ocsp.js';
 import { namesNoCrl, needsNoCheck, revocationSourcesOf } from '../revocation/revocation-sources.js';
 import { CertificateRevoked, LongTermImpossible, ValidationDataUnobtainable } from './errors.js';
 import { Inquiry, issuerQueries, nonceQueries, statusQueries, unlessFailing } from './inquiry.js';
@@ -59,6 +59,8 @@ export interface Preferences {
   waitsForOcsp?: boolean;
   /** This certificate signed before this time, so a later revocation of it is data like any other. */
   proven?: { certificate: X509Certificate; at: Date };
+  /** Only for a path to a listed service. */
+  mayAnswer?: MayAnswer;
 }
 
 /** Collects the validation data of one signature, one chain at a time. */
@@ -187,7 +189,7 @@ export class Collection {
   }
 
   private async check(kind: Kind, answer: Buffer, link: Link): Promise<Evidence> {
-    const status = READERS[kind](answer, link.certificate, link.issuer);
+    const status = READERS[kind](answer, link.certificate, link.issuer, this.preferences.mayAnswer);
     const expiresAt = checkFresh(status, new Date());
     if (status.responder) await this.checkResponder(status.responder, link);
     return { ...status, kind, answer, expiresAt };

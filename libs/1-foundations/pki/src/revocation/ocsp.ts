@@ -56,14 +56,20 @@ export type MayAnswer = (outsider: Outsider) => boolean;
 /**
  * The certificate's status in an OCSPResponse (RFC 6960), if its issuer, a delegated responder or
  * one that `mayAnswer` signed that.
+ *
+ * @param responders Certificates from elsewhere, since an answer need not enclose its responder's.
  */
 export function readOcspStatus(
   answer: Buffer,
   certificate: X509Certificate,
   issuer: X509Certificate,
   mayAnswer?: MayAnswer,
+  responders: X509Certificate[] = [],
 ): CertificateStatus {
-  const { status, outsider } = statusesIn(answer)(certificate)(issuer);
+  const { status, outsider } =
+    responders.length > 0
+      ? readStatus(answer, certificate, issuer, responders)
+      : statusesIn(answer)(certificate)(issuer);
   if (outsider && !mayAnswer?.(outsider)) {
     throw new CheckFailed("the certificate's issuer has not authorized its responder");
   }
@@ -76,10 +82,25 @@ const statusesIn = remembered((answer: Buffer) =>
   ),
 );
 
+/** The certificates that the answer names as its responder, unless it encloses one. */
+export function respondersAmong(pool: X509Certificate[], answer: Buffer): X509Certificate[] {
+  const id = absentResponderOf(answer);
+  if (!id) return [];
+  return pool.filter((candidate) => identifies(id, candidate)).slice(0, MAX_CERTIFICATES);
+}
+
+const absentResponderOf = remembered((answer: Buffer): Element | undefined => {
+  const basic = basicResponseOf(Element.parse(answer));
+  const data = basic.at(0);
+  const id = data.at(data.at(0).tag === Tag.context0 ? 1 : 0);
+  return enclosedIn(basic).some((it) => identifies(id, it)) ? undefined : id;
+});
+
 function readStatus(
   answer: Buffer,
   certificate: X509Certificate,
   issuer: X509Certificate,
+  responders: X509Certificate[] = [],
 ): { status: CertificateStatus; outsider?: Outsider } {
   const basic = basicResponseOf(Element.parse(answer));
   const data = basic.at(0);
@@ -91,7 +112,7 @@ function readStatus(
   });
   if (!single) throw new CheckFailed('it is about another certificate');
   const producedAt = data.at(first + 1).date;
-  const responder = checkResponder(basic, data.at(first), producedAt, issuer);
+  const responder = checkResponder(basic, data.at(first), producedAt, issuer, responders);
   const isOutsider =
     responder && !(isIssuedBy(responder, issuer) && hasPurpose(responder, Oid.ocspSigning));
 
@@ -150,10 +171,10 @@ function checkResponder(
   id: Element,
   producedAt: Date,
   issuer: X509Certificate,
+  responders: X509Certificate[],
 ): X509Certificate | undefined {
   const signed = { data: basic.at(0).received, algorithm: basic.at(1), value: basic.at(2).bits };
-  const enclosed = basic.find(Tag.context0)?.at(0).children.slice(0, MAX_CERTIFICATES) ?? [];
-  const signer = [issuer, ...enclosed.map(({ received }) => parseCertificate(received))].find(
+  const signer = [issuer, ...enclosedIn(basic), ...responders].find(
     (candidate) => identifies(id, candidate) && isSignedBy(signed, candidate.publicKey),
   );
   if (!signer) throw new CheckFailed('its signature does not verify');
@@ -164,12 +185,22 @@ function checkResponder(
   return signer;
 }
 
-function identifies(responderId: Element, candidate: X509Certificate): boolean {
-  const { subject, publicKey } = certificateFields(candidate.raw);
-  return responderId.tag === Tag.context1
-    ? responderId.at(0).der.equals(subject.der)
-    : responderId.at(0).bytes.equals(hashWith(Oid.sha1, publicKey));
+function enclosedIn(basic: Element): X509Certificate[] {
+  const enclosed = basic.find(Tag.context0)?.at(0).children.slice(0, MAX_CERTIFICATES) ?? [];
+  return enclosed.map(({ received }) => parseCertificate(received));
 }
+
+function identifies(responderId: Element, candidate: X509Certificate): boolean {
+  const { name, keyHash } = responderIdsOf(candidate);
+  return responderId.tag === Tag.context1
+    ? responderId.at(0).der.equals(name)
+    : responderId.at(0).bytes.equals(keyHash);
+}
+
+const responderIdsOf = remembered(({ raw }: X509Certificate) => {
+  const { subject, publicKey } = certificateFields(raw);
+  return { name: subject.der, keyHash: hashWith(Oid.sha1, publicKey) };
+});
 
 /** The members of a CertID that follow its algorithm. */
 function certificateId(hash: string, certificate: X509Certificate, ca: X509Certificate): Buffer {

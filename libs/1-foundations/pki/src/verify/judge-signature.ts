@@ -78,7 +78,8 @@ export async function judgeSignature(signature: AnySignature, outer: Setting): P
   }
   const intact = isIntact(reasons);
   const broken = otherTimestamps.filter(
-    ({ token, stamped }) => isIntact(checkToken(token, stamped, pool).reasons) === false,
+    ({ token, stamped }) =>
+      isIntact(checkToken(token, stamped, pool, trust.listed).reasons) === false,
   );
   // A timestamp around the signature covers all that is in it. One inside covers only a part.
   const isInside = archives.some(({ intact }) => intact) && outer.covering.length === 0;

@@ -37,7 +37,7 @@ export async function judgeTimestamp(
   over: keyof typeof MAX_ANSWER_AGE_MS = 'document',
 ): Promise<JudgedTimestamp> {
   const pool = [...around.certificates, ...trust.anchors];
-  const { certificate, reasons, time, material } = checkToken(token, stamped, pool);
+  const { certificate, reasons, time, material } = checkToken(token, stamped, pool, trust.listed);
   const intact = isIntact(reasons);
   if (!certificate || !time) return { certificate, reasons, intact, material };
 

@@ -22,6 +22,8 @@ export interface TrustService {
 export interface ListedTrust {
   /** The services' certificates with this subject, and perhaps a few others. */
   certificatesOf(subject: string): X509Certificate[];
+  /** The timestamp services' certificates with this serial number or key identifier, likewise. */
+  authoritiesWithId(id: Buffer): X509Certificate[];
   /** What the services of these anchors say about the leaf, the most favourable first. */
   listingsFor(question: ListingQuestion, anchors: X509Certificate[]): Listing[];
 }

@@ -5,6 +5,7 @@ import { hashWith, weakHash } from '../certificates/algorithms.js';
 import { namesCertificate } from '../cms/check-signer.js';
 import { readTstInfo } from '../timestamps/tst-info.js';
 import { checkIntegrity, type Integrity, isIntact } from './integrity.js';
+import type { ListedTrust } from './listed-trust.js';
 import { type Material, NO_MATERIAL } from './material.js';
 import { readSoleSigner, unreadable } from './read-cms.js';
 import { reason } from './reasons.js';
@@ -24,7 +25,12 @@ export interface Token extends Integrity {
 }
 
 /** Whether an RFC 3161 token covers `stamped` and is intact. It does not check trust. */
-export function checkToken(bytes: Buffer, stamped: Stamped, pool: X509Certificate[]): Token {
+export function checkToken(
+  bytes: Buffer,
+  stamped: Stamped,
+  pool: X509Certificate[],
+  listed?: ListedTrust,
+): Token {
   try {
     const { info, material } = readSoleSigner(bytes);
     const { content, contentType } = info;
@@ -32,6 +38,9 @@ export function checkToken(bytes: Buffer, stamped: Stamped, pool: X509Certificat
       throw new CheckFailed('it is not a timestamp token');
     }
     const candidates = [...material.certificates, ...pool];
+    if (listed && !candidates.some(info.identifies)) {
+      candidates.push(...listed.authoritiesWithId(info.certificateId()));
+    }
     const { certificate, reasons } = checkIntegrity(info, content, candidates);
     if (certificate && namesCertificate(info, certificate) === undefined) {
       throw new CheckFailed('it has no signing-certificate attribute');

@@ -35,7 +35,7 @@ export class Trust {
   readonly existedAt: Date;
   readonly anchors: X509Certificate[];
   readonly needsWholeChains: TrustContext['needsWholeChains'];
-  private readonly listed?: ListedTrust;
+  readonly listed?: ListedTrust;
   private readonly revocation: RevocationChecker;
 
   constructor({ trustedRoots, listed, now, sources, needsWholeChains }: TrustContext) {

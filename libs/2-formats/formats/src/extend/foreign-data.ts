@@ -91,7 +91,7 @@ export class ForeignData {
 
   private async collect(
     whose: string,
-    { path, findings, reasons }: Standing,
+    { path, findings, reasons, listing }: Standing,
     { certificates }: Material,
     known: Partial<ValidationData>,
     when: Parameters<typeof collectForPath>[4],
@@ -100,7 +100,12 @@ export class ForeignData {
     // Only a sound path to an anchor has findings.
     if (!findings) return this.leave(refusalFor(reasons[0]!.code, lead));
     const others = [...this.trust.anchors, ...certificates];
-    const preferences = { ...when, askedSince: new Date(), waitsForOcsp: this.waitsForOcsp };
+    const preferences = {
+      ...when,
+      askedSince: new Date(),
+      waitsForOcsp: this.waitsForOcsp,
+      mayAnswer: listing?.isInForce ? listing.mayAnswer : undefined,
+    };
     try {
       return await collectForPath(path, others, this.sources, known, preferences);
     } catch (error) {

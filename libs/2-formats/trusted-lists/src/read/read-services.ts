@@ -1,5 +1,6 @@
+import { certificateIdsOf } from '#pki';
 import type { XmlElement } from '#xml';
-import type { IndexedService } from '../service-index.js';
+import { type IndexedService, nameOfId } from '../service-index.js';
 import type { Criterion, Period, QualifierRule, Service } from '../service.js';
 import { below, certificatesBelow, englishName, shortUri, textsBelow, timeIn } from './elements.js';
 
@@ -25,12 +26,15 @@ function readService(element: XmlElement, origin: Origin): IndexedService {
   const current = element.one('ServiceInformation');
   const certificates = certificatesBelow(current);
   const history = below(element, 'ServiceHistory', 'ServiceHistoryInstance').map(readPeriod);
+  const periods = [readPeriod(current), ...history.sort((a, b) => b.since - a.since)];
+  const givesTime = periods.some(({ type }) => type.startsWith('TSA'));
+  const ids = givesTime ? certificates.flatMap(certificateIdsOf) : [];
   return {
-    subjects: certificates.map(({ subject }) => subject),
+    names: [...certificates.map(({ subject }) => subject), ...ids.map(nameOfId)],
     service: {
       ...origin,
       certificates: certificates.map(({ raw }) => raw.toString('base64')),
-      periods: [readPeriod(current), ...history.sort((a, b) => b.since - a.since)],
+      periods,
     },
   };
 }
