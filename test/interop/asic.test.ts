@@ -323,10 +323,15 @@ describe('documents', () => {
     expect((await verify(large)).verdict).toBe('VALID');
   });
 
-  it('keeps a large file compressed if it came so', async () => {
+  it.each([
+    [1, 17 * 2 ** 20],
+    [250, 2 ** 14],
+  ])('keeps %i files of %i bytes compressed if they came so', async (count, size) => {
     const zip = new ZipFile();
     zip.addBuffer(Buffer.from(ASICE), 'mimetype', { compress: false });
-    zip.addBuffer(Buffer.alloc(17 * 2 ** 20), 'a.bin', { compressionLevel: 1 });
+    for (let at = 0; at < count; at++) {
+      zip.addBuffer(Buffer.alloc(size), `${at}.bin`, { compressionLevel: 1 });
+    }
     zip.end();
     const signed = await sign(await buffer(zip.outputStream));
     expect(signed.length).toBeLessThan(2 ** 20);

@@ -9,8 +9,8 @@ export interface ZipEntry {
   /** It may be a view of the ZIP's own buffer. */
   content: Buffer;
   modified?: Date;
-  /** What it took in the ZIP that it came from. */
-  packedBytes?: number;
+  /** The content as it came, if that was compressed. */
+  deflated?: Buffer;
 }
 
 const LOCAL_HEADER = Buffer.from('PK\x03\x04', 'latin1');
@@ -41,11 +41,12 @@ export function readZip(file: Buffer): Promise<Map<string, ZipEntry>> {
       const end = local.fileDataStart + entry.compressedSize;
       if (end > startOf(index + 1)) throw notContiguous();
       checkGap(entry, local, file.subarray(end, startOf(index + 1)));
-      const content = unpack(entry, file.subarray(local.fileDataStart, end));
+      const packed = file.subarray(local.fileDataStart, end);
+      const content = unpack(entry, packed);
       const found = {
         content,
         modified: entry.getLastModDate(),
-        packedBytes: entry.compressedSize,
+        deflated: entry.isCompressed() ? packed : undefined,
       };
       if (!name.endsWith('/')) files.set(name, found);
       else if (content.length > 0) throw damaged('a folder has content of its own');

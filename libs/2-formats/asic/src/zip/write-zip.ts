@@ -1,3 +1,4 @@
+import { createInflateRaw } from 'node:zlib';
 import { ZipFile } from 'yazl';
 import type { BundledFile } from '#pki';
 import { FREELY_UNPACKED_BYTES } from '../limits.js';
@@ -7,10 +8,10 @@ export const MIMETYPE = 'mimetype';
 
 /** Further new files are stored. That bounds the time, and they never count as a ZIP bomb. */
 const COMPRESSED_BYTES = FREELY_UNPACKED_BYTES / 4;
-/** yazl compresses all files at once, and each compressor takes memory. */
+/** yazl compresses all buffers at once, and each compressor takes memory. */
 const LEAST_COST_BYTES = 2 ** 17;
-/** A container has at most a few hundred files of this size. */
-const LARGE_BYTES = 2 ** 20;
+/** About what a ZIP spends on a file beside its content. */
+const HEADER_BYTES = 100;
 /** The earliest time that a ZIP can hold, which stands for none. */
 const NO_TIME = new Date(1980, 0, 1);
 
@@ -25,16 +26,20 @@ export async function writeZip(files: Map<string, ZipEntry>): Promise<Buffer> {
   const now = new Date();
   const zip = zipOfType(files.get(MIMETYPE)!.content, now);
   let room = COMPRESSED_BYTES;
-  for (const [name, { content, modified, packedBytes = Infinity }] of files) {
+  for (const [name, { content, modified, deflated }] of files) {
     if (name === MIMETYPE) continue;
     const cost = Math.max(content.length, LEAST_COST_BYTES);
     const compress = cost <= room;
     if (compress) room -= cost;
     const mtime = modified && modified > NO_TIME ? modified : now;
-    // Stored, such a file could make the container many times larger than it came.
-    const staysPacked = content.length >= LARGE_BYTES && packedBytes <= content.length / 2;
-    const packing = !compress && staysPacked ? { compressionLevel: 1 } : { compress };
-    zip.addBuffer(content, name, { ...packing, mtime, forceDosTimestamp: true });
+    const options = { mtime, forceDosTimestamp: true };
+    if (!compress && deflated && content.length > 2 * (deflated.length + HEADER_BYTES)) {
+      // Stored, such files could make the container many times larger than it came. yazl compresses
+      // streams one at a time.
+      zip.addReadStreamLazy(name, { ...options, compressionLevel: 1 }, (give) =>
+        give(null, createInflateRaw().end(deflated)),
+      );
+    } else zip.addBuffer(content, name, { ...options, compress });
   }
   zip.end();
   const pieces: Buffer[] = [];
