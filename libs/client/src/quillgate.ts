@@ -15,15 +15,9 @@ import {
   signingRequestTemplatesOf,
 } from './signing-requests.js';
 import { Batches } from './signing/batches.js';
-import {
-  extend,
-  type ExtendOptions,
-  type ExtendSource,
-  extendTo,
-  submitExtension,
-} from './signing/extend.js';
+import { extending, type ExtendOptions, type ExtendSource } from './signing/extend.js';
 import type { Signed } from './signing/outcomes.js';
-import { sign, signTo, submit } from './signing/sign.js';
+import { signing } from './signing/sign.js';
 import { Signatures } from './signing/signatures.js';
 import type { SignOptions, SignSource } from './signing/sources.js';
 
@@ -76,33 +70,37 @@ export class Quillgate {
   }
 
   /** Returns the signed file, whether the service responded with 200 or 202. */
-  sign(source: SignSource, options?: SignOptions): Promise<Signed> {
-    return sign(this.transport, source, options);
+  async sign(source: SignSource, options?: SignOptions): Promise<Signed> {
+    return signing(this.transport, source, options).result();
   }
 
   /** Like `sign`, but streams the signed file to a path or a stream. */
-  signTo(source: SignSource, to: Destination, options?: SignOptions): Promise<Signature> {
-    return signTo(this.transport, source, to, options);
+  async signTo(source: SignSource, to: Destination, options?: SignOptions): Promise<Signature> {
+    return signing(this.transport, source, options).resultTo(to);
   }
 
   /** Returns as soon as the signature is stored. Its outcome arrives as a webhook or callback. */
-  submit(source: SignSource, options?: SignOptions): Promise<Signature> {
-    return submit(this.transport, source, options);
+  async submit(source: SignSource, options?: SignOptions): Promise<Signature> {
+    return signing(this.transport, source, options).accepted();
   }
 
   /** Raises the signatures in anyone's file to a level, and returns the extended file. */
-  extend(source: ExtendSource, options: ExtendOptions): Promise<Signed> {
-    return extend(this.transport, source, options);
+  async extend(source: ExtendSource, options: ExtendOptions): Promise<Signed> {
+    return extending(this.transport, source, options).result();
   }
 
   /** Like `extend`, but streams the extended file to a path or a stream. */
-  extendTo(source: ExtendSource, to: Destination, options: ExtendOptions): Promise<Signature> {
-    return extendTo(this.transport, source, to, options);
+  async extendTo(
+    source: ExtendSource,
+    to: Destination,
+    options: ExtendOptions,
+  ): Promise<Signature> {
+    return extending(this.transport, source, options).resultTo(to);
   }
 
   /** Returns as soon as the extension is stored, as `submit` does for a signature. */
-  submitExtension(source: ExtendSource, options: ExtendOptions): Promise<Signature> {
-    return submitExtension(this.transport, source, options);
+  async submitExtension(source: ExtendSource, options: ExtendOptions): Promise<Signature> {
+    return extending(this.transport, source, options).accepted();
   }
 
   /** Returns the report, whatever its verdict. With `signature`, the source may be any file. */

@@ -23,7 +23,8 @@ const DEFAULT_TIMEOUT_MS = 30_000;
 const DEFAULT_DEADLINE_MS = 5 * 60_000;
 /** Without an `Idempotency-Key`, any other POST would create or send something again. */
 const REPEATABLE = /^(?!POST )|\/(cancel|link)$/;
-const CARRIES_DOCUMENTS = /^POST \/v1\/(signatures|signature-batches|documents|verifications)$/;
+const CARRIES_DOCUMENTS =
+  /^POST \/v1\/(signatures|signature-(batches|extensions)|documents|verifications)$/;
 const SAVES_SIGNING_REQUEST = /^\w+ \/v1\/signing-request(s|-templates)(\/\{id\})?$/;
 
 export type Route = keyof Routes;
