@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { Quillgate } from '#client';
@@ -334,6 +334,43 @@ describe('containers', () => {
     const verify = ['verify', at('out', 'deal.asice'), '--extract', at('files')];
     expect(await runCommand(verify, env)).toMatchObject({ code: 0 });
     expect(readdirSync(at('files'))).toEqual(['a.xml', 'lisad_öö 1.xml']);
+  });
+
+  it("verifies a folder, and keeps the containers' names inside the target", async () => {
+    const folder = await temporaryFolder();
+    onTestFinished(() => folder.remove());
+    const at = (...path: string[]) => join(folder.path, ...path);
+    const containerOf = (...names: string[]) =>
+      rawZip([
+        { name: 'mimetype', content: 'application/vnd.etsi.asic-e+zip' },
+        ...names.map((name) => ({ name, content: name })),
+      ]);
+    const odd = containerOf('.profile', 'a/b', 'a_b', '-rf', 'x\u202e:y');
+    for (const path of ['in/deep', 'empty']) mkdirSync(at(path), { recursive: true });
+    writeFileSync(at('in/deep/odd.asice'), (await client.sign(odd, { format: 'asice' })).content);
+    writeFileSync(at('in/up.asice'), containerOf('../up'));
+    writeFileSync(at('in/root.asice'), containerOf(at('root')));
+    writeFileSync(at('in/notes.txt'), 'Left out');
+    symlinkSync(at('gone'), at('in/link.pdf'));
+
+    const { code, output } = await runCommand(
+      ['verify', at('in'), at('empty'), '--extract', at('files'), '--json'],
+      { QGW_URL: tenant.url, QGW_API_KEY: tenant.secret },
+    );
+    const failure = (path: string, words: string) => ({
+      input: at(path),
+      error: { message: expect.stringContaining(words) },
+    });
+    expect(JSON.parse(output).files).toMatchObject([
+      failure('in/link.pdf', 'no such file'),
+      { input: at('in/deep/odd.asice'), verification: { verdict: 'VALID' } },
+      failure('in/root.asice', 'leads out'),
+      failure('in/up.asice', 'leads out'),
+      failure('empty', 'nothing to verify'),
+    ]);
+    expect(code).toBe(1);
+    expect(readdirSync(folder.path)).toEqual(['empty', 'files', 'in']);
+    expect(readdirSync(at('files'))).toEqual(['a_b', 'a_b-2', 'profile', 'rf', 'x_y']);
   });
 });
 

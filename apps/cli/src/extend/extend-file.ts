@@ -1,10 +1,9 @@
-import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import type { ExtendOptions, Quillgate } from '#client';
 import { CommandError } from '../command-error.js';
 import type { Job } from '../sign/name-outputs.js';
 import type { OutputFolder } from '../sign/output-folder.js';
-import { openDocument, sha256OfFile } from '../sign/read-input.js';
+import { openPath, sha256OfFile } from '../sign/read-input.js';
 
 export interface Run {
   client: Quillgate;
@@ -23,7 +22,7 @@ export async function extendFile(
   { path, output }: Job,
   { client, folder, options, signedPath }: Run,
 ): Promise<Extended> {
-  const input = await open(path);
+  const input = await openPath(path);
   // Only for the journal. The service must not reuse a result, or a renewal would get an old one.
   const reference = `extend:${options.level}:${await sha256OfFile(path)}`;
   const occupant = await folder.occupantOf(output);
@@ -36,7 +35,7 @@ export async function extendFile(
     throw new CommandError(`${output} exists in --out. To replace it, add --overwrite.`);
   }
 
-  const content = signedPath ? await open(signedPath) : input;
+  const content = signedPath ? await openPath(signedPath) : input;
   const document = { name: basename(signedPath ?? path), content };
   const signature = signedPath ? input : undefined;
   const written = { reference, signatureId: '', sha256: '' };
@@ -45,8 +44,4 @@ export async function extendFile(
     Object.assign(written, { signatureId: id, sha256: result!.sha256 });
   });
   return { status: 'extended', signatureId: written.signatureId };
-}
-
-async function open(path: string): Promise<Buffer | Blob> {
-  return openDocument(path, (await stat(path)).size);
 }

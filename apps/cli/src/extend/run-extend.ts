@@ -4,17 +4,16 @@ import pLimit from 'p-limit';
 import { CommandError } from '../command-error.js';
 import { connectionOf } from '../connection.js';
 import { asCommandError, type Cause, causeOf, isExpected } from '../sign/failures.js';
-import { findInputs } from '../sign/find-inputs.js';
+import { findInputs, requireOneFile, SIGNED_FILES } from '../sign/find-inputs.js';
 import { type Job, nameOutputs } from '../sign/name-outputs.js';
 import { identityOf, OutputFolder } from '../sign/output-folder.js';
 import { patientClient } from '../sign/patient-client.js';
 import { Progress } from '../sign/progress.js';
+import { openPath } from '../sign/read-input.js';
 import { lineOf } from '../tenant-command.js';
 import { type Extended, extendFile } from './extend-file.js';
 import type { ExtendFlags } from './extend-flags.js';
 
-/** The files of a folder that may hold signatures. */
-const SIGNED_FILES = /\.(pdf|p7m|xml|xsig|json|jws|asic[es]|sc[es]|[abe]doc)$/i;
 const AT_ONCE = 4;
 
 type Outcome = { input: string } & (
@@ -28,8 +27,9 @@ export async function runExtend(
   env: NodeJS.ProcessEnv,
 ): Promise<number> {
   const { level, metadata, priority, signature, out } = flags;
-  if (signature !== undefined && paths.length > 1) {
-    throw new CommandError('--signature goes with one file.');
+  if (signature !== undefined) {
+    await requireOneFile('--signature', paths);
+    await openPath(signature).catch(asCommandError);
   }
   const connection = await connectionOf(env, 'apiKey', flags.url);
   const progress = new Progress(process.stderr);
@@ -61,9 +61,10 @@ export async function runExtend(
       return told(failed(job.path, error));
     }
   };
+  const jobs = await nameOutputs(found.inputs, '', folder.journal).catch(asCommandError);
   const files = [
     ...found.failures.map(({ path, error }) => told(failed(path, error))),
-    ...(await pLimit(AT_ONCE).map(await nameOutputs(found.inputs, '', folder.journal), extend)),
+    ...(await pLimit(AT_ONCE).map(jobs, extend)),
   ];
 
   const [extended, skipped, failures] = ['extended', 'skipped', 'failed'].map(

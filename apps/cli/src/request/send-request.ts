@@ -1,4 +1,3 @@
-import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import {
   type DocumentToSend,
@@ -7,7 +6,7 @@ import {
   type Quillgate,
   type SigningRequest,
 } from '#client';
-import { openDocument } from '../sign/read-input.js';
+import { openPath } from '../sign/read-input.js';
 import type { SendFlags } from './request-flags.js';
 
 /** Where the service has no mail server, the request is made for links instead. */
@@ -41,7 +40,7 @@ export async function sendRequest(
 }
 
 async function documentAt(path: string): Promise<DocumentToSend> {
-  return { name: basename(path), content: await openDocument(path, (await stat(path)).size) };
+  return { name: basename(path), content: await openPath(path) };
 }
 
 function lacksMail(error: unknown): boolean {

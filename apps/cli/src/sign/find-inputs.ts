@@ -1,5 +1,6 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { CommandError } from '../command-error.js';
 import { identityOf, type OutputFolder } from './output-folder.js';
 
 export interface Input {
@@ -22,10 +23,24 @@ export interface Found {
   identities: Set<string>;
 }
 
+/** The files of a folder that may hold signatures. */
+export const SIGNED_FILES = /\.(pdf|p7m|xml|xsig|json|jws|asic[es]|sc[es]|[abe]doc)$/i;
+
 interface Search {
   /** The names to take from a folder. Default: all. */
   wanted?: RegExp;
-  folder: OutputFolder;
+  folder?: OutputFolder;
+}
+
+export async function isFolder(path: string): Promise<boolean> {
+  return (await stat(path).catch(() => undefined))?.isDirectory() ?? false;
+}
+
+/** Refuses several paths or a folder, for an option that is about one file. */
+export async function requireOneFile(option: string, paths: string[]): Promise<void> {
+  if (paths.length > 1 || (await isFolder(paths[0]!))) {
+    throw new CommandError(`${option} goes with one file.`);
+  }
 }
 
 /**
@@ -44,7 +59,7 @@ export async function findInputs(paths: string[], { wanted, folder }: Search): P
     if (stats.isDirectory()) return walk(isNamed ? { ...entry, name: '' } : entry, isNamed);
     if (seen.has(entry.place)) return;
     if (isNamed) found.identities.add(identityOf(stats));
-    if ((!isNamed && !isWanted(entry.name)) || folder.hasWritten(await realpath(entry.path))) {
+    if ((!isNamed && !isWanted(entry.name)) || folder?.hasWritten(await realpath(entry.path))) {
       found.ignored++;
       return;
     }
@@ -56,7 +71,7 @@ export async function findInputs(paths: string[], { wanted, folder }: Search): P
 
   async function walk(parent: Input, isNamed: boolean): Promise<void> {
     const place = await realpath(parent.path);
-    if (seen.has(place) || (place === folder.path && !isNamed)) return;
+    if (seen.has(place) || (place === folder?.path && !isNamed)) return;
     seen.add(place);
     const children = await readdir(place, { withFileTypes: true });
     for (const child of children.sort((a, b) => (a.name < b.name ? -1 : 1))) {

@@ -32,8 +32,14 @@ export async function readInput(path: string, { sendsContent, effective }: Terms
   return { content, size, sha256 };
 }
 
+export async function openPath(path: string): Promise<Buffer | Blob> {
+  const stats = await stat(path);
+  if (stats.isDirectory()) throw new CommandError(`${path} is a folder, not a file.`);
+  return openDocument(path, stats.size);
+}
+
 /** A large file stays on disk until it is sent. A pipe has no size, and is read whole. */
-export async function openDocument(path: string, size: number): Promise<Buffer | Blob> {
+async function openDocument(path: string, size: number): Promise<Buffer | Blob> {
   if (size > MAX_DOCUMENT_MIB * MIB) {
     throw new CommandError(`The file is over the limit of ${MAX_DOCUMENT_MIB} MiB.`);
   }

@@ -3,9 +3,10 @@ import { basename } from 'node:path';
 import { CommandError } from '../command-error.js';
 import { connectionOf } from '../connection.js';
 import { asCommandError, causeOf, isExpected } from '../sign/failures.js';
+import { findInputs, isFolder, requireOneFile, SIGNED_FILES } from '../sign/find-inputs.js';
 import { patientClient } from '../sign/patient-client.js';
 import { Progress } from '../sign/progress.js';
-import { openDocument } from '../sign/read-input.js';
+import { openPath } from '../sign/read-input.js';
 import { extract } from './extract.js';
 import { asJson, asText, exitStatusOf, type FileOutcome } from './report.js';
 import type { VerifyFlags } from './verify-flags.js';
@@ -17,13 +18,13 @@ export async function runVerify(
   env: NodeJS.ProcessEnv,
 ): Promise<number> {
   for (const flag of ['signature', 'report'] as const) {
-    if (flags[flag] !== undefined && paths.length > 1) {
-      throw new CommandError(`--${flag} goes with one file.`);
-    }
+    if (flags[flag] !== undefined) await requireOneFile(`--${flag}`, paths);
   }
   if (flags.report !== undefined) await checkReportPath(flags.report, [...paths, flags.signature]);
   const signature =
-    flags.signature === undefined ? undefined : await read(flags.signature).catch(asCommandError);
+    flags.signature === undefined
+      ? undefined
+      : await openPath(flags.signature).catch(asCommandError);
   const connection = await connectionOf(env, 'apiKey', flags.url);
   const progress = new Progress(process.stderr);
   const { client } = await patientClient(connection, progress).catch(asCommandError);
@@ -33,7 +34,7 @@ export async function runVerify(
   const verify = async (input: string): Promise<FileOutcome> => {
     const outcome: FileOutcome = { input };
     try {
-      const document = { name: basename(input), content: await read(input) };
+      const document = { name: basename(input), content: await openPath(input) };
       const { contents = [], ...verification } = await client.verify(document, options);
       outcome.verification = verification;
       if (flags.extract !== undefined)
@@ -50,13 +51,22 @@ export async function runVerify(
   };
 
   const outcomes: FileOutcome[] = [];
-  for (const path of paths) {
-    const outcome = await verify(path);
+  for (const { path, error } of (await Promise.all(paths.map(filesAt))).flat()) {
+    const outcome = error ? { input: path, error: causeOf(error) } : await verify(path);
     outcomes.push(outcome);
     if (!flags.json) console.log(asText(outcome));
   }
   if (flags.json) console.log(asJson(outcomes));
   return exitStatusOf(outcomes);
+}
+
+/** Anything but a folder is read as it is named, since it may be a pipe. */
+async function filesAt(path: string): Promise<{ path: string; error?: Error }[]> {
+  if (!(await isFolder(path))) return [{ path }];
+  const { inputs, failures, ignored } = await findInputs([path], { wanted: SIGNED_FILES });
+  if (inputs.length + failures.length > 0) return [...failures, ...inputs];
+  const error = new CommandError(`The folder has nothing to verify. Left out: ${ignored}.`);
+  return [{ path, error }];
 }
 
 /** The report replaces any file of its name, which must not be the signed file itself. */
@@ -70,8 +80,4 @@ async function checkReportPath(path: string, inputs: (string | undefined)[]): Pr
   if (sources.some((source) => source?.dev === target.dev && source.ino === target.ino)) {
     throw new CommandError('--report would replace a file that is being verified.');
   }
-}
-
-async function read(path: string): Promise<Buffer | Blob> {
-  return openDocument(path, (await stat(path)).size);
 }

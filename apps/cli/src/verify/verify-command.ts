@@ -4,7 +4,7 @@ import type { VerifyFlags } from './verify-flags.js';
 export function addVerifyCommand(program: Command): void {
   program
     .command('verify <files...>')
-    .description('verify signed files; needs QGW_API_KEY')
+    .description('verify signed files and folders; needs QGW_API_KEY')
     .option('--signature <file>', 'a detached signature over the one file')
     .option('--extract <folder>', 'write the signed data that the files enclose into this folder')
     .option('--report <file>', "save the one file's report as a PDF")
