@@ -23,7 +23,10 @@ import { RevocationStandIn } from '../support/openssl-revocation.js';
 import { TIMESTAMPING, TimestampStandIn } from '../support/openssl-tsa.js';
 import { condaValidatorsMissing, pdfsig, pyhankoValidate } from '../support/pdf-validators.js';
 import { onePagePdf, samplePdf } from '../support/sample-pdfs.js';
-import { expectSignsXmlAndP7m } from '../support/sign-other-formats.js';
+import {
+  expectSignsJsonAndContainers,
+  expectSignsXmlAndP7m,
+} from '../support/sign-other-formats.js';
 import { type Stack, startStack } from '../support/stack.js';
 import { temporaryFolder } from '../support/temporary-folder.js';
 
@@ -242,7 +245,18 @@ it('keeps to what a provider offers for its key', async () => {
   }
   expect(await digestOf(contentsOf(await resultOf(tenant, tenant.sign()))[0]!)).toBe('sha384');
   await expectSignsXmlAndP7m(tenant);
+  await expectSignsJsonAndContainers(tenant);
 });
+
+it.each([false, true])(
+  "signs JAdES and ASiC with a provider's EC key (r||s: %s)",
+  async (rawEcdsa) => {
+    const remote = await provider.addCredential({ keyType: 'ec', rawEcdsa });
+    await expectSignsJsonAndContainers(
+      await createTenant(stack, { credential: remote.body('one') }),
+    );
+  },
+);
 
 it('signs with a key that is restricted to PSS with one hash', async () => {
   const restrictions = '-pkeyopt rsa_pss_keygen_md:sha384 -pkeyopt rsa_pss_keygen_mgf1_md:sha384';

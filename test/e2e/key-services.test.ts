@@ -8,7 +8,10 @@ import { runCommand } from '../support/command.js';
 import { generateKey, openssl } from '../support/openssl-pki.js';
 import { expectSoundSignature } from '../support/pdf-validators.js';
 import { samplePdf } from '../support/sample-pdfs.js';
-import { expectSignsXmlAndP7m } from '../support/sign-other-formats.js';
+import {
+  expectSignsJsonAndContainers,
+  expectSignsXmlAndP7m,
+} from '../support/sign-other-formats.js';
 import { type Stack, startStack } from '../support/stack.js';
 import { certifyPublicKey, startVault, type Vault, vaultMissing } from '../support/vault.js';
 
@@ -87,6 +90,7 @@ describe.skipIf(vaultMissing)('key services', () => {
     await vault.call('transit/keys/seal/config', { min_encryption_version: 2 });
     await expectSigns(tenant);
     await expectSignsXmlAndP7m(tenant);
+    await expectSignsJsonAndContainers(tenant);
   });
 
   it.each(CLOUDS)('signs a PDF, XML and a .p7m with a key in %s', async (kind) => {

@@ -16,7 +16,10 @@ import { expectSoundSignature } from '../support/pdf-validators.js';
 import { NETWORK_HSM_HOOK } from '../support/network-hsm.js';
 import { samplePdf } from '../support/sample-pdfs.js';
 import { createSoftHsm, type SoftHsm } from '../support/softhsm.js';
-import { expectSignsXmlAndP7m } from '../support/sign-other-formats.js';
+import {
+  expectSignsJsonAndContainers,
+  expectSignsXmlAndP7m,
+} from '../support/sign-other-formats.js';
 import { type Stack, startStack } from '../support/stack.js';
 
 const WRONG_PIN = 'wrong-pin-2468';
@@ -138,13 +141,14 @@ it.each(['rsa', 'ec'] as const)('makes a certificate request for an %s key', asy
   expect((await request('none')).body.details).toEqual({ reason: 'key-not-found' });
 });
 
-it.each(['rsa', 'ec'] as const)('signs PAdES, CAdES and XAdES with an %s key', async (type) => {
+it.each(['rsa', 'ec'] as const)('signs each format with an %s key', async (type) => {
   const tenant = await tenantWith(byPem(type));
   const pdf = samplePdf();
   await expectSoundSignature(pdf, await tenant.download((await tenant.sign(pdf)).body.id));
   const cms = await tenant.download((await tenant.sign(pdf, { format: 'cades' })).body.id);
   expect(await opensslVerifiesCms(cms, pdf, keys[type].rootPem)).toBe(true);
   await expectSignsXmlAndP7m(tenant);
+  await expectSignsJsonAndContainers(tenant);
 });
 
 it('signs with PSS and SHA-512', async () => {
