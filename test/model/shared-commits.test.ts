@@ -1,4 +1,6 @@
 import { randomBytes } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { newId } from '#data';
 import { KeyClaim } from '#idempotency';
@@ -258,4 +260,38 @@ it('holds no lane while it waits for one that a grant has locked', async () => {
     return { lengthened };
   });
   await lengthened;
+});
+
+it('loses nothing and meets no deadlock when two processes admit beside grants', async () => {
+  const all = await neighbours(8);
+  const { signer } = all[0]!;
+  const other = new BareQueue(servers.postgres.url, 4);
+  const rounds = 12;
+  const admitting = [queue, other].flatMap((process) =>
+    all.map(async (each) => {
+      for (let round = 0; round < rounds; round++)
+        await process.admit(each, 'interactive', newIds(1));
+    }),
+  );
+  let isAdmitted = false;
+  const admitted = Promise.all(admitting).finally(() => (isAdmitted = true));
+  const started: string[] = [];
+  const signing = async () => {
+    for (let isDone = false; !isDone;) {
+      const isLast = isAdmitted;
+      await queue.reportForWork(signer);
+      const ids = (await queue.slots.grant(signer)).map(({ id }) => id);
+      const claims = await queue.slots.take(signer, ids);
+      await Promise.all(claims.map((claim) => queue.slots.finish(claim, signed())));
+      started.push(...ids);
+      isDone = isLast && ids.length === 0;
+    }
+  };
+  await Promise.all([admitted, signing()]).finally(() => other.close());
+
+  expect(new Set(started).size).toBe(2 * rounds * all.length);
+  const lanes = await queue.sql('SELECT waiting, tail::int FROM lanes WHERE signer = $1', [signer]);
+  expect(lanes).toEqual(all.map(() => ({ waiting: 0, tail: 2 * rounds })));
+  const log = await readFile(join(servers.options.folder, 'postgres.log'), 'utf8');
+  expect(log).not.toContain('deadlock');
 });

@@ -1,10 +1,11 @@
 import type { ArgumentMetadata, PipeTransform, Type } from '@nestjs/common';
-import { isObject, validateSync, type ValidationError } from 'class-validator';
+import { isObject, type ValidationError } from 'class-validator';
 import { type FieldFault, InvalidField, InvalidRequest, NotFound } from '#errors';
 import { inAnyCase } from './any-case.js';
 import { fieldsOf } from './field.js';
 import { Form } from './form-body.js';
 import { fromJsonText } from './json-body.js';
+import { validate } from './validate.js';
 
 const MAX_FAULTS = 20;
 const ID_FORMAT = /^[\w.-]+$/;
@@ -38,7 +39,7 @@ export class InputPipe implements PipeTransform {
     const reader = new InputReader();
     const isText = type === 'query' || value instanceof Form;
     const input = reader.read(declared.variantFor?.(plain) ?? declared, plain, '', isText);
-    const errors = validateSync(input, { stopAtFirstError: true });
+    const errors = validate(input);
     const faults = [...reader.faults, ...errors.flatMap((error) => faultsOf(error, ''))];
     if (faults.length > 0) throw new InvalidRequest(faults.slice(0, MAX_FAULTS));
     return input;

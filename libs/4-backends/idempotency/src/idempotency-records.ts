@@ -4,6 +4,8 @@ import type { Deadline } from '#lifecycle';
 
 const KEEP_SECONDS = 24 * 3600;
 const PURGE_STEP = 5000;
+/** The subquery hides the list's length. Postgres would plan each short batch afresh. */
+const IS_LISTED = 'id = ANY ((SELECT $1::text[])::text[])';
 const FORGET = 'DELETE FROM idempotency_records WHERE id = $1 AND resource_id = $2';
 
 export interface IdempotencyRecord {
@@ -92,7 +94,7 @@ export class IdempotencyRecords {
     const records = await this.database.query<IdempotencyRecord>(
       `SELECT id, fingerprint, resource_id AS "resourceId", memo,
          memo IS NULL AND open_until > queue_now() AS "isOpen"
-       FROM idempotency_records WHERE id = ANY ($1) AND expires_at > queue_now()`,
+       FROM idempotency_records WHERE ${IS_LISTED} AND expires_at > queue_now()`,
       [ids],
     );
     return inOrderOf(ids, records);
@@ -101,7 +103,7 @@ export class IdempotencyRecords {
   private closeAll(memos: [id: string, memo: object][]): Promise<undefined[]> {
     return this.database.query(
       `UPDATE idempotency_records SET memo = $2::jsonb -> id FROM commit_without_waiting()
-       WHERE id = ANY ($1) AND memo IS NULL`,
+       WHERE ${IS_LISTED} AND memo IS NULL`,
       [memos.map(([id]) => id), Object.fromEntries(memos)],
     );
   }

@@ -12,7 +12,9 @@ import { type Metadata, SIGNATURE_COLUMNS, type SignatureRow } from './signature
 @Injectable()
 export class SignatureRecords {
   private readonly reads = new Batcher(async (ids: string[]) => {
-    const text = `SELECT ${SIGNATURE_COLUMNS} FROM signatures s WHERE id = ANY ($1)`;
+    // The subquery hides the list's length. Postgres would plan each short batch afresh.
+    const text = `SELECT ${SIGNATURE_COLUMNS} FROM signatures s
+      WHERE id = ANY ((SELECT $1::text[])::text[])`;
     return inOrderOf(ids, await this.database.query<SignatureRow>(text, [ids]));
   });
 
