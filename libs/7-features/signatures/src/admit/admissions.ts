@@ -105,7 +105,7 @@ export class Admissions {
   }
 
   private async checkAndCommit(caller: Submitter, request: AdmissionRequest): Promise<Admitted> {
-    const { options: asked, retry, received } = request;
+    const { options: asked, retry } = request;
     const workspaceId = caller.workspace.id;
     const hasReference = request.documents.some(({ reference }) => reference);
     const isComplete = retry !== undefined || caller.actor.type === 'service';
