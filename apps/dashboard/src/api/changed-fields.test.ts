@@ -23,5 +23,5 @@ it('takes only what differs for an edit, whatever the order of its parts', () =>
   const seen = { name: 'a', appearance: { x: 1, y: 2 }, policy: { id: '1.2' } };
   const body = { name: 'a', reason: null, appearance: { y: 2, x: 1 }, policy: { id: '1.3' } };
   expect(editsIn(body, seen)).toEqual({ policy: { id: '1.3' } });
-  expect(changedFields(seen, body)).toEqual([{ label: 'Policy id', before: '1.2', now: '1.3' }]);
+  expect(changedFields(seen, body)).toEqual([{ label: 'Policy OID', before: '1.2', now: '1.3' }]);
 });
