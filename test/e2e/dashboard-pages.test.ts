@@ -566,8 +566,10 @@ describe('slips', () => {
     await field(page, 'Show the signature on the page').check();
     await field(page, 'From left').fill('1,5');
 
+    // The page checks its session every few seconds, and may have covered the button already.
+    const save = () => page.locator('button', { hasText: /^Save$/ }).dispatchEvent('click');
     await own.delete('/dashboard/api/session');
-    await button(page, 'Save').click();
+    await save();
     await sees(page, 'Your session has ended');
     await page.keyboard.press('Escape');
     await page.keyboard.press('Tab');
@@ -577,7 +579,7 @@ describe('slips', () => {
     await button(page, 'Save').waitFor();
 
     await page.context().clearCookies();
-    await button(page, 'Save').click();
+    await save();
     const opening = page.context().waitForEvent('page');
     await page.getByRole('link', { name: 'sign in from another tab' }).click();
     const tab = await opening;

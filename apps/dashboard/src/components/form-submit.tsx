@@ -1,4 +1,4 @@
-import { Alert } from '@mantine/core';
+import { Alert, Button, Group } from '@mantine/core';
 import type { UseFormReturnType } from '@mantine/form';
 import { IconAlertCircle } from '@tabler/icons-react';
 import { type ReactNode, type SubmitEventHandler, useEffect, useRef, useState } from 'react';
@@ -99,5 +99,19 @@ export function FormError({ error }: { error: Error | null }): ReactNode {
         {error.message}
       </Alert>
     )
+  );
+}
+
+/** Ends a form that stands on a page, and not in a dialog. */
+export function SaveButton({ submit, children }: { submit: Submit; children: string }): ReactNode {
+  return (
+    <>
+      <FormError error={submit.error} />
+      <Group>
+        <Button type="submit" loading={submit.isPending}>
+          {children}
+        </Button>
+      </Group>
+    </>
   );
 }

@@ -14,7 +14,7 @@ import type { ReactNode } from 'react';
 import type { Settings } from '#api-types';
 import { api } from '../../api/call.js';
 import { useSeen } from '../../api/use-seen.js';
-import { FormError, useSubmit } from '../../components/form-submit.js';
+import { SaveButton, useSubmit } from '../../components/form-submit.js';
 import { useSession } from '../../session/use-session.js';
 import {
   type Branding,
@@ -135,14 +135,7 @@ export function BrandingForm({ settings }: { settings: Settings }): ReactNode {
             rows={2}
             {...field('embedOrigins')}
           />
-          <FormError error={submit.error} />
-          {canEdit && (
-            <Group>
-              <Button type="submit" loading={submit.isPending}>
-                Save branding
-              </Button>
-            </Group>
-          )}
+          {canEdit && <SaveButton submit={submit}>Save branding</SaveButton>}
         </Stack>
       </Card>
       <Stack gap="xs">

@@ -1,10 +1,10 @@
-import { Button, Checkbox, Group, NativeSelect, Stack, TextInput } from '@mantine/core';
+import { Checkbox, NativeSelect, Stack, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import type { ReactNode } from 'react';
 import type { Sso } from '#api-types';
 import { api } from '../../api/call.js';
 import { useSeen } from '../../api/use-seen.js';
-import { FormError, useSubmit } from '../../components/form-submit.js';
+import { SaveButton, useSubmit } from '../../components/form-submit.js';
 import { PasswordField } from '../../components/password-field.js';
 import { useSession } from '../../session/use-session.js';
 
@@ -92,14 +92,7 @@ export function ProviderForm({ sso }: { sso: Sso | null }): ReactNode {
           checked={values.required}
           disabled={!canEdit || !sso}
         />
-        <FormError error={submit.error} />
-        {canEdit && (
-          <Group>
-            <Button type="submit" loading={submit.isPending}>
-              Save settings
-            </Button>
-          </Group>
-        )}
+        {canEdit && <SaveButton submit={submit}>Save settings</SaveButton>}
       </Stack>
     </form>
   );

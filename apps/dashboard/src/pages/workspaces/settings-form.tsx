@@ -1,4 +1,4 @@
-import { Alert, Button, Group, NativeSelect, Stack } from '@mantine/core';
+import { Alert, NativeSelect, Stack } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { notifications } from '@mantine/notifications';
 import type { ReactNode } from 'react';
@@ -8,7 +8,7 @@ import { api } from '../../api/call.js';
 import { useSeen } from '../../api/use-seen.js';
 import { useWholeList } from '../../api/use-whole-list.js';
 import { choices, namesById } from '../../components/choices.js';
-import { FormError, useSubmit } from '../../components/form-submit.js';
+import { SaveButton, useSubmit } from '../../components/form-submit.js';
 import { NumberField } from '../../components/number-field.js';
 import { Time } from '../../components/time.js';
 import { useDialog } from '../../components/use-dialog.js';
@@ -127,14 +127,7 @@ export function SettingsForm({ settings }: { settings: Settings }): ReactNode {
               before then.
             </Alert>
           )}
-          <FormError error={submit.error} />
-          {canEdit && (
-            <Group>
-              <Button type="submit" loading={submit.isPending}>
-                Save settings
-              </Button>
-            </Group>
-          )}
+          {canEdit && <SaveButton submit={submit}>Save settings</SaveButton>}
         </Stack>
       </form>
       {dialog.current}
