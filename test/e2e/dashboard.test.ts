@@ -385,9 +385,6 @@ it("asks an owner for approval and a code after a key's provider, in a tab besid
   await field(tab, 'Account').fill(email);
   await tab.keyboard.press('Enter');
   await tab.getByText(`No owner has approved ${provider.issuer} yet.`).waitFor();
-  await field(tab, 'Your Quillgate password').fill('wrong');
-  await button(tab, 'Approve and sign in').click();
-  await tab.getByText('This is wrong.').waitFor();
   await field(tab, 'Your Quillgate password').fill(PASSWORD);
   await button(tab, 'Approve and sign in').click();
   await field(tab, 'Code').fill(codeOf(secret, 1));

@@ -69,8 +69,8 @@ export function FactorResetDialog({ member: { id, name, email }, onClose }: Prop
       done="The second factor is removed."
       onClose={onClose}
     >
-      <b>{email}</b> is signed out, and can then sign in with the password alone. First make sure
-      that it is really they who asked.
+      <b>{email}</b> is signed out, and can then sign in without a code. First make sure that it is
+      really they who asked.
     </PasswordDialog>
   );
 }
