@@ -1,7 +1,8 @@
-import { createHash, type KeyObject, X509Certificate } from 'node:crypto';
+import { createHash, type KeyObject } from 'node:crypto';
 import { der, oid, sequence, setOf, smallInteger, Tag } from '../asn1/der.js';
 import { Oid } from '../asn1/oids.js';
 import { certificateFields } from '../certificates/certificate-fields.js';
+import { parseCertificate } from '../certificates/parsed-once.js';
 import { curveOf } from '../keys/curves.js';
 import { DIGEST_ALGORITHMS, type DigestAlgorithm } from '../keys/digest-algorithms.js';
 import { pssParameters } from '../keys/pss.js';
@@ -68,7 +69,7 @@ export function createCmsBuilder(
 ): SteppedCmsBuilder {
   const [leaf] = chain;
   if (!leaf) throw new RangeError('A chain needs at least one certificate.');
-  const { publicKey } = new X509Certificate(leaf);
+  const { publicKey } = parseCertificate(leaf);
   const { algorithm, maxValueSize } = signatureAlgorithm(
     publicKey,
     digestAlgorithm,

@@ -1,6 +1,7 @@
 import type { X509Certificate } from 'node:crypto';
 import { CheckFailed } from '../asn1/check-failed.js';
 import { findIssuer, isSelfSigned } from '../certificates/certificate-checks.js';
+import { remembered } from '../certificates/parsed-once.js';
 import { type CertificateStatus, checkFresh, isAsNewAs } from '../revocation/certificate-status.js';
 import { readCrlStatus } from '../revocation/crl.js';
 import { type MayAnswer, readOcspStatus } from '../revocation/ocsp.js';
@@ -27,7 +28,17 @@ const BULKY_CRL_BYTES = 2 ** 20;
  * An answer up to this much older than the timestamp may come from a server whose clock is behind.
  */
 const MAX_CLOCK_LAG_MS = 3000;
-const READERS = { ocspResponses: readOcspStatus, crls: readCrlStatus };
+
+/** A cached answer serves many signatures. Its freshness is checked for each of them. */
+const ocspStatuses = remembered((answer: Buffer) =>
+  remembered((certificate: X509Certificate) =>
+    remembered((issuer: X509Certificate) => readOcspStatus(answer, certificate, issuer)),
+  ),
+);
+const READERS: Record<'ocspResponses' | 'crls', typeof readCrlStatus> = {
+  ocspResponses: (answer, certificate, issuer) => ocspStatuses(answer)(certificate)(issuer),
+  crls: readCrlStatus,
+};
 
 type Kind = keyof typeof READERS;
 

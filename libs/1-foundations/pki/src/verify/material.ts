@@ -1,6 +1,7 @@
-import { X509Certificate } from 'node:crypto';
+import type { X509Certificate } from 'node:crypto';
 import { certificateFields } from '../certificates/certificate-fields.js';
 import { validityOf } from '../certificates/describe-certificate.js';
+import { parseCertificate } from '../certificates/parsed-once.js';
 import type { ValidationData } from '../long-term/validation-data.js';
 
 const MAX_OF_A_KIND = 1000;
@@ -37,7 +38,7 @@ export function joined(...all: Material[]): Material {
 
 function unlessUnreadable(der: Buffer): X509Certificate[] {
   try {
-    const certificate = new X509Certificate(der);
+    const certificate = parseCertificate(der);
     certificateFields(certificate.raw);
     const { notBefore, notAfter } = validityOf(certificate);
     return Number.isNaN(notAfter.getTime() - notBefore.getTime()) ? [] : [certificate];

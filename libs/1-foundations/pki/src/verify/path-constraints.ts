@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import * as pkijs from 'pkijs';
 import { CheckFailed } from '../asn1/check-failed.js';
 import type { Path } from './build-paths.js';
@@ -21,12 +22,29 @@ const UNDERSTOOD = new Set([
 ]);
 
 /**
+ * The paths that have passed, each with the time in which all its certificates are valid. Nothing
+ * else depends on the time, and nothing on who trusts the path.
+ */
+const passed = new LRUCache<string, { from: number; until: number }>({ max: 2000 });
+
+/**
  * Throws unless the path obeys RFC 5280. PKI.js judges basic constraints, the authorities' key
  * usage, policies and name constraints. It does not enforce path lengths or refuse unknown critical
  * extensions, so that is done here.
  */
 export async function checkConstraints(path: Path, at: Date): Promise<void> {
+  const key = path.map(({ fingerprint256 }) => fingerprint256).join();
+  const known = passed.get(key);
+  if (known && known.from <= at.getTime() && at.getTime() <= known.until) return;
   const certificates = path.map(({ raw }) => pkijs.Certificate.fromBER(new Uint8Array(raw)));
+  await checkParsed(certificates, at);
+  passed.set(key, {
+    from: Math.max(...certificates.map(({ notBefore }) => notBefore.value.getTime())),
+    until: Math.min(...certificates.map(({ notAfter }) => notAfter.value.getTime())),
+  });
+}
+
+async function checkParsed(certificates: pkijs.Certificate[], at: Date): Promise<void> {
   certificates.forEach(checkCriticalExtensions);
   if (certificates.length === 1) return;
   checkPathLengths(certificates);
