@@ -14,18 +14,29 @@ import { addDataRevision, addTimestampRevision } from './tasks.js';
 /** A signature at level B, while it waits for a higher one. Bytes are in base64. */
 export interface PadesState {
   cms: string;
-  /** The exact revision that the CMS signs. */
-  pdf: Omit<PreparedSignature, 'tail'> & { tail: string };
+  /**
+   * The exact revision that the CMS signs. If it `isCut`, it lacks the room for the CMS, which is
+   * most of its bytes. Release 0.1.0 stored it whole.
+   */
+  pdf: Omit<PreparedSignature, 'tail'> & { tail: string; isCut?: true };
   /** Once there is an archive timestamp: its token, and all revisions up to its own. */
   archived?: { token: string; tail: string };
 }
 
-export function stateOf(
-  { tail, contentsOffset, contentsLength }: PreparedSignature,
-  cms: Buffer,
-): PadesState {
-  const pdf = { tail: tail.toString('base64'), contentsOffset, contentsLength };
-  return { cms: cms.toString('base64'), pdf };
+export function stateOf(revision: PreparedSignature, cms: Buffer): PadesState {
+  const { contentsOffset, contentsLength } = revision;
+  const tail = Buffer.concat(coveredParts(revision)).toString('base64');
+  return {
+    cms: cms.toString('base64'),
+    pdf: { tail, contentsOffset, contentsLength, isCut: true },
+  };
+}
+
+function revisionOf({ pdf }: PadesState): PreparedSignature {
+  const stored = Buffer.from(pdf.tail, 'base64');
+  if (!pdf.isCut) return { ...pdf, tail: stored };
+  const [before, after] = coveredParts({ ...pdf, tail: stored, contentsLength: 0 });
+  return { ...pdf, tail: Buffer.concat([before!, Buffer.alloc(pdf.contentsLength), after!]) };
 }
 
 /** Returns all the revisions that follow the document in the signed file. */
@@ -47,7 +58,7 @@ export async function extendPades(
   }
 
   const { cms, data } = await extendCms(Buffer.from(state.cms, 'base64'), extending);
-  tail = embedCms({ ...state.pdf, tail: Buffer.from(state.pdf.tail, 'base64') }, cms);
+  tail = embedCms(revisionOf(state), cms);
   if (!data) return tail;
 
   tail = await withData(data);
