@@ -1,4 +1,3 @@
-import type { MessagePort } from 'node:worker_threads';
 import { freeBytes } from '#data';
 import { asBuffers } from './as-buffers.js';
 import { fetchOver, type FetchParts, type PartLine } from './part-line.js';
@@ -8,8 +7,8 @@ export interface ThreadOrder {
   name: string;
   file: Buffer | PartLine;
   input: unknown;
-  /** Gets a message once the thread has started and loaded the module. */
-  starting: MessagePort;
+  /** Shared memory, which gets the `hrtime` at which the thread had started and loaded the module. */
+  startedAt: BigInt64Array;
 }
 
 /**
@@ -19,18 +18,21 @@ export type ThreadAnswer = { output: unknown } | { error: object };
 
 type Exports = Record<string, (file: Buffer | FetchParts, input: unknown) => unknown>;
 
+/** `import` resolves its argument anew each time. */
+const loaded = new Map<string, Exports>();
+
 /** What every thread of the pool runs. */
 export default async function runOrder(order: ThreadOrder): Promise<ThreadAnswer> {
-  const { module, name, file, input, starting } = asBuffers(order);
+  const { module, name, file, input, startedAt } = asBuffers(order);
   try {
-    const exports = (await import(module)) as Exports;
-    starting.postMessage(null);
+    if (!loaded.has(module)) loaded.set(module, (await import(module)) as Exports);
+    const exports = loaded.get(module)!;
+    Atomics.store(startedAt, 0, process.hrtime.bigint());
     return { output: await exports[name]!(Buffer.isBuffer(file) ? file : fetchOver(file), input) };
   } catch (thrown) {
     const error = thrown as Error;
     return { error: { ...error, name: error.name, message: error.message, stack: error.stack } };
   } finally {
-    starting.close();
     if (Buffer.isBuffer(file)) freeBytes(file);
     else file.port.close();
   }

@@ -1,5 +1,6 @@
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
 import { ThreadTurns, type TurnOptions } from './thread-turns.js';
+import { WorkClock } from './work-clock.js';
 
 beforeEach(() => void vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'performance'] }));
 afterEach(() => void vi.useRealTimers());
@@ -78,4 +79,14 @@ it('never starts a task that was withdrawn', async () => {
   await pass();
   end('a');
   expect(await running()).toBe('');
+});
+
+it("does not count the start of a task's thread towards its time", async () => {
+  const clock = new WorkClock(1000);
+  const sentAt = performance.now();
+  clock.excuse(() => Math.min(performance.now() - sentAt, 2500));
+  await pass(3499);
+  expect(clock.signal.aborted).toBe(false);
+  await pass(1);
+  expect(clock.signal.aborted).toBe(true);
 });

@@ -1,5 +1,4 @@
 import { availableParallelism } from 'node:os';
-import { MessageChannel } from 'node:worker_threads';
 import type { OnApplicationShutdown } from '@nestjs/common';
 import { Piscina } from 'piscina';
 import { DocumentRejected } from '#errors';
@@ -24,6 +23,7 @@ const DEFAULT_LIMITS: Limits = {
   heapMib: 512,
 };
 const IDLE_MS = 60_000;
+const NS_PER_MS = 1e6;
 /**
  * Threads yield the processor to the event loop. At this niceness they still get a third of an
  * ordinary thread's time, so that a busy machine does not push their tasks past the deadline.
@@ -98,15 +98,18 @@ export class Threads implements OnApplicationShutdown {
     const end = new AbortController();
     for (const cause of [clock.signal, turn.stopped])
       cause.addEventListener('abort', () => end.abort());
-    const { port1: started, port2: starting } = new MessageChannel();
-    void turn.clock.pauseFor(() => new Promise((resolve) => started.once('message', resolve)));
+    const sentAt = process.hrtime.bigint();
+    const startedAt = new BigInt64Array(new SharedArrayBuffer(BigInt64Array.BYTES_PER_ELEMENT));
+    turn.clock.excuse(
+      () => Number((Atomics.load(startedAt, 0) || process.hrtime.bigint()) - sentAt) / NS_PER_MS,
+    );
     let loading: Promise<Buffer[]> | undefined;
     const file = Buffer.isBuffer(source)
       ? source
       : servePartLine((numbers) => (loading = clock.pauseFor(() => source(numbers))));
-    const transferList = [starting, ...(Buffer.isBuffer(file) ? transferable(file) : [file.port])];
+    const transferList = Buffer.isBuffer(file) ? transferable(file) : [file.port];
     const answer = await (this.pool ??= this.createPool())
-      .run({ module, name: run.name, file, input, starting }, { signal: end.signal, transferList })
+      .run({ module, name: run.name, file, input, startedAt }, { signal: end.signal, transferList })
       .catch((error: NodeJS.ErrnoException) => {
         if (clock.signal.aborted) throw tooComplex(`${deadlineMs / 1000} seconds`);
         if (error.code === 'ERR_WORKER_OUT_OF_MEMORY') throw tooComplex(`${heapMib} MiB of memory`);
@@ -114,7 +117,8 @@ export class Threads implements OnApplicationShutdown {
       })
       .finally(() => {
         clock.stop();
-        started.close();
+        // A task that failed before its start waits no longer.
+        Atomics.compareExchange(startedAt, 0, 0n, process.hrtime.bigint());
         // In case it never reached a thread.
         if (!Buffer.isBuffer(file)) file.port.close();
       });
