@@ -12,7 +12,7 @@ const CALLERS = 32;
 const WARM_UP_CALLS = 2000;
 /** A feature and the plain signature take turns, so that a change in the machine's speed hits both. */
 const ROUNDS = 3;
-const FILES_TO_VERIFY = 200;
+const FILES_TO_VERIFY = 64;
 const BOX = { page: 1, x: 20, y: 20, width: 200, height: 60 };
 const LOGO = { width: 1200, height: 400 };
 

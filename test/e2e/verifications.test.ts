@@ -1,13 +1,16 @@
+import { X509Certificate } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { Quillgate } from '#client';
+import { Deadline } from '#lifecycle';
+import { Examiner } from '../../libs/7-features/verifications/src/examiner.js';
 import { ApiClient, createTenant, form, operatorOf, type Tenant } from '../support/api-client.js';
 import { withoutBackgroundChecks } from '../support/background-checks.js';
 import { Command, runCommand } from '../support/command.js';
 import { corpus } from '../support/corpus.js';
 import { openssl } from '../support/openssl-pki.js';
-import { RevocationStandIn } from '../support/openssl-revocation.js';
+import { httpSources, RevocationStandIn } from '../support/openssl-revocation.js';
 import { TIMESTAMPING, TimestampStandIn } from '../support/openssl-tsa.js';
 import { qpdfRewrite } from '../support/pdf-validators.js';
 import { textLines } from '../support/rendered-page.js';
@@ -259,6 +262,32 @@ describe('revocation sources', () => {
     ]);
   });
 
+  it('cost a second pass only while an organization is new to their answers', async () => {
+    const kept = new Map<string, Buffer>();
+    const examiner = new Examiner({
+      cache: { get: (key: string) => kept.get(key), set: kept.set.bind(kept) },
+      fetch: (_: string, query: never) => httpSources.fetch(query),
+      askedAt: Date.now,
+    } as never);
+    async function passesFor(organizationId: string, root = pki.rootPem) {
+      let passes = 0;
+      const { verdict } = await examiner.examine({
+        organizationId,
+        load: () => Promise.resolve(Buffer.from(signed)),
+        terms: { trustedRoots: root ? [new X509Certificate(root).raw] : [] },
+        inTurn: (work) => work((task: any, file, input) => (passes++, task.run(file, input))),
+        deadline: Deadline.in(20_000),
+      });
+      return { verdict, hasOnePass: passes === 1 };
+    }
+    expect(await passesFor('a')).toEqual({ verdict: 'VALID', hasOnePass: false });
+    expect(await passesFor('a')).toEqual({ verdict: 'VALID', hasOnePass: true });
+    expect(await passesFor('a', '')).toEqual({ verdict: 'INDETERMINATE', hasOnePass: true });
+    expect(await passesFor('b')).toEqual({ verdict: 'VALID', hasOnePass: false });
+    kept.clear();
+    expect(await passesFor('a')).toEqual({ verdict: 'VALID', hasOnePass: false });
+  });
+
   it('are asked again about a signature that is newer than their last answer', async () => {
     const signer = await trusting(await certifiedTenant());
     const stamped = () => signedBy(signer, samplePdf(), { level: 'T' });
@@ -365,6 +394,18 @@ describe('a verification', () => {
     expect((await send(client, flippedByte(signed), {}, 'key')).body.code).toBe(9008);
     const { body } = await client.get('/v1/usage');
     expect([body.verifications, body.days.at(-1).verifications]).toEqual([1, 1]);
+  });
+
+  it('keeps its own report, key and unit among others that are sent with it', async () => {
+    const client = await trusting(await newTenant());
+    const files = [signed, samplePdf(), flippedByte(signed), signed, samplePdf(), signed];
+    const sendAll = () => Promise.all(files.map((file, at) => send(client, file, {}, `key${at}`)));
+    const first = (await sendAll()).map(({ body }) => body);
+    expect(first.map(({ verdict }) => verdict).join()).toBe(
+      'VALID,UNSIGNED,INVALID,VALID,UNSIGNED,VALID',
+    );
+    expect((await sendAll()).map(({ body }) => body)).toEqual(first);
+    expect(await usageOf(client)).toBe(files.length);
   });
 
   it('stores no document and no readable name, and is erased on request', async () => {

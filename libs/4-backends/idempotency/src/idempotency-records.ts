@@ -6,7 +6,6 @@ const KEEP_SECONDS = 24 * 3600;
 const PURGE_STEP = 5000;
 /** The subquery hides the list's length. Postgres would plan each short batch afresh. */
 const IS_LISTED = 'id = ANY ((SELECT $1::text[])::text[])';
-const FORGET = 'DELETE FROM idempotency_records WHERE id = $1 AND resource_id = $2';
 
 export interface IdempotencyRecord {
   id: string;
@@ -41,16 +40,14 @@ export class KeyClaim {
 
   /** Turns the temporary hold of `Idempotency.holding` into a lasting claim. */
   async saveHeld(tx: Sql, resourceId: string): Promise<void> {
-    await tx.query(FORGET, [this.id, resourceId]);
-    await tx.query('SELECT claim_idempotency_keys($1)', [
-      JSON.stringify([this.entryFor(resourceId)]),
-    ]);
+    await tx.query('SELECT keep_held_keys($1)', [JSON.stringify([this.entryFor(resourceId)])]);
   }
 }
 
 @Injectable()
 export class IdempotencyRecords {
   private readonly finds = new Batcher((ids: string[]) => this.findAll(ids));
+  private readonly holds = new Batcher((entries: ClaimEntry[]) => this.holdAll(entries));
   private readonly closings = new Batcher((memos: [string, object][]) => this.closeAll(memos));
 
   constructor(private readonly database: Database) {}
@@ -63,11 +60,10 @@ export class IdempotencyRecords {
    * A temporary record that expires with its call, so that the key is free again if the process
    * dies.
    */
-  async hold(claim: KeyClaim, resourceId: string): Promise<void> {
+  hold(workspaceId: string, claim: KeyClaim, resourceId: string): Promise<void> {
     const entry = claim.entryFor(resourceId);
-    await this.database.query('SELECT claim_idempotency_keys($1) FROM commit_without_waiting()', [
-      JSON.stringify([{ ...entry, keepSeconds: entry.openSeconds }]),
-    ]);
+    // A claim may wait for another of its key, and so must share no statement with other workspaces.
+    return this.holds.add({ ...entry, keepSeconds: entry.openSeconds }, { partition: workspaceId });
   }
 
   /** If a crash loses this write, a replay is handled as if the first call's process had died. */
@@ -76,7 +72,10 @@ export class IdempotencyRecords {
   }
 
   async forget(id: string, resourceId: string): Promise<void> {
-    await this.database.query(FORGET, [id, resourceId]);
+    await this.database.query(
+      'DELETE FROM idempotency_records WHERE id = $1 AND resource_id = $2',
+      [id, resourceId],
+    );
   }
 
   /** Deletes records past their 24 hours, in one bounded step. */
@@ -98,6 +97,13 @@ export class IdempotencyRecords {
       [ids],
     );
     return inOrderOf(ids, records);
+  }
+
+  private async holdAll(entries: ClaimEntry[]): Promise<void[]> {
+    await this.database.query('SELECT claim_idempotency_keys($1) FROM commit_without_waiting()', [
+      JSON.stringify(entries),
+    ]);
+    return [];
   }
 
   private closeAll(memos: [id: string, memo: object][]): Promise<undefined[]> {

@@ -79,12 +79,13 @@ export class Idempotency {
 
   /** Holds the key during slow work before the commit, so that a repeat meanwhile gets a 409. */
   async holding<Result>(
+    workspaceId: string,
     claim: KeyClaim | undefined,
     resourceId: string,
     work: () => Promise<Result>,
   ): Promise<Result> {
     if (!claim) return work();
-    await this.records.hold(claim, resourceId);
+    await this.records.hold(workspaceId, claim, resourceId);
     try {
       return await work();
     } catch (error) {

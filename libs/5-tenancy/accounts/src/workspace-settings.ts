@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { Database, type Rows, type Transaction } from '#database';
+import { Batcher, Database, inOrderOf, type Rows, type Transaction } from '#database';
 import { NotFound } from '#errors';
 import { Vault } from '#vault';
 import { changeRetention, pendingUntil } from './retention.js';
@@ -25,6 +25,8 @@ export interface CurrentSettings extends Settings {
   signingRequestRetentionEffectiveAt: Date | null;
 }
 
+type TrustSettings = Pick<Settings, 'trustedRoots' | 'trustedLists'>;
+
 const DEFAULT_SETTINGS: Omit<Settings, 'callbackSecret'> = {
   defaultCredentialId: null,
   defaultTemplateId: null,
@@ -43,6 +45,8 @@ export function newSigningSecret(): string {
 /** Stores a workspace's settings. It checks and audits nothing: that is for the use case. */
 @Injectable()
 export class WorkspaceSettings {
+  private readonly trustReads = new Batcher((ids: string[]) => this.readTrust(ids));
+
   constructor(
     private readonly database: Database,
     private readonly vault: Vault,
@@ -68,6 +72,13 @@ export class WorkspaceSettings {
       trustedLists: row.trustedLists,
       callbackSecret,
     };
+  }
+
+  /** As they are now. Concurrent calls share a statement. */
+  async trustOf(workspaceId: string): Promise<TrustSettings> {
+    const trust = await this.trustReads.add(workspaceId, { owner: workspaceId });
+    if (!trust) throw new NotFound('workspace');
+    return trust;
   }
 
   /** `undefined` once the workspace is deleted. */
@@ -112,6 +123,16 @@ export class WorkspaceSettings {
   initialize(tx: Transaction, workspaceId: string): Promise<void> {
     const callbackSecret = newSigningSecret();
     return this.change(tx, workspaceId, { ...DEFAULT_SETTINGS, callbackSecret });
+  }
+
+  private async readTrust(ids: string[]): Promise<(TrustSettings | undefined)[]> {
+    const rows = await this.database.query<TrustSettings & { id: string }>(
+      `SELECT id, coalesce(trusted_roots, '{}') AS "trustedRoots",
+         coalesce(trusted_lists, '{}') AS "trustedLists"
+       FROM workspaces WHERE id = ANY ($1) AND encrypted_callback_secret IS NOT NULL`,
+      [ids],
+    );
+    return inOrderOf(ids, rows);
   }
 }
 

@@ -9,12 +9,14 @@ const MAX_WAIT_MS = 10_000;
 const MAX_ROUNDS = 8;
 const MAX_BYTES = 16 * MIB;
 const CRLS_IN_A_ROUND = 4;
+/** An answer that may not be needed is copied to the thread only if it is this small. */
+const MAX_GUESS_BYTES = 16_384;
 
 /** The revocation answers that one verification has fetched, kept between its passes. */
 export class SourceAnswers {
   readonly known: Answers = { cached: {}, fetched: {}, excerpts: { cached: {}, fetched: {} } };
   /** Where the answers are cached for other verifications, by the keys of this one's queries. */
-  private readonly sharedKeys = new Map<string, string>();
+  readonly sharedKeys = new Map<string, string>();
   private waitLeftMs = MAX_WAIT_MS;
   private rounds = 0;
   private bytes = 0;
@@ -26,6 +28,15 @@ export class SourceAnswers {
 
   get mayAsk(): boolean {
     return this.waitLeftMs > 0 && this.rounds < MAX_ROUNDS && this.bytes < MAX_BYTES;
+  }
+
+  /** Starts with what is cached for these `sharedKeys` of earlier verifications. It fetches nothing. */
+  guess(sharedKeys: Iterable<[key: string, sharedKey: string]>): void {
+    for (const [key, sharedKey] of sharedKeys) {
+      const answer = this.sources.cache.get(sharedKey);
+      if (!answer || answer.length > MAX_GUESS_BYTES) continue;
+      this.known.cached[key] = { answer, askedAt: this.sources.askedAt(answer) };
+    }
   }
 
   async ask(wanted: SourceQuery[]): Promise<void> {

@@ -1,15 +1,16 @@
 import { Injectable } from '@nestjs/common';
 import { AuditLog, type Caller } from '#accounts';
 import {
+  Batcher,
   Database,
   mapPage,
   type Page,
   type PageRequest,
   readPage,
   type Rows,
-  type Sql,
 } from '#database';
 import { Gone, NotFound } from '#errors';
+import type { KeyClaim } from '#idempotency';
 import { type EtsiStatus, etsiStatusOf, type SignatureReport } from '#pki';
 import { Vault } from '#vault';
 import type { Verification, VerificationSummary } from './verification.js';
@@ -28,29 +29,45 @@ const NOT_RECORDED = {
 
 type StoredEntry = Omit<SignatureReport, keyof typeof NOT_RECORDED | keyof EtsiStatus | 'format'>;
 
+interface Addition {
+  /** The columns of `verifications`. */
+  row: { id: string; [column: string]: unknown };
+  quota: number;
+  claim: KeyClaim | undefined;
+}
+
 @Injectable()
 export class VerificationRecords {
+  private readonly additions = new Batcher((additions: Addition[], organizationId) =>
+    this.addAll(organizationId, additions),
+  );
+
   constructor(
     private readonly database: Database,
     private readonly vault: Vault,
     private readonly audit: AuditLog,
   ) {}
 
-  async add(
-    tx: Sql,
+  /** Commits the report, its unit of usage and its held key together. */
+  add(
     { organization, workspace, limits }: Caller,
-    verification: Verification,
+    { id, verdict, document, createdAt, signatures }: Verification,
+    claim: KeyClaim | undefined,
   ): Promise<void> {
-    const { id, verdict, document, createdAt, signatures } = verification;
-    const { name, size, sha256 } = document;
-    const encryptedReport = this.vault.encryptJson(signatures, id);
-    const values = [id, workspace.id, verdict, name, size, sha256, encryptedReport, createdAt];
-    await tx.query(
-      `INSERT INTO verifications (id, workspace_id, verdict, document_name, document_size,
-         document_sha256, encrypted_report, created_at)
-       SELECT $1, $2, $3, $4, $5, decode($6, 'hex'), $7, $8
-       FROM check_storage($9, $10, octet_length($7::bytea))`,
-      [...values, organization.id, limits['storage-bytes']],
+    const report = this.vault.encryptJson(signatures, id);
+    const row = {
+      id,
+      workspace_id: workspace.id,
+      verdict,
+      document_name: document.name,
+      document_size: document.size,
+      document_sha256: `\\x${document.sha256}`,
+      encrypted_report: `\\x${report.toString('hex')}`,
+      created_at: createdAt,
+    };
+    return this.additions.add(
+      { row, quota: limits['storage-bytes'], claim },
+      { partition: organization.id, bytes: report.length },
     );
   }
 
@@ -83,6 +100,16 @@ export class VerificationRecords {
        WHERE id = $1 AND encrypted_report IS NOT NULL RETURNING id`,
       [id],
     );
+  }
+
+  private async addAll(organizationId: string, additions: Addition[]): Promise<void[]> {
+    await this.database.query('SELECT record_verifications($1, $2, $3, $4)', [
+      organizationId,
+      Math.min(...additions.map(({ quota }) => quota)),
+      JSON.stringify(additions.map(({ row }) => row)),
+      JSON.stringify(additions.flatMap(({ row, claim }) => claim?.entryFor(row.id) ?? [])),
+    ]);
+    return [];
   }
 }
 

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { type Caller, WorkspaceSettings } from '#accounts';
 import { TrustedRoots } from '#credentials';
 import { MIB, newId, sha256 } from '#data';
-import { CommitInDoubt, Database } from '#database';
+import { CommitInDoubt } from '#database';
 import { Blobs, Documents, StorageFull } from '#documents';
 import { DocumentRejected, InvalidField } from '#errors';
 import { Idempotency, type IdempotentCall, type KeyClaim, type Once } from '#idempotency';
@@ -11,7 +11,6 @@ import { HeldLists } from '#trust';
 import { Examiner } from './examiner.js';
 import { VerificationRecords } from './verification-records.js';
 import { type InTurn, VerificationTurns } from './verification-turns.js';
-import { VerificationUsage } from './verification-usage.js';
 import type { Verification, VerificationRequest } from './verification.js';
 import type { Terms } from './verify-task.js';
 
@@ -30,7 +29,6 @@ interface Subject {
 @Injectable()
 export class Verifier {
   constructor(
-    private readonly database: Database,
     private readonly settings: WorkspaceSettings,
     private readonly roots: TrustedRoots,
     private readonly lists: HeldLists,
@@ -40,7 +38,6 @@ export class Verifier {
     private readonly turns: VerificationTurns,
     private readonly examiner: Examiner,
     private readonly records: VerificationRecords,
-    private readonly usage: VerificationUsage,
   ) {}
 
   async verify(
@@ -81,7 +78,7 @@ export class Verifier {
           document.size + (signature?.length ?? 0),
           async (inTurn) => {
             const id = newId('ver');
-            const verification = await this.idempotency.holding(claim, id, () =>
+            const verification = await this.idempotency.holding(workspaceId, claim, id, () =>
               examine(id, inTurn),
             );
             await this.commit(caller, verification, claim);
@@ -127,7 +124,7 @@ export class Verifier {
   private async trustOf(
     workspaceId: string,
   ): Promise<Pick<Terms, 'trustedRoots' | 'trustedLists'>> {
-    const { trustedRoots, trustedLists } = await this.settings.of(workspaceId);
+    const { trustedRoots, trustedLists } = await this.settings.trustOf(workspaceId);
     return {
       trustedRoots: await this.roots.from(trustedRoots),
       trustedLists: this.lists.named(trustedLists),
@@ -140,13 +137,7 @@ export class Verifier {
     claim: KeyClaim | undefined,
   ): Promise<void> {
     try {
-      await this.database.transaction(async (tx) => {
-        await claim?.saveHeld(tx, verification.id);
-        // This comes first, because its lock makes the organization's reports check the quota one
-        // at a time.
-        await this.usage.count(tx, caller.organization.id, verification.createdAt);
-        await this.records.add(tx, caller, verification).catch(StorageFull.rethrow);
-      });
+      await this.records.add(caller, verification, claim).catch(StorageFull.rethrow);
     } catch (error) {
       if (claim && error instanceof StorageFull)
         await this.idempotency.free(claim, verification.id);
