@@ -135,11 +135,11 @@ export class BareQueue {
 
   /** Frees the slot, and leaves its signature waiting for a timestamp. */
   async storeSigned({ signer, token }: Hold) {
-    const [{ stored }] = await this.sql(`SELECT store_signed($1, $2, '', 10) AS stored`, [
+    const [{ tokens }] = await this.sql(`SELECT store_signed($1, $2, '', 10) AS tokens`, [
       signer,
-      token,
+      { [token]: { start: 0, length: 0 } },
     ]);
-    return stored as boolean;
+    return tokens.length === 1;
   }
 
   endSigned(id: string, outcome: Outcome) {

@@ -5,6 +5,7 @@ import { afterAll, beforeAll, expect, it } from 'vitest';
 import { newId } from '#data';
 import { KeyClaim } from '#idempotency';
 import { Deadline } from '#lifecycle';
+import { SignedValues } from '../../libs/7-features/signatures/src/levels/signed-values.js';
 import { lockWaiters, whileLocked } from '../support/held-lock.js';
 import { type Servers, startServers } from '../support/stack.js';
 import { BareQueue, type Credential, newIds, signed } from './bare-queue.js';
@@ -147,6 +148,39 @@ it("finishes several organizations' signatures in one commit, but none whose slo
     { organization_id: a.organizationId, signatures: 2 },
     { organization_id: b.organizationId, signatures: 1 },
   ]);
+});
+
+it('stores signed values in one commit and ends them in another, each only under its token', async () => {
+  const a = await newCredential();
+  const b = await newCredential(a.signer);
+  await queue.admit(a, 'interactive', newIds(3));
+  await queue.admit(b, 'interactive', newIds(2));
+  await queue.reportForWork(a.signer);
+  const ids = (await queue.slots.grant(a.signer)).map(({ id }) => id);
+  const claims = await queue.slots.take(a.signer, ids);
+  await queue.slots.giveBack(claims[1]!);
+  const values = new SignedValues(queue.database, {
+    encryptJson: (value: object) => Buffer.from(JSON.stringify(value)),
+    decryptJson: (bytes: Buffer) => JSON.parse(bytes.toString()),
+  } as never);
+  const commitsIn = (table: string, column: string) =>
+    queue.sql(`SELECT DISTINCT xmin::text FROM ${table} WHERE ${column} = ANY ($1)`, [ids]);
+
+  const states = claims.map((_, at) => ({ text: `${at}`.repeat(at + 1) }));
+  const stored = claims.map((claim, at) => values.store(claim, { state: states[at]!, chain: [] }));
+  expect(await Promise.all(stored)).toEqual([true, false, true, true, true]);
+  expect(await commitsIn('signed_values', 'signature_id')).toHaveLength(1);
+  const leases = await Promise.all(claims.map((claim) => values.read(claim)));
+  expect(leases.map((lease) => lease?.signed.state)).toEqual(states.with(1, undefined as never));
+
+  const lapsed = (at: number) => ({ ...claims[at]!, token: 'lapsed' });
+  const finish = (all: typeof claims) => Promise.all(all.map((it) => values.finish(it, signed())));
+  expect(await finish(claims.with(2, lapsed(2)))).toEqual([true, false, false, true, true]);
+  expect(await commitsIn('events', 'subject_id')).toHaveLength(1);
+  expect(await finish([lapsed(2), claims[2]!, claims[0]!])).toEqual([false, true, false]);
+  expect(
+    await queue.sql('SELECT sum(total)::int FROM signed_value_counts GROUP BY organization_id'),
+  ).toEqual([{ sum: 0 }, { sum: 0 }]);
 });
 
 /** Of so many new organizations, on one signer. */

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Database } from '#database';
+import { Batcher, type Database } from '#database';
 import { GRANT, type WorkPolicy } from './work-policy.js';
 
 /** The right to do one piece of work. Whatever records its outcome must name the token. */
@@ -20,6 +20,7 @@ export interface Grant {
 /** The statements on one kind of work's leases. */
 export class WorkLeases {
   private readonly limits: string;
+  private readonly returns = new Batcher((leases: WorkLease[]) => this.putAllBack(leases));
 
   constructor(
     private readonly database: Database,
@@ -58,10 +59,16 @@ export class WorkLeases {
   }
 
   /** Gives up a lease without an attempt. The work is due again at once. */
-  async putBack({ id, token }: WorkLease): Promise<void> {
+  putBack(lease: WorkLease): Promise<void> {
+    return this.returns.add(lease, { owner: lease.organizationId });
+  }
+
+  private async putAllBack(leases: WorkLease[]): Promise<void[]> {
     await this.database.query(
-      'SELECT release_work($1, $2, $3, queue_now()) FROM commit_without_waiting()',
-      [this.policy.kind, id, token],
+      `SELECT release_work($1, id, token, queue_now())
+       FROM commit_without_waiting(), unnest($2::text[], $3::text[]) AS lease (id, token) ORDER BY id`,
+      [this.policy.kind, leases.map(({ id }) => id), leases.map(({ token }) => token)],
     );
+    return [];
   }
 }

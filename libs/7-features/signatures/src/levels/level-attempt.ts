@@ -87,7 +87,7 @@ export class LevelAttempt {
       }
       outcome = { error: error.report };
     }
-    const hasEnded = await this.values.end(lease, outcome);
+    const hasEnded = await this.values.finish(lease, outcome);
     if (turn.isHeld && 'result' in outcome) freeBytes(outcome.result.blob.ciphertext);
     if (!hasEnded) return;
     this.notices.announce([lease.id]);

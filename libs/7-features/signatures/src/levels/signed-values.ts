@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { Database } from '#database';
+import { MIB } from '#data';
+import { Batcher, Database, inOrderOf } from '#database';
 import { BlobParameters } from '#documents';
 import type { WorkLease } from '#leases';
 import { Vault } from '#vault';
@@ -23,33 +24,48 @@ export interface SignedLease extends Assignment {
   signed: Signed;
 }
 
-/** The statements for signatures in the state `signed`. Each step is one statement. */
+interface Ending {
+  id: string;
+  token?: string;
+  outcome: Outcome;
+}
+
+type StoredValue = Omit<SignedLease, 'signed' | 'token'> & { encrypted: Buffer };
+
+/** A larger value or result gets a statement of its own, so that nobody waits for its bytes. */
+const MAX_SHARED_BYTES = MIB;
+
+/**
+ * The statements for signatures in the state `signed`. Each step is one statement, which concurrent
+ * calls share.
+ */
 @Injectable()
 export class SignedValues {
+  private readonly stores = new Batcher((values: [string, Buffer][], signer) =>
+    this.storeAll(signer, values),
+  );
+  private readonly reads = new Batcher((ids: string[]) => this.readAll(ids));
+  private readonly endings = new Batcher((endings: Ending[]) => this.endAll(endings));
+
   constructor(
     private readonly database: Database,
     private readonly vault: Vault,
   ) {}
 
   /** Frees the slot, whose token now holds the value's lease. False if the slot was lost already. */
-  async store({ id, signer, token }: Claim, signed: Signed): Promise<boolean> {
-    const [row] = await this.database.query<{ stored: boolean }>(
-      'SELECT store_signed($1, $2, $3, $4) AS stored',
-      [signer, token, this.vault.encryptJson(signedToJson(signed), id), LEASE_SECONDS],
-    );
-    return row!.stored;
+  async store({ id, signer, token, organizationId }: Claim, signed: Signed): Promise<boolean> {
+    const value = this.vault.encryptJson(signedToJson(signed), id);
+    const bytes = value.length;
+    if (bytes > MAX_SHARED_BYTES) return (await this.storeAll(signer, [[token, value]]))[0]!;
+    return this.stores.add([token, value], { partition: signer, owner: organizationId, bytes });
   }
 
   /** Reads the leased value. Returns undefined if its signature has ended meanwhile. */
-  async read({ id, token }: WorkLease): Promise<SignedLease | undefined> {
-    const [row] = await this.database.query<Omit<SignedLease, 'signed'> & { encrypted: Buffer }>(
-      `SELECT ${ASSIGNMENT_COLUMNS}, $2::text AS token, v.failures, v.encrypted_value AS encrypted
-       FROM signed_values v, find_signature(v.signature_id) s WHERE v.signature_id = $1`,
-      [id, token],
-    );
+  async read({ id, token, organizationId }: WorkLease): Promise<SignedLease | undefined> {
+    const row = await this.reads.add(id, { partition: organizationId });
     if (!row) return undefined;
     const { encrypted, ...lease } = row;
-    return { ...lease, signed: signedFromJson(this.vault.decryptJson(encrypted, row.id)) };
+    return { ...lease, token, signed: signedFromJson(this.vault.decryptJson(encrypted, id)) };
   }
 
   /** It needs no lease: the progress of any attempt is a sound place to continue from. */
@@ -79,18 +95,17 @@ export class SignedValues {
     ]);
   }
 
-  /**
-   * Returns false if the signature has already ended, or if a token is given and has lost its
-   * lease.
-   */
-  async end({ id, token }: { id: string; token?: string }, outcome: Outcome): Promise<boolean> {
-    const blobs = new BlobParameters();
-    const entry = outcomeEntry(outcome, blobs);
-    const [row] = await this.database.query<{ ended: boolean }>(
-      `SELECT end_signed($1, $2, $3, ${blobs.arrayAfter(3)}) AS ended`,
-      [id, token, entry, ...blobs.ciphertexts],
-    );
-    return row!.ended;
+  /** Returns false if the signature has already ended, or if the lease is lost. */
+  async finish({ id, token, organizationId }: WorkLease, outcome: Outcome): Promise<boolean> {
+    const ending = { id, token, outcome };
+    const bytes = ('result' in outcome && outcome.result.blob.ciphertext?.length) || 0;
+    if (bytes > MAX_SHARED_BYTES) return (await this.endAll([ending]))[0]!;
+    return this.endings.add(ending, { owner: organizationId, bytes });
+  }
+
+  /** Ends the signature, whoever holds its lease. Returns false if it has already ended. */
+  async end({ id }: { id: string }, outcome: Outcome): Promise<boolean> {
+    return (await this.endAll([{ id, outcome }]))[0]!;
   }
 
   overdue(limit: number): Promise<{ id: string; lastFault: string | null }[]> {
@@ -106,5 +121,41 @@ export class SignedValues {
       'SELECT signature_id AS id FROM signed_values WHERE workspace_id = $1 LIMIT $2',
       [workspaceId, limit],
     );
+  }
+
+  private async storeAll(signer: string, values: [token: string, Buffer][]): Promise<boolean[]> {
+    const places: Record<string, { start: number; length: number }> = {};
+    let start = 0;
+    for (const [token, { length }] of values) {
+      places[token] = { start, length };
+      start += length;
+    }
+    const [row] = await this.database.query<{ tokens: string[] }>(
+      'SELECT store_signed($1, $2, $3, $4) AS tokens',
+      [signer, places, Buffer.concat(values.map(([, value]) => value)), LEASE_SECONDS],
+    );
+    return values.map(([token]) => row!.tokens.includes(token));
+  }
+
+  private async readAll(ids: string[]): Promise<(StoredValue | undefined)[]> {
+    const rows = await this.database.query<StoredValue>(
+      `SELECT ${ASSIGNMENT_COLUMNS}, v.failures, v.encrypted_value AS encrypted
+       FROM signed_values v, find_signature(v.signature_id) s WHERE v.signature_id = ANY ($1)`,
+      [ids],
+    );
+    return inOrderOf(ids, rows);
+  }
+
+  /** If a signature comes twice, one of its leases has lapsed, and each is tried alone. */
+  private async endAll(endings: Ending[]): Promise<boolean[]> {
+    const tokens = new Map(endings.map(({ id, token }) => [id, token]));
+    if (tokens.size < endings.length) throw new Error('A signature is ended twice at once.');
+    const blobs = new BlobParameters();
+    const outcomes = endings.map(({ id, outcome }) => [id, outcomeEntry(outcome, blobs)]);
+    const [row] = await this.database.query<{ ids: string[] }>(
+      `SELECT end_signed($1, $2, ${blobs.arrayAfter(2)}) AS ids`,
+      [Object.fromEntries(tokens), Object.fromEntries(outcomes), ...blobs.ciphertexts],
+    );
+    return endings.map(({ id }) => row!.ids.includes(id));
   }
 }
