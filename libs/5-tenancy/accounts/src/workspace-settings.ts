@@ -129,7 +129,7 @@ export class WorkspaceSettings {
     const rows = await this.database.query<TrustSettings & { id: string }>(
       `SELECT id, coalesce(trusted_roots, '{}') AS "trustedRoots",
          coalesce(trusted_lists, '{}') AS "trustedLists"
-       FROM workspaces WHERE id = ANY ($1) AND encrypted_callback_secret IS NOT NULL`,
+       FROM workspaces WHERE id = ANY ((SELECT $1::text[])::text[]) AND encrypted_callback_secret IS NOT NULL`,
       [ids],
     );
     return inOrderOf(ids, rows);

@@ -35,8 +35,12 @@ const ocspStatuses = remembered((answer: Buffer) =>
     remembered((issuer: X509Certificate) => readOcspStatus(answer, certificate, issuer)),
   ),
 );
-const READERS: Record<'ocspResponses' | 'crls', typeof readCrlStatus> = {
-  ocspResponses: (answer, certificate, issuer) => ocspStatuses(answer)(certificate)(issuer),
+const READERS: Record<'ocspResponses' | 'crls', typeof readOcspStatus> = {
+  ocspResponses: (answer, certificate, issuer, mayAnswer) =>
+    // Who else may answer depends on the workspace's trusted lists.
+    mayAnswer
+      ? readOcspStatus(answer, certificate, issuer, mayAnswer)
+      : ocspStatuses(answer)(certificate)(issuer),
   crls: readCrlStatus,
 };
 

@@ -140,7 +140,8 @@ export class SignedValues {
   private async readAll(ids: string[]): Promise<(StoredValue | undefined)[]> {
     const rows = await this.database.query<StoredValue>(
       `SELECT ${ASSIGNMENT_COLUMNS}, v.failures, v.encrypted_value AS encrypted
-       FROM signed_values v, find_signature(v.signature_id) s WHERE v.signature_id = ANY ($1)`,
+       FROM signed_values v, find_signature(v.signature_id) s
+       WHERE v.signature_id = ANY ((SELECT $1::text[])::text[])`,
       [ids],
     );
     return inOrderOf(ids, rows);
