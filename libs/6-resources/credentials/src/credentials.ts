@@ -92,7 +92,7 @@ export class Credentials {
       create: async (claim) => {
         const id = newId('cred');
         // Held meanwhile, so that a repeat does not use a refresh token a second time.
-        const imported = await this.idempotency.holding(claim, id, () =>
+        const imported = await this.idempotency.holding(workspaceId, claim, id, () =>
           this.importer.import(caller, source),
         );
         return this.add(caller, workspaceId, imported, id, claim).catch(async (error: unknown) => {
