@@ -44,6 +44,7 @@ describe('authentication', () => {
       },
       limits: expect.objectContaining({ 'sign-key': 6000, 'sign-key-burst': 300, backlog: 7 }),
       storageBytes: 0,
+      signaturesThisMonth: 0,
     });
   });
 

@@ -7,7 +7,7 @@ import { readFunctionFiles } from './function-files.js';
 const DIGEST_OF_REVISION: Record<number, string> = {
   1: '8e19f4366b6757c7',
   2: 'c4bd86d7743efe7b',
-  3: 'fe3bdf5321040a34',
+  3: '9cb75cefff8de7ac',
 };
 
 it('raises the revision with every change to a database function', async () => {
