@@ -100,7 +100,7 @@ it('refuses a member every changing route but verifying, the audit log, and secr
     const [method, path] = route.replace(/\{\w+\}/g, 'a').split(' ') as [string, string];
     const { status, body } = await member.call(method, path, method === 'GET' ? undefined : {});
     if (route === 'POST /v1/verifications') expect(status).toBe(400);
-    else if (method === 'GET' && path !== '/v1/audit-events')
+    else if (method === 'GET' && !path.startsWith('/v1/audit-events'))
       expect([200, 404], route).toContain(status);
     else expect([status, body.details], route).toEqual([403, { reason: 'role' }]);
   }

@@ -422,7 +422,12 @@ it('reports usage by day', async () => {
   const today = (await tenant.signHash()).body.completedAt.slice(0, 10);
   const { body } = await tenant.get(`/v1/usage?to=${today}`);
   expect(body).toMatchObject({ from: `${today.slice(0, 8)}01`, signatures: 1, verifications: 0 });
-  expect(body.days.at(-1)).toEqual({ date: today, signatures: 1, verifications: 0 });
+  expect(body.days.at(-1)).toEqual({
+    date: today,
+    signatures: 1,
+    verifications: 0,
+    signingRequests: 0,
+  });
   expect((await tenant.get('/v1/usage?from=2020-02-01&to=2020-02-29')).body).toMatchObject({
     signatures: 0,
     days: { length: 29 },
