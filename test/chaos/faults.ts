@@ -3,6 +3,7 @@ import type { Load } from './load.js';
 import { type HeldSlot, type Observer, until } from './observer.js';
 
 const ROUNDS_PER_FAULT = 8;
+const WAVE_MS = 5000;
 const BACKLOG = 20;
 
 export interface Havoc {
@@ -33,8 +34,14 @@ export async function strikeInTurn(
   async function underLoad<Result>(fault: string, strike: () => Result | Promise<Result>) {
     const since = new Date();
     load.send(ROUNDS_PER_FAULT);
+    let sentAt = Date.now();
     await until(`load is in flight for "${fault}"`, async () => {
       const { waiting, ended } = await observer.count(since);
+      // A wave can be signed as fast as it arrives, with never enough waiting.
+      if (waiting === 0 && Date.now() - sentAt > WAVE_MS) {
+        sentAt = Date.now();
+        load.send(ROUNDS_PER_FAULT);
+      }
       return ended > 0 && waiting >= 5;
     });
     const result = await strike();

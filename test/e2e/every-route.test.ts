@@ -190,7 +190,8 @@ it('lets exactly one of concurrent saves with one ETag win, on every PUT and PAT
     const path = pathOf(
       route.path.replace(/signing-requests\/\{id\}$/, `signing-requests/${draft.id}`),
     );
-    const read = (headers = {}) => client.get(path.replace(/\/recipients\/.*/, ''), headers);
+    const read = (headers = {}, api = 0) =>
+      client.at(stack.apis[api]!).get(path.replace(/\/recipients\/.*/, ''), headers);
     const save = (etag: string, api = 0) => {
       const name = `n${count++}`;
       const body = { ...GOOD_BODIES[nameOf(route)], ...(EDITS[route.path]?.(name) ?? { name }) };
@@ -202,7 +203,8 @@ it('lets exactly one of concurrent saves with one ETag win, on every PUT and PAT
     expect(outcomes.sort(), nameOf(route)).toEqual(['200', '412 9013', '412 9013', '412 9013']);
 
     const winner = answers.find(({ status }) => status === 200)!;
-    const after = await read({ 'If-None-Match': etag });
+    // Without QGW_PUBLIC_URL, each process puts its own address in links.
+    const after = await read({ 'If-None-Match': etag }, answers.indexOf(winner) % 2);
     expect(after.body, nameOf(route)).toEqual(winner.body);
     expect(after.headers.get('etag'), nameOf(route)).toBe(winner.headers.get('etag'));
     expect((await save(winner.headers.get('etag')!)).status, nameOf(route)).toBe(200);

@@ -4,7 +4,7 @@ import { runCommand } from '../support/command.js';
 import { qpdfObjects } from '../support/pdf-validators.js';
 import { useQueueRig } from '../support/queue-rig.js';
 import { samplePdf } from '../support/sample-pdfs.js';
-import { storedText } from '../support/stored-text.js';
+import { KEPT_FOR_BILLING, storedText } from '../support/stored-text.js';
 
 const rig = useQueueRig();
 
@@ -91,7 +91,7 @@ describe('deleting', () => {
     await rig.operator.delete(`/admin/v1/organizations/${tenant.organizationId}`);
     rig.provider.release();
     const traces = async () =>
-      (await storedText(rig.stack))
+      (await storedText(rig.stack, KEPT_FOR_BILLING))
         .split('\n')
         .filter((row) => row.includes(tenant.organizationId) || row.includes(tenant.workspaceId));
     await expect.poll(traces, { timeout: 15_000 }).toEqual([]);

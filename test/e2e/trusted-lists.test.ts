@@ -212,7 +212,9 @@ it('finds a signature qualified once its workspace trusts the list', async () =>
 
 it('extends a signature whose issuer only the list trusts', async () => {
   const sdk = new Quillgate({ url: tenant.url, apiKey: tenant.secret! });
-  const { content } = await sdk.extend(Buffer.from(signed, 'base64'), { level: 'LTA' });
+  // The worker may see the lists a moment after the API.
+  const extend = () => sdk.extend(Buffer.from(signed, 'base64'), { level: 'LTA' });
+  const { content } = await vi.waitFor(extend, SOON);
   const { signatures } = await sdk.verify(content);
   expect(signatures[0]).toMatchObject({ level: 'LTA', verdict: 'VALID', qualification: 'QESig' });
 });

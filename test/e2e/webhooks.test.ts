@@ -3,7 +3,7 @@ import { EVENT_TYPES } from '#events';
 import { type Answer, ASYNC, form, newHash, operatorOf } from '../support/api-client.js';
 import { createTestIdentity } from '../support/openssl-pki.js';
 import { samplePdf } from '../support/sample-pdfs.js';
-import { storedText } from '../support/stored-text.js';
+import { KEPT_FOR_BILLING, storedText } from '../support/stored-text.js';
 import { type Received, verified } from '../support/webhook-receiver.js';
 import { useWebhookRig } from '../support/webhook-rig.js';
 
@@ -167,7 +167,7 @@ describe('a webhook', () => {
     await hook.got(2);
     await operatorOf(rig.stack).delete(`/admin/v1/organizations/${tenant.organizationId}`);
     await expect
-      .poll(() => storedText(rig.stack), { timeout: 15_000, interval: 300 })
+      .poll(() => storedText(rig.stack, KEPT_FOR_BILLING), { timeout: 15_000, interval: 300 })
       .not.toMatch(new RegExp(`${hook.url}|${tenant.organizationId}`));
   });
 });

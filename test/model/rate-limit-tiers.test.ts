@@ -16,6 +16,7 @@ it.each(['free', 'starter', 'team', 'platform'].map((tier, column) => ({ tier, c
   ({ tier, column }) => {
     const documented: Record<string, number> = {};
     for (const [, name, cells] of rows) {
+      if (cells!.split('|')[column]!.trim() === 'none') continue;
       const figures = cells!.split('|')[column]!.replaceAll(',', '').split('/').map(figureOf);
       if (figures.length === 1) documented[name!] = figures[0]!;
       else {

@@ -4,6 +4,7 @@ export { PROFILE_NAMES } from '#xades';
 export * from './choose-format.js';
 export * from './drawing.js';
 export * from './registry.js';
+export * from './sample-task.js';
 export { type VerificationContext, verifyDocument } from './verify-document.js';
 export { checkExtensible } from './extend/check-extension.js';
 export * from './extend/examine-signed.js';

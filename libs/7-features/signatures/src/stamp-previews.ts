@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { type Caller, WorkspaceSettings } from '#accounts';
 import { Database } from '#database';
+import { type Sample, SAMPLE_TASK, type SampleOrder } from '#formats';
 import { Deadline } from '#lifecycle';
-import { drawSample, type Sample, type SampleOrder } from '#pades';
 import type { Placement } from '#pdf';
 import { type PictureFile, Pictures } from '#pictures';
 import { IMAGE_FIELD, pictureBoxOf } from './admit/appearance-picture.js';
@@ -44,7 +44,7 @@ export class StampPreviews {
       appearance: { ...appearance, image },
       ...{ reason, location, emptyFields },
     };
-    const task: TaskOrder = { format: 'pades', task: drawSample.name, input, quick: false };
+    const task: TaskOrder = { ...SAMPLE_TASK, input, quick: false };
     const sample = await this.stamps
       .inThread(organization.id, turn.startBy, (run) =>
         run({ module: FORMAT_TASK, run: runOnWhole }, Buffer.alloc(0), task),
