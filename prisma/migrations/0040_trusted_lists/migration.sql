@@ -13,6 +13,8 @@ CREATE TABLE trusted_lists (
   content bytea NOT NULL,
   PRIMARY KEY (name, territory)
 );
+-- It is read in slices, and each slice of a compressed value would unpack all that lies before it.
+ALTER TABLE trusted_lists ALTER content SET STORAGE EXTERNAL;
 
 CREATE TABLE trusted_list_sources (
   name text NOT NULL,

@@ -63,10 +63,3 @@ export function servicesWithKey(index: Buffer, key: number): Service[] {
   }
   return found;
 }
-
-/** Copies a list's `services` to shared memory, from where threads read them without a copy. */
-export function inSharedMemory(services: Buffer): Buffer {
-  const shared = Buffer.from(new SharedArrayBuffer(services.length));
-  services.copy(shared);
-  return shared;
-}

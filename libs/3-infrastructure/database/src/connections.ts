@@ -1,5 +1,5 @@
 import pg from 'pg';
-import { copyBytes } from './copy-bytes.js';
+import { copyBytes, type StoredBytes } from './copy-bytes.js';
 import {
   DatabaseUnavailable,
   TransactionInterrupted,
@@ -105,8 +105,8 @@ export class Connections implements Sql {
   }
 
   /** For a large value: see `copyBytes`. */
-  readBytes(select: string, most: number): Promise<Buffer> {
-    return this.withClient((_, client) => copyBytes(client, select, most).catch(translate));
+  readBytes(value: StoredBytes, into: Buffer): Promise<Buffer> {
+    return this.withClient((_, client) => copyBytes(client, value, into).catch(translate));
   }
 
   protected inTransaction<Result>(work: ClientWork<Result>): Promise<Result> {

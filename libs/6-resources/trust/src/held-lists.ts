@@ -3,8 +3,8 @@ import pLimit from 'p-limit';
 import { Config } from '#config';
 import { Database } from '#database';
 import { Lifecycle } from '#lifecycle';
-import { type HeldList, inSharedMemory } from '#trusted-lists';
-import { contentOf, storedLists } from './list-store.js';
+import type { HeldList } from '#trusted-lists';
+import { servicesOf, storedLists } from './list-store.js';
 import type { StoredList } from './stored-list.js';
 
 const EVERY_MS = 2000;
@@ -61,8 +61,8 @@ export class HeldLists implements OnModuleInit {
   private async load(stored: StoredList): Promise<Loaded | undefined> {
     const { name, territory, sequence, nextUpdate, sha256 } = stored;
     const old = this.lists.find((list) => list.name === name && list.territory === territory);
-    const content = old?.sha256 === sha256 ? undefined : await contentOf(this.database, stored);
-    if (!content) return old;
+    const services = old?.sha256 === sha256 ? undefined : await servicesOf(this.database, stored);
+    if (!services) return old;
     return {
       name,
       territory,
@@ -70,7 +70,7 @@ export class HeldLists implements OnModuleInit {
       nextUpdate: nextUpdate?.toISOString() ?? null,
       isListOfLists: stored.links !== null,
       sha256,
-      services: inSharedMemory(content),
+      services,
     };
   }
 }

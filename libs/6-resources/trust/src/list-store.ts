@@ -1,5 +1,6 @@
+import { escapeLiteral } from 'pg';
 import type { TrustedListConfig } from '#config';
-import type { Sql } from '#database';
+import type { Database, Sql } from '#database';
 import type { TrustedList } from '#trusted-lists';
 import { type StoredList, thoseThatCount } from './stored-list.js';
 
@@ -14,16 +15,26 @@ export async function storedLists(sql: Sql, configs: TrustedListConfig[]): Promi
   return thoseThatCount(stored, configs);
 }
 
-/** Undefined if another issue has replaced it. */
-export async function contentOf(
-  sql: Sql,
+/**
+ * Reads a list's services straight into shared memory, from where threads read them without a copy.
+ * Undefined if another issue has replaced it.
+ */
+export async function servicesOf(
+  database: Database,
   { name, territory, sha256 }: StoredList,
 ): Promise<Buffer | undefined> {
-  const [row] = await sql.query<{ content: Buffer }>(
-    'SELECT content FROM trusted_lists WHERE name = $1 AND territory = $2 AND sha256 = $3',
-    [name, territory, sha256],
+  const key = [name, territory, sha256];
+  const row = 'trusted_lists WHERE (name, territory, sha256)';
+  const [found] = await database.query<{ size: number }>(
+    `SELECT octet_length(content) AS size FROM ${row} = ($1, $2, $3)`,
+    key,
   );
-  return row?.content;
+  if (!found) return undefined;
+  const services = await database.readBytes(
+    { column: 'content', row: `${row} = (${key.map(escapeLiteral).join()})` },
+    Buffer.from(new SharedArrayBuffer(found.size)),
+  );
+  return services.length === found.size ? services : undefined;
 }
 
 /** Until the transaction ends, nobody else stores a list under this name. */

@@ -1,11 +1,7 @@
 import { escapeLiteral } from 'pg';
-import { KIB } from '#data';
 import type { Database } from '#database';
 import { STORED_SEGMENT_BYTES } from '../content/encoding.js';
 import type { ContentStore, Range } from './content-store.js';
-
-/** Small rows keep Postgres and its driver from growing a buffer for the whole range. */
-const ROW_BYTES = 64 * KIB;
 
 /** One row for each segment. */
 export class PostgresStore implements ContentStore {
@@ -35,11 +31,9 @@ export class PostgresStore implements ContentStore {
   }
 
   private readColumn(row: string, offset: number, length: number): Promise<Buffer> {
-    const end = offset + length;
     return this.database.readBytes(
-      `SELECT substring(ciphertext FROM start + 1 FOR least(${ROW_BYTES}, ${end} - start))
-       FROM generate_series(${offset}, ${end - 1}, ${ROW_BYTES}) start, ${row}`,
-      length,
+      { column: 'ciphertext', row, offset },
+      Buffer.allocUnsafe(length),
     );
   }
 }
