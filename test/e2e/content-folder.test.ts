@@ -9,6 +9,7 @@ import { type Stack, startStack } from '../support/stack.js';
 import { temporaryFolder } from '../support/temporary-folder.js';
 
 const PATIENCE = { timeout: 20_000 };
+const SCAN = samplePdf({ size: 300_000 });
 const LARGE = samplePdf({ size: 2_500_000 });
 
 let scratch: Awaited<ReturnType<typeof temporaryFolder>>;
@@ -55,8 +56,15 @@ it('still reads what Postgres held before, and erases that too', async () => {
   expect(files()).toEqual([]);
 });
 
+it('keeps a small document in Postgres', async () => {
+  const pdf = samplePdf({ size: 250_000 });
+  await expectSigns(await upload(pdf), pdf);
+  await expectSoundSignature(pdf, await tenant.download((await tenant.sign(pdf)).body.id));
+  expect(files()).toEqual([]);
+});
+
 it.each([
-  ['small', samplePdf()],
+  ['scanned', SCAN],
   ['large', LARGE],
 ])('keeps a %s document as one private, encrypted file until it is erased', async (_, pdf) => {
   const id = await upload(pdf);
@@ -74,14 +82,14 @@ it.each([
 });
 
 it('answers 410 for a file that the folder has lost, and logs it', async () => {
-  const id = await upload(samplePdf());
+  const id = await upload(SCAN);
   rmSync(files()[0]!);
   expect((await tenant.get(`/v1/documents/${id}/content`)).status).toBe(410);
   await expect.poll(() => stack.apis[0]!.logs()).toContain('the folder has lost an object');
 });
 
 it('takes a folder that is away for an outage: nothing is created, and nothing fails', async () => {
-  const pdf = samplePdf();
+  const pdf = SCAN;
   await signer('pause');
   const { id } = (await tenant.sign(pdf, {}, ASYNC)).body;
   renameSync(folder, `${folder}-away`);

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { Injectable } from '@nestjs/common';
 import pLimit from 'p-limit';
-import { freeBytes } from '#data';
+import { freeBytes, KIB } from '#data';
 import { Batcher, type ContentPlace, Database, inOrderOf } from '#database';
 import { Deadline, KeyedLimit, Lifecycle } from '#lifecycle';
 import { segmentsOf, STORED_SEGMENT_BYTES } from '../content/encoding.js';
@@ -16,6 +16,11 @@ const PUT_WITHIN_MS = 20_000;
 const ADOPT_WITHIN_SECONDS = 600;
 /** The longest that the rest of a request may take to arrive. */
 const UPLOAD_SECONDS = 3600;
+/**
+ * A blob in memory stays in its own row up to this size. For a small one, a file and its flushes
+ * would cost several times as much as the signature.
+ */
+const IN_ROW_BYTES = { postgres: Infinity, folder: 256 * KIB, bucket: -1 };
 const SWEEP_STEP = 64;
 const SWEEP_LEASE_SECONDS = 30;
 /** Each may hold a connection to Postgres, or one of Node's four threads for files. */
@@ -96,13 +101,13 @@ export class LooseObjects {
   }
 
   /**
-   * Moves ciphertexts that are in memory to the bucket or folder, if there is one. Returns a
+   * Moves ciphertexts from memory to the store, unless they belong in their rows. Returns a
    * function that has those deleted which no statement has committed.
    */
   async offload(blobs: NewBlob[]): Promise<() => void> {
-    const moving = blobs.filter(({ ciphertext }) => ciphertext);
-    if (this.stores.current === 'postgres' || moving.length === 0) return () => undefined;
-    return this.moveToStore(moving);
+    const inRowBytes = IN_ROW_BYTES[this.stores.current];
+    const moving = blobs.filter(({ ciphertext, size }) => ciphertext && size > inRowBytes);
+    return moving.length > 0 ? this.moveToStore(moving) : () => undefined;
   }
 
   /** The same into any store, for blobs that are all in memory. */
