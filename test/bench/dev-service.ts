@@ -15,16 +15,21 @@ export async function startDev() {
   const dev = new Command(['dev'], { QGW_DATA_DIR: folder.path, PORT: '0' });
   await dev.until(() => dev.output.includes('Quillgate is ready'));
   const { url, adminToken } = JSON.parse(readFileSync(join(folder.path, 'sandbox.json'), 'utf8'));
-  const { apiKey } = await new ApiClient(url, adminToken).create('/admin/v1/organizations', {
-    name: 'Benchmark',
-    tier: 'platform',
-    limits: LIMITS,
-  });
+  const { apiKey, ownerInviteUrl } = await new ApiClient(url, adminToken).create(
+    '/admin/v1/organizations',
+    {
+      name: 'Benchmark',
+      tier: 'platform',
+      ownerEmail: 'owner@example.com',
+      limits: LIMITS,
+    },
+  );
   const tenant = new ApiClient(url, apiKey.secret);
   await tenant.create('/v1/credentials', { kind: 'sandbox', keyType: 'rsa' });
   return {
     pid: dev.pid,
     tenant,
+    ownerInviteUrl: ownerInviteUrl as string,
     async stop() {
       await dev.end('SIGTERM');
       await folder.remove();

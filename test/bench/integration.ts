@@ -80,7 +80,7 @@ export class Integration {
     return this.pool.close();
   }
 
-  private async call(status: number, path: string, body?: string | Buffer, headers = {}) {
+  async call(status: number, path: string, body?: string | Buffer, headers = {}) {
     const answer = await this.pool.request({
       path,
       body,

@@ -15,6 +15,7 @@ import { measureRefusalCost } from './refusal-cost.js';
 import { measureSigningRequests } from './signing-requests.js';
 import { measureSoak } from './soak.js';
 import { measureTrustedLists } from './trusted-lists.js';
+import { measureWide } from './wide/measure-wide.js';
 import { measureXml } from './xml.js';
 import { measureXmlCost } from './xml-cost.js';
 
@@ -22,6 +23,7 @@ const SECTIONS: Record<string, () => Promise<Figure[]>> = {
   core: measureCore,
   cost: () => measureCost(program.opts().row, program.opts().seconds),
   features: () => measureFeatureCost(program.opts().feature, program.opts().seconds),
+  wide: () => measureWide(program.opts().case),
   xml: measureXml,
   'xml-cost': measureXmlCost,
   cores: measureCores,
@@ -60,6 +62,7 @@ program
   .option('--seconds <number>', 'how long a round lasts', numberUpTo(60), ROUND_SECONDS)
   .addOption(someOf('--row <name...>', COST_ROWS, 'cost'))
   .addOption(someOf('--feature <name...>', Object.keys(FEATURES), 'features'))
+  .option('--case <words...>', 'narrows `wide` to the cases with such words in their name')
   .addOption(someOf('--scenario <name...>', SCENARIO_NAMES))
   .addOption(someOf('--store <name...>', STORES))
   .parse();

@@ -47,7 +47,7 @@ function findChromium() {
   return path;
 }
 
-function launch(onlyHost: string) {
+export function launch(onlyHost: string) {
   return chromium.launch({
     executablePath: findChromium(),
     args: [
