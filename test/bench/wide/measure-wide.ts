@@ -20,7 +20,9 @@ const CASES = [
   ...ACCOUNT_CASES,
   ...PAGE_CASES,
 ];
-const WARM_UP = { seconds: 3, callers: 8 };
+const WARM_UP_SECONDS = 2;
+/** The second round lets the background work of the first come to an end. */
+const WARM_UP_CALLERS = [8, 1];
 const HEADINGS = ['case', 'size', 'way', 'wall ms', 'CPU ms', 'to plain', 'to HTTP', 'growth'];
 const WIDTHS = [-44, 15, 8, 8, 8, 8, 8, 7];
 
@@ -51,7 +53,8 @@ function plainCosts(rig: Rig) {
 }
 
 async function measure(rig: Rig, cases: Case[]): Promise<Figure[]> {
-  await repeatFor(WARM_UP.seconds, WARM_UP.callers, (await signing(rig, newPdf())).http);
+  const { http: plain } = await signing(rig, newPdf());
+  for (const callers of WARM_UP_CALLERS) await repeatFor(WARM_UP_SECONDS, callers, plain);
   const plainCpuMs = plainCosts(rig);
   const growths = [0];
   printRow(HEADINGS);
