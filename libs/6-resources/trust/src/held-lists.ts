@@ -46,23 +46,30 @@ export class HeldLists implements OnModuleInit {
 
   reload(): Promise<void> {
     return this.oneAtATime(async () => {
-      const lists: Loaded[] = [];
-      for (const stored of await storedLists(this.database, this.config.trustedLists)) {
-        const list = await this.load(stored);
-        if (list) lists.push(list);
-      }
+      const lists = await this.loadAll();
       const isSame =
         lists.length === this.lists.length && lists.every((list, at) => list === this.lists[at]);
       if (!isSame) this.lists = lists;
     });
   }
 
-  /** If it is replaced at this very moment, the old copy serves until the next round. */
+  /** Begins again if a list is replaced meanwhile: a new process has no old copy to serve. */
+  private async loadAll(): Promise<Loaded[]> {
+    const lists: Loaded[] = [];
+    for (const stored of await storedLists(this.database, this.config.trustedLists)) {
+      const list = await this.load(stored);
+      if (!list) return this.loadAll();
+      lists.push(list);
+    }
+    return lists;
+  }
+
   private async load(stored: StoredList): Promise<Loaded | undefined> {
     const { name, territory, sequence, nextUpdate, sha256 } = stored;
     const old = this.lists.find((list) => list.name === name && list.territory === territory);
-    const services = old?.sha256 === sha256 ? undefined : await servicesOf(this.database, stored);
-    if (!services) return old;
+    if (old?.sha256 === sha256) return old;
+    const services = await servicesOf(this.database, stored);
+    if (!services) return undefined;
     return {
       name,
       territory,
