@@ -25,6 +25,7 @@ export { parseSubject, type Subject, SubjectInvalid } from './csr/subject.js';
 export type * from './format/bundling.js';
 export type * from './format/document-access.js';
 export type * from './format/file-extension.js';
+export { NotQuick } from './format/not-quick.js';
 export { OptionRefused } from './format/option-refused.js';
 export type * from './format/packaging.js';
 export type * from './format/signature-format.js';

@@ -27,4 +27,10 @@ export { looksLikeXml, sourceText } from './text/source-text.js';
 export { type Canonicalization, canonicalize } from './tree/canonicalize.js';
 export { less, type NodeSet, subtreeOf, wholeOf } from './tree/node-set.js';
 export { DSIG, withXml, type XmlDocument, type XmlElement } from './tree/xml-document.js';
-export { malformed, NotQuick, SignatureFault, tooComplex, XmlRejected } from './xml-rejected.js';
+export {
+  BudgetExceeded,
+  malformed,
+  SignatureFault,
+  tooComplex,
+  XmlRejected,
+} from './xml-rejected.js';

@@ -18,7 +18,7 @@ export function tooComplex(cause: string): XmlRejected {
 }
 
 /** A document that was opened as `quick` needs more work than the event loop can spare. */
-export class NotQuick extends Error {}
+export class BudgetExceeded extends Error {}
 
 /** One signature cannot be checked. The message is a clause, and may quote the file. */
 export class SignatureFault extends Error {

@@ -1,4 +1,4 @@
-import { cades, raiseSigner } from '#cades';
+import { raiseSigner } from '#cades';
 import {
   ALGORITHM_OPTION_NAMES,
   checkCmsClaims,
@@ -13,7 +13,7 @@ import {
   type ToBeSigned,
 } from '#pki';
 import { prepareXades, xades } from '#xades';
-import { NotQuick } from '#xml';
+import { BudgetExceeded } from '#xml';
 import { ContainerRejected } from './container-rejected.js';
 import { extendContainer } from './extend/extend-container.js';
 import * as extensionTasks from './extend/tasks.js';
@@ -95,7 +95,7 @@ function containerFormat<Name extends Kind>(kind: Name): ContainerFormat<Name> {
     },
 
     tasks: { planSignature, raiseSigner, ...signingTasks, ...extensionTasks },
-    needsThread: (error) => error instanceof NotQuick || cades.needsThread(error),
+    needsThread: (error) => error instanceof BudgetExceeded,
     isRejection: ({ name }) => name === 'ContainerRejected',
   };
 }

@@ -12,7 +12,7 @@ import {
   type SignedClaims,
 } from '#pki';
 import { looksLikeCms } from './encodings.js';
-import { digestOfEnclosed, envelop, NotQuick } from './envelope.js';
+import { digestOfEnclosed, envelop } from './envelope.js';
 import {
   enclosedDigest,
   extendCadesFile,
@@ -113,7 +113,6 @@ export const cades = {
   },
 
   tasks: { digestOfEnclosed, envelop, enclosedDigest, raiseSigner, withContent, withoutContent },
-  needsThread: (error) => error instanceof NotQuick,
   isRejection: ({ name }) => name === 'CadesRejected',
 } satisfies SignatureFormat<CadesOptions, PreparedCms, State>;
 

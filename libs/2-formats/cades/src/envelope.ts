@@ -1,9 +1,9 @@
 import {
   type Cms,
   type Content,
+  derInParts,
   DIGEST_ALGORITHMS,
   type DigestAlgorithm,
-  derInParts,
   Element,
   faultOf,
   hashWith,
@@ -11,6 +11,7 @@ import {
   MAX_SIGNERS,
   missingFrom,
   NoSigner,
+  NotQuick,
   oid,
   Oid,
   PastLimit,
@@ -23,9 +24,6 @@ import {
 import { isFrozen } from './archive/archive-timestamps.js';
 import { CadesRejected } from './cades-rejected.js';
 import { decoded, isPadding, looksLikeCms } from './encodings.js';
-
-/** Reading someone else's CMS can take longer than the event loop can spare. */
-export class NotQuick extends Error {}
 
 /** If the document is a .p7m that takes a further signer, returns the digest of its content. */
 export function digestOfEnclosed(

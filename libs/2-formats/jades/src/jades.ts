@@ -15,7 +15,7 @@ import type { Component } from './read/components.js';
 import { readSignature } from './read/jades-signature.js';
 import { encodeJson, JsonReader } from './read/json.js';
 import { type JwsEntry, looksLikeJws, writeJwsFile } from './read/jws-file.js';
-import { digestOf, digestOfPayload, envelopInJws, NotQuick, planJws } from './sign/envelope.js';
+import { digestOf, digestOfPayload, envelopInJws, planJws } from './sign/envelope.js';
 import {
   contentTypeOf,
   detachedData,
@@ -105,7 +105,6 @@ export const jades = {
     digestOfStamped,
     withComponents,
   },
-  needsThread: (error) => error instanceof NotQuick,
   isRejection: ({ name }) => name === 'JadesRejected',
 } satisfies SignatureFormat<JadesOptions, Prepared, State>;
 

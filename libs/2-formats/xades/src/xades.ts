@@ -7,7 +7,7 @@ import {
   type Signing,
   standingAlone,
 } from '#pki';
-import { DSIG, looksLikeXml, NotQuick, Transform } from '#xml';
+import { BudgetExceeded, DSIG, looksLikeXml, Transform } from '#xml';
 import { checkOptions, PACKAGINGS, type XadesOptions } from './check-options.js';
 import {
   extendedFile,
@@ -108,7 +108,7 @@ export const xades = {
     inspectListed,
     extendedFile,
   },
-  needsThread: (error) => error instanceof NotQuick,
+  needsThread: (error) => error instanceof BudgetExceeded,
   isRejection: ({ name }) => name === 'XmlRejected',
 } satisfies SignatureFormat<XadesOptions, Prepared, State>;
 

@@ -24,7 +24,7 @@ export interface Content {
 export interface TaskContext {
   /** Reads a font, or another file that drawing text needs, by its module specifier. */
   font: (specifier: string) => Buffer;
-  /** The task runs on the event loop. If it finds much work, it must stop: see `needsThread`. */
+  /** The task runs on the event loop. If it finds much work, it must throw `NotQuick`. */
   quick: boolean;
 }
 

@@ -114,7 +114,7 @@ export interface SignatureFormat<
 
   /** Each task that it passes to `DocumentAccess.run`, under its function's name. */
   readonly tasks?: Readonly<Record<string, DocumentTask<never, unknown>>>;
-  /** Whether a task threw this because it has too much work for the event loop. */
+  /** Whether this is a library's own way to say `NotQuick`. */
   needsThread?(error: unknown): boolean;
   /**
    * Whether the document caused the error. An error from a thread keeps its fields, but not its

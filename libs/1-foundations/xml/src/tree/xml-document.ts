@@ -5,7 +5,7 @@ import {
   workAllowed,
   xpathMsAllowed,
 } from '../limits.js';
-import { malformed, NotQuick, tooComplex } from '../xml-rejected.js';
+import { BudgetExceeded, malformed, tooComplex } from '../xml-rejected.js';
 import { withinTime } from './time-limit.js';
 import { Libxml, NAMESPACE, NODE, NodeType, type Pointer } from './libxml.js';
 import { parse } from './parse.js';
@@ -29,7 +29,7 @@ interface Scope {
 
 /**
  * Parses a file for the time of `use`. Throws `XmlRejected` for a file that is not well-formed, has
- * a DOCTYPE or is past a limit. With `quick`, it throws `NotQuick` rather than work for long.
+ * a DOCTYPE or is past a limit. With `quick`, it throws `BudgetExceeded` rather than work for long.
  */
 export async function withXml<Result>(
   file: Buffer,
@@ -75,7 +75,7 @@ export class XmlDocument {
     private readonly scope: Scope,
   ) {
     const { lib, quick, trees } = scope;
-    if (quick && file.length > QUICK_BYTES) throw new NotQuick();
+    if (quick && file.length > QUICK_BYTES) throw new BudgetExceeded();
     if (trees.length === 0) scope.workLeft = workAllowed(file.length, quick);
     this.lib = lib;
     this.node = parse(lib, file);
@@ -103,7 +103,7 @@ export class XmlDocument {
   /** Once the allowance is used up, every call throws. */
   spend(work: number): void {
     if ((this.scope.workLeft -= work) >= 0) return;
-    throw this.scope.quick ? new NotQuick() : tooComplex('its signatures take too much work');
+    throw this.scope.quick ? new BudgetExceeded() : tooComplex('its signatures take too much work');
   }
 
   /** Call it before work whose cost cannot be told in advance. */

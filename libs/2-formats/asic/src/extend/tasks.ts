@@ -2,6 +2,7 @@ import {
   type Content,
   type DigestAlgorithm,
   enclosedData,
+  NotQuick,
   readCms,
   type TaskContext,
   type ValidationData,
@@ -15,7 +16,6 @@ import {
   type Question,
   type Standing,
 } from '#xades';
-import { NotQuick } from '#xml';
 import { Container, type NamedFile } from '../container.js';
 import { apparentKind } from '../kinds.js';
 import { type Archiving, planArchive } from '../manifests/archive-manifest.js';

@@ -1,5 +1,4 @@
-import type { Content } from '#pki';
-import { NotQuick } from '#xml';
+import { type Content, NotQuick } from '#pki';
 import { Container } from '../container.js';
 import { entryNameFor } from '../file-names.js';
 import { type Kind, kindOf, MEDIA_TYPES } from '../kinds.js';

@@ -1,6 +1,5 @@
-import type { Content, DigestAlgorithm, TaskContext } from '#pki';
+import { type Content, type DigestAlgorithm, NotQuick, type TaskContext } from '#pki';
 import { addProperties, inspectXades, type Question, type Standing } from '#xades';
-import { NotQuick } from '#xml';
 import type { Container, NamedFile } from '../container.js';
 import { QUICK_BYTES } from '../limits.js';
 import { type Archiving, planArchive } from '../manifests/archive-manifest.js';

@@ -3,12 +3,13 @@ import {
   type DigestAlgorithm,
   type ExtendingFile,
   joinCms,
+  NotQuick,
   sequence,
   type SignatureEntry,
   splitCms,
   type TaskContext,
 } from '#pki';
-import { digestOfContent, NotQuick, readEnveloping } from '../envelope.js';
+import { digestOfContent, readEnveloping } from '../envelope.js';
 import { binaryOf } from '../verify/verify-detached.js';
 import { extendCadesSigners } from './extend-signers.js';
 

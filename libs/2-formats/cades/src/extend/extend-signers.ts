@@ -5,13 +5,13 @@ import {
   type Element,
   enclosedData,
   type ExtendingFile,
+  NotQuick,
   Oid,
   readCms,
   readSignerInfo,
   type SignerInfo,
   type TaskContext,
 } from '#pki';
-import { NotQuick } from '../envelope.js';
 import { raiseCades } from '../raise-cades.js';
 import { answering, type Pass, replay } from './replay.js';
 

@@ -1,10 +1,10 @@
-import { type Content, type ExtendingFile, materialOf, type TaskContext } from '#pki';
+import { type Content, type ExtendingFile, materialOf, NotQuick, type TaskContext } from '#pki';
 import { JadesRejected, tooComplex } from '../jades-rejected.js';
 import { type Component, validationDataIn } from '../read/components.js';
 import { type JadesSignature, readSignature } from '../read/jades-signature.js';
 import { JsonReader, objectOf } from '../read/json.js';
 import { countersignatureOf, type JwsFile, readJwsFile, writeJwsFile } from '../read/jws-file.js';
-import { digestOf, NotQuick } from '../sign/envelope.js';
+import { digestOf } from '../sign/envelope.js';
 import { certificateOf } from '../verify/check-signer.js';
 import { DataSource } from '../verify/data-source.js';
 import { type Raised, raiseJades } from './raise-jades.js';

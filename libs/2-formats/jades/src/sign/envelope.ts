@@ -5,6 +5,7 @@ import {
   DIGEST_ALGORITHMS,
   type DigestAlgorithm,
   MAX_SIGNERS,
+  NotQuick,
   type TaskContext,
 } from '#pki';
 import { JadesRejected } from '../jades-rejected.js';
@@ -19,9 +20,7 @@ import {
   writeJwsFile,
 } from '../read/jws-file.js';
 
-/** Reading someone else's JSON can take longer than the event loop can spare. */
-export class NotQuick extends Error {}
-
+/** Reading more of someone else's JSON can take longer than the event loop can spare. */
 const QUICK_BYTES = 2 ** 15;
 
 interface Enclosure {

@@ -10,6 +10,7 @@ import {
   type DigestAlgorithm,
   type DocumentAccess,
   type DocumentTask,
+  NotQuick,
 } from '#pki';
 import type { Threads } from '#threads';
 import type { Assignment, SignedFile } from '../schedule/claim.js';
@@ -79,7 +80,7 @@ export class StoredDocument implements DocumentAccess {
         try {
           return (await runOnWhole(file, { ...order, quick: true })) as Output;
         } catch (error) {
-          if (!formatNamed(format).needsThread?.(error)) throw error;
+          if (!(error instanceof NotQuick || formatNamed(format).needsThread?.(error))) throw error;
         }
       }
       const signal = await beforeThread?.();
