@@ -1386,6 +1386,12 @@ export interface paths {
           limit?: number;
           /** @description The `nextCursor` of the page before. */
           after?: string;
+          /** @description `metadata[key]=value`. Every pair must match. */
+          metadata?: {
+            [key: string]: string;
+          };
+          createdAfter?: string;
+          createdBefore?: string;
           status?: 'WAIT_SIGN' | 'DONE' | 'ERROR';
           /** @description The batch's members, reused ones included. */
           batchId?: string;
@@ -1397,12 +1403,6 @@ export interface paths {
           errorCode?: number;
           /** @description The kind of `ERROR`. `other` is any but a cancellation or an expiry. */
           failure?: 'cancelled' | 'expired' | 'other';
-          /** @description `metadata[key]=value`. Every pair must match. */
-          metadata?: {
-            [key: string]: string;
-          };
-          createdAfter?: string;
-          createdBefore?: string;
         };
         header?: never;
         path?: never;
@@ -1866,6 +1866,12 @@ export interface paths {
           limit?: number;
           /** @description The `nextCursor` of the page before. */
           after?: string;
+          /** @description `metadata[key]=value`. Every pair must match. */
+          metadata?: {
+            [key: string]: string;
+          };
+          createdAfter?: string;
+          createdBefore?: string;
           status?: 'DRAFT' | 'SENT' | 'COMPLETED' | 'DECLINED' | 'EXPIRED' | 'CANCELLED';
           stalled?: boolean;
           reference?: string;
@@ -1874,12 +1880,6 @@ export interface paths {
           recipientEmail?: string;
           /** @description A request's id, or whole words of its name and reference, and of its recipients' names and addresses. */
           search?: string;
-          /** @description `metadata[key]=value`. Every pair must match. */
-          metadata?: {
-            [key: string]: string;
-          };
-          createdAfter?: string;
-          createdBefore?: string;
         };
         header?: never;
         path?: never;

@@ -1,6 +1,5 @@
 import { MAX_BATCH_SIZE } from '#accounts';
 import { SignatureStatus } from '#database';
-import { InvalidField } from '#errors';
 import {
   type BatchRequest,
   type Failure,
@@ -12,9 +11,8 @@ import {
   type SignatureRequest,
 } from '#signatures';
 import { BatchDocument } from '../batches/batch.inputs.js';
-import { Choice, Flag, Integer, Nested, NestedList, Pairs, Text, Time } from '../input/fields.js';
+import { Choice, Flag, Integer, Nested, NestedList, Pairs, Text } from '../input/fields.js';
 import type { Form } from '../input/form-body.js';
-import { PageQuery } from '../input/page.query.js';
 import {
   ContainedDocument,
   documentOfForm,
@@ -22,6 +20,7 @@ import {
   DocumentToSign,
   hasSeveralDocuments,
 } from './document.input.js';
+import { HistoryQuery } from './history.query.js';
 import { METADATA, templateOptionsInput } from './options.input.js';
 
 const optional = true;
@@ -96,7 +95,7 @@ export class IncludeQuery {
   include?: 'content';
 }
 
-export class SignatureQuery extends PageQuery implements SignatureFilter {
+export class SignatureQuery extends HistoryQuery implements SignatureFilter {
   @Choice(Object.values(SignatureStatus), { optional })
   status?: SignatureStatus;
 
@@ -120,26 +119,4 @@ export class SignatureQuery extends PageQuery implements SignatureFilter {
     description: 'The kind of `ERROR`. `other` is any but a cancellation or an expiry.',
   })
   failure?: Failure;
-
-  @Pairs(METADATA, { optional, description: '`metadata[key]=value`. Every pair must match.' })
-  metadata?: Metadata;
-
-  @Time({ optional })
-  createdAfter?: Date;
-
-  @Time({ optional })
-  createdBefore?: Date;
-
-  static fromQuery(query: Record<string, unknown>): Record<string, unknown> {
-    const entries = Object.entries(query);
-    const keyOf = (name: string): string | undefined => /^metadata\[(.*)\]$/s.exec(name)?.[1];
-    const pairs = entries.flatMap(([name, value]): [string, unknown][] => {
-      const key = keyOf(name);
-      return key === undefined ? [] : [[key, value]];
-    });
-    if (pairs.length === 0) return query;
-    if ('metadata' in query) throw new InvalidField('metadata', 'must be given in one way only');
-    const others = entries.filter(([name]) => keyOf(name) === undefined);
-    return { ...Object.fromEntries(others), metadata: Object.fromEntries(pairs) };
-  }
 }

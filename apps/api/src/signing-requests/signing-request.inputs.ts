@@ -16,12 +16,11 @@ import {
   type TemplateOptions,
 } from '#signing-requests';
 import { DocumentBytes } from '../documents/document.inputs.js';
-import { Choice, Flag, Integer, Nested, NestedList, Pairs, Text, Time } from '../input/fields.js';
+import { Choice, Flag, Integer, Nested, NestedList, Pairs, Text } from '../input/fields.js';
 import type { Form } from '../input/form-body.js';
-import { PageQuery } from '../input/page.query.js';
 import { documentsOfForm } from '../signatures/document.input.js';
+import { HistoryQuery } from '../signatures/history.query.js';
 import { Callback, METADATA } from '../signatures/options.input.js';
-import { SignatureQuery } from '../signatures/signature.inputs.js';
 import { FewFields, NewRecipient } from './recipient.inputs.js';
 
 const optional = true;
@@ -158,7 +157,7 @@ export class Reminder {
   recipientId?: string;
 }
 
-export class SigningRequestQuery extends PageQuery implements RequestFilter {
+export class SigningRequestQuery extends HistoryQuery implements RequestFilter {
   @Choice(Object.values(SigningRequestStatus), { optional })
   status?: SigningRequestStatus;
 
@@ -180,17 +179,4 @@ export class SigningRequestQuery extends PageQuery implements RequestFilter {
       "A request's id, or whole words of its name and reference, and of its recipients' names and addresses.",
   })
   search?: string;
-
-  @Pairs(METADATA, { optional, description: '`metadata[key]=value`. Every pair must match.' })
-  metadata?: Metadata;
-
-  @Time({ optional })
-  createdAfter?: Date;
-
-  @Time({ optional })
-  createdBefore?: Date;
-
-  static fromQuery(query: Record<string, unknown>): Record<string, unknown> {
-    return SignatureQuery.fromQuery(query);
-  }
 }
