@@ -20,7 +20,7 @@ const moved = (digits: string, pick: number) =>
   `${Math.abs(Number(digits) + (pick % 41) - 20)}`.padStart(digits.length, '0');
 
 /** What editors, mailers and faulty writers do to a PDF. None touches what its pages show. */
-export const DAMAGES = {
+const DAMAGES = {
   'a comment before an object': replaceOne(
     /(?<=\n)\d+ 0 obj/g,
     (header, pick) => `%${'x'.repeat(pick % 60)}\n${header}`,

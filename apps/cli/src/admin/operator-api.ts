@@ -2,6 +2,7 @@ import { CommandError } from '../command-error.js';
 import type { Connection } from '../connection.js';
 
 const TIMEOUT_MS = 30_000;
+const NO_API = 'This is no Quillgate API.';
 
 interface Page {
   data: unknown[];
@@ -26,13 +27,12 @@ export class OperatorApi {
 
   /** @param path The path's segments, below `/admin/v1`. */
   async call(method: string, path: string[], body?: object, query = ''): Promise<unknown> {
-    return answerOf(await this.send(method, path, query, 'application/json', body));
+    const response = await this.send(method, path, query, 'application/json', body);
+    return response.status === 204 ? undefined : jsonOf(response);
   }
 
   async csv(path: string[], query: string): Promise<string> {
-    const response = await this.send('GET', path, query, 'text/csv');
-    if (!response.ok) await answerOf(response);
-    return response.text();
+    return (await this.send('GET', path, query, 'text/csv')).text();
   }
 
   /** Every page of a list. */
@@ -51,7 +51,7 @@ export class OperatorApi {
     return items;
   }
 
-  private send(
+  private async send(
     method: string,
     path: string[],
     query: string,
@@ -59,28 +59,31 @@ export class OperatorApi {
     body?: object,
   ): Promise<Response> {
     const { url, secret } = this.connection;
-    return fetch(`${url}/admin/v1/${path.map(encodeURIComponent).join('/')}${query}`, {
-      method,
-      headers: {
-        Authorization: `Bearer ${secret}`,
-        Accept: accept,
-        ...(body && { 'Content-Type': 'application/json' }),
+    const response = await fetch(
+      `${url}/admin/v1/${path.map(encodeURIComponent).join('/')}${query}`,
+      {
+        method,
+        headers: {
+          Authorization: `Bearer ${secret}`,
+          Accept: accept,
+          ...(body && { 'Content-Type': 'application/json' }),
+        },
+        body: body && JSON.stringify(body),
+        redirect: 'error',
+        signal: AbortSignal.timeout(this.timeoutMs),
       },
-      body: body && JSON.stringify(body),
-      redirect: 'error',
-      signal: AbortSignal.timeout(this.timeoutMs),
-    }).catch((error: Error & { cause?: { code?: string } }) => {
+    ).catch((error: Error & { cause?: { code?: string } }) => {
       throw new CommandError(
         `${new URL(url).origin} did not answer (${error.cause?.code ?? error.name}).`,
       );
     });
+    if (response.ok) return response;
+    throw new Refused(response.status, (await jsonOf(response)).message ?? NO_API);
   }
 }
 
-async function answerOf(response: Response): Promise<unknown> {
-  if (response.status === 204) return undefined;
-
-  const answer = (await response.json().catch(() => undefined)) as { message?: string } | undefined;
-  if (response.ok && answer) return answer;
-  throw new Refused(response.status, answer?.message ?? 'This is no Quillgate API.');
+async function jsonOf(response: Response): Promise<{ message?: string }> {
+  const answer = (await response.json().catch(() => undefined)) as object | undefined;
+  if (!answer) throw new Refused(response.status, NO_API);
+  return answer;
 }

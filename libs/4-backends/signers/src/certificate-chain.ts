@@ -15,7 +15,7 @@ const MAX_CERTIFICATES = 100;
  */
 export function chainFromPem(text: string, now: Date): Buffer[] {
   const given = pemBlocks(text).filter(holdsCertificates).flatMap(certificatesIn);
-  const pool = given.slice(0, MAX_CERTIFICATES).flatMap(parseCertificate);
+  const pool = given.slice(0, MAX_CERTIFICATES).flatMap(readableCertificate);
   if (pool.length < given.length) {
     const message = `A certificate is damaged, or there are more than ${MAX_CERTIFICATES}.`;
     throw new CredentialInvalid('unreadable', message);
@@ -54,7 +54,7 @@ function publicKeyOf({ publicKey }: X509Certificate): Buffer {
 }
 
 /** Empty if the bytes are not a certificate, or its key cannot be read. */
-export function parseCertificate(der: Buffer): X509Certificate[] {
+export function readableCertificate(der: Buffer): X509Certificate[] {
   try {
     const certificate = new X509Certificate(der);
     publicKeyOf(certificate);

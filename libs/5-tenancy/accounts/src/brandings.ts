@@ -60,15 +60,6 @@ export class Brandings {
     return { ...row, logo: base64 ? { contentType, base64 } : null };
   }
 
-  /** Empty for a workspace that does not exist. */
-  async embedOrigins(workspaceId: string): Promise<string[]> {
-    const row = await this.database.prisma.workspace.findUnique({
-      where: { id: workspaceId, deletedAt: null },
-      select: { embedOrigins: true },
-    });
-    return row?.embedOrigins ?? [];
-  }
-
   async of(workspaceId: string, tx: Transaction = this.database.prisma): Promise<Branding> {
     const where = { workspaceId };
     return (await tx.branding.findUnique({ where, omit: { workspaceId: true } })) ?? NO_BRANDING;

@@ -155,7 +155,7 @@ function checkCount(stamps: Stamp[], max: number, what: string): void {
 }
 
 /** If a timestamp proves nothing, the signature is judged as if it had none. */
-export function reasonsFromTimestamp({ provenTime, intact, reasons }: JudgedTimestamp): Reason[] {
+function reasonsFromTimestamp({ provenTime, intact, reasons }: JudgedTimestamp): Reason[] {
   if (provenTime) return [];
   if (intact === false) return [reason('timestamp-broken')];
   const cause = worstFirst(reasons)[0]?.message ?? '';

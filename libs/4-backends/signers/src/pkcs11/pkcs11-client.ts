@@ -1,6 +1,6 @@
 import { CredentialRejected, InvalidField } from '#errors';
 import { CredentialInvalid, type Subject } from '#pki';
-import { chainFromPem, chainOf, parseCertificate } from '../certificate-chain.js';
+import { chainFromPem, chainOf, readableCertificate } from '../certificate-chain.js';
 import { AnswerLost, type SignerFailure, SignerUnreachable } from '../signer-errors.js';
 import type { KeyDescription, OperatorKeySource, SignerClient } from '../signer-provider.js';
 import type { SigningKey } from '../signing-key.js';
@@ -89,13 +89,13 @@ export class Pkcs11Client implements SignerClient<OperatorKeySource, TokenKeyNam
 function chainFromToken(certificates: TokenCertificate[], now: Date): Buffer[] {
   const named = certificates
     .filter(({ isNamed }) => isNamed)
-    .flatMap(({ der }) => parseCertificate(der));
+    .flatMap(({ der }) => readableCertificate(der));
   if (named.length === 0) {
     const message = 'The token shows no certificate for that key. Give `certificates`.';
     throw new CredentialInvalid('no-certificate', message);
   }
   const authorities = certificates
-    .flatMap(({ der }) => parseCertificate(der))
+    .flatMap(({ der }) => readableCertificate(der))
     .filter(({ ca }) => ca);
   return chainOf(named, authorities, now);
 }
