@@ -1,29 +1,37 @@
 import { createHash, X509Certificate } from 'node:crypto';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { addValidationData } from '#cades';
+import { verifyDocument } from '#formats';
 import { appendValidationData, embedCms, prepareDocumentTimestamp, preparePades } from '#pades';
-import { BudgetExceeded } from '#pdf';
+import { BudgetExceeded, inspectSignatures } from '#pdf';
 import {
   addSignatureTimestamp,
   answerTimestampRequest,
   collectValidationData,
   createCmsBuilder,
   createSandboxAuthority,
+  der,
   importPem,
   issueSandboxCredential,
   issueSandboxTimestampAuthority,
+  joinCms,
   type KeyMaterial,
   MAX_TIMESTAMP_SIZE,
+  oid,
   requestTimestamp,
   sandboxCrlFor,
+  sequence,
   SIGNATURE_TIMESTAMP_ROOM,
   signWithKey,
+  splitCms,
+  Tag,
   type TimestampFunction,
   type ValidationData,
   type ValidationSources,
 } from '#pki';
 import { corpus } from '../support/corpus.js';
 import { openssl, opensslAccepts, opensslVerifiesCms } from '../support/openssl-pki.js';
+import { signInProcess } from '../support/format-signer.js';
 import { httpSources, RevocationStandIn } from '../support/openssl-revocation.js';
 import { opensslTimestampReply, TIMESTAMPING } from '../support/openssl-tsa.js';
 import {
@@ -74,6 +82,11 @@ async function signAtEachLevel(
   const more = await collectValidationData(token, sources, data);
   const LTA = Buffer.concat([stamped, appendValidationData(stamped, { password }, more)]);
   return { T, LT, LTA, data, password };
+}
+
+async function asTheService(file: Buffer, parties: Parties) {
+  const tail = await signInProcess(file, { format: 'pades', level: 'LTA' }, parties);
+  return Buffer.concat([file, tail]);
 }
 
 /** The number of certificates, OCSP answers and CRLs in the DSS, as qpdf reads it. */
@@ -132,6 +145,7 @@ beforeAll(async () => {
     ...sandbox,
     archiveTimestamp: real.timestamp,
   });
+  signed.fitted = { ...signed.plain, LTA: await asTheService(plain, real) };
   signed.aes256 = await encrypted('256');
   signed.rc4 = await encrypted('128', '--use-aes=n');
 }, 120_000);
@@ -228,6 +242,30 @@ describe('PAdES for the long term', () => {
       expect(result!.signatures).toMatchObject(Array(4).fill({ bottomLine: true }));
     },
   );
+
+  it.each([
+    { moreBytes: 0, timestamps: 2, room: (size: number) => size + 2048 },
+    { moreBytes: 3000, timestamps: 3, room: () => MAX_TIMESTAMP_SIZE },
+  ])('makes room for an archive timestamp that is $moreBytes bytes longer', async (expected) => {
+    const tokens: Buffer[] = [];
+    const timestamp: TimestampFunction = async (digest) => {
+      const stamp = await sandbox.timestamp(digest);
+      const parts = splitCms(stamp.token);
+      const filler = sequence(oid('2.999.2'), der(Tag.set, sequence()));
+      const count = tokens.length > 0 ? expected.moreBytes / filler.length : 0;
+      parts.unsignedAttributes.push(...Array<Buffer>(Math.ceil(count)).fill(filler));
+      tokens.push(joinCms(parts));
+      return { ...stamp, token: tokens.at(-1)! };
+    };
+    const file = await asTheService(samplePdf(), { ...sandbox, timestamp });
+    expect(tokens).toHaveLength(expected.timestamps);
+    expect(inspectSignatures(file).at(-1)!.contents).toHaveLength(expected.room(tokens[0]!.length));
+    const report = await verifyDocument(
+      { document: file },
+      { trustedRoots: [roots[1] as Buffer], now: new Date() },
+    );
+    expect(report).toMatchObject({ verdict: 'VALID', signatures: [{ level: 'LTA' }, {}] });
+  });
 
   it('leaves large data to the full budget', async () => {
     const data = { certificates: [], ocspResponses: [], crls: [Buffer.alloc(2 ** 21)] };

@@ -7,9 +7,10 @@ import {
   splitCms,
   type ValidationData,
 } from '#pki';
+import { appendTimestamp } from './append-timestamp.js';
 import { coveredParts, embedCms } from './embed-cms.js';
 import type { RequestedOptions } from './pades-options.js';
-import { addDataRevision, addTimestampRevision } from './tasks.js';
+import { addDataRevision } from './tasks.js';
 
 /** A signature at level B, while it waits for a higher one. Bytes are in base64. */
 export interface PadesState {
@@ -47,6 +48,7 @@ export async function extendPades(
   const {
     level,
     document,
+    timestamp,
     options: { password },
   } = extending;
   let tail: Buffer;
@@ -57,20 +59,21 @@ export async function extendPades(
     return withData(await extending.timestampData(Buffer.from(state.archived.token, 'base64')));
   }
 
-  const { cms, data } = await extendCms(Buffer.from(state.cms, 'base64'), extending);
+  const {
+    cms,
+    token: earlier,
+    data,
+  } = await extendCms(Buffer.from(state.cms, 'base64'), extending);
   tail = embedCms(revisionOf(state), cms);
   if (!data) return tail;
 
   tail = await withData(data);
   if (level === 'LT') return tail;
 
-  const prepared = await document.run(addTimestampRevision, { password }, tail);
-  const digest = await document.digestWith(
-    digestAlgorithmOf(splitCms(Buffer.from(state.cms, 'base64'))),
-    [tail, ...coveredParts(prepared)],
-  );
-  const { token } = await extending.timestamp(digest);
-  tail = Buffer.concat([tail, embedCms(prepared, token)]);
+  const digestAlgorithm = digestAlgorithmOf(splitCms(cms));
+  const stamping = { document, timestamp, password, digestAlgorithm };
+  const { token, tail: archived } = await appendTimestamp(tail, stamping, earlier);
+  tail = archived;
   extending.checkpoint(() => ({
     ...state,
     archived: { token: token.toString('base64'), tail: tail.toString('base64') },

@@ -9,8 +9,8 @@ import {
   unitedData,
   type ValidationData,
 } from '#pki';
-import { coveredParts, embedCms } from './embed-cms.js';
-import { addDataRevision, addTimestampRevision } from './tasks.js';
+import { appendTimestamp } from './append-timestamp.js';
+import { addDataRevision } from './tasks.js';
 import { covers } from './verify-pdf.js';
 
 interface Standing {
@@ -36,21 +36,19 @@ interface State {
  * change, so one without a timestamp gets a document timestamp (ETSI EN 319 142-1, table 1).
  */
 export async function extendPdf(extending: ExtendingFile): Promise<Buffer> {
-  const { level, document, password } = extending;
+  const { level, document, timestamp, password } = extending;
   const { signatures, newestToken, known } = await document.run(standingOfPdf, { password });
   const state = extending.state as State | undefined;
   const keptToken = state && Buffer.from(state.token, 'base64');
-  let tail = Buffer.from(state?.tail ?? '', 'base64');
+  let tail: Buffer = Buffer.from(state?.tail ?? '', 'base64');
   const addData = async (data: ValidationData): Promise<void> => {
     const input = { password, data, isSigned: tail.length > 0 };
     tail = Buffer.concat([tail, await document.run(addDataRevision, input, tail)]);
   };
-  const addTimestamp = async (isArchived: boolean): Promise<Buffer> => {
-    const input = { password, isSigned: tail.length > 0 };
-    const prepared = await document.run(addTimestampRevision, input, tail);
-    const digest = await document.digestWith('SHA-256', [tail, ...coveredParts(prepared)]);
-    const { token } = await extending.timestamp(digest);
-    const stamped = (tail = Buffer.concat([tail, embedCms(prepared, token)]));
+  const stamping = { document, timestamp, password, digestAlgorithm: 'SHA-256' as const };
+  const addTimestamp = async (isArchived: boolean, earlier?: Buffer): Promise<Buffer> => {
+    const { token, tail: stamped } = await appendTimestamp(tail, stamping, earlier);
+    tail = stamped;
     extending.checkpoint?.((): State => ({
       tail: stamped.toString('base64'),
       token: token.toString('base64'),
@@ -85,7 +83,7 @@ export async function extendPdf(extending: ExtendingFile): Promise<Buffer> {
   if (level === 'LT') return tail;
 
   // An authority may sign each timestamp with a different one of its certificates.
-  await addData(await extending.timestampData(await addTimestamp(true), data));
+  await addData(await extending.timestampData(await addTimestamp(true, added), data));
   return tail;
 }
 

@@ -1,5 +1,5 @@
 import type { ByteSource, PreparedSignature } from '#pdf';
-import { type Content, MAX_TIMESTAMP_SIZE, type TaskContext, type ValidationData } from '#pki';
+import { type Content, type TaskContext, type ValidationData } from '#pki';
 import { appendValidationData } from './append-validation-data.js';
 import type { OpenOptions, PadesOptions } from './pades-options.js';
 import { prepareDocumentTimestamp, preparePades } from './prepare-pades.js';
@@ -14,11 +14,11 @@ export function addSignatureRevision(
 
 export function addTimestampRevision(
   content: Content,
-  { password, isSigned = true }: OpenOptions,
+  { password, isSigned = true, room }: OpenOptions & { room: number },
   { quick }: TaskContext,
 ): PreparedSignature {
   const options = { password, quick, isSigned };
-  return prepareDocumentTimestamp(fileOf(content), options, MAX_TIMESTAMP_SIZE);
+  return prepareDocumentTimestamp(fileOf(content), options, room);
 }
 
 export function addDataRevision(

@@ -6,12 +6,12 @@ import { addSignatureTimestamp } from '../timestamps/signature-timestamp.js';
 export async function extendCms(
   basic: Buffer,
   { level, timestamp, signatureData }: Extending<unknown>,
-): Promise<{ cms: Buffer; data?: ValidationData }> {
+): Promise<{ cms: Buffer; token: Buffer; data?: ValidationData }> {
   let token!: Buffer;
   const cms = await addSignatureTimestamp(basic, async (digest) => {
     const stamp = await timestamp(digest);
     token = stamp.token;
     return stamp;
   });
-  return { cms, data: level === 'T' ? undefined : await signatureData(token) };
+  return { cms, token, data: level === 'T' ? undefined : await signatureData(token) };
 }

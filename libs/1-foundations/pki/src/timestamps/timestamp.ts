@@ -10,7 +10,7 @@ export interface Timestamp {
 /** Timestamps a SHA-256, SHA-384 or SHA-512 digest. Its length tells which. */
 export type TimestampFunction = (digest: Buffer) => Promise<Timestamp>;
 
-/** The largest reply that is accepted, in bytes. A document timestamp reserves this much space. */
+/** The largest reply that is accepted, in bytes. A PDF's signature reserves this much space. */
 export const MAX_TIMESTAMP_SIZE = 16_384;
 
 export type TimestampFailure = 'unreachable' | 'refused' | 'invalid';
