@@ -32,6 +32,10 @@ export function readHexString(scanner: Scanner): PdfString {
 }
 
 export function decodeHex(written: Buffer): Buffer {
+  // This stops at the first other character. A signature's 30,000 digits usually have none.
+  const plain = Buffer.from(written.toString('latin1'), 'hex');
+  if (plain.length * 2 === written.length) return plain;
+
   const digits = Buffer.allocUnsafe(written.length + 1).fill(0x30);
   let length = 0;
   for (let at = 0; at < written.length; at++) {

@@ -2,7 +2,7 @@ import { CheckFailed } from './check-failed.js';
 
 const CONSTRUCTED = 0x20;
 const INDEFINITE = 0x80;
-const END_OF_CONTENTS_BYTES = 2;
+export const END_OF_CONTENTS_BYTES = 2;
 const MAX_DEPTH = 64;
 
 export class PastLimit extends CheckFailed {}
@@ -51,6 +51,10 @@ export function firstValue(bytes: Buffer, maxValues = Infinity, uncounted?: numb
   return bytes.subarray(0, endOf(0, 0, 0));
 }
 
+export function endOfValue(bytes: Buffer, offset: number): number {
+  return headerAt(bytes, offset).end ?? offset + firstValue(bytes.subarray(offset)).length;
+}
+
 /** The content of exactly one encoded value, without its header and its end marker. */
 export function contentOf(encoded: Buffer): Buffer {
   const { start, end } = headerAt(encoded, 0);
@@ -67,8 +71,7 @@ export function* membersOf(encoded: Buffer | undefined): Generator<Buffer, undef
   if (!encoded) throw new Error('An ASN.1 structure lacks a member.');
   const content = contentOf(encoded);
   for (let offset = 0; offset < content.length;) {
-    const end =
-      headerAt(content, offset).end ?? offset + firstValue(content.subarray(offset)).length;
+    const end = endOfValue(content, offset);
     if (end > content.length) throw new Error('An ASN.1 value is cut short.');
     yield content.subarray(offset, end);
     offset = end;

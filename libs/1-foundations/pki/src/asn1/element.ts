@@ -1,9 +1,19 @@
+import { LRUCache } from 'lru-cache';
 import asn1 from 'node-forge/lib/asn1.js';
-import { contentOf, firstValue, isConstructed, membersOf } from './ber.js';
+import {
+  contentOf,
+  END_OF_CONTENTS_BYTES,
+  endOfValue,
+  firstValue,
+  headerAt,
+  isConstructed,
+} from './ber.js';
 import { faultOf } from './check-failed.js';
 import { der, Tag } from './der.js';
 
 const MAX_OID_BYTES = 64;
+/** By their encoded content. The same few dozen come again and again. */
+const oids = new LRUCache<string, string>({ max: 1000, memoMethod: (it) => asn1.derToOid(it) });
 
 /**
  * One value of a BER structure. Each accessor throws if the value has another shape. Use it for
@@ -11,9 +21,14 @@ const MAX_OID_BYTES = 64;
  */
 export class Element {
   private members: Element[] | undefined;
+  private view: Buffer | undefined;
 
-  /** @param encoded The value as it was read, with its header. */
-  private constructor(readonly encoded: Buffer) {}
+  /** Most values are only passed on the way to others, so they get no buffer of their own. */
+  private constructor(
+    private readonly source: Buffer,
+    private readonly start: number,
+    private readonly end: number,
+  ) {}
 
   static parse(bytes: Buffer, { allowTrailingBytes = false } = {}): Element {
     let value: Buffer;
@@ -26,16 +41,21 @@ export class Element {
       throw new Error('Bytes follow an ASN.1 value.');
     }
     // A copy, since the parts that are handed out may outlive the caller's buffer.
-    return new Element(Buffer.from(value));
+    return new Element(Buffer.from(value), 0, value.length);
+  }
+
+  /** The value as it was read, with its header. */
+  get encoded(): Buffer {
+    return (this.view ??= this.source.subarray(this.start, this.end));
   }
 
   get tag(): number {
-    return this.encoded.readUInt8();
+    return this.source[this.start]!;
   }
 
   get children(): Element[] {
     if (!isConstructed(this.tag)) throw new Error('An ASN.1 value has no members.');
-    return (this.members ??= Array.from(membersOf(this.encoded), (it) => new Element(it)));
+    return (this.members ??= this.readMembers());
   }
 
   at(index: number): Element {
@@ -57,9 +77,10 @@ export class Element {
   }
 
   get oid(): string {
-    const content = this.bytesOf(Tag.oid);
-    if (content.length > MAX_OID_BYTES) throw new Error('An object identifier is too long.');
-    return asn1.derToOid(content.toString('latin1'));
+    this.expect(Tag.oid);
+    const { start } = headerAt(this.source, this.start);
+    if (this.end - start > MAX_OID_BYTES) throw new Error('An object identifier is too long.');
+    return oids.memo(this.source.toString('latin1', start, this.end));
   }
 
   /** A non-negative INTEGER, which loses precision past 2^53. */
@@ -97,9 +118,31 @@ export class Element {
     return der(tag, tag === Tag.integer && isPadded(bytes) ? bytes.subarray(1) : bytes);
   }
 
+  /** Whether both are the same value, however they are encoded. */
+  equals(other: Element): boolean {
+    return this.encoded.equals(other.encoded) || this.der.equals(other.der);
+  }
+
   private bytesOf(tag: number): Buffer {
-    if (this.tag !== tag) throw new Error('An ASN.1 value has an unexpected type.');
+    this.expect(tag);
     return this.bytes;
+  }
+
+  private expect(tag: number): void {
+    if (this.tag !== tag) throw new Error('An ASN.1 value has an unexpected type.');
+  }
+
+  /** `parse` has checked that they fill this value exactly. */
+  private readMembers(): Element[] {
+    const { source } = this;
+    const { start, end = this.end - END_OF_CONTENTS_BYTES } = headerAt(source, this.start);
+    const members: Element[] = [];
+    for (let offset = start; offset < end;) {
+      const next = endOfValue(source, offset);
+      members.push(new Element(source, offset, next));
+      offset = next;
+    }
+    return members;
   }
 }
 

@@ -1,4 +1,5 @@
 import { X509Certificate } from 'node:crypto';
+import { remembered } from './parsed-once.js';
 
 export interface CertificateDescription {
   /** One line in the style of RFC 4514, with the common name first. */
@@ -19,9 +20,10 @@ export function describeCertificate(der: Buffer): CertificateDescription {
   };
 }
 
-export function validityOf(certificate: X509Certificate): { notBefore: Date; notAfter: Date } {
-  return { notBefore: new Date(certificate.validFrom), notAfter: new Date(certificate.validTo) };
-}
+export const validityOf = remembered(({ validFrom, validTo }: X509Certificate) => ({
+  notBefore: new Date(validFrom),
+  notAfter: new Date(validTo),
+}));
 
 export function subjectLine(certificate: X509Certificate): string {
   return nameLine(certificate.subject);

@@ -32,7 +32,8 @@ class Message implements ToBeSigned {
 /** A CMS that lacks only its signature value. */
 export interface PreparedCms {
   toBeSigned: ToBeSigned;
-  withValue: (value: Buffer) => Buffer;
+  /** Without `content` to enclose, the CMS is detached. */
+  withValue: (value: Buffer, content?: Buffer) => Buffer;
 }
 
 /** Can also build in two steps, so that the caller can have the key sign in between. */
@@ -58,13 +59,10 @@ export function cmsBuilderOf(
   ));
 }
 
-/**
- * SignedData (RFC 5652) with the attributes of PAdES B-B and CAdES B-B. It is detached, unless it
- * is to be the timestamp token that holds `tstInfo`.
- */
+/** SignedData (RFC 5652) with the attributes of PAdES B-B and CAdES B-B. */
 export function createCmsBuilder(
   chain: Buffer[],
-  tstInfo?: Buffer,
+  contentOid: string = Oid.data,
   { digestAlgorithm = 'SHA-256', signatureScheme }: AlgorithmOptions = {},
 ): SteppedCmsBuilder {
   const [leaf] = chain;
@@ -79,14 +77,13 @@ export function createCmsBuilder(
   const digestId = sequence(oid(digestOid));
   const { issuer, serialNumber } = certificateFields(leaf);
   const signerStart = Buffer.concat([VERSION_1, sequence(issuer.der, serialNumber.der), digestId]);
-  const contentType = oid(tstInfo ? Oid.tstInfo : Oid.data);
-  const content = tstInfo ? [der(Tag.context0, der(Tag.octetString, tstInfo))] : [];
-  const version = smallInteger(tstInfo ? 3 : 1);
-  const start = Buffer.concat([version, setOf([digestId]), sequence(contentType, ...content)]);
+  const contentType = oid(contentOid);
+  const version = smallInteger(contentOid === Oid.data ? 1 : 3);
+  const start = Buffer.concat([version, setOf([digestId])]);
   const certificates = setOf(chain, Tag.context0);
   const signingCertificate = signingCertificateAttribute(leaf, digestAlgorithm);
 
-  function assemble(attributes: Buffer, value: Buffer): Buffer {
+  function assemble(attributes: Buffer, value: Buffer, content?: Buffer): Buffer {
     const signer = sequence(
       signerStart,
       IMPLICIT_SET_TAG,
@@ -94,7 +91,13 @@ export function createCmsBuilder(
       algorithm,
       der(Tag.octetString, value),
     );
-    const signedData = sequence(start, certificates, der(Tag.set, signer));
+    const enclosed = content ? [der(Tag.context0, der(Tag.octetString, content))] : [];
+    const signedData = sequence(
+      start,
+      sequence(contentType, ...enclosed),
+      certificates,
+      der(Tag.set, signer),
+    );
     return sequence(SIGNED_DATA, der(Tag.context0, signedData));
   }
 
@@ -104,11 +107,11 @@ export function createCmsBuilder(
     }
     const others = [signingCertificate, ...claims];
     const message = signedAttributes(contentType, others, contentDigest, signingTime);
-    const withValue = (value: Buffer): Buffer => {
+    const withValue = (value: Buffer, content?: Buffer): Buffer => {
       if (value.length > maxValueSize) {
         throw new RangeError("The signature value is too long for the certificate's key.");
       }
-      return assemble(message, value);
+      return assemble(message, value, content);
     };
     return { toBeSigned: new Message(message, digestAlgorithm, signatureScheme), withValue };
   }

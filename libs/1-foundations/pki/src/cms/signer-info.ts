@@ -69,7 +69,7 @@ function identifies(id: Element, certificate: X509Certificate): boolean {
   if (!certificate.raw.includes(numberIn(id))) return false;
   const { issuer, serialNumber, extension } = certificateFields(certificate.raw);
   return id.tag === Tag.sequence
-    ? id.at(0).der.equals(issuer.der) && id.at(1).der.equals(serialNumber.der)
+    ? id.at(0).equals(issuer) && id.at(1).equals(serialNumber)
     : (extension(Oid.subjectKeyIdentifier)?.bytes.equals(id.bytes) ?? false);
 }
 

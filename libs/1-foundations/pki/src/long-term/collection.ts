@@ -1,7 +1,6 @@
 import type { X509Certificate } from 'node:crypto';
 import { CheckFailed } from '../asn1/check-failed.js';
 import { findIssuer, isSelfSigned } from '../certificates/certificate-checks.js';
-import { remembered } from '../certificates/parsed-once.js';
 import { type CertificateStatus, checkFresh, isAsNewAs } from '../revocation/certificate-status.js';
 import { readCrlStatus } from '../revocation/crl.js';
 import { type MayAnswer, readOcspStatus } from '../revocation/ocsp.js';
@@ -29,18 +28,8 @@ const BULKY_CRL_BYTES = 2 ** 20;
  */
 const MAX_CLOCK_LAG_MS = 3000;
 
-/** A cached answer serves many signatures. Its freshness is checked for each of them. */
-const ocspStatuses = remembered((answer: Buffer) =>
-  remembered((certificate: X509Certificate) =>
-    remembered((issuer: X509Certificate) => readOcspStatus(answer, certificate, issuer)),
-  ),
-);
 const READERS: Record<'ocspResponses' | 'crls', typeof readOcspStatus> = {
-  ocspResponses: (answer, certificate, issuer, mayAnswer) =>
-    // Who else may answer depends on the workspace's trusted lists.
-    mayAnswer
-      ? readOcspStatus(answer, certificate, issuer, mayAnswer)
-      : ocspStatuses(answer)(certificate)(issuer),
+  ocspResponses: readOcspStatus,
   crls: readCrlStatus,
 };
 

@@ -5,7 +5,7 @@ import { der, sequence, Tag } from '../asn1/der.js';
 import { Element } from '../asn1/element.js';
 import { isSignedBy } from '../certificates/algorithms.js';
 import { certificateFields } from '../certificates/certificate-fields.js';
-import { parseCertificate, remembered } from '../certificates/parsed-once.js';
+import { parseCertificate, remembered, sameAnswer } from '../certificates/parsed-once.js';
 import { type EntryIndex, findEntry, indexEntries } from './crl-entries.js';
 
 /** The limit for all of a CRL except its list of entries. */
@@ -27,6 +27,9 @@ export type CrlParts = Record<'data' | 'entries', Buffer> &
   >;
 
 const indexes = new WeakMap<Buffer, CrlIndex>();
+const smallIndexes = remembered((crl: Buffer) =>
+  remembered((issuer: X509Certificate) => checkAndIndex(crl, issuer)),
+);
 
 export const keyIdOf = remembered(({ publicKey }: X509Certificate) =>
   createHash('sha256')
@@ -52,19 +55,27 @@ export function parsePart(part: Buffer | undefined): Element {
   return Element.parse(part);
 }
 
-/** Checks the CRL's signature and indexes its entries, once for each buffer. */
+/** Checks the CRL's signature and indexes its entries, once for each buffer, or for all copies of a small CRL. */
 export function indexCrl(crl: Buffer, issuer: X509Certificate): CrlIndex {
   const signer = keyIdOf(issuer);
   const known = indexes.get(crl);
   if (known?.signer === signer) return known;
-  const { data, algorithm, value, entries } = crlParts(crl);
-  const signed = { data, algorithm: parsePart(algorithm), value: parsePart(value).bits };
-  if ((known && crl.length > LARGE_CRL_BYTES) || !isSignedBy(signed, issuer.publicKey)) {
-    throw new CheckFailed('its signature does not verify');
-  }
-  const index = { signer, entries: indexEntries(entries) };
+  const isLarge = crl.length > LARGE_CRL_BYTES;
+  if (known && isLarge) throw forged();
+  const index = isLarge ? checkAndIndex(crl, issuer) : smallIndexes(sameAnswer(crl))(issuer);
   indexes.set(crl, index);
   return index;
+}
+
+function checkAndIndex(crl: Buffer, issuer: X509Certificate): CrlIndex {
+  const { data, algorithm, value, entries } = crlParts(crl);
+  const signed = { data, algorithm: parsePart(algorithm), value: parsePart(value).bits };
+  if (!isSignedBy(signed, issuer.publicKey)) throw forged();
+  return { signer: keyIdOf(issuer), entries: indexEntries(entries) };
+}
+
+function forged(): CheckFailed {
+  return new CheckFailed('its signature does not verify');
 }
 
 /** Takes over what `indexCrl` or `excerptOfCrl` gave for these bytes in another thread. */

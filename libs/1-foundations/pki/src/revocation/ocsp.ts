@@ -6,7 +6,7 @@ import { Oid } from '../asn1/oids.js';
 import { hashWith, isSignedBy } from '../certificates/algorithms.js';
 import { hasPurpose, isIssuedBy, isValidAt } from '../certificates/certificate-checks.js';
 import { certificateFields } from '../certificates/certificate-fields.js';
-import { parseCertificate, remembered } from '../certificates/parsed-once.js';
+import { parseCertificate, remembered, sameAnswer } from '../certificates/parsed-once.js';
 import {
   type CertificateStatus,
   checkCriticalExtensions,
@@ -69,7 +69,7 @@ export function readOcspStatus(
   const { status, outsider } =
     responders.length > 0
       ? readStatus(answer, certificate, issuer, responders)
-      : statusesIn(answer)(certificate)(issuer);
+      : statusesIn(sameAnswer(answer))(certificate)(issuer);
   if (outsider && !mayAnswer?.(outsider)) {
     throw new CheckFailed("the certificate's issuer has not authorized its responder");
   }
@@ -84,7 +84,7 @@ const statusesIn = remembered((answer: Buffer) =>
 
 /** The certificates that the answer names as its responder, unless it encloses one. */
 export function respondersAmong(pool: X509Certificate[], answer: Buffer): X509Certificate[] {
-  const id = absentResponderOf(answer);
+  const id = absentResponderOf(sameAnswer(answer));
   if (!id) return [];
   return pool.filter((candidate) => identifies(id, candidate)).slice(0, MAX_CERTIFICATES);
 }

@@ -3,6 +3,7 @@ import { der, oid, sequence, smallInteger, Tag } from '../asn1/der.js';
 import { Element } from '../asn1/element.js';
 import { Oid } from '../asn1/oids.js';
 import { hashWith } from '../certificates/algorithms.js';
+import { remembered } from '../certificates/parsed-once.js';
 import { createCmsBuilder } from '../cms/cms-builder.js';
 import type { KeyMaterial } from '../keys/key-material.js';
 import { signWithKey } from '../keys/sign-with-key.js';
@@ -13,6 +14,8 @@ import { signWithKey } from '../keys/sign-with-key.js';
  */
 const POLICY = oid('2.999.1');
 const GRANTED = sequence(smallInteger(0));
+
+const builderOf = remembered(({ chain }: KeyMaterial) => createCmsBuilder(chain, Oid.tstInfo));
 
 /**
  * Answers a request from `requestTimestamp` as an RFC 3161 authority would, so it can be that
@@ -30,7 +33,6 @@ export async function answerTimestampRequest(key: KeyMaterial, request: Buffer):
     der(Tag.generalizedTime, Buffer.from(time)),
     ...(nonce ? [der(Tag.integer, nonce.bytes)] : []),
   );
-  const builder = createCmsBuilder(key.chain, info);
-  const token = await builder.build(hashWith(Oid.sha256, info), signWithKey(key.privateKey));
-  return sequence(GRANTED, token);
+  const { toBeSigned, withValue } = builderOf(key).prepare(hashWith(Oid.sha256, info));
+  return sequence(GRANTED, withValue(await signWithKey(key.privateKey)(toBeSigned), info));
 }

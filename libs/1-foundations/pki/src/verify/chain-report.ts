@@ -1,10 +1,11 @@
 import type { X509Certificate } from 'node:crypto';
 import { issuerLine, subjectLine, validityOf } from '../certificates/describe-certificate.js';
+import { remembered } from '../certificates/parsed-once.js';
 import type { ChainCertificate, RevocationReport, SignerReport } from './report.js';
 import type { RevocationFinding } from './revocation-checker.js';
 import type { Standing } from './trust.js';
 
-export function describeSigner(certificate: X509Certificate): SignerReport {
+export const describeSigner = remembered((certificate: X509Certificate): SignerReport => {
   const { notBefore, notAfter } = validityOf(certificate);
   return {
     subject: subjectLine(certificate),
@@ -14,7 +15,7 @@ export function describeSigner(certificate: X509Certificate): SignerReport {
     notAfter: notAfter.toISOString(),
     sha256: certificate.fingerprint256.replaceAll(':', '').toLowerCase(),
   };
-}
+});
 
 export function describeChain(standing: Standing | undefined): ChainCertificate[] {
   if (!standing) return [];
