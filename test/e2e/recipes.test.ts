@@ -89,7 +89,7 @@ async function untilPolling({ cwd, signatures }: Awaited<ReturnType<typeof termi
 
 it('finds the signing recipes in the docs', () => {
   expect(recipes.map(({ name }) => name)).toEqual(
-    expect.arrayContaining(['README.md', 'docs/integrator/signing.md']),
+    expect.arrayContaining(['README.md', 'docs/integrator/pdfs.md']),
   );
 });
 
