@@ -6,6 +6,7 @@ import { type Answer, ApiClient, createTenant, form, type Tenant } from '../supp
 import { begin } from '../support/raw-request.js';
 import { samplePdf } from '../support/sample-pdfs.js';
 import { type Stack, startStack } from '../support/stack.js';
+import { describeRequestForms } from './request-form-cases.js';
 
 const content = samplePdf().toString('base64');
 const file = new File([samplePdf()], 'a.pdf');
@@ -192,6 +193,8 @@ describe('bad input', () => {
     expect((await tenant.post('/v1/signatures', body)).status).toBe(200);
   });
 });
+
+describeRequestForms(() => stack);
 
 describe('every process', () => {
   it('honours If-None-Match', async () => {

@@ -266,7 +266,7 @@ describe('people', () => {
       startBrowser(proxy.url),
     ]);
     onTestFinished(async () => {
-      await secure.stop();
+      await Promise.all([secure.stop(), api.kill()]);
       proxy.close();
     });
     const { session } = await join('proxied@example.com', 'admin');
@@ -530,10 +530,12 @@ describe.each([...LISTS, ...DETAILS, ...FORMS])('the page %s', (path) => {
     const realText = NEVER_EMPTY[path];
     await page.route(isPageCall, realText ? (route) => route.continue() : answerEmpty);
     await button(page, 'Try again').first().click();
-    await (
-      realText ? page.getByRole('main').getByText(realText).first() : state(page, 'empty')
-    ).waitFor();
-    await expectAccessible(page);
+    // The test above has put the real content before axe.
+    if (realText) await page.getByRole('main').getByText(realText).first().waitFor();
+    else {
+      await state(page, 'empty').waitFor();
+      await expectAccessible(page);
+    }
     await page.unrouteAll({ behavior: 'ignoreErrors' });
   });
 });

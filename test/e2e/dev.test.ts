@@ -3,7 +3,16 @@ import { X509Certificate } from 'node:crypto';
 import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Redis } from 'ioredis';
-import { afterEach, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
+import {
+  afterAll,
+  afterEach,
+  beforeAll,
+  beforeEach,
+  describe,
+  expect,
+  it,
+  onTestFinished,
+} from 'vitest';
 import { holdPort } from '../../apps/cli/src/servers/loopback.js';
 import { Command, type Env, runCommand } from '../support/command.js';
 import { MemberClient } from '../support/member-client.js';
@@ -16,16 +25,17 @@ let folder: Awaited<ReturnType<typeof temporaryFolder>>;
 let dataDir: string;
 let launched: Command[];
 
-beforeEach(async () => {
+async function newFolder() {
   folder = await temporaryFolder();
   // Spaces, too long for a Unix socket, and inside a folder that only its owner can enter.
   dataDir = join(folder.path, 'my data '.repeat(15).trim());
   launched = [];
-});
-afterEach(async () => {
+}
+
+async function cleanUp() {
   await Promise.all(launched.map((dev) => dev.end('SIGTERM')));
   await folder.remove();
-});
+}
 
 const file = (name: string) => join(dataDir, name);
 const lines = (name: string) => readFileSync(file(name), 'utf8').split('\n');
@@ -68,9 +78,16 @@ function survivors(earlier: { pid: number }[]) {
   return processes().filter(({ pid }) => earlier.some((each) => each.pid === pid));
 }
 
-describe('quillgate dev', () => {
+describe('a running quillgate dev', () => {
+  let running: Awaited<ReturnType<typeof startDev>>;
+  beforeAll(async () => {
+    await newFolder();
+    running = await startDev();
+  });
+  afterAll(cleanUp);
+
   it('prints a link that signs its user in to the dashboard, once', async () => {
-    const { dev, sandbox } = await startDev();
+    const { dev, sandbox } = running;
     const token = /\/dashboard\/join#(\S+)/.exec(dev.output)![1];
     const browser = new MemberClient(sandbox.url);
     const use = (step: string) => browser.post(`/dashboard/api/links/${step}`, { token });
@@ -79,6 +96,43 @@ describe('quillgate dev', () => {
     expect((await browser.get('/v1/me')).body.organization.name).toBe('Sandbox');
     expect((await use('accept')).status).toBe(410);
   });
+
+  it('keeps its secrets, its servers and its folder to itself', async () => {
+    const { dev, get } = running;
+    for (const name of ['sandbox.json', 'sandbox-state.json', 'secrets.json']) {
+      expect(statSync(file(name)).mode & 0o777).toBe(0o600);
+    }
+
+    const postgresPort = lines('postgres/data/postmaster.pid')[3];
+    await expect(
+      query(`postgresql://quillgate:wrong@127.0.0.1:${postgresPort}/postgres`, 'SELECT 1'),
+    ).rejects.toThrow('password authentication failed');
+    const redis = new Redis(Number(lines('redis.pid')[1]), '127.0.0.1').on('error', () => {});
+    await expect(redis.get('key').finally(() => redis.disconnect())).rejects.toThrow('NOAUTH');
+
+    const second = await runCommand(['dev'], { QGW_DATA_DIR: dataDir, PORT: '0' });
+    expect(second.code).toBe(1);
+    expect(second.output).toContain(`already running on ${dataDir} (process ${dev.pid})`);
+    expect(existsSync(file('sandbox.json'))).toBe(true);
+    expect((await get('/v1/me')).status).toBe(200);
+  });
+
+  it('names a busy port at its next start, and leaves no sandbox.json of the earlier one', async () => {
+    await running.dev.end('SIGTERM');
+    const { port, server } = await holdPort();
+    onTestFinished(() => void server.close());
+
+    const { code, output } = await runCommand(['dev'], { QGW_DATA_DIR: dataDir, PORT: `${port}` });
+    expect(code).toBe(1);
+    expect(output).toMatch(new RegExp(`PORT.*${port}.*EADDRINUSE`));
+    expect(existsSync(file('sandbox.json'))).toBe(false);
+    expect(existsSync(file('postgres/data/postmaster.pid'))).toBe(false);
+  });
+});
+
+describe('quillgate dev', () => {
+  beforeEach(newFolder);
+  afterEach(cleanUp);
 
   it('signs with the line that it prints, and keeps key and result over Ctrl-C', async () => {
     const { dev, sandbox } = await startDev();
@@ -105,26 +159,6 @@ describe('quillgate dev', () => {
     expect(again.sandbox).toEqual({ ...sandbox, url: again.sandbox.url });
     const content = await again.get(signature.result.url);
     expect(Buffer.from(await content.arrayBuffer())).toEqual(readFileSync(signedFile));
-  });
-
-  it('keeps its secrets, its servers and its folder to itself', async () => {
-    const { dev, get } = await startDev();
-    for (const name of ['sandbox.json', 'sandbox-state.json', 'secrets.json']) {
-      expect(statSync(file(name)).mode & 0o777).toBe(0o600);
-    }
-
-    const postgresPort = lines('postgres/data/postmaster.pid')[3];
-    await expect(
-      query(`postgresql://quillgate:wrong@127.0.0.1:${postgresPort}/postgres`, 'SELECT 1'),
-    ).rejects.toThrow('password authentication failed');
-    const redis = new Redis(Number(lines('redis.pid')[1]), '127.0.0.1').on('error', () => {});
-    await expect(redis.get('key').finally(() => redis.disconnect())).rejects.toThrow('NOAUTH');
-
-    const second = await runCommand(['dev'], { QGW_DATA_DIR: dataDir, PORT: '0' });
-    expect(second.code).toBe(1);
-    expect(second.output).toContain(`already running on ${dataDir} (process ${dev.pid})`);
-    expect(existsSync(file('sandbox.json'))).toBe(true);
-    expect((await get('/v1/me')).status).toBe(200);
   });
 
   it('leaves no process after kill -9, and comes back even if its servers were left', async () => {
@@ -164,18 +198,6 @@ describe('quillgate dev', () => {
     writeFileSync(file('sandbox-state.json'), JSON.stringify({ apiKey: sandbox.apiKey }));
     const healed = await startDev();
     expect(healed.sandbox.rootCertificate).toBe(sandbox.rootCertificate);
-  });
-
-  it('names a busy port, and leaves no sandbox.json of an earlier start', async () => {
-    await (await startDev()).dev.end('SIGTERM');
-    const { port, server } = await holdPort();
-    onTestFinished(() => void server.close());
-
-    const { code, output } = await runCommand(['dev'], { QGW_DATA_DIR: dataDir, PORT: `${port}` });
-    expect(code).toBe(1);
-    expect(output).toMatch(new RegExp(`PORT.*${port}.*EADDRINUSE`));
-    expect(existsSync(file('sandbox.json'))).toBe(false);
-    expect(existsSync(file('postgres/data/postmaster.pid'))).toBe(false);
   });
 
   it('uses the servers and the admin token that are set, and starts none of its own', async () => {

@@ -155,7 +155,7 @@ describe('each level passes other validators', () => {
     expect((await printed(LT)).toString().match(OCSP_ANSWER)).toHaveLength(3);
   });
 
-  it('under quillgate dev, with no server to ask', async () => {
+  it('under quillgate dev, which asks no server and trusts its own CA', async () => {
     const folder = await temporaryFolder();
     const dev = new Command(['dev'], { QGW_DATA_DIR: folder.path, PORT: '0' });
     onTestFinished(() => dev.end('SIGTERM').then(() => folder.remove()));
@@ -166,6 +166,8 @@ describe('each level passes other validators', () => {
     const pdf = samplePdf();
     const files = await Promise.all(LEVELS.map((level) => signedFile(client, pdf, { level })));
     await expectLevels(files, sandbox.rootCertificate);
+    const document = { content: files.at(-1)!.toString('base64') };
+    expect((await client.post('/v1/verifications', { document })).body.verdict).toBe('VALID');
     const cms = await signedFile(client, pdf, { format: 'cades', level: 'LT' });
     await expectTimestampedCades(cms, pdf, sandbox.rootCertificate);
   }, 120_000);

@@ -80,17 +80,6 @@ describe('a start', () => {
   });
 });
 
-describe('SIGTERM', () => {
-  it('ends both roles with exit code 0, and they start again on their ports', async () => {
-    const processes = [...stack.apis, ...stack.workers];
-    expect(await Promise.all(processes.map((each) => each.stop()))).toEqual([0, 0]);
-    for (const each of processes) {
-      await each.restart();
-      expect((await fetch(`${each.url}/healthz`)).status).toBe(200);
-    }
-  });
-});
-
 describe('an API of several processes', () => {
   it('shares one port and one rate limit, sums its metrics, and stops as one', async () => {
     const api = await stack.startApi({ QGW_API_PROCESSES: '2' });

@@ -5,9 +5,15 @@ import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vites
 import { Quillgate } from '#client';
 import { Deadline } from '#lifecycle';
 import { Examiner } from '../../libs/7-features/verifications/src/examiner.js';
-import { ApiClient, createTenant, form, operatorOf, type Tenant } from '../support/api-client.js';
+import {
+  type ApiClient,
+  createTenant,
+  form,
+  operatorOf,
+  type Tenant,
+} from '../support/api-client.js';
 import { withoutBackgroundChecks } from '../support/background-checks.js';
-import { Command, runCommand } from '../support/command.js';
+import { runCommand } from '../support/command.js';
 import { corpus } from '../support/corpus.js';
 import { openssl } from '../support/openssl-pki.js';
 import { httpSources, RevocationStandIn } from '../support/openssl-revocation.js';
@@ -167,20 +173,11 @@ describe('what the service signs', () => {
     }
   });
 
-  it('with a sandbox credential is trusted under quillgate dev alone', async () => {
+  it('with a sandbox credential is not trusted outside quillgate dev', async () => {
     const sandboxed = await createTenant(stack);
     const report = await reportOf(sandboxed, await signedBy(sandboxed));
     expect(codesOf(report)).toEqual(['chain-untrusted']);
-
-    const folder = await temporaryFolder();
-    const dev = new Command(['dev'], { QGW_DATA_DIR: folder.path, PORT: '0' });
-    onTestFinished(() => dev.end('SIGTERM').then(() => folder.remove()));
-    await dev.until(() => dev.output.includes('Quillgate is ready'));
-    const { url, apiKey } = JSON.parse(readFileSync(join(folder.path, 'sandbox.json'), 'utf8'));
-    const client = new ApiClient(url, apiKey);
-    const file = await signedBy(client, samplePdf(), { level: 'LTA' });
-    expect((await reportOf(client, file)).verdict).toBe('VALID');
-  }, 120_000);
+  });
 });
 
 it('takes a detached signature as DER or PEM, in JSON or in a form', async () => {
