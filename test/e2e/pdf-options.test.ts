@@ -199,6 +199,39 @@ describe('appearance, fieldName and certify', () => {
     expect(await stack.sql('SELECT 1 FROM blobs WHERE id = $1', [images[0].id])).toEqual([]);
   });
 
+  it('keep the image that their template had when they were accepted', async () => {
+    const { id: templateId } = await tenant.create('/v1/templates', {
+      name: 'Changing',
+      appearance: { ...BOX, image },
+    });
+    const submit = async () => {
+      const document = { content: samplePdf().toString('base64') };
+      return (await tenant.post('/v1/signatures', { document, templateId }, ASYNC)).body.id;
+    };
+    const resume = await paused();
+    const earlier = await Promise.all(Array.from({ length: 8 }, submit));
+    await tenant.call('PATCH', `/v1/templates/${templateId}`, {
+      appearance: { ...BOX, image: noisePng(30).toString('base64') },
+    });
+    const later = await submit();
+    await tenant.call('DELETE', `/v1/templates/${templateId}`);
+    const images = await stack.sql(
+      `SELECT b.id, reference_count, count(*)::int AS uses
+       FROM blobs b JOIN signatures ON image_blob_id = b.id GROUP BY b.id`,
+    );
+    expect(images.map((it) => it.reference_count)).toEqual(images.map((it) => it.uses));
+    await resume();
+
+    const widths = [];
+    for (const id of [...earlier, later]) {
+      await tenant.ended(id);
+      widths.push(/\/Width (64|30)\b/.exec((await tenant.download(id)).toString('latin1'))?.[1]);
+    }
+    expect(widths).toEqual([...earlier.map(() => '64'), '30']);
+    const ids = images.map(({ id }) => id);
+    expect(await stack.sql('SELECT 1 FROM blobs WHERE id = ANY ($1)', [ids])).toEqual([]);
+  });
+
   it('must match, image and all, when a reference is repeated', async () => {
     const document = { content: samplePdf().toString('base64'), reference: randomUUID() };
     const post = (image: string) =>

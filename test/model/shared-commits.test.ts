@@ -5,6 +5,7 @@ import { afterAll, beforeAll, expect, it } from 'vitest';
 import { newId } from '#data';
 import { KeyClaim } from '#idempotency';
 import { Deadline } from '#lifecycle';
+import { SharedPicture } from '../../libs/7-features/signatures/src/admit/shared-picture.js';
 import { SignedValues } from '../../libs/7-features/signatures/src/levels/signed-values.js';
 import { lockWaiters, whileLocked } from '../support/held-lock.js';
 import { type Servers, startServers } from '../support/stack.js';
@@ -328,4 +329,35 @@ it('loses nothing and meets no deadlock when two processes admit beside grants',
   expect(lanes).toEqual(all.map(() => ({ waiting: 0, tail: 2 * rounds })));
   const log = await readFile(join(servers.options.folder, 'postgres.log'), 'utf8');
   expect(log).not.toContain('deadlock');
+});
+
+it('stores a picture once for the requests of one commit, and not for a reused signature', async () => {
+  const credential = await newCredential();
+  const encrypt = (organizationId: string, ciphertext: Buffer) => ({
+    ...{ id: newId('blob'), organizationId, ciphertext },
+    ...{ size: ciphertext.length, encryptedKey: randomBytes(60) },
+  });
+  const [logo, other, unused] = ['logo', 'other', 'unused'].map((it) => Buffer.from(it));
+  const document = { reference: 'a', requestDigest: 'x' };
+  const requests = [logo, other, logo, unused, logo].map((packed, index) => ({
+    terms: { picture: new SharedPicture(packed!, credential.organizationId, { encrypt } as never) },
+    document: index === 1 || index === 3 ? document : {},
+  }));
+  await admitTogether(credential, requests);
+  const pictures = () =>
+    queue.sql(
+      `SELECT convert_from(ciphertext, 'UTF8') AS picture, reference_count AS uses FROM blobs
+       WHERE organization_id = $1 AND size < 10 ORDER BY 1`,
+      [credential.organizationId],
+    );
+  expect(await pictures()).toEqual([
+    { picture: 'logo', uses: 3 },
+    { picture: 'other', uses: 1 },
+  ]);
+
+  await queue.sql(
+    `SELECT end_unstarted($1, ARRAY(SELECT id FROM signatures WHERE signer = $1), $2, '{}')`,
+    [credential.signer, { name: 'CANCELLED' }],
+  );
+  expect(await pictures()).toEqual([]);
 });

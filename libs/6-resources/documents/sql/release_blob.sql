@@ -1,11 +1,11 @@
--- Drops one reference to a blob. The last one deletes it, and queues its object for deletion.
-CREATE OR REPLACE FUNCTION release_blob(p_id text) RETURNS void
+-- Drops references to a blob. The last one deletes it, and queues its object for deletion.
+CREATE OR REPLACE FUNCTION release_blob(p_id text, p_references integer DEFAULT 1) RETURNS void
 LANGUAGE plpgsql STRICT AS $$
 DECLARE
   v_left integer;
   v_blob record;
 BEGIN
-  UPDATE blobs SET reference_count = reference_count - 1 WHERE id = p_id
+  UPDATE blobs SET reference_count = reference_count - p_references WHERE id = p_id
   RETURNING reference_count INTO v_left;
   IF v_left = 0 THEN
     DELETE FROM blobs WHERE id = p_id RETURNING organization_id, size, store, segments INTO v_blob;

@@ -24,6 +24,7 @@ DECLARE
   v_count integer;
   v_referenced integer;
   v_upload_ids text[];
+  v_images jsonb;
   v_holders jsonb := '{}';
   -- These four have an element for each organization that gets a new signature.
   v_organization_ids text[] := '{}';
@@ -48,9 +49,10 @@ BEGIN
   IF v_token IS NULL AND p_lock_wait_ms IS NULL AND v_count > v_referenced THEN
     PERFORM check_room(p_terms -> (v_first ->> 'organizationId'), v_count - v_referenced);
   END IF;
-  PERFORM store_blobs(jsonb_path_query_array(p_requests, '$[*].documents[*].blob')
-    || jsonb_path_query_array(p_requests, '$[*].image')
-    || jsonb_path_query_array(p_requests, '$[*].ownImages[*]'), p_ciphertexts);
+  v_images := jsonb_path_query_array(p_requests, '$[*].image')
+    || jsonb_path_query_array(p_requests, '$[*].ownImages[*]');
+  PERFORM store_blobs(jsonb_path_query_array(p_requests, '$[*].documents[*].blob') || v_images,
+    p_ciphertexts);
   IF v_upload_ids IS NOT NULL THEN
     -- In id order, so that two requests that share uploads cannot deadlock.
     PERFORM retain_blob(id) FROM (SELECT unnest(v_upload_ids) AS id ORDER BY 1) uploads;
@@ -86,7 +88,7 @@ BEGIN
         'base64'),
       -- Only a document whose content is stored can have the image drawn on it.
       CASE WHEN coalesce(d.blob ->> 'id', d."blobId") IS NULL THEN NULL
-        WHEN d.own IS NULL THEN r.image ->> 'id' ELSE d.own ->> 'imageId' END,
+        WHEN d.own IS NULL THEN r."imageId" ELSE d.own ->> 'imageId' END,
       r.traceparent, d."retryOf" ->> 'id',
       d.name, d.size, decode(d.sha256, 'hex'), decode(d.digest, 'hex'),
       coalesce(d.blob ->> 'id', d."blobId"),
@@ -97,7 +99,7 @@ BEGIN
       CASE WHEN v_token IS NOT NULL THEN "admittedAt" END
     FROM ROWS FROM (jsonb_to_recordset(p_requests) AS (
       "organizationId" text, "workspaceId" text, "apiKeyId" text, "credentialId" text,
-      "batchId" text, level text, metadata jsonb, "encryptedOptions" text, image jsonb,
+      "batchId" text, level text, metadata jsonb, "encryptedOptions" text, "imageId" text,
       traceparent text, "expiresInSeconds" integer, documents jsonb
     )) WITH ORDINALITY r,
     array_position(v_organization_ids, r."organizationId") at,
@@ -112,6 +114,7 @@ BEGIN
   INSERT INTO backlog
     (lane_id, position, signature_id, credential_id, accepted_at, expires_at, costly)
   SELECT *, v_costly_ids ? id FROM stored WHERE lane_id IS NOT NULL;
+  IF v_images <> '[]' THEN PERFORM count_image_uses(v_images, p_requests); END IF;
 
   FOR v_place IN 0..jsonb_array_length(p_requests) - 1 LOOP
     v_request := p_requests -> v_place;
@@ -122,7 +125,7 @@ BEGIN
       "signatureIds" := array_append("signatureIds", coalesce(v_holders ->> v_id, v_id));
       admitted := admitted + (NOT v_holders ? v_id)::integer;
     END LOOP;
-    IF admitted = 0 OR v_request ?| '{batchId,image,ownImages,callback}' THEN
+    IF admitted = 0 OR v_request ?| '{batchId,callback}' THEN
       PERFORM record_request(v_request, "signatureIds", admitted, "admittedAt");
     END IF;
     IF v_request ? 'retry' THEN PERFORM record_retry(v_request, "signatureIds"); END IF;

@@ -46,7 +46,8 @@ BEGIN
   IF v_has_images THEN
     UPDATE signatures SET image_blob_id = NULL
     WHERE id = ANY (ARRAY(SELECT id FROM unnest(v_ended) WHERE image_blob_id IS NOT NULL));
-    PERFORM release_blob(image_blob_id) FROM (SELECT image_blob_id FROM unnest(v_ended) ORDER BY 1) i;
+    PERFORM release_blob(image_blob_id, uses)
+    FROM (SELECT image_blob_id, count(*)::integer AS uses FROM unnest(v_ended) GROUP BY 1 ORDER BY 1) i;
   END IF;
   IF v_has_batches THEN PERFORM count_in_batches(v_ended, v_now); END IF;
   INSERT INTO usage_counts AS u (organization_id, day, shard, signatures)

@@ -1,11 +1,10 @@
--- Stores the parts of a request other than its signatures: batch, images and callback. p_ids holds
+-- Stores the parts of a request other than its signatures: batch and callback. p_ids holds
 -- the signature id of each of its documents.
 CREATE OR REPLACE FUNCTION record_request(p_request jsonb, p_ids text[], p_admitted integer, p_now timestamptz)
 RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
   v_batch_id text := p_request ->> 'batchId';
-  v_image_id text;
   v_url text := p_request #>> '{callback,url}';
 BEGIN
   IF v_batch_id IS NOT NULL THEN
@@ -15,16 +14,6 @@ BEGIN
   ELSIF p_admitted = 0 THEN
     UPDATE idempotency_records SET resource_id = p_ids[1] WHERE id = p_request #>> '{idempotency,id}';
   END IF;
-
-  -- The request's new signatures share its image blobs. Reused signatures have their own.
-  FOR v_image_id IN SELECT jsonb_array_elements_text(
-    jsonb_path_query_array(p_request, '$.image.id') || jsonb_path_query_array(p_request, '$.ownImages[*].id'))
-  LOOP
-    UPDATE blobs SET reference_count = reference_count
-      + (SELECT count(*) FROM signatures WHERE id = ANY (p_ids) AND image_blob_id = v_image_id)
-    WHERE id = v_image_id;
-    PERFORM release_blob(v_image_id);
-  END LOOP;
 
   IF v_url IS NOT NULL AND v_batch_id IS NULL AND p_admitted = 0 THEN
     PERFORM add_later_callback(p_ids[1], v_url, (p_request #>> '{callback,most}')::integer);

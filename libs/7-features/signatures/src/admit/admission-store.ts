@@ -7,6 +7,7 @@ import { Unavailable } from '#errors';
 import { type Deadline, KeyedLimit } from '#lifecycle';
 import type { Admission, Admitted } from './admission.js';
 import { laneKeyOf, sendAdmissions } from './admit-statement.js';
+import type { SharedPicture } from './shared-picture.js';
 
 /**
  * A lane's admissions all take the same lock, so running more at once would only exhaust the pool.
@@ -43,12 +44,14 @@ export class AdmissionStore {
     max: 10_000,
     ttl: APART_AFTER_FAILURE_MS,
   });
+  private latest: { lane: string; picture: SharedPicture } | undefined;
 
   constructor(private readonly database: Database) {}
 
   async commit(admission: Admission, deadline: Deadline): Promise<Admitted> {
     if (deadline.hasPassed) throw tooSlow();
-    const bytes = ciphertextsOf(admission).reduce((sum, { length }) => sum + length, 0);
+    const stored = [...ciphertextsOf(admission), admission.picture?.packed];
+    const bytes = stored.reduce((sum, each) => sum + (each?.length ?? 0), 0);
     const pending: Pending = { admission, bytes, state: 'waiting' };
     const settled = this.send(pending).finally(() => ciphertextsOf(admission).forEach(freeBytes));
     return deadline.race(settled as Promise<Admitted>, () => {
@@ -89,7 +92,8 @@ export class AdmissionStore {
   }
 
   private async sendApart(pending: Pending): Promise<Answer> {
-    const { admission, bytes } = pending;
+    const { admission } = pending;
+    const bytes = pending.bytes - this.sharedBytesOf(admission);
     const id = admission.organizationId;
     this.openApart.set(id, (this.openApart.get(id) ?? 0) + 1);
     try {
@@ -104,6 +108,16 @@ export class AdmissionStore {
       if (left > 0) this.openApart.set(id, left);
       else this.openApart.delete(id);
     }
+  }
+
+  /** A run of requests with one picture stores it once in each statement. */
+  private sharedBytesOf(admission: Admission): number {
+    const { picture } = admission;
+    if (!picture) return 0;
+    const lane = laneKeyOf(admission);
+    const isRepeated = this.latest?.lane === lane && picture.isSameAs(this.latest.picture);
+    this.latest = { lane, picture };
+    return isRepeated ? picture.packed.length : 0;
   }
 
   private sendInTurn(group: Pending[]): Promise<Answer[]> {

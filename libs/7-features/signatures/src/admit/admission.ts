@@ -4,6 +4,7 @@ import type { FormatName } from '#formats';
 import type { KeyClaim } from '#idempotency';
 import type { BatchProgress } from '../records/batch.js';
 import type { Level, Metadata, SignatureRow } from '../records/signature-row.js';
+import type { SharedPicture } from './shared-picture.js';
 
 export interface AdmittedDocument {
   /** The id that its signature gets. */
@@ -44,7 +45,9 @@ export interface Admission {
   metadata: Metadata;
   /** Base64. */
   encryptedOptions?: string;
-  /** The image of the signature's appearance, or an extension's detached signature. */
+  /** Of the signature's appearance. */
+  picture?: SharedPicture;
+  /** An extension's detached signature, which is stored in place of a picture. */
   image?: NewBlob;
   /** The images of the documents' own appearances. */
   ownImages?: NewBlob[];

@@ -1,5 +1,5 @@
 import { CommitInDoubt, type Sql, StatementRefused } from '#database';
-import { BlobParameters, StorageFull } from '#documents';
+import { BlobParameters, type NewBlob, StorageFull } from '#documents';
 import { Gone, InvalidField } from '#errors';
 import { isExtension, SIGNATURE_COLUMNS, type SignatureRow } from '../records/signature-row.js';
 import { COSTLY_BYTES, GRANT_SECONDS } from '../schedule/queue-policy.js';
@@ -14,6 +14,7 @@ import {
 } from '../signature-errors.js';
 
 import type { Admission, Admitted, AdmittedDocument } from './admission.js';
+import { encryptPictures } from './shared-picture.js';
 
 type AdmittedRow = Omit<Admitted, 'first'> & SignatureRow;
 type Limits = 'quota' | 'maxAgeSeconds' | 'storageQuota' | 'monthQuota';
@@ -39,7 +40,12 @@ export async function sendAdmissions(
   lockWaitMs?: number,
 ): Promise<(Admitted | undefined)[]> {
   const blobs = new BlobParameters();
-  const requests = admissions.map((admission) => requestOf(admission, blobs));
+  const pictures = await encryptPictures(admissions.map(({ picture }) => picture));
+  const requests = admissions.map((admission, index) => {
+    const image = admission.image ?? pictures[index];
+    const isStoredHere = !admission.picture || pictures.indexOf(image) === index;
+    return requestOf(admission, blobs, image, isStoredHere);
+  });
   const rows = await sql
     .query<AdmittedRow>(
       `SELECT a."signatureIds", a.admitted, a."admittedAt", a."waitingBefore", a.paused,
@@ -87,13 +93,20 @@ function isCostly(
   );
 }
 
-/** As `admit` reads it. */
-function requestOf(admission: Admission, blobs: BlobParameters): object {
-  const { idempotency, image, ownImages, documents, batchId } = admission;
+/** As `admit` reads it. Of the requests that share an image, the first stores it. */
+function requestOf(
+  admission: Admission,
+  blobs: BlobParameters,
+  image: NewBlob | undefined,
+  isStoredHere: boolean,
+): object {
+  const { idempotency, ownImages, documents, batchId } = admission;
   return {
     ...admission,
     idempotency: idempotency?.entryFor(batchId ?? documents[0]!.id),
-    image: image && blobs.add(image),
+    picture: undefined,
+    imageId: image?.id,
+    image: image && isStoredHere ? blobs.add(image) : undefined,
     ownImages: ownImages?.map((each) => blobs.add(each)),
     costlyIds: documents.filter((each) => isCostly(each, admission)).map(({ id }) => id),
     documents: documents.map((each) => ({ ...each, blob: each.blob && blobs.add(each.blob) })),

@@ -1,5 +1,7 @@
 import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
 import type { Submitter } from '#accounts';
+import { MIB } from '#data';
 import { Blobs } from '#documents';
 import { DocumentRejected, InvalidField } from '#errors';
 import type { FormatOptions } from '#formats';
@@ -10,11 +12,14 @@ import { Vault } from '#vault';
 import type { Assignment, Claim } from '../schedule/claim.js';
 import type { Admission } from './admission.js';
 import { IMAGE_FIELD, PICTURE_WAIT_MS, pictureBoxOf, ScaledPicture } from './appearance-picture.js';
+import { SharedPicture } from './shared-picture.js';
 import {
   formatOptionsOf,
   type GivenFormatOptions,
   type SignatureOptions,
 } from './signature-request.js';
+
+const RECENT_IMAGES = { ttl: 5000, ttlAutopurge: true, max: 64, maxSize: 16 * MIB };
 
 /** What an expired signature keeps. Its password is wiped, so a retry must give it again. */
 type Remaining = GivenFormatOptions & { hadPassword?: boolean };
@@ -23,10 +28,18 @@ type Stored = Encrypted & Pick<Claim, 'organizationId' | 'imageBlobId'>;
 
 /**
  * Stores a request's format options and password, encrypted, until its signatures end. The image is
- * a separate blob, so that a batch stores it only once, and is scaled and ready to embed.
+ * a separate blob, which signatures that are admitted together share. It is scaled and ready to embed.
  */
 @Injectable()
 export class EncryptedOptions {
+  /** By blob, for the signatures that share it. A blob never changes. */
+  private readonly images = new LRUCache<string, Buffer, string>({
+    ...RECENT_IMAGES,
+    sizeCalculation: ({ length }) => length + 1,
+    ignoreFetchAbort: true,
+    fetchMethod: (id, _stale, { context }) => this.blobs.read(context, id),
+  });
+
   constructor(
     private readonly vault: Vault,
     private readonly blobs: Blobs,
@@ -39,7 +52,7 @@ export class EncryptedOptions {
     options: SignatureOptions,
     received: Deadline,
     field = IMAGE_FIELD,
-  ): Promise<Pick<Admission, 'encryptedOptions' | 'image'>> {
+  ): Promise<Pick<Admission, 'encryptedOptions' | 'picture'>> {
     const { appearance, fill, documentPassword: password } = options;
     const given = formatOptionsOf(options);
     if (Object.keys(given).length === 0 && !password) return {};
@@ -53,14 +66,16 @@ export class EncryptedOptions {
     const picture = await this.scaled({ organizationId: organization.id, field, startBy }, given);
     return {
       encryptedOptions: this.vault.encryptJson(kept, workspace.id).toString('base64'),
-      image: picture && (await this.blobs.encrypt(organization.id, picture)),
+      picture: picture && new SharedPicture(picture, organization.id, this.blobs),
     };
   }
 
   async open(claim: Stored): Promise<FormatOptions> {
     const options = this.withoutImage(claim);
     if (!claim.imageBlobId) return options;
-    const stored = await this.blobs.read(claim.organizationId, claim.imageBlobId);
+    const stored = await this.images.forceFetch(claim.imageBlobId, {
+      context: claim.organizationId,
+    });
     const image = isPackedPicture(stored) ? stored : await this.scaledLate(claim, options, stored);
     return { ...options, appearance: { ...options.appearance, image } };
   }

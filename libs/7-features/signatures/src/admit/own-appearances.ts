@@ -11,7 +11,7 @@ const MAX_SCALED_BYTES = 64 * MIB;
 
 type Own = Pick<SignatureOptions, 'appearance'>;
 
-export type StoredOptions = Pick<Admission, 'encryptedOptions' | 'image' | 'isDrawn'>;
+export type StoredOptions = Pick<Admission, 'encryptedOptions' | 'picture' | 'isDrawn'>;
 
 export interface OwnAppearances {
   /** What each document stores in place of the request's options, if anything. */
@@ -42,7 +42,8 @@ export async function encryptOwnAppearances(
     const key =
       own.appearance?.image instanceof PictureFile ? JSON.stringify(identityOfOwn(own)) : own;
     if (!stored.has(key)) {
-      const { image, ...options } = await encrypt(own, index);
+      const { picture, ...options } = await encrypt(own, index);
+      const image = await picture?.encrypt();
       stored.set(key, { ...options, imageId: image?.id });
       if (image) images.push(image);
       if ((bytes += image?.size ?? 0) > MAX_SCALED_BYTES) {

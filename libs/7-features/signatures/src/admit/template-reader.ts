@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import type { Submitter } from '#accounts';
+import { MIB } from '#data';
 import { Batcher, Database, inOrderOf } from '#database';
 import { NotFound } from '#errors';
 import { KeyedLimit } from '#lifecycle';
@@ -15,6 +16,7 @@ const DEFAULT = '';
 const SHARED = '';
 /** A template with an image, or with more stored options than this, is large. */
 const SMALL_BYTES = 8192;
+const KEPT = { ttl: 60_000, ttlAutopurge: true, max: 1000, maxSize: 32 * MIB };
 
 interface Question {
   workspaceId: string;
@@ -22,16 +24,20 @@ interface Question {
   /** `none` if the request brings an appearance of its own. */
   picture: 'box' | 'field' | 'none';
   withOriginal: boolean;
+  /** The version that this process has already. */
+  known?: string;
 }
 
 interface Row {
-  /** The question, as JSON. */
+  /** The question with the version that was known, as JSON. */
   id: string;
   templateId: string;
+  /** Changes with each write to the template. */
+  version: string;
   options: SavedOptions;
   picture: Buffer | null;
   isUnscaled: boolean;
-  /** A shared read found it large, and has read none of it. */
+  /** None of it was read: it is the known version, or a shared read found it large. */
   isSkipped: boolean;
 }
 
@@ -42,7 +48,12 @@ export class TemplateReader {
   private readonly reads = new Batcher((questions: Question[], partition) =>
     this.readAll(questions, partition === SHARED),
   );
-  private readonly knownLarge = new LRUCache<string, true>({ max: 10_000, ttl: 60_000 });
+  /** Large templates, by question. Each request still asks Postgres for the current version. */
+  private readonly kept = new LRUCache<string, Row>({
+    ...KEPT,
+    sizeCalculation: ({ picture, options }) =>
+      (picture?.length ?? 0) + JSON.stringify(options).length,
+  });
   private readonly firstUses = new KeyedLimit(1);
 
   constructor(
@@ -81,20 +92,22 @@ export class TemplateReader {
   }
 
   private async read(question: Question): Promise<Row | undefined> {
-    const { workspaceId, templateId } = question;
-    const key = workspaceId + templateId;
-    if (!this.knownLarge.has(key)) {
-      const row = await this.reads.add(question, { partition: SHARED, owner: workspaceId });
-      if (!row?.isSkipped) return row;
-      this.knownLarge.set(key, true);
-    }
-    return this.reads.add(question, { partition: workspaceId });
+    const { workspaceId } = question;
+    const key = JSON.stringify(question);
+    const kept = this.kept.get(key);
+    const asked = { ...question, known: kept?.version };
+    const shared = await this.reads.add(asked, { partition: SHARED, owner: workspaceId });
+    if (!shared?.isSkipped) return shared;
+    if (shared.version === kept?.version) return kept;
+    const row = await this.reads.add(question, { partition: workspaceId });
+    if (row) this.kept.set(key, row);
+    return row;
   }
 
   private async readAll(questions: Question[], isShared: boolean): Promise<(Row | undefined)[]> {
     const ids = questions.map((question) => JSON.stringify(question));
     const rows = await this.database.query<Row>(
-      `SELECT asked.id, t.id AS "templateId", "isSkipped",
+      `SELECT asked.id, t.id AS "templateId", version, "isSkipped",
          CASE WHEN "isSkipped" THEN NULL WHEN q."withOriginal" THEN options
            ELSE options #- '{appearance,image}' END AS options,
          CASE WHEN "isSkipped" OR q.picture = 'none' THEN NULL
@@ -105,12 +118,12 @@ export class TemplateReader {
        -- The subquery hides the list's length. Postgres would plan each short batch afresh.
        FROM unnest((SELECT $1::text[])) asked (id),
          jsonb_to_record(asked.id::jsonb)
-           q ("workspaceId" text, "templateId" text, picture text, "withOriginal" bool),
+           q ("workspaceId" text, "templateId" text, picture text, "withOriginal" bool, known text),
          LATERAL (
-           SELECT id, options, box_picture, field_picture,
-             (SELECT $2::bool) AND (box_picture IS NOT NULL OR pg_column_size(options) > ${SMALL_BYTES})
-               AS "isSkipped"
-           FROM templates
+           SELECT id, options, box_picture, field_picture, version,
+             coalesce(version = q.known, false) OR (SELECT $2::bool)
+               AND (box_picture IS NOT NULL OR pg_column_size(options) > ${SMALL_BYTES}) AS "isSkipped"
+           FROM templates, LATERAL (SELECT id || ' ' || templates.xmin AS version) v
            WHERE id = coalesce(nullif(q."templateId", '${DEFAULT}'),
                (SELECT default_template_id FROM workspaces WHERE id = q."workspaceId"))
              -- Written so that the primary key is the only index to fit.
