@@ -123,6 +123,22 @@ describe('sign', () => {
 });
 
 describe('batches and lists', () => {
+  it('learns of the end of a batch from the read that was waiting for it', async () => {
+    await signer('pause');
+    const batch = await client.batches.create(times(3, () => ({ hash: newHash() })));
+    const path = `/v1/signature-batches/${batch.id}`;
+    const unended = await tenant.get(path, { Prefer: 'wait=1' });
+    expect([unended.body.status, unended.headers.get('retry-after')]).toEqual(['WAIT_SIGN', '2']);
+
+    const held = tenant.get(path, { Prefer: 'wait=25' });
+    const { client: watched, seen } = await steered();
+    const waited = watched.batches.wait(batch);
+    await expect.poll(() => seen[0]?.headers.prefer).toBe('wait=2');
+    await signer('resume');
+    expect((await held).body).toMatchObject({ status: 'DONE', done: 3 });
+    expect(await waited).toHaveLength(3);
+  });
+
   it('answers signatures in the order sent, reused ones too, from one list', async () => {
     const documents = times(12, (index) => ({ hash: newHash(), reference: `order-${index}` }));
     await client.batches.wait((await client.batches.create(documents.slice(2))).id);

@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { SignOptions } from '#client';
 import { damage } from '../../support/damaged-pdfs.js';
 import { LEFT_TO_RIGHT, RIGHT_TO_LEFT } from '../../support/script-samples.js';
@@ -14,7 +13,6 @@ import type { Rig } from './rig.js';
 const BOX = { x: 20, y: 20, width: 200, height: 60 };
 const PAGES = { sizes: [200, 2000], unit: 'pages' };
 const OBJECTS = { sizes: [5000, 50_000], unit: 'objects' };
-const POLL_MS = 10;
 
 /** By name, each with its options and a file to sign. */
 export const FORMATS = {
@@ -58,11 +56,10 @@ const stamping = (name: string, text: string): Case => ({
 async function batchOf(rig: Rig, files: Buffer[]) {
   const post = await rig.posting(202, '/v1/signature-batches', files);
   return async (): Promise<string> => {
-    let batch = await post();
-    while (batch.status !== 'DONE') {
-      await sleep(POLL_MS);
-      batch = JSON.parse(String(await rig.http.call(200, `/v1/signature-batches/${batch.id}`)));
-    }
+    const path = `/v1/signature-batches/${(await post()).id}`;
+    const batch = JSON.parse(
+      String(await rig.http.call(200, path, undefined, { Prefer: 'wait=25' })),
+    );
     assert.equal(batch.done, files.length);
     return batch.id;
   };

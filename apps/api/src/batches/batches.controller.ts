@@ -1,16 +1,17 @@
 import { Body, Controller, Get, Param, Post, Query, Res } from '@nestjs/common';
-import { ApiBody } from '@nestjs/swagger';
+import { ApiBody, ApiHeader } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import type { Caller } from '#accounts';
 import type { Page } from '#database';
 import type { IdempotentCall } from '#idempotency';
-import { type Batch, Batches, BatchFiles, Retries } from '#signatures';
+import { type Batch, Batches, BatchFiles, type Patience, Retries } from '#signatures';
 import { Endpoint, TheCaller } from '../http/endpoint.js';
 import { Idempotent, markReplay, TheCall } from '../http/idempotent-call.js';
 import { asDownload, type FileBody } from '../http/send-file.js';
 import { PageQuery } from '../input/page.query.js';
 import { component, pageOf } from '../openapi/answers.js';
+import { PREFER_WAIT, ThePatience } from '../signatures/delivery.js';
 import { BatchRetry } from '../signatures/retry.input.js';
 import { NewBatch } from '../signatures/signature.inputs.js';
 import { POLL_AFTER } from '../signatures/submission-answer.js';
@@ -67,12 +68,14 @@ export class BatchesController {
 
   @Get(':id')
   @Endpoint('Get a batch', { access: 'key', class: 'read', answers: { 200: BatchSchema } })
+  @ApiHeader(PREFER_WAIT)
   async get(
     @TheCaller() caller: Caller,
     @Param('id') id: string,
+    @ThePatience() patience: Patience | undefined,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<Batch> {
-    const batch = await this.batches.get(caller, id);
+    const batch = await this.batches.show(caller, id, patience);
     if (batch.status === 'WAIT_SIGN') void reply.headers(POLL_AFTER);
     return batch;
   }

@@ -6,6 +6,10 @@ import { idempotentCallOf } from '../http/idempotent-call.js';
 import { inAnyCase } from '../input/any-case.js';
 
 export const PREFER = { name: 'Prefer', description: '`respond-async`, or `wait=N` in seconds.' };
+export const PREFER_WAIT = {
+  name: 'Prefer',
+  description: '`wait=N` waits up to 25 seconds for it to end.',
+};
 
 /** Reads `Prefer` (RFC 7240). Preferences that are unknown or malformed are ignored. */
 function preferences(header: unknown): Pick<Delivery, 'respondAsync' | 'waitSeconds'> {

@@ -17,7 +17,7 @@ import { Idempotent, markReplay } from '../http/idempotent-call.js';
 import { IfMatch } from '../http/if-match.js';
 import { asDownload, type FileBody } from '../http/send-file.js';
 import { pageOf } from '../openapi/answers.js';
-import { PREFER, TheDelivery, ThePatience } from './delivery.js';
+import { PREFER, PREFER_WAIT, TheDelivery, ThePatience } from './delivery.js';
 import { SignatureRetry } from './retry.input.js';
 import {
   EraseQuery,
@@ -83,7 +83,7 @@ export class SignaturesController {
 
   @Get(':id')
   @Endpoint('Get a signature', { access: 'key', class: 'read', answers: { 200: SignatureSchema } })
-  @ApiHeader({ name: 'Prefer', description: '`wait=N` waits up to 25 seconds for it to end.' })
+  @ApiHeader(PREFER_WAIT)
   async get(
     @TheCaller() caller: Caller,
     @Param('id') id: string,

@@ -6,6 +6,7 @@ import { InvalidField, NotFound } from '#errors';
 import { Idempotency, type IdempotentCall, type Once } from '#idempotency';
 import { Admissions } from './admit/admissions.js';
 import { identityOf, takeIn } from './admit/document-intake.js';
+import { OutcomeWaiter } from './admit/outcome-waiter.js';
 import type { BatchRequest } from './admit/signature-request.js';
 import {
   type Batch,
@@ -14,7 +15,9 @@ import {
   presentBatch,
   progressOf,
 } from './records/batch.js';
+import { SignatureRecords } from './records/signature-records.js';
 import { Cancellations } from './schedule/cancellations.js';
+import { deadlineOf, type Patience } from './signatures.js';
 
 @Injectable()
 export class Batches {
@@ -22,6 +25,8 @@ export class Batches {
     private readonly idempotency: Idempotency,
     private readonly admissions: Admissions,
     private readonly cancellations: Cancellations,
+    private readonly records: SignatureRecords,
+    private readonly waiter: OutcomeWaiter,
     private readonly database: Database,
   ) {}
 
@@ -62,6 +67,18 @@ export class Batches {
     return presentBatch(await this.row(caller, id));
   }
 
+  /** The batch once it has ended, or as it stands when the caller's patience does. */
+  async show(caller: Reader, id: string, patience?: Patience): Promise<Batch> {
+    const batch = await this.get(caller, id);
+    if (!patience || batch.completedAt) return batch;
+    const until = deadlineOf(patience);
+    for (let open; (open = await this.lastWaiting(batch));) {
+      const member = await this.records.get(caller.workspace.id, open);
+      if (!(await this.waiter.wait(member, until, patience.hungUp)).completedAt) break;
+    }
+    return this.get(caller, id);
+  }
+
   async list(caller: Caller, request: PageRequest): Promise<Page<Batch>> {
     const page = await readPage(request, ({ where, order }) =>
       this.database.prisma.batch.findMany({
@@ -85,6 +102,16 @@ export class Batches {
     const ids = own.map((signature) => signature.id);
     await this.cancellations.cancel({ workspaceId, signer, ids, by: caller, batchId: id });
     return this.get(caller, id);
+  }
+
+  /** Members start in order, so this one is likely to end last. */
+  private async lastWaiting({ signatureIds }: Batch): Promise<string | undefined> {
+    const members = await this.database.prisma.signature.findMany({
+      where: { id: { in: signatureIds } },
+      select: { id: true, completedAt: true },
+    });
+    const waiting = new Set(members.filter((it) => !it.completedAt).map((it) => it.id));
+    return signatureIds.findLast((id) => waiting.has(id));
   }
 
   private async row(caller: Reader, id: string): Promise<Rows.Batch> {

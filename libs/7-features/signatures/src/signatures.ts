@@ -28,6 +28,10 @@ export interface Patience {
 }
 
 /** What a client can do with a signature that exists. */
+export function deadlineOf({ waitSeconds }: Patience): Deadline {
+  return Deadline.in(Math.min(waitSeconds, MAX_WAIT_SECONDS) * 1000);
+}
+
 @Injectable()
 export class Signatures {
   constructor(
@@ -46,10 +50,7 @@ export class Signatures {
 
   async show(caller: Reader, id: string, includeFile = false, patience?: Patience): Promise<Shown> {
     let row = await this.records.get(caller.workspace.id, id);
-    if (patience) {
-      const until = Deadline.in(Math.min(patience.waitSeconds, MAX_WAIT_SECONDS) * 1000);
-      row = await this.waiter.wait(row, until, patience.hungUp);
-    }
+    if (patience) row = await this.waiter.wait(row, deadlineOf(patience), patience.hungUp);
     const shown = await this.files.show(row, includeFile);
     if (row.status === 'WAIT_SIGN' && row.level !== 'B' && row.startedAt) {
       shown.signature.lastFailure = await this.values.lastFault(id);

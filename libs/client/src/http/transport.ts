@@ -21,6 +21,8 @@ import { ServiceAddress } from './service-address.js';
 
 const DEFAULT_TIMEOUT_MS = 30_000;
 const DEFAULT_DEADLINE_MS = 5 * 60_000;
+/** Short, since the pacer learns the rate limits only from a response. */
+const HOLD_SECONDS = 2;
 /** Without an `Idempotency-Key`, any other POST would create or send something again. */
 const REPEATABLE = /^(?!POST )|\/(cancel|link)$/;
 const CARRIES_DOCUMENTS =
@@ -55,6 +57,8 @@ export interface Reply<Value> {
 
 /** Sends requests with pacing, idempotency keys, and retries where those are safe. */
 export class Transport {
+  /** The headers that have the service hold a read until the signature or batch has ended. */
+  readonly holding: Record<string, string>;
   private readonly address: ServiceAddress;
   private readonly pacers = new Map<string, Pacer>();
   private readonly timeoutMs: number;
@@ -66,6 +70,8 @@ export class Transport {
     this.timeoutMs = options.timeoutMs ?? DEFAULT_TIMEOUT_MS;
     this.deadlineMs = options.deadlineMs ?? DEFAULT_DEADLINE_MS;
     this.onRetry = options.onRetry;
+    const seconds = Math.min(HOLD_SECONDS, Math.floor(this.timeoutMs / 2000));
+    this.holding = { Prefer: `wait=${seconds}` };
   }
 
   async within<T>(options: CallOptions, work: (deadline: Deadline) => Promise<T>): Promise<T> {

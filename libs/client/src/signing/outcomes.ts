@@ -24,7 +24,7 @@ export class Outcomes {
   /** @param known A response that the caller already has, which saves a request. */
   signature(id: string, known?: Reply<Signature>): Promise<Signature> {
     const read = (): Promise<Reply<Signature>> =>
-      this.transport.send('GET /v1/signatures/{id}', { args: [id] }, this.deadline);
+      this.transport.send('GET /v1/signatures/{id}', this.held(id), this.deadline);
     return naming(id, untilEnded(read, this.deadline, known));
   }
 
@@ -37,7 +37,7 @@ export class Outcomes {
 
   batch(id: string): Promise<Batch> {
     const read = (): Promise<Reply<Batch>> =>
-      this.transport.send('GET /v1/signature-batches/{id}', { args: [id] }, this.deadline);
+      this.transport.send('GET /v1/signature-batches/{id}', this.held(id), this.deadline);
     return untilEnded(read, this.deadline);
   }
 
@@ -52,6 +52,10 @@ export class Outcomes {
     const list = listWithin(this.transport, 'GET /v1/signatures', request, this.deadline);
     for await (const signature of list) members.set(signature.id, signature);
     return signatureIds.map((each) => members.get(each) as Signature);
+  }
+
+  private held(id: string): { args: [string]; headers: Record<string, string> } {
+    return { args: [id], headers: this.transport.holding };
   }
 
   private async writeContent({ id, result, error }: Signature, write: Write): Promise<void> {
