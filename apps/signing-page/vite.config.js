@@ -1,8 +1,8 @@
-import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
-import { gzipSync } from 'node:zlib';
 import { defineConfig } from 'vite';
+import { compressScripts } from '../../scripts/compress-scripts.js';
 
 const PDFJS = createRequire(import.meta.url).resolve('pdfjs-dist/package.json');
 /** What PDF.js fetches as it needs it. The decoders are for scans, and the cmaps for CJK text. */
@@ -19,26 +19,10 @@ function copyPdfjsFiles({ dir }) {
   }
 }
 
-/** A phone on a slow line waits mostly for the scripts. */
-function compressScripts({ dir }) {
-  for (const path of readdirSync(dir, { recursive: true })) {
-    if (!/\.(m?js|css)$/.test(path)) continue;
-    writeFileSync(join(dir, `${path}.gz`), gzipSync(readFileSync(join(dir, path))));
-  }
-}
-
 export default defineConfig({
   base: '/sign/',
   logLevel: 'warn',
-  plugins: [
-    {
-      name: 'static-files',
-      writeBundle(output) {
-        copyPdfjsFiles(output);
-        compressScripts(output);
-      },
-    },
-  ],
+  plugins: [{ name: 'pdfjs-files', writeBundle: copyPdfjsFiles }, compressScripts],
   build: {
     outDir: '../../dist/signing-page',
     emptyOutDir: true,

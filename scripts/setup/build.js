@@ -2,7 +2,13 @@ import { rmSync } from 'node:fs';
 import { sourceFiles, whenChanged } from './fingerprint.js';
 import { run } from './run.js';
 
-const SETTINGS = ['package.json', 'package-lock.json', 'tsconfig.json', 'tsconfig.client.json'];
+const SETTINGS = [
+  'package.json',
+  'package-lock.json',
+  'tsconfig.json',
+  'tsconfig.client.json',
+  'scripts/compress-scripts.js',
+];
 const VITE = ['node_modules/vite/bin/vite.js', 'build'];
 
 const PARTS = [

@@ -1,9 +1,8 @@
 import { Badge, Burger, Drawer, Group, Text } from '@mantine/core';
 import { useDidUpdate, useDisclosure } from '@mantine/hooks';
-import { type ReactNode, Suspense, useRef } from 'react';
+import { type ReactNode, useRef } from 'react';
 import { Outlet, ScrollRestoration, useLocation } from 'react-router';
 import { ConflictDialog } from '../components/conflict-dialog.js';
-import { Loading } from '../components/query-state.js';
 import { useSession } from '../session/use-session.js';
 import { Brand } from './brand.js';
 import { Navigation } from './navigation.js';
@@ -50,9 +49,7 @@ export function Shell(): ReactNode {
          * The key resets a page's state, such as a half-filled form, when the member or workspace
          * changes.
          */}
-        <Suspense key={`${member.id} ${workspace.id}`} fallback={<Loading />}>
-          <Outlet />
-        </Suspense>
+        <Outlet key={`${member.id} ${workspace.id}`} />
       </main>
       <ConflictDialog />
       <ScrollRestoration />

@@ -1,4 +1,5 @@
 import type { PDFPageProxy, PDFWorker } from 'pdfjs-dist';
+import { version } from 'pdfjs-dist/package.json';
 
 export interface OpenPdf {
   pageCount: number;
@@ -9,28 +10,35 @@ export interface OpenPdf {
 
 type Pdfjs = typeof import('pdfjs-dist');
 
+/** The signing page's build puts them there. */
+const FILES = `${location.origin}/sign/assets/pdfjs-${version}/`;
+const WORKER = `${FILES}pdf.worker.min.mjs`;
+
 /** One for all documents. */
 let worker: PDFWorker | undefined;
 
 /** It is most of the page's code, so it is loaded only once there is a document to show. */
 export function loadPdfjs(): Promise<Pdfjs> {
+  // Into the cache. The library would ask for it only once it has itself arrived.
+  if (!worker)
+    fetch(WORKER)
+      .then((file) => file.blob())
+      .catch(() => {});
   return import('pdfjs-dist/legacy/build/pdf.mjs');
 }
 
 /** The bytes move to a worker, and the caller can no longer read them. */
 export async function openPdf(bytes: ArrayBuffer | Uint8Array): Promise<OpenPdf> {
   const pdfjs = await loadPdfjs();
-  // The signing page's build puts them there.
-  const files = `${location.origin}/sign/assets/pdfjs-${pdfjs.version}/`;
-  pdfjs.GlobalWorkerOptions.workerSrc = `${files}pdf.worker.min.mjs`;
+  pdfjs.GlobalWorkerOptions.workerSrc = WORKER;
   const verbosity = pdfjs.VerbosityLevel.ERRORS;
   worker ??= pdfjs.PDFWorker.create({ verbosity });
   const task = pdfjs.getDocument({
     data: bytes,
     worker,
-    cMapUrl: `${files}cmaps/`,
-    standardFontDataUrl: `${files}standard_fonts/`,
-    wasmUrl: `${files}wasm/`,
+    cMapUrl: `${FILES}cmaps/`,
+    standardFontDataUrl: `${FILES}standard_fonts/`,
+    wasmUrl: `${FILES}wasm/`,
     // The content security policy allows no WebAssembly.
     useWasm: false,
     verbosity,

@@ -1,13 +1,13 @@
-import '@mantine/charts/styles.css';
-import { BarChart } from '@mantine/charts';
-import { Button, Card, Group, Table, Text, Title, VisuallyHidden } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { Box, Button, Card, Group, Table, Text, Title, VisuallyHidden } from '@mantine/core';
+import { lazy, type ReactNode, Suspense } from 'react';
 import { Link } from 'react-router';
 import type { Usage } from '#api-types';
 import { EmptyState } from '../../components/query-state.js';
 
+/** Its library weighs half as much as the rest of the dashboard. */
+const UsageChart = lazy(() => import('./usage-chart.js'));
+
 const DAY = new Intl.DateTimeFormat('en', { month: 'short', day: 'numeric', timeZone: 'UTC' });
-const SHORT = new Intl.NumberFormat('en', { notation: 'compact' });
 const inFull = (count: number): string => count.toLocaleString('en');
 
 export function DailyUsage({ usage }: { usage: Usage }): ReactNode {
@@ -56,27 +56,11 @@ export function DailyUsage({ usage }: { usage: Usage }): ReactNode {
         </Group>
       </Group>
       {/* Hidden from screen readers, which get the table below instead. */}
-      <BarChart
-        aria-hidden
-        accessibilityLayer={false}
-        h={190}
-        data={days}
-        dataKey="label"
-        series={[{ name: 'signatures', label: 'Signatures', color: 'blue.6' }]}
-        valueFormatter={inFull}
-        tickLine="none"
-        gridColor="gray.3"
-        textColor="dimmed"
-        barChartProps={{ margin: { top: 8 } }}
-        barProps={{ radius: [3, 3, 0, 0] }}
-        xAxisProps={{ minTickGap: 28, interval: 'equidistantPreserveStart' }}
-        yAxisProps={{
-          width: 44,
-          interval: 0,
-          allowDecimals: false,
-          tickFormatter: (count: number) => SHORT.format(count),
-        }}
-      />
+      <Box h={190}>
+        <Suspense>
+          <UsageChart days={days} />
+        </Suspense>
+      </Box>
       <VisuallyHidden component="div">
         <Table
           data={{
