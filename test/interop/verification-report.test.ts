@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { describe, expect, it } from 'vitest';
 import { type ReasonCode, VERIFICATION_REASONS } from '#pki';
 import { explain } from '#verifications/wording';
@@ -163,4 +164,18 @@ it('makes a PDF with the verdict first and every fact as text, the same each tim
   expect(text.length).toBeLessThan(10_000);
   expect(await qpdfCheck(file)).toEqual({ severity: 0, faults: [] });
   expect(drawReport(verification, appearanceFont).equals(file)).toBe(true);
+});
+
+it('names every result when there are more details than it has room for', () => {
+  const signedData = Array.from({ length: 200 }, () => ({ name: 'a', sha256: 'e'.repeat(64) }));
+  const entries = Array.from({ length: 1000 }, (_, at) =>
+    entryOf(at < 999 ? [] : ['content-changed'], { format: 'asice', signedData }),
+  );
+  const file = drawReport(verificationOf(...entries), appearanceFont);
+  const pages = Number(/\/Count (\d+)/.exec(file.toString('latin1'))![1]);
+  const end = execFileSync('pdftotext', ['-layout', '-f', `${pages - 1}`, '-', '-'], {
+    input: file,
+  });
+  expect(end.toString()).toMatch(/Signature 1000 of 1000 +This signature is not valid/);
+  expect(end.toString()).toContain('This report has no room for further details.');
 });

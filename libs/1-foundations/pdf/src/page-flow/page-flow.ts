@@ -1,12 +1,10 @@
 import { flateStream, formatNumbers } from '../appearance/graphics-syntax.js';
-import { FontChooser } from '../appearance/text/fonts/font-chooser.js';
 import type { ReadFont } from '../appearance/text/fonts/typeface.js';
-import { heightOf, shapeText, type TextLine, wrapText } from '../appearance/text/lay-out-text.js';
-import { spellOutMissing } from '../appearance/text/paragraphs.js';
-import { TextPainter } from '../appearance/text/text-painter.js';
+import { heightOf } from '../appearance/text/lay-out-text.js';
 import { dateString, textString } from '../syntax/text.js';
 import { dictOf, PdfName } from '../syntax/values.js';
 import { NewDocument } from './new-document.js';
+import { type SetLine, Typesetter } from './typesetter.js';
 
 /** A4. All lengths are in points. */
 const PAGE = { width: 595, height: 842 };
@@ -34,9 +32,8 @@ export interface Column {
 }
 
 interface Cell {
-  lines: TextLine[];
+  lines: SetLine[];
   x: number;
-  width: number;
   colour: string;
 }
 
@@ -45,13 +42,18 @@ interface Cell {
  * and a character that no font has is shown as its code.
  */
 export class PageFlow {
-  private readonly painter: TextPainter;
+  private readonly typesetter: Typesetter;
   private readonly pages: string[][] = [[]];
   /** How far the free part of the last page reaches up. */
   private top = PAGE.height - MARGIN;
 
-  constructor(private readonly font: ReadFont) {
-    this.painter = new TextPainter(font);
+  constructor(font: ReadFont) {
+    this.typesetter = new Typesetter(font);
+  }
+
+  /** Grows with the time spent so far, but is the same on every machine. */
+  get effort(): number {
+    return this.typesetter.effort;
   }
 
   heading(level: keyof typeof HEADINGS, text: string): void {
@@ -106,15 +108,14 @@ export class PageFlow {
 
   /** @param footer One short line, which stands on each page with its number. */
   finish({ title, footer, createdAt }: { title: string; footer: string; createdAt: Date }): Buffer {
-    const { pages, painter } = this;
+    const { pages, typesetter } = this;
     const file = new NewDocument();
     const streams = pages.map((content, index) => {
       const text = `${footer} · Page ${index + 1} of ${pages.length}`;
-      const { lines, ...box } = this.cell(text, MARGIN, WIDTH, GREY, 8);
-      const foot = painter.draw(lines, { ...box, top: BOTTOM - 20 });
-      return file.add(flateStream([...content, GREY, foot].join('\n')));
+      const foot = placed(this.cell(text, MARGIN, WIDTH, GREY, 8), BOTTOM - 20);
+      return file.add(flateStream([...content, foot].join('\n')));
     });
-    const Resources = file.add(dictOf({ Font: painter.embedFonts(file) }));
+    const Resources = file.add(dictOf({ Font: typesetter.painter.embedFonts(file) }));
     const tree = dictOf({ Type: new PdfName('Pages'), Count: pages.length });
     const Parent = file.add(tree);
     const page = {
@@ -134,8 +135,7 @@ export class PageFlow {
   }
 
   private cell(text: string, x: number, width: number, colour: string, size = BODY_SIZE): Cell {
-    const shown = spellOutMissing(text, new FontChooser(text, this.font));
-    return { lines: wrapText(shapeText(shown, this.font), { size, width }), x, width, colour };
+    return { lines: this.typesetter.set(text, size, width), x, colour };
   }
 
   /** Uses up the cells' lines. */
@@ -155,18 +155,18 @@ export class PageFlow {
   }
 
   /** Takes the lines that it draws out of the cell, and returns their height. */
-  private drawWhatFits({ lines, x, width, colour }: Cell): number {
+  private drawWhatFits({ lines, x, colour }: Cell): number {
     let height = 0;
     const over = lines.findIndex((line) => !this.fits((height += line.height)));
     // A line with a tall stack of marks may fit no page.
     const drawn = lines.splice(0, over < 0 ? lines.length : Math.max(over, 1));
-    this.pages.at(-1)!.push(colour, this.painter.draw(drawn, { x, width, top: this.top }));
+    this.pages.at(-1)!.push(placed({ lines: drawn, x, colour }, this.top));
     return heightOf(drawn);
   }
 
   private rule(): void {
-    const [from, to] = [MARGIN, MARGIN + WIDTH].map((x) => formatNumbers(x, this.top));
-    this.pages.at(-1)!.push(`0.85 G 0.5 w ${from} m ${to} l S`);
+    const y = formatNumbers(this.top);
+    this.pages.at(-1)!.push(`0.85 G 0.5 w ${MARGIN} ${y} m ${MARGIN + WIDTH} ${y} l S`);
   }
 
   private fits(height: number): boolean {
@@ -177,4 +177,9 @@ export class PageFlow {
     this.pages.push([]);
     this.top = PAGE.height - MARGIN;
   }
+}
+
+function placed({ lines, x, colour }: Cell, top: number): string {
+  const content = lines.map((line) => line.content).join('\n');
+  return `q ${colour} 1 0 0 1 ${formatNumbers(x, top)} cm\n${content}\nQ`;
 }

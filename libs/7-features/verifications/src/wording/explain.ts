@@ -23,9 +23,10 @@ type Lead = Conclusion & Pick<Account, 'advice'>;
 
 export function explain(verification: Explainable): Account {
   const { id, document, createdAt, signatures: entries } = verification;
+  const places = placesOf(entries);
   return {
     ...leadOf(verification),
-    entries: entries.map((entry) => accountOf(entry, entries)),
+    entries: entries.map((entry, at) => accountOf(entry, places[at]!)),
     document: {
       'File name': document.name ? shown(document.name) : undefined,
       Size: bytesOf(document.size),
@@ -53,7 +54,7 @@ function leadOf({ verdict, signatures: entries }: Explainable): Lead {
   const worst = entries.filter((entry) => entry.verdict === verdict);
   const [fault] = faultsOf(...worst);
   const culprit = worst.find((entry) => faultsOf(entry)[0] === fault)!;
-  const place = placeOf(culprit, entries);
+  const place = placesOf(entries)[entries.indexOf(culprit)];
   const subject = place ? `${NOUNS[culprit.kind]} ${place}` : `its ${NOUNS[culprit.kind]}`;
   const warning = `Do not rely on this document${verdict === 'INVALID' ? '' : ' yet'}`;
   const sentence = `${warning}: ${subject} ${is}, because ${fault!.because}.`;
@@ -93,12 +94,12 @@ function validLead(entries: Entry[]): Lead {
   };
 }
 
-function accountOf(entry: Entry, all: Entry[]): EntryAccount {
+function accountOf(entry: Entry, place: string): EntryAccount {
   const { label, tone, is } = VERDICTS[entry.verdict];
   const noun = NOUNS[entry.kind];
   const [fault, ...further] = faultsOf(entry);
   return {
-    title: `${capitalized(noun)} ${placeOf(entry, all)}`.trim(),
+    title: `${capitalized(noun)} ${place}`.trim(),
     label,
     tone,
     sentence: `This ${noun} ${is}${fault ? `, because ${fault.because}` : ''}.`,
@@ -109,7 +110,10 @@ function accountOf(entry: Entry, all: Entry[]): EntryAccount {
 }
 
 /** Such as "1 of 2". Empty for the only entry of its kind. */
-function placeOf(entry: Entry, all: Entry[]): string {
-  const alike = all.filter(({ kind }) => kind === entry.kind);
-  return alike.length > 1 ? `${alike.indexOf(entry) + 1} of ${alike.length}` : '';
+function placesOf(entries: Entry[]): string[] {
+  const counts = { signature: 0, countersignature: 0, 'document-timestamp': 0 };
+  const numbers = entries.map(({ kind }) => ++counts[kind]);
+  return entries.map(({ kind }, at) =>
+    counts[kind] > 1 ? `${numbers[at]} of ${counts[kind]}` : '',
+  );
 }

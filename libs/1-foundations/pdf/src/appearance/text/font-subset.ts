@@ -47,7 +47,8 @@ const asciiSubsets = new Map<Typeface, FontSubset>();
  */
 export class FontSubset {
   private readonly entries: Entry[] = [];
-  private readonly codes = new Map<string, number>();
+  /** By glyph, then by text. */
+  private readonly codes = new Map<number, Map<string, number>>();
   /** The same for subsets with the same font and entries. */
   private key: string;
 
@@ -68,12 +69,13 @@ export class FontSubset {
   }
 
   codeOf(id: number, text: string): number | undefined {
-    return this.codes.get(`${id} ${text}`);
+    return this.codes.get(id)?.get(text);
   }
 
   /** Returns the new glyph's code. */
   add(id: number, text: string): number {
-    this.codes.set(`${id} ${text}`, this.entries.push({ id, text }));
+    const byText = this.codes.get(id) ?? new Map<string, number>();
+    this.codes.set(id, byText.set(text, this.entries.push({ id, text })));
     this.key = `${this.key}\n${id} ${text}`;
     return this.entries.length;
   }

@@ -78,7 +78,7 @@ export function fitText(
   );
 }
 
-export function heightOf(lines: TextLine[]): number {
+export function heightOf(lines: { height: number }[]): number {
   return lines.reduce((sum, { height }) => sum + height, 0);
 }
 

@@ -10,6 +10,8 @@ const bidi = (bidiModule as unknown as () => Bidi)();
 const LETTER = /.[\p{M}\u200c\u200d]*/gsu;
 /** All invisible characters but the joiners, which are part of a word's spelling. */
 const LAYOUT_CONTROLS = /(?![\u200c\u200d])\p{Default_Ignorable_Code_Point}/gu;
+/** Nothing before Hebrew runs from right to left, and the search for it is slow. */
+const MAY_TURN = /[\u0590-\uffff]/;
 /** Ligatures such as "fi" are only ornament, and hinder search. */
 const NO_LIGATURES = [new harfbuzz.Feature('liga', 0)];
 
@@ -52,7 +54,9 @@ interface Run {
 }
 
 export function shapeParagraph(text: string, fonts: FontChooser): Paragraph {
-  const embedding = bidi.getEmbeddingLevels(text);
+  const embedding = MAY_TURN.test(text)
+    ? bidi.getEmbeddingLevels(text)
+    : { levels: new Uint8Array(text.length), paragraphs: [] };
   const runs = toRuns(text, embedding.levels, fonts);
   return {
     text,
