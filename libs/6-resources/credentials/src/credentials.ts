@@ -22,39 +22,17 @@ import {
 } from '#database';
 import { Forbidden, InvalidField, NotFound, QuotaExceeded, WrongState } from '#errors';
 import { Idempotency, type IdempotentCall, type KeyClaim, type Once } from '#idempotency';
-import { describeCertificate } from '#pki';
-import { isOperatorKind, Signers, type StoredKey } from '#signers';
+import { isOperatorKind, Signers } from '#signers';
 import { Vault } from '#vault';
-import { algorithmsToStore } from './credential-algorithms.js';
 import { CredentialImporter, type ImportedCredential } from './credential-importer.js';
 import { CredentialStandings } from './credential-standings.js';
 import { assertUsable, faultOf } from './credential-status.js';
 import { type Credential, type CredentialSource, presentCredential } from './credential.js';
 import { DefaultCredential } from './default-credential.js';
-import { firstWarningAt } from './expiry-warnings.js';
+import { columnsOf, keepsRevocation, NO_TROUBLE, storedKeyOf } from './key-columns.js';
 import { SandboxCodes } from './sandbox-codes.js';
 
 const TEMPLATES_NAMED = 10;
-
-const NO_TROUBLE = {
-  setbacks: 0,
-  suspect: false,
-  unansweredPins: 0,
-  pinAcceptedAt: null,
-  rejectedCodes: 0,
-  openCodes: 0,
-  openCodesUntil: null,
-  lockedUntil: null,
-  revokedAt: null,
-  revokedCertificate: null,
-  statusChangedAt: null,
-};
-
-/** What a renewal replaces. */
-type KeyColumns = Omit<
-  Rows.Credential,
-  'id' | 'workspaceId' | 'version' | 'createdAt' | 'heldUntil' | keyof typeof NO_TROUBLE
->;
 
 export class OperatorOnly extends Forbidden {
   constructor(kind: string) {
@@ -113,7 +91,7 @@ export class Credentials {
     id = newId('cred'),
     claim?: KeyClaim,
   ): Promise<Credential> {
-    const columns = this.columnsOf(id, imported);
+    const columns = columnsOf(this.vault, id, imported);
 
     return this.changes.inWorkspace(by, workspaceId, async (tx, settings) => {
       await claim?.saveHeld(tx, id);
@@ -135,7 +113,7 @@ export class Credentials {
     if (isOperatorKind(row.kind)) throw new OperatorOnly(row.kind);
     // Also checked here, so that a stale renewal tries no PIN.
     precondition.check(presentCredential(row));
-    const stored = source.kind === row.kind ? this.storedKeyOf(row) : undefined;
+    const stored = source.kind === row.kind ? storedKeyOf(this.vault, row) : undefined;
     const imported = await this.importer.import(caller, source, stored);
     // A generated key stays, so its request also serves for the next certificate.
     const request =
@@ -150,7 +128,7 @@ export class Credentials {
     imported: ImportedCredential,
     precondition: Precondition,
   ): Promise<Credential> {
-    const { nextWarningAt, ...columns } = this.columnsOf(id, imported);
+    const { nextWarningAt, ...columns } = columnsOf(this.vault, id, imported);
     if (columns.signer !== signer) {
       throw new InvalidField('signer', `must stay ${signer}. For another, add a new credential`);
     }
@@ -236,46 +214,6 @@ export class Credentials {
     if (!row) throw new NotFound('credential');
     return row;
   }
-
-  private storedKeyOf({ id, encryptedSecret, pinState }: Rows.Credential): StoredKey {
-    return {
-      secret: this.vault.decryptJson(encryptedSecret, id),
-      isPinWrong: pinState === 'wrong',
-    };
-  }
-
-  private columnsOf(id: string, imported: ImportedCredential): KeyColumns {
-    const { kind, certificates: chain, secret, signer, requiresOtp, usesPin, request } = imported;
-    const { subject, notAfter } = chain[0]
-      ? describeCertificate(chain[0])
-      : { subject: request!.subject, notAfter: null };
-    return {
-      kind,
-      signer,
-      subject,
-      notAfter,
-      algorithms: algorithmsToStore(imported),
-      csr: request?.csr ?? null,
-      grantId: imported.grantId ?? null,
-      nextWarningAt: notAfter && firstWarningAt(notAfter),
-      nextCheckAt: kind === 'sandbox' || !notAfter ? null : new Date(0),
-      requiresOtp,
-      pinState: usesPin ? 'untried' : null,
-      certificates: chain.map((der) => new Uint8Array(der)),
-      encryptedSecret: this.vault.encryptJson(secret, id),
-    };
-  }
-}
-
-/**
- * Whether the new chain is still revoked. An unchanged chain always is, because the revoked
- * certificate may be an issuer that the stored chain names but does not contain.
- */
-function keepsRevocation(old: Rows.Credential, chain: Buffer[]): boolean {
-  const { revokedCertificate: revoked, certificates } = old;
-  if (!revoked) return false;
-  const isSame = Buffer.concat(chain).equals(Buffer.concat(certificates));
-  return isSame || chain.some((der) => der.equals(revoked));
 }
 
 async function assertNoTemplateNames(
