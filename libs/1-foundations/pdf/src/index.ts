@@ -7,15 +7,8 @@ export {
 } from './appearance/image/stamp-picture.js';
 export { textFits } from './appearance/draw-appearance.js';
 export type { ReadFont } from './appearance/text/fonts/typeface.js';
-export {
-  fitText,
-  heightOf,
-  shapeText,
-  wrapText,
-  type TextLine,
-} from './appearance/text/lay-out-text.js';
+export { shapeText, wrapText } from './appearance/text/lay-out-text.js';
 export { isLightText } from './appearance/text/stamp-limits.js';
-export { TextPainter } from './appearance/text/text-painter.js';
 export { BudgetExceeded } from './budget.js';
 export { PdfDocument } from './document.js';
 export { CoverFinder, type Covering, type Place } from './inspect/covering/find-covered.js';

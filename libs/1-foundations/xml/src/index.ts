@@ -20,7 +20,6 @@ export {
   type Resolve,
   statedDigestOf,
 } from './dsig/references.js';
-export { MAX_XML_BYTES, QUICK_BYTES } from './limits.js';
 export { escapeXml, fitsXml, tag } from './text/markup.js';
 export { fillSlot, type Slot, slotBesideRoot, slotIn } from './text/slots.js';
 export { looksLikeXml, sourceText } from './text/source-text.js';

@@ -10,9 +10,9 @@ export {
 export { checkStillValid } from './sign/keep-valid.js';
 export { PROFILE_NAMES } from './sign/profiles.js';
 export { type DataReference, fileReference } from './sign/references.js';
-export { type PreparedXades, prepareXades } from './sign/write-signature.js';
+export { prepareXades } from './sign/write-signature.js';
 export { reasonFor } from './verify/faults.js';
-export { verifyXades, type XadesFindings } from './verify/verify-xades.js';
+export { verifyXades } from './verify/verify-xades.js';
 export { xades } from './xades.js';
 export {
   addDrafts,

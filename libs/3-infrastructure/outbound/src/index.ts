@@ -5,4 +5,4 @@ export { secondsToRetry } from './retry-after.js';
 export { proxyAgentFor } from './node-agent.js';
 export { Proxies, targetOf } from './proxies.js';
 export { serviceAgent } from './service-agent.js';
-export { connectToProxy, openTunnel, ProxyFailed } from './tunnel.js';
+export { openTunnel, ProxyFailed } from './tunnel.js';

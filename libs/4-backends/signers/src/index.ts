@@ -8,7 +8,6 @@ export {
 export { BUILT_IN_SIGNER } from './signer-entry.js';
 export * from './signer-errors.js';
 export type { KeyDescription, OperatorKeySource, StoredKey } from './signer-provider.js';
-export type { Signer } from './signer.js';
 export { Signers } from './signers.js';
 export { SignersModule } from './signers.module.js';
 export type * from './signing-key.js';

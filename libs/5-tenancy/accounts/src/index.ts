@@ -3,14 +3,14 @@ export * from './accounts.module.js';
 export * from './actor.js';
 export type * from './api-key.js';
 export * from './api-keys.js';
-export type { AuditAction, AuditVerb } from './audit/actions.js';
+export type { AuditVerb } from './audit/actions.js';
 export { AuditChain } from './audit/audit-chain.js';
 export * from './audit/audit-heads.js';
 export { AuditNames } from './audit/audit-names.js';
 export * from './audit/audit-search.js';
 export * from './audit-log.js';
 export * from './authenticator.js';
-export { type Branding, type BrandingChanges, Brandings, type ShownBranding } from './brandings.js';
+export { type BrandingChanges, Brandings, type ShownBranding } from './brandings.js';
 export {
   asOperator,
   type Author,
