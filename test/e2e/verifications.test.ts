@@ -5,6 +5,7 @@ import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vites
 import { Quillgate } from '#client';
 import { Deadline } from '#lifecycle';
 import { Examiner } from '../../libs/7-features/verifications/src/examiner.js';
+import { bundleRoots } from '../../libs/7-features/verifications/src/root-bundle.js';
 import {
   type ApiClient,
   createTenant,
@@ -271,7 +272,7 @@ describe('revocation sources', () => {
       const { verdict } = await examiner.examine({
         organizationId,
         load: () => Promise.resolve(Buffer.from(signed)),
-        terms: { trustedRoots: root ? [new X509Certificate(root).raw] : [] },
+        terms: { roots: bundleRoots(root ? [new X509Certificate(root).raw] : []) },
         inTurn: (work) => work((task: any, file, input) => (passes++, task.run(file, input))),
         deadline: Deadline.in(20_000),
       });

@@ -5,6 +5,7 @@ import { afterAll, beforeAll, expect, it } from 'vitest';
 import { newId } from '#data';
 import { KeyClaim } from '#idempotency';
 import { Deadline } from '#lifecycle';
+import { IdempotencyRecords } from '../../libs/4-backends/idempotency/src/idempotency-records.js';
 import { SharedPicture } from '../../libs/7-features/signatures/src/admit/shared-picture.js';
 import { SignedValues } from '../../libs/7-features/signatures/src/levels/signed-values.js';
 import { lockWaiters, whileLocked } from '../support/held-lock.js';
@@ -360,4 +361,33 @@ it('stores a picture once for the requests of one commit, and not for a reused s
     [credential.signer, { name: 'CANCELLED' }],
   );
   expect(await pictures()).toEqual([]);
+});
+
+it('closes a held key in its commit, also after the hold has lapsed, unless it was taken', async () => {
+  const records = new IdempotencyRecords(queue.database);
+  const claimOf = (key: string, ms: number) => new KeyClaim(key, 'content', Deadline.in(ms));
+  const [held, purged, taken] = [
+    claimOf('held', 60_000),
+    claimOf('purged', 0),
+    claimOf('taken', 0),
+  ];
+  for (const claim of [held, purged, taken]) await records.hold('workspace', claim, 'first');
+  await records.purge();
+  await records.hold('workspace', claimOf('taken', 60_000), 'second');
+
+  await held.saveHeld(queue.database, 'first');
+  await purged.saveHeld(queue.database, 'first');
+  await expect(taken.saveHeld(queue.database, 'first')).rejects.toMatchObject({
+    reason: 'idempotency-key-taken',
+  });
+  expect(
+    await queue.sql(
+      `SELECT id, resource_id, memo, expires_at > now() + '23 hours' AS lasts
+       FROM idempotency_records WHERE id IN ('held', 'purged', 'taken') ORDER BY id`,
+    ),
+  ).toEqual([
+    { id: 'held', resource_id: 'first', memo: {}, lasts: true },
+    { id: 'purged', resource_id: 'first', memo: {}, lasts: true },
+    { id: 'taken', resource_id: 'second', memo: null, lasts: false },
+  ]);
 });

@@ -12,7 +12,7 @@ export { issuerAndSerialOf } from './certificates/issuer-and-serial.js';
 export { hasPurpose, isIssuedBy, isValidAt } from './certificates/certificate-checks.js';
 export { certificateIdsOf } from './cms/signer-info.js';
 export { certificateFields } from './certificates/certificate-fields.js';
-export { parseCertificate } from './certificates/parsed-once.js';
+export { parseCertificate, remembered } from './certificates/parsed-once.js';
 export { checkCmsClaims, claimAttributes } from './cms/claim-attributes.js';
 export { cmsBuilderOf, createCmsBuilder, type PreparedCms } from './cms/cms-builder.js';
 export { type CmsParts, digestAlgorithmOf, joinCms, splitCms } from './cms/cms-parts.js';

@@ -38,7 +38,7 @@ export class KeyClaim {
     return { id, fingerprint, resourceId, openSeconds, keepSeconds: KEEP_SECONDS };
   }
 
-  /** Turns the temporary hold of `Idempotency.holding` into a lasting claim. */
+  /** Turns the temporary hold of `Idempotency.holding` into a lasting, closed record. */
   async saveHeld(tx: Sql, resourceId: string): Promise<void> {
     await tx.query('SELECT keep_held_keys($1)', [JSON.stringify([this.entryFor(resourceId)])]);
   }

@@ -22,8 +22,11 @@ export interface Creation<Result extends { id: string }, Memo extends object> {
   content: unknown;
   /** Must commit the claim together with what it creates. */
   create(claim: KeyClaim | undefined): Promise<Result>;
-  /** The parts of the response that may have changed by the time of a replay. No readable personal data. */
-  memoOf(result: Result): Memo | Promise<Memo>;
+  /**
+   * The parts of the response that may have changed by the time of a replay. No readable personal
+   * data. Absent if `create` uses `holding`: its commit closes the record.
+   */
+  memoOf?(result: Result): Memo | Promise<Memo>;
   /** Without a memo, the first call never responded: return the resource as it is now. */
   recall(id: string, memo: Memo | undefined): Promise<Result>;
   leavesKeyUnused?(result: Result): boolean;
@@ -66,7 +69,7 @@ export class Idempotency {
       if (creation.leavesKeyUnused?.(result)) {
         await this.records.forget(claim.id, result.id);
         if (record) continue;
-      } else if (!record?.memo) {
+      } else if (creation.memoOf && !record?.memo) {
         const closed = this.records.close(workspaceId, claim.id, await creation.memoOf(result));
         await Deadline.in(CLOSE_MS).race(
           this.lifecycle.inBackground('close-key', closed),

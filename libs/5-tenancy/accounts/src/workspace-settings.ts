@@ -1,5 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import { MIB } from '#data';
 import { Batcher, Database, inOrderOf, type Rows, type Transaction } from '#database';
 import { NotFound } from '#errors';
 import { Vault } from '#vault';
@@ -26,6 +28,8 @@ export interface CurrentSettings extends Settings {
 }
 
 type TrustSettings = Pick<Settings, 'trustedRoots' | 'trustedLists'>;
+/** `version` is the transaction that last wrote the workspace's row. */
+type KnownTrust = TrustSettings & { id: string; version: string };
 
 const DEFAULT_SETTINGS: Omit<Settings, 'callbackSecret'> = {
   defaultCredentialId: null,
@@ -46,6 +50,12 @@ export function newSigningSecret(): string {
 @Injectable()
 export class WorkspaceSettings {
   private readonly trustReads = new Batcher((ids: string[]) => this.readTrust(ids));
+  private readonly knownTrust = new LRUCache<string, KnownTrust>({
+    ttl: 60_000,
+    max: 1000,
+    maxSize: 16 * MIB,
+    sizeCalculation: ({ trustedRoots }) => trustedRoots.reduce((sum, pem) => sum + pem.length, 1),
+  });
 
   constructor(
     private readonly database: Database,
@@ -74,7 +84,7 @@ export class WorkspaceSettings {
     };
   }
 
-  /** As they are now. Concurrent calls share a statement. */
+  /** As they are now. Concurrent calls share a statement. Unchanged roots are the same array. */
   async trustOf(workspaceId: string): Promise<TrustSettings> {
     const trust = await this.trustReads.add(workspaceId, { owner: workspaceId });
     if (!trust) throw new NotFound('workspace');
@@ -125,14 +135,23 @@ export class WorkspaceSettings {
     return this.change(tx, workspaceId, { ...DEFAULT_SETTINGS, callbackSecret });
   }
 
+  /** A workspace may have megabytes of roots, so they are read only if its row has changed. */
   private async readTrust(ids: string[]): Promise<(TrustSettings | undefined)[]> {
-    const rows = await this.database.query<TrustSettings & { id: string }>(
-      `SELECT id, coalesce(trusted_roots, '{}') AS "trustedRoots",
-         coalesce(trusted_lists, '{}') AS "trustedLists"
+    const known = new Map(ids.map((id) => [id, this.knownTrust.get(id)]));
+    const rows = await this.database.query<KnownTrust>(
+      `SELECT id, xmin::text AS version, coalesce(trusted_lists, '{}') AS "trustedLists",
+         CASE WHEN $2::jsonb ->> id = xmin::text THEN '{}' ELSE coalesce(trusted_roots, '{}') END
+           AS "trustedRoots"
        FROM workspaces WHERE id = ANY ((SELECT $1::text[])::text[]) AND encrypted_callback_secret IS NOT NULL`,
-      [ids],
+      [ids, Object.fromEntries([...known].map(([id, trust]) => [id, trust?.version]))],
     );
-    return inOrderOf(ids, rows);
+    const current = rows.map((row) => {
+      const kept = known.get(row.id);
+      if (kept?.version === row.version) return kept;
+      this.knownTrust.set(row.id, row);
+      return row;
+    });
+    return inOrderOf(ids, current);
   }
 }
 

@@ -79,7 +79,6 @@ export class Credentials {
           throw error;
         });
       },
-      memoOf: () => ({}),
       recall: (id) => this.get(caller, id),
     });
   }

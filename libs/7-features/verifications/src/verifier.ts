@@ -6,9 +6,11 @@ import { CommitInDoubt } from '#database';
 import { Blobs, Documents, StorageFull } from '#documents';
 import { DocumentRejected, InvalidField } from '#errors';
 import { Idempotency, type IdempotentCall, type KeyClaim, type Once } from '#idempotency';
+import { Gathering } from '#lifecycle';
 import type { EnclosedContent } from '#pki';
 import { HeldLists } from '#trust';
 import { Examiner } from './examiner.js';
+import { bundleRoots } from './root-bundle.js';
 import { VerificationRecords } from './verification-records.js';
 import { type InTurn, VerificationTurns } from './verification-turns.js';
 import type { Verification, VerificationRequest } from './verification.js';
@@ -28,6 +30,9 @@ interface Subject {
 
 @Injectable()
 export class Verifier {
+  /** A thread finishes reports one by one, and each would get a commit of its own. */
+  private readonly reports = new Gathering();
+
   constructor(
     private readonly settings: WorkspaceSettings,
     private readonly roots: TrustedRoots,
@@ -79,13 +84,12 @@ export class Verifier {
           async (inTurn) => {
             const id = newId('ver');
             const verification = await this.idempotency.holding(workspaceId, claim, id, () =>
-              examine(id, inTurn),
+              this.reports.run(organizationId, () => examine(id, inTurn)),
             );
             await this.commit(caller, verification, claim);
             return verification;
           },
         ),
-      memoOf: () => ({}),
       recall: async (id) => {
         const stored = await this.records.get(workspaceId, id);
         if (!includeContent) return stored;
@@ -121,12 +125,10 @@ export class Verifier {
     };
   }
 
-  private async trustOf(
-    workspaceId: string,
-  ): Promise<Pick<Terms, 'trustedRoots' | 'trustedLists'>> {
+  private async trustOf(workspaceId: string): Promise<Pick<Terms, 'roots' | 'trustedLists'>> {
     const { trustedRoots, trustedLists } = await this.settings.trustOf(workspaceId);
     return {
-      trustedRoots: await this.roots.from(trustedRoots),
+      roots: bundleRoots(await this.roots.from(trustedRoots)),
       trustedLists: this.lists.named(trustedLists),
     };
   }

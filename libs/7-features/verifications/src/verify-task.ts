@@ -10,6 +10,7 @@ import {
   type VerificationReport,
 } from '#pki';
 import type { HeldList } from '#trusted-lists';
+import { type RootBundle, rootsOf } from './root-bundle.js';
 
 /** Threads load this file, so it imports nothing of the service. */
 export const VERIFY_TASK = new URL('./verify-task.js', import.meta.url).href;
@@ -42,7 +43,7 @@ export interface Terms {
   includeContent?: boolean;
   password?: string;
   signature?: Buffer;
-  trustedRoots: Buffer[];
+  roots: RootBundle;
   /** Their services lie in shared memory, so a pass does not copy them. */
   trustedLists?: HeldList[];
 }
@@ -65,7 +66,7 @@ export async function verifyWithAnswers(
     includeContent,
     password,
     signature,
-    trustedRoots,
+    roots,
     trustedLists,
     cached,
     fetched,
@@ -97,7 +98,7 @@ export async function verifyWithAnswers(
     { document, name, password, signature },
     {
       includeContent,
-      trustedRoots,
+      trustedRoots: rootsOf(roots),
       trustedLists,
       now: new Date(),
       sources: { fetch, cache },

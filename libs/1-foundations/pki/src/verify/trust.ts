@@ -1,7 +1,7 @@
 import type { X509Certificate } from 'node:crypto';
 import { faultOf } from '../asn1/check-failed.js';
 import { issuerLine } from '../certificates/describe-certificate.js';
-import { parseCertificate } from '../certificates/parsed-once.js';
+import { parseCertificate, remembered } from '../certificates/parsed-once.js';
 import { CLOCK_SKEW_MS } from '../revocation/certificate-status.js';
 import { buildPaths, linksOf, type Path } from './build-paths.js';
 import { checkValidity, judgePath, type Use } from './judge-path.js';
@@ -12,6 +12,8 @@ import type { TrustContext } from './report.js';
 import { type Question, RevocationChecker, type RevocationFinding } from './revocation-checker.js';
 
 type Circumstances = Pick<Question, 'material' | 'at' | 'since' | 'orAt' | 'mayAnswer'>;
+
+const anchorsOf = remembered((roots: readonly Buffer[]) => roots.map(parseCertificate));
 
 /** What was found about a certificate, and the path that it was found on. */
 export interface Standing {
@@ -41,7 +43,7 @@ export class Trust {
   constructor({ trustedRoots, listed, now, sources, needsWholeChains }: TrustContext) {
     this.needsWholeChains = needsWholeChains;
     this.now = this.existedAt = now;
-    this.anchors = trustedRoots.map(parseCertificate);
+    this.anchors = anchorsOf(trustedRoots);
     this.listed = listed;
     this.revocation = new RevocationChecker(now, sources);
   }

@@ -3,6 +3,7 @@ import { CredentialRevoked, Revocations } from '#credentials';
 import { freeBytes } from '#data';
 import { Blobs } from '#documents';
 import { CredentialRejected, DocumentRejected, Unavailable } from '#errors';
+import { Gathering } from '#lifecycle';
 import { Log } from '#log';
 import {
   CertificateRevoked,
@@ -39,6 +40,9 @@ const OUTSIDE_FAULTS = [
  */
 @Injectable()
 export class LevelAttempt {
+  /** Timestamps arrive one by one, and each result would get a commit of its own. */
+  private readonly results = new Gathering();
+
   constructor(
     private readonly raiser: LevelRaiser,
     private readonly authority: TimestampAuthority,
@@ -74,7 +78,9 @@ export class LevelAttempt {
         parent: lease.traceparent,
         attributes: { 'quillgate.signature.id': lease.id },
       };
-      const raised = await this.traces.step('raise', span, () => this.raiser.raise(attempt));
+      const raised = await this.results.run(lease.organizationId, () =>
+        this.traces.step('raise', span, () => this.raiser.raise(attempt)),
+      );
       const certificate = isExtension(lease) ? undefined : certificateOf(lease.signed.chain);
       outcome = { result: await document.signedWith(raised), certificate };
       if (turn.isHeld) freeBytes(raised);
