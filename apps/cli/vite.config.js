@@ -2,7 +2,7 @@
 // the time that their 2,000 files take to load.
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { defineConfig } from 'vite';
+import { defineConfig, parseAst, Visitor } from 'vite';
 
 const manifest = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
 
@@ -36,9 +36,34 @@ const separateEntries = {
   },
 };
 
+/**
+ * Node 20 gives each `{ ...old, added }` a hidden class of its own. That takes a microsecond for
+ * each added property, fills the old heap, and slows down all code that reads the object. A literal
+ * that starts with anything but a spread is built the ordinary way.
+ */
+const sharedShapes = {
+  name: 'shared-shapes',
+  enforce: 'post',
+  transform: {
+    filter: { id: /\.ts$/, code: /\{\s*\.\.\./ },
+    handler(code) {
+      const cuts = [0];
+      new Visitor({
+        ObjectExpression({ properties: [first, second] }) {
+          if (second && first.type === 'SpreadElement') cuts.push(first.start);
+        },
+      }).visit(parseAst(code));
+      return cuts
+        .sort((a, b) => a - b)
+        .map((start, index) => code.slice(start, cuts[index + 1]))
+        .join('__proto__: Object.prototype, ');
+    },
+  },
+};
+
 export default defineConfig({
   logLevel: 'warn',
-  plugins: [separateEntries],
+  plugins: [separateEntries, sharedShapes],
   ssr: { noExternal: true },
   build: {
     ssr: 'src/main.ts',
