@@ -50,7 +50,7 @@ export function asJsonWithContent(
     for (const [place, file] of inOrder.entries()) {
       const base64 = new StringDecoder('base64');
       for await (const slice of file.content) {
-        yield Buffer.from(unsent + base64.write(slice));
+        yield textThenDigits(unsent, base64.write(slice));
         unsent = '';
       }
       unsent += base64.end() + texts[place + 1]!;
@@ -65,6 +65,13 @@ export function asJsonWithContent(
     sha256: createHash('sha256').update(text).digest('hex'),
     content: content(),
   });
+}
+
+/** Joining the strings first would copy the digits twice more. */
+function textThenDigits(text: string, digits: string): Buffer {
+  const bytes = Buffer.allocUnsafe(Buffer.byteLength(text) + digits.length);
+  bytes.write(digits, bytes.write(text), 'latin1');
+  return bytes;
 }
 
 async function asBody(reply: FastifyReply, file: Omit<Download, 'name'>): Promise<FileBody> {

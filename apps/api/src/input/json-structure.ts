@@ -4,6 +4,8 @@ import { JSON_LIMITS } from './input-limits.js';
 const [QUOTE, BACKSLASH, COLON, COMMA, SPACE, OPEN_OBJECT, CLOSE_OBJECT, OPEN_LIST, CLOSE_LIST] =
   Buffer.from('"\\:, {}[]');
 
+const ESCAPE_OR_CONTROL = /[^ -[\]-\uffff]/;
+
 type Limit = keyof typeof JSON_LIMITS;
 
 const FAULTS: Record<Limit, (most: string) => string> = {
@@ -58,6 +60,7 @@ export class JsonStructure {
   }
 
   private scanString(text: string, from: number): number {
+    const isValue = this.isAfterKey;
     let end = text.length;
     for (let at = from - 1; this.isInString && (at = text.indexOf('"', at + 1)) >= 0;) {
       let backslashes = 0;
@@ -67,7 +70,8 @@ export class JsonStructure {
       this.isInString = this.isAfterKey = false;
       end = at;
     }
-    const room = JSON_LIMITS.keyBytes + 1 - this.lastString.length;
+    // A slice of a value would keep the whole text in memory.
+    const room = isValue ? 0 : JSON_LIMITS.keyBytes + 1 - this.lastString.length;
     this.lastString += text.slice(from, Math.min(end, from + room));
     return this.isInString ? end : end + 1;
   }
@@ -135,6 +139,7 @@ export function checkJsonStructure(text: string, field: string): void {
 
 /** The text that a part of a JSON string stands for, unless it is invalid. */
 export function unescapeJson(written: string): string | undefined {
+  if (!ESCAPE_OR_CONTROL.test(written)) return written;
   try {
     return JSON.parse(`"${written}"`) as string;
   } catch {
