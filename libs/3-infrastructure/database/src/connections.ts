@@ -1,5 +1,5 @@
 import pg from 'pg';
-import { copyBytes, type StoredBytes } from './copy-bytes.js';
+import { type BinaryRow, copyBytes, copyRows, type StoredBytes } from './copy-bytes.js';
 import {
   DatabaseUnavailable,
   TransactionInterrupted,
@@ -107,6 +107,11 @@ export class Connections implements Sql {
   /** For a large value: see `copyBytes`. */
   readBytes(value: StoredBytes, into: Buffer): Promise<Buffer> {
     return this.withClient((_, client) => copyBytes(client, value, into).catch(translate));
+  }
+
+  /** For rows that are mostly bytes. The statement takes no parameters. */
+  readBinaryRows(select: string): Promise<BinaryRow[]> {
+    return this.withClient((_, client) => copyRows(client, select).catch(translate));
   }
 
   protected inTransaction<Result>(work: ClientWork<Result>): Promise<Result> {

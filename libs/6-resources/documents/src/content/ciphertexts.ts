@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { escapeLiteral } from 'pg';
 import { KIB } from '#data';
 import { Batcher, type ContentPlace, Database, inOrderOf } from '#database';
 import { Gone } from '#errors';
@@ -37,7 +38,7 @@ export class Ciphertexts {
     return blob;
   }
 
-  /** Exactly so many bytes, within one segment, in a buffer that no other reader has. */
+  /** Exactly so many bytes, within one segment, which the caller may pass to `freeBytes`. */
   async read(
     organizationId: string,
     blob: StoredBlob,
@@ -45,7 +46,8 @@ export class Ciphertexts {
     length: number,
   ): Promise<Buffer> {
     const { id, whole, store, encoding } = blob;
-    if (whole) return Buffer.from(whole.subarray(offset, offset + length));
+    // `freeBytes` leaves a part of a buffer alone.
+    if (whole) return whole.subarray(offset, offset + length);
     const range = { id, offset, length, isOnePiece: encoding === 1 };
     const bytes = await this.stores.read(organizationId, blob, range);
     if (bytes?.length === length) return bytes;
@@ -56,13 +58,19 @@ export class Ciphertexts {
   }
 
   private async findAll(ids: string[]): Promise<(StoredBlob | undefined)[]> {
-    const rows = await this.database.query<StoredBlob>(
-      `SELECT id, encoding, encrypted_key AS "encryptedKey", size, store,
-         CASE WHEN size <= ${SMALL_BYTES} THEN ciphertext END AS whole
-       -- The subquery hides the list's length. Postgres would plan each short batch afresh.
-       FROM blobs WHERE id = ANY ((SELECT $1::text[])::text[])`,
-      [ids],
+    const rows = await this.database.readBinaryRows(
+      `SELECT id, encoding, encrypted_key, size, store,
+         CASE WHEN size <= ${SMALL_BYTES} THEN ciphertext END
+       FROM blobs WHERE id IN (${ids.map(escapeLiteral).join()})`,
     );
-    return inOrderOf(ids, rows);
+    const blobs = rows.map(([id, encoding, encryptedKey, size, store, whole]) => ({
+      id: id!.toString(),
+      encoding: encoding!.readInt16BE(),
+      encryptedKey: encryptedKey!,
+      size: size!.readInt32BE(),
+      store: store ? (store.toString() as ContentPlace) : null,
+      whole: whole ?? null,
+    }));
+    return inOrderOf(ids, blobs);
   }
 }
