@@ -6,4 +6,5 @@ export { freeBytes } from './free-bytes.js';
 export { leaveRoomForBuffers } from './heap-room.js';
 export { newId } from './ids.js';
 export { isSameSecret } from './is-same-secret.js';
+export { randomPart } from './random-part.js';
 export { readPackageFile } from './read-package-file.js';

@@ -1,4 +1,5 @@
-import { createCipheriv, createDecipheriv, createHmac, randomBytes } from 'node:crypto';
+import { createCipheriv, createDecipheriv, createHmac } from 'node:crypto';
+import { randomPart } from '#data';
 
 const CIPHER = 'aes-256-gcm';
 export const ID_BYTES = 8;
@@ -27,7 +28,7 @@ export class Vault {
   }
 
   encrypt(plaintext: Uint8Array, context: string): Buffer<ArrayBuffer> {
-    const salt = randomBytes(SALT_BYTES);
+    const salt = randomPart(SALT_BYTES);
     const cipher = createCipheriv(CIPHER, ...keyAndNonce(this.masterKeys[0], salt));
     cipher.setAAD(Buffer.from(context));
     const keyId = Buffer.from(this.keyIds[0] as string, 'hex');

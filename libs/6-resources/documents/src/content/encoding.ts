@@ -1,8 +1,8 @@
 // Encoding 2. Content is cut into chunks, and each is stored as its AES-256-GCM ciphertext and tag.
 // A blob has a key of its own, and a chunk's nonce is its number, so chunks cannot be swapped. The
 // content's size is encrypted with the key, so none can be dropped.
-import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
-import { freeBytes, KIB } from '#data';
+import { createCipheriv, createDecipheriv } from 'node:crypto';
+import { freeBytes, KIB, randomPart } from '#data';
 
 export const ENCODING = 2;
 export const CIPHER = 'aes-256-gcm';
@@ -33,7 +33,7 @@ export function segmentsOf(size: number): number {
 }
 
 export function newKey(): Buffer {
-  return randomBytes(KEY_BYTES);
+  return randomPart(KEY_BYTES);
 }
 
 export function joinKeyAndSize(key: Buffer, size: number): Buffer {
