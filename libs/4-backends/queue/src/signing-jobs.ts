@@ -8,7 +8,7 @@ import type { SigningJob } from './queue-names.js';
 const JOB_PRIORITY = { interactive: 1, bulk: 2 } as const;
 
 /** Signatures that are granted together share a job, but not so many that other workers idle. */
-const SIGNATURES_PER_JOB = 8;
+const SIGNATURES_PER_JOB = 16;
 
 /** Carries granted signatures to the workers. A job may be lost or come twice. */
 export class SigningJobs {
