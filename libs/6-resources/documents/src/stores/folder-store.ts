@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { constants } from 'node:fs';
-import { access, type FileHandle, link, mkdir, readFile, rm } from 'node:fs/promises';
+import { access, link, mkdir, open, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { newId } from '#data';
 import { StartupError } from '#errors';
@@ -8,18 +8,25 @@ import type { InstallationSecrets } from '#vault';
 import { STORED_SEGMENT_BYTES } from '../content/encoding.js';
 import { type ContentStore, type Range, StoreFailed } from './content-store.js';
 import { OpenFiles } from './open-files.js';
+import { PADDED_SEGMENT_BYTES, readBlocks, writeBlocks } from './whole-blocks.js';
 
 /** Holds a random id that Postgres also has, so that a process cannot start on another folder. */
 const MARK = 'quillgate';
 export const MARK_SECRET = 'content folder';
 const SUBFOLDERS = Array.from({ length: 256 }, (_, number) => Buffer.of(number).toString('hex'));
 
-const forReading = new OpenFiles('r');
-const forWriting = new OpenFiles(constants.O_WRONLY | constants.O_CREAT);
-
 /** One file for each blob, in the subfolder that the end of its id names. */
 export class FolderStore implements ContentStore {
-  private constructor(private readonly folder: string) {}
+  private readonly forReading: OpenFiles;
+  private readonly forWriting: OpenFiles;
+
+  private constructor(
+    private readonly folder: string,
+    flags = 0,
+  ) {
+    this.forReading = new OpenFiles(constants.O_RDONLY | flags);
+    this.forWriting = new OpenFiles(constants.O_WRONLY | constants.O_CREAT | flags);
+  }
 
   /** Stops the start unless this is the installation's folder, and new content can be stored. */
   static async open(folder: string, secrets: InstallationSecrets): Promise<FolderStore> {
@@ -27,28 +34,38 @@ export class FolderStore implements ContentStore {
     try {
       await checkMark(folder, await secrets.obtain(MARK_SECRET, () => store.prepare()));
       await store.makeSubfolders();
-      const trial = newId('blob');
-      await store.put(trial, 0, Buffer.from(MARK));
-      await store.delete(trial);
+      // Filling the system's cache can cost more than all else that is done with a large document.
+      return await new FolderStore(folder, constants.O_DIRECT).tried().catch((error: unknown) => {
+        // This file system has no direct I/O.
+        if (error instanceof StoreFailed && error.code === 'EINVAL') return store.tried();
+        throw error;
+      });
     } catch (error) {
       const { code, syscall } = error as NodeJS.ErrnoException;
       if (!syscall && !(error instanceof StoreFailed)) throw error;
       throw new StartupError(`QGW_CONTENT_DIR: cannot use ${folder} (${code}).`);
     }
-    return store;
   }
 
   async put(id: string, segment: number, bytes: Buffer): Promise<void> {
-    await writeDurably(this.pathOf(id), segment * STORED_SEGMENT_BYTES, bytes).catch(fail);
+    const path = this.pathOf(id);
+    await this.forWriting
+      .use(path, bytes.length === STORED_SEGMENT_BYTES, async (file) => {
+        await writeBlocks(file, segment * PADDED_SEGMENT_BYTES, bytes);
+        await file.datasync();
+      })
+      .catch(fail);
+    // The file's name is durable only once its folder is.
+    if (segment === 0) await syncFolder(dirname(path)).catch(fail);
   }
 
   async read({ id, offset, length }: Range): Promise<Buffer | null> {
-    const bytes = Buffer.allocUnsafe(length);
-    const read = async (file: FileHandle): Promise<Buffer> =>
-      bytes.subarray(0, (await file.read(bytes, 0, length, offset)).bytesRead);
-    const endsSegment = (offset + length) % STORED_SEGMENT_BYTES === 0;
-    const found = await forReading
-      .use(this.pathOf(id), endsSegment, read)
+    const segment = Math.floor(offset / STORED_SEGMENT_BYTES);
+    const start = offset % STORED_SEGMENT_BYTES;
+    const found = await this.forReading
+      .use(this.pathOf(id), start + length === STORED_SEGMENT_BYTES, (file) =>
+        readBlocks(file, segment * PADDED_SEGMENT_BYTES + start, length),
+      )
       .catch(unlessMissing)
       .catch(fail);
     if (!found) await this.assertMounted();
@@ -59,6 +76,12 @@ export class FolderStore implements ContentStore {
     await rm(this.pathOf(id), { force: true }).catch(fail);
     // Otherwise a power cut could bring the file back. It also fails if the folder is not mounted.
     await syncFolder(dirname(this.pathOf(id))).catch(fail);
+  }
+
+  private async tried(): Promise<this> {
+    const id = newId('blob');
+    await this.put(id, 0, Buffer.from(MARK)).finally(() => this.delete(id));
+    return this;
   }
 
   /** A file is missing only if the folder is there. Otherwise this is an outage. */
@@ -75,7 +98,7 @@ export class FolderStore implements ContentStore {
     const [mark, id] = [join(this.folder, MARK), randomUUID()];
     const created = await mkdir(this.folder, { recursive: true, mode: 0o700 });
     if (created) await syncFolder(dirname(created));
-    await writeDurably(`${mark}.${id}`, 0, Buffer.from(id));
+    await writeFile(`${mark}.${id}`, id, { flush: true, mode: 0o600 });
     await link(`${mark}.${id}`, mark).catch((error: NodeJS.ErrnoException) => {
       if (error.code !== 'EEXIST') throw error;
     });
@@ -99,20 +122,9 @@ export async function checkMark(folder: string, expected: string): Promise<void>
   );
 }
 
-async function writeDurably(path: string, position: number, bytes: Buffer): Promise<void> {
-  await forWriting.use(path, bytes.length === STORED_SEGMENT_BYTES, async (file) => {
-    // A disk that is nearly full takes a part of the bytes, and refuses only the next write.
-    for (let done = 0; done < bytes.length;) {
-      done += (await file.write(bytes, done, undefined, position + done)).bytesWritten;
-    }
-    await file.datasync();
-  });
-  // The file's name is durable only once its folder is.
-  if (position === 0) await syncFolder(dirname(path));
-}
-
-function syncFolder(path: string): Promise<void> {
-  return forReading.use(path, false, (folder) => folder.sync());
+async function syncFolder(path: string): Promise<void> {
+  const folder = await open(path);
+  await folder.sync().finally(() => folder.close());
 }
 
 function unlessMissing(error: NodeJS.ErrnoException): null {

@@ -12,7 +12,7 @@ type Use<Result> = (file: FileHandle) => Promise<Result>;
 export class OpenFiles {
   private readonly idle = new Map<string, { file: FileHandle; timer: NodeJS.Timeout }>();
 
-  constructor(private readonly flags: string | number) {}
+  constructor(private readonly flags: number) {}
 
   async use<Result>(path: string, expectsMore: boolean, use: Use<Result>): Promise<Result> {
     const file = this.takeIdle(path) ?? (await open(path, this.flags, 0o600));
