@@ -10,6 +10,7 @@ export * from './documents.js';
 export * from './documents.module.js';
 export { checkFolder } from './stores/check-folder.js';
 export * from './stores/content-places.js';
+export { Convoys } from './stores/convoys.js';
 export * from './stores/loose-objects.js';
 export * from './stores/shared-offloads.js';
 export * from './size-limits.js';

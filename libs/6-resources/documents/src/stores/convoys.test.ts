@@ -10,10 +10,7 @@ async function departures(stores: { ms: number; owner?: string; fails?: boolean 
   const start = Date.now();
   const times = stores.map(({ ms, owner = 'org', fails }) =>
     convoys
-      .store(
-        owner,
-        () => new Promise((resolve, reject) => setTimeout(fails ? reject : resolve, ms)),
-      )
+      .run(owner, () => new Promise((resolve, reject) => setTimeout(fails ? reject : resolve, ms)))
       .then(
         () => Date.now() - start,
         () => `failed at ${Date.now() - start}`,

@@ -40,7 +40,7 @@ export class SharedOffloads {
     const isAlone = this.count(organizationId, 1) === 1;
     const store = (): Promise<() => void> =>
       isAlone ? this.objects.offload([blob]) : this.objects.moveToStore([blob]);
-    const drop = await this.convoys.store(organizationId, store).catch((error: unknown) => {
+    const drop = await this.convoys.run(organizationId, store).catch((error: unknown) => {
       this.count(organizationId, -1);
       throw error;
     });

@@ -1,7 +1,7 @@
 import { createHash, type Hash } from 'node:crypto';
 import pLimit from 'p-limit';
 import { bulkTurns, forEachSlice, freeBytes, joinSlices, MIB } from '#data';
-import { type Blobs, CHUNK_BYTES, type NewBlob, type OpenBlob } from '#documents';
+import { type Blobs, CHUNK_BYTES, Convoys, type NewBlob, type OpenBlob } from '#documents';
 import { DocumentRejected } from '#errors';
 import { formatNamed, isRejection, packagingOf } from '#formats';
 import { KeyedLimit } from '#lifecycle';
@@ -29,6 +29,8 @@ const largeTurns = new KeyedLimit(1);
 const largeInThreads = pLimit(2);
 /** A process holds at most one large document whole. */
 const wholeInMemory = pLimit(1);
+
+const convoys = new Convoys();
 
 type DocumentSource = Pick<
   Assignment,
@@ -75,7 +77,7 @@ export class StoredDocument implements DocumentAccess {
     const order = { format, task: task.name, input, quick: false };
     try {
       if (this.size + tail.length <= SMALL_BYTES) {
-        const document = (this.small ??= await joinSlices(this.slices(), this.size));
+        const document = (this.small ??= await this.readSmall());
         const file = tail.length > 0 ? Buffer.concat([document, tail]) : document;
         try {
           return (await runOnWhole(file, { ...order, quick: true })) as Output;
@@ -172,6 +174,12 @@ export class StoredDocument implements DocumentAccess {
     return (this.blob ??= newBlob
       ? this.blobs.openNew(newBlob)
       : await this.blobs.open(organizationId, documentBlobId!));
+  }
+
+  private readSmall(): Promise<Buffer> {
+    const read = (): Promise<Buffer> => joinSlices(this.slices(), this.size);
+    // A single chunk comes with its row, in a statement that is shared anyway.
+    return this.size <= CHUNK_BYTES ? read() : convoys.run(this.source.organizationId, read);
   }
 
   /** Always a new buffer, since a thread keeps the one that it is given. */
