@@ -2,7 +2,7 @@ export { CheckFailed, faultOf } from './asn1/check-failed.js';
 export { der, derInParts, oid, sequence, setOf, Tag } from './asn1/der.js';
 export { Element } from './asn1/element.js';
 export { Oid } from './asn1/oids.js';
-export { hashWith, publicKeyOf } from './certificates/algorithms.js';
+export { hashWith, withKnownSha256, publicKeyOf } from './certificates/algorithms.js';
 export {
   describeCertificate,
   subjectLine,

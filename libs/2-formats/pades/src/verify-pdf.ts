@@ -30,6 +30,7 @@ import {
   verdictOf,
   type VerificationSubject,
 } from '#pki';
+import { signedBytesIn } from './signed-bytes.js';
 
 const NOT_COMPARED =
   'What was drawn later could not be compared with the signed pages: there is too much of it, ' +
@@ -41,6 +42,7 @@ export async function verifyPdf(
   loadRenderer: (() => Promise<Renderer>) | undefined,
 ): Promise<SignatureEntry[]> {
   const signatures = inspectSignatures(file, { password });
+  const signedBytesOf = signedBytesIn(file, signatures);
   const material = storeOf(signatures);
   let archived = NO_MATERIAL;
   const timestamps: { found: FoundSignature; judged: JudgedTimestamp }[] = [];
@@ -52,7 +54,7 @@ export async function verifyPdf(
   for (const found of signatures.toReversed()) {
     const covering = timestamps.filter((it) => covers(it.found, found)).map((it) => it.judged);
     const setting = { trust, material, covering, archived };
-    const signed = found.byteRangeFault ? undefined : signedBytes(file, found);
+    const signed = signedBytesOf(found);
     let judged: Judgement;
     if (!signed) {
       judged = { reasons: [reason('byte-range-invalid', found.byteRangeFault)] };
@@ -143,10 +145,6 @@ function reasonsFromChanges({ laterChanges }: FoundSignature): Reason[] {
     const change = laterChanges.find((it) => it.verdict === verdict);
     return change ? [reason(`change-${verdict}`, change.description)] : [];
   });
-}
-
-function signedBytes(file: Buffer, { byteRanges }: FoundSignature): Buffer {
-  return Buffer.concat(byteRanges.map(({ start, length }) => file.subarray(start, start + length)));
 }
 
 function endOf({ byteRanges }: FoundSignature): number {

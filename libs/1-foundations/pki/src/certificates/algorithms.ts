@@ -75,8 +75,17 @@ export interface SignedBytes {
 
 export class UnsupportedAlgorithm extends CheckFailed {}
 
+const knownSha256 = new WeakMap<Buffer, Buffer>();
+
+/** Spares `hashWith` a pass over `data`, which must not change any more. */
+export function withKnownSha256(data: Buffer, sha256: Buffer): Buffer {
+  knownSha256.set(data, sha256);
+  return data;
+}
+
 export function hashWith(algorithm: string, data: Buffer): Buffer {
   const hash = hashNamed(algorithm);
+  if (hash === 'sha256' && knownSha256.has(data)) return knownSha256.get(data)!;
   const options = hash === 'shake256' ? { outputLength: SHAKE256_BYTES } : undefined;
   return createHash(hash, options).update(data).digest();
 }

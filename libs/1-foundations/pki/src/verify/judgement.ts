@@ -1,4 +1,6 @@
-import { createHash, type X509Certificate } from 'node:crypto';
+import type { X509Certificate } from 'node:crypto';
+import { Oid } from '../asn1/oids.js';
+import { hashWith } from '../certificates/algorithms.js';
 import { describeChain, describeSigner } from './chain-report.js';
 import { isBroken } from './integrity.js';
 import { type Reason, verdictOf, worstFirst } from './reasons.js';
@@ -85,7 +87,7 @@ export function withReason(entry: SignatureEntry, added: Reason): SignatureEntry
 }
 
 export function signedDataEntry(name: string | null | undefined, data: Buffer): SignedDataEntry {
-  return { name: name ?? null, sha256: createHash('sha256').update(data).digest('hex') };
+  return { name: name ?? null, sha256: hashWith(Oid.sha256, data).toString('hex') };
 }
 
 function text(time: Date | undefined): string | null {
