@@ -4,8 +4,6 @@ import { JSON_LIMITS } from './input-limits.js';
 const [QUOTE, BACKSLASH, COLON, COMMA, SPACE, OPEN_OBJECT, CLOSE_OBJECT, OPEN_LIST, CLOSE_LIST] =
   Buffer.from('"\\:, {}[]');
 
-const ESCAPE_OR_CONTROL = /[^ -[\]-\uffff]/;
-
 type Limit = keyof typeof JSON_LIMITS;
 
 const FAULTS: Record<Limit, (most: string) => string> = {
@@ -139,7 +137,6 @@ export function checkJsonStructure(text: string, field: string): void {
 
 /** The text that a part of a JSON string stands for, unless it is invalid. */
 export function unescapeJson(written: string): string | undefined {
-  if (!ESCAPE_OR_CONTROL.test(written)) return written;
   try {
     return JSON.parse(`"${written}"`) as string;
   } catch {
