@@ -32,6 +32,8 @@ BEGIN
   v_now := queue_now();
   v_fresh_since := v_now - make_interval(secs => (p_limits -> 'freshSeconds')::integer);
   v_has_more := line_up_work(p_kind, v_now, (p_limits -> 'dueStep')::integer);
+  PERFORM FROM work_turns WHERE kind = p_kind ORDER BY turn LIMIT 1;
+  IF NOT FOUND THEN RETURN jsonb_build_object('leases', '[]'::jsonb, 'hasMore', v_has_more); END IF;
 
   WITH front AS (
     SELECT organization_id, quiet_at, row_number() OVER () AS rank, false AS is_fresh FROM (
