@@ -4,6 +4,7 @@ import { KIB } from '#data';
 import { Batcher, type ContentPlace, Database, inOrderOf } from '#database';
 import { Gone } from '#errors';
 import { Log } from '#log';
+import { BATCHED_BYTES } from '../stores/shared-offloads.js';
 import { Stores } from '../stores/stores.js';
 
 /** Most documents are no larger than this. Reads of this size are batched into one statement. */
@@ -24,7 +25,11 @@ export interface StoredBlob {
 /** Reads blobs as they are stored, wherever they lie. */
 @Injectable()
 export class Ciphertexts {
-  private readonly finds = new Batcher((ids: string[]) => this.findAll(ids));
+  private readonly finds = new Batcher((ids: string[]) => this.findAll(ids, SMALL_BYTES));
+  /** For larger blobs in their rows. Each organization's go apart, since they take longer. */
+  private readonly loads = new Batcher((ids: string[], organizationId) =>
+    this.stores.inReadTurn(organizationId, 'postgres', () => this.findAll(ids, BATCHED_BYTES)),
+  );
 
   constructor(
     private readonly database: Database,
@@ -45,9 +50,14 @@ export class Ciphertexts {
     offset: number,
     length: number,
   ): Promise<Buffer> {
-    const { id, whole, store, encoding } = blob;
+    const { id, store, encoding, size } = blob;
+    if (!blob.whole && !store && size <= BATCHED_BYTES) {
+      const loaded = await this.loads.add(id, { partition: organizationId, bytes: size });
+      if (!loaded) throw new Gone('content');
+      blob.whole = loaded.whole;
+    }
     // `freeBytes` leaves a part of a buffer alone.
-    if (whole) return whole.subarray(offset, offset + length);
+    if (blob.whole) return blob.whole.subarray(offset, offset + length);
     const range = { id, offset, length, isOnePiece: encoding === 1 };
     const bytes = await this.stores.read(organizationId, blob, range);
     if (bytes?.length === length) return bytes;
@@ -57,10 +67,10 @@ export class Ciphertexts {
     throw new Gone('content');
   }
 
-  private async findAll(ids: string[]): Promise<(StoredBlob | undefined)[]> {
+  private async findAll(ids: string[], mostBytes: number): Promise<(StoredBlob | undefined)[]> {
     const rows = await this.database.readBinaryRows(
       `SELECT id, encoding, encrypted_key, size, store,
-         CASE WHEN size <= ${SMALL_BYTES} THEN ciphertext END
+         CASE WHEN size <= ${mostBytes} THEN ciphertext END
        FROM blobs WHERE id IN (${ids.map(escapeLiteral).join()})`,
     );
     const blobs = rows.map(([id, encoding, encryptedKey, size, store, whole]) => ({

@@ -124,7 +124,7 @@ export class Stores implements OnApplicationShutdown {
       throw new StorageUnavailable();
     }
     const read = (): Promise<Buffer | null> =>
-      this.reads[place ?? 'postgres'].run(organizationId, () =>
+      this.inReadTurn(organizationId, place ?? 'postgres', () =>
         place ? this.at(place).read(range) : this.stores.postgres.readInRow(range),
       );
     if (size <= SEGMENT_BYTES) return read();
@@ -132,6 +132,14 @@ export class Stores implements OnApplicationShutdown {
     // Decrypting them is another step.
     await bulkTurns.next(organizationId);
     return bytes;
+  }
+
+  inReadTurn<Result>(
+    organizationId: string,
+    place: ContentPlace,
+    read: () => Promise<Result>,
+  ): Promise<Result> {
+    return this.reads[place].run(organizationId, read);
   }
 
   async delete(place: ContentPlace, id: string, segments: number): Promise<void> {
