@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { newId } from '#data';
-import { Database, type Sql, StatementRefused, type Transaction } from '#database';
+import { Database, type Sql, StatementRefused, type Transaction, write } from '#database';
 import { Connections } from '../../libs/3-infrastructure/database/src/connections.js';
 import { PrismaBridge } from '../../libs/3-infrastructure/database/src/prisma-bridge.js';
 import { type Servers, startServers } from '../support/stack.js';
@@ -62,6 +62,30 @@ it('rolls a Prisma write back when a database function refuses', async () => {
   });
   await expect(refused).rejects.toBeInstanceOf(StatementRefused);
   expect(await stored(id)).toEqual([0, 1]);
+});
+
+it.each([
+  ['only writes', false],
+  ['also reads', true],
+])('commits all of a pipelined transaction that %s, or nothing', async (_, reads) => {
+  const insert = `INSERT INTO organizations (id, name, tier) VALUES ($1, 'O', 'free') -- ${reads}`;
+  const count = (sql: Sql, id: string) =>
+    sql.query('SELECT FROM organizations WHERE id = $1', [id]);
+  const attempt = async (end: (tx: Sql) => Promise<unknown>) => {
+    const id = newId('org');
+    const outcome = await database
+      .pipelined(async (tx) => {
+        await write(tx, insert, [id]);
+        if (reads) expect(await count(tx, id)).toHaveLength(1);
+        await end(tx);
+      })
+      .catch((error: Error) => error.message);
+    return [outcome, (await count(database, id)).length];
+  };
+  // A failure comes first, so that it leaves a statement prepared.
+  expect(await attempt((tx) => write(tx, 'SELECT refuse($1)', ['no']))).toEqual(['no', 0]);
+  expect(await attempt(() => Promise.reject(new Error('undo')))).toEqual(['undo', 0]);
+  expect(await attempt((tx) => write(tx, insert, [newId('org')]))).toEqual([undefined, 1]);
 });
 
 it('keeps a call that does not use `tx` out of the transaction, and atomic by itself', async () => {

@@ -5,6 +5,7 @@ import {
   TransactionInterrupted,
   translateStatementError,
 } from './database-errors.js';
+import { sendTogether, type Statement } from './pipeline.js';
 import { PoolerFull, PoolerRoom } from './pooler-room.js';
 import type { Session } from './session.js';
 import { Sessions } from './sessions.js';
@@ -15,6 +16,14 @@ import type { PostgresSetup } from './start/check-postgres.js';
 /** Runs hand-written SQL. */
 export interface Sql {
   query<Row>(text: string, values?: unknown[]): Promise<Row[]>;
+  /** Present in a pipelined transaction. Call it through `write`. */
+  defer?(text: string, values: unknown[]): void;
+}
+
+/** Runs a statement whose rows are not needed. A pipelined transaction sends it later. */
+export async function write(sql: Sql, text: string, values: unknown[]): Promise<void> {
+  if (sql.defer) sql.defer(text, values);
+  else await sql.query(text, values);
 }
 
 type ClientWork<Result> = (sql: Sql, client: pg.PoolClient) => Promise<Result>;
@@ -114,6 +123,43 @@ export class Connections implements Sql {
     return this.withClient((_, client) => copyRows(client, select).catch(translate));
   }
 
+  /**
+   * A transaction that holds back each `write` until the next query or the commit, which then also
+   * throws its error. If `work` only writes, it is one round trip. Await one statement at a time.
+   */
+  pipelined<Result>(work: (tx: Sql) => Promise<Result>): Promise<Result> {
+    return this.withClient(async (sql, client) => {
+      const held: Statement[] = [];
+      let isOpen = false;
+      const statementOf = (text: string, values: unknown[] = []): Statement => ({
+        name: nameOf(text),
+        text,
+        values,
+      });
+      const flush = async (): Promise<void> => {
+        if (held.length > 0) await sendTogether(client, held.splice(0)).catch(translate);
+      };
+      const tx: Sql = {
+        defer: (text, values) => void held.push(statementOf(text, values)),
+        async query<Row>(text: string, values?: unknown[]) {
+          if (!isOpen) held.unshift(statementOf('BEGIN'));
+          isOpen = true;
+          await flush();
+          return sql.query<Row>(text, values);
+        },
+      };
+      let result: Result;
+      try {
+        result = await work(tx);
+        if (isOpen) await flush();
+      } catch (error) {
+        return rollBack(sql, error);
+      }
+      await (isOpen ? sql.query('COMMIT') : flush());
+      return result;
+    });
+  }
+
   protected inTransaction<Result>(work: ClientWork<Result>): Promise<Result> {
     return this.withClient(async (tx, client) => {
       let result: Result;
@@ -121,12 +167,7 @@ export class Connections implements Sql {
         await tx.query('BEGIN');
         result = await work(tx, client);
       } catch (error) {
-        // The connection is then closed, which rolls back.
-        if (error instanceof DatabaseUnavailable) {
-          throw error.inDoubt ? new TransactionInterrupted(error.cause) : error;
-        }
-        await tx.query('ROLLBACK');
-        throw error;
+        return rollBack(tx, error);
       }
       await tx.query('COMMIT');
       return result;
@@ -208,6 +249,15 @@ function clientOf(sessions: Sessions): typeof pg.Client {
       return super.end(callback!) as never;
     }
   };
+}
+
+async function rollBack(tx: Sql, error: unknown): Promise<never> {
+  // The connection is then closed, which rolls back.
+  if (error instanceof DatabaseUnavailable) {
+    throw error.inDoubt ? new TransactionInterrupted(error.cause) : error;
+  }
+  await tx.query('ROLLBACK');
+  throw error;
 }
 
 function sqlOf(client: pg.ClientBase): Sql {

@@ -1,5 +1,5 @@
 export { Batcher, inOrderOf } from './batcher.js';
-export type { Sql } from './connections.js';
+export { type Sql, write } from './connections.js';
 export {
   CommitInDoubt,
   DatabaseUnavailable,

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Database, type Sql, type Transaction } from '#database';
+import { Batcher, Database, type Sql, type Transaction } from '#database';
 import { NotFound } from '#errors';
 import { kindOf, type PictureFile, Pictures } from '#pictures';
 
@@ -40,24 +40,19 @@ const LOGO = { width: 720, height: 192, bytes: 64 * 1024 };
 /** Has a table of its own, so that no other read of a workspace fetches the logo. */
 @Injectable()
 export class Brandings {
+  /** A workspace's concurrent calls share one read. */
+  private readonly reads = new Batcher(async (calls: void[], workspaceId) => {
+    const branding = await this.read(workspaceId, this.database);
+    return calls.map(() => branding);
+  });
+
   constructor(
     private readonly database: Database,
     private readonly pictures: Pictures,
   ) {}
 
-  async shown(workspaceId: string, tx: Sql = this.database): Promise<ShownBranding> {
-    const [row] = await tx.query<Branding & { name: string; embedOrigins: string[] }>(
-      `SELECT coalesce(b.name, o.name) AS name, b.logo, b.color, b.reply_to AS "replyTo",
-              b.consent_text AS "consentText", w.embed_origins AS "embedOrigins"
-       FROM workspaces w
-       JOIN organizations o ON o.id = w.organization_id
-       LEFT JOIN brandings b ON b.workspace_id = w.id
-       WHERE w.id = $1`,
-      [workspaceId],
-    );
-    if (!row) throw new NotFound('workspace');
-    const [contentType = '', base64] = row.logo?.slice('data:'.length).split(';base64,') ?? [];
-    return { ...row, logo: base64 ? { contentType, base64 } : null };
+  shown(workspaceId: string, tx?: Sql): Promise<ShownBranding> {
+    return tx ? this.read(workspaceId, tx) : this.reads.add(undefined, { partition: workspaceId });
   }
 
   async of(workspaceId: string, tx: Transaction = this.database.prisma): Promise<Branding> {
@@ -80,6 +75,21 @@ export class Brandings {
   async change(tx: Transaction, workspaceId: string, changes: Partial<Branding>): Promise<void> {
     const create = { ...changes, workspaceId };
     await tx.branding.upsert({ where: { workspaceId }, create, update: changes });
+  }
+
+  private async read(workspaceId: string, tx: Sql): Promise<ShownBranding> {
+    const [row] = await tx.query<Branding & { name: string; embedOrigins: string[] }>(
+      `SELECT coalesce(b.name, o.name) AS name, b.logo, b.color, b.reply_to AS "replyTo",
+              b.consent_text AS "consentText", w.embed_origins AS "embedOrigins"
+       FROM workspaces w
+       JOIN organizations o ON o.id = w.organization_id
+       LEFT JOIN brandings b ON b.workspace_id = w.id
+       WHERE w.id = $1`,
+      [workspaceId],
+    );
+    if (!row) throw new NotFound('workspace');
+    const [contentType = '', base64] = row.logo?.slice('data:'.length).split(';base64,') ?? [];
+    return { ...row, logo: base64 ? { contentType, base64 } : null };
   }
 }
 

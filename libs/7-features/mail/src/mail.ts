@@ -2,7 +2,7 @@ import { domainToASCII } from 'node:url';
 import { Injectable } from '@nestjs/common';
 import { Config } from '#config';
 import { newId } from '#data';
-import { Database, type Sql } from '#database';
+import { Database, type Sql, write } from '#database';
 import { QuillgateError } from '#errors';
 import { Fingerprints, Vault } from '#vault';
 import type { NewMail } from './new-mail.js';
@@ -32,7 +32,7 @@ export class Mail {
     const { organizationId, workspaceId, about, onDemand = false, expiresAt, ...content } = mail;
     if (onDemand && about) await this.checkDemand(tx, about);
     const id = newId('mail');
-    await tx.query('SELECT add_mail($1, $2, $3, $4, $5, $6, $7, $8, $9)', [
+    await write(tx, 'SELECT add_mail($1, $2, $3, $4, $5, $6, $7, $8, $9)', [
       id,
       organizationId,
       workspaceId,

@@ -13,7 +13,8 @@ BEGIN
     v_recipient.encrypted_pictures := NULL;
     v_recipients := v_recipients || v_recipient;
   END LOOP;
-  RETURN json_build_object('request', v_request, 'recipients', v_recipients, 'documents',
+  RETURN json_build_object('version', request_version(p_id), 'request', v_request,
+    'recipients', v_recipients, 'documents',
     ARRAY(SELECT d FROM signing_request_documents d WHERE request_id = p_id ORDER BY position));
 END $$;
 

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Database, type Sql } from '#database';
+import { Batcher, Database, type Sql } from '#database';
 import { Gone, Internal, NotFound, QuillgateError, Unavailable } from '#errors';
 import type { WorkLease } from '#leases';
 import { KeyedLimit } from '#lifecycle';
@@ -24,6 +24,7 @@ const LEAST_REST_MS = 200;
 const CONNECTIONS = { perOrganization: 4, inAll: 12 };
 
 type RequestKey = Pick<StoredRequest, 'id' | 'organizationId'>;
+type Release = WorkLease & { restMs: number | null };
 
 /**
  * One pass over a request: it takes in a signature that has ended, does what is due, and submits
@@ -33,6 +34,7 @@ type RequestKey = Pick<StoredRequest, 'id' | 'organizationId'>;
 @Injectable()
 export class Advance {
   private readonly connections = new KeyedLimit(CONNECTIONS.perOrganization, CONNECTIONS.inAll);
+  private readonly releases = new Batcher((all: Release[]) => this.releaseAll(all));
 
   constructor(
     private readonly database: Database,
@@ -45,33 +47,42 @@ export class Advance {
   ) {}
 
   async run(lease: WorkLease): Promise<void> {
-    const { id, organizationId, token } = lease;
     const dueAt = await this.pass(lease).catch((error: unknown) => this.recover(lease, error));
     const restMs = dueAt === Infinity ? null : Math.max(dueAt - Date.now(), LEAST_REST_MS);
-    await this.connections.run(organizationId, () =>
-      this.database.query(
-        `SELECT release_work($1, $2, $3, queue_now() + $4 * interval '1 millisecond')
-       FROM commit_without_waiting()`,
-        [ADVANCE_WORK, id, token, restMs],
-      ),
+    await this.releases.add({ ...lease, restMs }, { partition: lease.organizationId });
+  }
+
+  private async releaseAll(all: Release[]): Promise<void[]> {
+    // Waiting for a row could deadlock with `wake_requests`. Whoever holds one is ending its lease,
+    // or else the lease lapses. IS TRUE leaves the primary key as the only index that fits.
+    await this.database.query(
+      `SELECT release_work($1, id, token, queue_now() + "restMs" * interval '1 millisecond')
+       FROM commit_without_waiting(),
+         json_to_recordset($2) AS lease (id text, token text, "restMs" float)
+       WHERE EXISTS (
+         SELECT FROM leased_work w WHERE w.id = lease.id AND (kind = $1) IS TRUE FOR UPDATE SKIP LOCKED
+       )`,
+      [ADVANCE_WORK, JSON.stringify(all)],
     );
+    return [];
   }
 
   /** Answers when the next pass is due, in milliseconds. */
   private async pass(key: RequestKey): Promise<number> {
-    let request = await this.connections.run(key.organizationId, () =>
-      this.store.get({ id: key.id }),
-    );
+    const seen = await this.store.see(key.organizationId, key.id);
+    const { request } = seen;
     let signing = await this.signings.next(request);
     const signature = signing?.signature;
     const ended = signature?.completedAt && !signature.erasedAt ? signature : undefined;
     if (ended ?? nextTimer(request) <= Date.now()) {
-      const seen = request;
-      request = await this.changing(key, async (tx, locked) => {
-        if (ended?.status === 'DONE') await this.outcomes.take(tx, locked, signing!, ended);
-        else if (ended && isAsFar(seen, locked)) await this.outcomes.fail(tx, locked, ended);
-        await this.steps.moveOn(tx, locked);
-      });
+      const isStored = await this.connections.run(key.organizationId, () =>
+        this.store.changeSeen(seen, async (tx) => {
+          if (ended?.status === 'DONE') await this.outcomes.take(tx, request, signing!, ended);
+          else if (ended) await this.outcomes.fail(tx, request, ended);
+          await this.steps.moveOn(tx, request);
+        }),
+      );
+      if (!isStored) return this.pass(key);
       if (ended?.status === 'ERROR') {
         const { first, most } = AFTER_FAILURE;
         return within(request, Math.min(first * 2 ** (request.failures - 1), most));

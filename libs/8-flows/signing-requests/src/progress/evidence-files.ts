@@ -28,10 +28,9 @@ export class EvidenceFiles {
   private async drawNow(request: StoredRequest): Promise<Buffer> {
     const { organizationId } = request;
     // The organization's own name, which the operator knows it by, and not a brand.
-    const { name } = await this.database.prisma.organization.findUniqueOrThrow({
-      where: { id: organizationId },
-      select: { name: true },
-    });
+    const [{ name }] = (await this.database.query('SELECT name FROM organizations WHERE id = $1', [
+      organizationId,
+    ])) as [{ name: string }];
     const evidence = evidenceOf(request, name, await this.timeline.all(request.id));
     return this.tasks.alone(organizationId, evidencePdf, evidence);
   }

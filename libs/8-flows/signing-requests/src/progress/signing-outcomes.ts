@@ -16,7 +16,7 @@ export class SigningOutcomes {
     private readonly signatures: ServiceSignatures,
   ) {}
 
-  /** Makes the signed file the request's own. Does nothing if another worker has. */
+  /** Makes the signed file the request's own. */
   async take(
     tx: Sql,
     request: StoredRequest,
@@ -29,13 +29,11 @@ export class SigningOutcomes {
       sha256: signature.resultSha256!.toString('hex'),
     };
     if (!signing.recipient) {
-      if (request.evidenceSize !== null) return;
       await this.store.setEvidence(tx, request, file);
       return this.resume(tx, request);
     }
-    const { position, signedDocuments, actedAt } = signing.recipient;
-    const recipient = request.recipients[position]!;
-    if (recipient.signedDocuments !== signedDocuments) return;
+    const { recipient } = signing;
+    const { signedDocuments, actedAt } = recipient;
     await this.store.replaceFile(tx, request.documents[signedDocuments]!, file);
     await this.resume(tx, request, actedAt!);
     const isLast = signedDocuments + 1 === request.documents.length;

@@ -43,7 +43,7 @@ export class RecipientActs {
     // Before the lock, since pictures and other scripts take time. A sent form never changes.
     const { values, pictures } = await this.entries.check(seen.recipient, input.values ?? {});
 
-    return this.links.change(caller, async (tx, visit) => {
+    return this.links.changeSeen(caller, seen, async (tx, visit) => {
       if (isCompleted(visit)) return outcomeOf(visit);
       assertMay(mayAct, visit);
       const { request, recipient } = visit;

@@ -8,7 +8,7 @@ import {
 } from '#accounts';
 import { Batcher, Database, inOrderOf, type Sql, type Tier } from '#database';
 import { Gone, Unauthenticated } from '#errors';
-import { RequestStore } from '../store/request-store.js';
+import { RequestStore, type Sighting } from '../store/request-store.js';
 import { hashOfToken } from '../store/tokens.js';
 import { LinkEnded } from './recipient-errors.js';
 import type { Visit } from './visit.js';
@@ -68,8 +68,22 @@ export class RecipientLinks {
     };
   }
 
-  async visit(caller: RecipientCaller): Promise<Visit> {
-    return visitOf(caller, await this.store.get({ id: caller.requestId }).catch(asErased));
+  async visit(caller: RecipientCaller): Promise<Visit & Sighting> {
+    const seen = await this.store.see(caller.organization.id, caller.requestId).catch(asErased);
+    return { ...seen, ...visitOf(caller, seen.request) };
+  }
+
+  /** As `change`, but `work` gets the earlier visit first, and runs again if that was out of date. */
+  async changeSeen<Result>(
+    caller: RecipientCaller,
+    seen: Visit & Sighting,
+    work: (tx: Sql, visit: Visit) => Promise<Result>,
+  ): Promise<Result> {
+    let result!: Result;
+    const isDone =
+      seen.request.revision === caller.revision &&
+      (await this.store.changeSeen(seen, async (tx) => void (result = await work(tx, seen))));
+    return isDone ? result : this.change(caller, work);
   }
 
   /** Under the request's lock the link is read again, if a correction has come first. */

@@ -1,4 +1,4 @@
-import type { Sql } from '#database';
+import { type Sql, write } from '#database';
 
 // A recipient's completion reads and changes its request several times, and each call of Prisma
 // costs more than its statement does. These two take its place there.
@@ -34,7 +34,7 @@ export async function updateRow(
   const settings = given.map(
     ([name], at) => `"${name.replace(/[A-Z]/g, '_$&').toLowerCase()}" = $${at + 2}`,
   );
-  await sql.query(`UPDATE ${table} SET ${settings.join(', ')} WHERE id = $1`, [
+  await write(sql, `UPDATE ${table} SET ${settings.join(', ')} WHERE id = $1`, [
     id,
     ...given.map(([, value]) => value),
   ]);

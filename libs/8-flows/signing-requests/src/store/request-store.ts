@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Database, type Rows, type Sql } from '#database';
+import { Batcher, Database, type Rows, type Sql, StatementRefused, write } from '#database';
 import { Gone, NotFound, WrongState } from '#errors';
 import { Vault } from '#vault';
 import { fromJson, updateRow } from './columns.js';
@@ -29,8 +29,14 @@ type RequestRow = Rows.SigningRequest & {
   recipients: RecipientRow[];
 };
 
-type RequestJson = { request: object; documents: object[]; recipients: object[] };
+type RequestJson = { version: string; request: object; documents: object[]; recipients: object[] };
 type RequestKey = { id: string; workspaceId?: string };
+
+/** A request as it was read without its lock. */
+export interface Sighting {
+  request: StoredRequest;
+  version: string;
+}
 
 export type RequestChanges = Partial<Omit<StoredRequest, 'content' | 'documents' | 'recipients'>>;
 export type RecipientChanges = Partial<Omit<StoredRecipient, 'form'>> & {
@@ -41,6 +47,8 @@ export type RecipientChanges = Partial<Omit<StoredRecipient, 'form'>> & {
 /** Reads and changes requests. A change needs the lock, and also updates the object it is given. */
 @Injectable()
 export class RequestStore {
+  private readonly sightings = new Batcher((ids: string[]) => this.readAll(ids));
+
   constructor(
     private readonly database: Database,
     private readonly vault: Vault,
@@ -53,6 +61,32 @@ export class RequestStore {
 
   lock(tx: Sql, where: RequestKey): Promise<StoredRequest> {
     return this.read(tx, where, true);
+  }
+
+  /** As `get`, in a statement that the organization's concurrent calls share. */
+  async see(organizationId: string, id: string): Promise<Sighting> {
+    const found = await this.sightings.add(id, { partition: organizationId });
+    return { request: this.openJson(found), version: found!.version };
+  }
+
+  /**
+   * Changes a request without reading it again, in as few round trips as `change` allows. If someone
+   * else has changed it since, this stores nothing and answers false. The sighting is then of no use.
+   */
+  async changeSeen(
+    { request, version }: Sighting,
+    change: (tx: Sql) => Promise<void>,
+  ): Promise<boolean> {
+    try {
+      await this.database.pipelined(async (tx) => {
+        await write(tx, 'SELECT lock_unchanged_request($1, $2)', [request.id, version]);
+        await change(tx);
+      });
+      return true;
+    } catch (error) {
+      if (error instanceof StatementRefused && error.reason === 'request-changed') return false;
+      throw error;
+    }
   }
 
   /** Newest first, without the erased. */
@@ -108,7 +142,8 @@ export class RequestStore {
   /** Takes references of its own to the blobs, and releases those of the file as it stood. */
   async replaceFile(tx: Sql, document: RequestDocument, file: HeldFile): Promise<void> {
     const { requestId, position } = document;
-    await tx.query(
+    await write(
+      tx,
       `UPDATE signing_request_documents SET blob_ids = $3, size = $4, sha256 = $5
        FROM swap_blobs($3, $6) WHERE request_id = $1 AND position = $2`,
       [requestId, position, file.blobIds, file.size, file.sha256, document.blobIds],
@@ -128,12 +163,12 @@ export class RequestStore {
 
   /** Has a worker advance the request, even if one is at it and has read it already. */
   async schedule(tx: Sql, { id, organizationId }: StoredRequest): Promise<void> {
-    await tx.query('SELECT restart_work($1, $2, $3)', [ADVANCE_WORK, id, organizationId]);
+    await write(tx, 'SELECT restart_work($1, $2, $3)', [ADVANCE_WORK, id, organizationId]);
   }
 
   /** For a request that no worker has yet. */
   async scheduleAt(tx: Sql, { id, organizationId }: StoredRequest, dueAt: Date): Promise<void> {
-    await tx.query('SELECT schedule_work($1, $2, $3, $4)', [
+    await write(tx, 'SELECT schedule_work($1, $2, $3, $4)', [
       ADVANCE_WORK,
       id,
       organizationId,
@@ -142,7 +177,7 @@ export class RequestStore {
   }
 
   async swapBlobs(tx: Sql, retained: string[], released: string[]): Promise<void> {
-    await tx.query('SELECT swap_blobs($1, $2)', [retained, released]);
+    await write(tx, 'SELECT swap_blobs($1, $2)', [retained, released]);
   }
 
   private async read(sql: Sql, where: RequestKey, locks: boolean): Promise<StoredRequest> {
@@ -151,6 +186,19 @@ export class RequestStore {
       where.workspaceId,
       locks,
     ])) as [{ found: RequestJson | null }];
+    return this.openJson(found);
+  }
+
+  private async readAll(ids: string[]): Promise<(RequestJson | null)[]> {
+    const rows = await this.database.query<{ found: RequestJson | null }>(
+      // The subquery hides the list's length. Postgres would plan each short batch afresh.
+      'SELECT signing_request_json(id, NULL) AS found FROM unnest((SELECT $1::text[])) id',
+      [ids],
+    );
+    return rows.map(({ found }) => found);
+  }
+
+  private openJson(found: RequestJson | null): StoredRequest {
     if (!found) throw new NotFound('signing request');
     const row = fromJson<Rows.SigningRequest>(found.request);
     if (row.erasedAt) throw new Gone('signing request');

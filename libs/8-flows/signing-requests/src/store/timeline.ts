@@ -8,6 +8,7 @@ import {
   readPage,
   type Rows,
   type Sql,
+  write,
 } from '#database';
 import { EVENTS } from '#events';
 import { Vault } from '#vault';
@@ -53,6 +54,8 @@ export interface TimelineEvent {
   createdAt: Date;
 }
 
+type EventRow = Omit<Rows.SigningRequestEvent, 'organizationId' | 'requestId'>;
+
 const PUBLISHED: Partial<Record<TimelineType, { subject: string; isFinal: boolean }>> = EVENTS;
 
 /** What has happened to each request. */
@@ -76,7 +79,8 @@ export class Timeline {
     // Callbacks wait for a final event under the request's id.
     const isOfRecipient = published?.subject === 'recipient' && !published.isFinal;
     const subjectId = published && (isOfRecipient ? recipientId : request.id);
-    await tx.query(
+    await write(
+      tx,
       `WITH published AS (
          INSERT INTO events (workspace_id, type, subject_id)
          SELECT $7, $4, $8 WHERE $8::text IS NOT NULL
@@ -113,10 +117,12 @@ export class Timeline {
 
   /** Oldest first. */
   async all(requestId: string): Promise<TimelineEvent[]> {
-    const rows = await this.database.prisma.signingRequestEvent.findMany({
-      where: { requestId },
-      orderBy: [{ createdAt: 'asc' }, { id: 'asc' }],
-    });
+    const rows = await this.database.query<EventRow>(
+      `SELECT id, type, recipient_id AS "recipientId", encrypted_details AS "encryptedDetails",
+         created_at AS "createdAt"
+       FROM signing_request_events WHERE request_id = $1 ORDER BY created_at, id`,
+      [requestId],
+    );
     return rows.map((row) => this.open(row));
   }
 
@@ -130,7 +136,7 @@ export class Timeline {
     return mapPage(page, (row) => this.open(row));
   }
 
-  private open(row: Rows.SigningRequestEvent): TimelineEvent {
+  private open(row: EventRow): TimelineEvent {
     const { id, type, recipientId, encryptedDetails, createdAt } = row;
     const details = encryptedDetails ? this.vault.decryptJson(encryptedDetails, id) : {};
     return {

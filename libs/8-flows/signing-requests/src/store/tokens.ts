@@ -1,6 +1,6 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import type { Sql, Transaction } from '#database';
+import { type Sql, type Transaction, write } from '#database';
 import type { StoredRecipient } from './stored-request.js';
 
 export function hashOfToken(token: string): string {
@@ -16,7 +16,8 @@ export class RecipientTokens {
     { isConfirmed = false }: { isConfirmed?: boolean } = {},
   ): Promise<string> {
     const token = randomBytes(32).toString('base64url');
-    await tx.query(
+    await write(
+      tx,
       `INSERT INTO recipient_tokens (hash, request_id, recipient_id, is_confirmed)
        VALUES ($1, $2, $3, $4)`,
       [hashOfToken(token), requestId, id, isConfirmed],
