@@ -2,6 +2,7 @@
 // the time that their 2,000 files take to load.
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { defineConfig, parseAst, Visitor } from 'vite';
 
 const manifest = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
@@ -64,6 +65,9 @@ const sharedShapes = {
 export default defineConfig({
   logLevel: 'warn',
   plugins: [separateEntries, sharedShapes],
+  resolve: {
+    alias: { 'buffer-crc32': fileURLToPath(new URL('native-crc32.js', import.meta.url)) },
+  },
   ssr: { noExternal: true },
   build: {
     ssr: 'src/main.ts',

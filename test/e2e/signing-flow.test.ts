@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { afterAll, afterEach, beforeAll, describe, expect, it, vi } from 'vitest';
 import { ApiClient, createTenant, operatorOf, type Tenant } from '../support/api-client.js';
 import { type CscStandIn, startCscStandIn } from '../support/csc-stand-in.js';
+import { lockWaiters, whileLocked } from '../support/held-lock.js';
 import { MailServer, type ReceivedMail } from '../support/mail-server.js';
 import { createTestIdentity } from '../support/openssl-pki.js';
 import { condaValidatorsMissing, pdfsig, pyhankoValidate } from '../support/pdf-validators.js';
@@ -500,6 +501,22 @@ describe('what a person has completed', () => {
       expect(notice.text).not.toContain('Too dear');
     },
   );
+
+  it('is refused if the request ends between its checks and its commit', async () => {
+    const sent = await createRequest(tenant);
+    const signing = await holder(sent);
+    await signing.get(SESSION);
+    const lock = `SELECT FROM signing_requests WHERE id = '${sent.id}' FOR UPDATE`;
+    const calls = await whileLocked(stack, lock, async () => {
+      const cancelling = tenant.post(`${REQUESTS}/${sent.id}/cancel`);
+      await expect.poll(() => lockWaiters(stack)).toBe(1);
+      const completing = completeAs(signing);
+      await expect.poll(() => lockWaiters(stack)).toBe(2);
+      return [cancelling, completing];
+    });
+    expect((await Promise.all(calls)).map(({ status }) => status)).toEqual([200, 409]);
+    expect(await eventsOf(sent)).not.toContain('recipient.completed');
+  });
 
   it('goes with an erasure, even while it is being signed', async () => {
     const sent = await createRequest(tenant);

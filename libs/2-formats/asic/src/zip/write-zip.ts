@@ -1,4 +1,4 @@
-import { createInflateRaw } from 'node:zlib';
+import { createInflateRaw, deflateRawSync } from 'node:zlib';
 import { ZipFile } from 'yazl';
 import type { BundledFile } from '#pki';
 import { FREELY_UNPACKED_BYTES } from '../limits.js';
@@ -12,6 +12,7 @@ const COMPRESSED_BYTES = FREELY_UNPACKED_BYTES / 4;
 const LEAST_COST_BYTES = 2 ** 17;
 /** About what a ZIP spends on a file beside its content. */
 const HEADER_BYTES = 100;
+const SAMPLES = { count: 8, bytes: 4096 };
 /** The earliest time that a ZIP can hold, which stands for none. */
 const NO_TIME = new Date(1980, 0, 1);
 
@@ -29,7 +30,7 @@ export async function writeZip(files: Map<string, ZipEntry>): Promise<Buffer> {
   for (const [name, { content, modified, deflated }] of files) {
     if (name === MIMETYPE) continue;
     const cost = Math.max(content.length, LEAST_COST_BYTES);
-    const compress = cost <= room;
+    const compress = cost <= room && isWorthCompressing(content);
     if (compress) room -= cost;
     const mtime = modified && modified > NO_TIME ? modified : now;
     const options = { mtime, forceDosTimestamp: true };
@@ -45,6 +46,18 @@ export async function writeZip(files: Map<string, ZipEntry>): Promise<Buffer> {
   const pieces: Buffer[] = [];
   for await (const piece of zip.outputStream) pieces.push(piece as Buffer);
   return Buffer.concat(pieces);
+}
+
+/** Scans, photos and archives do not shrink, and trying takes longer than all else in a signature. */
+function isWorthCompressing(content: Buffer): boolean {
+  if (content.length < LEAST_COST_BYTES) return true;
+  const step = Math.floor(content.length / SAMPLES.count);
+  const sample = Buffer.concat(
+    Array.from({ length: SAMPLES.count }, (_, at) =>
+      content.subarray(at * step).subarray(0, SAMPLES.bytes),
+    ),
+  );
+  return deflateRawSync(sample, { level: 1 }).length < 0.9 * sample.length;
 }
 
 /** Reads one file at a time, and only as fast as the ZIP is taken. The same files give the same bytes. */

@@ -49,13 +49,15 @@ export class AuditNames {
     organizationId: string,
     mentions: { id: string; event: string; at: Date }[],
   ): Promise<{ event: string; id: string; name: string | null }[]> {
-    const events = 'audit_events WHERE organization_id = $1';
-    const naming = `${NAME} FROM ${events} AND target_id = thing AND ${NAME} IS NOT NULL`;
+    // IS TRUE keeps the planner from reading the organization's whole log in the order of time.
+    const naming = `${NAME} FROM audit_events
+      WHERE target_id = thing AND ${NAME} IS NOT NULL AND (organization_id = $1) IS TRUE`;
     const latest = 'AND (created_at, id) < (at, event) ORDER BY created_at DESC, id DESC LIMIT 1';
     // A person's full name is in what they did themselves.
     return this.database.query(
       `SELECT event, thing AS id, coalesce(
-         (SELECT actor ->> 'name' FROM ${events} AND starts_with(thing, 'mem_')
+         (SELECT actor ->> 'name' FROM audit_events
+          WHERE organization_id = $1 AND starts_with(thing, 'mem_')
           AND ${ACTOR_ID} = thing ${latest}),
          (SELECT ${naming} ${latest}),
          (SELECT ${naming} ORDER BY created_at, id LIMIT 1)

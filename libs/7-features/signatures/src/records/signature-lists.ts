@@ -21,6 +21,7 @@ const ENTRIES_PER_LOOKUP = 8;
 interface Step {
   after: Pick<SignatureRow, 'id' | 'createdAt'> | undefined;
   size: number;
+  isFirst?: boolean;
 }
 
 type Candidate = SignatureRow & { isMatch: boolean; isLast: boolean };
@@ -40,7 +41,7 @@ export class SignatureLists {
     const wanted = { ...filter, workspaceId, memberIds };
     return readPage(filter, async ({ after, order: { take } }) => {
       const found: SignatureRow[] = [];
-      for (let step: Step = { after, size: take * STEP_GROWTH }; ;) {
+      for (let step: Step = { after, size: take * STEP_GROWTH, isFirst: true }; ;) {
         const index = await this.rarestIndex(wanted, step);
         const rows = await this.read(wanted, index, step, take - found.length);
         found.push(...rows.filter(({ isMatch }) => isMatch));
@@ -55,7 +56,8 @@ export class SignatureLists {
   private async rarestIndex(wanted: Wanted, step: Step): Promise<ListIndex> {
     const { workspaceId, search, memberIds } = wanted;
     if (search !== undefined && !memberIds) {
-      const most = step.size * ENTRIES_PER_LOOKUP;
+      // A start that many references share is likely to fill the page in the first step.
+      const most = step.size * (step.isFirst ? 1 : ENTRIES_PER_LOOKUP);
       const more = await this.query(
         (bind) =>
           `SELECT FROM (${searchIndexOf(workspaceId, search, most)(bind)[0]}) i
