@@ -38,6 +38,12 @@ export class KeyClaim {
     return { id, fingerprint, resourceId, openSeconds, keepSeconds: KEEP_SECONDS };
   }
 
+  /** For a call without a hold. The record stays open until the response's memo closes it. */
+  async save(tx: Sql, resourceId: string): Promise<void> {
+    const entries = JSON.stringify([this.entryFor(resourceId)]);
+    await tx.query('SELECT claim_idempotency_keys($1)', [entries]);
+  }
+
   /** Turns the temporary hold of `Idempotency.holding` into a lasting, closed record. */
   async saveHeld(tx: Sql, resourceId: string): Promise<void> {
     await tx.query('SELECT keep_held_keys($1)', [JSON.stringify([this.entryFor(resourceId)])]);

@@ -172,7 +172,7 @@ export class SigningRequests {
       templateId: given.templateId ?? null,
     };
     const created = await this.writer.transaction(caller, plan, async (tx) => {
-      await claim?.saveHeld(tx, origin.id);
+      await claim?.save(tx, origin.id);
       if (reference) await this.references.take(tx, reference);
       const request = await this.writer.insert(tx, caller, origin, plan);
       await this.timeline.record(tx, request, 'created', senderOf(caller));
