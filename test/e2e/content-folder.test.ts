@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
@@ -78,6 +79,20 @@ it.each([
   await tenant.delete(`/v1/documents/${id}`);
   expect((await tenant.download(signatureId)).subarray(0, pdf.length).equals(pdf)).toBe(true);
   await tenant.delete(`/v1/signatures/${signatureId}`);
+  await expect.poll(files, PATIENCE).toEqual([]);
+});
+
+it.each([
+  ['all', LARGE.length],
+  ['the start', 43_000_000],
+])('answers a POST with its signed file, of which it has kept %s in memory', async (_, size) => {
+  const pdf = samplePdf({ size });
+  const body = form({ file: new File([pdf], 'a.pdf') });
+  const { bytes } = await tenant.post('/v1/signatures', body, { Accept: 'application/pdf' });
+  const [{ id, result }] = (await tenant.get('/v1/signatures?limit=1')).body.data;
+  expect(bytes.subarray(0, pdf.length).equals(pdf)).toBe(true);
+  expect(createHash('sha256').update(bytes).digest('hex')).toBe(result.sha256);
+  await tenant.delete(`/v1/signatures/${id}`);
   await expect.poll(files, PATIENCE).toEqual([]);
 });
 

@@ -1,11 +1,12 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { bulkTurns, KIB } from '#data';
-import type { Blobs } from '#documents';
+import { bulkTurns, KIB, MIB } from '#data';
+import { type Blobs, KeptStart } from '#documents';
 import { InvalidField } from '#errors';
 import { Deadline, type Lifecycle } from '#lifecycle';
 import type { EndpointConfig } from '../http/endpoint.js';
 import { STREAMING_BYTES } from '../overload/byte-budget.js';
 import { STEP_BYTES, watchUpload } from '../overload/watch-upload.js';
+import { asksForFile } from '../signatures/delivery.js';
 import { bareFileReader } from './bare-file.js';
 import { BodyTargets } from './body-targets.js';
 import { decoderFor } from './content-encoding.js';
@@ -36,7 +37,7 @@ export function addBodyReaders(fastify: FastifyInstance, blobs: Blobs, lifecycle
     const { organizationId = '' } = request;
     const { upload, hasDrawings, hasList } = request.routeOptions.config.endpoint ?? {};
     const targets = new BodyTargets(
-      upload === 'documents' ? () => blobs.receive(organizationId) : undefined,
+      upload === 'documents' ? () => blobs.receive(organizationId, startFor(request)) : undefined,
       upload === 'documents' || upload === 'picture' || hasDrawings,
       hasList,
     );
@@ -112,6 +113,16 @@ export function addBodyReaders(fastify: FastifyInstance, blobs: Blobs, lifecycle
     else transit?.release();
     done(null, payload);
   });
+}
+
+/** A signed PDF begins with its document, so a POST that is answered with one keeps that. */
+function startFor(request: FastifyRequest): KeptStart | undefined {
+  const { organizationId = '', headers, routeOptions } = request;
+  if (Number(headers['content-length']) <= MIB) return undefined;
+  if (routeOptions.config.endpoint?.class !== 'sign' || !asksForFile(request)) return undefined;
+  const start = new KeptStart(organizationId);
+  void request.closed.then(() => start.release());
+  return start;
 }
 
 function wrongType({ routeOptions }: FastifyRequest): InvalidField {

@@ -12,7 +12,7 @@ const MIN_KIB_PER_SECOND = 16;
  */
 const LEAD_SECONDS = { first: 15, most: 30 };
 /** Reading pauses while this much waits to be taken, which is then taken in one go. */
-export const STEP_BYTES = 256 * KIB;
+export const STEP_BYTES = 512 * KIB;
 /** Smaller chunks are joined. One read from a socket is up to 64 KiB. */
 const PIECE_BYTES = 32 * KIB;
 

@@ -28,6 +28,11 @@ export function prefersPdf(request: FastifyRequest): boolean {
   return new Negotiator(request).mediaType(offered) === 'application/pdf';
 }
 
+export function asksForFile(request: FastifyRequest): boolean {
+  const { include } = request.query as { include?: string };
+  return inAnyCase(['content'], include) === 'content' || prefersPdf(request);
+}
+
 function hangUpOf(context: ExecutionContext): AbortSignal {
   const { request, raw } = context.switchToHttp().getResponse<FastifyReply>();
   const hungUp = new AbortController();
@@ -51,11 +56,10 @@ export const ThePatience = createParamDecorator(
 export const TheDelivery = createParamDecorator(
   (_: unknown, context: ExecutionContext): Delivery => {
     const request = context.switchToHttp().getRequest<FastifyRequest>();
-    const { include } = request.query as { include?: string };
     return {
       ...preferences(request.headers.prefer),
       ...idempotentCallOf(request),
-      includeFile: inAnyCase(['content'], include) === 'content' || prefersPdf(request),
+      includeFile: asksForFile(request),
       hungUp: hangUpOf(context),
     };
   },

@@ -2,6 +2,7 @@ export * from './content/blob-parameters.js';
 export * from './content/blobs.js';
 export { CHUNK_BYTES } from './content/encoding.js';
 export { type Content, contentOf, type ContentWriter } from './content/content-writer.js';
+export { KeptStart } from './content/kept-start.js';
 export type { NewBlob } from './content/new-blob.js';
 export type { OpenBlob } from './content/open-blob.js';
 export { checkBucket } from './stores/check-bucket.js';

@@ -13,6 +13,7 @@ import {
   storedOffsetOf,
   storedSizeOf,
 } from './encoding.js';
+import type { KeptStart } from './kept-start.js';
 import { BlobKey, type NewBlob } from './new-blob.js';
 import { ChunkedBlob, type OpenBlob, type ReadStored, UnchunkedBlob } from './open-blob.js';
 import { WideSlices } from './wide-slices.js';
@@ -30,8 +31,8 @@ export class Blobs {
     private readonly vault: Vault,
   ) {}
 
-  receive(organizationId: string): ContentWriter {
-    return new ContentWriter(organizationId, this.objects, this.vault);
+  receive(organizationId: string, start?: KeptStart): ContentWriter {
+    return new ContentWriter(organizationId, this.objects, this.vault, start);
   }
 
   /** Content that has been received and not committed, in a buffer of its own. */
@@ -93,8 +94,10 @@ export class Blobs {
   /**
    * The blobs' contents, one after another, for a client that may stop reading. Ask for a slice only
    * once the last is out of memory. After a second slice, the generator must be ended or returned.
+   *
+   * @param from Where to begin in the first blob: at the start of a segment.
    */
-  async *download(organizationId: string, ids: string[]): AsyncGenerator<Buffer> {
+  async *download(organizationId: string, ids: string[], from = 0): AsyncGenerator<Buffer> {
     const blobs = await Promise.all(ids.map((id) => this.open(organizationId, id)));
     let asked = 0;
     let giveBack: (() => void) | undefined;
@@ -104,7 +107,7 @@ export class Blobs {
       return giveBack ? SEGMENT_BYTES : CHUNK_BYTES;
     };
     try {
-      for (const blob of blobs) yield* blob.slices(mostBytes);
+      for (const blob of blobs) yield* blob.slices(mostBytes, blob === blobs[0] ? from : 0);
     } finally {
       giveBack?.();
     }

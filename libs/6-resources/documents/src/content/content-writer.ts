@@ -4,10 +4,11 @@ import type { Vault } from '#vault';
 import type { LooseObjects } from '../stores/loose-objects.js';
 import type { ObjectWriter } from '../stores/object-writer.js';
 import { encryptChunks, SEGMENT_BYTES, storedSizeOf } from './encoding.js';
+import type { KeptStart } from './kept-start.js';
 import { BlobKey, type NewBlob } from './new-blob.js';
 
 /** What has been received: small content in memory, or larger content in a store. */
-export type Content = { size: number; sha256: Buffer } & (
+export type Content = { size: number; sha256: Buffer; start?: KeptStart } & (
   { bytes: Buffer; blob?: undefined } | { bytes?: undefined; blob: NewBlob }
 );
 
@@ -32,6 +33,7 @@ export class ContentWriter {
     private readonly organizationId: string,
     private readonly objects: LooseObjects,
     private readonly vault: Vault,
+    private readonly start?: KeptStart,
   ) {}
 
   /** Wait for it before the next call: that is the back-pressure. It may free `bytes`. */
@@ -54,7 +56,7 @@ export class ContentWriter {
     if (!this.target && size <= keepBytes) return { size, sha256, bytes: this.take(size) };
     await this.storeSegment();
     const blob = this.target!.key.toBlob(this.vault, { organizationId, size, ciphertext: null });
-    return { size, sha256, blob };
+    return { size, sha256, blob, start: this.start };
   }
 
   /** Call it after `end`. Once it resolves, stored content is durable. */
@@ -76,7 +78,8 @@ export class ContentWriter {
     const stored = Buffer.allocUnsafe(storedSizeOf(segment.length));
     encryptChunks(key.bytes, segment, offset, stored);
     this.storedBytes += segment.length;
-    freeBytes(segment);
+    if (this.start) this.start.offer(segment);
+    else freeBytes(segment);
     await object.append(stored, this.storedBytes === this.size);
   }
 

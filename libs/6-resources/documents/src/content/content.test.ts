@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { createCipheriv, createHash, randomBytes } from 'node:crypto';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { joinSlices } from '#data';
@@ -6,7 +6,8 @@ import { Vault } from '#vault';
 import { ObjectWriter } from '../stores/object-writer.js';
 import { ContentWriter } from './content-writer.js';
 import { CHUNK_BYTES, SEGMENT_BYTES, STORED_SEGMENT_BYTES } from './encoding.js';
-import { ChunkedBlob } from './open-blob.js';
+import { KeptStart } from './kept-start.js';
+import { ChunkedBlob, UnchunkedBlob } from './open-blob.js';
 
 const vault = new Vault([randomBytes(32)]);
 const SOURCE = randomBytes(3 * SEGMENT_BYTES + 1);
@@ -14,15 +15,18 @@ const STORED_CHUNK = CHUNK_BYTES + 16;
 
 function newWriter(put?: () => Promise<void>) {
   const seen = { segments: [] as Buffer[], noted: 0, doomed: false };
-  const object = new ObjectWriter({
-    note: async (segments) => void (seen.noted = await Promise.resolve(segments)),
-    put: async (segment, bytes) => {
-      expect(segment).toBeLessThan(seen.noted);
-      await put?.();
-      seen.segments[segment] = Buffer.from(bytes);
+  const object = new ObjectWriter(
+    {
+      note: async (segments) => void (seen.noted = await Promise.resolve(segments)),
+      put: async (segment, bytes) => {
+        expect(segment).toBeLessThan(seen.noted);
+        await put?.();
+        seen.segments[segment] = Buffer.from(bytes);
+      },
+      doom: async () => void (seen.doomed = await Promise.resolve(true)),
     },
-    doom: async () => void (seen.doomed = await Promise.resolve(true)),
-  });
+    2,
+  );
   const objects: any = { create: () => object };
   return { writer: new ContentWriter('org', objects, vault), seen };
 }
@@ -75,6 +79,39 @@ it('reads slices of changing sizes, and none across a segment', async () => {
   const slices = opened.slices(() => (reads.length % 2 ? SEGMENT_BYTES : CHUNK_BYTES));
   expect((await joinSlices(slices, SOURCE.length)).equals(SOURCE)).toBe(true);
   expect(reads.slice(0, 3)).toEqual([STORED_CHUNK, 15 * STORED_CHUNK, STORED_CHUNK]);
+});
+
+it('reads either encoding from the start of a later segment', async () => {
+  const key = randomBytes(32);
+  const cipher = createCipheriv('aes-256-gcm', key, Buffer.alloc(12));
+  const stored = Buffer.concat([cipher.update(SOURCE), cipher.final()]);
+  const unchunked = new UnchunkedBlob(
+    Buffer.concat([key, cipher.getAuthTag()]),
+    (offset, length) => Promise.resolve(Buffer.from(stored.subarray(offset, offset + length))),
+    SOURCE.length,
+  );
+  const rest = SOURCE.subarray(2 * SEGMENT_BYTES);
+  for (const blob of [(await store(SOURCE)).opened, unchunked]) {
+    const slices = blob.slices(() => 3 * CHUNK_BYTES, 2 * SEGMENT_BYTES);
+    expect((await joinSlices(slices, rest.length)).equals(rest)).toBe(true);
+  }
+});
+
+it("keeps a document's start only while the process has room, and never with a gap", async () => {
+  const [first, second, third] = [1, 2, 3].map(() => new KeptStart('org'));
+  const offer = (start: KeptStart, count: number) => {
+    for (let number = 0; number < count; number++) start.offer(Buffer.of(number));
+  };
+  offer(first!, 38);
+  offer(second!, 3);
+  first!.release();
+  offer(first!, 1);
+  offer(second!, 1);
+  expect([...(await joinSlices(second!.slices(), second!.size))]).toEqual([0, 1]);
+  second!.release();
+  offer(third!, 50);
+  expect(third!.size).toBe(40);
+  third!.release();
 });
 
 it('fetches only the chunks asked for, and neighbours together', async () => {

@@ -62,18 +62,22 @@ export function encryptChunks(key: Buffer, content: Buffer, offset: number, into
 /** Throws if any of the chunks is not as it was written. */
 export function decryptChunks(key: Buffer, stored: Buffer, offset: number): Buffer {
   if (stored.length <= STORED_CHUNK_BYTES) return decryptChunk(key, stored, offset);
-  const chunks = decryptEachChunk(key, stored, offset);
-  const content = Buffer.concat(chunks);
-  chunks.forEach(freeBytes);
+  const count = Math.ceil(stored.length / STORED_CHUNK_BYTES);
+  const content = Buffer.allocUnsafe(stored.length - count * TAG_BYTES);
+  let written = 0;
+  // Each is freed before the next, whose memory is then still in the processor's cache.
+  for (const chunk of decryptEachChunk(key, stored, offset)) {
+    written += chunk.copy(content, written);
+    freeBytes(chunk);
+  }
   return content;
 }
 
 /** The same, with a buffer for each chunk. */
-export function decryptEachChunk(key: Buffer, stored: Buffer, offset: number): Buffer[] {
-  return Array.from({ length: Math.ceil(stored.length / STORED_CHUNK_BYTES) }, (_, number) => {
-    const chunk = stored.subarray(number * STORED_CHUNK_BYTES, (number + 1) * STORED_CHUNK_BYTES);
-    return decryptChunk(key, chunk, offset + number * CHUNK_BYTES);
-  });
+export function* decryptEachChunk(key: Buffer, stored: Buffer, offset: number): Generator<Buffer> {
+  for (let at = 0; at < stored.length; at += STORED_CHUNK_BYTES, offset += CHUNK_BYTES) {
+    yield decryptChunk(key, stored.subarray(at, at + STORED_CHUNK_BYTES), offset);
+  }
 }
 
 function decryptChunk(key: Buffer, chunk: Buffer, offset: number): Buffer {

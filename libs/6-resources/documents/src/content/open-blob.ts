@@ -24,8 +24,11 @@ export interface OpenBlob {
    * authenticated only as a whole.
    */
   chunks?(numbers: number[]): Promise<Buffer[]>;
-  /** All of it, in new buffers of at most a MiB. It ends with an error if anything was changed. */
-  slices(mostBytes?: SliceSize): AsyncGenerator<Buffer>;
+  /**
+   * All of it, or all from the start of a segment, in new buffers of at most a MiB. It ends with an
+   * error if anything was changed.
+   */
+  slices(mostBytes?: SliceSize, from?: number): AsyncGenerator<Buffer>;
 }
 
 /** Exactly so many of a blob's stored bytes, within one segment. The caller may free them. */
@@ -52,12 +55,14 @@ export class ChunkedBlob implements OpenBlob {
       if (run?.end === start && start % SEGMENT_BYTES > 0) run.end = end;
       else runs.push({ start, end });
     }
-    const read = runs.map(({ start, end }) => this.read(start, end - start, decryptEachChunk));
+    const read = runs.map(({ start, end }) =>
+      this.read(start, end - start, (...given) => [...decryptEachChunk(...given)]),
+    );
     return (await Promise.all(read)).flat();
   }
 
-  async *slices(mostBytes = wholeSegments): AsyncGenerator<Buffer> {
-    let offset = 0;
+  async *slices(mostBytes = wholeSegments, from = 0): AsyncGenerator<Buffer> {
+    let offset = from;
     do {
       const inSegment = SEGMENT_BYTES - (offset % SEGMENT_BYTES);
       const length = Math.min(this.size - offset, mostBytes(), inSegment);
@@ -89,7 +94,7 @@ export class UnchunkedBlob implements OpenBlob {
     readonly size: number,
   ) {}
 
-  async *slices(mostBytes = wholeSegments): AsyncGenerator<Buffer> {
+  async *slices(mostBytes = wholeSegments, from = 0): AsyncGenerator<Buffer> {
     const key = this.keyAndTag.subarray(0, KEY_BYTES);
     const decipher = createDecipheriv(CIPHER, key, Buffer.alloc(12));
     decipher.setAuthTag(this.keyAndTag.subarray(KEY_BYTES));
@@ -100,7 +105,7 @@ export class UnchunkedBlob implements OpenBlob {
       freeBytes(stored);
       offset += slice.length;
       if (offset >= this.size) decipher.final();
-      yield slice;
+      if (offset > from) yield slice.subarray(Math.max(0, from - offset + slice.length));
     } while (offset < this.size);
   }
 }

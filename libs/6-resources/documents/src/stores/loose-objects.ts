@@ -21,6 +21,8 @@ const UPLOAD_SECONDS = 3600;
  * would cost several times as much as the signature.
  */
 const IN_ROW_BYTES = { postgres: Infinity, folder: 256 * KIB, bucket: -1 };
+/** A bucket deletes each segment that was noted with a call. The others delete all at once. */
+const NOTE_AHEAD = { postgres: 512, folder: 512, bucket: 16 };
 const SWEEP_STEP = 64;
 const SWEEP_LEASE_SECONDS = 30;
 /** Each may hold a connection to Postgres, or one of Node's four threads for files. */
@@ -76,12 +78,15 @@ export class LooseObjects {
   /** For content that is still arriving. `store_blobs` adopts it. */
   create(organizationId: string, id: string): ObjectWriter {
     const seconds = UPLOAD_SECONDS + ADOPT_WITHIN_SECONDS;
-    return new ObjectWriter({
-      note: (segments, isFirst) =>
-        this.notes.add([{ id, segments, isFirst, seconds }], { owner: organizationId }),
-      put: (segment, bytes) => this.stores.put(organizationId, id, segment, bytes),
-      doom: () => this.discard(organizationId, id),
-    });
+    return new ObjectWriter(
+      {
+        note: (segments, isFirst) =>
+          this.notes.add([{ id, segments, isFirst, seconds }], { owner: organizationId }),
+        put: (segment, bytes) => this.stores.put(organizationId, id, segment, bytes),
+        doom: () => this.discard(organizationId, id),
+      },
+      NOTE_AHEAD[this.stores.current],
+    );
   }
 
   /** Exactly so many bytes of an object that this process has created, within one segment. */

@@ -2,8 +2,6 @@ import { freeBytes } from '#data';
 
 /** While the store works on these, the next segment is being received. */
 const PUTS_AT_ONCE = 2;
-/** How many more segments are noted at a time. Deleting one that was never stored does no harm. */
-const NOTE_AHEAD = 16;
 
 interface Steps {
   /** Commits that up to so many segments may exist. */
@@ -20,7 +18,11 @@ export class ObjectWriter {
   private noted = 0;
   private noting: Promise<void> | undefined;
 
-  constructor(private readonly steps: Steps) {}
+  /** @param noteAhead How many more segments are noted at a time. Not all need ever be stored. */
+  constructor(
+    private readonly steps: Steps,
+    private readonly noteAhead: number,
+  ) {}
 
   /** Resolves when there is room for another segment. It frees `bytes`. */
   async append(bytes: Buffer, isLast: boolean): Promise<void> {
@@ -45,7 +47,7 @@ export class ObjectWriter {
 
   private async put(segment: number, bytes: Buffer, isLast: boolean): Promise<void> {
     if (segment >= this.noted) {
-      this.noted += isLast ? 1 : NOTE_AHEAD;
+      this.noted += isLast ? 1 : this.noteAhead;
       this.noting = this.steps.note(this.noted, segment === 0);
     }
     await this.noting;

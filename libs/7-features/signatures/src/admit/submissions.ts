@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { type Caller, deliveryDefaultsOf } from '#accounts';
 import { freeBytes, sha256 } from '#data';
 import type { StoredFile } from '#documents';
+import type { Content } from '#documents';
 import { InvalidField, Unavailable } from '#errors';
 import { Idempotency, type IdempotentCall, type Once } from '#idempotency';
 import { ExtensionAdmissions } from '../extend/extension-admissions.js';
@@ -102,9 +103,9 @@ export class Submissions {
     const { document, documents, reference, certificateOtp: code, ...options } = request;
     const { received, includeFile } = delivery;
     const intake = intakeOf(request);
-    const bytes = 'members' in intake ? undefined : intake.content?.bytes;
+    const content = 'members' in intake ? undefined : intake.content;
     const withContent = (row: SignatureRow): Promise<Submitted> =>
-      this.withContent(row, includeFile, bytes);
+      this.withContent(row, includeFile, content);
 
     return this.idempotency.once<Submitted, Memo>(caller.workspace.id, delivery, {
       content: [
@@ -118,8 +119,8 @@ export class Submissions {
         const admitted = await ('members' in intake
           ? this.bundles.pack(caller, intake, admitOne)
           : admitOne(intake));
-        if (!includeFile) freeBytes(bytes);
-        const sent = { hasCode: code !== undefined, content: bytes };
+        if (!includeFile) freeBytes(content?.bytes);
+        const sent = { hasCode: code !== undefined, content };
         const outcome = await this.outcomeOf(caller, admitted, delivery, sent);
         return { ...outcome, isReused: admitted.admitted === 0 };
       },
@@ -152,7 +153,7 @@ export class Submissions {
     caller: Caller,
     accepted: Accepted,
     delivery: Delivery,
-    { hasCode, content }: { hasCode: boolean; content?: Buffer },
+    { hasCode, content }: { hasCode: boolean; content?: Content },
   ): Promise<Submitted> {
     const { received, hungUp, includeFile } = delivery;
     const seconds = hasCode ? MAX_WAIT_SECONDS : secondsToWait(caller, accepted, delivery);
@@ -164,7 +165,7 @@ export class Submissions {
   private async withContent(
     row: SignatureRow,
     includeFile: boolean,
-    document?: Buffer,
+    document?: Content,
   ): Promise<Submitted> {
     try {
       const file = await this.files.openFile(row, includeFile, document);

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { KIB, MIB, slicesOf } from '#data';
-import { Blobs, type StoredFile } from '#documents';
+import { Blobs, type Content, type StoredFile } from '#documents';
 import { Gone, WrongState } from '#errors';
 import { packagingOf } from '#formats';
 import type { SignatureRow } from './signature-row.js';
@@ -54,21 +54,24 @@ export class SignedFiles {
    * Like `fileOf`, but reads the first stored slice at once, so that a storage outage is noticed
    * before the response begins.
    *
-   * @param document The document's bytes, if the caller still has them.
+   * @param document As it was received. What is still in memory of it is not read again.
    */
   async openFile(
     row: SignatureRow,
     includeFile: boolean,
-    document?: Buffer,
+    document?: Content,
   ): Promise<StoredFile | undefined> {
     const file = this.fileOf(row, includeFile);
     if (!file) return undefined;
-    const start = packagingOf(row).result === 'appended' ? document : undefined;
-    const stored = start
-      ? this.blobs.download(row.organizationId, [row.resultBlobId!])
-      : file.content;
+    const sent = packagingOf(row).result === 'appended' ? document : undefined;
+    const inHand = sent?.bytes ? slicesOf(sent.bytes) : (sent?.start?.slices() ?? []);
+    const from = sent?.bytes?.length ?? sent?.start?.size ?? 0;
+    const stored =
+      from === sent?.size
+        ? this.blobs.download(row.organizationId, [row.resultBlobId!])
+        : this.blobs.download(row.organizationId, blobIdsOf(row), from);
     const first = (await stored.next()).value as Buffer;
-    return { ...file, content: resume([...(start ? slicesOf(start) : []), first], stored) };
+    return { ...file, content: inOrder(inHand, [first], stored) };
   }
 
   /** A detached signature goes in `result.content`. */
@@ -99,9 +102,10 @@ function unlessGone(error: unknown): undefined {
   if (!(error instanceof Gone)) throw error;
 }
 
-async function* resume(inHand: Buffer[], rest: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
-  yield* inHand;
-  yield* rest;
+async function* inOrder(
+  ...parts: (Iterable<Buffer> | AsyncIterable<Buffer>)[]
+): AsyncGenerator<Buffer> {
+  for (const part of parts) yield* part;
 }
 
 function blobIdsOf(row: SignatureRow): string[] {
