@@ -10,6 +10,8 @@ const FULL_BYTES = MIB;
 const FILL_WAIT_MS = 2;
 /** The weight of the latest batch in the moving average of batch sizes. */
 const LATEST_WEIGHT = 0.2;
+/** After this long without a batch, the average is forgotten: calls so rare would not fill one. */
+const IDLE_MS = 25;
 
 export interface BatchOptions {
   /** Only calls of the same partition are batched together. Partitions do not wait for each other. */
@@ -38,7 +40,11 @@ export class Batcher<Item, Result> {
   private readonly partitions = new Map<string, Waiting<Item, Result>>();
   /** A batch serves many owners, so it must not run in its first caller's `PoolShare`. */
   private readonly neutral = new AsyncResource('Batcher');
-  private readonly averageSizes = new LRUCache<string, number>({ max: 1000 });
+  private readonly averageSizes = new LRUCache<string, number>({
+    max: 1000,
+    ttl: IDLE_MS,
+    ttlResolution: 0,
+  });
 
   /** @param execute Returns a result for each item, in order. If it throws, it has changed nothing. */
   constructor(private readonly execute: (items: Item[], partition: string) => Promise<Result[]>) {}
@@ -62,8 +68,8 @@ export class Batcher<Item, Result> {
       const average = this.averageSizes.get(partition) ?? 1;
       await waitToFill(waiting, average);
       const calls = takeBatch(waiting);
-      this.averageSizes.set(partition, average + (calls.length - average) * LATEST_WEIGHT);
       await this.run(calls, partition);
+      this.averageSizes.set(partition, average + (calls.length - average) * LATEST_WEIGHT);
     } while (waiting.size > 0);
     this.partitions.delete(partition);
   }
