@@ -16,6 +16,7 @@ export interface SignerSize {
   name: string;
   capacity: number;
   bulkSlots: number;
+  kind?: 'csc';
 }
 
 export interface Credential {
@@ -167,6 +168,7 @@ export class BareQueue {
   }
 
   private signerStates(signers: SignerSize[]) {
-    return new SignerStates(this.database, { signers } as Config);
+    const entries = signers.map((signer) => ({ kind: 'software', ...signer }));
+    return new SignerStates(this.database, { signers: entries } as Config);
   }
 }

@@ -391,3 +391,33 @@ it('closes a held key in its commit, also after the hold has lapsed, unless it w
     { id: 'taken', resource_id: 'second', memo: null, lasts: false },
   ]);
 });
+
+it('passes the place of an answered call on before its finish, once, and while slots are spare', async () => {
+  const a = { id: newId('cred'), organizationId: newId('org'), signer: newId('cred') };
+  await queue.addSigners([{ name: a.signer, kind: 'csc', capacity: 2, bulkSlots: 1 }]);
+  await queue.addCredential(a);
+  await queue.admit(a, 'interactive', newIds(8));
+  await queue.reportForWork(a.signer);
+  const start = async (answered: { token: string }[]) => {
+    const granted = await queue.slots.grant(
+      a.signer,
+      answered.map(({ token }) => token),
+    );
+    return queue.slots.take(
+      a.signer,
+      granted.map(({ id }) => id),
+    );
+  };
+
+  const first = await start([]);
+  expect(await start(first.slice(0, 1))).toHaveLength(1);
+  expect(await start(first.slice(0, 1))).toEqual([]);
+  const [fourth, ...more] = await start(first);
+  expect(more).toEqual([]);
+  expect(await start([...first, fourth!])).toEqual([]);
+
+  await Promise.all(first.map((claim) => queue.slots.finish(claim, signed())));
+  expect(await start(first)).toEqual([]);
+  await queue.slots.finish(fourth!, signed());
+  expect(await start([])).toHaveLength(1);
+});

@@ -1,6 +1,7 @@
 export {
   isOperatorKind,
   OPERATOR_KINDS,
+  providerOf,
   SIGNER_KINDS,
   SIGNER_LIST,
   type TenantKeySource,

@@ -1,8 +1,10 @@
 -- Fills the signer's free slots, and returns the signatures that now need a job. Each pass of the
 -- loop starts as many signatures of one priority as the rules allow in a row.
+-- p_answered has the tokens of slots whose remote call has ended. They only wait for their finish,
+-- so their successors may start already, in the signer's spare slots.
 CREATE OR REPLACE FUNCTION grant_slots(
   p_signer text, p_grant_seconds integer, p_silence_seconds integer, p_bulk_every integer,
-  p_bulk_patience_seconds integer, p_costly_share float8
+  p_bulk_patience_seconds integer, p_costly_share float8, p_answered text[]
 ) RETURNS TABLE (id text, lane priority)
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -21,10 +23,16 @@ BEGIN
   IF NOT is_starting(v_signer, p_silence_seconds) THEN RETURN; END IF;
 
   v_free := free_slots(v_signer, 'infinity');
+  IF cardinality(p_answered) > 0 THEN
+    -- After free_slots, so that a slot that is freed in between does not count twice.
+    SELECT least(v_free + count(*) FILTER (WHERE token = ANY (p_answered)),
+      count(*) FILTER (WHERE state = 'free'))
+    INTO v_free FROM slots WHERE signer = p_signer;
+  END IF;
   v_since_bulk := v_signer.starts_since_bulk;
   IF EXISTS (SELECT FROM lanes WHERE signer = p_signer AND backlogged AND priority = 'bulk') THEN
     SELECT v_signer.bulk_slots - count(*) INTO v_bulk_free FROM slots
-    WHERE signer = p_signer AND priority = 'bulk';
+    WHERE signer = p_signer AND priority = 'bulk' AND (token = ANY (p_answered)) IS NOT TRUE;
   END IF;
 
   WHILE v_free > 0 LOOP

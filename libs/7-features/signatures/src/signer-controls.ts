@@ -52,7 +52,8 @@ export class SignerControls {
     const [status] = await this.database.query<Omit<SignerStatus, 'name' | 'kind'>>(
       `SELECT capacity, bulk_slots AS "bulkSlots", paused,
          has_worker(s, ${WORKER_SILENCE_SECONDS}) AS "hasWorker",
-         (SELECT count(*)::integer FROM slots WHERE signer = $1 AND state <> 'free') AS "slotsInUse",
+         (SELECT least(count(*)::integer, capacity) FROM slots WHERE signer = $1 AND state <> 'free')
+           AS "slotsInUse",
          CASE WHEN probe_at IS NOT NULL THEN 'down' WHEN outages > 0 THEN 'recovering'
            ELSE 'healthy' END AS health,
          (SELECT json_object_agg(lane, (

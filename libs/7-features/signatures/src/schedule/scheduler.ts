@@ -1,18 +1,22 @@
 import { Injectable } from '@nestjs/common';
 import { Batcher, DatabaseHealth } from '#database';
-import { Lifecycle } from '#lifecycle';
+import { Lifecycle, pause } from '#lifecycle';
 import { CompletionNotices, SigningJobs } from '#queue';
+import type { Hold } from './claim.js';
 import { type Granted, Slots } from './slots.js';
 
 /** After an outage, live workers need this long to renew the leases that lapsed during it. */
 const REAP_AFTER_UP_MS = 5000;
+/** How long a remote call's finish leaves to its successor. */
+const HEAD_START = { ofCall: 0.1, mostMs: 10 };
 
 /** Keeps the slots full, and tells workers and API processes what Postgres has decided. */
 @Injectable()
 export class Scheduler {
-  private readonly grants = new Batcher<void, void>(async (_, signer) => {
-    this.dispatch(signer, await this.slots.grant(signer));
-    return [];
+  private readonly grants = new Batcher<string[], boolean>(async (answered, signer) => {
+    const granted = await this.slots.grant(signer, answered.flat());
+    this.dispatch(signer, granted);
+    return answered.map(() => granted.length > 0);
   });
 
   constructor(
@@ -25,7 +29,19 @@ export class Scheduler {
 
   /** Calls made while a grant is running are batched into the next one. */
   fillSlots(signer: string): void {
-    void this.lifecycle.inBackground('grant', this.grants.add(undefined, { partition: signer }));
+    void this.lifecycle.inBackground('grant', this.grants.add([], { partition: signer }));
+  }
+
+  /**
+   * Starts the successor of a remote call that has ended. The signer is idle until that one reaches
+   * it, so this waits while it is on its way: the finish would compete with it for the CPU.
+   */
+  async passOn({ signer, token }: Hold, callMs: number): Promise<void> {
+    const nobodyWaits = new AbortController();
+    const granting = this.grants.add([token], { partition: signer });
+    const noticing = granting.then((hasGranted) => hasGranted || nobodyWaits.abort());
+    void this.lifecycle.inBackground('grant', noticing);
+    await pause(Math.min(HEAD_START.mostMs, callMs * HEAD_START.ofCall), nobodyWaits.signal);
   }
 
   /** Does not wait for Redis: if a job is lost, the next recovery adds it again. */

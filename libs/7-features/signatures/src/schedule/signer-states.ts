@@ -1,6 +1,7 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Config } from '#config';
 import { Database } from '#database';
+import { providerOf } from '#signers';
 
 /** The weight of the latest second in the moving average of a call's length. */
 const LATEST_WEIGHT = 0.3;
@@ -17,18 +18,19 @@ export class SignerStates implements OnModuleInit {
 
   /**
    * The most recently started process sets the capacity. If it is lowered, the extra slots stay
-   * unused.
+   * unused. A remote signer has as many spare slots, for signatures whose call has ended.
    */
   async onModuleInit(): Promise<void> {
-    for (const { name, capacity, bulkSlots } of this.config.signers) {
+    for (const signer of this.config.signers) {
+      const { name, capacity, bulkSlots } = signer;
       await this.database.query(
         `WITH signer AS (
            INSERT INTO signers (name, capacity, bulk_slots) VALUES ($1, $2, $3)
            ON CONFLICT (name) DO UPDATE SET capacity = $2, bulk_slots = $3 RETURNING name
          )
-         INSERT INTO slots (signer, number) SELECT name, generate_series(1, $2) FROM signer
+         INSERT INTO slots (signer, number) SELECT name, generate_series(1, $4) FROM signer
          ON CONFLICT DO NOTHING`,
-        [name, capacity, bulkSlots],
+        [name, capacity, bulkSlots, providerOf(signer).isRemote ? 2 * capacity : capacity],
       );
     }
   }

@@ -28,14 +28,16 @@ export class Slots {
 
   constructor(private readonly database: Database) {}
 
-  grant(signer: string): Promise<Granted[]> {
-    return this.database.query('SELECT * FROM grant_slots($1, $2, $3, $4, $5, $6)', [
+  /** @param answered The tokens of slots whose remote call has ended. */
+  grant(signer: string, answered: string[] = []): Promise<Granted[]> {
+    return this.database.query('SELECT * FROM grant_slots($1, $2, $3, $4, $5, $6, $7)', [
       signer,
       policy.GRANT_SECONDS,
       policy.WORKER_SILENCE_SECONDS,
       policy.BULK_START_EVERY,
       policy.BULK_PATIENCE_SECONDS,
       policy.COSTLY_SHARE,
+      answered,
     ]);
   }
 

@@ -58,8 +58,9 @@ export class KeyUse {
       if (!isRemote) return await call();
 
       await this.markSent(claim);
+      const sentAt = performance.now();
       const value = await call();
-      // Not awaited, because the slot is idle until the outcome is committed.
+      await this.scheduler.passOn(claim, performance.now() - sentAt);
       void this.note(this.health.noteSuccess(claim.signer), this.guard.noteSuccess(standing));
       return value;
     } catch (error) {
