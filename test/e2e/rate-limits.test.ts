@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
 import { type AddressInfo, connect, createServer } from 'node:net';
+import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Redis } from 'ioredis';
@@ -361,6 +362,24 @@ describe('a flood of one call', () => {
       const logged = lines.map((line) => JSON.parse(line)).filter((it) => counts.has(it.requestId));
       expect(new Map(logged.map((it) => [it.requestId, 1 + (it.copies ?? 0)]))).toEqual(counts);
     });
+  });
+
+  it('answers in order on each connection, whatever the calls look like', async () => {
+    const tenant = await flooded({ 'read-key': 5 });
+    const call = (path: string, header = 'Accept: */*') =>
+      `GET ${path} HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer ${tenant.secret}\r\n${header}\r\n\r\n`;
+    const calls = [
+      call('/v1/me'),
+      call('/healthz'),
+      call('/v1/me'),
+      call('/v1/me', 'Connection: close'),
+    ];
+    const statuses = Array.from({ length: 300 }, async () => {
+      const socket = connect(Number(new URL(tenant.url).port), '127.0.0.1');
+      socket.write(calls.join(''));
+      return (await text(socket)).match(/(?<=HTTP\/1.1 )\d+/g)!.join();
+    });
+    expect(new Set(await Promise.all(statuses))).toEqual(new Set(['429,200,429,429']));
   });
 
   it('still gets exactly the room that there is, whoever hangs up', async () => {

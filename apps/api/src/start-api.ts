@@ -32,7 +32,7 @@ export function startApi(config: Config): Promise<RunningService> {
     addBodyReaders(fastify, app.get(Blobs), app.get(Lifecycle));
     addPoolShares(fastify);
     addEtags(fastify);
-    addSharedRefusals(fastify);
+    addSharedRefusals(fastify, app.get(Lifecycle));
     app.useGlobalPipes(new InputPipe());
     serveDocs(app);
     await addFileSending(fastify);

@@ -1,22 +1,25 @@
-import type { IncomingMessage, OutgoingHttpHeaders } from 'node:http';
-import type { FastifyInstance, FastifyReply } from 'fastify';
-import { freeBytes } from '#data';
-import { type Call, Flood } from './flood.js';
+import type { IncomingMessage } from 'node:http';
+import { setFlagsFromString } from 'node:v8';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import type { Lifecycle } from '#lifecycle';
+import { type Call, Flood, type Shareable } from './flood.js';
+import { RefusalCopies } from './refusal-copies.js';
+import { RefusalPace } from './refusal-pace.js';
 
 /** Identical calls from one key count as a flood once the gate refuses this many in a second. */
 const FLOOD_REFUSALS = 200;
 const COUNT_EVERY_MS = 1000;
-/**
- * Delays the refusal, to slow a client that retries at once. A client that waits for `Retry-After`
- * loses almost nothing.
- */
-const HOLD_MS = 250;
+/** How long a refusal is copied. It is held for longer, so its log line can count its copies. */
+const FRESH_MS = 100;
 
 declare module 'fastify' {
   interface FastifyRequest {
     hasPassedGate?: true;
   }
 }
+
+/** A request that a flood has sent to the gate. */
+type Checked = IncomingMessage & { flood?: Flood };
 
 /** Calls with the same name get the same decision from the gate. */
 function nameOf({ method, url, headers }: IncomingMessage): string | undefined {
@@ -28,18 +31,40 @@ function nameOf({ method, url, headers }: IncomingMessage): string | undefined {
  * of one response, sent before the framework sees the request. These hooks must be added after the
  * gate's, and after all hooks that add headers.
  */
-export function addSharedRefusals(fastify: FastifyInstance): void {
+export function addSharedRefusals(fastify: FastifyInstance, lifecycle: Lifecycle): void {
+  // Once many requests have lived long, V8 would put parts of every request in the old heap, and
+  // each refused one would stay until a full collection.
+  setFlagsFromString('--no-allocation-site-pretenuring');
   const floods = new Map<string | undefined, Flood>();
   const refusals = new Map<string | undefined, number>();
-  const floodOf = (request: IncomingMessage): Flood | undefined =>
-    floods.size > 0 ? floods.get(nameOf(request)) : undefined;
-  const route = ({ request, response }: Call): void => fastify.routing(request, response);
+  const pace = new RefusalPace(lifecycle);
 
-  function countRefusals(name: string | undefined, more: number): void {
+  function countRefusals({ raw }: FastifyRequest, more: number): void {
+    const name = nameOf(raw);
     if (!name) return;
     const count = (refusals.get(name) ?? 0) + more;
     refusals.set(name, count);
-    if (count >= FLOOD_REFUSALS && !floods.has(name)) floods.set(name, new Flood(route));
+    if (count < FLOOD_REFUSALS || floods.has(name)) return;
+    const flood: Flood = new Flood(({ request, response }) => {
+      (request as Checked).flood = flood;
+      fastify.routing(request, response);
+    });
+    floods.set(name, flood);
+  }
+
+  function shareable(reply: FastifyReply, body: string): Shareable {
+    const { request } = reply;
+    const freshUntil = performance.now() + FRESH_MS;
+    let copies: RefusalCopies | undefined;
+    return {
+      // The log line is written as soon as the client hangs up.
+      isFresh: () => performance.now() < freshUntil && !request.socket.destroyed,
+      share(calls: Call[]) {
+        request.copies = (request.copies ?? 0) + calls.length;
+        countRefusals(request, calls.length);
+        pace.add((copies ??= new RefusalCopies(reply, body)).prepare(calls));
+      },
+    };
   }
 
   const counting = setInterval(() => {
@@ -52,33 +77,28 @@ export function addSharedRefusals(fastify: FastifyInstance): void {
 
   // oxlint-disable-next-line typescript/unbound-method -- it is the listener to be replaced
   fastify.server.off('request', fastify.routing).on('request', (request, response) => {
-    const flood = floodOf(request);
+    const flood = floods.size > 0 ? floods.get(nameOf(request)) : undefined;
     if (flood) flood.join({ request, response });
-    else route({ request, response });
+    else fastify.routing(request, response);
   });
   fastify.addHook('onRequest', (request, _reply, done) => {
     request.hasPassedGate = true;
-    floodOf(request.raw)?.settle(request.raw, false);
+    (request.raw as Checked).flood?.settle(false);
     done();
   });
   fastify.addHook('onSend', (request, reply, payload, done) => {
-    if (request.hasPassedGate) return done(null, payload);
-    const isRefused = reply.statusCode === 429;
-    const sharers = floodOf(request.raw)?.settle(request.raw, isRefused) ?? [];
-    if (isRefused) countRefusals(nameOf(request.raw), 1 + sharers.length);
-    if (sharers.length === 0) return done(null, payload);
-    // Free the bodies now. After so long a wait, they would be costly to garbage collect.
-    for (const call of sharers) freeBytes(call.request.read() as Buffer | null);
-    setTimeout(() => {
-      sendCopies(reply, payload as string, sharers);
-      done(null, payload);
-    }, HOLD_MS);
+    const raw: Checked = request.raw;
+    const { flood } = raw;
+    // An answer that fails comes here a second time.
+    if (flood) raw.flood = undefined;
+    const isRefused = !request.hasPassedGate && reply.statusCode === 429;
+    if (isRefused) countRefusals(request, 1);
+    if (!request.hasPassedGate) flood?.settle(isRefused);
+    if (flood && isRefused) {
+      flood.refusal = shareable(reply, payload as string);
+      return pace.add(() => done(null, payload));
+    }
+    flood?.end();
+    done(null, payload);
   });
-}
-
-function sendCopies(reply: FastifyReply, body: string, calls: Call[]): void {
-  reply.request.copies = calls.length;
-  const headers = { ...reply.getHeaders(), 'content-length': Buffer.byteLength(body) };
-  for (const { response } of calls)
-    response.writeHead(429, headers as OutgoingHttpHeaders).end(body);
 }
