@@ -4,18 +4,21 @@ import { type ApiClient, ASYNC, createTenant } from '../support/api-client.js';
 import { type CscStandIn, startCscStandIn } from '../support/csc-stand-in.js';
 import { samplePdf } from '../support/sample-pdfs.js';
 import { type Stack, startStack } from '../support/stack.js';
+import { newDocuments } from './documents.js';
 import { type Figure, millisecondsOf, percentile } from './figures.js';
+import { Integration } from './integration.js';
 
 const SIGNER = 'remote';
 const CALL_MS = 100;
 const CAPACITY = 4;
 const WARM_UP_SIGNATURES = 1000;
-const SAMPLES = 100;
+export const SAMPLES = 100;
 const FLOOD_BACKLOG = 1000;
 /** A quarter more than the signer can do. */
 const FLOOD_PER_SECOND = 50;
+const PDF_BYTES = 18_000;
 
-const pdf = () => samplePdf({ size: 18_000 });
+const pdf = () => samplePdf({ size: PDF_BYTES });
 
 /** A new organization, as a client of each API process. */
 async function organization(stack: Stack, provider: CscStandIn) {
@@ -36,9 +39,9 @@ async function warmUp(clients: ApiClient[]) {
 }
 
 /** One call at a time. The random gaps keep it from falling into step with the flood's calls. */
-async function quietLatencies(clients: ApiClient[]) {
+async function quietLatencies(clients: ApiClient[], samples: number) {
   const latencies = [];
-  for (let count = 0; count < SAMPLES; count++) {
+  for (let count = 0; count < samples; count++) {
     await sleep(Math.random() * 2 * CALL_MS);
     const client = clients[count % clients.length]!;
     const document = pdf();
@@ -57,12 +60,17 @@ async function duringFlood<Result>(clients: ApiClient[], work: () => Promise<Res
     assert.equal((await clients[0]!.post('/v1/signature-batches', batch)).status, 202);
   }
   const statuses: Promise<unknown>[] = [];
+  // The provider runs in this process too, so a costly client would delay its answers.
+  const senders = clients.map((client) => new Integration(client));
+  const headers = { ...ASYNC, 'Idempotency-Key': undefined };
   const timer = setInterval(() => {
-    const answer = clients[statuses.length % clients.length]!.sign(pdf(), {}, ASYNC);
-    statuses.push(answer.then(({ status }) => status, String));
+    const body = `{"document":{"content":"${newDocuments(1, PDF_BYTES)[0]!.toString('base64')}"}}`;
+    const sender = senders[statuses.length % senders.length]!;
+    statuses.push(sender.call(202, '/v1/signatures', body, headers).then(() => 202, String));
   }, 1000 / FLOOD_PER_SECOND);
   const result = await work().finally(() => clearInterval(timer));
   assert.deepEqual(new Set(await Promise.all(statuses)), new Set([202]));
+  await Promise.all(senders.map((sender) => sender.close()));
   return result;
 }
 
@@ -76,16 +84,16 @@ function busyPercent({ calls }: CscStandIn, from: number, to: number) {
   return (100 * openMs) / (CAPACITY * (to - from));
 }
 
-async function measure(stack: Stack, provider: CscStandIn): Promise<Figure[]> {
+async function measure(stack: Stack, provider: CscStandIn, samples: number): Promise<Figure[]> {
   const quiet = await organization(stack, provider);
   const neighbour = await organization(stack, provider);
   await warmUp(neighbour);
   provider.delayMs = CALL_MS;
 
-  const idle = await quietLatencies(quiet);
+  const idle = await quietLatencies(quiet, samples);
   const { flooded, busy } = await duringFlood(neighbour, async () => {
     const from = Date.now();
-    const flooded = await quietLatencies(quiet);
+    const flooded = await quietLatencies(quiet, samples);
     return { flooded, busy: busyPercent(provider, from, Date.now()) };
   });
   assert.equal(provider.maxOpen, CAPACITY);
@@ -96,18 +104,18 @@ async function measure(stack: Stack, provider: CscStandIn): Promise<Figure[]> {
     { name: 'quiet p90, idle', value: idleP90, unit: 'ms' },
     { name: 'quiet p90, beside a flood', value: floodedP90, unit: 'ms' },
     { name: 'quiet p90, ratio', value: floodedP90 / idleP90, unit: 'times', atMost: 2 },
-    { name: 'signer busy', value: busy, unit: '%', atLeast: 80 },
+    { name: 'signer busy', value: busy, unit: '%', atLeast: 90 },
   ];
 }
 
 /** What a neighbour's flood costs a quiet organization, and how full it keeps the signer. */
-export async function measureFairness() {
+export async function measureFairness(samples: number) {
   const provider = await startCscStandIn();
   const signers = [{ name: SIGNER, kind: 'csc', url: provider.url, capacity: CAPACITY }];
   const env = { QGW_SIGNERS: JSON.stringify(signers) };
   try {
     const stack = await startStack({ apis: 2, workers: 2, env });
-    return await measure(stack, provider).finally(() => stack.stop());
+    return await measure(stack, provider, samples).finally(() => stack.stop());
   } finally {
     await provider.close();
   }

@@ -1,16 +1,17 @@
 // `npm run bench [-- section ...]`. docs/operator/performance.md describes each section.
 import { availableParallelism, cpus, loadavg } from 'node:os';
 import { Argument, InvalidArgumentError, Option, program } from 'commander';
+import { measureApiCores } from './api-cores.js';
 import { measureBacklogCost } from './backlog-cost.js';
 import { measureCore } from './core.js';
 import { measureCores } from './cores.js';
 import { COST_ROWS, measureCost } from './cost.js';
-import { measureFairness } from './fairness.js';
+import { measureFairness, SAMPLES } from './fairness.js';
 import { FEATURES, measureFeatureCost } from './feature-cost.js';
 import { type Figure, isMet, printFigures } from './figures.js';
 import { measureHistory } from './history.js';
 import { measureNeighbours, SCENARIO_NAMES, STORES } from './neighbours.js';
-import { measureOverload } from './overload.js';
+import { FLOODS, measureOverload } from './overload.js';
 import { measureRefusalCost } from './refusal-cost.js';
 import { measureSigningRequests } from './signing-requests.js';
 import { measureSoak } from './soak.js';
@@ -27,14 +28,15 @@ const SECTIONS: Record<string, () => Promise<Figure[]>> = {
   xml: measureXml,
   'xml-cost': measureXmlCost,
   cores: measureCores,
-  fairness: measureFairness,
+  'api-cores': () => measureApiCores(program.opts().seconds),
+  fairness: () => measureFairness(program.opts().samples),
   neighbours: () => measureNeighbours(program.opts().store, program.opts().scenario),
   backlog: measureBacklogCost,
   history: measureHistory,
   'signing-requests': measureSigningRequests,
   'trusted-lists': measureTrustedLists,
   refusal: measureRefusalCost,
-  overload: measureOverload,
+  overload: () => measureOverload(program.opts().flood),
   soak: () => measureSoak(program.opts().minutes),
 };
 const ONLY_WHEN_NAMED = ['soak'];
@@ -63,6 +65,8 @@ program
   .addOption(someOf('--row <name...>', COST_ROWS, 'cost'))
   .addOption(someOf('--feature <name...>', Object.keys(FEATURES), 'features'))
   .option('--case <words...>', 'narrows `wide` to the cases with such words in their name')
+  .option('--samples <number>', 'shortens `fairness`', numberUpTo(SAMPLES), SAMPLES)
+  .addOption(someOf('--flood <name...>', FLOODS, 'overload'))
   .addOption(someOf('--scenario <name...>', SCENARIO_NAMES))
   .addOption(someOf('--store <name...>', STORES))
   .parse();

@@ -1,5 +1,4 @@
-import { once } from 'node:events';
-import { connect } from 'node:net';
+import { connect, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ApiClient } from '../support/api-client.js';
 import { samplePdf } from '../support/sample-pdfs.js';
@@ -18,6 +17,12 @@ export function signingRequest({ secret }: ApiClient, query = '') {
   return Buffer.from(`${head.join('\r\n')}\r\n\r\n${body}`);
 }
 
+export function readingRequest({ secret }: ApiClient) {
+  return Buffer.from(
+    `GET /v1/me HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer ${secret}\r\n\r\n`,
+  );
+}
+
 export interface Offer {
   connections: number;
   seconds: number;
@@ -27,18 +32,23 @@ export interface Offer {
   onStart?: () => void;
 }
 
+const STATUS_AT = 'HTTP/1.1 '.length;
+
 /**
- * Counts answers by status. Bare sockets, since `fetch` costs more than a refusal does and shares
- * the cores with the service. Each answer is small enough to come as one chunk.
+ * Counts answers by status. Bare sockets that read into one buffer, since `fetch` costs more than a
+ * refusal does and shares the cores with the service. Each answer is small enough for one read.
  */
 export async function offer({ url }: ApiClient, requests: Buffer[], plan: Offer) {
+  const buffer = Buffer.alloc(2 ** 16);
+  const sockets: Socket[] = [];
+  let onAnswer: (socket: Socket) => void;
   // One by one, each with an answer: a busy Node.js accepts one connection a turn.
-  const sockets = [];
   while (sockets.length < plan.connections) {
-    const socket = connect(Number(new URL(url).port), '127.0.0.1');
+    const onread = { buffer, callback: (): boolean => (onAnswer(socket), true) };
+    const socket = connect({ port: Number(new URL(url).port), host: '127.0.0.1', onread });
     sockets.push(socket);
     socket.write('GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n');
-    await once(socket, 'data');
+    await new Promise((resolve) => (onAnswer = resolve));
   }
 
   plan.onStart?.();
@@ -48,19 +58,18 @@ export async function offer({ url }: ApiClient, requests: Buffer[], plan: Offer)
   const idle = [...sockets];
   let sent = 0;
   const sendDue = () => {
+    if (elapsed() >= plan.seconds) return;
     const due = plan.perSecond ? elapsed() * plan.perSecond : Infinity;
-    for (; elapsed() < plan.seconds && sent < due && idle.length > 0; sent++) {
+    for (; sent < due && idle.length > 0; sent++) {
       idle.pop()!.write(requests[sent % requests.length]!);
     }
   };
-  for (const socket of sockets) {
-    socket.on('data', (chunk) => {
-      const status = /^HTTP\/1.1 (\d+)/.exec(chunk.toString('latin1', 0, 12))![1]!;
-      counts[status] = (counts[status] ?? 0) + 1;
-      idle.push(socket);
-      if (!plan.perSecond) sendDue();
-    });
-  }
+  onAnswer = (socket) => {
+    const status = buffer.toString('latin1', STATUS_AT, STATUS_AT + 3);
+    counts[status] = (counts[status] ?? 0) + 1;
+    idle.push(socket);
+    if (!plan.perSecond) sendDue();
+  };
   while (elapsed() < plan.seconds || idle.length < sockets.length) {
     sendDue();
     await sleep(10);

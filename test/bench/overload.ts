@@ -6,6 +6,8 @@ import type { Figure } from './figures.js';
 import { type Offer, offer, signingRequest } from './overload-client.js';
 import { memoryMibOf, watchPeakMib } from './meters.js';
 
+export const FLOODS = ['32', '200', 'uploads'];
+
 const UPLOADS = 20;
 const UPLOAD_MIB = 60;
 /** Bodies are streamed, so it is what eight such signatures may add. */
@@ -23,7 +25,7 @@ function upload({ url, secret }: ApiClient, body: Buffer) {
   });
 }
 
-async function measure(stack: Stack): Promise<Figure[]> {
+async function measure(stack: Stack, floods: string[]): Promise<Figure[]> {
   // Windows so wide that only the open calls and the process itself set a limit.
   const limits = { 'sign-key': 1_000_000, 'sign-org': 1_000_000 };
   const tenant = await createTenant(stack, { limits });
@@ -50,11 +52,20 @@ async function measure(stack: Stack): Promise<Figure[]> {
   const highest = (await run({ connections: 200, seconds: 5 })).signed;
   const calmMib = memoryMibOf(pid, 'VmHWM');
   await tenfold('warm-up', usual, 5);
-  const floods = [
-    ...(await tenfold("to 32 callers' rate", usual, 15)),
-    ...(await tenfold("to 200 callers' rate", highest, 15)),
+  const figures: Figure[] = [
+    { name: 'signed for 32 callers', value: usual, unit: '/s' },
+    { name: 'signed for 200 callers', value: highest, unit: '/s' },
   ];
-  const floodMib = memoryMibOf(pid, 'VmHWM');
+  if (floods.includes('32')) figures.push(...(await tenfold("to 32 callers' rate", usual, 15)));
+  if (floods.includes('200')) figures.push(...(await tenfold("to 200 callers' rate", highest, 15)));
+  const growth = memoryMibOf(pid, 'VmHWM') / calmMib;
+  figures.push({
+    name: "the API's memory, to that before",
+    value: growth,
+    unit: 'times',
+    atMost: 2,
+  });
+  if (!floods.includes('uploads')) return figures;
 
   const uploader = await createTenant(stack);
   const content = Buffer.alloc(UPLOAD_MIB * 2 ** 20, 'x').toString('base64');
@@ -65,25 +76,15 @@ async function measure(stack: Stack): Promise<Figure[]> {
     uploads = Array.from({ length: UPLOADS }, () => upload(uploader, body));
   });
   assert.deepEqual(new Set(await Promise.all(uploads)), new Set([201, 503]));
-  const addedMib = added();
-
   return [
-    { name: 'signed for 32 callers', value: usual, unit: '/s' },
-    { name: 'signed for 200 callers', value: highest, unit: '/s' },
-    ...floods,
-    {
-      name: "the API's memory, to that before",
-      value: floodMib / calmMib,
-      unit: 'times',
-      atMost: 2,
-    },
+    ...figures,
     ...beside,
-    { name: 'with uploads: memory added', value: addedMib, unit: 'MiB', atMost: MOST_ADDED_MIB },
+    { name: 'with uploads: memory added', value: added(), unit: 'MiB', atMost: MOST_ADDED_MIB },
   ];
 }
 
 /** One API process, offered ten times what it can sign, and then large uploads as well. */
-export async function measureOverload() {
+export async function measureOverload(floods: string[]) {
   const stack = await startStack();
-  return measure(stack).finally(() => stack.stop());
+  return measure(stack, floods).finally(() => stack.stop());
 }
