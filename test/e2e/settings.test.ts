@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { Database } from '#database';
 import { freePort } from '../../apps/cli/src/servers/loopback.js';
 import { ApiClient, createTenant } from '../support/api-client.js';
 import { type Env, runCommand } from '../support/command.js';
@@ -90,9 +91,11 @@ describe('an API of several processes', () => {
     expect(answers.filter(({ status }) => status === 200)).toHaveLength(15);
 
     const scraper = new ApiClient(api.url, stack.env.QGW_METRICS_TOKEN);
-    expect((await scraper.get('/metrics')).bytes.toString()).toContain(
+    const metrics = (await scraper.get('/metrics')).bytes.toString();
+    expect(metrics).toContain(
       'quillgate_requests_total{method="GET",route="/v1/me",status="200"} 15',
     );
+    expect(metrics).toMatch(/^process_start_time_seconds \d{10}$/m);
     expect(await api.stop()).toBe(0);
     const served = api
       .logs()
@@ -100,6 +103,14 @@ describe('an API of several processes', () => {
       .filter((line) => line.includes('/v1/me'));
     expect(new Set(served.map((line) => JSON.parse(line).pid)).size).toBe(2);
     expect(api.logs().match(/"msg":"stopped"/g)).toHaveLength(2);
+  });
+
+  it('does not start with more processes than Postgres has connections for', async () => {
+    await expect(
+      Database.connect({ databaseUrl: stack.postgres.url, processes: 64 }),
+    ).rejects.toThrow(
+      /^64 processes need 960 connections, and Postgres allows \d+\..*QGW_API_PROCESSES/,
+    );
   });
 });
 

@@ -3,6 +3,7 @@ import type { Config } from '#config';
 import { StartupError } from '#errors';
 import { hostExchange } from '#telemetry';
 import { CommandError } from './command-error.js';
+import { watchHeartbeats } from './heartbeats.js';
 import type { StopSignal } from './stop-signal.js';
 
 interface Ending {
@@ -48,6 +49,10 @@ export async function passFaultToPrimary(error: unknown): Promise<never> {
 function endingOf(child: Worker): Promise<Ending> {
   let fault: string | undefined;
   child.on('message', (message: { fault?: string }) => (fault ??= message.fault));
+  watchHeartbeats(child, () => {
+    fault ??= 'All processes stopped, since one of them hung for a minute.';
+    child.process.kill('SIGKILL');
+  });
   // A child that cannot be started or reached also emits `close`.
   child.on('error', () => undefined);
   return new Promise((resolve) => {

@@ -2,6 +2,7 @@ import cluster from 'node:cluster';
 import { loadConfig, type Role } from '#config';
 import type { RunningService } from '#http-server';
 import { SIGNER_LIST } from '#signers';
+import { sendHeartbeats } from './heartbeats.js';
 import { listenForStop } from './stop-signal.js';
 import { passFaultToPrimary, runPrimary } from './role-processes.js';
 
@@ -27,6 +28,7 @@ export async function runRole(role: Role, env: NodeJS.ProcessEnv): Promise<void>
   const config = loadConfig(env, role, { signerList: SIGNER_LIST });
   const { processes } = config;
   if (processes > 1 && cluster.isPrimary) return runPrimary(config, stop);
+  if (processes > 1) sendHeartbeats();
   const starting = startRole(role, env);
   const service = await (processes > 1 ? starting.catch(passFaultToPrimary) : starting);
   await stop.received;

@@ -6,6 +6,7 @@ import { DatabaseUnavailable } from './database-errors.js';
 import { pendingChanges } from './migrate/migrate.js';
 import { PrismaBridge, type Transaction } from './prisma-bridge.js';
 import { checkSessions, type Findings } from './session-watch.js';
+import { checkConnectionLimit } from './start/check-connection-limit.js';
 import { checkPostgres, type PostgresSetup } from './start/check-postgres.js';
 import { cannotUsePostgres } from './start/with-connection.js';
 
@@ -29,10 +30,14 @@ export class Database extends Connections implements OnApplicationShutdown {
     this.trials = new Connections(url, { ...setup, max: 1, timeoutMs: 10_000 });
   }
 
-  static async connect(config: Pick<Config, 'databaseUrl'>): Promise<Database> {
-    const setup = await checkPostgres(config.databaseUrl);
-    const database = new Database(config.databaseUrl, setup);
+  static async connect({
+    databaseUrl,
+    processes = 1,
+  }: Pick<Config, 'databaseUrl'> & { processes?: number }): Promise<Database> {
+    const setup = await checkPostgres(databaseUrl);
+    const database = new Database(databaseUrl, setup);
     try {
+      if (processes > 1) await checkConnectionLimit(database.pool, processes);
       const pending = await pendingChanges(database.pool);
       if (pending.migrations.length + pending.functions.length > 0) {
         throw new StartupError('The database is not up to date. Run `quillgate migrate` first.');

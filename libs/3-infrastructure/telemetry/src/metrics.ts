@@ -57,7 +57,12 @@ export class Metrics implements OnModuleInit {
     private readonly log: Log,
     private readonly config: Config,
   ) {
-    if (config.metricsToken) collectDefaultMetrics({ register: this.registry });
+    if (config.metricsToken) {
+      collectDefaultMetrics({ register: this.registry });
+      // By default, the metrics of several processes would leave it out.
+      const startTime = this.registry.getSingleMetric('process_start_time_seconds');
+      Object.assign(startTime!, { aggregator: 'min' });
+    }
     for (const name of MISNAMED) this.registry.removeSingleMetric(name);
     new Gauge({
       name: 'quillgate_dependency_up',
