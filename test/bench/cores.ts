@@ -15,7 +15,7 @@ const BACKLOG = 1000 * CORES;
 /** On 2 cores, the default. */
 const CAPACITY = Math.min(1000, 16 * CORES);
 const ROUNDS = 3;
-const POLL_MS = 100;
+const POLL_MS = { least: 5, most: 200 };
 const DRAIN_WITHIN_MS = 300_000;
 
 type Round = { wallMs: number; cpuMs: number };
@@ -33,10 +33,13 @@ async function drainerOf(stack: Stack, credential: object) {
   let sent = 0;
 
   async function untilSigned() {
-    const deadline = performance.now() + DRAIN_WITHIN_MS;
-    while ((await tenant.get(usage)).body.signatures < sent) {
-      assert(performance.now() < deadline, 'Not every signature was made.');
-      await sleep(POLL_MS);
+    const start = performance.now();
+    for (let left; (left = sent - (await tenant.get(usage)).body.signatures) > 0;) {
+      const elapsedMs = performance.now() - start;
+      assert(elapsedMs < DRAIN_WITHIN_MS, 'Not every signature was made.');
+      // Looks more often towards the end, or the wait for the last look would count as idle time.
+      const leftMs = (elapsedMs * left) / (BACKLOG - left);
+      await sleep(Math.max(POLL_MS.least, Math.min(POLL_MS.most, leftMs / 2)));
     }
   }
 

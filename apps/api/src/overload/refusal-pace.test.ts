@@ -2,7 +2,7 @@ import { expect, it, onTestFinished, vi } from 'vitest';
 import { RefusalPace } from './refusal-pace.js';
 
 const clock = vi.hoisted(() => ({ ms: 0 }));
-vi.mock('#lifecycle', () => ({ pause: async (ms: number) => void (clock.ms += ms) }));
+vi.mock('#lifecycle', () => ({ pause: (ms: number) => Promise.resolve((clock.ms += ms)) }));
 
 it('holds refusals for 250 ms, longer if sending takes time, and never past a second', async () => {
   const now = vi.spyOn(performance, 'now').mockImplementation(() => clock.ms);
