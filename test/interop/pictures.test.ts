@@ -1,8 +1,9 @@
-import { deflateSync } from 'node:zlib';
+import { deflateSync, inflateSync } from 'node:zlib';
 import sharp from 'sharp';
 import { describe, expect, it } from 'vitest';
 import { Deadline } from '#lifecycle';
 import { PictureFile, Pictures } from '#pictures';
+import { unpackPicture } from '../../libs/1-foundations/pdf/src/appearance/image/stamp-picture.js';
 import { flatJpeg, noisePng, sampleJpeg, samplePng } from '../support/sample-images.js';
 
 const pictures = new Pictures();
@@ -62,6 +63,26 @@ it("does not read a PNG's compressed notes", async () => {
   const zTXt = [...Buffer.from('Comment\0\0'), ...deflateSync(Buffer.alloc(1000, 'a'))];
   const notes = repeating(samplePng({ chunks: { zTXt } }), /.{4}zTXt.*(?=.{4}IDAT)/s, 500);
   expect(await prepare(notes)).toEqual(await prepare(samplePng()));
+});
+
+it('spends few bytes on the colour of ink, and changes no pixel visibly', async () => {
+  const pixels = Buffer.alloc(4 * 600 * 600);
+  for (let pixel = 0; pixel < 600 * 600; pixel++) {
+    const [x, y] = [pixel % 600, Math.floor(pixel / 600)];
+    const ink = Math.min(1, Math.max(0, 12 - Math.abs(y - 300 - 250 * Math.sin(x / 40)) / 2));
+    pixels.set([x < 300 ? 17 : 238, 34, 68, 255 * ink], 4 * pixel);
+  }
+  const raw = { width: 600, height: 600, channels: 4 } as const;
+  const file = await sharp(pixels, { raw }).png().toBuffer();
+  const { colours, transparency } = unpackPicture(await prepare(file));
+  expect(colours.length).toBeLessThan(transparency!.alpha.length);
+
+  const exact = await sharp(file).resize(300, 300, { kernel: 'linear' }).raw().toBuffer();
+  const errors = inflateSync(colours).map((value, at) => {
+    const pixel = 4 * Math.floor(at / 3);
+    return Math.ceil((Math.abs(value - exact[pixel + (at % 3)]!) * exact[pixel + 3]!) / 255);
+  });
+  expect(errors.reduce((most, error) => Math.max(most, error))).toBeLessThanOrEqual(2);
 });
 
 it('scales a picture once for a box, and shares nothing between organizations', async () => {

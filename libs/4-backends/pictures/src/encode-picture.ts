@@ -3,6 +3,7 @@ import { deflate as deflateWithCallback } from 'node:zlib';
 import type { Sharp } from 'sharp';
 import { forEachSlice, KIB } from '#data';
 import { packPicture, type StampPicture } from '#pdf';
+import { evenColours } from './even-colours.js';
 import { PictureFile } from './picture-file.js';
 import type { Raster } from './raster.js';
 
@@ -44,9 +45,9 @@ export function encodeAsFile(source: Raster, mostBytes = PictureFile.SMALL_BYTES
 async function toStampPicture(raster: Raster): Promise<StampPicture> {
   const { size, origin } = raster;
   const jpeg = await toJpeg(raster.image());
-  const flate = origin.isPhoto ? undefined : await toFlate(raster.image());
-  const isLossless = flate && flate.length <= Math.max(CHEAP_BYTES, 2 * jpeg.length);
   const alpha = await raster.alpha();
+  const flate = origin.isPhoto ? undefined : await toFlate(raster.image(), alpha);
+  const isLossless = flate && flate.length <= Math.max(CHEAP_BYTES, 2 * jpeg.length);
   const onWhite = raster.image().flatten({ background: 'white' });
   return {
     ...size,
@@ -65,8 +66,10 @@ function toJpeg(image: Sharp): Promise<Buffer> {
   return image.removeAlpha().jpeg(JPEG).toBuffer();
 }
 
-async function toFlate(image: Sharp): Promise<Buffer> {
-  return deflate(await image.removeAlpha().raw().toBuffer());
+async function toFlate(image: Sharp, alpha?: Buffer): Promise<Buffer> {
+  const { data, info } = await image.removeAlpha().raw().toBuffer({ resolveWithObject: true });
+  if (alpha) await evenColours(data, alpha, info.width);
+  return deflate(data);
 }
 
 /** Rows begin on whole bytes. */

@@ -1,5 +1,5 @@
 import type sharp from 'sharp';
-import type { Sharp } from 'sharp';
+import type { ResizeOptions, Sharp } from 'sharp';
 import { fitInto, type Size } from './resolution.js';
 
 interface Origin {
@@ -7,6 +7,11 @@ interface Origin {
   aspectRatio: number;
   /** It was a JPEG, so lossless compression would gain nothing. */
   isPhoto: boolean;
+}
+
+/** The sharper filter suits photos. Around a drawing's edges it leaves ripples, which compress badly. */
+export function scalingTo(size: Size, { isPhoto }: Origin): ResizeOptions {
+  return { ...size, fit: 'fill', kernel: isPhoto ? 'lanczos3' : 'linear' };
 }
 
 /** Upright pixels in 8-bit sRGB with alpha. */
@@ -32,7 +37,7 @@ export class Raster {
   async within(most: Size): Promise<Raster> {
     const size = fitInto(this.size, most);
     if (size.width === this.size.width && size.height === this.size.height) return this;
-    const scaled = this.image().resize({ ...size, fit: 'fill' });
+    const scaled = this.image().resize(scalingTo(size, this.origin));
     return new Raster(this.library, await scaled.raw().toBuffer(), size, this.origin);
   }
 

@@ -3,7 +3,7 @@ import { checkScans, withoutCompressedText } from './file-parts.js';
 import { loadSharp } from './load-sharp.js';
 import { kindFault, kindOf } from './picture-file.js';
 import { damaged, pastLimit, PICTURE_LIMITS, PictureRefused } from './picture-limits.js';
-import { Raster } from './raster.js';
+import { Raster, scalingTo } from './raster.js';
 import { fitInto, type Size } from './resolution.js';
 
 /** A picture whose header has been read and found within the limits. */
@@ -33,16 +33,15 @@ export async function openPicture(file: Buffer): Promise<SourcePicture> {
     pixels: size.width * size.height,
     async decode(most) {
       const target = fitInto(size, most);
-      const rgba = await orDamaged(toRgba(image.clone(), target));
       const origin = { aspectRatio: size.width / size.height, isPhoto: isJpeg };
+      const rgba = await orDamaged(toRgba(image.clone().resize(scalingTo(target, origin))));
       return new Raster(sharp, rgba, target, origin);
     },
   };
 }
 
-function toRgba(image: Sharp, size: Size): Promise<Buffer> {
-  const scaled = image.resize({ ...size, fit: 'fill' });
-  return scaled.toColourspace('srgb').ensureAlpha().raw().toBuffer();
+function toRgba(image: Sharp): Promise<Buffer> {
+  return image.toColourspace('srgb').ensureAlpha().raw().toBuffer();
 }
 
 function checkSize({ width, height }: Size): void {

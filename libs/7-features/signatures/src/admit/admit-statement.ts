@@ -1,3 +1,4 @@
+import { freeBytes } from '#data';
 import { CommitInDoubt, type Sql, StatementRefused } from '#database';
 import { BlobParameters, type NewBlob, StorageFull } from '#documents';
 import { Gone, InvalidField } from '#errors';
@@ -58,7 +59,8 @@ export async function sendAdmissions(
     .catch((error: unknown) => {
       if (error instanceof StatementRefused) throw explain(error, admissions[0]!);
       return CommitInDoubt.rethrow(error);
-    });
+    })
+    .finally(() => pictures.forEach((blob) => freeBytes(blob?.ciphertext)));
   let next = 0;
   return admissions.map(({ organizationId }) =>
     rows[next]?.organizationId === organizationId ? admittedOf(rows[next++]!) : undefined,
