@@ -5,11 +5,6 @@ import type { RecordedEvent } from '../audit-log.js';
 import { auditedRoots, type AuditedRoot, fingerprintOf } from '../trusted-roots.js';
 import { type Names, rootLabel } from './change-clauses.js';
 
-// Each is the expression of an index, word for word.
-export const ACTOR_ID = "coalesce(actor ->> 'id', 'operator')";
-const NAME =
-  "coalesce(changes ->> 'name', changes ->> 'subject', changes ->> 'email', changes ->> 'origin')";
-
 /** Gives the present names of those ids that it knows. */
 type NameSource = (organizationId: string, ids: string[]) => Promise<[string, string][]>;
 
@@ -49,20 +44,8 @@ export class AuditNames {
     organizationId: string,
     mentions: { id: string; event: string; at: Date }[],
   ): Promise<{ event: string; id: string; name: string | null }[]> {
-    // IS TRUE keeps the planner from reading the organization's whole log in the order of time.
-    const naming = `${NAME} FROM audit_events
-      WHERE target_id = thing AND ${NAME} IS NOT NULL AND (organization_id = $1) IS TRUE`;
-    const latest = 'AND (created_at, id) < (at, event) ORDER BY created_at DESC, id DESC LIMIT 1';
-    // A person's full name is in what they did themselves.
     return this.database.query(
-      `SELECT event, thing AS id, coalesce(
-         (SELECT actor ->> 'name' FROM audit_events
-          WHERE organization_id = $1 AND starts_with(thing, 'mem_')
-          AND ${ACTOR_ID} = thing ${latest}),
-         (SELECT ${naming} ${latest}),
-         (SELECT ${naming} ORDER BY created_at, id LIMIT 1)
-       ) AS name
-       FROM unnest($2::text[], $3::text[], $4::timestamptz[]) mention (thing, event, at)`,
+      'SELECT * FROM logged_names($1, $2, $3, $4)',
       [
         organizationId,
         mentions.map(({ id }) => id),

@@ -3,7 +3,7 @@ import { Database, DEFAULT_PAGE_SIZE, type Page, type PageRequest, readPage } fr
 import type { RecordedActor, RecordedEvent } from '../audit-log.js';
 import type { Caller } from '../caller.js';
 import { EVENT_COLUMNS } from './audit-chain.js';
-import { ACTOR_ID, AuditNames } from './audit-names.js';
+import { AuditNames } from './audit-names.js';
 import { describeEvent } from './describe-event.js';
 
 export interface AuditEvent extends RecordedEvent {
@@ -19,6 +19,9 @@ export interface AuditFilter extends PageRequest {
   createdAfter?: Date;
   createdBefore?: Date;
 }
+
+/** The expression of an index, word for word. */
+const ACTOR_ID = "coalesce(actor ->> 'id', 'operator')";
 
 const CONDITIONS = {
   action: 'action =',
