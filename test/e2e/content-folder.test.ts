@@ -57,6 +57,19 @@ it('still reads what Postgres held before, and erases that too', async () => {
   expect(files()).toEqual([]);
 });
 
+it('keeps a large container in the folder, and erases it from there', async () => {
+  const before = files();
+  const { body } = await tenant.sign(LARGE, { format: 'asice' });
+  const container = await tenant.download(body.id);
+  expect(createHash('sha256').update(container).digest('hex')).toBe(body.result.sha256);
+  expect(container.includes(LARGE)).toBe(true);
+  const row =
+    'SELECT store FROM blobs b JOIN signatures s ON b.id = result_blob_id WHERE s.id = $1';
+  expect(await stack.sql(row, [body.id])).toEqual([{ store: 'folder' }]);
+  await tenant.delete(`/v1/signatures/${body.id}`);
+  await expect.poll(files, PATIENCE).toEqual(before);
+});
+
 it('keeps a small document in Postgres', async () => {
   const pdf = samplePdf({ size: 250_000 });
   await expectSigns(await upload(pdf), pdf);

@@ -7,7 +7,7 @@ const reading = (name: string, path: string): Case => ({
   prepare: (rig) => ({ http: () => rig.http.call(200, path) }),
 });
 
-/** Changes the settings until the audit log has so many events. */
+/** Renames the organization until the audit log has so many events. */
 async function fillAuditLog({ http, tenant }: Rig, events: number) {
   const lines = String(await http.call(200, '/v1/audit-events/export')).split('\n');
   const names = Array.from(

@@ -1,6 +1,7 @@
-import { freeBytes } from '#data';
+import { move, transferableSymbol, valueSymbol } from 'piscina';
+import { freeBytes, MIB } from '#data';
 import { asBuffers } from './as-buffers.js';
-import { fetchOver, type FetchParts, type PartLine } from './part-line.js';
+import { fetchOver, type FetchParts, type PartLine, transferable } from './part-line.js';
 
 export interface ThreadOrder {
   module: string;
@@ -28,7 +29,7 @@ export default async function runOrder(order: ThreadOrder): Promise<ThreadAnswer
     if (!loaded.has(module)) loaded.set(module, (await import(module)) as Exports);
     const exports = loaded.get(module)!;
     Atomics.store(startedAt, 0, process.hrtime.bigint());
-    return { output: await exports[name]!(Buffer.isBuffer(file) ? file : fetchOver(file), input) };
+    return answerOf(await exports[name]!(Buffer.isBuffer(file) ? file : fetchOver(file), input));
   } catch (thrown) {
     const error = thrown as Error;
     return { error: { ...error, name: error.name, message: error.message, stack: error.stack } };
@@ -36,4 +37,11 @@ export default async function runOrder(order: ThreadOrder): Promise<ThreadAnswer
     if (Buffer.isBuffer(file)) freeBytes(file);
     else file.port.close();
   }
+}
+
+/** An output that is one large buffer is transferred, not copied. A task must not keep it. */
+function answerOf(output: unknown): ThreadAnswer {
+  if (!Buffer.isBuffer(output) || output.length <= MIB) return { output };
+  const moved = { [transferableSymbol]: transferable(output), [valueSymbol]: { output } };
+  return move(moved) as unknown as ThreadAnswer;
 }

@@ -85,16 +85,17 @@ export async function planEnveloping(
   { hash }: { hash: string },
   { quick }: TaskContext,
 ): Promise<Plan | undefined> {
-  const file = content.whole();
-  const start = sourceText(file.subarray(0, 4096));
+  const head = content.pieces?.pieceAt(0).bytes ?? content.whole();
+  const size = content.pieces?.size ?? head.length;
+  const start = sourceText(head.subarray(0, 4096));
   const isSignature =
-    looksLikeXml(file) &&
     /^[^<]*(<\?[^>]*>\s*)?<([\w.-]+:)?Signatures?[\s>]/.test(start) &&
-    start.includes(DSIG);
+    start.includes(DSIG) &&
+    looksLikeXml(content.whole());
   const plan = isSignature
-    ? await withXml(file, (it) => planBeside(it, hash), { quick })
+    ? await withXml(content.whole(), (it) => planBeside(it, hash), { quick })
     : undefined;
-  if (!plan && file.length > MAX_ENCLOSED_MIB * 2 ** 20) {
+  if (!plan && size > MAX_ENCLOSED_MIB * 2 ** 20) {
     throw new XmlRejected(
       'too-complex',
       `An XML signature can enclose ${MAX_ENCLOSED_MIB} MiB. Use a detached signature instead.`,

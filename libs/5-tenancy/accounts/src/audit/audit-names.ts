@@ -44,15 +44,12 @@ export class AuditNames {
     organizationId: string,
     mentions: { id: string; event: string; at: Date }[],
   ): Promise<{ event: string; id: string; name: string | null }[]> {
-    return this.database.query(
-      'SELECT * FROM logged_names($1, $2, $3, $4)',
-      [
-        organizationId,
-        mentions.map(({ id }) => id),
-        mentions.map(({ event }) => event),
-        mentions.map(({ at }) => at),
-      ],
-    );
+    return this.database.query('SELECT * FROM logged_names($1, $2, $3, $4)', [
+      organizationId,
+      mentions.map(({ id }) => id),
+      mentions.map(({ event }) => event),
+      mentions.map(({ at }) => at),
+    ]);
   }
 
   /** 0.1.0 recorded only fingerprints. Such a root is still trusted, or its removal names it. */

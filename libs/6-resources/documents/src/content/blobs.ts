@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { forEachSlice, joinSlices, MIB } from '#data';
+import { bulkTurns, forEachSlice, joinSlices, MIB } from '#data';
 import { KeyedLimit } from '#lifecycle';
 import { Vault } from '#vault';
 import { LooseObjects } from '../stores/loose-objects.js';
@@ -73,6 +73,24 @@ export class Blobs {
       encryptChunks(key.bytes, slice, offset, ciphertext.subarray(storedOffsetOf(offset)));
     });
     return key.toBlob(this.vault, { organizationId, size, ciphertext });
+  }
+
+  /** As `encrypt`, but into the store, with no second copy in memory. It also hashes the content. */
+  async store(organizationId: string, content: Buffer): Promise<{ blob: NewBlob; sha256: Buffer }> {
+    const writer = this.receive(organizationId);
+    try {
+      // Views, since the writer would free the buffer itself.
+      for (let start = 0; start < content.length; start += SEGMENT_BYTES / 2) {
+        await bulkTurns.next(organizationId);
+        await writer.write(content.subarray(start, start + SEGMENT_BYTES / 2));
+      }
+      const { blob, sha256 } = await writer.end(0);
+      await writer.stored();
+      return { blob: blob!, sha256 };
+    } catch (error) {
+      void writer.discard();
+      throw error;
+    }
   }
 
   async open(organizationId: string, id: string): Promise<OpenBlob> {

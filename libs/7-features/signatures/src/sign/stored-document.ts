@@ -2,7 +2,7 @@ import { createHash, type Hash } from 'node:crypto';
 import pLimit from 'p-limit';
 import { bulkTurns, forEachSlice, freeBytes, joinSlices, MIB } from '#data';
 import { type Blobs, CHUNK_BYTES, Convoys, type NewBlob, type OpenBlob } from '#documents';
-import { DocumentRejected } from '#errors';
+import { DocumentRejected, Unavailable } from '#errors';
 import { formatNamed, isRejection, packagingOf } from '#formats';
 import { KeyedLimit } from '#lifecycle';
 import {
@@ -115,6 +115,17 @@ export class StoredDocument implements DocumentAccess {
   /** Encrypts the bytes that the format returned, and measures the signed file that they give. */
   async signedWith(result: Buffer): Promise<SignedFile> {
     const isAppended = packagingOf(this.source).result === 'appended';
+    if (!isAppended && result.length > SMALL_BYTES) {
+      try {
+        const stored = await this.blobs.store(this.source.organizationId, result);
+        const size = result.length;
+        freeBytes(result);
+        return { ...stored, size };
+      } catch (error) {
+        // The key may never sign this again, so during an outage the result goes into its row.
+        if (!(error instanceof Unavailable)) throw error;
+      }
+    }
     const hash = isAppended ? await this.hashOfDocument() : createHash('sha256');
     await forEachSlice(result, (slice) => hash.update(slice));
     const blob = await this.blobs.encrypt(this.source.organizationId, result);
