@@ -71,9 +71,9 @@ export async function startSeaweed() {
 
   const sockets = new Set<Socket>();
   let isCut = false;
-  const line = createServer((near) => {
+  const line = createServer({ noDelay: true }, (near) => {
     if (isCut) return void near.destroy();
-    const far = connect(held[0]!.port, LOOPBACK);
+    const far = connect(held[0]!.port, LOOPBACK).setNoDelay();
     for (const socket of [near, far]) {
       sockets.add(socket);
       socket.on('error', () => undefined);
