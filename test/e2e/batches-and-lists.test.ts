@@ -162,7 +162,9 @@ describe('the ZIP of a batch', () => {
     await run('unzip', ['-t', path]);
     const script = `import hashlib, json, sys, zipfile
 z = zipfile.ZipFile(sys.argv[1])
-assert all(i.compress_type == zipfile.ZIP_DEFLATED and i.compress_size > i.file_size for i in z.infolist())
+# A stream's reader finds the end of an entry whose size comes last (flag 8) only if it is deflated.
+assert [(i.flag_bits & 8, i.compress_type) for i in z.infolist()] == [(0, 0), (8, 8), (0, 0)]
+assert all(i.compress_size >= i.file_size for i in z.infolist())
 print(json.dumps([[i.filename, i.comment.decode(), hashlib.sha256(z.read(i)).hexdigest()] for i in z.infolist()]))`;
     const expected = ['Ü.pdf', 'ü (2).PDF', '__NUL.p7s'].map(async (name, index) => {
       const signature = await tenant.ended(signatureIds[index]!);
