@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { constants, readFileSync, readlinkSync } from 'node:fs';
+import { constants, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { type FileHandle, mkdtemp, open, realpath, rm, truncate } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -70,6 +70,42 @@ it('reads any range of segments that were put in any order, and no more than the
 
   await truncate(join(folder, 'ff', ID), 1000);
   expect([(await read(900, 200))!.length, (await read(5000, 200))!.length]).toEqual([100, 0]);
+});
+
+it('stores and reads all of a segment on a file system that moves a few blocks at a time', async () => {
+  for (const method of ['read', 'write'] as const) {
+    const real: (...given: unknown[]) => any = Reflect.get(handles, method);
+    vi.spyOn(handles, method).mockImplementation(function (this: FileHandle, ...given: any[]) {
+      return real.call(this, given[0], given[1], Math.min(given[2], 2 ** 17), given[3]);
+    });
+  }
+  const bytes = randomBytes(SEGMENT);
+  await store.put(ID, 0, bytes);
+  expect((await read(5000, SEGMENT - 5000))!.equals(bytes.subarray(5000))).toBe(true);
+});
+
+it.each([
+  ['write', 'ENOTSUP'],
+  ['read', 'EINVAL'],
+] as const)(
+  'starts where a direct %s fails with %s, unless every one does',
+  async (syscall, code) => {
+    const refusal = Object.assign(new Error(), { code, syscall });
+    const spy = vi.spyOn(handles, syscall).mockRejectedValueOnce(refusal);
+    await FolderStore.open(folder, secrets);
+    expect(spy).toHaveBeenCalledTimes(2);
+    spy.mockRejectedValue(refusal);
+    await expect(FolderStore.open(folder, secrets)).rejects.toThrow(`${folder} (${code})`);
+    expect(readdirSync(folder, { recursive: true }).join()).not.toContain('blob_');
+  },
+);
+
+it('works on Windows, which cannot flush a folder', async () => {
+  vi.spyOn(process, 'platform', 'get').mockReturnValue('win32');
+  const refusal = Object.assign(new Error(), { code: 'EPERM', syscall: 'fsync' });
+  vi.spyOn(handles, 'sync').mockRejectedValue(refusal);
+  await store.put(ID, 0, Buffer.from('ciphertext'));
+  expect(String(await read(0, 10))).toBe('ciphertext');
 });
 
 it("fills a file's last block with zeros, and not with another blob's bytes", async () => {

@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto';
+import { randomBytes, randomUUID } from 'node:crypto';
 import { constants } from 'node:fs';
 import { access, link, mkdir, open, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
@@ -13,6 +13,8 @@ import { PADDED_SEGMENT_BYTES, readBlocks, writeBlocks } from './whole-blocks.js
 /** Holds a random id that Postgres also has, so that a process cannot start on another folder. */
 const MARK = 'quillgate';
 export const MARK_SECRET = 'content folder';
+/** It takes one block, which a disk with larger ones refuses in direct I/O. */
+const TRIAL_BYTES = 16;
 const SUBFOLDERS = Array.from({ length: 256 }, (_, number) => Buffer.of(number).toString('hex'));
 
 /** One file for each blob, in the subfolder that the end of its id names. */
@@ -35,11 +37,8 @@ export class FolderStore implements ContentStore {
       await checkMark(folder, await secrets.obtain(MARK_SECRET, () => store.prepare()));
       await store.makeSubfolders();
       // Filling the system's cache can cost more than all else that is done with a large document.
-      return await new FolderStore(folder, constants.O_DIRECT).tried().catch((error: unknown) => {
-        // This file system has no direct I/O.
-        if (error instanceof StoreFailed && error.code === 'EINVAL') return store.tried();
-        throw error;
-      });
+      // File systems refuse direct I/O in many ways, and any other fault fails the second trial too.
+      return await new FolderStore(folder, constants.O_DIRECT).tried().catch(() => store.tried());
     } catch (error) {
       const { code, syscall } = error as NodeJS.ErrnoException;
       if (!syscall && !(error instanceof StoreFailed)) throw error;
@@ -79,8 +78,14 @@ export class FolderStore implements ContentStore {
   }
 
   private async tried(): Promise<this> {
-    const id = newId('blob');
-    await this.put(id, 0, Buffer.from(MARK)).finally(() => this.delete(id));
+    const [id, bytes] = [newId('blob'), randomBytes(TRIAL_BYTES)];
+    try {
+      await this.put(id, 0, bytes);
+      const found = await this.read({ id, offset: 0, length: bytes.length, isOnePiece: false });
+      if (!found?.equals(bytes)) throw new StoreFailed('a file was read back changed');
+    } finally {
+      await this.delete(id);
+    }
     return this;
   }
 
@@ -124,7 +129,12 @@ export async function checkMark(folder: string, expected: string): Promise<void>
 
 async function syncFolder(path: string): Promise<void> {
   const folder = await open(path);
-  await folder.sync().finally(() => folder.close());
+  try {
+    // Windows refuses to flush a folder, and journals its names instead.
+    if (process.platform !== 'win32') await folder.sync();
+  } finally {
+    await folder.close();
+  }
 }
 
 function unlessMissing(error: NodeJS.ErrnoException): null {

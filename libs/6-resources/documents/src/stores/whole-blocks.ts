@@ -28,8 +28,15 @@ export function writeBlocks(file: FileHandle, position: number, bytes: Buffer): 
 export function readBlocks(file: FileHandle, position: number, length: number): Promise<Buffer> {
   return withPages(async (pages) => {
     const start = position % BLOCK_BYTES;
-    const { bytesRead } = await file.read(pages, 0, roundUp(start + length), position - start);
-    return Buffer.from(pages.subarray(start, Math.min(start + length, bytesRead)));
+    const [from, end] = [position - start, start + length];
+    let done = 0;
+    // A FUSE or network file system may answer with some of the blocks. A part of one ends the file.
+    do {
+      const { bytesRead } = await file.read(pages, done, roundUp(end) - done, from + done);
+      if (bytesRead === 0) break;
+      done += bytesRead;
+    } while (done < end && done % BLOCK_BYTES === 0);
+    return Buffer.from(pages.subarray(start, Math.min(end, done)));
   });
 }
 
