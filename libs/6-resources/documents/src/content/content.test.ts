@@ -1,6 +1,6 @@
 import { createCipheriv, createHash, randomBytes } from 'node:crypto';
 import fc from 'fast-check';
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { joinSlices } from '#data';
 import { Vault } from '#vault';
 import { ObjectWriter } from '../stores/object-writer.js';
@@ -81,19 +81,32 @@ it('reads slices of changing sizes, and none across a segment', async () => {
   expect(reads.slice(0, 3)).toEqual([STORED_CHUNK, 15 * STORED_CHUNK, STORED_CHUNK]);
 });
 
-it('reads either encoding from the start of a later segment', async () => {
+async function inBothEncodings(content: Buffer) {
   const key = randomBytes(32);
   const cipher = createCipheriv('aes-256-gcm', key, Buffer.alloc(12));
-  const stored = Buffer.concat([cipher.update(SOURCE), cipher.final()]);
+  const stored = Buffer.concat([cipher.update(content), cipher.final()]);
   const unchunked = new UnchunkedBlob(
     Buffer.concat([key, cipher.getAuthTag()]),
     (offset, length) => Promise.resolve(Buffer.from(stored.subarray(offset, offset + length))),
-    SOURCE.length,
+    content.length,
   );
-  const rest = SOURCE.subarray(2 * SEGMENT_BYTES);
-  for (const blob of [(await store(SOURCE)).opened, unchunked]) {
-    const slices = blob.slices(() => 3 * CHUNK_BYTES, 2 * SEGMENT_BYTES);
-    expect((await joinSlices(slices, rest.length)).equals(rest)).toBe(true);
+  return [(await store(content)).opened, unchunked];
+}
+
+it('reads either encoding from the start of a later segment, and asks for room only from there', async () => {
+  const [from, most] = [2 * SEGMENT_BYTES, 3 * CHUNK_BYTES];
+  const rest = SOURCE.subarray(from);
+  for (const blob of await inBothEncodings(SOURCE)) {
+    const mostBytes = vi.fn(() => most);
+    await blob.slices(mostBytes, from).next();
+    expect(mostBytes).toHaveBeenCalledOnce();
+    expect((await joinSlices(blob.slices(mostBytes, from), rest.length)).equals(rest)).toBe(true);
+  }
+});
+
+it('reads empty content in either encoding', async () => {
+  for (const blob of await inBothEncodings(Buffer.alloc(0))) {
+    expect(await joinSlices(blob.slices(), 0)).toHaveLength(0);
   }
 });
 

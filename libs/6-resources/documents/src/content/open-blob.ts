@@ -100,12 +100,14 @@ export class UnchunkedBlob implements OpenBlob {
     decipher.setAuthTag(this.keyAndTag.subarray(KEY_BYTES));
     let offset = 0;
     do {
-      const stored = await this.readStored(offset, Math.min(mostBytes(), this.size - offset));
+      const isWanted = offset >= from;
+      const length = Math.min(isWanted ? mostBytes() : SEGMENT_BYTES, this.size - offset);
+      const stored = await this.readStored(offset, length);
       const slice = decipher.update(stored);
       freeBytes(stored);
       offset += slice.length;
       if (offset >= this.size) decipher.final();
-      if (offset > from) yield slice.subarray(Math.max(0, from - offset + slice.length));
+      if (isWanted) yield slice;
     } while (offset < this.size);
   }
 }
