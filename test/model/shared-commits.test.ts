@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { newId } from '#data';
+import { Unavailable } from '#errors';
 import { KeyClaim } from '#idempotency';
 import { Deadline } from '#lifecycle';
 import { IdempotencyRecords } from '../../libs/4-backends/idempotency/src/idempotency-records.js';
@@ -150,6 +151,24 @@ it("finishes several organizations' signatures in one commit, but none whose slo
     { organization_id: a.organizationId, signatures: 2 },
     { organization_id: b.organizationId, signatures: 1 },
   ]);
+});
+
+it('gives up a result that was swept from the store, and finishes the others of its commit', async () => {
+  const credential = await newCredential();
+  await queue.admit(credential, 'interactive', newIds(2));
+  await queue.reportForWork(credential.signer);
+  const ids = (await queue.slots.grant(credential.signer)).map(({ id }) => id);
+  const [late, other] = await queue.slots.take(credential.signer, ids);
+  const swept: any = signed();
+  swept.result.blob.ciphertext = null;
+
+  const answers = await Promise.all([
+    queue.slots.finish(late!, swept).catch((error) => error),
+    queue.slots.finish(other!, signed()),
+  ]);
+  expect(answers).toMatchObject([{ message: expect.stringContaining('too late') }, true]);
+  // A worker would repeat that for good, and keep the slot.
+  expect(answers[0]).not.toBeInstanceOf(Unavailable);
 });
 
 it('stores signed values in one commit and ends them in another, each only under its token', async () => {

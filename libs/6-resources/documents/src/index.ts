@@ -14,6 +14,7 @@ export * from './stores/content-places.js';
 export { Convoys } from './stores/convoys.js';
 export * from './stores/loose-objects.js';
 export * from './stores/shared-offloads.js';
+export { giveUpIfSwept } from './stores/swept-object.js';
 export * from './size-limits.js';
 export * from './storage-use.js';
 export type * from './stored-file.js';

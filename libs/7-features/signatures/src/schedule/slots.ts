@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Batcher, Database, inOrderOf, type Priority } from '#database';
-import { BlobParameters } from '#documents';
+import { BlobParameters, giveUpIfSwept } from '#documents';
 import { OutcomeUnknown, SignerBusy, WorkerLost } from '../signature-errors.js';
 import { ASSIGNMENT_COLUMNS, type Claim, type Hold, type Outcome, outcomeEntry } from './claim.js';
 import * as policy from './queue-policy.js';
@@ -153,10 +153,13 @@ export class Slots {
   ): Promise<boolean[]> {
     const blobs = new BlobParameters();
     const entries = outcomes.map(([token, outcome]) => [token, outcomeEntry(outcome, blobs)]);
-    const [row] = await this.database.query<{ tokens: string[] }>(
-      `SELECT finish($1, $2, ${blobs.arrayAfter(2)}) AS tokens`,
-      [signer, Object.fromEntries(entries), ...blobs.ciphertexts],
-    );
+    const [row] = await this.database
+      .query<{ tokens: string[] }>(`SELECT finish($1, $2, ${blobs.arrayAfter(2)}) AS tokens`, [
+        signer,
+        Object.fromEntries(entries),
+        ...blobs.ciphertexts,
+      ])
+      .catch(giveUpIfSwept);
     return outcomes.map(([token]) => row!.tokens.includes(token));
   }
 }
