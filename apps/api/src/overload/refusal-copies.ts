@@ -48,8 +48,11 @@ export class RefusalCopies {
 
 /** The call has arrived whole, is next on its connection, keeps that open, and expects a body. */
 function isPlain({ request, response }: Call): boolean {
-  const isNext = response.socket?.writable === true;
-  return request.complete && isNext && response.shouldKeepAlive && request.method !== 'HEAD';
+  // A second cork would hold back the earlier copy too.
+  const isNext = response.socket?.writable === true && response.socket.writableCorked === 0;
+  // Its `100 Continue` would count as unsent for ever, and Node would stop reading the connection.
+  const isWhole = request.complete && request.headers.expect === undefined;
+  return isWhole && isNext && response.shouldKeepAlive && request.method !== 'HEAD';
 }
 
 function headOf({ server: fastify }: FastifyReply, headers: object): string {
