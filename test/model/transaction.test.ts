@@ -1,8 +1,21 @@
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { Brandings } from '#accounts';
 import { newId } from '#data';
-import { Database, type Sql, StatementRefused, type Transaction, write } from '#database';
+import {
+  Database,
+  PoolShare,
+  type Sql,
+  StatementRefused,
+  type Transaction,
+  write,
+} from '#database';
+import { IdempotencyRecords, KeyClaim } from '#idempotency';
+import { Deadline } from '#lifecycle';
 import { Connections } from '../../libs/3-infrastructure/database/src/connections.js';
 import { PrismaBridge } from '../../libs/3-infrastructure/database/src/prisma-bridge.js';
+import { VerificationRecords } from '../../libs/7-features/verifications/src/verification-records.js';
+import { RequestStore } from '../../libs/8-flows/signing-requests/src/store/request-store.js';
+import { lockWaiters, whileLocked } from '../support/held-lock.js';
 import { type Servers, startServers } from '../support/stack.js';
 
 let servers: Servers;
@@ -127,6 +140,48 @@ it('does not reuse a connection on which Prisma could not end its own transactio
   expect(await stored(later)).toEqual([0, 1]);
   expect(await stored(blocked)).toEqual([0, 0]);
 });
+
+/** Calls that are batched only with those of the same tenant, by a table that they use. */
+const TENANT_CALLS: Record<string, () => (id: string) => Promise<unknown>> = {
+  brandings() {
+    const brandings = new Brandings(database, undefined as never);
+    return (id) => brandings.shown(id);
+  },
+  signing_requests() {
+    const store = new RequestStore(database, undefined as never);
+    return (id) => store.see(id, id);
+  },
+  idempotency_records() {
+    const records = new IdempotencyRecords(database);
+    return (id) => records.hold(id, new KeyClaim(id, 'f', Deadline.in(1000)), id);
+  },
+  verification_counts() {
+    const vault = { encryptJson: () => Buffer.alloc(1) };
+    const records = new VerificationRecords(database, vault as never, undefined as never);
+    return (id) => {
+      const caller = { organization: { id }, workspace: { id }, limits: { 'storage-bytes': 1 } };
+      return records.add(caller as never, { id, document: { sha256: '00' } } as never, undefined);
+    };
+  },
+};
+
+it.each(Object.entries(TENANT_CALLS))(
+  "keeps tenants' slow batches on %s within their share of the pool",
+  async (table, setUp) => {
+    const [call, share] = [setUp(), new PoolShare(2)];
+    const calls: Promise<unknown>[] = [];
+    await whileLocked(servers, `LOCK TABLE ${table}`, async () => {
+      for (let count = 0; count < 12; count++) {
+        const id = newId('org');
+        share.within(id, () => void calls.push(call(id).catch(() => undefined)));
+      }
+      await expect.poll(() => lockWaiters(servers)).toBeGreaterThanOrEqual(2);
+      expect(database.pool.waitingCount).toBe(0);
+      expect(await lockWaiters(servers)).toBe(2);
+    });
+    await Promise.all(calls);
+  },
+);
 
 it('tells a Prisma statement that was cut off from one that was never sent', async () => {
   const id = newId('org');

@@ -38,16 +38,24 @@ type Waiting<Item, Result> = Map<string, Call<Item, Result>[]>;
  */
 export class Batcher<Item, Result> {
   private readonly partitions = new Map<string, Waiting<Item, Result>>();
-  /** A batch serves many owners, so it must not run in its first caller's `PoolShare`. */
-  private readonly neutral = new AsyncResource('Batcher');
+  /** A batch that serves many tenants must not run in its first caller's `PoolShare`. */
+  private readonly neutral?: AsyncResource;
   private readonly averageSizes = new LRUCache<string, number>({
     max: 1000,
     ttl: IDLE_MS,
     ttlResolution: 0,
   });
 
-  /** @param execute Returns a result for each item, in order. If it throws, it has changed nothing. */
-  constructor(private readonly execute: (items: Item[], partition: string) => Promise<Result[]>) {}
+  /**
+   * @param execute Returns a result for each item, in order. If it throws, it has changed nothing.
+   * @param inCallersShare For partitions of one tenant each, which could otherwise fill the pool.
+   */
+  constructor(
+    private readonly execute: (items: Item[], partition: string) => Promise<Result[]>,
+    { inCallersShare = false } = {},
+  ) {
+    if (!inCallersShare) this.neutral = new AsyncResource('Batcher');
+  }
 
   add(item: Item, { partition = '', owner = '', bytes = 0 }: BatchOptions = {}): Promise<Result> {
     const waiting = this.partitions.get(partition) ?? this.open(partition);
@@ -59,7 +67,9 @@ export class Batcher<Item, Result> {
   private open(partition: string): Waiting<Item, Result> {
     const waiting: Waiting<Item, Result> = new Map();
     this.partitions.set(partition, waiting);
-    this.neutral.runInAsyncScope(() => void this.drain(partition, waiting));
+    const drain = (): void => void this.drain(partition, waiting);
+    if (this.neutral) this.neutral.runInAsyncScope(drain);
+    else drain();
     return waiting;
   }
 

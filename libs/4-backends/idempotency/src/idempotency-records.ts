@@ -53,7 +53,9 @@ export class KeyClaim {
 @Injectable()
 export class IdempotencyRecords {
   private readonly finds = new Batcher((ids: string[]) => this.findAll(ids));
-  private readonly holds = new Batcher((entries: ClaimEntry[]) => this.holdAll(entries));
+  private readonly holds = new Batcher((entries: ClaimEntry[]) => this.holdAll(entries), {
+    inCallersShare: true,
+  });
   private readonly closings = new Batcher((memos: [string, object][]) => this.closeAll(memos));
 
   constructor(private readonly database: Database) {}

@@ -41,10 +41,13 @@ const LOGO = { width: 720, height: 192, bytes: 64 * 1024 };
 @Injectable()
 export class Brandings {
   /** A workspace's concurrent calls share one read. */
-  private readonly reads = new Batcher(async (calls: void[], workspaceId) => {
-    const branding = await this.read(workspaceId, this.database);
-    return calls.map(() => branding);
-  });
+  private readonly reads = new Batcher(
+    async (calls: void[], workspaceId) => {
+      const branding = await this.read(workspaceId, this.database);
+      return calls.map(() => branding);
+    },
+    { inCallersShare: true },
+  );
 
   constructor(
     private readonly database: Database,

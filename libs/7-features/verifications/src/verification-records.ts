@@ -38,8 +38,9 @@ interface Addition {
 
 @Injectable()
 export class VerificationRecords {
-  private readonly additions = new Batcher((additions: Addition[], organizationId) =>
-    this.addAll(organizationId, additions),
+  private readonly additions = new Batcher(
+    (additions: Addition[], organizationId) => this.addAll(organizationId, additions),
+    { inCallersShare: true },
   );
 
   constructor(

@@ -47,7 +47,9 @@ export type RecipientChanges = Partial<Omit<StoredRecipient, 'form'>> & {
 /** Reads and changes requests. A change needs the lock, and also updates the object it is given. */
 @Injectable()
 export class RequestStore {
-  private readonly sightings = new Batcher((ids: string[]) => this.readAll(ids));
+  private readonly sightings = new Batcher((ids: string[]) => this.readAll(ids), {
+    inCallersShare: true,
+  });
 
   constructor(
     private readonly database: Database,
