@@ -91,6 +91,13 @@ describe('PgBouncer', () => {
       { idle_in_transaction_session_timeout: '10s' },
     ]);
   });
+
+  it('serves more processes than Postgres alone has connections for', async () => {
+    const databaseUrl = await behindPgBouncer(stack.postgres.url);
+    const database = await Database.connect({ databaseUrl, processes: 64 });
+    onTestFinished(() => database.onApplicationShutdown());
+    expect(await database.query('SELECT 1 AS one')).toEqual([{ one: 1 }]);
+  });
 });
 
 describe('a schema', () => {

@@ -37,7 +37,8 @@ export class Database extends Connections implements OnApplicationShutdown {
     const setup = await checkPostgres(databaseUrl);
     const database = new Database(databaseUrl, setup);
     try {
-      if (processes > 1) await checkConnectionLimit(database.pool, processes);
+      // Behind a pooler, a process works with the connections that it gets.
+      if (processes > 1 && !setup.isPooled) await checkConnectionLimit(database.pool, processes);
       const pending = await pendingChanges(database.pool);
       if (pending.migrations.length + pending.functions.length > 0) {
         throw new StartupError('The database is not up to date. Run `quillgate migrate` first.');
