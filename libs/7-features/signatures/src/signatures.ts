@@ -27,11 +27,11 @@ export interface Patience {
   hungUp: AbortSignal;
 }
 
-/** What a client can do with a signature that exists. */
 export function deadlineOf({ waitSeconds }: Patience): Deadline {
   return Deadline.in(Math.min(waitSeconds, MAX_WAIT_SECONDS) * 1000);
 }
 
+/** What a client can do with a signature that exists. */
 @Injectable()
 export class Signatures {
   constructor(
