@@ -35,11 +35,14 @@ class LongFilesFirst extends BaseSequencer {
   }
 }
 
+/** Later versions of Node do not start with this flag. */
+const OPTIMIZE_LATER = process.version.startsWith('v20.') ? ['--interrupt-budget=500000'] : [];
+
 const EACH_PROJECT = {
   // Code under test must not use this machine's proxy.
   env: { HTTPS_PROXY: '', https_proxy: '', HTTP_PROXY: '', http_proxy: '' },
   // Less optimizing and garbage collection, in the test runner's processes alone.
-  execArgv: ['--interrupt-budget=500000', '--heap-growing-percent=100', '--min-semi-space-size=16'],
+  execArgv: [...OPTIMIZE_LATER, '--heap-growing-percent=100', '--min-semi-space-size=16'],
   testTimeout: 60_000,
   hookTimeout: 120_000,
 };
