@@ -8,6 +8,7 @@ const DIGEST_OF_REVISION: Record<number, string> = {
   1: '8e19f4366b6757c7',
   2: 'c4bd86d7743efe7b',
   3: '9cb75cefff8de7ac',
+  4: '1ce487ca82d8868c',
 };
 
 it('raises the revision with every change to a database function', async () => {

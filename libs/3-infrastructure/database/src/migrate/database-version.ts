@@ -4,10 +4,10 @@ import { type Queryable, selectIfPresent } from './sql-file.js';
  * Processes can share a database only if they are of one generation. Raise it when an older process
  * could not work with what this release stores, or when a function's arguments or result change.
  */
-export const GENERATION = 3;
+export const GENERATION = 4;
 
 /** Raise it with any change to a function, so that an older `migrate` leaves the function alone. */
-export const FUNCTION_REVISION = 3;
+export const FUNCTION_REVISION = 4;
 
 export interface DatabaseVersion {
   generation: number;
