@@ -166,13 +166,16 @@ it('finds a role that cannot create tables, and a proxy that OCSP cannot pass', 
 it('compares the master key, the folder and a PIN with a running installation', async () => {
   await stack.startApi({ QGW_CONTENT_DIR: content });
   const other = join(folder.path, 'other');
-  const signers = [token(hsm.pin), { ...token(SECRET), name: 'typo' }];
-  const [wrongKey, wrongFolder] = await Promise.all([
+  const signer = (pin: string) => ({ QGW_SIGNERS: JSON.stringify([token(pin)]) });
+  // SoftHSM rewrites its token's file at each login, so two logins must not overlap.
+  const wrongFolder = await doctor({ QGW_CONTENT_DIR: other, ...signer(hsm.pin) });
+  const [wrongKey, wrongPin] = await Promise.all([
     doctor({ QGW_MASTER_KEY: randomBytes(32).toString('base64') }),
-    doctor({ QGW_CONTENT_DIR: other, QGW_SIGNERS: JSON.stringify(signers) }),
+    doctor({ QGW_CONTENT_DIR: content, ...signer(SECRET) }),
   ]);
   expect(wrongKey.failed).toEqual(like(/QGW_MASTER_KEY cannot open/));
-  expect(wrongFolder.failed).toEqual(like(/is not this installation's/, /^Signer typo .*PIN/));
+  expect(wrongPin.failed).toEqual(like(/^Signer hsm .*PIN/));
+  expect(wrongFolder.failed).toEqual(like(/is not this installation's/));
   expect(wrongFolder.ok).toContainEqual(expect.stringMatching(/^Signer hsm/));
   expect(existsSync(other)).toBe(false);
 });
