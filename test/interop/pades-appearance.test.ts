@@ -149,6 +149,12 @@ describe('pages', () => {
   ])('%o is refused as %s', async (position, reason) => {
     await expect(show(position, tree)).rejects.toMatchObject({ reason });
   });
+
+  it('are named with their size when a rectangle reaches past them', async () => {
+    await expect(show({ x: 10, y: 20, width: 900, height: 30 }, samplePdf())).rejects.toThrow(
+      /page, which is 595 by 842 .* is 900 by 30\. From the top-left corner, its x is 10 and its y is 20/,
+    );
+  });
 });
 
 describe('text', () => {

@@ -58,6 +58,7 @@ export function toDisplayedBox(
       'outside-page',
       `The rectangle of ${name} must be at least 1 by 1 and lie on its page, which is ` +
         `${formatNumbers(page.width)} by ${formatNumbers(page.height)} points as displayed. ` +
+        `The rectangle is ${formatNumbers(width)} by ${formatNumbers(height)}. ` +
         `From the ${corner} corner, its x is ${formatNumbers(x)} and its y is ${formatNumbers(y)}.`,
     );
   }
