@@ -198,7 +198,7 @@ describe('an extension', () => {
     basic = await signedFile(signer, samplePdf(), { level: 'B' });
   });
 
-  it('takes an encrypted, certified and large PDF to LTA for other validators', async () => {
+  it('takes an encrypted, certified and large PDF to LTA for other validators, also in steps', async () => {
     const encryption = ['--encrypt', PASSWORD, 'owner', '256', '--'];
     const pdf = await qpdfRewrite(samplePdf({ size: 1_500_000 }), encryption);
     const options = { documentPassword: PASSWORD, certify: 'no-changes', level: 'B' };
@@ -218,8 +218,16 @@ describe('an extension', () => {
     expect((await pdfsig(content, PASSWORD))[0]!.valid).toBe(true);
     if (condaValidatorsMissing) return;
     const judged = { roots: [pki.rootPem], retroactive: true, longTerm: 'pades-lta' as const };
-    const [report] = await pyhankoValidate([{ content, password: PASSWORD }], judged);
-    expect(report!.signatures).toMatchObject(Array(3).fill({ bottomLine: true }));
+    const raise = async (from: Buffer, level: string): Promise<Buffer> =>
+      keeper.download((await extend(keeper, from, { level })).body.id);
+    const inSteps = [
+      await raise(await raise(basic, 'LT'), 'LTA'),
+      await raise(await signedFile(signer, samplePdf(), { level: 'T' }), 'LTA'),
+    ];
+    const reports = await pyhankoValidate([{ content, password: PASSWORD }, ...inSteps], judged);
+    expect(reports.map(({ signatures }) => signatures)).toMatchObject(
+      [3, 3, 2].map((count) => Array(count).fill({ bottomLine: true })),
+    );
   });
 
   it('returns a file that already has the level unchanged', async () => {

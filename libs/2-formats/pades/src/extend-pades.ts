@@ -59,11 +59,7 @@ export async function extendPades(
     return withData(await extending.timestampData(Buffer.from(state.archived.token, 'base64')));
   }
 
-  const {
-    cms,
-    token: earlier,
-    data,
-  } = await extendCms(Buffer.from(state.cms, 'base64'), extending);
+  const { cms, token, data } = await extendCms(Buffer.from(state.cms, 'base64'), extending);
   tail = embedCms(revisionOf(state), cms);
   if (!data) return tail;
 
@@ -72,14 +68,14 @@ export async function extendPades(
 
   const digestAlgorithm = digestAlgorithmOf(splitCms(cms));
   const stamping = { document, timestamp, password, digestAlgorithm };
-  const { token, tail: archived } = await appendTimestamp(tail, stamping, earlier);
-  tail = archived;
+  const archive = await appendTimestamp(tail, stamping, token);
+  tail = archive.tail;
   extending.checkpoint(() => ({
     ...state,
-    archived: { token: token.toString('base64'), tail: tail.toString('base64') },
+    archived: { token: archive.token.toString('base64'), tail: archive.tail.toString('base64') },
   }));
   // An authority may sign each timestamp with a different one of its certificates.
-  const tokenData = await extending.timestampData(token, data);
+  const tokenData = await extending.timestampData(archive.token, data);
   return holdsAll(data, tokenData) ? tail : withData(tokenData);
 }
 

@@ -1,5 +1,5 @@
 import type { ByteSource, PreparedSignature } from '#pdf';
-import { type Content, type TaskContext, type ValidationData } from '#pki';
+import type { Content, TaskContext, ValidationData } from '#pki';
 import { appendValidationData } from './append-validation-data.js';
 import type { OpenOptions, PadesOptions } from './pades-options.js';
 import { prepareDocumentTimestamp, preparePades } from './prepare-pades.js';
