@@ -55,7 +55,7 @@ export function parsePart(part: Buffer | undefined): Element {
   return Element.parse(part);
 }
 
-/** Checks the CRL's signature and indexes its entries, once for each buffer, or for all copies of a small CRL. */
+/** Checks the signature and indexes the entries: once for a buffer, or for a small CRL's copies. */
 export function indexCrl(crl: Buffer, issuer: X509Certificate): CrlIndex {
   const signer = keyIdOf(issuer);
   const known = indexes.get(crl);
