@@ -3,7 +3,7 @@ import { qpdfRewrite } from '../../support/pdf-validators.js';
 import { padesSigner } from '../../support/pades-signer.js';
 import { onePagePdf, samplePdf } from '../../support/sample-pdfs.js';
 import { newDocuments } from '../documents.js';
-import { KB, MB } from './case.js';
+import { KB, MB } from './subject.js';
 
 export const SMALL = 18 * KB;
 export const SMALL_AND_LARGE = [SMALL, 5 * MB];

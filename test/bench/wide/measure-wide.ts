@@ -1,13 +1,14 @@
 import type { Figure } from '../figures.js';
 import { repeatFor } from '../integration.js';
 import { ACCOUNT_CASES } from './account-cases.js';
-import { type Case, KB, MB, WAYS } from './case.js';
+import type { Case } from './case.js';
 import { newPdf, SMALL } from './inputs.js';
 import { PAGE_CASES } from './page-cases.js';
 import { PUBLIC_CASES } from './public-cases.js';
 import { REQUEST_CASES } from './request-cases.js';
 import { type Rig, startRig } from './rig.js';
 import { signing, SIGNING_CASES } from './signing-cases.js';
+import { KB, MB, WAYS } from './subject.js';
 import { timeCall, type Timing } from './time-call.js';
 import { VERIFYING_CASES } from './verifying-cases.js';
 

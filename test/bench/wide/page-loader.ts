@@ -1,7 +1,7 @@
 import type { Browser } from 'playwright-core';
 import { DESKTOP, launch } from '../../support/browser.js';
 import type { MemberClient } from '../../support/member-client.js';
-import { KB, type Subject } from './case.js';
+import { KB, type Subject } from './subject.js';
 
 /** On loopback, neither a page's weight nor a chain of requests would show. */
 const LINE = { offline: false, latency: 40, downloadThroughput: 2.5e6, uploadThroughput: 1.25e6 };

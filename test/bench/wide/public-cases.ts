@@ -1,9 +1,10 @@
 import { corpus } from '../../support/corpus.js';
 import { formatCorpus } from '../../support/format-corpus.js';
 import { millisecondsOf } from '../figures.js';
-import type { Call, Case } from './case.js';
+import type { Case } from './case.js';
 import type { Rig } from './rig.js';
 import { signing } from './signing-cases.js';
+import type { Call } from './subject.js';
 
 interface PublicFile {
   file: string;

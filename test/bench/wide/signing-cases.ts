@@ -5,10 +5,11 @@ import { damage } from '../../support/damaged-pdfs.js';
 import { LEFT_TO_RIGHT, RIGHT_TO_LEFT } from '../../support/script-samples.js';
 import { newDocuments } from '../documents.js';
 import { newInvoice } from '../invoices.js';
-import { type Case, MB, type Subject } from './case.js';
+import type { Case } from './case.js';
 import * as inputs from './inputs.js';
 import { newPdf, SMALL, SMALL_AND_LARGE } from './inputs.js';
 import type { Rig } from './rig.js';
+import { MB, type Subject } from './subject.js';
 
 const BOX = { x: 20, y: 20, width: 200, height: 60 };
 const PAGES = { sizes: [200, 2000], unit: 'pages' };

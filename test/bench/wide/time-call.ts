@@ -1,6 +1,6 @@
 import { millisecondsOf, percentile } from '../figures.js';
 import { cpuMsOf, sumOf } from '../meters.js';
-import type { Call, Fresh } from './case.js';
+import type { Call, Fresh } from './subject.js';
 
 /** The kernel counts CPU time in steps of 10 ms, so a row needs many of them. */
 const ROW_MS = 250;
