@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Pool } from 'undici';
 import { freeBytes } from '#data';
 import type { ApiClient } from '../support/api-client.js';
@@ -14,7 +13,6 @@ export const ROOMY_LIMITS = Object.fromEntries(
 );
 
 const BOUNDARY = '------------------------d74496d66958873e';
-const POLL_MS = 100;
 
 function asJson(file: Buffer, options?: object) {
   const fields = options ? JSON.stringify(options).slice(1, -1) : '';
@@ -61,8 +59,8 @@ export class Integration {
     );
     let batch = JSON.parse(accepted.toString());
     while (batch.status !== 'DONE') {
-      await sleep(POLL_MS);
-      batch = JSON.parse((await this.call(200, `/v1/signature-batches/${batch.id}`)).toString());
+      const path = `/v1/signature-batches/${batch.id}`;
+      batch = JSON.parse((await this.call(200, path, undefined, { Prefer: 'wait=25' })).toString());
     }
     assert.equal(batch.done, pdfs.length);
     return batch.signatureIds;
