@@ -22,6 +22,8 @@ interface Step {
   after: Pick<SignatureRow, 'id' | 'createdAt'> | undefined;
   size: number;
   isFirst?: boolean;
+  /** The step before found matches at a rate that would fill the page in this one. */
+  isPromising?: boolean;
 }
 
 type Candidate = SignatureRow & { isMatch: boolean; isLast: boolean };
@@ -44,10 +46,13 @@ export class SignatureLists {
       for (let step: Step = { after, size: take * STEP_GROWTH, isFirst: true }; ;) {
         const index = await this.rarestIndex(wanted, step);
         const rows = await this.read(wanted, index, step, take - found.length);
-        found.push(...rows.filter(({ isMatch }) => isMatch));
+        const matches = rows.filter(({ isMatch }) => isMatch);
+        found.push(...matches);
         const last = rows.at(-1);
         if (found.length === take || !last?.isLast) return found;
-        step = { after: last, size: Math.min(step.size * STEP_GROWTH, MAX_STEP) };
+        const size = Math.min(step.size * STEP_GROWTH, MAX_STEP);
+        const isPromising = (matches.length * size) / step.size >= take - found.length;
+        step = { after: last, size, isPromising };
       }
     });
   }
@@ -55,7 +60,7 @@ export class SignatureLists {
   /** The index in which one step reaches furthest back. */
   private async rarestIndex(wanted: Wanted, step: Step): Promise<ListIndex> {
     const { workspaceId, search, memberIds } = wanted;
-    if (search !== undefined && !memberIds) {
+    if (search !== undefined && !memberIds && !step.isPromising) {
       // A start that many references share is likely to fill the page in the first step.
       const most = step.size * (step.isFirst ? 1 : ENTRIES_PER_LOOKUP);
       const more = await this.query(
