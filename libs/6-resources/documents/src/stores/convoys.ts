@@ -1,6 +1,5 @@
 import { Gathering } from '#lifecycle';
 
-/** As many signatures as share one job. */
 const MOST_DOCUMENTS = 8;
 
 /**

@@ -1,8 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type Caller, deliveryDefaultsOf } from '#accounts';
 import { freeBytes, sha256 } from '#data';
-import type { StoredFile } from '#documents';
-import type { Content } from '#documents';
+import type { Content, StoredFile } from '#documents';
 import { InvalidField, Unavailable } from '#errors';
 import { Idempotency, type IdempotentCall, type Once } from '#idempotency';
 import { ExtensionAdmissions } from '../extend/extension-admissions.js';
