@@ -9,6 +9,7 @@ import { type ApiClient, createTenant, form, type Tenant } from '../support/api-
 import { lockWaiters, whileLocked } from '../support/held-lock.js';
 import { begin, headOf } from '../support/raw-request.js';
 import { samplePdf } from '../support/sample-pdfs.js';
+import { requestBody, REQUESTS } from '../support/signing-request-rig.js';
 import { type Stack, startStack } from '../support/stack.js';
 
 const MIB = 2 ** 20;
@@ -197,8 +198,9 @@ describe("an organization's requests that Postgres holds up", () => {
     ],
     ['lists', 'documents', 4, () => ['GET', '/v1/documents']],
     ['uploads', 'documents', 4, () => ['POST', '/v1/documents', { content: 'AAAA' }]],
+    ['signing requests', 'signing_requests', 4, () => ['POST', REQUESTS, requestBody()]],
   ])('leave the pool to others: %s', async (_, table, connections, callOf) => {
-    const hog = await createTenant(stack, { credential: null });
+    const hog = await createTenant(stack);
     const { id } = await hog.create('/v1/templates', { name: 'Busy' });
     const call = callOf(`/v1/templates/${id}`) as [string, string, object?];
     const answers = await whileLocked(stack, `LOCK ${table}`, async () => {

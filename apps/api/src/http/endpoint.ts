@@ -68,6 +68,8 @@ export type EndpointConfig = (CallerAccess | RecipientAccess | VisitorAccess | O
   hasDrawings?: boolean;
   /** Takes JSON alone, whose `content` is a trusted list. */
   hasList?: boolean;
+  /** Is of the class `sign`, but puts no signature in the queue. */
+  admitsNothing?: boolean;
 };
 
 declare module 'fastify' {

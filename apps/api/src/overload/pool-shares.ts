@@ -11,10 +11,11 @@ export function addPoolShares(fastify: FastifyInstance): void {
   // A separate share, so that a flood from a leaked key does not delay that key's deletion.
   const keyDeletions = new PoolShare(KEY_DELETIONS.inAll, KEY_DELETIONS.kept);
 
-  fastify.addHook('preHandler', ({ organizationId, requestClass }, _reply, done) => {
-    // Signing requests are exempt. Their lane already limits them, and they go on to grant slots to
-    // every organization.
-    if (!organizationId || requestClass === 'sign' || requestClass === 'bulk') return done();
+  fastify.addHook('preHandler', ({ organizationId, requestClass, routeOptions }, _reply, done) => {
+    const { endpoint } = routeOptions.config;
+    // Admissions are exempt. Their lane already limits them, and they go on to grant slots to every
+    // organization.
+    if (!organizationId || (endpoint?.class === 'sign' && !endpoint.admitsNothing)) return done();
     const share = requestClass === 'unlimited' ? keyDeletions : requests;
     share.within(organizationId, done);
   });

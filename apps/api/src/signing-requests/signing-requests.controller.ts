@@ -55,6 +55,7 @@ export class SigningRequestsController {
     description: 'Everything that can fail is tried before the first mail.',
     access: 'key',
     class: 'sign',
+    admitsNothing: true,
     upload: 'documents',
     answers: { 201: SigningRequestSchema },
   })
