@@ -6,6 +6,7 @@ import {
   checkSigningChain,
   collectValidationData,
   createSandboxAuthority,
+  indexCrl,
   issueSandboxCredential,
   LongTermImpossible,
   revocationSourcesOf,
@@ -258,6 +259,13 @@ describe('a CRL', () => {
     const [crl] = (await collect(crlOnly, answering(answer))).crls;
     const files = { crl: crl!, chain: crlOnly.chainPem };
     expect(await opensslAccepts('crl -inform DER -in crl -CAfile chain -noout', files)).toBe(true);
+  });
+
+  it('has one index, however many certificates hold its key, and no other key gets it', async () => {
+    const [crl, [leaf, issuer]] = [await ca.crl(), chainOf(crlOnly)];
+    const indexUnder = (der: Buffer) => indexCrl(Buffer.from(crl), new X509Certificate(der));
+    expect(indexUnder(issuer!)).toBe(indexUnder(issuer!));
+    expect(() => indexUnder(leaf!)).toThrow('does not verify');
   });
 
   it('is searched to its end when it has 50,000 entries', async () => {

@@ -27,9 +27,6 @@ export type CrlParts = Record<'data' | 'entries', Buffer> &
   >;
 
 const indexes = new WeakMap<Buffer, CrlIndex>();
-const smallIndexes = remembered((crl: Buffer) =>
-  remembered((issuer: X509Certificate) => checkAndIndex(crl, issuer)),
-);
 
 export const keyIdOf = remembered(({ publicKey }: X509Certificate) =>
   createHash('sha256')
@@ -62,8 +59,10 @@ export function indexCrl(crl: Buffer, issuer: X509Certificate): CrlIndex {
   if (known?.signer === signer) return known;
   const isLarge = crl.length > LARGE_CRL_BYTES;
   if (known && isLarge) throw forged();
-  const index = isLarge ? checkAndIndex(crl, issuer) : smallIndexes(sameAnswer(crl))(issuer);
-  indexes.set(crl, index);
+  const same = isLarge ? crl : sameAnswer(crl);
+  const shared = indexes.get(same);
+  const index = shared?.signer === signer ? shared : checkAndIndex(crl, issuer);
+  indexes.set(same, index).set(crl, index);
   return index;
 }
 
