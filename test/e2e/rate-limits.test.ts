@@ -384,14 +384,16 @@ describe('a flood of one call', () => {
 
   it('still gets exactly the room that there is, whoever hangs up', async () => {
     const tenant = await flooded({ 'read-key': 5 });
-    const leaving = Array.from({ length: 50 }, () => {
+    const leave = () => {
       const socket = connect(Number(new URL(tenant.url).port), '127.0.0.1').on('error', () => {});
       socket.end(
         `GET /v1/me HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer ${tenant.secret}\r\n\r\n`,
       );
       return new Promise((resolve) => socket.resume().on('close', resolve));
-    });
-    await Promise.all([floodOf(tenant, 250), ...leaving]);
+    };
+    await Promise.all([floodOf(tenant, 250), ...Array.from({ length: 50 }, leave)]);
+    // The latest refusal is too old to be copied, so these are left to wait for the gate.
+    await Promise.all(Array.from({ length: 50 }, leave));
 
     await change(tenant, { limits: { 'read-key': 105 } });
     const passed = (await floodOf(tenant, 300)).filter(({ status }) => status === 200);

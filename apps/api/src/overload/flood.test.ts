@@ -18,8 +18,8 @@ function rig() {
     }
     flood.settle(isRefused);
   });
-  const send = (count: number) => {
-    for (; count > 0; count--) flood.join({} as Call);
+  const send = (count: number, socket = { writable: true }) => {
+    for (; count > 0; count--) flood.join({ request: { socket } } as Call);
   };
   const end = (count: number) => {
     for (; count > 0; count--, seen.open--) flood.end();
@@ -44,4 +44,13 @@ it('refills every place between bursts, and asks the gate about few of the calls
   vi.advanceTimersByTime(300);
   expect(flood.isIdle).toBe(true);
   expect(seen.passed + seen.refused + seen.copied).toBe(1000 + 34 * 300);
+});
+
+it('lets no call that has hung up take a place, or stand before one that has not', () => {
+  const { flood, seen, send } = rig();
+  send(10_000, { writable: false });
+  send(1);
+  vi.advanceTimersByTime(1);
+  expect(seen).toEqual({ open: 1, passed: 1, refused: 0, copied: 0 });
+  expect(flood.isIdle).toBe(true);
 });

@@ -91,10 +91,22 @@ export class Flood {
 
   private beginRound(): void {
     const probes = this.isResting ? 0 : this.probes;
-    const calls = this.waiting.splice(0, this.ended + probes);
+    const calls = this.takeWaiting(this.ended + probes);
     if (calls.length === 0) return;
     this.round = { size: calls.length, probes, passed: 0, refused: 0 };
     for (const call of calls) this.check(call);
+  }
+
+  /** A call whose client has hung up is dropped: it would use up room, and hold up the others. */
+  private takeWaiting(most: number): Call[] {
+    const calls: Call[] = [];
+    let seen = 0;
+    while (calls.length < most && seen < this.waiting.length) {
+      const call = this.waiting[seen++]!;
+      if (call.request.socket.writable) calls.push(call);
+    }
+    this.waiting.splice(0, seen);
+    return calls;
   }
 
   private endRound({ probes, passed, refused }: Round): void {
